@@ -1,0 +1,4 @@
+// Empties dist/, so that the package never ships the output of a source file that is gone.
+import { rmSync } from "node:fs";
+
+rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });

@@ -1,0 +1,271 @@
+// The memory layout that the caller and the kernels share. The build turns each class here into a TypeScript view
+// with the same fields (see scripts/records.js), so no offset is written down twice.
+//
+// Records lie 16-byte aligned. A `usize` is the address of an array, and a field of a record's type is its address.
+
+/** One row of the material table. */
+@unmanaged
+export class MaterialRecord {
+  /** Linear red, green and blue, then opacity. */
+  color: v128;
+  emissive: v128;
+  alphaTest: f32;
+  lineWidth: f32;
+  pointSize: f32;
+  shading: i32;
+  blending: i32;
+  side: i32;
+  testsDepth: bool;
+  writesDepth: bool;
+  sortsTriangles: bool;
+  takesFog: bool;
+}
+
+/** Texels are stored with a border of one, filled as the wrap mode says, so that sampling never wraps an address. */
+@unmanaged
+export class MipLevel {
+  width: f32;
+  height: f32;
+  rowBytes: i32;
+  /** Of texel (0, 0), inside the border. */
+  origin: usize;
+}
+
+@unmanaged
+export class TextureRecord {
+  /** The RGBA bytes as uploaded. */
+  source: usize;
+  /** Maps a colour byte to a texel's channel. */
+  decodingTable: usize;
+  /** `MipLevel`s, largest first. */
+  levels: usize;
+  levelCount: i32;
+  filter: i32;
+  wrapU: i32;
+  wrapV: i32;
+}
+
+@unmanaged
+export class TopologyRecord {
+  indices: usize;
+  meshlets: usize;
+  primitiveCount: i32;
+  primitive: i32;
+  /** How far this level of detail strays from the full surface, as a share of the geometry's radius. */
+  error: f32;
+}
+
+/** A geometry, read as one kind of primitive. */
+@unmanaged
+export class Shape {
+  /** The bounding box: its centre, and half its size. */
+  center: v128;
+  extent: v128;
+  positions: usize;
+  /** Each is 0 if the geometry has none. */
+  normals: usize;
+  uvs: usize;
+  colors: usize;
+  colorBytes: i32;
+  /** `TopologyRecord`s, finest first. */
+  levels: usize;
+  levelCount: i32;
+  /** Its vertices lie so far from its own origin that single precision could not transform them from there. */
+  isRemote: bool;
+}
+
+@unmanaged
+export class Instances {
+  /** Affine matrices. */
+  matrices: usize;
+  matrixVersions: usize;
+  /** Three floats each, or 0. */
+  colors: usize;
+}
+
+/** One node's geometry with one material. Draws name what they use by index, since copies move between frames. */
+@unmanaged
+export class Draw {
+  /** In the scene's list of nodes. */
+  node: i32;
+  /** In the node columns. */
+  row: i32;
+  shape: i32;
+  material: i32;
+  /** -1 for none, as for `instances`. */
+  map: i32;
+  instances: i32;
+  /** The rank of the node's `renderOrder`. */
+  layer: i32;
+  /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */
+  isMask: bool;
+}
+
+/** Up to `SEGMENT_SIZE` consecutive draws, or instances of one draw, whose bounding spheres are kept between frames. */
+@unmanaged
+export class Segment {
+  /** A sphere around all of them. */
+  bounds: v128;
+  /** A hash of everything that the spheres were computed from. */
+  signature: u64;
+  /** `SphereGroup`s: in the world for draws, and in the mesh's space for instances. */
+  spheres: usize;
+  firstDraw: i32;
+  /** -1 if the segment holds draws. */
+  firstInstance: i32;
+  count: i32;
+  /** The part of the scene's list of nodes that its draws lie in. */
+  firstNode: i32;
+  lastNode: i32;
+}
+
+@unmanaged
+export class Chore {
+  /** `FitMeshlets` skips meshlets whose vertices are no newer than this. */
+  sinceVersion: f64;
+  kind: i32;
+  /** A `TopologyRecord` or a `TextureRecord`. */
+  target: usize;
+  positions: usize;
+  positionVersions: usize;
+  /** Meshlets, or rows of texels. */
+  first: i32;
+  count: i32;
+}
+
+/** Lights are in view space, with their intensity multiplied into their colour. */
+@unmanaged
+export class LightRecord {
+  /** A point light's position, or the unit vector toward a directional light. */
+  vector: v128;
+  color: v128;
+  /** 0 for a light without end. */
+  inverseRange: f32;
+  isInverseSquare: bool;
+}
+
+/** What a frame reads of the scene's structure. It changes only when nodes or resources do. */
+@unmanaged
+export class SceneRecord {
+  /** The newest version of any geometry's positions. */
+  boundsVersion: f64;
+  /** For each node, parents first: its row in the node columns, and its parent's place in this list or -1. */
+  nodeRows: usize;
+  nodeParents: usize;
+  nodeCount: i32;
+  /** Kept between frames: an affine matrix for each node, and a signature for each `SEGMENT_SIZE` nodes. */
+  worldMatrices: usize;
+  placementSignatures: usize;
+  draws: usize;
+  segments: usize;
+  /** The first segment of each culling job, and one more entry to end the last. */
+  cullJobStarts: usize;
+  cullJobCount: i32;
+  shapes: usize;
+  /** The address of each `TextureRecord`. */
+  textures: usize;
+  instances: usize;
+}
+
+/** A thread's own part of a frame. */
+@unmanaged
+export class Lane {
+  trianglesDrawn: f64;
+  trianglesOccluded: f64;
+  /** What is left of the piece of the arena that it last took. */
+  cursor: usize;
+  end: usize;
+  /** A `Bin` for each tile. */
+  bins: usize;
+}
+
+@unmanaged
+export class Frame {
+  // The view. Screen space is homogeneous: x and y in subpixels with pixel centres on whole pixels, reversed depth, w.
+  /** Columns of the matrix from screen space to view space. */
+  viewFromScreenX: v128;
+  viewFromScreenY: v128;
+  viewFromScreenDepth: v128;
+  viewFromScreenW: v128;
+  /** Four rows of four doubles. */
+  screenFromWorld: usize;
+  /** An affine matrix. */
+  viewFromWorld: usize;
+  /** How many pixels a unit covers at w = 1. */
+  pixelsPerUnit: f32;
+  isPerspective: bool;
+
+  // Light and air.
+  ambient: v128;
+  directionalLights: usize;
+  directionalLightCount: i32;
+  pointLights: usize;
+  pointLightCount: i32;
+  fog: i32;
+  fogPixel: u32;
+  fogNear: f32;
+  /** One over the fog's depth range, or its density. */
+  fogScale: f32;
+  backgroundPixel: u32;
+
+  // The snapshot.
+  scene: SceneRecord;
+  materials: usize;
+  positions: usize;
+  positionVersions: usize;
+  quaternions: usize;
+  quaternionVersions: usize;
+  scales: usize;
+  scaleVersions: usize;
+  tints: usize;
+  /** Opaque draws of later layers must wait their turn, because a draw of this layer ignores or skips depth. */
+  firstOrderedLayer: i32;
+  unpackChores: usize;
+  unpackChoreCount: i32;
+  mipmapChores: usize;
+  mipmapChoreCount: i32;
+
+  // The target.
+  width: i32;
+  height: i32;
+  pixels: usize;
+  /** For each tile, 1 + the pixel that it is known to be filled with, or 0: 64 bits each. */
+  tileFills: usize;
+
+  // Settings.
+  threadCount: i32;
+  /** How many threads draw tiles. */
+  rasterThreadCount: i32;
+  lodError: f32;
+  culls: bool;
+  mayOcclude: bool;
+  /** Sorting is a stage of its own, for other threads than those that draw the tiles. */
+  sortsApart: bool;
+  tintsThreads: bool;
+
+  // Working memory. Everything from `arenaUsed` on is set by the kernels.
+  arena: usize;
+  arenaBytes: u32;
+  /** A `Lane` for each thread, `LANE_BYTES` apart. */
+  lanes: usize;
+  /** Goes on counting when the arena is full, so that the caller learns how much is needed. */
+  arenaUsed: u64;
+  failure: i32;
+  tilesAcross: i32;
+  tileCount: i32;
+  cullResults: usize;
+  slotCount: i32;
+  slotsPerJob: i32;
+  /** The `Item` of each slot. */
+  slotItems: usize;
+  occludes: bool;
+  /** For each tile: the farthest depth of its occluders, and the same for each of its stamps. */
+  occluderTileDepths: usize;
+  occluderStampDepths: usize;
+  regions: usize;
+  /** The first region of each tile job, and one more entry to end the last. */
+  tileJobStarts: usize;
+  tileJobCount: i32;
+  parts: usize;
+  partCount: i32;
+}

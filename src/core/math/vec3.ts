@@ -1,0 +1,140 @@
+import { refuse } from "../check.ts";
+import type { Mat4 } from "./mat4.ts";
+import { type QuatLike, toQuat } from "./quat.ts";
+
+/** What every vector argument takes. */
+export type Vec3Like = Readonly<Vec3> | readonly number[] | Float32Array | Float64Array;
+
+// The components are declared apart from the class so that a subclass may keep them in a node's columns.
+export interface Vec3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+/**
+ * A point or a direction. Methods change the vector and return it.
+ *
+ * @example
+ * const heading = target.clone().subtract(ship.position).normalize();
+ */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the constructor sets every merged member
+export class Vec3 {
+  static readonly ZERO: Readonly<Vec3> = Object.freeze(new Vec3(0, 0, 0));
+  static readonly X: Readonly<Vec3> = Object.freeze(new Vec3(1, 0, 0));
+  static readonly Y: Readonly<Vec3> = Object.freeze(new Vec3(0, 1, 0));
+  static readonly Z: Readonly<Vec3> = Object.freeze(new Vec3(0, 0, 1));
+
+  constructor(x = 0, y = 0, z = 0) {
+    this.set(x, y, z);
+  }
+
+  set(x: number, y: number, z: number): this {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    return this;
+  }
+
+  copy(other: Vec3Like): this {
+    const { x, y, z } = toVec3(other);
+    return this.set(x, y, z);
+  }
+
+  clone(): Vec3 {
+    return new Vec3(this.x, this.y, this.z);
+  }
+
+  add(other: Vec3Like): this {
+    return this.addScaled(other, 1);
+  }
+
+  subtract(other: Vec3Like): this {
+    return this.addScaled(other, -1);
+  }
+
+  /** Adds `other` times `factor`. */
+  addScaled(other: Vec3Like, factor: number): this {
+    const { x, y, z } = toVec3(other);
+    return this.set(this.x + x * factor, this.y + y * factor, this.z + z * factor);
+  }
+
+  scale(factor: number): this {
+    return this.set(this.x * factor, this.y * factor, this.z * factor);
+  }
+
+  dot(other: Vec3Like): number {
+    const { x, y, z } = toVec3(other);
+    return this.x * x + this.y * y + this.z * z;
+  }
+
+  cross(other: Vec3Like): this {
+    const { x, y, z } = toVec3(other);
+    return this.set(this.y * z - this.z * y, this.z * x - this.x * z, this.x * y - this.y * x);
+  }
+
+  length(): number {
+    return Math.sqrt(this.dot(this));
+  }
+
+  /** The zero vector stays as it is. */
+  normalize(): this {
+    const length = this.length() || 1;
+    return this.set(this.x / length, this.y / length, this.z / length);
+  }
+
+  distance(other: Vec3Like): number {
+    return this.clone().subtract(other).length();
+  }
+
+  /** Moves the share `t` of the way to `other`. */
+  lerp(other: Vec3Like, t: number): this {
+    const { x, y, z } = toVec3(other);
+    return this.set(this.x + (x - this.x) * t, this.y + (y - this.y) * t, this.z + (z - this.z) * t);
+  }
+
+  /** Turns the vector by a unit quaternion. */
+  rotate(rotation: QuatLike): this {
+    const { x, y, z, w } = toQuat(rotation);
+    const twice = new Vec3(x, y, z).cross(this).scale(2);
+    return this.addScaled(twice, w).add(new Vec3(x, y, z).cross(twice));
+  }
+
+  /** Transforms the vector as a point, dividing by w. */
+  transform({ elements: m }: Mat4): this {
+    const { x, y, z } = this;
+    const row = (index: number): number => m[index] * x + m[index + 4] * y + m[index + 8] * z + m[index + 12];
+    const w = row(3);
+    return this.set(row(0) / w, row(1) / w, row(2) / w);
+  }
+
+  toArray(): [x: number, y: number, z: number] {
+    return [this.x, this.y, this.z];
+  }
+
+  toJSON(): { x: number; y: number; z: number } {
+    return { x: this.x, y: this.y, z: this.z };
+  }
+
+  [Symbol.iterator](): Iterator<number> {
+    return this.toArray().values();
+  }
+}
+
+/** The argument itself if it is a `Vec3`, else a new one. */
+export function toVec3(vector: Vec3Like, name = "A vector"): Readonly<Vec3> {
+  if (vector instanceof Vec3) return vector;
+  const list = vector as ArrayLike<number>;
+  if (list?.length !== 3 || typeof list[0] !== "number" || typeof list[1] !== "number" || typeof list[2] !== "number") {
+    refuse(name, "a Vec3 or [x, y, z]", vector);
+  }
+  return new Vec3(list[0], list[1], list[2]);
+}
+
+/** A new unit vector along the argument, which must have a direction. */
+export function toDirection(vector: Vec3Like, name: string): Vec3 {
+  const direction = toVec3(vector, name).clone();
+  const length = direction.length();
+  if (!(length > 0 && length < Infinity)) refuse(name, "a finite vector that is not zero", direction.toArray());
+  return direction.normalize();
+}

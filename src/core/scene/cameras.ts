@@ -1,0 +1,164 @@
+import { assignOptions, checkInstance, checkNumber, checkPositive, refuse } from "../check.ts";
+import { RastileError } from "../errors.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { tan } from "../math/trig.ts";
+import { SceneNode } from "./node.ts";
+
+export interface FrameOptions {
+  /** Width over height of the picture. By default, that of the last one drawn with this camera, or 1. */
+  aspect?: number;
+}
+
+/** Looks down its -Z axis. Its aspect follows the picture, and its scale is ignored. */
+export abstract class Camera extends SceneNode {
+  /** @internal */
+  lastAspect = 1;
+  abstract near: number;
+  abstract far: number;
+
+  /** The projection for a picture of that width over height, in OpenGL's convention. */
+  projectionMatrix(aspect: number): Mat4 {
+    const { near, far } = this;
+    if (far <= near) refuse("camera.far", `above camera.near (${near})`, far, "out-of-range");
+    return new Mat4(this.projection(checkPositive("aspect", aspect)));
+  }
+
+  /** Keeps its direction and moves, with `near` and `far`, until all of `node` is in view from any side. */
+  frame(node: SceneNode, { aspect = this.lastAspect }: FrameOptions = {}): this {
+    const bounds = checkInstance("The node to frame", node, SceneNode, "a node").getBounds();
+    if (bounds.isEmpty) throw new RastileError("invalid-argument", "The node to frame has nothing visible in it");
+    const radius = bounds.size.length() / 2 || 1;
+    const distance = this.fitSphere(radius, Math.min(checkPositive("aspect", aspect), 1));
+    const eye = bounds.center.addScaled(this.forward, -distance);
+    this.position = this.parent ? eye.transform(this.parent.worldMatrix.invert()) : eye;
+    // Depth is a reversed float, so a range this generous, which leaves room to zoom, costs no precision.
+    this.near = radius / 1000;
+    this.far = distance + radius * 100;
+    return this;
+  }
+
+  protected abstract projection(aspect: number): number[];
+
+  /** Returns how far to stand from a sphere so that it fills that share of the picture's height. */
+  protected abstract fitSphere(radius: number, share: number): number;
+}
+
+export interface PerspectiveCameraOptions {
+  /** The vertical field of view in degrees; 50 by default. */
+  fov?: number;
+  /** 0.1 by default. */
+  near?: number;
+  /** 2000 by default; it may be `Infinity`. */
+  far?: number;
+}
+
+export class PerspectiveCamera extends Camera {
+  #fov = 50;
+  #near = 0.1;
+  #far = 2000;
+
+  constructor(options: PerspectiveCameraOptions = {}) {
+    super();
+    assignOptions(this, "PerspectiveCamera", options, ["fov", "near", "far"]);
+    this.projectionMatrix(1);
+  }
+
+  get fov(): number {
+    return this.#fov;
+  }
+  set fov(degrees: number) {
+    if (checkPositive("fov", degrees) >= 180) refuse("fov", "under 180 degrees", degrees, "out-of-range");
+    this.#fov = degrees;
+  }
+
+  get near(): number {
+    return this.#near;
+  }
+  set near(distance: number) {
+    this.#near = checkPositive("near", distance);
+  }
+
+  get far(): number {
+    return this.#far;
+  }
+  set far(distance: number) {
+    this.#far = distance === Infinity ? distance : checkPositive("far", distance);
+  }
+
+  protected projection(aspect: number): number[] {
+    const focal = 1 / this.#halfHeight();
+    const nearShare = this.#near / (this.#far - this.#near);
+    const [depthScale, depthShift] = [-1 - 2 * nearShare, -2 * this.#near * (1 + nearShare)];
+    return [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, depthScale, -1, 0, 0, depthShift, 0];
+  }
+
+  protected fitSphere(radius: number, share: number): number {
+    const slope = this.#halfHeight() * share;
+    return (radius * Math.sqrt(1 + slope * slope)) / slope;
+  }
+
+  protected cloneContent(): SceneNode {
+    return new PerspectiveCamera({ fov: this.#fov, near: this.#near, far: this.#far });
+  }
+
+  /** Of the view, at distance 1. */
+  #halfHeight(): number {
+    return tan((this.#fov * Math.PI) / 360);
+  }
+}
+
+export interface OrthographicCameraOptions {
+  /** Of the view, in world units; 2 by default. */
+  height?: number;
+  /** 0.1 by default; it may be 0 or negative. */
+  near?: number;
+  /** 2000 by default. */
+  far?: number;
+}
+
+export class OrthographicCamera extends Camera {
+  #height = 2;
+  #near = 0.1;
+  #far = 2000;
+
+  constructor(options: OrthographicCameraOptions = {}) {
+    super();
+    assignOptions(this, "OrthographicCamera", options, ["height", "near", "far"]);
+    this.projectionMatrix(1);
+  }
+
+  get height(): number {
+    return this.#height;
+  }
+  set height(height: number) {
+    this.#height = checkPositive("height", height);
+  }
+
+  get near(): number {
+    return this.#near;
+  }
+  set near(distance: number) {
+    this.#near = checkNumber("near", distance);
+  }
+
+  get far(): number {
+    return this.#far;
+  }
+  set far(distance: number) {
+    this.#far = checkNumber("far", distance);
+  }
+
+  protected projection(aspect: number): number[] {
+    const [zoom, range] = [2 / this.#height, this.#far - this.#near];
+    return [zoom / aspect, 0, 0, 0, 0, zoom, 0, 0, 0, 0, -2 / range, 0, 0, 0, -(this.#far + this.#near) / range, 1];
+  }
+
+  protected fitSphere(radius: number, share: number): number {
+    this.height = (2 * radius) / share;
+    return 2 * radius;
+  }
+
+  protected cloneContent(): SceneNode {
+    return new OrthographicCamera({ height: this.#height, near: this.#near, far: this.#far });
+  }
+}

@@ -1,0 +1,117 @@
+import { checkInteger, refuse } from "../check.ts";
+import type { Geometry } from "../geometry/geometry.ts";
+import { PAGE_SHIFT } from "../kernels/constants.ts";
+import type { Box3 } from "../math/box3.ts";
+import { type Color, packColor, writeLinear } from "../math/color.ts";
+import { elementsOf, Mat4, type Mat4Like } from "../math/mat4.ts";
+import { announceDisposal } from "../memory/disposal.ts";
+import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
+import { type Drawable, Mesh } from "./drawables.ts";
+import type { Material } from "./material.ts";
+
+const MAX_INSTANCES = 1 << 24;
+/** A matrix is kept as its three upper rows, each of four doubles. */
+const AFFINE_LENGTH = 12;
+
+/**
+ * Many copies of one mesh, each with its own matrix and colour. They start at the mesh's origin, and white.
+ *
+ * @example
+ * const trees = new InstancedMesh(geometry, material, 1000);
+ * trees.setMatrixAt(0, new Mat4().compose([4, 0, 2]));
+ */
+export class InstancedMesh extends Mesh {
+  /** How many instances it has room for. */
+  readonly capacity: number;
+  /** @internal */
+  readonly matrices: TrackedArray<Float64Array>;
+  /** @internal Linear red, green and blue; made at the first `setColorAt`. */
+  colors: TrackedArray<Float32Array> | undefined;
+  #count: number;
+
+  constructor(geometry: Geometry, material: Material, count: number) {
+    checkInteger("count", count, 0, MAX_INSTANCES);
+    super(geometry, material);
+    this.capacity = count;
+    this.#count = count;
+    const matrices = sharedArray(Float64Array, count * AFFINE_LENGTH);
+    for (let start = 0; start < matrices.length; start += AFFINE_LENGTH) {
+      matrices[start] = matrices[start + 5] = matrices[start + 10] = 1;
+    }
+    this.matrices = new TrackedArray(matrices, AFFINE_LENGTH, PAGE_SHIFT);
+  }
+
+  /** How many instances are drawn, from the first on. */
+  get count(): number {
+    return this.#count;
+  }
+  set count(count: number) {
+    if (checkInteger("count", count, 0, this.capacity) === this.#count) return;
+    this.#count = count;
+    this.restructure();
+  }
+
+  /** Places an instance within the mesh. The matrix's last row is taken to be 0, 0, 0, 1. */
+  setMatrixAt(index: number, matrix: Mat4Like): this {
+    const start = this.#checkIndex(index) * AFFINE_LENGTH;
+    const elements = elementsOf(matrix);
+    const { data } = this.matrices;
+    for (let column = 0; column < 4; column++) {
+      data[start + column] = elements[column * 4];
+      data[start + column + 4] = elements[column * 4 + 1];
+      data[start + column + 8] = elements[column * 4 + 2];
+    }
+    this.matrices.touch(index);
+    clock.lastEdit = clock.now;
+    return this;
+  }
+
+  getMatrixAt(index: number): Mat4 {
+    const start = this.#checkIndex(index) * AFFINE_LENGTH;
+    return new Mat4([...this.matrices.data.subarray(start, start + AFFINE_LENGTH), 0, 0, 0, 1]).transpose();
+  }
+
+  setColorAt(index: number, color: Color): this {
+    this.#checkIndex(index);
+    const packed = packColor("color", color);
+    const colors = this.#ensureColors();
+    writeLinear(packed, colors.data, index * 3);
+    colors.touch(index);
+    clock.lastEdit = clock.now;
+    return this;
+  }
+
+  protected override cloneDrawable(): Drawable {
+    const copy = new InstancedMesh(this.geometry, this.material, this.capacity);
+    copy.count = this.#count;
+    copy.matrices.data.set(this.matrices.data);
+    if (this.colors) copy.#ensureColors().data.set(this.colors.data);
+    return copy;
+  }
+
+  protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
+    for (let index = 0; index < this.#count; index++) {
+      super.includeContent(bounds, worldFromNode.clone().multiply(this.getMatrixAt(index)));
+    }
+  }
+
+  protected override releaseContent(): void {
+    super.releaseContent();
+    announceDisposal(this.matrices.id);
+    if (this.colors) announceDisposal(this.colors.id);
+  }
+
+  #ensureColors(): TrackedArray<Float32Array> {
+    if (!this.colors) {
+      this.colors = new TrackedArray(sharedArray(Float32Array, this.capacity * 3).fill(1), 3, PAGE_SHIFT);
+      this.restructure();
+    }
+    return this.colors;
+  }
+
+  #checkIndex(index: number): number {
+    if (index >>> 0 === index && index < this.capacity) return index;
+    if (this.capacity === 0) refuse("An instance's index", "in a mesh that has instances", index, "out-of-range");
+    return checkInteger("An instance's index", index, 0, this.capacity - 1);
+  }
+}

@@ -1,0 +1,69 @@
+import { checkNumber, checkOptions, refuse } from "../check.ts";
+import { type Color, packColor } from "../math/color.ts";
+import { announceDisposal } from "../memory/disposal.ts";
+import { newId } from "../memory/tracked-array.ts";
+import { SceneNode } from "./node.ts";
+
+/** Fog that sets in smoothly between two view depths. */
+export interface LinearFog {
+  color: Color;
+  near: number;
+  far: number;
+}
+
+/** Fog of 1 - exp(-(density * depth)^2). */
+export interface ExponentialFog {
+  color: Color;
+  density: number;
+}
+
+export type SceneFog = LinearFog | ExponentialFog;
+
+/** Run at assignment and again for each frame, since the fog's properties are writable. */
+export function checkFog(fog: SceneFog): SceneFog {
+  checkOptions("scene.fog", fog as LinearFog & ExponentialFog, ["color", "near", "far", "density"]);
+  const { color, near, far, density } = fog as LinearFog & Partial<ExponentialFog>;
+  packColor("fog.color", color);
+  if (density === undefined) {
+    checkNumber("fog.near", near);
+    if (checkNumber("fog.far", far) <= near) refuse("fog.far", `above fog.near (${near})`, far, "out-of-range");
+  } else {
+    checkNumber("fog.density", density, 0);
+    if (near !== undefined || far !== undefined) refuse("Fog with a density", "without near and far", near ?? far);
+  }
+  return fog;
+}
+
+/** The root of what a renderer draws. It needs no renderer, and works with several. */
+export class Scene extends SceneNode {
+  /** @internal */
+  readonly id: number = newId();
+  /** @internal */
+  backgroundPixel: number = packColor("background", 0x000000);
+  #background: Color | null = 0x000000;
+  #fog: SceneFog | null = null;
+
+  /** Black at first; `null` is transparent. */
+  get background(): Color | null {
+    return this.#background;
+  }
+  set background(color: Color | null) {
+    this.backgroundPixel = color === null ? 0 : packColor("scene.background", color);
+    this.#background = color;
+  }
+
+  get fog(): SceneFog | null {
+    return this.#fog;
+  }
+  set fog(fog: SceneFog | null | undefined) {
+    this.#fog = fog === null || fog === undefined ? null : checkFog(fog);
+  }
+
+  protected cloneContent(): SceneNode {
+    return Object.assign(new Scene(), { background: this.#background, fog: this.#fog && { ...this.#fog } });
+  }
+
+  protected override releaseContent(): void {
+    announceDisposal(this.id);
+  }
+}

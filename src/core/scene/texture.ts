@@ -1,0 +1,103 @@
+import { checkBoolean, checkChoice, checkInteger, checkNumbers, checkOptions, refuse } from "../check.ts";
+import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
+import { announceDisposal } from "../memory/disposal.ts";
+import { clock, TrackedArray } from "../memory/tracked-array.ts";
+
+// In the order of the kernels' enums.
+export const FILTERS = ["nearest", "bilinear", "trilinear"] as const;
+export const WRAPS = ["repeat", "clamp", "mirror"] as const;
+
+export type TextureFilter = (typeof FILTERS)[number];
+export type TextureWrap = (typeof WRAPS)[number];
+
+/** How a texture is sampled. */
+export interface SamplerOptions {
+  /** `"nearest"` and `"bilinear"` (the default) read the nearest mip; `"trilinear"` blends two. */
+  filter?: TextureFilter;
+  /** One mode for both axes, or `[u, v]`; `"repeat"` by default. */
+  wrap?: TextureWrap | readonly [u: TextureWrap, v: TextureWrap];
+  /** `"srgb"` (the default) for colours, `"linear"` for data. */
+  colorSpace?: "srgb" | "linear";
+  /** True by default. Without mipmaps, the full-size image is read at any distance. */
+  mipmaps?: boolean;
+}
+
+export interface TextureOptions extends SamplerOptions {
+  width: number;
+  height: number;
+  /** RGBA bytes with straight alpha. Row 0 is v = 0. */
+  data: ArrayLike<number>;
+}
+
+export interface TexelRect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+function checkTexels(data: ArrayLike<number>, width: number, height: number): ArrayLike<number> {
+  const length = width * height * 4;
+  if (checkNumbers("data", data).length === length) return data;
+  return refuse("data", `${length} bytes (RGBA for ${width}x${height} texels)`, data);
+}
+
+/**
+ * An image of any size for a material's `map`. It keeps a copy of its texels.
+ *
+ * @example
+ * const checks = new Texture({ width: 2, height: 1, data: [0, 0, 0, 255, 255, 255, 255, 255], filter: "nearest" });
+ */
+export class Texture {
+  readonly width: number;
+  readonly height: number;
+  readonly filter: TextureFilter;
+  readonly wrap: TextureWrap | readonly [u: TextureWrap, v: TextureWrap];
+  readonly colorSpace: "srgb" | "linear";
+  readonly mipmaps: boolean;
+  /** @internal One page for each row of texels. */
+  readonly texels: TrackedArray<Uint8Array>;
+  /** @internal How many materials that are in use have it. */
+  users = 0;
+
+  constructor(options: TextureOptions) {
+    checkOptions("Texture", options, ["width", "height", "data", "filter", "wrap", "colorSpace", "mipmaps"]);
+    const { width, height, data, filter = "bilinear", wrap = "repeat", colorSpace = "srgb", mipmaps = true } = options;
+    this.width = checkInteger("width", width, 1, MAX_TEXTURE_SIZE);
+    this.height = checkInteger("height", height, 1, MAX_TEXTURE_SIZE);
+    this.filter = checkChoice("filter", filter, FILTERS);
+    this.wrap =
+      Array.isArray(wrap) && wrap.length === 2
+        ? [checkChoice("wrap[0]", wrap[0], WRAPS), checkChoice("wrap[1]", wrap[1], WRAPS)]
+        : checkChoice("wrap", wrap as TextureWrap, WRAPS);
+    this.colorSpace = checkChoice("colorSpace", colorSpace, ["srgb", "linear"]);
+    this.mipmaps = checkBoolean("mipmaps", mipmaps);
+    this.texels = new TrackedArray(new Uint8Array(checkTexels(data, width, height)), width * 4, 0);
+  }
+
+  /** The texels, for reading. Change them with `update`. */
+  get data(): Readonly<Uint8Array> {
+    return this.texels.data;
+  }
+
+  /** Replaces the texels of `rect`, or all of them. Only those rows are uploaded again. */
+  update(data: ArrayLike<number>, rect: TexelRect = { x: 0, y: 0, width: this.width, height: this.height }): this {
+    const { x, y, width, height } = checkOptions("A texture's rect", rect, ["x", "y", "width", "height"]);
+    checkInteger("rect.x", x, 0, this.width - 1);
+    checkInteger("rect.y", y, 0, this.height - 1);
+    checkInteger("rect.width", width, 0, this.width - x);
+    checkInteger("rect.height", height, 0, this.height - y);
+    const bytes = new Uint8Array(checkTexels(data, width, height));
+    for (let row = 0; row < height; row++) {
+      this.texels.data.set(bytes.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * this.width + x) * 4);
+    }
+    this.texels.touchRange(y, height);
+    clock.lastEdit = clock.now;
+    return this;
+  }
+
+  /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
+  dispose(): void {
+    announceDisposal(this.texels.id);
+  }
+}

@@ -1,0 +1,40 @@
+// What `rastile` exports on every platform. Each name here is kept for good.
+export { type ErrorCode, RastileError } from "../core/errors.ts";
+export { Geometry, type GeometryOptions, type VertexArrays } from "../core/geometry/geometry.ts";
+export {
+  type BoxOptions,
+  boxGeometry,
+  type PlaneOptions,
+  planeGeometry,
+  type SphereOptions,
+  sphereGeometry,
+} from "../core/geometry/shapes.ts";
+export { Box3 } from "../core/math/box3.ts";
+export type { Color } from "../core/math/color.ts";
+export { Mat4, type Mat4Like } from "../core/math/mat4.ts";
+export { Quat, type QuatLike, type RotationOrder } from "../core/math/quat.ts";
+export { Vec3, type Vec3Like } from "../core/math/vec3.ts";
+export type { FrameStats, StageName, ThreadStats, TimelineEntry } from "../core/pipeline/statistics.ts";
+export {
+  type Camera,
+  OrthographicCamera,
+  type OrthographicCameraOptions,
+  PerspectiveCamera,
+  type PerspectiveCameraOptions,
+} from "../core/scene/cameras.ts";
+export { Lines, type LinesOptions, Mesh, Points } from "../core/scene/drawables.ts";
+export { InstancedMesh } from "../core/scene/instanced-mesh.ts";
+export {
+  AmbientLight,
+  DirectionalLight,
+  type DirectionalLightOptions,
+  type LightOptions,
+  PointLight,
+  type PointLightOptions,
+} from "../core/scene/lights.ts";
+export { Material, type MaterialOptions } from "../core/scene/material.ts";
+export { Group, type SceneNode } from "../core/scene/node.ts";
+export { Scene, type SceneFog } from "../core/scene/scene.ts";
+export { type SamplerOptions, type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
+export type { CaptureOptions, Pixels, RasterMode, RendererOptions } from "./renderer/options.ts";
+export type { Renderer } from "./renderer/renderer.ts";
