@@ -140,6 +140,8 @@ export class Quat {
 export function toQuat(rotation: QuatLike): Readonly<Quat> {
   if (rotation instanceof Quat) return rotation;
   const list = rotation as ArrayLike<number>;
-  if (list?.length !== 4) refuse("A quaternion", "a Quat or [x, y, z, w]", rotation);
+  if (list?.length !== 4 || Array.prototype.some.call(list, (component) => typeof component !== "number")) {
+    refuse("A quaternion", "a Quat or [x, y, z, w]", rotation);
+  }
   return new Quat(list[0], list[1], list[2], list[3]);
 }

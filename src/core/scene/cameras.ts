@@ -1,4 +1,4 @@
-import { assignOptions, checkInstance, checkNumber, checkPositive, refuse } from "../check.ts";
+import { assignOptions, checkInstance, checkNumber, checkOptions, checkPositive, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { tan } from "../math/trig.ts";
@@ -24,7 +24,8 @@ export abstract class Camera extends SceneNode {
   }
 
   /** Keeps its direction and moves, with `near` and `far`, until all of `node` is in view from any side. */
-  frame(node: SceneNode, { aspect = this.lastAspect }: FrameOptions = {}): this {
+  frame(node: SceneNode, options: FrameOptions = {}): this {
+    const { aspect = this.lastAspect } = checkOptions("camera.frame", options, ["aspect"]);
     const bounds = checkInstance("The node to frame", node, SceneNode, "a node").getBounds();
     if (bounds.isEmpty) throw new RastileError("invalid-argument", "The node to frame has nothing visible in it");
     const radius = bounds.size.length() / 2 || 1;

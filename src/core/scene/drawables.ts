@@ -39,6 +39,7 @@ export abstract class Drawable extends SceneNode {
   }
   set geometry(geometry: Geometry) {
     if (geometry === this.#geometry) return;
+    this.checkAlive();
     this.#checkGeometry(geometry).users++;
     this.#geometry.users--;
     this.#geometry = geometry;
@@ -50,6 +51,7 @@ export abstract class Drawable extends SceneNode {
   }
   set material(material: Material) {
     if (material === this.#material) return;
+    this.checkAlive();
     checkInstance("material", material, Material, "a Material").retain();
     this.#material.release();
     this.#material = material;

@@ -114,9 +114,9 @@ export abstract class SceneNode {
 
   /** Takes the nodes from their former parents. If any of them is refused, none is added. */
   add(...nodes: SceneNode[]): this {
-    this.#checkAlive();
+    this.checkAlive();
     for (const node of nodes) {
-      checkInstance("A child", node, SceneNode, "a node, such as a Mesh, a Group or a light").#checkAlive();
+      checkInstance("A child", node, SceneNode, "a node, such as a Mesh, a Group or a light").checkAlive();
       if (this.#isWithin(node)) {
         throw new RastileError("invalid-argument", `${node.#label()} cannot be added to itself or to a node under it`);
       }
@@ -133,8 +133,9 @@ export abstract class SceneNode {
 
   /** Nodes that are not children of this one are left where they are. */
   remove(...nodes: SceneNode[]): this {
+    for (const node of nodes) checkInstance("A child", node, SceneNode, "a node");
     for (const node of nodes) {
-      if (checkInstance("A child", node, SceneNode, "a node").#parent !== this) continue;
+      if (node.#parent !== this) continue;
       this.#children.splice(this.#children.lastIndexOf(node), 1);
       node.#attach(null);
     }
@@ -229,6 +230,10 @@ export abstract class SceneNode {
 
   protected releaseContent(): void {}
 
+  protected checkAlive(): void {
+    if (this.slot.row === 0) throw new RastileError("disposed", `${this.#label()} was disposed and cannot be used`);
+  }
+
   #localMatrix(): Mat4 {
     return new Mat4().compose(this.position, this.quaternion, this.scale);
   }
@@ -252,10 +257,6 @@ export abstract class SceneNode {
       for (let index = node.#children.length - 1; index >= 0; index--) pending.push(node.#children[index]);
     }
     return null;
-  }
-
-  #checkAlive(): void {
-    if (this.slot.row === 0) throw new RastileError("disposed", `${this.#label()} was disposed and cannot be used`);
   }
 
   #label(): string {

@@ -1,4 +1,4 @@
-import { checkBoolean, checkChoice, checkInteger, checkNumbers, checkOptions, refuse } from "../check.ts";
+import { checkBoolean, checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock, TrackedArray } from "../memory/tracked-array.ts";
@@ -36,10 +36,18 @@ export interface TexelRect {
   height: number;
 }
 
-function checkTexels(data: ArrayLike<number>, width: number, height: number): ArrayLike<number> {
+/** A copy of the texels as bytes. */
+function toTexels(data: ArrayLike<number>, width: number, height: number): Uint8Array {
   const length = width * height * 4;
-  if (checkNumbers("data", data).length === length) return data;
-  return refuse("data", `${length} bytes (RGBA for ${width}x${height} texels)`, data);
+  if (checkNumbers("data", data).length !== length) {
+    refuse("data", `${length} bytes (RGBA for ${width}x${height} texels)`, data);
+  }
+  if (!(data instanceof Uint8Array || data instanceof Uint8ClampedArray)) {
+    for (let index = 0; index < length; index++) {
+      if (!(data[index] >= 0 && data[index] < 256)) checkNumber(`data[${index}]`, data[index], 0, 255);
+    }
+  }
+  return new Uint8Array(data);
 }
 
 /**
@@ -72,7 +80,7 @@ export class Texture {
         : checkChoice("wrap", wrap as TextureWrap, WRAPS);
     this.colorSpace = checkChoice("colorSpace", colorSpace, ["srgb", "linear"]);
     this.mipmaps = checkBoolean("mipmaps", mipmaps);
-    this.texels = new TrackedArray(new Uint8Array(checkTexels(data, width, height)), width * 4, 0);
+    this.texels = new TrackedArray(toTexels(data, width, height), width * 4, 0);
   }
 
   /** The texels, for reading. Change them with `update`. */
@@ -87,7 +95,7 @@ export class Texture {
     checkInteger("rect.y", y, 0, this.height - 1);
     checkInteger("rect.width", width, 0, this.width - x);
     checkInteger("rect.height", height, 0, this.height - y);
-    const bytes = new Uint8Array(checkTexels(data, width, height));
+    const bytes = toTexels(data, width, height);
     for (let row = 0; row < height; row++) {
       this.texels.data.set(bytes.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * this.width + x) * 4);
     }
