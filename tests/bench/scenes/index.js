@@ -1,0 +1,33 @@
+// A scene is described as plain data, from which both a rastile and a three.js scene are built:
+//
+//   background  0xrrggbb
+//   fog?        { near, far }, in the background's colour
+//   lens        { fov, near, far }
+//   views       { eye, target } for each pose
+//   ambient     an intensity
+//   sun?        { direction, intensity }
+//   lamps?      a list of { position, color, intensity, range }, which fall off with the square of the distance
+//   objects     a list of { shape, material, position?, instances? }
+//     material    { color?, map?, opacity?, blending?, isUnlit? }
+//     instances   { matrices, colors? } or, if they move, { matricesByPose, colors? }
+import { city } from "./city.js";
+import { hall } from "./hall.js";
+import { knot } from "./knot.js";
+import { Random } from "./random.js";
+import { slabs } from "./slabs.js";
+import { smoke } from "./smoke.js";
+import { swarm } from "./swarm.js";
+
+/** Raise a scene's revision when it changes, so that it is not compared with older baselines. */
+export const SCENES = {
+  knot: { describe: knot, revision: 1 },
+  swarm: { describe: swarm, revision: 1 },
+  slabs: { describe: slabs, revision: 1 },
+  hall: { describe: hall, revision: 1 },
+  city: { describe: city, revision: 1 },
+  smoke: { describe: smoke, revision: 1 },
+};
+
+export function describeScene(name, seed) {
+  return SCENES[name].describe(new Random(seed));
+}

@@ -1,0 +1,47 @@
+// Textures as plain data: { width, height, data }, sRGB with straight alpha. All of them tile.
+import { times } from "./random.js";
+
+const TURN = 2 * Math.PI;
+
+const channelsOf = (color) => [color >> 16, (color >> 8) & 255, color & 255];
+
+/** `texelAt(u, v)` gives how far to go from the first colour to the second, and `alphaAt(u, v)` the alpha. */
+function paint(size, colors, texelAt, alphaAt = () => 1) {
+  const [from, to] = colors.map(channelsOf);
+  const data = new Uint8Array(size * size * 4);
+  for (let texel = 0; texel < size * size; texel++) {
+    const u = ((texel % size) + 0.5) / size;
+    const v = (Math.floor(texel / size) + 0.5) / size;
+    const share = texelAt(u, v);
+    for (let channel = 0; channel < 3; channel++) {
+      data[texel * 4 + channel] = from[channel] + (to[channel] - from[channel]) * share;
+    }
+    data[texel * 4 + 3] = 255 * alphaAt(u, v);
+  }
+  return { width: size, height: size, data };
+}
+
+/** From 0 at whole numbers to 1 halfway between. */
+const hump = (x) => 0.5 - 0.5 * Math.cos(x * TURN);
+
+export function marble(size, colors, random) {
+  const [coarse, fine] = times(2, () => random.angle());
+  const drift = (u, v) => 0.5 * Math.sin(2 * TURN * v + coarse) + 0.12 * Math.sin(TURN * (7 * v + 5 * u) + fine);
+  return paint(size, colors, (u, v) => hump(4 * u + drift(u, v)) ** 2);
+}
+
+/** Rows of blocks of uneven shade, in the second colour, with joints in the first. */
+export function blocks(size, colors, count, random) {
+  const shades = times(count * count, () => random.between(0.55, 1));
+  return paint(size, colors, (u, v) => {
+    const shade = shades[Math.floor(v * count) * count + Math.floor(u * count)];
+    return shade * Math.min(1, 8 * hump(u * count), 8 * hump(v * count));
+  });
+}
+
+/** A soft blot that is clear at its rim. */
+export function puff(size, random) {
+  const phase = random.angle();
+  const swirl = (u, v) => hump(3 * u + 0.3 * Math.sin(3 * TURN * v + phase));
+  return paint(size, [0xb0b0b0, 0xffffff], swirl, (u, v) => Math.sqrt(hump(u) * hump(v)));
+}

@@ -1,0 +1,79 @@
+import {
+  AmbientLight,
+  DirectionalLight,
+  Geometry,
+  InstancedMesh,
+  Material,
+  Mesh,
+  PerspectiveCamera,
+  PointLight,
+  Scene,
+  Texture,
+} from "rastile";
+import { onceEach } from "./once-each.js";
+import { POSE_COUNT } from "./poses.js";
+
+function setMatrices(mesh, matrices) {
+  for (let index = 0; index < matrices.length; index++) mesh.setMatrixAt(index, matrices[index]);
+}
+
+function toInstancedMesh(geometry, material, { matricesByPose, matrices = matricesByPose[0], colors = [] }) {
+  const mesh = new InstancedMesh(geometry, material, matrices.length);
+  setMatrices(mesh, matrices);
+  for (const [index, color] of colors.entries()) mesh.setColorAt(index, color);
+  return mesh;
+}
+
+function toMeshes(objects) {
+  const toGeometry = onceEach((shape) => new Geometry(shape));
+  const toTexture = onceEach((image) => new Texture(image));
+  const toMaterial = onceEach(({ map, isUnlit, ...options }) => {
+    return new Material({ ...options, map: map && toTexture(map), shading: isUnlit ? "unlit" : "lambert" });
+  });
+  return objects.map(({ shape, material, position, instances }) => {
+    const parts = [toGeometry(shape), toMaterial(material)];
+    const mesh = instances ? toInstancedMesh(...parts, instances) : new Mesh(...parts);
+    if (position) mesh.position = position;
+    return mesh;
+  });
+}
+
+function* toLights({ ambient, sun, lamps = [] }) {
+  yield new AmbientLight({ intensity: ambient });
+  if (sun) yield new DirectionalLight(sun);
+  for (const { position, ...options } of lamps) {
+    yield Object.assign(new PointLight({ ...options, falloff: "inverse-square" }), { position });
+  }
+}
+
+/** A stage: a scene, its camera, and `pose(index)`, which moves them. */
+export function toRastile(description) {
+  const { background, fog, lens, views, objects } = description;
+  const meshes = toMeshes(objects);
+  const scene = new Scene().add(...meshes, ...toLights(description));
+  scene.background = background;
+  scene.fog = fog && { color: background, ...fog };
+  const camera = new PerspectiveCamera(lens);
+  const pose = (index) => {
+    camera.position = views[index].eye;
+    camera.lookAt(views[index].target);
+    for (const [place, { instances }] of objects.entries()) {
+      if (instances?.matricesByPose) setMatrices(meshes[place], instances.matricesByPose[index]);
+    }
+  };
+  return { scene, camera, pose };
+}
+
+export function drawPose(renderer, { scene, camera, pose }, index) {
+  pose(index % POSE_COUNT);
+  return renderer.render(scene, camera);
+}
+
+/** A function that draws the stage in every pose, and gives the frames' statistics. */
+export function lapOf(renderer, stage) {
+  return async () => {
+    const frames = [];
+    for (let index = 0; index < POSE_COUNT; index++) frames.push(await drawPose(renderer, stage, index));
+    return frames;
+  };
+}
