@@ -36,5 +36,6 @@ export { Material, type MaterialOptions } from "../core/scene/material.ts";
 export { Group, type SceneNode } from "../core/scene/node.ts";
 export { Scene, type SceneFog } from "../core/scene/scene.ts";
 export { type SamplerOptions, type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
+export { OrbitControls, type OrbitControlsOptions } from "./controls/orbit-controls.ts";
 export type { CaptureOptions, Pixels, RasterMode, RendererOptions } from "./renderer/options.ts";
 export type { Renderer } from "./renderer/renderer.ts";

@@ -1,0 +1,238 @@
+import { assignOptions, checkBoolean, checkInstance, checkNumber, checkPositive, refuse } from "../../core/check.ts";
+import { RastileError } from "../../core/errors.ts";
+import { toVec3, Vec3, type Vec3Like } from "../../core/math/vec3.ts";
+import { Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
+import { Gestures } from "./gestures.ts";
+
+export interface OrbitControlsOptions {
+  /** The point in the world that the camera circles and looks at; the origin by default. */
+  target?: Vec3Like;
+  /** True by default. While false, the camera and the element's events are left alone. */
+  enabled?: boolean;
+  /** The seconds in which the camera makes up 63% of its lag behind the pointer; 0.08 by default, and 0 for no lag. */
+  damping?: number;
+  /** Radians a second that the camera circles by itself while nobody holds it; 0 by default. */
+  autoRotate?: number;
+  /** How far it zooms in; 0 by default. For an orthographic camera, both distances limit its `height`. */
+  minDistance?: number;
+  /** `Infinity` by default. */
+  maxDistance?: number;
+  /** The camera's lowest angle above the target, in radians; -π/2 by default. */
+  minPitch?: number;
+  /** π/2 by default. */
+  maxPitch?: number;
+}
+
+const OPTION_NAMES = [
+  "target",
+  "enabled",
+  "damping",
+  "autoRotate",
+  "minDistance",
+  "maxDistance",
+  "minPitch",
+  "maxPitch",
+] as const;
+
+const QUARTER_TURN = Math.PI / 2;
+/** Exactly above the target, or on it, the camera's position would no longer tell its heading. */
+const STEEPEST_PITCH = QUARTER_TURN - 1e-4;
+const LEAST_DISTANCE = 1e-6;
+const RADIANS_PER_HEIGHT = 2 * Math.PI;
+/** Less motion than this is finished at once, so that the camera comes to rest. */
+const NEGLIGIBLE_MOTION = 1e-4;
+
+/** Angles in radians, the logarithm of a change of distance, and a shift in heights of the view. */
+type Motion = Record<"yaw" | "pitch" | "zoom" | "right" | "up", number>;
+
+const noMotion = (): Motion => ({ yaw: 0, pitch: 0, zoom: 0, right: 0, up: 0 });
+const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
+
+/**
+ * Circles a camera around a target, with +Y up. Drag to turn, scroll or pinch to zoom, and pan with the right button,
+ * Shift or two fingers. Every option is also a writable property, and the camera may be moved between updates.
+ *
+ * @example
+ * const controls = new OrbitControls(camera, canvas, { target: [0, 1, 0] });
+ * renderer.loop(scene, camera, (dt) => controls.update(dt));
+ */
+export class OrbitControls {
+  readonly camera: Camera;
+  readonly element: HTMLElement;
+  readonly #target = new Vec3();
+  #enabled = true;
+  #damping = 0.08;
+  #autoRotate = 0;
+  #minDistance = 0;
+  #maxDistance = Infinity;
+  #minPitch = -QUARTER_TURN;
+  #maxPitch = QUARTER_TURN;
+  /** What the user asked for and the camera has yet to do. */
+  #pending = noMotion();
+  #gestures: Gestures | undefined;
+  #state: "new" | "ready" | "disposed" = "new";
+  #lastUpdateMs = performance.now();
+
+  constructor(camera: Camera, element: HTMLElement, options: OrbitControlsOptions = {}) {
+    this.camera = checkInstance("The camera of OrbitControls", camera, Camera, "a camera");
+    this.element = element?.ownerDocument ? element : refuse("The element of OrbitControls", "an element", element);
+    assignOptions(this, "OrbitControls", options, OPTION_NAMES);
+    this.update(0);
+    this.#state = "ready";
+    this.#listen();
+  }
+
+  get target(): Vec3 {
+    return this.#target;
+  }
+  set target(target: Vec3Like) {
+    for (const coordinate of toVec3(target, "target")) checkNumber("A coordinate of target", coordinate);
+    this.#target.copy(target);
+  }
+
+  get enabled(): boolean {
+    return this.#enabled;
+  }
+  set enabled(enabled: boolean) {
+    if (checkBoolean("enabled", enabled) === this.#enabled) return;
+    this.#enabled = enabled;
+    this.#listen();
+  }
+
+  get damping(): number {
+    return this.#damping;
+  }
+  set damping(seconds: number) {
+    this.#damping = checkNumber("damping", seconds, 0);
+  }
+
+  get autoRotate(): number {
+    return this.#autoRotate;
+  }
+  set autoRotate(radiansPerSecond: number) {
+    this.#autoRotate = checkNumber("autoRotate", radiansPerSecond);
+  }
+
+  get minDistance(): number {
+    return this.#minDistance;
+  }
+  set minDistance(distance: number) {
+    this.#minDistance = checkNumber("minDistance", distance, 0);
+  }
+
+  get maxDistance(): number {
+    return this.#maxDistance;
+  }
+  set maxDistance(distance: number) {
+    this.#maxDistance = distance === Infinity ? distance : checkPositive("maxDistance", distance);
+  }
+
+  get minPitch(): number {
+    return this.#minPitch;
+  }
+  set minPitch(angle: number) {
+    this.#minPitch = checkNumber("minPitch", angle, -QUARTER_TURN, QUARTER_TURN);
+  }
+
+  get maxPitch(): number {
+    return this.#maxPitch;
+  }
+  set maxPitch(angle: number) {
+    this.#maxPitch = checkNumber("maxPitch", angle, -QUARTER_TURN, QUARTER_TURN);
+  }
+
+  /**
+   * Moves the camera by `dt` seconds' worth; by default, the time since the last update.
+   * Returns whether input or `autoRotate` was at work, for programs that draw only then.
+   */
+  update(dt: number = (performance.now() - this.#lastUpdateMs) / 1000): boolean {
+    if (this.#state === "disposed") throw new RastileError("disposed", "These OrbitControls were disposed");
+    checkNumber("dt", dt, 0);
+    this.#checkLimits();
+    this.#lastUpdateMs = performance.now();
+    if (!this.#enabled) return false;
+    const motion = this.#takeMotion(dt);
+    if (!this.#gestures?.isActive) motion.yaw += this.#autoRotate * dt;
+    this.#moveCamera(motion);
+    return Object.values(motion).some((amount) => amount !== 0);
+  }
+
+  /** Removes every listener. The camera stays where it is. */
+  dispose(): void {
+    this.#state = "disposed";
+    this.#listen();
+  }
+
+  #listen(): void {
+    this.#gestures?.dispose();
+    this.#gestures = undefined;
+    this.#pending = noMotion();
+    if (!this.#enabled || this.#state !== "ready") return;
+    this.#gestures = new Gestures(this.element, {
+      drag: (x, y) => {
+        this.#pending.yaw -= x * RADIANS_PER_HEIGHT;
+        this.#pending.pitch += y * RADIANS_PER_HEIGHT;
+      },
+      pan: (x, y) => {
+        this.#pending.right -= x;
+        this.#pending.up += y;
+      },
+      zoom: (amount) => {
+        this.#pending.zoom += amount;
+      },
+    });
+  }
+
+  /** Checked in pairs only here, so that the two ends of a range can be set in either order. */
+  #checkLimits(): void {
+    const { minDistance, maxDistance, minPitch, maxPitch } = this;
+    checkNumber("minDistance", minDistance, 0, maxDistance);
+    checkNumber("minPitch", minPitch, -QUARTER_TURN, maxPitch);
+  }
+
+  /** The pending motion decays exponentially, so the camera takes the same path at any frame rate. */
+  #takeMotion(dt: number): Motion {
+    const share = this.#damping === 0 ? 1 : 1 - Math.exp(-dt / this.#damping);
+    const motion = noMotion();
+    for (const key of Object.keys(motion) as (keyof Motion)[]) {
+      const rest = this.#pending[key];
+      motion[key] = Math.abs(rest) < NEGLIGIBLE_MOTION ? rest : rest * share;
+      this.#pending[key] -= motion[key];
+    }
+    return motion;
+  }
+
+  #moveCamera(motion: Motion): void {
+    const { camera } = this;
+    const offset = camera.worldPosition.subtract(this.#target);
+    // A camera on its target backs away from it.
+    if (offset.length() === 0) offset.addScaled(camera.forward, -1);
+    const yaw = Math.atan2(offset.x, offset.z) + motion.yaw;
+    const pitch = this.#limitPitch(Math.atan2(offset.y, Math.hypot(offset.x, offset.z)) + motion.pitch);
+    let distance = offset.length();
+    if (camera instanceof OrthographicCamera) camera.height = this.#zoomed(camera.height, motion.zoom);
+    else distance = this.#zoomed(distance, motion.zoom);
+    if (motion.right !== 0 || motion.up !== 0) this.#pan(motion, distance);
+
+    offset.set(Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch));
+    const eye = offset.scale(distance).add(this.#target);
+    camera.position = camera.parent ? eye.transform(camera.parent.worldMatrix.invert()) : eye;
+    camera.lookAt(this.#target);
+  }
+
+  #limitPitch(pitch: number): number {
+    return clamp(clamp(pitch, this.#minPitch, this.#maxPitch), -STEEPEST_PITCH, STEEPEST_PITCH);
+  }
+
+  #zoomed(distance: number, amount: number): number {
+    return clamp(distance * Math.exp(amount), Math.max(this.#minDistance, LEAST_DISTANCE), this.#maxDistance);
+  }
+
+  /** What lies at the target's depth stays under the pointer. */
+  #pan({ right, up }: Motion, distance: number): void {
+    const { camera } = this;
+    const verticalScale = camera.projectionMatrix(1).elements[5];
+    const viewHeight = (camera instanceof OrthographicCamera ? 2 : 2 * distance) / verticalScale;
+    this.#target.addScaled(camera.right, right * viewHeight).addScaled(camera.up, up * viewHeight);
+  }
+}
