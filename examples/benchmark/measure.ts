@@ -1,0 +1,60 @@
+import type { FrameStats, Renderer } from "rastile";
+import type { Rig } from "./rig.ts";
+
+const WARM_UP_SHARE = 0.3;
+const MIN_WARM_UP_FRAMES = 2;
+const MIN_FRAMES = 5;
+
+export interface Measurement {
+  /** From one finished frame to the next, animating and presenting included. */
+  medianMs: number;
+  frames: number;
+  triangles: number;
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((left, right) => left - right);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/**
+ * Draws frames back to back, not at the screen's pace, which would hide every time under its period.
+ * The next frame is always waiting, as in a running loop, and every run sees the same poses.
+ */
+async function drawFor(renderer: Renderer, rig: Rig, signal: AbortSignal, seconds: number, minFrames: number) {
+  let frame = 0;
+  const submit = (): Promise<FrameStats> => {
+    rig.workload.animate(frame++ / 60);
+    return renderer.render(rig.scene, rig.camera);
+  };
+  const intervals: number[] = [];
+  const endMs = performance.now() + seconds * 1000;
+  let running = submit();
+  let finishedMs: number | undefined;
+  while (!signal.aborted && (intervals.length < minFrames || performance.now() < endMs)) {
+    const waiting = submit();
+    // If the running frame fails, its error is the one to report.
+    waiting.catch(() => {});
+    await running;
+    const now = performance.now();
+    if (finishedMs !== undefined) intervals.push(now - finishedMs);
+    [running, finishedMs] = [waiting, now];
+  }
+  const stats = await running;
+  signal.throwIfAborted();
+  return { intervals, stats };
+}
+
+export async function measure(
+  renderer: Renderer,
+  rig: Rig,
+  signal: AbortSignal,
+  seconds: number,
+): Promise<Measurement> {
+  // The page gets to show its progress, and a hidden page, whose timers are slowed, waits here.
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  signal.throwIfAborted();
+  await drawFor(renderer, rig, signal, seconds * WARM_UP_SHARE, MIN_WARM_UP_FRAMES);
+  const { intervals, stats } = await drawFor(renderer, rig, signal, seconds, MIN_FRAMES);
+  return { medianMs: median(intervals), frames: intervals.length, triangles: stats.trianglesIn };
+}

@@ -1,0 +1,190 @@
+import { OrbitControls } from "rastile";
+import type { DemoContext } from "../gallery/demo.ts";
+import { element } from "../gallery/dom.ts";
+import { byFileName } from "../gallery/files.ts";
+import type { FrameReport } from "../gallery/frame-meter.ts";
+import { createStage, type Stage } from "../gallery/stage.ts";
+import { addSwitch, choices } from "../gallery/switches.ts";
+import { FrameGraph } from "./charts.ts";
+import { fileScene } from "./file-scene.ts";
+import { measure } from "./measure.ts";
+import { Results } from "./results.ts";
+import { LIGHTINGS, type Lighting, Rig } from "./rig.ts";
+import { autoRun, type RunContext, threadSweep } from "./runs.ts";
+import type { BenchmarkScene } from "./scene.ts";
+import { Timeline } from "./timeline.ts";
+import { Toolbar } from "./toolbar.ts";
+import "./style.css";
+
+const SCENES = byFileName(import.meta.glob<BenchmarkScene>("./scenes/*.ts", { eager: true, import: "default" }));
+
+class BenchmarkPage {
+  readonly #context: DemoContext;
+  readonly #stage: Stage;
+  readonly #rig: Rig;
+  readonly #controls: OrbitControls;
+  readonly #graph: FrameGraph;
+  readonly #results: Results;
+  readonly #timeline = new Timeline();
+  readonly #toolbar = new Toolbar({
+    chooseScene: (index) => this.#enqueue(() => this.#showScene(this.#scenes[index])),
+    setLoad: (load) => this.#setLoad(load),
+    openFiles: (files) => this.#openFiles(files),
+    autoRun: () => this.#enqueue(() => this.#run(autoRun)),
+    threadSweep: () => this.#enqueue(() => this.#run(threadSweep)),
+    stop: () => this.#stopping.abort(),
+  });
+  #scenes = [...SCENES.values()];
+  #secondsPerStep = 0.5;
+  #stopping = new AbortController();
+  #stopPlaying = (): void => {};
+  /** Building scenes and timing them take turns. */
+  #queue = Promise.resolve();
+
+  constructor(context: DemoContext, stage: Stage, viewport: HTMLElement) {
+    this.#context = context;
+    this.#stage = stage;
+    this.#rig = context.own(new Rig());
+    this.#graph = context.own(new FrameGraph());
+    this.#results = context.own(new Results());
+    this.#controls = context.own(new OrbitControls(this.#rig.camera, stage.canvas, { maxDistance: 1000 }));
+    viewport.append(this.#results.element);
+    viewport.before(this.#toolbar.element);
+    viewport.after(element("footer", {}, this.#graph.element, this.#timeline.element));
+    this.#addSwitches();
+    this.#acceptDrops();
+    this.#enqueue(() => this.#showScene(this.#scenes[0]).then(() => this.#play()));
+  }
+
+  /** Waits for what is under way, so that the rig and the renderer outlast it. */
+  dispose(): Promise<void> {
+    return this.#queue;
+  }
+
+  #enqueue(task: () => Promise<void>): void {
+    const { signal, report } = this.#context;
+    this.#queue = this.#queue.then(() => (signal.aborted ? undefined : task())).catch(report);
+  }
+
+  #addSwitches(): void {
+    const { pane, renderer } = this.#stage;
+    Object.assign(renderer, { timeline: true, lodError: 0 });
+    addSwitch(pane, "Light", this.#rig.lighting, (light: Lighting) => (this.#rig.lighting = light), choices(LIGHTINGS));
+    addSwitch(pane, "Level of detail", false, (isOn) => {
+      renderer.lodError = isOn ? 1 : 0;
+      this.#enqueue(() => this.#ensureLevels());
+    });
+    addSwitch(pane, "Dynamic resolution", false, (isOn) => (renderer.targetFps = isOn ? 60 : null));
+    const setSeconds = (seconds: number): number => (this.#secondsPerStep = seconds);
+    addSwitch(pane, "Seconds per step", this.#secondsPerStep, setSeconds, choices([0.05, 0.2, 0.5, 1, 3]));
+  }
+
+  #acceptDrops(): void {
+    const { signal } = this.#context;
+    const onDrop = (event: DragEvent): void => {
+      event.preventDefault();
+      this.#openFiles([...(event.dataTransfer?.files ?? [])]);
+    };
+    addEventListener("dragover", (event) => event.preventDefault(), { signal });
+    addEventListener("drop", onDrop, { signal });
+  }
+
+  #openFiles(files: File[]): void {
+    if (files.length === 0) return;
+    const scene = fileScene(files, this.#context.signal);
+    this.#enqueue(async () => {
+      await this.#showScene(scene);
+      const { warnings = [] } = this.#rig.workload;
+      if (warnings.length > 0) this.#context.report(warnings.join("\n"));
+    });
+  }
+
+  async #showScene(scene: BenchmarkScene, load = scene.initialLoad): Promise<void> {
+    await this.#rig.show(scene, load);
+    this.#controls.target = this.#rig.workload.target;
+    // A file takes the place of the one before it.
+    if (!this.#scenes.includes(scene)) this.#scenes = [...SCENES.values(), scene];
+    this.#toolbar.showScenes(this.#scenes, scene);
+    this.#toolbar.showLoad(load);
+    await this.#ensureLevels();
+  }
+
+  #setLoad(load: number): void {
+    this.#rig.load = load;
+    this.#toolbar.showLoad(load);
+  }
+
+  async #ensureLevels(): Promise<void> {
+    if (this.#stage.renderer.lodError > 0) await this.#rig.ensureLevels();
+  }
+
+  #play(): void {
+    let seconds = 0;
+    const update = (dt: number): void => {
+      seconds += dt;
+      this.#rig.workload.animate(seconds);
+      this.#controls.update(dt);
+    };
+    this.#stopPlaying = this.#stage.play(this.#rig, update, ({ frames, latest }: FrameReport) => {
+      this.#graph.add(frames);
+      this.#timeline.show(latest);
+    });
+  }
+
+  /** Runs at full resolution, with the live view paused, and leaves the scene and the renderer as it found them. */
+  async #run(run: (context: RunContext) => Promise<void>): Promise<void> {
+    const { renderer } = this.#stage;
+    const { workers, raster, targetFps, debugView } = renderer;
+    const { source, load } = this.#rig;
+    this.#stopping = new AbortController();
+    this.#stopPlaying();
+    this.#showRunning("Starting");
+    Object.assign(renderer, { targetFps: null, debugView: "none", timeline: false });
+    try {
+      await run(await this.#prepareRun());
+    } catch (error) {
+      if (!this.#stopping.signal.aborted) this.#context.report(error);
+    }
+    if (this.#context.signal.aborted) return;
+    try {
+      Object.assign(renderer, { raster, targetFps, debugView, timeline: true });
+      await renderer.setWorkers(workers);
+      await this.#showScene(source, load);
+    } finally {
+      this.#showRunning(null);
+      this.#play();
+    }
+  }
+
+  async #prepareRun(): Promise<RunContext> {
+    const { renderer } = this.#stage;
+    const rig = this.#rig;
+    const signal = AbortSignal.any([this.#context.signal, this.#stopping.signal]);
+    rig.resetCamera();
+    const { width, height } = await renderer.render(rig.scene, rig.camera);
+    const measureStep: RunContext["measure"] = async (description) => {
+      this.#showRunning(description);
+      await this.#ensureLevels();
+      const measurement = await measure(renderer, rig, signal, this.#secondsPerStep);
+      if (renderer.width === width && renderer.height === height) return measurement;
+      throw new Error("The run was stopped, since the picture changed size and its times could not be compared");
+    };
+    return { renderer, rig, scenes: this.#scenes, results: this.#results, measure: measureStep };
+  }
+
+  #showRunning(status: string | null): void {
+    const isRunning = status !== null;
+    this.#toolbar.showStatus(status);
+    this.#context.root.classList.toggle("running", isRunning);
+    this.#results.closeButton.disabled = isRunning;
+    this.#controls.enabled = !isRunning;
+  }
+}
+
+export async function openBenchmark(context: DemoContext): Promise<void> {
+  const viewport = element("div");
+  context.root.classList.add("benchmark");
+  context.root.append(viewport);
+  const stage = await createStage(context, viewport);
+  context.own(new BenchmarkPage(context, stage, viewport));
+}

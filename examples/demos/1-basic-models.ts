@@ -1,0 +1,106 @@
+import {
+  AmbientLight,
+  boxGeometry,
+  type Color,
+  DirectionalLight,
+  Geometry,
+  Group,
+  Material,
+  Mesh,
+  OrbitControls,
+  PerspectiveCamera,
+  PointLight,
+  planeGeometry,
+  Scene,
+  type SceneNode,
+  sphereGeometry,
+  type Vec3Like,
+} from "rastile";
+import { KNOT, loadSurface, SHELL } from "../content/models.ts";
+import { crateTexture, floorTexture, marbleTexture, planetTexture, shadowTexture } from "../content/textures.ts";
+import type { Demo, View } from "../gallery/demo.ts";
+import { createStage } from "../gallery/stage.ts";
+import { addSwitch } from "../gallery/switches.ts";
+
+const NIGHT = 0x11141d;
+const FOCUS = [0, 1.35, 0];
+
+function place<Node extends SceneNode>(node: Node, position: Vec3Like, size = 1, turn = 0): Node {
+  node.position = position;
+  node.scale.set(size, size, size);
+  node.rotation.y = turn;
+  return node;
+}
+
+function floor(): Mesh {
+  const { positions, normals, indices, uvs = [] } = planeGeometry({ width: 120, depth: 120 });
+  const geometry = new Geometry({ positions, normals, indices, uvs: Array.from(uvs, (uv) => uv * 48) });
+  return place(new Mesh(geometry, new Material({ map: floorTexture() })), [0, 0, 0], 1, Math.PI / 4);
+}
+
+function lamp(color: Color, position: Vec3Like): SceneNode {
+  const bulb = new Mesh(sphereGeometry({ radius: 0.07 }), new Material({ color, shading: "unlit" }));
+  return place(new PointLight({ color, intensity: 1.3, range: 5 }), position).add(bulb);
+}
+
+/** A soft disc on the floor under each node. */
+function shadows(nodes: SceneNode[]): Mesh[] {
+  const square = planeGeometry();
+  const material = new Material({ map: shadowTexture(), shading: "unlit", blending: "alpha" });
+  return nodes.map((node) => {
+    const { center, size } = node.getBounds();
+    return place(new Mesh(square, material), [center.x, 0.005, center.z], size.x * 1.6);
+  });
+}
+
+async function buildView(): Promise<View & { animate(dt: number): void }> {
+  const knot = place(await loadSurface(KNOT), [0, 2.05, 0], 1.3);
+  const shell = place(await loadSurface(SHELL), [-1.6, 0.57, 2], 0.72, 0.7);
+  const plinth = new Mesh(boxGeometry({ width: 1.7, height: 0.7, depth: 1.7 }), new Material({ map: marbleTexture() }));
+  const crate = place(new Mesh(boxGeometry(), new Material({ map: crateTexture() })), [-2.9, 0.65, -0.5], 1.3, 0.5);
+  const globe = sphereGeometry({ widthSegments: 64, heightSegments: 32 });
+  const planet = place(new Mesh(globe, new Material({ map: planetTexture() })), [2.8, 0.9, -0.4], 0.9);
+  const facets = sphereGeometry({ widthSegments: 7, heightSegments: 4 });
+  const gem = place(new Mesh(facets, new Material({ color: 0x35d6a0, shading: "flat" })), [1.7, 0.5, 2], 0.5);
+  const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.4, side: "double" });
+  const bubble = place(new Mesh(globe, glass), [-2.9, 1.75, -0.5], 0.45);
+  const lamps = new Group().add(lamp(0xffa64d, [2.2, 2.3, 1.2]), lamp(0x59c8ff, [-2.2, 2.5, -1.2]));
+
+  const scene = new Scene();
+  scene.background = NIGHT;
+  scene.fog = { color: NIGHT, near: 8, far: 24 };
+  scene.add(place(plinth, [0, 0.35, 0], 1, 0.6), floor(), knot, shell, crate, planet, gem, bubble, lamps);
+  scene.add(...shadows([plinth, shell, crate, planet, gem]));
+  scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.22 }));
+  scene.add(new DirectionalLight({ direction: [-2, 4, 3], color: 0xfff0dc, intensity: 0.8 }));
+  const camera = place(new PerspectiveCamera({ fov: 40 }), [0, 3.3, 8.2]).lookAt(FOCUS);
+
+  function animate(dt: number): void {
+    knot.rotation.y += 0.35 * dt;
+    planet.rotation.y += 0.25 * dt;
+    gem.rotation.y -= 0.6 * dt;
+    lamps.rotation.y -= 0.5 * dt;
+  }
+  return { scene, camera, animate };
+}
+
+export default {
+  title: "Basic models",
+  summary: "Lit, textured shapes around a knot of 40,000 triangles, which is generated and read as OBJ.",
+  hint: "Drag to orbit · scroll or pinch to zoom · right-drag to pan",
+  poster: buildView,
+
+  async start(context) {
+    const { canvas, pane, play } = await createStage(context);
+    const view = await buildView();
+    context.own(view.scene);
+    const limits = { minDistance: 2, maxDistance: 16, minPitch: 0 };
+    const controls = context.own(new OrbitControls(view.camera, canvas, { target: FOCUS, ...limits }));
+    let isAnimated = true;
+    addSwitch(pane, "Animate", true, (isOn: boolean) => (isAnimated = isOn));
+    play(view, (dt) => {
+      if (isAnimated) view.animate(dt);
+      controls.update(dt);
+    });
+  },
+} satisfies Demo;

@@ -1,0 +1,32 @@
+/** A new element. Strings among its children stay text. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function formatNumber(value: number, decimals = 0): string {
+  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+/** Labelled figures, which show a dash until they are set. */
+export class Readouts<Label extends string> {
+  readonly element = element("dl", { className: "readouts" });
+  readonly #values = new Map<Label, HTMLElement>();
+
+  constructor(labels: readonly Label[]) {
+    for (const label of labels) {
+      const value = element("dd", {}, "–");
+      this.#values.set(label, value);
+      this.element.append(element("div", {}, element("dt", {}, label), value));
+    }
+  }
+
+  set(texts: Record<Label, string>): void {
+    for (const [label, value] of this.#values) value.textContent = texts[label];
+  }
+}

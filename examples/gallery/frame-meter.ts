@@ -1,0 +1,40 @@
+import type { FrameStats } from "rastile";
+
+const REPORT_INTERVAL_MS = 250;
+
+export interface FrameTimes {
+  /** From the frame before to this one, as the user sees them. */
+  frameMs: number;
+  /** From the call of `render` until the pixels were complete. */
+  engineMs: number;
+}
+
+export interface FrameReport extends FrameTimes {
+  /** The frames since the last report, whose mean times this one gives. */
+  frames: FrameTimes[];
+  latest: FrameStats;
+}
+
+/**
+ * Returns a function to call on each turn of a loop; a turn in which no frame finished counts for nothing.
+ * It reports a few times a second, so that the page's own drawing costs little.
+ */
+export function meterFrames(signal: AbortSignal, report: (report: FrameReport) => void): (stats?: FrameStats) => void {
+  let frames: FrameTimes[] = [];
+  let previous: { stats: FrameStats; seenMs: number } | undefined;
+  let reportedMs = performance.now();
+  const mean = (key: keyof FrameTimes): number => frames.reduce((sum, frame) => sum + frame[key], 0) / frames.length;
+  // A hidden page draws nothing, and that is no slow frame.
+  document.addEventListener("visibilitychange", () => (previous = undefined), { signal });
+
+  return (stats) => {
+    if (!stats || stats === previous?.stats) return;
+    const now = performance.now();
+    if (previous) frames.push({ frameMs: now - previous.seenMs, engineMs: stats.frameMs });
+    previous = { stats, seenMs: now };
+    if (frames.length === 0 || now - reportedMs < REPORT_INTERVAL_MS) return;
+    report({ frameMs: mean("frameMs"), engineMs: mean("engineMs"), frames, latest: stats });
+    frames = [];
+    reportedMs = now;
+  };
+}
