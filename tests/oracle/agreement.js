@@ -1,0 +1,53 @@
+import fc from "fast-check";
+import { expect } from "vitest";
+import { forAll } from "../support/property.js";
+import { drawReference } from "./oracle.js";
+
+/** For each channel: one step for the rounding of the colour, and one for a fog or blend factor. */
+const TOLERANCE = 2;
+
+/** More than one tile each way, and mostly not a multiple of the four pixels that the kernels take at once. */
+const SIZES = fc.record({ width: fc.integer({ min: 65, max: 90 }), height: fc.integer({ min: 65, max: 72 }) });
+
+/** The colour of a pixel counts for as much as it shows: nearly transparent, it is a quotient of small numbers. */
+function errorBetween(actual, expected) {
+  const shown = Math.max(actual[3], expected[3]) / 255;
+  return Math.max(...expected.map((byte, channel) => Math.abs(byte - actual[channel]) * (channel < 3 ? shown : 1)));
+}
+
+/** Draws a scene both ways, and returns how many of the drawn pixels were compared and how many were in doubt. */
+export async function expectAgreement(renderer, { scene, camera }, { width, height, isExact, tolerance = TOLERANCE }) {
+  const { data } = await renderer.capture(scene, camera, { width, height });
+  const pixels = drawReference(scene, camera, { width, height, isExact });
+  const faults = pixels.flatMap(({ bytes, isUnsure }, index) => {
+    const actual = data.subarray(index * 4, index * 4 + 4);
+    if (isUnsure || errorBetween(actual, bytes) <= tolerance) return [];
+    return `(${index % width}, ${Math.floor(index / width)}) is ${actual}, not ${bytes}`;
+  });
+  expect(faults.length, `Pixels that differ from the oracle's: ${faults.slice(0, 6).join("; ")}`).toBe(0);
+  const unsure = pixels.filter(({ isUnsure }) => isUnsure).length;
+  return { compared: pixels.filter(({ isDrawn, isUnsure }) => isDrawn && !isUnsure).length, unsure };
+}
+
+/**
+ * Holds the renderer to the oracle on the scenes that `build(values, random)` makes. So that it cannot pass by
+ * drawing nothing or doubting everything, it also demands that many pixels were compared, and few left out.
+ */
+export async function holdToOracle(renderer, arbitraries, build, { runs = 12, maxUnsure = 0.15, ...options } = {}) {
+  const total = { compared: 0, unsure: 0 };
+  const check = async (values, random) => {
+    const { compared, unsure } = await expectAgreement(renderer, build(values, random), { ...values.size, ...options });
+    total.compared += compared;
+    total.unsure += unsure;
+  };
+  await forAll({ size: fc.noShrink(SIZES), ...arbitraries }, check, runs);
+  if (process.env.TALLY)
+    console.log(
+      "TALLY",
+      expect.getState().currentTestName,
+      Math.round(total.compared / runs),
+      (total.unsure / (total.compared + total.unsure)).toFixed(3),
+    );
+  expect(total.compared / runs).toBeGreaterThan(100);
+  expect(total.unsure / (total.compared + total.unsure)).toBeLessThanOrEqual(maxUnsure);
+}

@@ -1,0 +1,139 @@
+// The oracle: a plain, slow rasterizer in doubles, which shares no code with the kernels. For each triangle in
+// drawing order, it visits the pixels of the bounding box, weighs the corners, tests depth, shades and blends.
+//
+// The kernels project in single precision, so a vertex may snap to the subpixel next to the oracle's. Where so
+// small a shift could change a pixel by more than rounding does, the oracle says that it is unsure of that pixel.
+import { PerspectiveCamera } from "rastile";
+import { times } from "../support/random.js";
+import { bytesOf } from "./color.js";
+import { screenTriangles } from "./project.js";
+import { depthOf, readScene } from "./read-scene.js";
+import { blend, Shader } from "./shade.js";
+import { Triangle } from "./triangle.js";
+
+/** In pixels: two subpixels. */
+const HAIR = 1 / 128;
+/** How far the choice of a mip level may be off. */
+const LEVEL_HAIR = 1 / 64;
+/** Depths that differ by less than this share, some 30 steps of a float, are a tie. */
+const DEPTH_HAIR = 2 ** -18;
+/** How far the faces of a wireframe without hidden lines may be pushed back: in pixels of slope, and as a share. */
+const PUSH_BACK = { pixels: 4, share: 2 ** -9 };
+
+/** Three steps around a point that enclose every shift of up to a hair, each with a push on the mip level. */
+const NUDGES = [
+  [2, 0, 0],
+  [-1, Math.sqrt(3), 1],
+  [-1, -Math.sqrt(3), -1],
+];
+
+/** Whether two shaded points differ by more than one step of a byte, or in passing the alpha test. */
+function differ(a, b) {
+  if (!a || !b) return a !== b;
+  return a.some((value, channel) => Math.abs(value - b[channel]) > (channel < 3 ? 1 : 1 / 255));
+}
+
+/** The faces of a wireframe only hide what is behind them. */
+const isMask = ({ material, corners }) => material.wireframe && corners.length === 3;
+
+class Reference {
+  constructor(scene, camera, { width, height, isExact = false }) {
+    const { lights, primitives } = readScene(scene, camera);
+    Object.assign(this, { camera, width, height, isExact, hair: isExact ? 0 : HAIR });
+    this.shader = new Shader(lights, scene.fog);
+    this.background = bytesOf(scene.background);
+    // The depth buffer holds a range, since an earlier doubt may have left either of two surfaces there.
+    const depth = { nearest: Infinity, farthest: Infinity };
+    this.pixels = times(width * height, () => ({ bytes: this.background, depth, isDrawn: false, isUnsure: false }));
+    for (const primitive of primitives) {
+      for (const corners of screenTriangles(primitive, this)) this.#drawTriangle(primitive, new Triangle(corners));
+    }
+  }
+
+  #drawTriangle(primitive, triangle) {
+    // A sliver may come out facing either way, and its attributes may be anything between those of its corners.
+    const isSliver = triangle.thickness < 4 * this.hair;
+    const side = primitive.corners.length === 3 ? primitive.material.side : "double";
+    if (!isSliver && (triangle.area === 0 || side === (triangle.isFront ? "back" : "front"))) return;
+    const [left, right] = triangle.span("x", this.width, this.hair);
+    const [top, bottom] = triangle.span("y", this.height, this.hair);
+    for (let row = top; row <= bottom; row++) {
+      for (let column = left; column <= right; column++) {
+        const [x, y, pixel] = [column + 0.5, row + 0.5, this.pixels[row * this.width + column]];
+        if (!triangle.covers(x, y, this.hair)) continue;
+        if (isSliver) this.#doubt(pixel, primitive, this.#rangeOf(triangle.corners.map(({ vertex }) => vertex)));
+        else this.#drawPoint(pixel, primitive, triangle, x, y);
+      }
+    }
+  }
+
+  #drawPoint(pixel, primitive, triangle, x, y) {
+    const { depthTest, depthWrite, blending } = primitive.material;
+    const depth = this.#depthAt(primitive, triangle, x, y);
+    if (depthTest && depth.nearest > pixel.depth.farthest) return;
+    const isInside = triangle.covers(x, y, -this.hair);
+    const isInFront = !depthTest || depth.farthest <= pixel.depth.nearest;
+    if (!isInside || !isInFront) return this.#doubt(pixel, primitive, depth);
+    if (isMask(primitive)) return void Object.assign(pixel, { bytes: this.background, depth, isUnsure: false });
+
+    const [color, ...nearby] = this.#shadeAround(primitive, triangle, x, y);
+    if (nearby.some((other) => differ(other, color))) return this.#doubt(pixel, primitive, depth);
+    if (!color) return;
+    pixel.isUnsure = blending !== "opaque" && (pixel.isUnsure || this.#tiesInOrder(pixel.lastBlended, primitive));
+    pixel.lastBlended = blending === "opaque" ? undefined : primitive;
+    pixel.bytes = blend(blending, color, pixel.bytes);
+    pixel.isDrawn = true;
+    if (depthWrite) pixel.depth = depth;
+  }
+
+  /** The primitive may or may not have been drawn here. */
+  #doubt(pixel, { material }, depth) {
+    if (material.depthTest && depth.nearest > pixel.depth.farthest) return;
+    pixel.isUnsure = true;
+    if (!material.depthWrite) return;
+    const farthest = material.depthTest ? pixel.depth.farthest : Math.max(pixel.depth.farthest, depth.farthest);
+    pixel.depth = { nearest: Math.min(pixel.depth.nearest, depth.nearest), farthest };
+  }
+
+  /** At the point itself, and then at each nudge. Snapping stretches a thin triangle, and moves its mip level more. */
+  #shadeAround(primitive, triangle, x, y) {
+    const levelHair = LEVEL_HAIR + (2 * HAIR) / triangle.thickness;
+    return [[0, 0, 0], ...NUDGES].map(([right, down, push]) =>
+      this.shader.shade(primitive, triangle, x + right * HAIR, y + down * HAIR, push * levelHair),
+    );
+  }
+
+  #depthAt(primitive, triangle, x, y) {
+    const around = (reach) => NUDGES.map(([right, down]) => triangle.vertexAt(x + right * reach, y + down * reach));
+    const range = this.#rangeOf(around(this.hair));
+    if (!isMask(primitive)) return range;
+    return { ...range, farthest: this.#rangeOf(around(PUSH_BACK.pixels), PUSH_BACK.share).farthest };
+  }
+
+  #rangeOf(vertices, share = DEPTH_HAIR) {
+    const depths = vertices.map(depthOf);
+    const slack = this.#slackAt(depths[0], share);
+    return { nearest: Math.min(...depths) - slack, farthest: Math.max(...depths) + slack };
+  }
+
+  /** Perspective depth is as precise as it is small, while orthographic depth is a share of the camera's range. */
+  #slackAt(depth, share) {
+    if (this.isExact) return 0;
+    return share * (this.camera instanceof PerspectiveCamera ? Math.abs(depth) : this.camera.far - this.camera.near);
+  }
+
+  /** Equal depths go in the order of submission, but depths that are nearly equal may go either way. */
+  #tiesInOrder(earlier, later) {
+    if (earlier?.node.renderOrder !== later.node.renderOrder) return false;
+    const gap = earlier.sortDepth - later.sortDepth;
+    return gap > 0 && gap < this.#slackAt(later.sortDepth, DEPTH_HAIR);
+  }
+}
+
+/**
+ * Draws a scene, and returns `{ bytes, isDrawn, isUnsure }` for each pixel, top row first. With `isExact`, the caller
+ * promises vertices that lie on the subpixel grid and triangles of constant depth, and no edge or tie is in doubt.
+ */
+export function drawReference(scene, camera, { width, height, isExact }) {
+  return new Reference(scene, camera, { width, height, isExact }).pixels;
+}

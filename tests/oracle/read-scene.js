@@ -1,0 +1,124 @@
+// Reads a scene through the public API into lights and primitives, all in view space: x right, y up, z backward.
+import { AmbientLight, DirectionalLight, InstancedMesh, Lines, Mesh, PointLight, Points } from "rastile";
+import { times } from "../support/random.js";
+import { linearOf } from "./color.js";
+import { add, combine, cross, dot, multiply, normalize, scale, subtract } from "./vectors.js";
+
+/** The API has no way to read an instance's colour back, so scenes for the oracle use this, which takes notes. */
+export class ColoredInstances extends InstancedMesh {
+  notedColors = [];
+
+  setColorAt(index, color) {
+    this.notedColors[index] = color;
+    return super.setColorAt(index, color);
+  }
+}
+
+/** A vertex is one flat list, so that clipping and interpolation treat every attribute alike. */
+export const positionOf = (vertex) => vertex.slice(0, 3);
+export const depthOf = (vertex) => -vertex[2];
+export const normalOf = (vertex) => vertex.slice(3, 6);
+export const uvOf = (vertex) => vertex.slice(6, 8);
+export const colorOf = (vertex) => vertex.slice(8, 12);
+
+const columnOf = ({ elements }, column) => elements.slice(column * 4, column * 4 + 3);
+const axesOf = (node) => [[...node.right], [...node.up], scale([...node.forward], -1)];
+
+function visibleNodes(node) {
+  return node.visible ? [node, ...node.children.flatMap(visibleNodes)] : [];
+}
+
+function viewOf(camera) {
+  const [axes, eye] = [axesOf(camera), columnOf(camera.worldMatrix, 3)];
+  const direction = (inWorld) => axes.map((axis) => dot(axis, inWorld));
+  return { direction, point: (inWorld) => direction(subtract(inWorld, eye)) };
+}
+
+function readLight(node, view) {
+  if (!("intensity" in node)) return [];
+  const radiance = scale(linearOf(node.color), node.intensity);
+  if (node instanceof AmbientLight) return { radiance };
+  if (node instanceof DirectionalLight) {
+    return { radiance, direction: normalize(view.direction(combine(axesOf(node), [...node.direction]))) };
+  }
+  if (!(node instanceof PointLight)) throw new Error(`The oracle does not know a ${node.constructor.name}`);
+  return { radiance, position: view.point(columnOf(node.worldMatrix, 3)), range: node.range, falloff: node.falloff };
+}
+
+function instancesOf(node) {
+  const { worldMatrix } = node;
+  if (!(node instanceof InstancedMesh)) return [{ matrix: worldMatrix, color: 0xffffff }];
+  return times(node.count, (index) => ({
+    matrix: worldMatrix.clone().multiply(node.getMatrixAt(index)),
+    color: node.notedColors?.[index] ?? 0xffffff,
+  }));
+}
+
+const groupsOf = (size, list) => times(list.length / size, (group) => list.slice(group * size, (group + 1) * size));
+
+function uniqueEdges(triangles) {
+  const edges = triangles.flatMap((corners) => corners.map((from, side) => [from, corners[(side + 1) % 3]]));
+  return [...new Map(edges.map((ends) => [`${Math.min(...ends)} ${Math.max(...ends)}`, ends])).values()];
+}
+
+/** Lists of one, two or three vertex numbers: points, lines or triangles. */
+function topologyOf(node) {
+  const { geometry, material } = node;
+  const list = [...(geometry.indices ?? times(geometry.vertexCount, Number))];
+  if (node instanceof Points) return groupsOf(1, list);
+  if (node instanceof Lines) {
+    if (node.mode === "pairs") return groupsOf(2, list);
+    const loop = list.map((from, place) => [from, list[(place + 1) % list.length]]);
+    return node.mode === "loop" && list.length > 2 ? loop : loop.slice(0, -1);
+  }
+  const triangles = groupsOf(3, list);
+  if (!material.wireframe) return triangles;
+  return [...(material.hiddenLines ? [] : triangles), ...uniqueEdges(triangles)];
+}
+
+function attributeAt(array, vertex, { vertexCount }, fallback) {
+  const size = array ? array.length / vertexCount : 0;
+  return fallback.map((value, index) => (index < size ? array[vertex * size + index] : value));
+}
+
+function readInstance(node, { matrix, color }, view) {
+  const { geometry, material } = node;
+  const axes = times(3, (column) => view.direction(columnOf(matrix, column)));
+  const origin = view.point(columnOf(matrix, 3));
+  const determinant = dot(axes[0], cross(axes[1], axes[2]));
+  if (determinant === 0 || !Number.isFinite(determinant + dot(origin, origin))) return [];
+
+  const inverseTranspose = times(3, (axis) =>
+    scale(cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]), 1 / determinant),
+  );
+  const tint = [...[material.color, node.tint, color].map(linearOf).reduce(multiply), material.opacity];
+  const vertices = times(geometry.vertexCount, (vertex) => [
+    ...add(origin, combine(axes, attributeAt(geometry.positions, vertex, geometry, [0, 0, 0]))),
+    ...normalize(combine(inverseTranspose, attributeAt(geometry.normals, vertex, geometry, [0, 0, 0]))),
+    ...attributeAt(geometry.uvs, vertex, geometry, [0, 0]),
+    ...multiply(tint, attributeAt(geometry.colors, vertex, geometry, [1, 1, 1, 1])),
+  ]);
+  return topologyOf(node).map((numbers) => {
+    // A mirror turns the winding around, so reversing the corners makes counter-clockwise mean "front" again.
+    const corners = (determinant < 0 ? numbers.toReversed() : numbers).map((vertex) => vertices[vertex]);
+    const centroidDepth = corners.reduce((sum, corner) => sum + depthOf(corner), 0) / corners.length;
+    return { node, material, corners, sortDepth: material.sort === "triangle" ? centroidDepth : depthOf(origin) };
+  });
+}
+
+/** The sort is stable, so ties stay in the order of submission. */
+function inDrawingOrder(primitives) {
+  const keysOf = ({ node, material, sortDepth }) =>
+    material.blending === "opaque"
+      ? [0, node.renderOrder, material.depthTest && material.depthWrite ? 0 : 1]
+      : [1, node.renderOrder, -sortDepth];
+  return primitives.toSorted((a, b) => subtract(keysOf(a), keysOf(b)).find((gap) => gap !== 0) ?? 0);
+}
+
+export function readScene(scene, camera) {
+  const [nodes, view] = [visibleNodes(scene), viewOf(camera)];
+  const primitives = nodes
+    .filter((node) => node instanceof Mesh || node instanceof Lines || node instanceof Points)
+    .flatMap((node) => instancesOf(node).flatMap((instance) => readInstance(node, instance, view)));
+  return { lights: nodes.flatMap((node) => readLight(node, view)), primitives: inDrawingOrder(primitives) };
+}
