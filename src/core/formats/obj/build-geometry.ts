@@ -1,0 +1,107 @@
+// OBJ indexes positions, UVs and normals apart. A geometry has one vertex for each combination that is in use.
+import { Geometry } from "../../geometry/geometry.ts";
+import { LINEAR_FROM_BYTE, linearFromSrgb } from "../../math/srgb.ts";
+import { NumberList } from "../number-list.ts";
+import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
+import { CornerTable } from "./corner-table.ts";
+import { ABSENT, CORNER_SIZE, NORMAL, type ObjFile, type Part, POSITION, UV } from "./obj-file.ts";
+import type { UvTransform } from "./parse-mtl.ts";
+
+export class GeometryBuilder {
+  readonly #file: ObjFile;
+  readonly #linearColors: Float32Array | undefined;
+  readonly #vertices: CornerTable;
+  readonly #polygon: Polygon;
+  readonly #faceVertices = new Int32Array(MAX_POLYGON_CORNERS);
+
+  constructor(file: ObjFile) {
+    const { positions, colors } = file;
+    this.#file = file;
+    this.#linearColors = colors.length > 0 ? decodeColors(colors.view(), positions.length) : undefined;
+    this.#vertices = new CornerTable(positions.length / 3);
+    this.#polygon = new Polygon(positions.data);
+  }
+
+  /** `uvTransform` is that of the material's map, if it has one. */
+  build(part: Part, uvTransform: UvTransform | undefined): Geometry {
+    const file = this.#file;
+    this.#vertices.clear();
+    const indices = part.kind === "faces" ? this.#indexFaces(part) : this.#indexCorners(part);
+    const vertices = this.#vertices.corners.view();
+    return new Geometry({
+      indices,
+      positions: gatherTriples(vertices, file.positions.data),
+      colors: this.#linearColors && gatherTriples(vertices, this.#linearColors),
+      normals: part.has(NORMAL) ? gatherNormals(vertices, file.normals.data) : undefined,
+      uvs: uvTransform || part.has(UV) ? gatherUvs(vertices, file.uvs.data, uvTransform) : undefined,
+    });
+  }
+
+  #vertexAt(corners: Int32Array, place: number): number {
+    return this.#vertices.numberOf(corners[place + POSITION], corners[place + UV], corners[place + NORMAL]);
+  }
+
+  #indexCorners({ corners }: Part): Int32Array {
+    return new Int32Array(corners.length / CORNER_SIZE).map((_, corner) =>
+      this.#vertexAt(corners.data, corner * CORNER_SIZE),
+    );
+  }
+
+  #indexFaces({ corners, faceSizes }: Part): Int32Array {
+    const polygon = this.#polygon;
+    const triangles = new NumberList<Int32Array>(Int32Array);
+    for (let face = 0, place = 0; face < faceSizes.length; face++) {
+      polygon.cornerCount = faceSizes.data[face];
+      for (let corner = 0; corner < polygon.cornerCount; corner++, place += CORNER_SIZE) {
+        polygon.corners[corner] = corners.data[place + POSITION];
+        this.#faceVertices[corner] = this.#vertexAt(corners.data, place);
+      }
+      polygon.triangulate(this.#faceVertices, triangles);
+    }
+    return triangles.view();
+  }
+}
+
+/** Colours are sRGB, from 0 to 1 or, in some scanners' files, bytes. Vertices without one are white. */
+function decodeColors(written: Float32Array, length: number): Float32Array {
+  const areBytes = written.some((value) => value > 1) && written.every((value) => !(value % 1));
+  const linear = new Float32Array(length).fill(1);
+  for (let place = 0; place < written.length; place++) {
+    const value = Math.max(0, Math.min(written[place], areBytes ? 255 : 1));
+    if (!Number.isNaN(value)) linear[place] = areBytes ? LINEAR_FROM_BYTE[value] : linearFromSrgb(value);
+  }
+  return linear;
+}
+
+function gatherTriples(vertices: Int32Array, byPosition: Float32Array | Float64Array): Float32Array {
+  const triples = new Float32Array((vertices.length / CORNER_SIZE) * 3);
+  for (let place = POSITION, to = 0; place < vertices.length; place += CORNER_SIZE) {
+    for (let axis = 0; axis < 3; axis++) triples[to++] = byPosition[vertices[place] * 3 + axis];
+  }
+  return triples;
+}
+
+function gatherNormals(vertices: Int32Array, normals: Float64Array): Float32Array {
+  const units = new Float32Array((vertices.length / CORNER_SIZE) * 3);
+  for (let place = NORMAL, to = 0; place < vertices.length; place += CORNER_SIZE, to += 3) {
+    const from = vertices[place] * 3;
+    const length = from < 0 ? 0 : Math.sqrt(normals[from] ** 2 + normals[from + 1] ** 2 + normals[from + 2] ** 2);
+    // Where faces have no area, or cancel out, any direction will do, and NaN will not.
+    if (length === 0) units[to + 1] = 1;
+    else for (let axis = 0; axis < 3; axis++) units[to + axis] = normals[from + axis] / length;
+  }
+  return units;
+}
+
+function gatherUvs(vertices: Int32Array, uvs: Float32Array, transform: UvTransform | undefined): Float32Array {
+  const { scale, offset } = transform ?? { scale: [1, 1], offset: [0, 0] };
+  const pairs = new Float32Array((vertices.length / CORNER_SIZE) * 2);
+  for (let place = UV, to = 0; place < vertices.length; place += CORNER_SIZE, to += 2) {
+    const uv = vertices[place];
+    for (let axis = 0; axis < 2; axis++) {
+      pairs[to + axis] = (uv === ABSENT ? 0 : uvs[uv * 2 + axis]) * scale[axis] + offset[axis];
+      if (!Number.isFinite(pairs[to + axis])) pairs[to + axis] = 0;
+    }
+  }
+  return pairs;
+}

@@ -1,0 +1,55 @@
+import { Lines, Mesh, Points } from "../../scene/drawables.ts";
+import { Group, type SceneNode } from "../../scene/node.ts";
+import type { LoadContext, SourceFile } from "../format.ts";
+import { Model } from "../model.ts";
+import { recenter } from "../recenter.ts";
+import { GeometryBuilder } from "./build-geometry.ts";
+import { loadMaterials, type Surface } from "./load-materials.ts";
+import { completeNormals } from "./normals.ts";
+import type { Part } from "./obj-file.ts";
+import { parseObj } from "./parse-obj.ts";
+
+const DRAWABLES = { faces: Mesh, lines: Lines, points: Points };
+
+export async function readObj(source: SourceFile, context: LoadContext): Promise<Model> {
+  const file = await parseObj(source, context);
+  const surfaces = await loadMaterials(file, context);
+  const origin = recenter(file.positions.view());
+  completeNormals(file);
+
+  const builder = new GeometryBuilder(file);
+  const nodes = new Map<Part, SceneNode>();
+  for (const part of file.parts) {
+    await context.checkpoint(source.bytes.length);
+    const { material, uvTransform } = surfaces.get(part.material.key) as Surface;
+    const node = new DRAWABLES[part.kind](builder.build(part, uvTransform), material);
+    node.position = origin;
+    nodes.set(part, node);
+  }
+
+  const nodesOfGroup = (parts: Part[]) => parts.map((part) => nodes.get(part) as SceneNode);
+  const nodesOfObject = (parts: Part[]) => nest(parts, "group", nodesOfGroup);
+  return adopt(new Model(), nest(file.parts, "object", nodesOfObject));
+}
+
+/** Makes one node of each name at a level, so that `find` gives all of it. It is a group only if it has to be. */
+function nest(parts: Part[], level: "object" | "group", nodesOf: (parts: Part[]) => SceneNode[]): SceneNode[] {
+  const byName = new Map<string, Part[]>();
+  for (const part of parts) {
+    const { key } = part[level];
+    if (!byName.get(key)?.push(part)) byName.set(key, [part]);
+  }
+  return [...byName.values()].flatMap((members) => {
+    const name = members[0][level].text;
+    const nodes = nodesOf(members);
+    if (name === "") return nodes;
+    const canTakeName = nodes.length === 1 && (nodes[0].name === "" || nodes[0].name === name);
+    return Object.assign(canTakeName ? nodes[0] : adopt(new Group(), nodes), { name });
+  });
+}
+
+/** One by one, since there may be more than a call takes arguments. */
+function adopt<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
+  for (const child of children) parent.add(child);
+  return parent;
+}

@@ -1,0 +1,246 @@
+// Reads lines, words and numbers straight from a file's bytes. Numbers are nearly all of a model, and making a string
+// of each costs several times what the rest of a load does.
+import { RastileError } from "../errors.ts";
+import { describeContent, type SourceFile } from "./format.ts";
+
+const [LINE_FEED, RETURN, SPACE, HASH, PLUS, MINUS, POINT, ZERO, BACKSLASH, LOWER_E, UPPER_E] =
+  new TextEncoder().encode("\n\r #+-.0\\eE");
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** Parsed, since `10 ** n` is not the same in every engine. */
+const POWERS_OF_TEN = Float64Array.from({ length: 64 }, (_, exponent) => Number(`1e${exponent}`));
+const LARGEST_FLOAT = 3.4e38;
+/** How C libraries print NaN and infinity. */
+const NOT_FINITE = /^[-+]?(nan|inf|1\.#)/i;
+const LONGEST_WORD = 64;
+const LONGEST_NAME = 1 << 24;
+
+const utf8 = new TextDecoder();
+const latin1 = new TextDecoder("latin1");
+
+export interface Name {
+  text: string;
+  /** The same for names of the same bytes, and different for others, whatever encoding they were written in. */
+  key: string;
+}
+
+/** A cursor in a text of statements, one to a line. `#` starts a comment, and `\` carries a line on to the next. */
+export class TextScanner {
+  readonly fileName: string;
+  offset = 0;
+  line = 1;
+  readonly #bytes: Uint8Array;
+
+  constructor({ name, bytes }: SourceFile) {
+    if (bytes.subarray(0, 8).includes(0))
+      throw new RastileError("invalid-file", `${name} cannot be read: ${describeContent(bytes)}`);
+    this.fileName = name;
+    this.#bytes = bytes;
+  }
+
+  get isAtEnd(): boolean {
+    return this.offset >= this.#bytes.length;
+  }
+
+  /** From the start or the end of a line, moves to the first word of the next statement, if there is one. */
+  nextStatement(): boolean {
+    while (!this.isAtEnd) {
+      if (this.#byteAt(this.offset) === BYTE_ORDER_MARK[0]) this.#skipByteOrderMark();
+      if (this.hasWord()) return true;
+      this.offset = this.#lineEnd(this.offset);
+      this.#passLineEnd();
+    }
+    return false;
+  }
+
+  /** Moves past blanks, and says whether the statement goes on. */
+  hasWord(): boolean {
+    for (;;) {
+      const byte = this.#byteAt(this.offset);
+      if (byte > SPACE && byte !== BACKSLASH) return byte !== HASH;
+      if (byte === LINE_FEED || byte === RETURN) return false;
+      if (byte !== BACKSLASH) this.offset++;
+      else if (!this.#passContinuation()) return true;
+    }
+  }
+
+  skipStatement(): void {
+    while (this.hasWord()) this.offset++;
+  }
+
+  /** Moves past `byte` if it is next. */
+  take(byte: number): boolean {
+    if (this.#byteAt(this.offset) !== byte) return false;
+    this.offset++;
+    return true;
+  }
+
+  /** Moves past an ASCII word if it is next. */
+  takeWord(word: string): boolean {
+    for (let place = 0; place < word.length; place++) {
+      if (this.#byteAt(this.offset + place) !== word.charCodeAt(place)) return false;
+    }
+    if (!this.#endsWord(this.offset + word.length)) return false;
+    this.offset += word.length;
+    return true;
+  }
+
+  get isAtWordEnd(): boolean {
+    return this.#endsWord(this.offset);
+  }
+
+  /** Empty at the end of a statement. */
+  word(): string {
+    if (!this.hasWord()) return "";
+    const start = this.offset;
+    do this.offset++;
+    while (this.#byteAt(this.offset) > SPACE && this.#byteAt(this.offset) !== BACKSLASH);
+    return utf8.decode(this.#bytes.slice(start, Math.min(this.offset, start + LONGEST_WORD)));
+  }
+
+  /** The rest of the statement. Only a `#` between blanks starts a comment here, as "Material #2" is a common name. */
+  name(): Name {
+    this.hasWord();
+    const start = this.offset;
+    for (let byte = this.#byteAt(start); byte !== LINE_FEED && byte !== RETURN; byte = this.#byteAt(this.offset)) {
+      if (byte === HASH && this.#byteAt(this.offset - 1) <= SPACE && this.#byteAt(this.offset + 1) <= SPACE) break;
+      if (byte !== BACKSLASH || !this.#passContinuation()) this.offset++;
+    }
+    if (this.offset - start > LONGEST_NAME) this.fail(`a name is ${this.offset - start} bytes long`);
+    const bytes = this.#bytes.slice(start, this.offset);
+    const decode = (decoder: TextDecoder) => decoder.decode(bytes).replace(/\\[ \t]*[\r\n]+/g, " ");
+    return {
+      text: decode(utf8).trim(),
+      key: decode(latin1)
+        .replace(/[ \t]+/g, " ")
+        .replace(/ $/, ""),
+    };
+  }
+
+  /** A number that fits a float. */
+  number(): number {
+    const value = this.numberOrNaN();
+    return Number.isNaN(value) ? this.failAtWord("a finite number") : value;
+  }
+
+  /** Also takes the ways to write NaN and infinity, and what overflows a float. It gives NaN for all of them. */
+  numberOrNaN(): number {
+    if (!this.hasWord()) this.failShort("a number");
+    const bytes = this.#bytes;
+    let offset = this.offset;
+    const isNegative = bytes[offset] === MINUS;
+    if (isNegative || bytes[offset] === PLUS) offset++;
+    const firstDigit = offset;
+    let point = -1;
+    // Exact up to 15 digits. Beyond them it is off in the last bits of a double, which no float can tell.
+    let digits = 0;
+    for (; offset < bytes.length; offset++) {
+      const digit = bytes[offset] - ZERO;
+      if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
+      else if (digit === POINT - ZERO && point < 0) point = offset;
+      else break;
+    }
+    const digitCount = offset - firstDigit - (point < 0 ? 0 : 1);
+    if (digitCount === 0 || digitCount >= POWERS_OF_TEN.length) return this.#unusualNumber(this.offset);
+    const start = this.offset;
+    this.offset = offset;
+    const exponent = (point < 0 ? 0 : point + 1 - offset) + (this.#byteAt(offset) > SPACE ? this.#exponent() : 0);
+    if (!this.isAtWordEnd || !(Math.abs(exponent) < POWERS_OF_TEN.length)) return this.#unusualNumber(start);
+    const size = exponent < 0 ? digits / POWERS_OF_TEN[-exponent] : digits * POWERS_OF_TEN[exponent];
+    return size > LARGEST_FLOAT ? NaN : isNegative ? -size : size;
+  }
+
+  /** Reads a sign and digits, whatever follows them. Gives NaN if there are no digits. */
+  integer(): number {
+    const bytes = this.#bytes;
+    const isNegative = this.take(MINUS);
+    if (!isNegative) this.take(PLUS);
+    const start = this.offset;
+    let value = 0;
+    let offset = start;
+    for (; offset < bytes.length; offset++) {
+      const digit = bytes[offset] - ZERO;
+      if (digit < 0 || digit > 9) break;
+      value = value * 10 + digit;
+    }
+    this.offset = offset;
+    return offset === start ? NaN : isNegative ? -value : value;
+  }
+
+  /** Puts the file and the line before a message. */
+  locate(message: string, line = this.line): string {
+    return `${this.fileName}, line ${line}: ${message}`;
+  }
+
+  fail(message: string, line = this.line): never {
+    throw new RastileError("invalid-file", this.locate(message, line));
+  }
+
+  /** Refuses the word that the cursor is in or has just passed. */
+  failAtWord(expected: string): never {
+    while (this.offset > 0 && this.#bytes[this.offset - 1] > SPACE) this.offset--;
+    const word = this.word();
+    const hint = /^[-+]?\d*,\d/.test(word) ? "; decimals take a point, not a comma, and spaces separate numbers" : "";
+    const shown = JSON.stringify(word).replace(/[\s\p{Cf}]/gu, (unseen) => `<U+${unseen.charCodeAt(0).toString(16)}>`);
+    return this.fail(`expected ${expected}, not ${shown}${hint}`);
+  }
+
+  failShort(expected: string): never {
+    return this.fail(`expected ${expected}, but ${this.isAtEnd ? "the file is cut short" : "the line ends"}`);
+  }
+
+  /** The file ends as a line does, whether or not it has a last newline. */
+  #byteAt(offset: number): number {
+    return offset < this.#bytes.length ? this.#bytes[offset] : LINE_FEED;
+  }
+
+  #endsWord(offset: number): boolean {
+    const byte = this.#byteAt(offset);
+    return byte <= SPACE || byte === HASH || byte === BACKSLASH;
+  }
+
+  #lineEnd(offset: number): number {
+    while (this.#byteAt(offset) !== LINE_FEED && this.#byteAt(offset) !== RETURN) offset++;
+    return offset;
+  }
+
+  #passLineEnd(): void {
+    this.take(RETURN);
+    this.take(LINE_FEED);
+    this.line++;
+  }
+
+  /** At a backslash: moves to the next line if nothing else is on this one. */
+  #passContinuation(): boolean {
+    for (let offset = this.offset + 1; this.#byteAt(offset) <= SPACE; offset++) {
+      if (this.#byteAt(offset) !== LINE_FEED && this.#byteAt(offset) !== RETURN) continue;
+      this.offset = offset;
+      this.#passLineEnd();
+      return true;
+    }
+    return false;
+  }
+
+  /** Any line may start with one, in files that were joined. */
+  #skipByteOrderMark(): void {
+    const isMark = BYTE_ORDER_MARK.every((byte, place) => this.#byteAt(this.offset + place) === byte);
+    if (isMark) this.offset += BYTE_ORDER_MARK.length;
+  }
+
+  /** What follows a number's digits. A `#` there is no comment: it is how "1.#IND" goes on. */
+  #exponent(): number {
+    if (this.take(LOWER_E) || this.take(UPPER_E)) return this.integer();
+    return this.#byteAt(this.offset) === HASH ? NaN : 0;
+  }
+
+  #unusualNumber(start: number): number {
+    this.offset = start;
+    const word = this.word();
+    if (NOT_FINITE.test(word)) return NaN;
+    const text = utf8.decode(this.#bytes.slice(start, Math.min(this.offset, start + LONGEST_NAME))).split("#", 1)[0];
+    const value = /^[-+.\de]+$/i.test(text) ? Number(text) : NaN;
+    if (Number.isNaN(value)) this.failAtWord("a number");
+    this.offset = start + text.length;
+    return Math.abs(value) > LARGEST_FLOAT ? NaN : value;
+  }
+}

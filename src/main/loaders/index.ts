@@ -1,0 +1,33 @@
+// `rastile/loaders` in browsers. Its declarations also stand for index.node.ts.
+import type { Model } from "../../core/formats/model.ts";
+import type { Texture } from "../../core/scene/texture.ts";
+import { browserPlatform } from "./browser/platform.ts";
+import { type LoadModelOptions, loadModelOn } from "./load-model.ts";
+import { type LoadTextureOptions, loadTextureOn } from "./load-texture.ts";
+import type { Source } from "./source.ts";
+
+export type { Limits } from "../../core/formats/limits.ts";
+export type { LoadProgress } from "./load.ts";
+export type { LoadModelOptions, LoadTextureOptions, Model, Source };
+
+/**
+ * Loads an OBJ file with its materials and textures.
+ *
+ * @example
+ * const model = await loadModel("models/teapot.obj");
+ * scene.add(model);
+ * camera.frame(model);
+ */
+export function loadModel(source: Source, options: LoadModelOptions = {}): Promise<Model> {
+  return loadModelOn(browserPlatform, source, options);
+}
+
+/**
+ * Loads a PNG, JPEG or WebP image, to show upright on the built-in geometry.
+ *
+ * @example
+ * const material = new Material({ map: await loadTexture("crate.png", { filter: "trilinear" }) });
+ */
+export function loadTexture(source: Source, options: LoadTextureOptions = {}): Promise<Texture> {
+  return loadTextureOn(browserPlatform, source, options);
+}

@@ -1,0 +1,112 @@
+import { checkInstance, refuse } from "../../core/check.ts";
+import { RastileError } from "../../core/errors.ts";
+import type { SourceFile } from "../../core/formats/format.ts";
+import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
+import type { ByteStream, Place } from "./platform.ts";
+
+export interface LoadProgress {
+  /** Each file is read, and the model's own is then parsed. */
+  stage: "read" | "parse";
+  file: string;
+  /** Bytes of this file, in this stage. */
+  loaded: number;
+  /** Unknown until the end if a server does not tell it. */
+  total: number | undefined;
+}
+
+export interface LoadOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: LoadProgress) => void;
+  limits?: Limits;
+}
+
+export const LOAD_OPTION_NAMES = ["signal", "onProgress", "limits"] as const;
+
+export function checkCallback(name: string, callback: unknown): void {
+  if (callback !== undefined && typeof callback !== "function") refuse(name, "a function", callback);
+}
+
+/** Node's fetch gives the real reason as the cause of its own. */
+export function readFailure(name: string, error: unknown): RastileError {
+  if (error instanceof RastileError) return error;
+  const { message = String(error), cause } = Object(error);
+  const reason = cause?.message ? `${message} (${cause.message})` : message;
+  return new RastileError("read-failed", `${name} cannot be read: ${reason}`, { cause: error });
+}
+
+/** One call of a loader: what it may still take, who is told how it goes, and how it is stopped. */
+export class Load {
+  readonly budget: Budget;
+  readonly #options: LoadOptions;
+  /** Aborted when the load ends in any way, which stops what is still being read. */
+  readonly #ending = new AbortController();
+
+  constructor(options: LoadOptions) {
+    if (options.signal !== undefined) checkInstance("signal", options.signal, AbortSignal, "an AbortSignal");
+    checkCallback("onProgress", options.onProgress);
+    this.budget = createBudget(options.limits);
+    this.#options = options;
+  }
+
+  /** Rejects as soon as the caller aborts, whatever `work` is waiting for. */
+  run<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    const { signal } = this.#options;
+    return new Promise<Result>((resolve, reject) => {
+      const abort = () => {
+        const error = new RastileError("aborted", `The load of ${name} was aborted`, { cause: signal?.reason });
+        this.#ending.abort(error);
+        reject(error);
+      };
+      if (signal?.aborted) return abort();
+      signal?.addEventListener("abort", abort);
+      this.#ending.signal.addEventListener("abort", () => signal?.removeEventListener("abort", abort));
+      work().then(resolve, reject);
+    }).finally(() => this.#ending.abort());
+  }
+
+  throwIfEnded(): void {
+    this.#ending.signal.throwIfAborted();
+  }
+
+  report(progress: LoadProgress): void {
+    this.throwIfEnded();
+    this.#options.onProgress?.(progress);
+  }
+
+  async read({ name, open }: Place): Promise<SourceFile> {
+    this.throwIfEnded();
+    const { size, chunks } = await open(this.#ending.signal).catch((error) => Promise.reject(readFailure(name, error)));
+    this.budget.bytes.check(size ?? 0, name);
+    const pieces: Uint8Array[] = [];
+    let loaded = 0;
+    for await (const chunk of namingFailures(name, chunks)) {
+      this.budget.bytes.spend(chunk.length, name);
+      pieces.push(chunk);
+      loaded += chunk.length;
+      // Across origins, a compressed response does not say that it is one, and outgrows its size.
+      this.report({ stage: "read", file: name, loaded, total: size && loaded <= size ? size : undefined });
+    }
+    if (loaded !== size) this.report({ stage: "read", file: name, loaded, total: loaded });
+    return { name, bytes: join(pieces, loaded) };
+  }
+}
+
+async function* namingFailures(name: string, chunks: ByteStream["chunks"]): AsyncIterable<Uint8Array> {
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw readFailure(name, error);
+  }
+}
+
+/** Gives a plain array, never a Node Buffer, whose `slice` does not copy. */
+function join(pieces: Uint8Array[], length: number): Uint8Array {
+  if (pieces.length === 1) return new Uint8Array(pieces[0].buffer, pieces[0].byteOffset, length);
+  const bytes = new Uint8Array(length);
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
+}

@@ -1,0 +1,79 @@
+// Files on disk. A model may refer to plain files in its own folder and below, and to nothing else.
+import { createReadStream } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { RastileError } from "../../../core/errors.ts";
+import { isUrl } from "../../../core/formats/references.ts";
+import { readFailure } from "../load.ts";
+import type { ByteStream, Place } from "../platform.ts";
+
+const CHUNK_BYTES = 4 << 20;
+
+export function filePlace(address: string | URL): Place {
+  const name = typeof address === "string" ? address : pathOf(address);
+  const path = resolve(name);
+  return {
+    name,
+    open: (signal) => openFile(path, signal),
+    openNeighbour: async (reference, signal) => openFile(await findInside(dirname(path), reference), signal),
+  };
+}
+
+function pathOf(url: string | URL): string {
+  try {
+    return fileURLToPath(url);
+  } catch (error) {
+    throw readFailure(String(url), error);
+  }
+}
+
+/** The system's message has the whole path, which a server would not want among the warnings that it passes on. */
+function explain(error: NodeJS.ErrnoException): never {
+  const isMissing = error.code === "ENOENT" || error.code === "ENOTDIR";
+  throw new Error(isMissing ? "there is no such file" : error.message.split(",")[0]);
+}
+
+async function openFile(path: string, signal: AbortSignal): Promise<ByteStream> {
+  const stats = await stat(path).catch(explain);
+  if (stats.isDirectory()) throw new Error("it is a folder");
+  const size = stats.isFile() ? stats.size : undefined;
+  const highWaterMark = Math.min(size || 1 << 16, CHUNK_BYTES);
+  // The file is opened only if it is read: one that is refused for its size leaves nothing to close.
+  async function* chunks(): AsyncIterable<Uint8Array> {
+    yield* createReadStream(path, { highWaterMark, signal });
+  }
+  return { size, chunks: chunks() };
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+async function findInside(folder: string, reference: string): Promise<string> {
+  const forbid = (reason: string): never => {
+    throw new RastileError("forbidden", `${reference} ${reason}; the resolve option can supply it`);
+  };
+  if (isUrl(reference) && !reference.startsWith("file:")) forbid("is on the network, and the model is not");
+  const named = resolve(folder, isUrl(reference) ? pathOf(reference) : reference);
+  // Judged by its name before the disk is asked, so that no answer tells what exists outside.
+  if (!isInside(folder, named)) forbid("is outside the model's folder");
+  const path = await realpath(named)
+    .catch(async () => realpath(await matchCase(folder, relative(folder, named))))
+    .catch(explain);
+  if (!isInside(await realpath(folder), path)) forbid("is a link that leads outside the model's folder");
+  if (!(await stat(path)).isFile()) throw new Error("it is not a plain file");
+  return path;
+}
+
+/** Windows and macOS overlook letter case and how accents are composed, so models made there do too. */
+async function matchCase(folder: string, way: string): Promise<string> {
+  const fold = (name: string) => name.normalize().toLowerCase();
+  let path = folder;
+  for (const step of way.split(sep)) {
+    const entries = (await readdir(path)).sort();
+    path = join(path, entries.includes(step) ? step : (entries.find((entry) => fold(entry) === fold(step)) ?? step));
+  }
+  return path;
+}

@@ -1,0 +1,24 @@
+import type { PixelDecoder } from "../../core/formats/image/decode-image.ts";
+
+export interface ByteStream {
+  /** If it is known before reading. */
+  size: number | undefined;
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+/** Where a file is. */
+export interface Place {
+  /** For messages. */
+  name: string;
+  open(signal: AbortSignal): Promise<ByteStream>;
+  /** Opens a file that this one refers to, if it may reach it. Bytes in memory have no neighbours. */
+  openNeighbour?(path: string, signal: AbortSignal): Promise<ByteStream>;
+}
+
+/** All that differs between browsers and Node. */
+export interface Platform {
+  locate(address: string | URL): Place;
+  decodePixels: PixelDecoder;
+  /** Resolves after other tasks have had a turn. */
+  nextTask(): Promise<void>;
+}

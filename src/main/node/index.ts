@@ -1,0 +1,2 @@
+// What `rastile/node` exports.
+export { encodePNG } from "./encode-png.ts";

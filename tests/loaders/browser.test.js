@@ -1,0 +1,112 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadModel } from "rastile/loaders";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startBrowser } from "../support/browser.js";
+import { drawablesOf, serve, TRIANGLE } from "./helpers.js";
+import { CUT_IMAGES, IMAGE_CASES, worstError } from "./image-files.js";
+import { SAMPLE } from "./sample.js";
+
+let folder;
+let browser;
+let page;
+
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), "rastile-loaders-"));
+  const files = { ...SAMPLE, "lonely.obj": `mtllib gone.mtl\n${TRIANGLE}f 1 2 3` };
+  for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+  browser = await startBrowser({ publicDir: folder });
+  page = await browser.newPage();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await rm(folder, { recursive: true });
+});
+
+/** Through shared memory, which the browser's decoders do not take as it is. */
+function decodeInPage(cases) {
+  return page.evaluate(
+    async (files) => {
+      const { loadTexture } = await load("rastile/loaders");
+      const decode = async (file) => {
+        const bytes = new Uint8Array(new SharedArrayBuffer(file.length));
+        bytes.set(file);
+        const { width, height, data } = await loadTexture(bytes);
+        return { width, height, data: [...data] };
+      };
+      return Promise.all(files.map((file) => decode(file).catch(({ code, message }) => ({ code, message }))));
+    },
+    cases.map(({ bytes }) => [...bytes]),
+  );
+}
+
+test("images decode as they do in Node", async () => {
+  const textures = await decodeInPage(IMAGE_CASES);
+  for (const [index, { name, width, height, texels, tolerance }] of IMAGE_CASES.entries()) {
+    expect(textures[index], name).toMatchObject({ width, height });
+    expect(worstError(textures[index].data, texels), name).toBeLessThanOrEqual(tolerance);
+  }
+});
+
+test("images that are cut short are refused", async () => {
+  expect((await decodeInPage(CUT_IMAGES)).map(({ code }) => code)).toEqual(CUT_IMAGES.map(() => "invalid-file"));
+});
+
+test("a model from a relative URL, or from dropped files, is the one that Node loads", async () => {
+  const models = await page.evaluate(async (names) => {
+    const { loadModel } = await load("rastile/loaders");
+    const dropped = new Map();
+    for (const name of names) dropped.set(name, new File([await (await fetch(name)).blob()], name));
+    const resolve = (path) => dropped.get(path);
+    return [await loadModel("sign.obj"), await loadModel(dropped.get("sign.obj"), { resolve })].map((model) => {
+      const parts = [];
+      model.traverse(({ geometry, material }) => {
+        if (geometry) parts.push([[...geometry.positions], material.color, [...(material.map?.data ?? [])]]);
+      });
+      return { parts, warnings: model.warnings };
+    });
+  }, Object.keys(SAMPLE));
+  const parts = drawablesOf(await loadModel(join(folder, "sign.obj"))).map(({ geometry, material }) => [
+    [...geometry.positions],
+    material.color,
+    [...(material.map?.data ?? [])],
+  ]);
+  expect(models).toEqual([
+    { parts, warnings: [] },
+    { parts, warnings: [] },
+  ]);
+  expect(page.errors).toEqual([]);
+});
+
+test("a missing library, or one on another origin, is a warning", async () => {
+  const other = await serve({ "a.mtl": "newmtl a" });
+  await page.route("**/abroad.obj", (route) => route.fulfill({ body: `mtllib ${other.url}a.mtl\n${TRIANGLE}f 1 2 3` }));
+  const warnings = await page.evaluate(async () => {
+    const { loadModel } = await load("rastile/loaders");
+    return [...(await loadModel("lonely.obj")).warnings, ...(await loadModel("abroad.obj")).warnings];
+  });
+  expect(warnings).toEqual([
+    expect.stringMatching(/gone\.mtl .*no such file/),
+    expect.stringMatching(/outside the model's origin/),
+  ]);
+  expect(other.requests).toEqual([]);
+});
+
+test("the page runs during a long parse, and can abort it", async () => {
+  const outcome = await page.evaluate(async (triangle) => {
+    const { loadModel } = await load("rastile/loaders");
+    const controller = new AbortController();
+    let share = 0;
+    const onProgress = ({ stage, loaded, total }) => {
+      if (stage !== "parse") return;
+      share = loaded / total;
+      setTimeout(() => controller.abort());
+    };
+    const file = new Blob([triangle, "f 1 2 3\n".repeat(5e6)]);
+    const { code } = await loadModel(file, { signal: controller.signal, onProgress }).catch((error) => error);
+    return { code, wasUnfinished: share < 1 };
+  }, TRIANGLE);
+  expect(outcome).toEqual({ code: "aborted", wasUnfinished: true });
+});

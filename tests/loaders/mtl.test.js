@@ -1,0 +1,136 @@
+import { describe, expect, test } from "vitest";
+import { cornersOf, drawablesOf, loadFiles, TRIANGLE } from "./helpers.js";
+import { BLUE, GREEN, RED, rgbaPng, WHITE } from "./image-files.js";
+
+const FACE = `${TRIANGLE}vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n`;
+const IMAGE = rgbaPng([[RED], [BLUE]]);
+
+async function loadMaterial(statements, files) {
+  const model = await loadFiles({
+    "a.obj": `mtllib a.mtl\nusemtl a\n${FACE}`,
+    "a.mtl": `newmtl a\n${statements}`,
+    ...files,
+  });
+  return { material: model.children[0].material, mesh: model.children[0], warnings: model.warnings };
+}
+
+describe("properties", () => {
+  test.each([
+    ["d 1\nTr 0", 1],
+    ["Tr 1\nd 1", 1],
+    ["d 0.25\nTr 0", 0.25],
+    ["Tr 0.25", 0.75],
+    ["d -halo 0.5", 0.5],
+    ["d 7", 1],
+    ["", 1],
+  ])("%j gives an opacity of %d", async (statements, opacity) => {
+    const { material } = await loadMaterial(statements);
+    expect([material.opacity, material.blending]).toEqual([opacity, opacity < 1 ? "alpha" : "opaque"]);
+  });
+
+  test.each([
+    ["Kd 1 0.5 0\nKe 0 0 0.2\nKs 1 1 1\nillum 2", 0xff8000, 0x000033],
+    ["KD 0.2", 0x333333, 0],
+    ["Kd 20 -1 1", 0xff00ff, 0],
+    ["Kd 0 0 0", 0, 0],
+    ["Kd 0 0 0\nmap_Kd a.png", 0xffffff, 0],
+    ["Ke 1 1 1\nmap_Ke a.png", 0xffffff, 0],
+  ])("%j gives its colours", async (statements, color, emissive) => {
+    expect((await loadMaterial(statements, { "a.png": IMAGE })).material).toMatchObject({ name: "a", color, emissive });
+  });
+
+  test("names may have spaces and #, and be in any one encoding", async () => {
+    const names = ["Material #1", "Material #2", "__proto__", "\xb2\xc4", "\xb2\xc5"];
+    const model = await loadFiles({
+      "a.obj": Buffer.from(
+        `${TRIANGLE}${names.map((name) => `usemtl ${name}\nf 1 2 3\n`).join("")}mtllib a.mtl`,
+        "latin1",
+      ),
+      "a.mtl": Buffer.from(names.map((name, index) => `newmtl ${name} \nKd 0 0 ${index / 255}\n`).join(""), "latin1"),
+    });
+    expect(model.children.map(({ material }) => material.color)).toEqual([0, 1, 2, 3, 4]);
+    expect(model.children[1].material.name).toBe("Material #2");
+  });
+});
+
+describe("maps", () => {
+  test.each([
+    ["-s 2 2 1 my file.png", "my file.png"],
+    ["-blendu on -mm 0 1 -o 0.5 -imfchan r 1 a.png", "1 a.png"],
+    ["a - b.png -bm 1", "a - b.png"],
+    ['"my file.png"', "my file.png"],
+    ["Map #1.png", "Map #1.png"],
+    [".\\maps\\wood.png", "maps/wood.png"],
+    ["MAPS/Wood.PNG", "maps/wood.png"],
+    ["caf\u00e9.png", "cafe\u0301.png"],
+    ["C:\\Users\\artist\\maps\\wood.png", "maps/wood.png"],
+    ["/home/artist/wood.png", "wood.png"],
+    ["../../maps/wood.png", "maps/wood.png"],
+    ["really-a-png.jpg", "really-a-png.jpg"],
+    [`data:image/png;base64,${IMAGE.toString("base64")}`, "unused"],
+  ])("map_Kd %s is found", async (statement, path) => {
+    const { material, warnings } = await loadMaterial(`map_Kd ${statement}`, { [path]: IMAGE });
+    expect(warnings).toEqual([]);
+    expect([...material.map.data]).toEqual([...BLUE, ...RED]);
+  });
+
+  test("-s, -o and -clamp apply", async () => {
+    const { mesh, material } = await loadMaterial("map_Kd -s 2 3 1 -clamp on a.png -o 0.5", { "a.png": IMAGE });
+    expect(cornersOf(mesh, "uvs").flat()).toEqual([0.5, 0, 2.5, 0, 0.5, 3]);
+    expect(material.map.wrap).toBe("clamp");
+  });
+
+  test("several libraries, in folders of their own, find their images and share them", async () => {
+    const { children, warnings } = await loadFiles({
+      "a.obj": `mtllib one.mtl lib\\number two.MTL\nmtllib three.mtl\n${["a", "b", "c"].map((name) => `usemtl ${name}\n${FACE}`).join("")}`,
+      "one.mtl": "newmtl a\nmap_Kd a.png",
+      "lib/number two.mtl": "newmtl b\nmap_Kd a.png\nnewmtl a\nKd 0 0 0",
+      "three.mtl": "newmtl c\nmap_Kd ./a.png",
+      "a.png": rgbaPng([[RED]]),
+      "lib/a.png": rgbaPng([[GREEN]]),
+    });
+    expect(warnings).toEqual([]);
+    expect(children.map(({ material }) => [...material.map.data])).toEqual([RED, GREEN, RED]);
+    expect(children[0].material.map).toBe(children[2].material.map);
+  });
+
+  test("map_d of the same image takes its alpha, and a hard edge is a cut-out", async () => {
+    const { material } = await loadMaterial("map_Kd a.png\nmap_d a.png", { "a.png": rgbaPng([[RED, [0, 9, 0, 0]]]) });
+    expect([...material.map.data]).toEqual([...RED, 0, 9, 0, 0]);
+    expect(material).toMatchObject({ alphaTest: 0.5, blending: "opaque" });
+  });
+
+  test("map_d of another image and size takes its brightness, and blends", async () => {
+    const files = { "a.png": rgbaPng([[RED, RED, BLUE, BLUE]]), "b.png": rgbaPng([[WHITE, [64, 64, 64, 255]]]) };
+    const { material } = await loadMaterial("map_Kd a.png\nmap_d b.png", files);
+    expect([...material.map.data]).toEqual([...RED, ...RED, 0, 0, 255, 64, 0, 0, 255, 64]);
+    expect(material.blending).toBe("alpha");
+  });
+});
+
+describe("what is missing", () => {
+  test("a library costs one warning", async () => {
+    const model = await loadFiles({ "a.obj": `mtllib gone.mtl\nmtllib gone.mtl\nusemtl a\n${FACE}usemtl b\n${FACE}` });
+    expect(drawablesOf(model).map(({ material }) => material.color)).toEqual([0xffffff, 0xffffff]);
+    expect(model.warnings).toEqual([expect.stringMatching(/gone\.mtl cannot be read: there is no such file/)]);
+  });
+
+  test.each([
+    [{}, /wood\.png cannot be read/],
+    [{ "wood.png": IMAGE.subarray(0, 40) }, /wood\.png cannot be decoded: it is cut short/],
+    [{ "wood.png": "BM\0\0" }, /wood\.png is not a PNG, JPEG or WebP/],
+  ])("a texture costs one warning, however many use it (%#)", async (files, message) => {
+    const model = await loadFiles({
+      "a.obj": `mtllib a.mtl\nusemtl a\n${FACE}usemtl b\n${FACE}`,
+      "a.mtl": "newmtl a\nKd 1 0 0\nmap_Kd wood.png\nnewmtl b\nmap_Kd wood.png\nnewmtl unused\nmap_Kd other.png",
+      ...files,
+    });
+    expect(model.children[0].material).toMatchObject({ color: 0xff0000, map: null });
+    expect(model.warnings).toEqual([expect.stringMatching(message)]);
+  });
+
+  test("materials that no library defines cost one warning", async () => {
+    const model = await loadFiles({ "a.obj": `mtllib a.mtl\nusemtl x\n${FACE}usemtl y\n${FACE}`, "a.mtl": "" });
+    expect(model.warnings).toEqual([expect.stringMatching(/"x", "y"/)]);
+  });
+});
