@@ -53,12 +53,21 @@ describe("properties", () => {
   });
 });
 
+test.each(["old\u00a0oak", "old \t oak", "old oak\0\0"])("the material %j is the one called old oak", async (name) => {
+  const model = await loadFiles({
+    "a.obj": `mtllib a.mtl\nusemtl old oak\n${FACE}`,
+    "a.mtl": `newmtl ${name}\nKd 1 0 0`,
+  });
+  expect(model.children[0].material.color).toBe(0xff0000);
+});
+
 describe("maps", () => {
   test.each([
     ["-s 2 2 1 my file.png", "my file.png"],
     ["-blendu on -mm 0 1 -o 0.5 -imfchan r 1 a.png", "1 a.png"],
     ["a - b.png -bm 1", "a - b.png"],
     ['"my file.png"', "my file.png"],
+    ["my\\ file.png", "my file.png"],
     ["Map #1.png", "Map #1.png"],
     [".\\maps\\wood.png", "maps/wood.png"],
     ["MAPS/Wood.PNG", "maps/wood.png"],

@@ -217,6 +217,7 @@ describe("files that are no models", () => {
     ["version https://git-lfs.github.com/spec/v1\nsize 12", /starts with "version https:..git-lfs/],
     ["<!doctype html>\n<p>Not found", /starts with "<!doctype html>"/],
     [`${TRIANGLE}f${" 1".repeat(40_000)}`, /line 4: a face has more than 32768 corners/],
+    [`${TRIANGLE}g ${"a".repeat(9000)}`, /line 4: a name is longer than 8192 bytes/],
   ])("case %#", (text, message) => expectError(loadFiles({ "model.obj": text }), "invalid-file", message));
 
   test("another format is refused, with those that are known", () =>

@@ -63,6 +63,11 @@ test("decimal commas are refused by name", async () => {
 test("a no-break space is shown, not passed over", async () => {
   await expectError(loadText("v 0 0 0\nv\u00a01 0 0"), "invalid-file", /line 2: .*<U\+a0>/);
   await expectError(loadText("v 0\u00a00 0"), "invalid-file", /line 1: .*<U\+a0>/);
+  await expectError(
+    loadFiles({ ...SAMPLE, "sign.mtl": "newmtl glass\nd\u00a00.5" }),
+    "invalid-file",
+    /line 2: .*<U\+a0>/,
+  );
 });
 
 test("numbers read as the nearest float, however they are printed", async () => {

@@ -5,7 +5,7 @@ export function isUrl(reference: string): boolean {
   return /^[a-z][a-z\d+.-]+:(\/\/|[^ ]*,)/i.test(reference);
 }
 
-export function baseName(path: string): string {
+function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
@@ -24,7 +24,8 @@ function normalize(path: string): string {
  */
 export function likelyPaths(reference: string, referrer = ""): string[] {
   if (/^data:/i.test(reference)) return [reference];
-  const path = reference.replaceAll("\\", "/");
+  // A backslash parts folders, unless it escapes a space.
+  const path = reference.replaceAll("\\ ", " ").replaceAll("\\", "/");
   const folders = [referrer.slice(0, referrer.lastIndexOf("/") + 1), ""];
   const within = (relative: string) =>
     folders.map((folder) => (isUrl(folder) ? folder + relative : normalize(folder + relative)));

@@ -1,5 +1,5 @@
-// Reads lines, words and numbers straight from a file's bytes. Numbers are nearly all of a model, and making a string
-// of each costs several times what the rest of a load does.
+// Reads lines, words and numbers straight from a file's bytes. Numbers are nearly all of a model, and a string for
+// each would take most of a load's time and memory.
 import { RastileError } from "../errors.ts";
 import { describeContent, type SourceFile } from "./format.ts";
 
@@ -12,11 +12,19 @@ const POWERS_OF_TEN = Float64Array.from({ length: 64 }, (_, exponent) => Number(
 const LARGEST_FLOAT = 3.4e38;
 /** How C libraries print NaN and infinity. */
 const NOT_FINITE = /^[-+]?(nan|inf|1\.#)/i;
+/** In bytes read as Latin-1: spaces, control characters and UTF-8's no-break space. */
+const BLANKS = /(?:[^!-\uffff]|\xc2\xa0)+/g;
 const LONGEST_WORD = 64;
-const LONGEST_NAME = 1 << 24;
+const LONGEST_NAME = 1 << 13;
+/** With room for an image in a data URL. */
+const LONGEST_STATEMENT = 1 << 24;
 
 const utf8 = new TextDecoder();
 const latin1 = new TextDecoder("latin1");
+
+function decodeJoined(decoder: TextDecoder, bytes: Uint8Array): string {
+  return decoder.decode(bytes).replace(/\\[ \t]*[\r\n]+/g, " ");
+}
 
 export interface Name {
   text: string;
@@ -98,23 +106,16 @@ export class TextScanner {
     return utf8.decode(this.#bytes.slice(start, Math.min(this.offset, start + LONGEST_WORD)));
   }
 
-  /** The rest of the statement. Only a `#` between blanks starts a comment here, as "Material #2" is a common name. */
+  /** The rest of the statement. */
+  rest(): string {
+    return decodeJoined(utf8, this.#restBytes(LONGEST_STATEMENT)).trim();
+  }
+
+  /** The rest of the statement, as a name that other statements refer to. */
   name(): Name {
-    this.hasWord();
-    const start = this.offset;
-    for (let byte = this.#byteAt(start); byte !== LINE_FEED && byte !== RETURN; byte = this.#byteAt(this.offset)) {
-      if (byte === HASH && this.#byteAt(this.offset - 1) <= SPACE && this.#byteAt(this.offset + 1) <= SPACE) break;
-      if (byte !== BACKSLASH || !this.#passContinuation()) this.offset++;
-    }
-    if (this.offset - start > LONGEST_NAME) this.fail(`a name is ${this.offset - start} bytes long`);
-    const bytes = this.#bytes.slice(start, this.offset);
-    const decode = (decoder: TextDecoder) => decoder.decode(bytes).replace(/\\[ \t]*[\r\n]+/g, " ");
-    return {
-      text: decode(utf8).trim(),
-      key: decode(latin1)
-        .replace(/[ \t]+/g, " ")
-        .replace(/ $/, ""),
-    };
+    const bytes = this.#restBytes(LONGEST_NAME);
+    const key = decodeJoined(latin1, bytes).replace(BLANKS, " ").replace(/ $/, "");
+    return { text: decodeJoined(utf8, bytes).replaceAll("\0", "").trim(), key };
   }
 
   /** A number that fits a float. */
@@ -197,6 +198,18 @@ export class TextScanner {
   #endsWord(offset: number): boolean {
     const byte = this.#byteAt(offset);
     return byte <= SPACE || byte === HASH || byte === BACKSLASH;
+  }
+
+  /** Only a `#` between blanks starts a comment here, as "Material #2" is a common name. */
+  #restBytes(longest: number): Uint8Array {
+    this.hasWord();
+    const start = this.offset;
+    for (let byte = this.#byteAt(start); byte !== LINE_FEED && byte !== RETURN; byte = this.#byteAt(this.offset)) {
+      if (byte === HASH && this.#byteAt(this.offset - 1) <= SPACE && this.#byteAt(this.offset + 1) <= SPACE) break;
+      if (byte !== BACKSLASH || !this.#passContinuation()) this.offset++;
+    }
+    if (this.offset - start > longest) this.fail(`a name is longer than ${longest} bytes`);
+    return this.#bytes.slice(start, this.offset);
   }
 
   #lineEnd(offset: number): number {

@@ -36,6 +36,7 @@ export function parseMtl(file: SourceFile, materials: Map<string, MtlMaterial>, 
   let material: MtlMaterial | undefined;
   while (text.nextStatement()) {
     const keyword = text.word().toLowerCase();
+    if (keyword.includes("\u00a0")) text.failAtWord("a keyword and a plain space");
     if (keyword === "newmtl") {
       const { key } = text.name();
       material = {};
@@ -75,7 +76,7 @@ function readColor(text: TextScanner): number {
 /** Options, then a file's name, which may have spaces, and then, against the format's rules, maybe more options. */
 function readMap(text: TextScanner): MtlMap | undefined {
   const map: MtlMap = { paths: [], scale: [1, 1], offset: [0, 0], isClamped: false };
-  const rest = readMapOptions(text, text.name().text, map);
+  const rest = readMapOptions(text, text.rest(), map);
   const [name] = rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1);
   readMapOptions(text, rest.slice(name.length).trim(), map);
   return name ? { ...map, paths: likelyPaths(name.replaceAll('"', ""), text.fileName) } : undefined;

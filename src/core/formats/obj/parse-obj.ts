@@ -40,6 +40,7 @@ class ObjParser {
     ["0", NO_SMOOTHING],
     ["off", NO_SMOOTHING],
   ]);
+  readonly #nameNumbers = new Map<string, number>();
   readonly #warned = new Set<string>();
   #object = NO_NAME;
   #group = NO_NAME;
@@ -100,10 +101,7 @@ class ObjParser {
         this.#enter(this.#object, this.#group, text.name());
         break;
       case "mtllib":
-        // Spaces part the libraries, but are also found inside their names.
-        for (const name of text.name().text.split(/(?<=\.mtl"?)\s+/i))
-          this.file.libraries.add(name.replaceAll('"', ""));
-        this.file.libraries.delete("");
+        this.#readLibraries();
         break;
       default:
         this.#skipUnknown(keyword);
@@ -197,6 +195,13 @@ class ObjParser {
     part.corners.push3(position, uv, normal);
   }
 
+  /** Spaces part the libraries, but are also found inside their names. */
+  #readLibraries(): void {
+    const { libraries } = this.file;
+    for (const name of this.#text.rest().split(/(?<=\.mtl"?)\s+/i)) if (name) libraries.add(name.replaceAll('"', ""));
+    this.#context.budget.files.check(libraries.size, this.#text.fileName);
+  }
+
   #readSmoothingGroup(): void {
     const label = this.#text.word().toLowerCase();
     this.#text.skipStatement();
@@ -213,13 +218,19 @@ class ObjParser {
 
   #partFor(kind: ElementKind): Part {
     if (this.#lastPart?.kind === kind) return this.#lastPart;
-    const key = [kind, this.#object.key, this.#group.key, this.#material.key].join("\n");
+    const key = [kind, ...[this.#object, this.#group, this.#material].map((name) => this.#numberOf(name))].join();
     this.#lastPart = this.#parts.get(key);
     if (this.#lastPart) return this.#lastPart;
     this.#context.budget.objects.spend(1, this.#text.fileName);
     this.#lastPart = new Part(kind, this.#object, this.#group, this.#material);
     this.#parts.set(key, this.#lastPart);
     return this.#lastPart;
+  }
+
+  /** Keeps the keys of parts short, however long a name they share. */
+  #numberOf({ key }: Name): number {
+    if (!this.#nameNumbers.has(key)) this.#nameNumbers.set(key, this.#nameNumbers.size);
+    return this.#nameNumbers.get(key) as number;
   }
 
   /** Counts one more line or point, and gives the part it belongs to. */
