@@ -13,7 +13,8 @@ function accessors(name, type, offset) {
   set ${name}(value: boolean) { ${view}.setUint8(${at}, +value); }`;
   }
   if (type === "u64") {
-    return `get ${name}(): number { return Number(${view}.getBigUint64(${at}, true)); }`;
+    return `get ${name}(): number { return Number(${view}.getBigUint64(${at}, true)); }
+  set ${name}(value: number) { ${view}.setBigUint64(${at}, BigInt(value), true); }`;
   }
   const scalar = SCALARS[type] ?? "Uint32";
   return `get ${name}(): number { return ${view}.get${scalar}(${at}, true); }

@@ -1,1 +1,4 @@
-console.log(1);
+import { expose } from "comlink";
+import { JobLoop } from "./job-loop.ts";
+
+expose(new JobLoop(() => postMessage(null)));

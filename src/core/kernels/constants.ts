@@ -53,6 +53,7 @@ export enum Blending {
 
 /** A set of faces, as bits. */
 export enum Side {
+  None = 0,
   Front = 1,
   Back = 2,
   Double = 3,
@@ -86,7 +87,6 @@ export enum Stage {
   Occlude,
   Bin,
   Sort,
-  Split,
   Raster,
   Done,
 }
@@ -114,3 +114,5 @@ export const AFFINE_BYTES = 96;
 export const TEXEL_BYTES = 8;
 /** Lanes lie this far apart, so that no two threads write to one cache line. */
 export const LANE_BYTES = 128;
+/** Each thread's scratch memory. */
+export const WORKSPACE_BYTES = 2 << 20;

@@ -171,7 +171,7 @@ export class SceneRecord {
 @unmanaged
 export class Lane {
   trianglesDrawn: f64;
-  trianglesOccluded: f64;
+  slotsOccluded: i32;
   /** What is left of the piece of the arena that it last took. */
   cursor: usize;
   end: usize;
@@ -229,7 +229,7 @@ export class Frame {
   width: i32;
   height: i32;
   pixels: usize;
-  /** For each tile, 1 + the pixel that it is known to be filled with, or 0: 64 bits each. */
+  /** For each tile, 1 + the pixel that it is known to be filled with, or 0. They take 64 bits each. */
   tileFills: usize;
 
   // Settings.
@@ -237,8 +237,9 @@ export class Frame {
   /** How many threads draw tiles. */
   rasterThreadCount: i32;
   lodError: f32;
+  /** Occluders are drawn ahead only if they may hide more slots than this. */
+  slotsToOcclude: i32;
   culls: bool;
-  mayOcclude: bool;
   /** Sorting is a stage of its own, for other threads than those that draw the tiles. */
   sortsApart: bool;
   tintsThreads: bool;
@@ -251,6 +252,8 @@ export class Frame {
   /** Goes on counting when the arena is full, so that the caller learns how much is needed. */
   arenaUsed: u64;
   failure: i32;
+  /** The most that the left, top, right and bottom of a box of pixels can be. */
+  boxLimits: v128;
   tilesAcross: i32;
   tileCount: i32;
   cullResults: usize;
@@ -259,13 +262,10 @@ export class Frame {
   /** The `Item` of each slot. */
   slotItems: usize;
   occludes: bool;
-  /** For each tile: the farthest depth of its occluders, and the same for each of its stamps. */
-  occluderTileDepths: usize;
-  occluderStampDepths: usize;
+  /** For each tile, the `Horizon` of its occluders. */
+  occluderHorizons: usize;
   regions: usize;
   /** The first region of each tile job, and one more entry to end the last. */
   tileJobStarts: usize;
   tileJobCount: i32;
-  parts: usize;
-  partCount: i32;
 }

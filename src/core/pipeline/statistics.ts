@@ -63,3 +63,13 @@ export interface FrameStats {
   /** Every job, by starting time, if the renderer's `timeline` is on. */
   timeline?: TimelineEntry[];
 }
+
+/** @internal Adds work that the caller did outside the kernels: the first step of a frame, or a new last one. */
+export function addCallerStage(stats: FrameStats, stage: "snapshot" | "present", startMs: number, endMs: number): void {
+  const [caller] = stats.threads;
+  stats.stageMs[stage] = caller.stageMs[stage] = endMs - startMs;
+  caller.busyMs += endMs - startMs;
+  caller.jobs[stage] = 1;
+  if (stage === "snapshot") stats.timeline?.unshift({ thread: 0, stage, step: 0, startMs, endMs });
+  else stats.timeline?.push({ thread: 0, stage, step: (stats.timeline.at(-1)?.step ?? 0) + 1, startMs, endMs });
+}

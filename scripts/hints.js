@@ -1,0 +1,16 @@
+// Two comments in the kernels' source are instructions to the build.
+
+/** `// @unroll` repeats the body of the counting loop below it, since neither the compiler nor V8 would. */
+function unroll(source) {
+  const loop = /^( *)\/\/ @unroll\n *for \(let (\w+) = 0; \2 < (\d+); \2\+\+\) \{\n([\s\S]*?)^\1\}$/gm;
+  return source.replace(loop, (_, _indent, counter, count, body) =>
+    Array.from({ length: count }, (_, value) => `{ const ${counter} = ${value};\n${body}}`).join("\n"),
+  );
+}
+
+/** `// @inline` is the decorator, which Biome cannot parse on a free function. */
+export function expandHints(source) {
+  const expanded = unroll(source.replace(/^\/\/ @inline$/gm, "@inline"));
+  if (expanded.includes("// @unroll")) throw new Error("// @unroll must precede `for (let i = 0; i < 4; i++) {`");
+  return expanded;
+}

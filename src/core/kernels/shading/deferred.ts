@@ -1,0 +1,166 @@
+// Shades each pixel of the visibility buffer once. First every id becomes a surface, then the surfaces are set up in
+// one loop, whose cache misses overlap, and then the pixels go to the batches of their programs.
+import { TILE_SIZE } from "../constants";
+import { addressOf, after, setWord, wordAt } from "../support/arrays";
+import { frame, reserve } from "../support/context";
+import { allX, choose, first, splatInt } from "../support/simd";
+import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../tiles/buffers";
+import { batchFor, flushBatches, makeRoom } from "./batch";
+import { Batch } from "./quad";
+import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+
+/** One for each pixel at most, and one that is written ahead. */
+const surfaces = reserve((TILE_SIZE * TILE_SIZE + 2) * SURFACE_BYTES);
+
+/** The surface of a recent id. When two ids collide, one of them is merely set up twice. */
+@unmanaged
+class Recent {
+  id: i32;
+  surface: usize;
+}
+
+const RECENT_BITS = 10;
+const recents = reserve(offsetof<Recent>() << RECENT_BITS);
+memory.fill(recents, 0xff, offsetof<Recent>() << RECENT_BITS);
+
+/** Stamps that hold one id, and stamps that hold more, each as y << 8 | x. */
+const uniformStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
+const mixedStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
+let uniformCount = 0;
+let mixedCount = 0;
+
+// @inline
+function recentOf(table: usize, id: i32): Recent {
+  return changetype<Recent>(table + ((id * 0x61c88647) >>> (32 - RECENT_BITS)) * offsetof<Recent>());
+}
+
+/** Replaces a pixel's id by its surface, with no branch. `unused` is the next free surface, before and after. */
+// @inline
+function assignSurface(pixel: usize, table: usize, unused: usize): usize {
+  const id = load<i32>(pixel, IDS);
+  const recent = recentOf(table, id);
+  const isNew = recent.id !== id;
+  const surface = select(unused, recent.surface, isNew);
+  recent.id = id;
+  recent.surface = surface;
+  changetype<Surface>(unused).id = id;
+  store<usize>(pixel, surface, IDS);
+  return select(unused + SURFACE_BYTES, unused, isNew);
+}
+
+// @inline
+function fillStamp(pixel: usize, color: v128): void {
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    v128.store(pixel + down * PITCH, color, COLORS);
+  }
+}
+
+/** Returns the end of the surfaces. */
+function classifyStamps(): usize {
+  const table = recents;
+  const background = splatInt(frame.backgroundPixel);
+  let unused = surfaces;
+  uniformCount = mixedCount = 0;
+  for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
+    for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
+      const pixel = pixelAt(x, y);
+      const id = allX(v128.load(pixel, IDS));
+      const upper = v128.or(v128.xor(v128.load(pixel, IDS), id), v128.xor(v128.load(pixel, IDS + PITCH), id));
+      const lower = v128.or(
+        v128.xor(v128.load(pixel, IDS + 2 * PITCH), id),
+        v128.xor(v128.load(pixel, IDS + 3 * PITCH), id),
+      );
+      fillStamp(pixel, background);
+      if (v128.any_true(v128.or(upper, lower))) {
+        setWord(mixedStamps, mixedCount++, (y << 8) | x);
+        // @unroll
+        for (let index = 0; index < 16; index++) {
+          unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused);
+        }
+      } else if (first(id) !== 0) {
+        setWord(uniformStamps, uniformCount++, (y << 8) | x);
+        unused = assignSurface(pixel, table, unused);
+      }
+    }
+  }
+  return unused;
+}
+
+function setUpSurfaces(end: usize): void {
+  for (let address = surfaces; address < end; address += SURFACE_BYTES) {
+    const surface = changetype<Surface>(address);
+    recentOf(recents, surface.id).id = -1;
+    if (surface.id === 0) surface.program = 0;
+    else setUpSurface(surface, false);
+  }
+}
+
+// @inline
+function addQuad(batch: Batch, pixel: usize, x: i32, y: i32, owners: v128, mask: v128, isUniform: bool): void {
+  const quad = batch.end;
+  quad.pixel = pixel;
+  quad.x = f32(x);
+  quad.y = f32(y);
+  quad.isUniform = isUniform;
+  quad.surfaces = owners;
+  quad.mask = mask;
+  quad.depth = v128.load(pixel, DEPTHS);
+  batch.end = after(quad);
+}
+
+// @inline
+function surfaceAt(pixel: usize, across: i32): Surface {
+  return changetype<Surface>(load<usize>(pixel + 4 * across, IDS));
+}
+
+/** Stands for no batch: it has the program that no quad is queued for. */
+const noBatch = changetype<Batch>(reserve(offsetof<Batch>()));
+noBatch.program = 0;
+
+function queueUniformStamps(): void {
+  let batch = noBatch;
+  for (let index = 0; index < uniformCount; index++) {
+    const x = wordAt(uniformStamps, index) & 0xff;
+    const y = wordAt(uniformStamps, index) >> 8;
+    const pixel = pixelAt(x, y);
+    const surface = surfaceAt(pixel, 0);
+    if (surface.program === 0) continue;
+    if (surface.program !== batch.program) batch = batchFor(surface);
+    makeRoom(batch, STAMP_SIZE);
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      addQuad(batch, pixel + down * PITCH, x, y + down, splatInt(i32(addressOf(surface))), splatInt(-1), true);
+    }
+  }
+}
+
+function queueMixedStamps(): void {
+  let batch = noBatch;
+  for (let index = 0; index < STAMP_SIZE * mixedCount; index++) {
+    const x = wordAt(mixedStamps, index >> 2) & 0xff;
+    const y = (wordAt(mixedStamps, index >> 2) >> 8) + (index & 3);
+    const pixel = pixelAt(x, y);
+    const programs = i32x4(
+      surfaceAt(pixel, 0).program,
+      surfaceAt(pixel, 1).program,
+      surfaceAt(pixel, 2).program,
+      surfaceAt(pixel, 3).program,
+    );
+    for (let waiting = i32x4.bitmask(i32x4.eq(programs, splatInt(0))) ^ 15; waiting; ) {
+      const lead = surfaceAt(pixel, ctz(waiting));
+      if (lead.program !== batch.program) batch = batchFor(lead);
+      makeRoom(batch, 1);
+      const mask = i32x4.eq(programs, splatInt(lead.program));
+      addQuad(batch, pixel, x, y, choose(mask, v128.load(pixel, IDS), splatInt(i32(addressOf(lead)))), mask, false);
+      waiting &= ~i32x4.bitmask(mask);
+    }
+  }
+}
+
+export function shadeVisible(): void {
+  setUpSurfaces(classifyStamps());
+  queueUniformStamps();
+  queueMixedStamps();
+  flushBatches();
+}

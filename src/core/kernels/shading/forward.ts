@@ -1,0 +1,79 @@
+// Cutout and ordered triangles go straight from their stamps to a batch, with the pixels that pass the depth test.
+import { Pass } from "../geometry/draws";
+import { addressOf, after, at } from "../support/arrays";
+import { reserve } from "../support/context";
+import { first, plus, splat, splatInt, spread, toFloats } from "../support/simd";
+import { DEPTHS, PITCH, STAMP_SIZE } from "../tiles/buffers";
+import { Setup } from "../tiles/setup";
+import { columnsOf, coveredDepth, depthAcross, edgeAt, Stamp } from "../tiles/stamp";
+import { batchFor, flushBatches, makeRoom } from "./batch";
+import { Batch, Quad } from "./quad";
+import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+
+/** Surfaces are used in turn. When the last is used, the batches are shaded, which frees them all. */
+const SURFACE_COUNT = 64;
+const surfaces = reserve(SURFACE_COUNT * SURFACE_BYTES);
+let surfaceCount = 0;
+
+// Of the triangle that the last stamp belonged to.
+let current = changetype<Setup>(0);
+let surface = changetype<Surface>(surfaces);
+let batch = changetype<Batch>(0);
+let program = 0;
+
+/** Call when the records of `Setup` are reused. */
+export function forgetTriangle(): void {
+  current = changetype<Setup>(0);
+}
+
+function beginTriangle(setup: Setup, pass: Pass): void {
+  if (surfaceCount === SURFACE_COUNT) {
+    flushBatches();
+    surfaceCount = 0;
+  }
+  current = setup;
+  surface = changetype<Surface>(surfaces + surfaceCount++ * SURFACE_BYTES);
+  surface.id = first(setup.id);
+  setUpSurface(surface, pass === Pass.Cutout);
+  // Order holds within a batch and not between batches, so only one may be open.
+  if (pass === Pass.Ordered && surface.program !== program) flushBatches();
+  program = surface.program;
+  batch = batchFor(surface);
+}
+
+export function emitStamps(stamp: Stamp, end: Stamp, pass: Pass): void {
+  for (; stamp !== end; stamp = after(stamp)) {
+    const setup = stamp.setup;
+    if (setup !== current) beginTriangle(setup, pass);
+    makeRoom(batch, STAMP_SIZE);
+    const x = columnsOf(stamp);
+    const row = splatInt(stamp.y);
+    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+    const across = depthAcross(setup, x);
+    const owners = splatInt(i32(addressOf(surface)));
+    const left = f32(stamp.x);
+    let y = toFloats(row);
+    let quad = batch.end;
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      const pixel = stamp.pixel + down * PITCH;
+      const depth = coveredDepth(a, b, c, across, spread(setup.depthPerY), y, spread(setup.nearest));
+      const mask = i32x4.ge_s(depth, v128.and(v128.load(pixel, DEPTHS), spread(setup.testsDepth)));
+      quad.pixel = pixel;
+      quad.x = left;
+      quad.y = f32x4.extract_lane(y, 0);
+      quad.isUniform = true;
+      quad.surfaces = owners;
+      quad.mask = mask;
+      quad.depth = depth;
+      quad = at<Quad>(addressOf(quad), i32(v128.any_true(mask)));
+      a = i32x4.add(a, spread(setup.edgeAPerY));
+      b = i32x4.add(b, spread(setup.edgeBPerY));
+      c = i32x4.add(c, spread(setup.edgeCPerY));
+      y = plus(y, splat(1));
+    }
+    batch.end = quad;
+  }
+}

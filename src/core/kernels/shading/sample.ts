@@ -1,0 +1,192 @@
+// Texturing, in two loops. The first finds each pixel's 2x2 texels and their weights. The second fetches and blends
+// them, and since all its addresses are known, the processor overlaps its cache misses.
+import { Filter, TEXEL_BYTES, TEXEL_ONE, Wrap } from "../constants";
+import { TextureRecord } from "../records";
+import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../support/arrays";
+import { reserve } from "../support/context";
+import {
+  allW,
+  allX,
+  allY,
+  allZ,
+  eachW,
+  eachX,
+  eachY,
+  eachZ,
+  first,
+  greater,
+  minus,
+  mulAdd,
+  rounded,
+  saturated,
+  splat,
+  splatInt,
+  spread,
+  times,
+  toFloats,
+} from "../support/simd";
+import { Batch, QUADS_PER_BATCH } from "./quad";
+import { textureOf } from "./surface";
+
+/** Of four pixels, in one mip level. */
+@unmanaged
+class Taps {
+  /** The addresses of two texels side by side. */
+  upper: v128;
+  lower: v128;
+  /** Pairs of 16-bit weights: of the upper texel, and of the lower. */
+  leftWeights: v128;
+  rightWeights: v128;
+}
+
+/** What the weights of a pixel add up to. */
+const WHOLE = 16384;
+
+const nearerTaps = reserve(QUADS_PER_BATCH * bytesOf<Taps>());
+const fartherTaps = reserve(QUADS_PER_BATCH * bytesOf<Taps>());
+
+// @inline
+function fraction(value: v128): v128 {
+  return minus(value, f32x4.floor(value));
+}
+
+/** Into 0..1, whatever the coordinate, so that no address leaves the texture. */
+// @inline
+function wrapped(coordinate: v128, wrap: Wrap): v128 {
+  if (wrap === Wrap.Repeat) return greater(splat(0), fraction(coordinate));
+  if (wrap === Wrap.Clamp) return saturated(coordinate);
+  const sawtooth = mulAdd(fraction(times(coordinate, splat(0.5))), splat(2), splat(-1));
+  return greater(splat(0), minus(splat(1), f32x4.abs(sawtooth)));
+}
+
+/** `x` and `y` are in texels, and `share` is the weight that this level has in all. */
+// @inline
+function setTaps(taps: Taps, x: v128, y: v128, origin: v128, rowBytes: v128, share: v128, blends: bool): void {
+  if (blends) {
+    x = minus(x, splat(0.5));
+    y = minus(y, splat(0.5));
+  }
+  const column = f32x4.floor(x);
+  const row = f32x4.floor(y);
+  const upper = i32x4.add(i32x4.mul(rounded(row), rowBytes), i32x4.shl(rounded(column), ctz(TEXEL_BYTES)));
+  taps.upper = i32x4.add(upper, origin);
+  taps.lower = i32x4.add(i32x4.add(upper, origin), rowBytes);
+  if (!blends) return;
+  const right = times(minus(x, column), share);
+  const lowerRight = rounded(times(minus(y, row), right));
+  const lowerLeft = i32x4.sub(rounded(times(minus(y, row), share)), lowerRight);
+  const upperRight = i32x4.sub(rounded(right), lowerRight);
+  const upperLeft = i32x4.sub(i32x4.sub(rounded(share), rounded(right)), lowerLeft);
+  taps.leftWeights = i32x4.add(i32x4.shl(lowerLeft, 16), v128.and(upperLeft, splatInt(0xffff)));
+  taps.rightWeights = i32x4.add(i32x4.shl(lowerRight, 16), upperRight);
+}
+
+// @inline
+function findTaps(taps: Taps, u: v128, v: v128, levels: usize, level: v128, share: v128, blends: bool): void {
+  const a = vectorAt(levels, first(level));
+  let width = allX(a);
+  let height = allY(a);
+  let rowBytes = allZ(a);
+  let origin = allW(a);
+  if (v128.any_true(v128.xor(level, allX(level)))) {
+    const b = vectorAt(levels, i32x4.extract_lane(level, 1));
+    const c = vectorAt(levels, i32x4.extract_lane(level, 2));
+    const d = vectorAt(levels, i32x4.extract_lane(level, 3));
+    width = eachX(a, b, c, d);
+    height = eachY(a, b, c, d);
+    rowBytes = eachZ(a, b, c, d);
+    origin = eachW(a, b, c, d);
+  }
+  setTaps(taps, times(u, width), times(v, height), origin, rowBytes, share, blends);
+}
+
+// @inline
+function findNearestLevel(batch: Batch, texture: TextureRecord, blends: bool): void {
+  const levels = texture.levels;
+  const lastLevel = splatInt(texture.levelCount - 1);
+  const wrapU = texture.wrapU;
+  const wrapV = texture.wrapV;
+  let taps = at<Taps>(nearerTaps, 0);
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    // Half the exponent of twice the footprint is the logarithm of the step, rounded.
+    const exponent = i32x4.sub(greater(splat(1), quad.footprint), splat(0.5));
+    const level = i32x4.min_s(i32x4.shr_s(exponent, 24), lastLevel);
+    findTaps(taps, wrapped(quad.u, wrapU), wrapped(quad.v, wrapV), levels, level, splat(f32(WHOLE)), blends);
+    taps = after(taps);
+  }
+}
+
+/** To within 0.002, of a value of at least 1: its exponent, and a cubic for its mantissa. */
+// @inline
+function logarithm(value: v128): v128 {
+  const linear = times(toFloats(i32x4.sub(value, splat(1))), splat(1.0 / 8388608));
+  const mantissa = fraction(linear);
+  return mulAdd(times(mantissa, minus(splat(1), mantissa)), mulAdd(mantissa, splat(-0.1564), splat(0.4209)), linear);
+}
+
+function findTwoLevels(batch: Batch, texture: TextureRecord): void {
+  const lastLevel = splatInt(texture.levelCount - 1);
+  for (let quad = batch.start, index = 0; quad !== batch.end; quad = after(quad)) {
+    const exact = times(logarithm(greater(splat(1), quad.footprint)), splat(0.5));
+    const nearer = i32x4.min_s(rounded(f32x4.floor(exact)), lastLevel);
+    const farther = i32x4.min_s(i32x4.add(nearer, splatInt(1)), lastLevel);
+    const share = f32x4.nearest(times(fraction(exact), splat(f32(WHOLE))));
+    const u = wrapped(quad.u, texture.wrapU);
+    const v = wrapped(quad.v, texture.wrapV);
+    findTaps(at<Taps>(nearerTaps, index), u, v, texture.levels, nearer, minus(splat(f32(WHOLE)), share), true);
+    findTaps(at<Taps>(fartherTaps, index++), u, v, texture.levels, farther, share, true);
+  }
+}
+
+/** The weighted sum of one pixel's four texels: red, green, blue and alpha as integers. */
+// @inline
+function blended(taps: Taps, pixel: i32): v128 {
+  const own = laneOf(taps, pixel);
+  const upper = v128.load(first(own.upper));
+  const lower = v128.load(first(own.lower));
+  const left = v128.shuffle<i16>(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
+  const right = v128.shuffle<i16>(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
+  return i32x4.add(
+    i32x4.dot_i16x8_s(left, spread(own.leftWeights)),
+    i32x4.dot_i16x8_s(right, spread(own.rightWeights)),
+  );
+}
+
+// @inline
+function fetched(taps: Taps, pixel: i32, filter: Filter): v128 {
+  if (filter === Filter.Nearest) return v128.load16x4_u(first(laneOf(taps, pixel).upper));
+  if (filter === Filter.Bilinear) return blended(taps, pixel);
+  return i32x4.add(blended(taps, pixel), blended(changetype<Taps>(addressOf(taps) - nearerTaps + fartherTaps), pixel));
+}
+
+// @inline
+function modulate(batch: Batch, filter: Filter): void {
+  const scale = splat(1.0 / f32(filter === Filter.Nearest ? TEXEL_ONE : TEXEL_ONE * WHOLE));
+  let taps = at<Taps>(nearerTaps, 0);
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    const a = fetched(taps, 0, filter);
+    const b = fetched(taps, 1, filter);
+    const c = fetched(taps, 2, filter);
+    const d = fetched(taps, 3, filter);
+    quad.red = times(times(toFloats(eachX(a, b, c, d)), scale), quad.red);
+    quad.green = times(times(toFloats(eachY(a, b, c, d)), scale), quad.green);
+    quad.blue = times(times(toFloats(eachZ(a, b, c, d)), scale), quad.blue);
+    quad.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), quad.alpha);
+    taps = after(taps);
+  }
+}
+
+/** Multiplies the colour of each pixel by the map's. */
+export function sample(batch: Batch): void {
+  const texture = textureOf(batch.draw);
+  if (texture.filter === Filter.Bilinear) {
+    findNearestLevel(batch, texture, true);
+    modulate(batch, Filter.Bilinear);
+  } else if (texture.filter === Filter.Nearest) {
+    findNearestLevel(batch, texture, false);
+    modulate(batch, Filter.Nearest);
+  } else {
+    findTwoLevels(batch, texture);
+    modulate(batch, Filter.Trilinear);
+  }
+}

@@ -1,0 +1,173 @@
+// Words for four floats at a time. All of them give the same bits on every machine.
+
+export function splat(value: f32): v128 {
+  return f32x4.splat(value);
+}
+
+export function splatInt(value: i32): v128 {
+  return i32x4.splat(value);
+}
+
+export function plus(a: v128, b: v128): v128 {
+  return f32x4.add(a, b);
+}
+
+export function minus(a: v128, b: v128): v128 {
+  return f32x4.sub(a, b);
+}
+
+export function times(a: v128, b: v128): v128 {
+  return f32x4.mul(a, b);
+}
+
+export function over(a: v128, b: v128): v128 {
+  return f32x4.div(a, b);
+}
+
+/** a * b + c, rounded twice. */
+// @inline
+export function mulAdd(a: v128, b: v128, c: v128): v128 {
+  return f32x4.add(f32x4.mul(a, b), c);
+}
+
+/** Gives `bound` if `value` is NaN, as does `greater`. */
+export function lesser(bound: v128, value: v128): v128 {
+  return f32x4.pmin(bound, value);
+}
+
+export function greater(bound: v128, value: v128): v128 {
+  return f32x4.pmax(bound, value);
+}
+
+/** Clamps to 0..1, and turns NaN into 0. */
+// @inline
+export function saturated(value: v128): v128 {
+  return lesser(splat(1), greater(splat(0), value));
+}
+
+/** Adding this to a float within 2^22 of zero leaves the nearest integer in its low bits. */
+export const ROUNDER: f32 = 12582912;
+
+/** The nearest integers, of floats within 2^22 of zero. It is several times faster than a conversion. */
+// @inline
+export function rounded(value: v128): v128 {
+  return i32x4.sub(plus(value, splat(ROUNDER)), splat(ROUNDER));
+}
+
+export function toFloats(integers: v128): v128 {
+  return f32x4.convert_i32x4_s(integers);
+}
+
+// @inline
+export function choose(mask: v128, ifSet: v128, ifClear: v128): v128 {
+  return v128.bitselect(ifSet, ifClear, mask);
+}
+
+// Lanes. On a field of a record, each of these three compiles to one narrow load.
+
+// @inline
+export function first(vector: v128): i32 {
+  return i32x4.extract_lane(vector, 0);
+}
+
+// @inline
+export function firstFloat(vector: v128): f32 {
+  return f32x4.extract_lane(vector, 0);
+}
+
+// @inline
+export function spread(vector: v128): v128 {
+  return i32x4.splat(i32x4.extract_lane(vector, 0));
+}
+
+export function allX(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 0, 0, 0, 0);
+}
+
+export function allY(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 1, 1, 1, 1);
+}
+
+export function allZ(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 2, 2, 2, 2);
+}
+
+export function allW(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 3, 3, 3, 3);
+}
+
+// A transposition is two steps: the pairs of (a, b) and of (c, d), and then the halves of those.
+
+export function lowPairs(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+}
+
+export function highPairs(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+}
+
+export function lowHalves(a: v128, b: v128): v128 {
+  return v128.shuffle<f64>(a, b, 0, 2);
+}
+
+export function highHalves(a: v128, b: v128): v128 {
+  return v128.shuffle<f64>(a, b, 1, 3);
+}
+
+// Vectors in space: one to a register, or four across three registers.
+
+export function yzx(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 1, 2, 0, 3);
+}
+
+export function zxy(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 2, 0, 1, 3);
+}
+
+// @inline
+export function cross(a: v128, b: v128): v128 {
+  return yzx(minus(times(a, yzx(b)), times(yzx(a), b)));
+}
+
+/** x + y + z, in every lane. */
+// @inline
+export function sum3(vector: v128): v128 {
+  return plus(plus(allX(vector), allY(vector)), allZ(vector));
+}
+
+// @inline
+export function dot3(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  return plus(plus(times(ax, bx), times(ay, by)), times(az, bz));
+}
+
+/** The columns `a`, `b` and `c`, weighted by the lanes of `weights`. */
+// @inline
+export function combined(a: v128, b: v128, c: v128, weights: v128): v128 {
+  return dot3(a, b, c, allX(weights), allY(weights), allZ(weights));
+}
+
+export function withW(vector: v128, w: f32): v128 {
+  return f32x4.replace_lane(vector, 3, w);
+}
+
+// One lane of each of four vectors. The engine shares the steps between those that are used together.
+
+// @inline
+export function eachX(a: v128, b: v128, c: v128, d: v128): v128 {
+  return lowHalves(lowPairs(a, b), lowPairs(c, d));
+}
+
+// @inline
+export function eachY(a: v128, b: v128, c: v128, d: v128): v128 {
+  return highHalves(lowPairs(a, b), lowPairs(c, d));
+}
+
+// @inline
+export function eachZ(a: v128, b: v128, c: v128, d: v128): v128 {
+  return lowHalves(highPairs(a, b), highPairs(c, d));
+}
+
+// @inline
+export function eachW(a: v128, b: v128, c: v128, d: v128): v128 {
+  return highHalves(highPairs(a, b), highPairs(c, d));
+}

@@ -1,0 +1,60 @@
+// From the tile's colours to the picture.
+import { TILE_SIZE } from "../constants";
+import { setVector, setWord, vectorAt, wordAt } from "../support/arrays";
+import { frame, thread } from "../support/context";
+import { splatInt } from "../support/simd";
+import { COLORS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "./buffers";
+
+// @inline
+function pictureRow(y: i32): usize {
+  return frame.pixels + 4 * usize((tileY + y) * frame.width + tileX);
+}
+
+// @inline
+function fillOf(region: Region): usize {
+  return frame.tileFills + 8 * region.tile;
+}
+
+/** Fills the region with the background, unless an earlier frame left the whole tile so. */
+export function fillBackground(region: Region): void {
+  const fill = region.bottom - region.top + 1 === TILE_SIZE ? u64(frame.backgroundPixel) + 1 : 0;
+  if (fill && load<u64>(fillOf(region)) === fill) return;
+  store<u64>(fillOf(region), fill);
+  const pixel = i32(frame.backgroundPixel);
+  const width = lastColumn + 1;
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y);
+    for (let quad = 0; quad < width >> 2; quad++) setVector(row, quad, splatInt(pixel));
+    for (let x = width & ~3; x < width; x++) setWord(row, x, pixel);
+  }
+}
+
+export function copyColors(region: Region): void {
+  store<u64>(fillOf(region), 0);
+  const width = lastColumn + 1;
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y);
+    const colors = pixelAt(0, y) + COLORS;
+    if (width === TILE_SIZE) {
+      // @unroll
+      for (let quad = 0; quad < 16; quad++) {
+        setVector(row, quad, vectorAt(colors, quad));
+      }
+    } else {
+      memory.copy(row, colors, 4 * width);
+    }
+  }
+}
+
+/** Mixes a colour of this thread's own into the region, darker along the region's top and left. */
+export function tintByThread(region: Region): void {
+  store<u64>(fillOf(region), 0);
+  const tint = (0x2060f0 + thread * 0x9e3b5d) & 0xfefefe;
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y);
+    for (let x = 0; x <= lastColumn; x++) {
+      const own = x === 0 || y === firstRow ? 0 : tint;
+      setWord(row, x, (((wordAt(row, x) & 0xfefefe) + own) >> 1) | (0xff << 24));
+    }
+  }
+}

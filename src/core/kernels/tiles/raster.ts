@@ -1,0 +1,159 @@
+// Triangles are queued, set up in fours, and cut into stamps; the stamps are then drawn in one tight loop.
+import { Run } from "../geometry/bins";
+import { Pass } from "../geometry/draws";
+import { Triangle } from "../geometry/triangle";
+import { emitStamps, forgetTriangle } from "../shading/forward";
+import { addressOf, after, at, bytesOf, laneOf, setWord, wordAt } from "../support/arrays";
+import { frame, reserve } from "../support/context";
+import { first, firstFloat, lesser, mulAdd, splat, splatInt, spread } from "../support/simd";
+import { firstRow, lastRow, PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
+import { hides, horizon, refreshHorizon, stampDepths } from "./horizon";
+import { Setup, setUpFour } from "./setup";
+import { OrderedTriangle } from "./sort";
+import { depthAcross, drawStamps, Stamp } from "./stamp";
+
+/** The queue is drawn when it holds this many triangles; a run may bring it to 64 more. */
+const QUEUE_SIZE = 24;
+const queue = reserve(4 * (QUEUE_SIZE + 64 + 4));
+const setups = reserve(((QUEUE_SIZE + 64) / 4 + 1) * bytesOf<Setup>());
+
+/** Stamps are drawn when there are this many; a triangle may bring a tile's worth more. */
+const STAMP_BATCH = 128;
+const stamps = reserve((STAMP_BATCH + STAMPS_ACROSS * STAMPS_ACROSS + 4) * bytesOf<Stamp>());
+
+/** Refreshing the horizon costs about as much as drawing twenty stamps. */
+const STAMPS_PER_REFRESH = 192;
+let stampsSinceRefresh = 0;
+
+/** Adds a stamp to the list if `isWanted` is 1. It is written either way, which is cheaper than a branch. */
+// @inline
+function append(end: usize, stamp: v128, isWanted: i32): usize {
+  v128.store(end, stamp);
+  return end + isWanted * bytesOf<Stamp>();
+}
+
+// @inline
+function stampAt(setup: Setup, x: i32, y: i32): v128 {
+  return i32x4(x, y, i32(pixelAt(x, y)), i32(addressOf(setup)));
+}
+
+/** A triangle of up to 8x8 pixels takes up to four stamps from its own corner on, untested. */
+// @inline
+function listSmall(setup: Setup, end: usize): usize {
+  const stamp = stampAt(setup, first(setup.left), first(setup.top));
+  const isWide = first(setup.moreAcross) >> STAMP_SHIFT;
+  const isTall = first(setup.moreDown) >> STAMP_SHIFT;
+  end = append(end, stamp, 1);
+  end = append(end, i32x4.add(stamp, i32x4(STAMP_SIZE, 0, 16, 0)), isWide);
+  end = append(end, i32x4.add(stamp, i32x4(0, STAMP_SIZE, STAMP_SIZE * i32(PITCH), 0)), isTall);
+  return append(end, i32x4.add(stamp, i32x4(STAMP_SIZE, STAMP_SIZE, STAMP_SIZE * i32(PITCH) + 16, 0)), isWide & isTall);
+}
+
+/** An edge's highest value in each of four stamps. */
+// @inline
+function edgeAtBest(value: v128, perX: v128, perY: v128, x: v128, top: i32): v128 {
+  const best = first(value) + first(perY) * top + 3 * (max(first(perX), 0) + max(first(perY), 0));
+  return i32x4.add(splatInt(best), i32x4.mul(spread(perX), x));
+}
+
+/** A larger one takes the stamps of the tile's grid that its edges and the horizon do not rule out. */
+function listLarge(setup: Setup, end: usize): usize {
+  const topRow = first(setup.top) >> STAMP_SHIFT;
+  const bottomRow = (first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT;
+  const rightColumn = (first(setup.left) + first(setup.moreAcross)) >> STAMP_SHIFT;
+  const top = topRow * STAMP_SIZE;
+  const nearSide = splatInt(firstFloat(setup.depthPerX) > 0 ? 3 : 0);
+  const nearRow = top + (firstFloat(setup.depthPerY) > 0 ? 3 : 0);
+  for (let column = first(setup.left) >> STAMP_SHIFT; column <= rightColumn; column += 4) {
+    const x = i32x4.add(splatInt(column * STAMP_SIZE), i32x4(0, 4, 8, 12));
+    const inBox = (2 << min(rightColumn - column, 3)) - 1;
+    let a = edgeAtBest(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, top);
+    let b = edgeAtBest(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, top);
+    let c = edgeAtBest(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, top);
+    const across = depthAcross(setup, i32x4.add(x, nearSide));
+    let y = splat(f32(nearRow));
+    let stamp = stampAt(setup, column * STAMP_SIZE, top);
+    for (let row = topRow; row <= bottomRow; row++) {
+      const nearest = lesser(spread(setup.nearest), mulAdd(spread(setup.depthPerY), y, across));
+      const farthest = v128.and(v128.load(stampDepths(horizon, column, row)), spread(setup.testsDepth));
+      const wanted = inBox & ~i32x4.bitmask(v128.or(v128.or(a, b), v128.or(c, i32x4.gt_s(farthest, nearest))));
+      end = append(end, stamp, wanted & 1);
+      end = append(end, i32x4.add(stamp, i32x4(4, 0, 16, 0)), (wanted >> 1) & 1);
+      end = append(end, i32x4.add(stamp, i32x4(8, 0, 32, 0)), (wanted >> 2) & 1);
+      end = append(end, i32x4.add(stamp, i32x4(12, 0, 48, 0)), wanted >> 3);
+      stamp = i32x4.add(stamp, i32x4(0, STAMP_SIZE, STAMP_SIZE * i32(PITCH), 0));
+      a = i32x4.add(a, i32x4.shl(spread(setup.edgeAPerY), STAMP_SHIFT));
+      b = i32x4.add(b, i32x4.shl(spread(setup.edgeBPerY), STAMP_SHIFT));
+      c = i32x4.add(c, i32x4.shl(spread(setup.edgeCPerY), STAMP_SHIFT));
+      y = f32x4.add(y, splat(f32(STAMP_SIZE)));
+    }
+  }
+  return end;
+}
+
+function flushStamps(end: usize, pass: Pass): void {
+  if (pass === Pass.Opaque) drawStamps(changetype<Stamp>(stamps), changetype<Stamp>(end));
+  else emitStamps(changetype<Stamp>(stamps), changetype<Stamp>(end), pass);
+  if (pass !== Pass.Ordered) stampsSinceRefresh += i32((end - stamps) / bytesOf<Stamp>());
+}
+
+function refreshIfStale(): void {
+  if (stampsSinceRefresh < STAMPS_PER_REFRESH || !frame.culls) return;
+  stampsSinceRefresh = 0;
+  refreshHorizon();
+}
+
+function drawQueue(count: i32, pass: Pass): void {
+  if (count === 0) return;
+  v128.store(queue + 4 * count, splatInt(wordAt(queue, 0)));
+  for (let index = 0; index < count; index += 4) setUpFour(at<Setup>(setups, index >> 2), queue + 4 * index);
+  forgetTriangle();
+  let end = stamps;
+  const full = stamps + STAMP_BATCH * bytesOf<Stamp>();
+  for (let index = 0; index < count; index++) {
+    const setup = laneOf(at<Setup>(setups, index >> 2), index & 3);
+    const size = first(setup.moreAcross) | first(setup.moreDown);
+    if (u32(size) < 2 * STAMP_SIZE) {
+      end = listSmall(setup, end);
+    } else if (size > 0) {
+      refreshIfStale();
+      end = listLarge(setup, end);
+    }
+    if (end < full) continue;
+    flushStamps(end, pass);
+    end = stamps;
+  }
+  flushStamps(end, pass);
+}
+
+export function beginRaster(): void {
+  stampsSinceRefresh = 0;
+}
+
+export function drawRuns(runs: usize, runCount: i32, pass: Pass): void {
+  let count = 0;
+  for (let run = at<Run>(runs, 0), end = at<Run>(runs, runCount); run !== end; run = after(run)) {
+    refreshIfStale();
+    if (hides(horizon, run.left, max(i32(run.top), firstRow), run.right, min(i32(run.bottom), lastRow), run.nearest))
+      continue;
+    for (let index = 0; index < i32(run.count); index++) {
+      setWord(queue, count++, i32(addressOf(at<Triangle>(run.triangles, index))));
+    }
+    if (count < QUEUE_SIZE) continue;
+    drawQueue(count, pass);
+    count = 0;
+  }
+  drawQueue(count, pass);
+}
+
+export function drawOrdered(list: usize, count: i32): void {
+  if (stampsSinceRefresh > 0 && frame.culls) refreshHorizon();
+  stampsSinceRefresh = 0;
+  for (let start = 0; start < count; start += 64) {
+    const size = min(64, count - start);
+    for (let index = 0; index < size; index++) {
+      setWord(queue, index, i32(addressOf(at<OrderedTriangle>(list, start + index).triangle)));
+    }
+    drawQueue(size, Pass.Ordered);
+  }
+}

@@ -1,0 +1,72 @@
+// A stamp is one triangle over 4x4 pixels. Its rows are evaluated without a branch.
+import { after } from "../support/arrays";
+import { lesser, mulAdd, plus, splat, splatInt, spread, toFloats } from "../support/simd";
+import { DEPTHS, IDS, PITCH } from "./buffers";
+import { Setup } from "./setup";
+
+@unmanaged
+export class Stamp {
+  x: i32;
+  y: i32;
+  /** The address of its first pixel. */
+  pixel: usize;
+  setup: Setup;
+}
+
+// @inline
+export function columnsOf(stamp: Stamp): v128 {
+  return i32x4.add(splatInt(stamp.x), i32x4(0, 1, 2, 3));
+}
+
+// @inline
+export function edgeAt(value: v128, perX: v128, perY: v128, x: v128, y: v128): v128 {
+  return i32x4.add(i32x4.add(spread(value), i32x4.mul(spread(perX), x)), i32x4.mul(spread(perY), y));
+}
+
+/** The part of the depth that is the same in every row. */
+// @inline
+export function depthAcross(setup: Setup, x: v128): v128 {
+  return mulAdd(spread(setup.depthPerX), toFloats(x), spread(setup.depth));
+}
+
+/** Every path takes its depth from here. Pixels that are not covered get a negative one, which fails every test. */
+// @inline
+export function coveredDepth(a: v128, b: v128, c: v128, across: v128, perY: v128, y: v128, nearest: v128): v128 {
+  return v128.or(lesser(nearest, mulAdd(perY, y, across)), i32x4.shr_s(v128.or(v128.or(a, b), c), 31));
+}
+
+/** Takes the pixels where `depth` is nearer than the buffer's, or as near with a later id. */
+// @inline
+export function claimPixels(pixel: usize, depth: v128, id: v128): void {
+  const oldDepth = v128.load(pixel, DEPTHS);
+  const oldId = v128.load(pixel, IDS);
+  const wins = i32x4.gt_s(i32x4.sub(depth, i32x4.gt_s(id, oldId)), oldDepth);
+  v128.store(pixel, i32x4.max_s(depth, oldDepth), DEPTHS);
+  v128.store(pixel, v128.bitselect(id, oldId, wins), IDS);
+}
+
+/** Writes depths and ids, for the stamps from `stamp` up to `end`. */
+export function drawStamps(stamp: Stamp, end: Stamp): void {
+  for (; stamp !== end; stamp = after(stamp)) {
+    const setup = stamp.setup;
+    const pixel = stamp.pixel;
+    const x = columnsOf(stamp);
+    const row = splatInt(stamp.y);
+    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+    const across = depthAcross(setup, x);
+    const perY = spread(setup.depthPerY);
+    const nearest = spread(setup.nearest);
+    const id = spread(setup.id);
+    let y = toFloats(row);
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
+      a = i32x4.add(a, spread(setup.edgeAPerY));
+      b = i32x4.add(b, spread(setup.edgeBPerY));
+      c = i32x4.add(c, spread(setup.edgeCPerY));
+      y = plus(y, splat(1));
+    }
+  }
+}

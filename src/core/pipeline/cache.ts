@@ -1,0 +1,56 @@
+import { Copy } from "../memory/copy.ts";
+import type { Block, Heap } from "../memory/heap.ts";
+import { Shelf } from "../memory/shelf.ts";
+import type { TrackedArray } from "../memory/tracked-array.ts";
+import type { Bindings } from "./bindings.ts";
+import type { Layout } from "./layout.ts";
+import type { Meshlets } from "./meshlets.ts";
+import type { Mipmaps } from "./mipmaps.ts";
+
+/** What no frame has used for this many frames makes way before the memory grows. */
+const STALE_AFTER = 32;
+
+/** All that a pool keeps between frames. Any of it can be made again from the scene. */
+export class Cache {
+  readonly heap: Heap;
+  readonly bindings = new Shelf<Bindings>();
+  readonly layouts = new Shelf<Layout>();
+  readonly meshlets = new Shelf<Meshlets>();
+  readonly mipmaps = new Shelf<Mipmaps>();
+  readonly arenas = new Shelf<{ block: Block }>();
+  /** A running total. */
+  uploadedBytes = 0;
+  readonly #copies = new Shelf<Copy>();
+
+  constructor(heap: Heap) {
+    this.heap = heap;
+    heap.onPressure = (isAtLimit) => {
+      // Bindings pin the rest, so they go first.
+      for (const shelf of [this.bindings, this.layouts, this.meshlets, this.mipmaps, this.arenas, this.#copies]) {
+        shelf.evict(isAtLimit ? Infinity : heap.age - STALE_AFTER);
+      }
+    };
+  }
+
+  /**
+   * A copy of the array as it is now, which `holder` keeps from changing. A copy that nothing holds is brought up to
+   * date page by page; while frames in flight hold them all, another is made.
+   */
+  copyOf(array: TrackedArray, purpose: string, holder: Block): Copy {
+    if (this.#copies.get(array.id)[0]?.byteLength !== array.data.byteLength) this.#copies.drop(array.id);
+    const copies = this.#copies.get(array.id);
+    const copy =
+      copies.find(({ version }) => version === array.version) ??
+      copies.find(({ block }) => !block.isPinned) ??
+      this.#copies.add(array.id, new Copy(this.heap, purpose, array));
+    if (copy.version !== array.version) this.uploadedBytes += copy.catchUp(array);
+    holder.hold(copy.block);
+    return copy;
+  }
+
+  /** Drops whatever was made from the array or scene with this id. */
+  forget(id: number): void {
+    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.#copies].map((shelf) => shelf.drop(id));
+    if (dropped.includes(true)) this.bindings.clear();
+  }
+}

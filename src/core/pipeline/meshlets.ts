@@ -1,0 +1,34 @@
+import type { Topology } from "../geometry/topology.ts";
+import { ChoreKind, MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_CHORE } from "../kernels/constants.ts";
+import type { Copy } from "../memory/copy.ts";
+import type { Block, Heap } from "../memory/heap.ts";
+import type { Chores } from "./chores.ts";
+
+/** Room for a topology's meshlets. Only binning reads them, and one frame bins at a time, so one set is enough. */
+export class Meshlets {
+  readonly block: Block;
+  /** Of the positions that their boxes fit; 0 until they are built. */
+  version = 0;
+  readonly #count: number;
+
+  constructor(heap: Heap, topology: Topology) {
+    this.#count = Math.ceil(topology.primitiveCount / MESHLET_SIZE);
+    this.block = heap.allocate("a geometry's meshlets", this.#count * MESHLET_BYTES);
+  }
+
+  /** Plans the work that fits them to `positions`. `target` is their `TopologyRecord`. */
+  plan(chores: Chores, positions: Copy, target: number): void {
+    chores.unpackInPieces(
+      {
+        kind: this.version === 0 ? ChoreKind.BuildMeshlets : ChoreKind.FitMeshlets,
+        target,
+        first: 0,
+        count: this.#count,
+        positions: positions.address,
+        positionVersions: positions.versionsAddress,
+        sinceVersion: positions.version > this.version ? this.version : 0,
+      },
+      MESHLETS_PER_CHORE,
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import { TILE_SIZE } from "../kernels/constants.ts";
+import type { Block, Heap } from "../memory/heap.ts";
+
+export function tileCountOf(width: number, height: number): number {
+  return Math.ceil(width / TILE_SIZE) * Math.ceil(height / TILE_SIZE);
+}
+
+/** Pixels in the heap, for frames to draw to. */
+export class Picture {
+  readonly block: Block;
+  readonly width: number;
+  readonly height: number;
+  /** The fields of a `Frame` that point here. */
+  readonly fields: { pixels: number; tileFills: number };
+
+  constructor(heap: Heap, width: number, height: number) {
+    const tileFills = 8 * tileCountOf(width, height);
+    this.width = width;
+    this.height = height;
+    [this.block, this.fields] = heap.allocateParts(`a picture of ${width}x${height}`, {
+      pixels: 4 * width * height,
+      tileFills,
+    });
+    heap.clear(this.fields.tileFills, tileFills);
+  }
+
+  /** Not a copy, and good only until the heap is next used. */
+  get bytes(): Uint8ClampedArray {
+    return new Uint8ClampedArray(this.block.heap.bytes.buffer, this.fields.pixels, 4 * this.width * this.height);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Heap } from "../../core/memory/heap.ts";
+import type { JobLog } from "../../core/pipeline/job-log.ts";
+import { zeroForEachStage } from "../../core/pipeline/job-log.ts";
+import type { Picture } from "../../core/pipeline/picture.ts";
+import type { Snapshot } from "../../core/pipeline/snapshot.ts";
+import { addCallerStage, type FrameStats, STAGE_NAMES } from "../../core/pipeline/statistics.ts";
+import type { RasterMode } from "../renderer/options.ts";
+
+export interface Drawn {
+  picture: Picture;
+  stats: FrameStats;
+  /** The `performance.now()` that the statistics count from. */
+  calledAt: number;
+  /** The time that the frame took, less the time that it waited for others. */
+  drawingMs: number;
+}
+
+/** A frame that a pool is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is withdrawn. */
+export interface Order {
+  snapshot: Snapshot;
+  raster: RasterMode;
+  keepsTimeline: boolean;
+  calledAt: number;
+  snapshotMs: number;
+  /** Called when the frame starts. The pool owns the result until it passes it to `onDrawn`. */
+  takePicture(heap: Heap, width: number, height: number): Picture;
+  onDrawn(drawn: Drawn): void;
+  onFailed(error: unknown): void;
+}
+
+export function statsOf(order: Order, log: JobLog, trianglesDrawn: number): FrameStats {
+  const { frame, block, triangleCount, uploadedBytes } = order.snapshot;
+  const threads = log.threads();
+  const stageMs = zeroForEachStage();
+  for (const thread of threads) for (const name of STAGE_NAMES) stageMs[name] += thread.stageMs[name];
+  const stats: FrameStats = {
+    width: frame.width,
+    height: frame.height,
+    trianglesIn: triangleCount,
+    trianglesCulled: triangleCount - trianglesDrawn,
+    trianglesDrawn,
+    frameMs: performance.now() - order.calledAt,
+    stageMs,
+    threads,
+    uploadedBytes,
+    memoryBytes: block.heap.bytes.length,
+  };
+  if (order.keepsTimeline) stats.timeline = log.timeline(order.calledAt);
+  addCallerStage(stats, "snapshot", 0, order.snapshotMs);
+  return stats;
+}
