@@ -34,6 +34,8 @@ interface ChartOptions {
   xAxis: uPlot.Axis;
   xRange: [number, number];
   formatY(value: number): string;
+  /** The height of the y axis; by default, enough for every value. */
+  yLimit?(plot: uPlot): number;
   hasPoints?: boolean;
 }
 
@@ -43,7 +45,7 @@ class Chart {
   protected readonly plot: uPlot;
   readonly #resizes: ResizeObserver;
 
-  constructor({ title, lines, xAxis, xRange, formatY, hasPoints = false }: ChartOptions) {
+  constructor({ title, lines, xAxis, xRange, formatY, yLimit, hasPoints = false }: ChartOptions) {
     const area = element("div", { className: "plot" });
     this.element = element("figure", { ariaLabel: title }, caption(title, lines), area);
     const series = Object.values(lines).map((stroke, index, all): uPlot.Series => {
@@ -56,7 +58,10 @@ class Chart {
       padding: [8, 12, xAxis.show === false ? 8 : 0, 0],
       legend: { show: false },
       cursor: { show: false },
-      scales: { x: { time: false, range: xRange }, y: { range: (_plot, _min, max) => [0, (max ?? 1) * 1.15] } },
+      scales: {
+        x: { time: false, range: xRange },
+        y: { range: (plot, _min, max) => [0, yLimit?.(plot) ?? (max ?? 1) * 1.15] },
+      },
       axes: [
         { ...AXIS, size: 26, ...xAxis },
         { ...AXIS, size: 56, space: 24, values: (_plot, ticks) => ticks.map(formatY) },
@@ -74,6 +79,12 @@ class Chart {
   }
 }
 
+/** The 90th percentile. One hiccup should run off the top of a graph rather than flatten the rest of it. */
+function usualHigh(values: (number | null | undefined)[]): number {
+  const sorted = values.filter((value) => typeof value === "number").sort((left, right) => left - right);
+  return sorted[Math.floor((sorted.length - 1) * 0.9)] ?? 0;
+}
+
 /** The times of the latest frames. */
 export class FrameGraph extends Chart {
   #frames: FrameTimes[] = [];
@@ -85,6 +96,7 @@ export class FrameGraph extends Chart {
       xAxis: { show: false },
       xRange: [0, GRAPH_FRAMES - 1],
       formatY: (ms) => `${ms} ms`,
+      yLimit: ({ data: [, frameTimes = []] }) => 1.5 * Math.max(usualHigh([...frameTimes]), FRAME_BUDGET_MS),
     });
   }
 

@@ -149,7 +149,8 @@ class BenchmarkPage {
     try {
       Object.assign(renderer, { raster, targetFps, debugView, timeline: true });
       await renderer.setWorkers(workers);
-      await this.#showScene(source, load);
+      if (this.#rig.source === source) this.#setLoad(load);
+      else await this.#showScene(source, load);
     } finally {
       this.#showRunning(null);
       this.#play();

@@ -62,7 +62,7 @@ async function buildView(): Promise<View & { animate(dt: number): void }> {
   const planet = place(new Mesh(globe, new Material({ map: planetTexture() })), [2.8, 0.9, -0.4], 0.9);
   const facets = sphereGeometry({ widthSegments: 7, heightSegments: 4 });
   const gem = place(new Mesh(facets, new Material({ color: 0x35d6a0, shading: "flat" })), [1.7, 0.5, 2], 0.5);
-  const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.4, side: "double" });
+  const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.45 });
   const bubble = place(new Mesh(globe, glass), [-2.9, 1.75, -0.5], 0.45);
   const lamps = new Group().add(lamp(0xffa64d, [2.2, 2.3, 1.2]), lamp(0x59c8ff, [-2.2, 2.5, -1.2]));
 

@@ -12,6 +12,7 @@ export interface FrameTimes {
 export interface FrameReport extends FrameTimes {
   /** The frames since the last report, whose mean times this one gives. */
   frames: FrameTimes[];
+  /** The last frame that has been presented, and so has all its times. */
   latest: FrameStats;
 }
 
@@ -30,10 +31,12 @@ export function meterFrames(signal: AbortSignal, report: (report: FrameReport) =
   return (stats) => {
     if (!stats || stats === previous?.stats) return;
     const now = performance.now();
-    if (previous) frames.push({ frameMs: now - previous.seenMs, engineMs: stats.frameMs });
+    const before = previous;
     previous = { stats, seenMs: now };
-    if (frames.length === 0 || now - reportedMs < REPORT_INTERVAL_MS) return;
-    report({ frameMs: mean("frameMs"), engineMs: mean("engineMs"), frames, latest: stats });
+    if (!before) return;
+    frames.push({ frameMs: now - before.seenMs, engineMs: stats.frameMs });
+    if (now - reportedMs < REPORT_INTERVAL_MS) return;
+    report({ frameMs: mean("frameMs"), engineMs: mean("engineMs"), frames, latest: before.stats });
     frames = [];
     reportedMs = now;
   };
