@@ -18,7 +18,7 @@ const LEVEL_HAIR = 1 / 64;
 /** Depths that differ by less than this share, some 30 steps of a float, are a tie. */
 const DEPTH_HAIR = 2 ** -18;
 /** How far the faces of a wireframe without hidden lines may be pushed back: in pixels of slope, and as a share. */
-const PUSH_BACK = { pixels: 4, share: 2 ** -9 };
+const PUSH_BACK = { pixels: 1.5, share: 2 ** -14 };
 
 /** Three steps around a point that enclose every shift of up to a hair, each with a push on the mip level. */
 const NUDGES = [
@@ -32,6 +32,9 @@ function differ(a, b) {
   if (!a || !b) return a !== b;
   return a.some((value, channel) => Math.abs(value - b[channel]) > (channel < 3 ? 1 : 1 / 255));
 }
+
+/** As in OpenGL, a draw that skips the depth test leaves the depth buffer alone. */
+const writesDepth = (material) => material.depthTest && material.depthWrite;
 
 /** The faces of a wireframe only hide what is behind them. */
 const isMask = ({ material, corners }) => material.wireframe && corners.length === 3;
@@ -68,7 +71,7 @@ class Reference {
   }
 
   #drawPoint(pixel, primitive, triangle, x, y) {
-    const { depthTest, depthWrite, blending } = primitive.material;
+    const { depthTest, blending } = primitive.material;
     const depth = this.#depthAt(primitive, triangle, x, y);
     if (depthTest && depth.nearest > pixel.depth.farthest) return;
     const isInside = triangle.covers(x, y, -this.hair);
@@ -83,16 +86,14 @@ class Reference {
     pixel.lastBlended = blending === "opaque" ? undefined : primitive;
     pixel.bytes = blend(blending, color, pixel.bytes);
     pixel.isDrawn = true;
-    if (depthWrite) pixel.depth = depth;
+    if (writesDepth(primitive.material)) pixel.depth = depth;
   }
 
   /** The primitive may or may not have been drawn here. */
   #doubt(pixel, { material }, depth) {
     if (material.depthTest && depth.nearest > pixel.depth.farthest) return;
     pixel.isUnsure = true;
-    if (!material.depthWrite) return;
-    const farthest = material.depthTest ? pixel.depth.farthest : Math.max(pixel.depth.farthest, depth.farthest);
-    pixel.depth = { nearest: Math.min(pixel.depth.nearest, depth.nearest), farthest };
+    if (writesDepth(material)) pixel.depth = { ...pixel.depth, nearest: Math.min(pixel.depth.nearest, depth.nearest) };
   }
 
   /** At the point itself, and then at each nudge. Snapping stretches a thin triangle, and moves its mip level more. */
@@ -107,7 +108,9 @@ class Reference {
     const around = (reach) => NUDGES.map(([right, down]) => triangle.vertexAt(x + right * reach, y + down * reach));
     const range = this.#rangeOf(around(this.hair));
     if (!isMask(primitive)) return range;
-    return { ...range, farthest: this.#rangeOf(around(PUSH_BACK.pixels), PUSH_BACK.share).farthest };
+    const pushed = this.#rangeOf(around(PUSH_BACK.pixels), PUSH_BACK.share);
+    // A step over the horizon of a steep face comes back as a depth behind the camera.
+    return { ...range, farthest: pushed.nearest < 0 ? Infinity : pushed.farthest };
   }
 
   #rangeOf(vertices, share = DEPTH_HAIR) {

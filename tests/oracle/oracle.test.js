@@ -61,7 +61,10 @@ describe("colour", () => {
 
   test("mipmaps average in linear light", () => {
     const corners = rectangleCorners(0, 0, 4, 4);
-    const geometry = new Geometry({ positions: inPixels(corners), uvs: corners.flatMap((corner) => corner.slice(0, 2)) });
+    const geometry = new Geometry({
+      positions: inPixels(corners),
+      uvs: corners.flatMap((corner) => corner.slice(0, 2)),
+    });
     const map = new Texture({ width: 2, height: 1, data: [0, 0, 0, 255, 255, 255, 255, 255] });
     expect(draw([new Mesh(geometry, unlit({ map }))])[0].bytes).toEqual([188, 188, 188, 255]);
   });

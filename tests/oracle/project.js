@@ -20,10 +20,21 @@ function toScreen(vertex, { camera, width, height }) {
   const w = isPerspective ? depthOf(vertex) : 1;
   const viewHeight = isPerspective ? 2 * w * Math.tan((camera.fov * Math.PI) / 360) : camera.height;
   const pixelsPerUnit = height / viewHeight;
-  return { x: width / 2 + vertex[0] * pixelsPerUnit, y: height / 2 - vertex[1] * pixelsPerUnit, w, vertex };
+  return {
+    x: width / 2 + vertex[0] * pixelsPerUnit,
+    y: height / 2 - vertex[1] * pixelsPerUnit,
+    w,
+    vertex,
+    pixelsPerUnit,
+  };
 }
 
-const shifted = (corner, [x, y]) => ({ ...corner, x: corner.x + x, y: corner.y + y });
+/** A stroke has its width in view space too, where point lights see it. */
+function shifted(corner, [x, y]) {
+  const [viewX, viewY, ...rest] = corner.vertex;
+  const vertex = [viewX + x / corner.pixelsPerUnit, viewY - y / corner.pixelsPerUnit, ...rest];
+  return { ...corner, x: corner.x + x, y: corner.y + y, vertex };
+}
 
 function pointOutline([center], { pointSize }) {
   const reach = pointSize / 2;

@@ -34,7 +34,8 @@ function normalAt(vertex, { node, material, corners }, triangle) {
   if (corners.length < 3) return isSmooth ? normalize(normalOf(vertex)) : undefined;
   if (material.shading === "unlit") return undefined;
   const [a, b, c] = corners.map(positionOf);
-  const outward = isSmooth ? normalOf(vertex) : cross(subtract(b, a), subtract(c, a));
+  const hasNormals = isSmooth && corners.some((corner) => length(normalOf(corner)) > 0);
+  const outward = hasNormals ? normalOf(vertex) : cross(subtract(b, a), subtract(c, a));
   return scale(normalize(outward), triangle.isFront ? 1 : -1);
 }
 

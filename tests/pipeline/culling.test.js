@@ -110,6 +110,7 @@ describe("nor does it with a crowd behind walls", () => {
       {},
       async (_, random) => {
         const [withCulling, without] = await expectCullingUnseen(crowdBehindWalls(random));
+        expect(withCulling.threads.some(({ jobs }) => jobs.occlude > 0)).toBe(true);
         expect(withCulling.trianglesIn).toBeGreaterThan(200_000);
         expect(withCulling.trianglesDrawn).toBeLessThan(without.trianglesDrawn);
         expectDetail(culled.readPixels());
@@ -131,11 +132,11 @@ describe("nor does it with a crowd behind walls", () => {
     ["a crowd of wide wires", { crowdOptions: { wireframe: true, lineWidth: 9 } }],
   ])("with %s", (_, options) => expectCullingUnseen(crowdBehindWalls(new Random(4), options)));
 
-  test("with a draw between walls and crowd that pushes the depth back", async () => {
+  test("with a backdrop that skips the depth test, drawn between the walls and the crowd", async () => {
     const view = crowdBehindWalls(new Random(5));
-    const porthole = new Mesh(boxGeometry({ width: 9, height: 9 }), unlit({ depthTest: false, depthWrite: true }));
+    const backdrop = new Mesh(boxGeometry({ width: 9, height: 9 }), unlit({ depthTest: false }));
     view.scene.traverse((node) => node.geometry?.vertexCount > 24 && configured(node, { renderOrder: 2 }));
-    view.scene.add(configured(porthole, { position: [0, 0, -20], renderOrder: 1 }));
+    view.scene.add(configured(backdrop, { position: [0, 0, -20], renderOrder: 1 }));
     await expectCullingUnseen(view);
   });
 
@@ -155,7 +156,8 @@ describe("nor does it with a crowd behind walls", () => {
           ? new PerspectiveCamera({ fov: 70, near })
           : new OrthographicCamera({ height: 6, near });
         configured(camera, { position: [...random.numbers(2, -4, 4), random.between(6, 10)] }).lookAt(random.vector(4));
-        return expectCullingUnseen({ scene, camera });
+        // A copy each time, since the renderer rests from occlusion culling in a scene where it did not pay.
+        return expectCullingUnseen({ scene: scene.clone(), camera });
       },
       25,
     );

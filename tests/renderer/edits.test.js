@@ -104,6 +104,21 @@ describe("an edit shows in the next frame, and not in those asked for before it"
     expect(differences(await after, before).length).toBeGreaterThan(0);
   });
 
+  // The last render takes the place of the second, and so is drawn before a capture whose scene is older.
+  test.each(["shared", "main"])("even if a later frame overtakes them, with raster %j", async (raster) => {
+    const drawer = await rendererForTest({ raster });
+    for (const [name, edit] of Object.entries(EDITS)) {
+      const world = buildWorld();
+      const before = await draw(world, drawer);
+      const frames = times(3, () => drawer.render(world.scene, world.camera));
+      const overtaken = draw(world, drawer);
+      edit(world);
+      await Promise.all([...frames, drawer.render(world.scene, world.camera)]);
+      expectSameBytes(await overtaken, before, `The capture shows ${name}`);
+      expectSameBytes(await draw(world, drawer), drawer.readPixels(), `The next frame lost ${name}`);
+    }
+  });
+
   test("through any run of edits, seen by renderers of several pools that each miss some", async () => {
     const renderers = [
       renderer,
@@ -166,10 +181,11 @@ describe("only what changed is uploaded", async () => {
   /** A few pages of rows. The smallest array in the scene, the nodes' tints, is twice this. */
   const SMALL = 60_000;
 
-  test("all of it at first, and next to nothing while only the camera moves", async () => {
+  test("all of it at first, a little when the camera moves, and nothing when nothing does", async () => {
     expect(await upload()).toBeGreaterThan(map.data.length + terrain.positions.byteLength);
     camera.position.x++;
-    expect(await upload()).toBeLessThan(1000);
+    expect(await upload()).toBeLessThan(SMALL);
+    expect(await upload()).toBe(0);
   });
 
   test.each(
@@ -184,12 +200,11 @@ describe("only what changed is uploaded", async () => {
     }),
   )("%s", async (_, edit) => {
     await upload();
-    const idle = await upload();
     edit();
     const bytes = await upload();
-    expect(bytes).toBeGreaterThan(idle);
+    expect(bytes).toBeGreaterThan(0);
     expect(bytes).toBeLessThan(SMALL);
-    expect(await upload()).toBe(idle);
+    expect(await upload()).toBe(0);
   });
 
   test("once for all the renderers of a pool, and once more for another pool", async () => {

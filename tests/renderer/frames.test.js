@@ -127,3 +127,13 @@ test("setWorkers changes the threads and not the picture, even in the middle of 
     expectSameBytes(renderer.readPixels(), expected);
   }
 });
+
+test("a slow frame in the former pool does not replace a newer one after setWorkers", async () => {
+  const [renderer, view] = [await rendererForTest({ workers: 1, raster: "workers" }), medley(new Random(1))];
+  renderer.setSize(3000, 3000);
+  const [slow, change] = [renderer.render(view.scene, view.camera), renderer.setWorkers(0)];
+  await vi.waitUntil(() => renderer.workers === 0, { interval: 1, timeout: 20_000 });
+  renderer.setSize(8, 8);
+  await Promise.all([slow, change, renderer.render(blank(7), camera)]);
+  expect([renderer.readPixels().width, renderer.stats.width]).toEqual([8, 8]);
+});

@@ -7,6 +7,8 @@ import { configured } from "../support/scenes.js";
 import { crowdBehindWalls, medley } from "../support/standard-scenes.js";
 
 const GEOMETRY_STAGES = ["transform", "cull", "bin", "sort"];
+/** Whoever draws a tile also sorts it, in the same job, except with raster "main". */
+const STAGES_OF_EVERY_FRAME = ["transform", "cull", "bin", "raster"];
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const jobsOf = (threads, stage) => sum(threads.map(({ jobs }) => jobs[stage]));
@@ -73,7 +75,7 @@ describe("who did the work", () => {
 
   test('with raster "workers", the caller runs no stage of the pipeline', async () => {
     const [caller, ...workers] = (await firstFrame({ raster: "workers" })).threads;
-    for (const stage of [...GEOMETRY_STAGES, "raster"]) {
+    for (const stage of STAGES_OF_EVERY_FRAME) {
       expect(caller.jobs[stage], stage).toBe(0);
       expect(jobsOf(workers, stage), stage).toBeGreaterThan(0);
     }
@@ -84,7 +86,7 @@ describe("who did the work", () => {
     async (raster) => {
       const { threads } = await firstFrame({ workers: 0, raster });
       expect(threads).toHaveLength(1);
-      for (const stage of [...GEOMETRY_STAGES, "raster"]) expect(threads[0].jobs[stage], stage).toBeGreaterThan(0);
+      for (const stage of STAGES_OF_EVERY_FRAME) expect(threads[0].jobs[stage], stage).toBeGreaterThan(0);
     },
   );
 
@@ -100,7 +102,7 @@ describe("who did the work", () => {
     expect((await firstFrame()).timeline).toBeUndefined();
     const { timeline, threads } = await firstFrame({ timeline: true });
     for (const [index, { jobs }] of threads.entries()) {
-      for (const stage of [...GEOMETRY_STAGES, "raster"]) {
+      for (const stage of STAGES_OF_EVERY_FRAME) {
         expect(
           timeline.filter((job) => job.thread === index && job.stage === stage),
           stage,

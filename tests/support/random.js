@@ -32,7 +32,7 @@ export class Random {
   }
 
   numbers(count, min, max) {
-    return Array.from({ length: count }, () => this.between(min, max));
+    return times(count, () => this.between(min, max));
   }
 
   /** A point in the cube that reaches this far from the origin. */
@@ -56,5 +56,7 @@ export class Random {
 
 /** A list of what `make` gives for each index. */
 export function times(count, make) {
-  return Array.from({ length: count }, (_, index) => make(index));
+  const list = [];
+  for (let index = 0; index < count; index++) list.push(make(index));
+  return list;
 }

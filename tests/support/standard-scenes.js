@@ -8,7 +8,6 @@ import {
   Mesh,
   PerspectiveCamera,
   Points,
-  planeGeometry,
   Scene,
   sphereGeometry,
 } from "rastile";
@@ -21,7 +20,7 @@ export function medley(random) {
   const map = (filter) => noiseTexture(random, { width: 37, height: 64, hasAlpha: true, filter });
   const loose = (corners) => soup(random, { count: 150, corners, size: 0.5, attributes: ["rgba", "uvs", "normals"] });
   const nodes = [
-    new Mesh(planeGeometry({ width: 40, depth: 40 }), new Material({ map: map("trilinear") })),
+    new Mesh(boxGeometry({ width: 24, height: 24, depth: 24 }), new Material({ map: map("trilinear"), side: "back" })),
     new Mesh(ball, new Material({ map: map("bilinear") })),
     new Mesh(ball, new Material({ shading: "flat", emissive: 0x200010 })),
     new Mesh(ball, new Material({ map: map("nearest"), alphaTest: 0.5, side: "double" })),
