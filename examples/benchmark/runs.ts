@@ -21,7 +21,7 @@ export interface RunContext {
 }
 
 const milliseconds = (ms: number): string => `${formatNumber(ms, 1)} ms`;
-const loadText = (load: number, { unit }: BenchmarkScene): string => `${formatNumber(load)} ${unit}`;
+const describeLoad = ({ source, load }: Rig): string => `${source.name} · ${source.unit}: ${formatNumber(load)}`;
 
 function conditionsOf({ renderer, rig }: RunContext): Row {
   return {
@@ -53,7 +53,7 @@ function addLoadLimit(results: Results, scene: BenchmarkScene, { held, missed }:
   results.add(row, [
     scene.name,
     ...(held
-      ? [loadText(held.load, scene), formatNumber(held.triangles), milliseconds(held.medianMs)]
+      ? [formatNumber(held.load), formatNumber(held.triangles), milliseconds(held.medianMs)]
       : ["none", "–", "–"]),
     missed ? missText(missed) : "none",
   ]);
@@ -67,13 +67,13 @@ export async function autoRun(context: RunContext): Promise<void> {
     title: "Auto run",
     summary: `${describeView(context)} · workers: ${workers} · raster mode: ${raster}`,
     conditions: { workers, raster, ...conditionsOf(context) },
-    headings: ["Scene", "Highest load at 60 fps", "Triangles", "Median frame", "First miss"],
+    headings: ["Scene", "Highest load at 60 fps", "Triangles", "Median frame", "Lowest miss"],
   });
   for (const scene of scenes) {
     await rig.show(scene, 1);
     const limit = await findLoadLimit(scene.maxLoad, (load) => {
       rig.load = load;
-      return measure(`${scene.name}: ${loadText(load, scene)}`);
+      return measure(describeLoad(rig));
     });
     addLoadLimit(results, scene, limit);
   }
@@ -86,7 +86,7 @@ export async function threadSweep(context: RunContext): Promise<void> {
   const charts = [new SweepChart("speedUp", CORES), new SweepChart("efficiency", CORES)];
   results.open({
     title: "Thread sweep",
-    summary: `${rig.source.name} · ${loadText(rig.load, rig.source)} · ${describeView(context)}`,
+    summary: `${describeLoad(rig)} · ${describeView(context)}`,
     conditions: { scene: rig.source.name, load: rig.load, ...conditionsOf(context) },
     headings: ["Raster mode", "Threads", "Workers", "Median frame", "Speed-up", "Efficiency"],
     charts,

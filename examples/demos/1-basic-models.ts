@@ -18,11 +18,13 @@ import {
 } from "rastile";
 import { KNOT, loadSurface, SHELL } from "../content/models.ts";
 import { crateTexture, floorTexture, marbleTexture, planetTexture, shadowTexture } from "../content/textures.ts";
-import type { Demo, View } from "../gallery/demo.ts";
+import type { Demo } from "../gallery/demo.ts";
+import { fittedFov } from "../gallery/framing.ts";
 import { createStage } from "../gallery/stage.ts";
 import { addSwitch } from "../gallery/switches.ts";
 
 const NIGHT = 0x11141d;
+const FOV = 40;
 const FOCUS = [0, 1.35, 0];
 
 function place<Node extends SceneNode>(node: Node, position: Vec3Like, size = 1, turn = 0): Node {
@@ -53,7 +55,7 @@ function shadows(nodes: SceneNode[]): Mesh[] {
   });
 }
 
-async function buildView(): Promise<View & { animate(dt: number): void }> {
+async function buildView(): Promise<{ scene: Scene; camera: PerspectiveCamera; animate(dt: number): void }> {
   const knot = place(await loadSurface(KNOT), [0, 2.05, 0], 1.3);
   const shell = place(await loadSurface(SHELL), [-1.6, 0.57, 2], 0.72, 0.7);
   const plinth = new Mesh(boxGeometry({ width: 1.7, height: 0.7, depth: 1.7 }), new Material({ map: marbleTexture() }));
@@ -73,7 +75,7 @@ async function buildView(): Promise<View & { animate(dt: number): void }> {
   scene.add(...shadows([plinth, shell, crate, planet, gem]));
   scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.22 }));
   scene.add(new DirectionalLight({ direction: [-2, 4, 3], color: 0xfff0dc, intensity: 0.8 }));
-  const camera = place(new PerspectiveCamera({ fov: 40 }), [0, 3.3, 8.2]).lookAt(FOCUS);
+  const camera = place(new PerspectiveCamera({ fov: FOV }), [0, 3.3, 8.2]).lookAt(FOCUS);
 
   function animate(dt: number): void {
     knot.rotation.y += 0.35 * dt;
@@ -91,7 +93,7 @@ export default {
   poster: buildView,
 
   async start(context) {
-    const { canvas, pane, play } = await createStage(context);
+    const { canvas, renderer, pane, play } = await createStage(context);
     const view = await buildView();
     context.own(view.scene);
     const limits = { minDistance: 2, maxDistance: 16, minPitch: 0 };
@@ -100,6 +102,7 @@ export default {
     addSwitch(pane, "Animate", true, (isOn: boolean) => (isAnimated = isOn));
     play(view, (dt) => {
       if (isAnimated) view.animate(dt);
+      view.camera.fov = fittedFov(FOV, renderer);
       controls.update(dt);
     });
   },
