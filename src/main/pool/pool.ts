@@ -78,7 +78,7 @@ export class Pool {
     if (replaced) this.withdraw(replaced, order);
     else this.#waiting.push(order);
     this.#crew.keepAlive(true);
-    this.#startWaiting();
+    if (this.#running.length === 0) this.#startWaiting();
     this.#workSoon();
   }
 

@@ -13,8 +13,19 @@ const offscreens = new WeakMap<HTMLCanvasElement, OffscreenCanvas>();
  * shrink with the resolution. So it gets a natural size of its own, which the page's CSS still overrides.
  */
 function fixNaturalSize(element: HTMLCanvasElement, [width, height]: Size): void {
+  // Containment also takes the natural aspect ratio away. One that the page has chosen stays.
+  if (/^(auto|$)/.test(getComputedStyle(element).aspectRatio)) element.style.aspectRatio = `auto ${width} / ${height}`;
   element.style.contain = "size";
   element.style.containIntrinsicSize = `${width}px ${height}px`;
+}
+
+/** In CSS pixels, without the padding. */
+function contentSize(element: HTMLElement): Size {
+  const { paddingLeft, paddingRight, paddingTop, paddingBottom } = getComputedStyle(element);
+  return [
+    element.clientWidth - Number.parseFloat(paddingLeft) - Number.parseFloat(paddingRight),
+    element.clientHeight - Number.parseFloat(paddingTop) - Number.parseFloat(paddingBottom),
+  ];
 }
 
 function takeControl(element: HTMLCanvasElement): OffscreenCanvas {
@@ -51,10 +62,10 @@ export class CanvasPresenter {
   /** The element's size in device pixels, unless it has none on the page. */
   measure(pixelRatio: number = globalThis.devicePixelRatio): Size | undefined {
     if (!this.#element) return undefined;
-    const { clientWidth, clientHeight } = this.#element;
-    if (clientWidth === 0 || clientHeight === 0) return undefined;
-    const scale = Math.min(pixelRatio, MAX_TARGET_SIZE / Math.max(clientWidth, clientHeight));
-    return [Math.round(clientWidth * scale) || 1, Math.round(clientHeight * scale) || 1];
+    const [width, height] = contentSize(this.#element);
+    if (!(width > 0 && height > 0)) return undefined;
+    const scale = Math.min(pixelRatio, MAX_TARGET_SIZE / Math.max(width, height));
+    return [Math.round(width * scale) || 1, Math.round(height * scale) || 1];
   }
 
   fixSize(size: Size): void {

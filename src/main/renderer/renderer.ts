@@ -57,6 +57,7 @@ export class Renderer extends Settings {
   #followsCanvas = true;
   #latest: Shown | undefined;
   #complete: Picture | undefined;
+  #completeCalledAt = 0;
   #spare: Picture | undefined;
   #stats: FrameStats | undefined;
   #disposal: Promise<void> | undefined;
@@ -284,12 +285,13 @@ export class Renderer extends Settings {
     listeners: (() => void)[],
     scale: number,
   ): Promise<FrameStats> {
+    // A frame of the former pool may end after a newer one.
+    const isOvertaken = calledAt < this.#completeCalledAt;
     this.#spare?.block.release();
-    this.#spare = this.#complete;
-    this.#complete = picture;
-    this.#stats = stats;
+    this.#spare = isOvertaken ? picture : this.#complete;
+    if (!isOvertaken) [this.#complete, this.#stats, this.#completeCalledAt] = [picture, stats, calledAt];
     for (const listener of listeners) listener();
-    if (this.#parts.presenter) {
+    if (this.#parts.presenter && !isOvertaken) {
       const start = performance.now();
       this.#parts.presenter.show(picture);
       addCallerStage(stats, "present", start - calledAt, performance.now() - calledAt);
