@@ -1,19 +1,21 @@
 // The timed cases, which the baseline keeps.
+import { readdirSync } from "node:fs";
 import { compareWithBaseline, saveBaseline } from "../baseline.js";
 import { inFreshProcess } from "../fresh-process.js";
 import { describeMachine } from "../machine.js";
 import { median, spread } from "../statistics.js";
 import { formatNumber, formatTable } from "../table.js";
 import { interleave } from "../timing.js";
-import * as math from "./math.js";
-import * as render from "./render.js";
 
 /**
- * A kind of case is a module with its `url`, the `unit` of its times, `list(settings)`, which gives
+ * Each other file in this folder is a kind of case, with its `url`, the `unit` of its times, `list(settings)`, which gives
  * `{ name, revision, parameters }` for each case, and `measure(name, parameters, options)`, which gives one time.
  * Raise a case's revision when its work changes, so that it is not compared with older baselines.
  */
-const KINDS = { render, math };
+const KINDS = {};
+for (const file of readdirSync(new URL(".", import.meta.url))) {
+  if (file !== "section.js") KINDS[file.replace(".js", "")] = await import(new URL(file, import.meta.url));
+}
 const ROUNDS = { full: 10, quick: 3 };
 
 export function list(settings) {

@@ -5,10 +5,10 @@ import { POSE_COUNT } from "../scenes/poses.js";
 import { Random, times } from "../scenes/random.js";
 import { ball, cube, rectangle } from "../scenes/shapes.js";
 import { drawPose, lapOf } from "../scenes/to-rastile.js";
+import { pointInView, stageOf } from "../stage.js";
 import { median } from "../statistics.js";
 import { against } from "../table.js";
 import { elapsedMs, interleave, timeInTurns, warmUp } from "../timing.js";
-import { pointInView, stageOf } from "./stage.js";
 
 const FEW = 10_000;
 const MANY = 100_000;

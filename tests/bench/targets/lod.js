@@ -5,9 +5,9 @@ import { POSE_COUNT, place } from "../scenes/poses.js";
 import { Random } from "../scenes/random.js";
 import { trefoil } from "../scenes/shapes.js";
 import { lapOf } from "../scenes/to-rastile.js";
+import { stageOf } from "../stage.js";
 import { against, formatNumber } from "../table.js";
 import { elapsedMs, timeInTurns } from "../timing.js";
-import { stageOf } from "./stage.js";
 
 /** 300 knots of 14,400 triangles on a plain, from near to far. */
 function fieldOfKnots(seed) {

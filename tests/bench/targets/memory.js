@@ -4,11 +4,11 @@ import { place } from "../scenes/poses.js";
 import { Random } from "../scenes/random.js";
 import { ring } from "../scenes/shapes.js";
 import { lapOf } from "../scenes/to-rastile.js";
+import { pointInView, stageOf } from "../stage.js";
 import { median, sum } from "../statistics.js";
 import { formatNumber } from "../table.js";
 import { warmUp } from "../timing.js";
 import { movingCubes } from "./crowds.js";
-import { pointInView, stageOf } from "./stage.js";
 
 const MEGABYTE = 1e6;
 const CROWD_SIZES = [1000, 100_000];

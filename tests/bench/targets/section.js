@@ -1,30 +1,25 @@
 // The figures that the project aims for. They are reported, and a miss is no failure.
+import { readdirSync } from "node:fs";
 import { inFreshProcess } from "../fresh-process.js";
 import { formatNumber, formatTable } from "../table.js";
 
-/**
- * Each target is an export of a module here. It runs in a process of its own, takes the settings and `rounds`, and
- * gives a list of `{ label, value, unit, atLeast?, atMost?, detail? }`.
- */
-const TARGETS = {
-  "two-threads": ["threads.js", "twoThreads"],
-  "serial-share": ["threads.js", "serialShare"],
-  "giant-mesh": ["threads.js", "giantMesh"],
-  "crowded-tile": ["threads.js", "crowdedTile"],
-  "main-loop": ["main-loop.js", "mainLoop"],
-  snapshot: ["crowds.js", "snapshot"],
-  hidden: ["crowds.js", "hidden"],
-  "off-screen": ["crowds.js", "offScreen"],
-  memory: ["memory.js", "memory"],
-  garbage: ["memory.js", "garbage"],
-  "start-up": ["cold-start.js", "startUp"],
-  "first-frame": ["cold-start.js", "firstFrame"],
-  lod: ["lod.js", "lod"],
-};
 const ROUNDS = { full: 5, quick: 1 };
 
+/**
+ * Each export of the other files here is a target. It runs in a process of its own, takes the settings and `rounds`,
+ * and gives a list of `{ label, value, unit, atLeast?, atMost?, detail? }`.
+ */
+const TARGETS = [];
+for (const file of readdirSync(new URL(".", import.meta.url))) {
+  if (file === "section.js") continue;
+  for (const exportName of Object.keys(await import(new URL(file, import.meta.url)))) {
+    const name = exportName.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    TARGETS.push({ name: `targets/${name}`, file, exportName });
+  }
+}
+
 export function list() {
-  return Object.entries(TARGETS).map(([name, [file, exportName]]) => ({ name: `targets/${name}`, file, exportName }));
+  return TARGETS;
 }
 
 function meetsGoal({ value, atLeast, atMost }) {

@@ -6,10 +6,10 @@ import { Random } from "../scenes/random.js";
 import { ball, trefoil } from "../scenes/shapes.js";
 import { marble } from "../scenes/textures.js";
 import { lapOf, toRastile } from "../scenes/to-rastile.js";
+import { stageOf } from "../stage.js";
 import { geometricMean, median, sum } from "../statistics.js";
 import { against } from "../table.js";
 import { timeInTurns, warmUp } from "../timing.js";
-import { stageOf } from "./stage.js";
 
 const TILE_SIZE = 64;
 
