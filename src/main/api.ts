@@ -1,4 +1,7 @@
 // What `rastile` exports on every platform. Each name here is kept for good.
+
+export * from "../core/animation/index.ts";
+export * from "../core/cells/index.ts";
 export { type ErrorCode, RastileError } from "../core/errors.ts";
 export { Geometry, type GeometryOptions, type VertexArrays } from "../core/geometry/geometry.ts";
 export {
@@ -9,12 +12,14 @@ export {
   type SphereOptions,
   sphereGeometry,
 } from "../core/geometry/shapes.ts";
+export * from "../core/helpers/index.ts";
 export { Box3 } from "../core/math/box3.ts";
 export type { Color } from "../core/math/color.ts";
 export { Mat4, type Mat4Like } from "../core/math/mat4.ts";
 export { Quat, type QuatLike, type RotationOrder } from "../core/math/quat.ts";
 export { Vec3, type Vec3Like } from "../core/math/vec3.ts";
 export type { FrameStats, StageName, ThreadStats, TimelineEntry } from "../core/pipeline/statistics.ts";
+export * from "../core/queries/index.ts";
 export {
   type Camera,
   OrthographicCamera,
@@ -36,6 +41,7 @@ export { Material, type MaterialOptions } from "../core/scene/material.ts";
 export { Group, type SceneNode } from "../core/scene/node.ts";
 export { Scene, type SceneFog } from "../core/scene/scene.ts";
 export { type SamplerOptions, type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
-export { OrbitControls, type OrbitControlsOptions } from "./controls/orbit-controls.ts";
+export * from "../core/voxels/index.ts";
+export * from "./controls/index.ts";
 export type { CaptureOptions, Pixels, RasterMode, RendererOptions } from "./renderer/options.ts";
 export type { Renderer } from "./renderer/renderer.ts";

@@ -1,0 +1,1 @@
+export { OrbitControls, type OrbitControlsOptions } from "./orbit-controls.ts";
