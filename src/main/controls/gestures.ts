@@ -21,24 +21,30 @@ const ZOOM_PER_WHEEL_PIXEL = 0.001;
 const PINCH_GAIN = 10;
 const MAX_PINCH_STEP = 25;
 
+/** Keeps fingers from scrolling the page, and the right button from opening its menu, until the signal is aborted. */
+export function claimPointer(element: HTMLElement, signal: AbortSignal): void {
+  const formerTouchAction = element.style.touchAction;
+  element.style.touchAction = "none";
+  element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+  signal.addEventListener("abort", () => {
+    element.style.touchAction = formerTouchAction;
+  });
+}
+
 /** Turns an element's pointer and wheel events into drags, pans and zooms. */
 export class Gestures {
   readonly #element: HTMLElement;
   readonly #handlers: GestureHandlers;
   readonly #contacts = new Map<number, Contact>();
-  readonly #listening = new AbortController();
-  readonly #formerTouchAction: string;
 
-  /** Starts to listen. */
-  constructor(element: HTMLElement, handlers: GestureHandlers) {
+  /** Listens until the signal is aborted. */
+  constructor(element: HTMLElement, signal: AbortSignal, handlers: GestureHandlers) {
     this.#element = element;
     this.#handlers = handlers;
-    this.#formerTouchAction = element.style.touchAction;
-    element.style.touchAction = "none";
-    const options = { signal: this.#listening.signal, passive: false };
+    claimPointer(element, signal);
+    const options = { signal, passive: false };
     element.addEventListener("pointerdown", (event) => this.#press(event), options);
     element.addEventListener("wheel", (event) => this.#turnWheel(event), options);
-    element.addEventListener("contextmenu", (event) => event.preventDefault(), options);
     // A drag goes on outside the element, and may end there.
     const page = element.ownerDocument;
     page.addEventListener("pointermove", (event) => this.#move(event), options);
@@ -51,12 +57,6 @@ export class Gestures {
   /** Whether a button or a finger is down. */
   get isActive(): boolean {
     return this.#contacts.size > 0;
-  }
-
-  /** Gives scrolling and the context menu back to the page. */
-  dispose(): void {
-    this.#listening.abort();
-    this.#element.style.touchAction = this.#formerTouchAction;
   }
 
   #press(event: PointerEvent): void {

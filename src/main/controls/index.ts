@@ -1,1 +1,3 @@
+export { FirstPersonControls, type FirstPersonControlsOptions } from "./first-person-controls.ts";
+export { FlyControls, type FlyControlsOptions } from "./fly-controls.ts";
 export { OrbitControls, type OrbitControlsOptions } from "./orbit-controls.ts";

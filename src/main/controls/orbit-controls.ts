@@ -1,14 +1,12 @@
-import { assignOptions, checkBoolean, checkInstance, checkNumber, checkPositive, refuse } from "../../core/check.ts";
-import { RastileError } from "../../core/errors.ts";
+import { assignOptions, checkNumber, checkPositive } from "../../core/check.ts";
 import { toVec3, Vec3, type Vec3Like } from "../../core/math/vec3.ts";
-import { Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
+import { type Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
+import { Controls, type ControlsOptions } from "./controls.ts";
 import { Gestures } from "./gestures.ts";
 
-export interface OrbitControlsOptions {
+export interface OrbitControlsOptions extends ControlsOptions {
   /** The point in the world that the camera circles and looks at; the origin by default. */
   target?: Vec3Like;
-  /** True by default. While false, the camera and the element's events are left alone. */
-  enabled?: boolean;
   /** The seconds in which the camera makes up 63% of its lag behind the pointer; 0.08 by default, and 0 for no lag. */
   damping?: number;
   /** Radians a second that the camera circles by itself while nobody holds it; 0 by default. */
@@ -56,11 +54,8 @@ const clamp = (value: number, min: number, max: number): number => Math.min(Math
  * const controls = new OrbitControls(camera, canvas, { target: [0, 1, 0] });
  * renderer.loop(scene, camera, (dt) => controls.update(dt));
  */
-export class OrbitControls {
-  readonly camera: Camera;
-  readonly element: HTMLElement;
+export class OrbitControls extends Controls {
   readonly #target = new Vec3();
-  #enabled = true;
   #damping = 0.08;
   #autoRotate = 0;
   #minDistance = 0;
@@ -70,16 +65,13 @@ export class OrbitControls {
   /** What the user asked for and the camera has yet to do. */
   #pending = noMotion();
   #gestures: Gestures | undefined;
-  #state: "new" | "ready" | "disposed" = "new";
-  #lastUpdateMs = performance.now();
 
   constructor(camera: Camera, element: HTMLElement, options: OrbitControlsOptions = {}) {
-    this.camera = checkInstance("The camera of OrbitControls", camera, Camera, "a camera");
-    this.element = element?.ownerDocument ? element : refuse("The element of OrbitControls", "an element", element);
+    super("OrbitControls", camera, element);
     assignOptions(this, "OrbitControls", options, OPTION_NAMES);
+    this.#checkLimits();
     this.update(0);
-    this.#state = "ready";
-    this.#listen();
+    this.start();
   }
 
   get target(): Vec3 {
@@ -88,15 +80,6 @@ export class OrbitControls {
   set target(target: Vec3Like) {
     for (const coordinate of toVec3(target, "target")) checkNumber("A coordinate of target", coordinate);
     this.#target.copy(target);
-  }
-
-  get enabled(): boolean {
-    return this.#enabled;
-  }
-  set enabled(enabled: boolean) {
-    if (checkBoolean("enabled", enabled) === this.#enabled) return;
-    this.#enabled = enabled;
-    this.#listen();
   }
 
   get damping(): number {
@@ -141,34 +124,17 @@ export class OrbitControls {
     this.#maxPitch = checkNumber("maxPitch", angle, -QUARTER_TURN, QUARTER_TURN);
   }
 
-  /**
-   * Moves the camera by `dt` seconds' worth; by default, the time since the last update.
-   * Returns whether input or `autoRotate` was at work, for programs that draw only then.
-   */
-  update(dt: number = (performance.now() - this.#lastUpdateMs) / 1000): boolean {
-    if (this.#state === "disposed") throw new RastileError("disposed", "These OrbitControls were disposed");
-    checkNumber("dt", dt, 0);
+  protected advance(dt: number): boolean {
     this.#checkLimits();
-    this.#lastUpdateMs = performance.now();
-    if (!this.#enabled) return false;
     const motion = this.#takeMotion(dt);
     if (!this.#gestures?.isActive) motion.yaw += this.#autoRotate * dt;
     this.#moveCamera(motion);
     return Object.values(motion).some((amount) => amount !== 0);
   }
 
-  /** Removes every listener. The camera stays where it is. */
-  dispose(): void {
-    this.#state = "disposed";
-    this.#listen();
-  }
-
-  #listen(): void {
-    this.#gestures?.dispose();
-    this.#gestures = undefined;
+  protected listen(signal: AbortSignal): void {
     this.#pending = noMotion();
-    if (!this.#enabled || this.#state !== "ready") return;
-    this.#gestures = new Gestures(this.element, {
+    this.#gestures = new Gestures(this.element, signal, {
       drag: (x, y) => {
         this.#pending.yaw -= x * RADIANS_PER_HEIGHT;
         this.#pending.pitch += y * RADIANS_PER_HEIGHT;
@@ -215,8 +181,7 @@ export class OrbitControls {
     if (motion.right !== 0 || motion.up !== 0) this.#pan(motion, distance);
 
     offset.set(Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch));
-    const eye = offset.scale(distance).add(this.#target);
-    camera.position = camera.parent ? eye.transform(camera.parent.worldMatrix.invert()) : eye;
+    this.placeCamera(offset.scale(distance).add(this.#target));
     camera.lookAt(this.#target);
   }
 
