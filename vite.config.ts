@@ -1,14 +1,13 @@
 import { fileURLToPath } from "node:url";
-// @ts-expect-error The plugin has no type declarations.
-import crossOriginIsolation from "vite-plugin-cross-origin-isolation";
 import { defineConfig } from "vitest/config";
+import isolate from "./src/main/vite/index.ts";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** Resolves the package's entry points to their sources, as its `exports` map resolves them to `dist`. */
 function entryPoints(index: "index" | "index.node"): { find: RegExp; replacement: string }[] {
   return [
-    { find: /^rastile(\/loaders)?$/, replacement: inProject(`src/main$1/${index}.ts`) },
+    { find: /^rastile(\/loaders|\/three)?$/, replacement: inProject(`src/main$1/${index}.ts`) },
     { find: /^rastile\/(\w+)$/, replacement: inProject("src/main/$1/index.ts") },
   ];
 }
@@ -16,7 +15,7 @@ function entryPoints(index: "index" | "index.node"): { find: RegExp; replacement
 export default defineConfig(({ mode }) => ({
   root: inProject("examples"),
   base: "./",
-  plugins: [crossOriginIsolation()],
+  plugins: [isolate({ serviceWorker: true })],
   resolve: { alias: entryPoints(mode === "test" ? "index.node" : "index") },
   test: {
     root: inProject("."),

@@ -43,7 +43,9 @@ export async function startServer({ isolated = true, publicDir } = {}) {
       plugins: [blankPage],
       server: { host: "127.0.0.1", port: 0, watch: null, hmr: false, forwardConsole: false },
       // A dependency that vite first meets in the middle of a test would reload the page.
-      optimizeDeps: { entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/node/**`] },
+      optimizeDeps: {
+        entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/{cli,node,vite}/**`],
+      },
     }),
   );
   await server.listen();
@@ -74,7 +76,7 @@ export async function openPage(browser, url, options = {}) {
 
 /**
  * A server and a browser. `newPage(options)` is an empty page on which `load` imports the package's entry points
- * or, by path, the project's files. `open(path, options)` is a page of the gallery.
+ * or, by path, the project's files. `open(path, options)` is a page of the gallery. `launch` goes to `launchChromium`.
  *
  * @example
  * const browser = await startBrowser();
@@ -85,8 +87,8 @@ export async function openPage(browser, url, options = {}) {
  * });
  * await browser.close();
  */
-export async function startBrowser(serverOptions = {}) {
-  const browser = await launchChromium();
+export async function startBrowser({ launch, ...serverOptions } = {}) {
+  const browser = await launchChromium(launch);
   const server = await startServer(serverOptions).catch(async (error) => {
     await browser.close();
     throw error;

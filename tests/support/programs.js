@@ -30,7 +30,9 @@ function onPath(names, env) {
 export function runInstaller([program, ...parameters], cwd) {
   console.error(`Installing: ${program} ${parameters.join(" ")}`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  return spawnSync(program, parameters, { cwd, env, stdio: ["ignore", 2, 2], timeout: INSTALL_TIMEOUT_MS }).status === 0;
+  return (
+    spawnSync(program, parameters, { cwd, env, stdio: ["ignore", 2, 2], timeout: INSTALL_TIMEOUT_MS }).status === 0
+  );
 }
 
 const APT_GET = process.getuid?.() === 0 ? ["apt-get"] : ["sudo", "--non-interactive", "apt-get"];
