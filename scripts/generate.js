@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 import { build } from "vite";
+import "./draco.js";
 import { expandHints } from "./hints.js";
 import { applyPeepholes } from "./peephole.js";
 import { recordViews } from "./records.js";
