@@ -3,6 +3,7 @@
 export * from "../core/animation/index.ts";
 export * from "../core/cells/index.ts";
 export { type ErrorCode, RastileError } from "../core/errors.ts";
+export type { MorphTarget } from "../core/geometry/deformation.ts";
 export { Geometry, type GeometryOptions, type VertexArrays } from "../core/geometry/geometry.ts";
 export {
   type BoxOptions,
@@ -33,14 +34,22 @@ export {
   AmbientLight,
   DirectionalLight,
   type DirectionalLightOptions,
+  EnvironmentLight,
+  HemisphereLight,
+  type HemisphereLightOptions,
   type LightOptions,
   PointLight,
   type PointLightOptions,
+  SpotLight,
+  type SpotLightOptions,
 } from "../core/scene/lights.ts";
 export { Material, type MaterialOptions } from "../core/scene/material.ts";
 export { Group, type SceneNode } from "../core/scene/node.ts";
-export { Scene, type SceneFog } from "../core/scene/scene.ts";
+export { Scene, type SceneFog, type ToneMapping } from "../core/scene/scene.ts";
+export { Skin, type SkinOptions } from "../core/scene/skin.ts";
+export { Sprite } from "../core/scene/sprite.ts";
 export { type SamplerOptions, type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
+export type { UvTransform, UvTransforms } from "../core/scene/uv-transform.ts";
 export * from "../core/voxels/index.ts";
 export * from "./controls/index.ts";
 export type { CaptureOptions, Pixels, RasterMode, RendererOptions } from "./renderer/options.ts";

@@ -49,7 +49,7 @@ describe("Material", () => {
   test.each([
     ["color", "blurple", "invalid-argument", ['"blurple"', "CSS"]],
     ["emissive", -1, "invalid-argument", ["-1", "0xrrggbb"]],
-    ["shading", "phong", "invalid-argument", ['"phong"', '"unlit", "flat", "lambert"']],
+    ["shading", "toon", "invalid-argument", ['"toon"', '"unlit", "flat", "lambert"']],
     ["blending", "multiply", "invalid-argument", ['"multiply"', '"additive"']],
     ["side", 2, "invalid-argument", ["not 2", '"double"']],
     ["sort", true, "invalid-argument", ["not true", '"submitted"']],
@@ -189,7 +189,7 @@ describe("lights", () => {
     expectRefusal(() => new AmbientLight({ intensity: -1 }), "out-of-range", "intensity", "at least 0", "-1");
     expectRefusal(() => new DirectionalLight({ direction: [0, 0, 0] }), "invalid-argument", "not zero", "[0, 0, 0]");
     expectRefusal(() => new PointLight({ range: 0 }), "out-of-range", "range", "above 0");
-    expectRefusal(() => new PointLight({ falloff: 2 }), "invalid-argument", "not 2", '"inverse-square"');
+    expectRefusal(() => new PointLight({ falloff: "cubic" }), "invalid-argument", "not 2", '"inverse-square"');
   });
 });
 

@@ -1,9 +1,10 @@
 import { checkInteger, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
-import { PAGE_SHIFT } from "../kernels/constants.ts";
-import { Box3 } from "../math/box3.ts";
+import type { Box3 } from "../math/box3.ts";
 import { announceDisposal } from "../memory/disposal.ts";
-import { clock, TrackedArray } from "../memory/tracked-array.ts";
+import { clock } from "../memory/tracked-array.ts";
+import { type Attribute, boundsOf, toAttribute, toFloats, toIndices } from "./attributes.ts";
+import { type Bonds, joinTargets, type MorphTarget, toBonds } from "./deformation.ts";
 import { buildTopology, type Reading, type Topology } from "./topology.ts";
 
 export interface VertexArrays {
@@ -13,6 +14,8 @@ export interface VertexArrays {
   normals?: ArrayLike<number>;
   /** u, v for each vertex. */
   uvs?: ArrayLike<number>;
+  /** A second set, for the maps that a material's `uvTransforms` point to it. */
+  uvs2?: ArrayLike<number>;
   /** Linear red, green, blue and, if it has four for each vertex, alpha. */
   colors?: ArrayLike<number>;
 }
@@ -21,55 +24,16 @@ export interface GeometryOptions extends VertexArrays {
   positions: ArrayLike<number>;
   /** Without them, the vertices are taken in order. */
   indices?: ArrayLike<number>;
+  /** Four places in a skin's list of joints for each vertex. */
+  joints?: ArrayLike<number>;
+  /** How much each of those counts. They are scaled to add up to 1. */
+  weights?: ArrayLike<number>;
+  /** Offsets, which a node's `morphWeights` mix in before its skin applies. */
+  morphTargets?: readonly MorphTarget[];
 }
 
-const ATTRIBUTE_NAMES = ["positions", "normals", "uvs", "colors"] as const;
-const STRIDES = { positions: [3], normals: [3], uvs: [2], colors: [3, 4] };
-
-type Attribute = TrackedArray<Float32Array>;
-
-function toFloats(name: string, values: ArrayLike<number>, firstIndex = 0): Float32Array {
-  const floats = new Float32Array(checkNumbers(name, values));
-  for (let index = 0; index < floats.length; index++) {
-    if (!Number.isFinite(floats[index])) refuse(`${name}[${firstIndex + index}]`, "a finite number", values[index]);
-  }
-  return floats;
-}
-
-function toAttribute(name: keyof VertexArrays, values: ArrayLike<number>, vertexCount: number): Attribute {
-  const strides = STRIDES[name];
-  const stride = strides.find((size) => size * vertexCount === checkNumbers(name, values).length);
-  if (!stride) {
-    const lengths = strides.map((size) => size * vertexCount).join(" or ");
-    refuse(name, `${lengths} numbers (${strides.join(" or ")} for each of ${vertexCount} vertices)`, values);
-  }
-  return new TrackedArray(toFloats(name, values), stride, PAGE_SHIFT);
-}
-
-function toIndices(values: ArrayLike<number>, vertexCount: number): Uint32Array {
-  const indices = new Uint32Array(checkNumbers("indices", values));
-  for (let place = 0; place < indices.length; place++) {
-    if (indices[place] !== values[place] || indices[place] >= vertexCount) {
-      checkInteger(`indices[${place}]`, values[place], 0, vertexCount - 1);
-    }
-  }
-  return indices;
-}
-
-function boundsOf(positions: Float32Array): Box3 {
-  const [min, max] = [new Float64Array(3), new Float64Array(3)];
-  for (let axis = 0; axis < 3; axis++) {
-    let low = Infinity;
-    let high = -Infinity;
-    for (let index = axis; index < positions.length; index += 3) {
-      if (positions[index] < low) low = positions[index];
-      if (positions[index] > high) high = positions[index];
-    }
-    min[axis] = low;
-    max[axis] = high;
-  }
-  return new Box3(min, max);
-}
+const ATTRIBUTE_NAMES = ["positions", "normals", "uvs", "uvs2", "colors"] as const;
+const STRIDES = { positions: [3], normals: [3], uvs: [2], uvs2: [2], colors: [3, 4] };
 
 /**
  * Vertices, and the order in which meshes, lines and points read them. It keeps copies of its arrays.
@@ -87,26 +51,42 @@ export class Geometry {
   cullingBounds: Box3;
   /** @internal Simplified triangles, finest first. */
   levels: readonly Topology[] = [];
+  /** @internal */
+  readonly bonds: Bonds | undefined;
+  /** @internal */
+  readonly morphCount: number;
+  /** @internal */
+  readonly morphPositions: Attribute | undefined;
+  /** @internal */
+  readonly morphNormals: Attribute | undefined;
+  /** @internal How many times its positions were edited. */
+  editCount = 0;
   /** @internal How many nodes use it. */
   users = 0;
   #bounds: Box3 | undefined;
   readonly #topologies = new Map<Reading, Topology>();
 
   constructor(options: GeometryOptions) {
-    const { positions, indices } = checkOptions("Geometry", options, [...ATTRIBUTE_NAMES, "indices"]);
+    checkOptions("Geometry", options, [...ATTRIBUTE_NAMES, "indices", "joints", "weights", "morphTargets"]);
+    const { positions, indices, joints, weights, morphTargets = [] } = options;
     if (checkNumbers("positions", positions).length % 3 !== 0)
       refuse("positions", "3 numbers for each vertex", positions);
     this.vertexCount = positions.length / 3;
     const attributes: Partial<Record<keyof VertexArrays, Attribute>> = {};
     for (const name of ATTRIBUTE_NAMES) {
-      if (options[name] !== undefined) attributes[name] = toAttribute(name, options[name], this.vertexCount);
+      if (options[name] !== undefined)
+        attributes[name] = toAttribute(name, options[name], STRIDES[name], this.vertexCount);
     }
     this.attributes = attributes as Geometry["attributes"];
     this.indices = indices === undefined ? undefined : toIndices(indices, this.vertexCount);
+    this.bonds = toBonds(joints, weights, this.vertexCount);
+    this.morphPositions = joinTargets(morphTargets, "positions", this.vertexCount);
+    this.morphNormals = joinTargets(morphTargets, "normals", this.vertexCount);
+    this.morphCount = morphTargets.length;
     this.cullingBounds = this.getBounds();
   }
 
-  /** For reading, as are `normals`, `uvs` and `colors`. Change them with `update`. */
+  /** For reading, as are the other arrays. Change them with `update`. */
   get positions(): Readonly<Float32Array> {
     return this.attributes.positions.data;
   }
@@ -117,6 +97,18 @@ export class Geometry {
 
   get uvs(): Readonly<Float32Array> | undefined {
     return this.attributes.uvs?.data;
+  }
+
+  get uvs2(): Readonly<Float32Array> | undefined {
+    return this.attributes.uvs2?.data;
+  }
+
+  get joints(): Readonly<Uint16Array> | undefined {
+    return this.bonds?.joints.data;
+  }
+
+  get weights(): Readonly<Float32Array> | undefined {
+    return this.bonds?.weights.data;
   }
 
   get colors(): Readonly<Float32Array> | undefined {
@@ -146,6 +138,7 @@ export class Geometry {
       attribute.touchRange(firstVertex, values.length / attribute.stride);
       if (attribute !== this.attributes.positions) continue;
       this.#bounds = undefined;
+      this.editCount++;
       const isSmall = values.length < attribute.data.length / 4;
       this.cullingBounds = isSmall ? boundsOf(values).include(this.cullingBounds) : this.getBounds();
     }
@@ -155,7 +148,8 @@ export class Geometry {
 
   /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
   dispose(): void {
-    for (const attribute of Object.values(this.attributes)) announceDisposal(attribute.id);
+    const moving = [this.bonds?.joints, this.bonds?.weights, this.morphPositions, this.morphNormals];
+    for (const array of [...Object.values(this.attributes), ...moving]) if (array) announceDisposal(array.id);
     for (const { indices } of [...this.#topologies.values(), ...this.levels]) announceDisposal(indices.id);
   }
 

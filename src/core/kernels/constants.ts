@@ -9,6 +9,8 @@ export const MAX_TARGET_SIZE = 8192;
 export const MAX_TEXTURE_SIZE = 16384;
 /** The widest line and the largest point, in pixels. */
 export const MAX_STROKE = 1024;
+/** In texels. */
+export const MAX_SHADOW_SOFTNESS = 8;
 
 /** A meshlet is this many consecutive primitives, so a primitive's number also tells its meshlet. */
 export const MESHLET_SHIFT = 6;
@@ -43,6 +45,10 @@ export enum Shading {
   Unlit,
   Flat,
   Lambert,
+  Phong,
+  Pbr,
+  Normal,
+  Shadow,
 }
 
 export enum Blending {
@@ -79,15 +85,21 @@ export enum Fog {
 
 /** The stages of a frame, in order. */
 export enum Stage {
+  Deform,
   Unpack,
   Mipmap,
   Place,
   Cull,
+  FitShadows,
+  CullShadows,
+  BinShadows,
+  DrawShadows,
   BinOccluders,
   Occlude,
   Bin,
   Sort,
   Raster,
+  Effects,
   Done,
 }
 

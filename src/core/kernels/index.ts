@@ -54,8 +54,10 @@ function countJobs(stage: Stage): i32 {
     case Stage.Sort:
       scheduleTiles();
       return frame.sortsApart ? frame.tileJobCount : 0;
-    default:
+    case Stage.Raster:
       return frame.tileJobCount;
+    default:
+      return 0;
   }
 }
 

@@ -9,6 +9,13 @@ export class MaterialRecord {
   /** Linear red, green and blue, then opacity. */
   color: v128;
   emissive: v128;
+  specular: v128;
+  shininess: f32;
+  metalness: f32;
+  roughness: f32;
+  normalScaleX: f32;
+  normalScaleY: f32;
+  occlusionStrength: f32;
   alphaTest: f32;
   lineWidth: f32;
   pointSize: f32;
@@ -19,6 +26,9 @@ export class MaterialRecord {
   writesDepth: bool;
   sortsTriangles: bool;
   takesFog: bool;
+  takesVertexColors: bool;
+  isToneMapped: bool;
+  attenuatesSize: bool;
 }
 
 /** Texels are stored with a border of one, filled as the wrap mode says, so that sampling never wraps an address. */
@@ -229,6 +239,8 @@ export class Frame {
   width: i32;
   height: i32;
   pixels: usize;
+  /** A float for each pixel, or 0 if depth is not kept. */
+  depths: usize;
   /** For each tile, 1 + the pixel that it is known to be filled with, or 0. They take 64 bits each. */
   tileFills: usize;
 
@@ -237,6 +249,8 @@ export class Frame {
   /** How many threads draw tiles. */
   rasterThreadCount: i32;
   lodError: f32;
+  /** How many pixels one unit of a line's width or a point's size is. */
+  strokeScale: f32;
   /** Occluders are drawn ahead only if they may hide more slots than this. */
   slotsToOcclude: i32;
   culls: bool;

@@ -30,3 +30,10 @@ export function fillEncodingTable(table: Uint8Array): void {
   }
   table.fill(255, start);
 }
+
+/** The sRGB byte that is nearest to some linear light. */
+export function byteFromLinear(linear: number): number {
+  let byte = 0;
+  for (let step = 128; step > 0; step >>= 1) if (linearFromSrgb((byte + step - 0.5) / 255) <= linear) byte += step;
+  return byte;
+}

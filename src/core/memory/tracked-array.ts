@@ -11,7 +11,7 @@ export function newId(): number {
   return ++lastId;
 }
 
-type Elements = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+type Elements = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 interface ElementsKind<Data> {
   new (buffer: ArrayBuffer): Data;

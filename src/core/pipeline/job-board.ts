@@ -100,7 +100,7 @@ export class JobBoard {
     this.#words[wordOf(desk, Desk.Frame)] = frame;
     this.#words[wordOf(desk, Desk.GeometryTakers)] = geometryTakers;
     this.#words[wordOf(desk, Desk.TileTakers)] = tileTakers;
-    this.#openFrom(desk, Stage.Unpack);
+    this.#openFrom(desk, Stage.Deform);
   }
 
   /** Runs one job of the desk's frame. Returns false if it has none for this thread. */

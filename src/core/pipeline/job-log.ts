@@ -3,22 +3,28 @@ import { STAGE_NAMES, type StageName, type ThreadStats, type TimelineEntry } fro
 
 /** The name that users know each of the kernels' stages by. */
 const NAMES: Record<number, StageName> = {
+  [Stage.Deform]: "deform",
   [Stage.Unpack]: "unpack",
   [Stage.Mipmap]: "unpack",
   [Stage.Place]: "transform",
   [Stage.Cull]: "cull",
+  [Stage.FitShadows]: "shadow",
+  [Stage.CullShadows]: "shadow",
+  [Stage.BinShadows]: "shadow",
+  [Stage.DrawShadows]: "shadow",
   [Stage.BinOccluders]: "bin",
   [Stage.Occlude]: "occlude",
   [Stage.Bin]: "bin",
   [Stage.Sort]: "sort",
   [Stage.Raster]: "raster",
+  [Stage.Effects]: "effects",
 };
 
 // Each thread has a row of its own: milliseconds for each stage, jobs for each stage, and then its timeline.
 const JOBS = Stage.Done;
 const ENTRY_COUNT = 2 * Stage.Done;
 const ENTRY_ROOM = ENTRY_COUNT + 1;
-const ENTRIES = 32;
+const ENTRIES = ENTRY_ROOM + 1;
 const ENTRY_LENGTH = 3;
 const MAX_ENTRIES = 8192;
 export const LOG_ROW_LENGTH: number = ENTRIES + MAX_ENTRIES * ENTRY_LENGTH;

@@ -4,7 +4,7 @@ import { packColor } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Vec3 } from "../math/vec3.ts";
 import type { Heap } from "../memory/heap.ts";
-import { DirectionalLight, type Light, PointLight } from "../scene/lights.ts";
+import { AmbientLight, DirectionalLight, type Light, PointLight } from "../scene/lights.ts";
 import { checkFog, type Scene } from "../scene/scene.ts";
 
 /** Writes the lights in view space, to the frame's two arrays. One that a NaN has hit is left out, as a mesh would be. */
@@ -26,7 +26,7 @@ export function writeLights(heap: Heap, frame: Frame, lights: readonly Light[], 
       record.color = light.radiance;
       record.inverseRange = 1 / light.range;
       record.isInverseSquare = light.falloff === "inverse-square";
-    } else {
+    } else if (light instanceof AmbientLight) {
       ambient.add(light.radiance);
     }
   }

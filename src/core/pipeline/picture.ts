@@ -11,16 +11,19 @@ export class Picture {
   readonly width: number;
   readonly height: number;
   /** The fields of a `Frame` that point here. */
-  readonly fields: { pixels: number; tileFills: number };
+  readonly fields: { pixels: number; depths: number; tileFills: number };
 
-  constructor(heap: Heap, width: number, height: number) {
+  /** With `keepsDepth`, frames also leave each pixel's reversed depth as a float, which is 0 for the background. */
+  constructor(heap: Heap, width: number, height: number, keepsDepth = false) {
     const tileFills = 8 * tileCountOf(width, height);
     this.width = width;
     this.height = height;
     [this.block, this.fields] = heap.allocateParts(`a picture of ${width}x${height}`, {
       pixels: 4 * width * height,
+      depths: keepsDepth ? 4 * width * height : 0,
       tileFills,
     });
+    if (!keepsDepth) this.fields.depths = 0;
     heap.clear(this.fields.tileFills, tileFills);
   }
 

@@ -16,7 +16,8 @@ import { MATRIX_BYTES, writeView } from "./view.ts";
 export type FrameSettings = Pick<
   Frame,
   "width" | "height" | "threadCount" | "rasterThreadCount" | "lodError" | "culls" | "sortsApart" | "tintsThreads"
->;
+> &
+  Partial<Pick<Frame, "strokeScale">>;
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
 export interface Snapshot {
@@ -59,7 +60,7 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
   });
   return block.fillWith(() => {
     heap.clear(record, Frame.BYTES);
-    const frame = Object.assign(new Frame(heap, record), addresses, settings);
+    const frame = Object.assign(new Frame(heap, record), addresses, { strokeScale: 1 }, settings);
     writeLights(heap, frame, list.lights, writeView(heap, frame, camera));
     writeAir(frame, scene);
     writeColumns(cache, frame, block);

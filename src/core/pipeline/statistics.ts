@@ -1,24 +1,30 @@
 export const STAGE_NAMES = [
   "snapshot",
+  "deform",
   "unpack",
   "transform",
   "cull",
+  "shadow",
   "occlude",
   "bin",
   "sort",
   "raster",
+  "effects",
   "present",
 ] as const;
 
 /**
  * - `snapshot`: the caller copies what changed, and lays out the frame.
+ * - `deform`: skins and morph targets move vertices.
  * - `unpack`: new or edited geometry becomes meshlets, and textures become mipmaps.
  * - `transform`: nodes that moved get their world matrices.
  * - `cull`: objects are tested against the view.
+ * - `shadow`: shadow maps are drawn.
  * - `occlude`: the depth of large occluders is drawn, to cull what is behind them.
  * - `bin`: vertices are transformed, and triangles culled, clipped and bucketed by tile.
  * - `sort`: each tile's work is put in order.
  * - `raster`: tiles are rasterized and shaded.
+ * - `effects`: antialiasing and post effects run over the picture.
  * - `present`: the caller shows the picture on the canvas.
  */
 export type StageName = (typeof STAGE_NAMES)[number];

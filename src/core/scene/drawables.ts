@@ -1,12 +1,24 @@
-import { checkChoice, checkInstance, checkInteger, checkOptions } from "../check.ts";
+import {
+  checkBoolean,
+  checkChoice,
+  checkInstance,
+  checkInteger,
+  checkNumber,
+  checkNumbers,
+  checkOptions,
+  refuse,
+} from "../check.ts";
+import { boundsOf } from "../geometry/attributes.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
 import type { Box3 } from "../math/box3.ts";
-import { type Color, packColor, writeLinear } from "../math/color.ts";
+import { type Color, toLinear } from "../math/color.ts";
 import type { Mat4 } from "../math/mat4.ts";
+import { Deformer } from "./deformer.ts";
 import { Material } from "./material.ts";
 import { SceneNode } from "./node.ts";
-import { nodeColumns } from "./node-table.ts";
+import { nodeColumns, writeTriple } from "./node-table.ts";
+import { Skin } from "./skin.ts";
 
 const MAX_RENDER_ORDER = 1_000_000;
 
@@ -15,14 +27,32 @@ function isFiniteBox(box: Box3): boolean {
   return Number.isFinite(box.max.clone().subtract(box.min).length());
 }
 
+function checkJoints({ bonds }: Geometry, skin: Skin | null): void {
+  if (!bonds || !skin || skin.joints.length >= bonds.jointCount) return;
+  refuse(
+    "The number of a skin's joints",
+    `at least the geometry's ${bonds.jointCount}`,
+    skin.joints.length,
+    "out-of-range",
+  );
+}
+
 /** A node that draws a geometry with a material. */
 export abstract class Drawable extends SceneNode {
   /** @internal */
   readonly reading: Reading;
+  /** @internal */
+  readonly facesCamera: boolean = false;
   #geometry: Geometry;
   #material: Material;
   #tint: Color = 0xffffff;
+  #flash: Color = 0x000000;
   #renderOrder = 0;
+  #castsShadows = true;
+  #receivesShadows = true;
+  #skin: Skin | null = null;
+  #morphWeights: number[] | undefined;
+  #deformer: Deformer | undefined;
 
   /** @internal */
   constructor(geometry: Geometry, material: Material, reading: Reading) {
@@ -40,10 +70,11 @@ export abstract class Drawable extends SceneNode {
   set geometry(geometry: Geometry) {
     if (geometry === this.#geometry) return;
     this.checkAlive();
-    this.#checkGeometry(geometry).users++;
+    checkJoints(this.#checkGeometry(geometry), this.#skin);
+    geometry.users++;
     this.#geometry.users--;
     this.#geometry = geometry;
-    this.restructure();
+    this.#dropDeformer();
   }
 
   get material(): Material {
@@ -63,9 +94,73 @@ export abstract class Drawable extends SceneNode {
     return this.#tint;
   }
   set tint(color: Color) {
-    writeLinear(packColor("tint", color), nodeColumns.tints.data, this.slot.row * 3);
-    nodeColumns.tints.touch(this.slot.row);
+    writeTriple(nodeColumns.tints, this.slot.row, ...toLinear("tint", color));
     this.#tint = color;
+  }
+
+  /** Light that this node alone adds to its material's `emissive`, as when it is hit. Black at first. */
+  get flash(): Color {
+    return this.#flash;
+  }
+  set flash(color: Color) {
+    writeTriple(nodeColumns.flashes, this.slot.row, ...toLinear("flash", color));
+    this.#flash = color;
+  }
+
+  /** Whether its triangles block the lights that cast shadows. True at first, as is `receivesShadows`. */
+  get castsShadows(): boolean {
+    return this.#castsShadows;
+  }
+  set castsShadows(casts: boolean) {
+    if (checkBoolean("castsShadows", casts) === this.#castsShadows) return;
+    this.#castsShadows = casts;
+    this.restructure();
+  }
+
+  get receivesShadows(): boolean {
+    return this.#receivesShadows;
+  }
+  set receivesShadows(receives: boolean) {
+    if (checkBoolean("receivesShadows", receives) === this.#receivesShadows) return;
+    this.#receivesShadows = receives;
+    this.restructure();
+  }
+
+  /** Moves the vertices of a geometry that has `joints`. */
+  get skin(): Skin | null {
+    return this.#skin;
+  }
+  set skin(skin: Skin | null | undefined) {
+    if ((skin ?? null) === this.#skin) return;
+    checkJoints(
+      this.#geometry,
+      skin === null || skin === undefined ? null : checkInstance("skin", skin, Skin, "a Skin or null"),
+    );
+    this.#skin = skin ?? null;
+    this.#dropDeformer();
+  }
+
+  /** How much of each of the geometry's morph targets is mixed in. Edit it in place, or assign another list. */
+  get morphWeights(): number[] {
+    this.#morphWeights ??= new Array(this.#geometry.morphCount).fill(0);
+    return this.#morphWeights;
+  }
+  set morphWeights(weights: ArrayLike<number>) {
+    checkNumbers("morphWeights", weights);
+    this.#morphWeights = Array.from(weights, (weight, target) => checkNumber(`morphWeights[${target}]`, weight));
+  }
+
+  /** @internal It has one if a skin or morph targets move its vertices. */
+  get deformer(): Deformer | undefined {
+    const geometry = this.#geometry;
+    const skin = geometry.bonds ? this.#skin : null;
+    if (skin || geometry.morphCount > 0) this.#deformer ??= new Deformer(this, geometry, skin);
+    return this.#deformer;
+  }
+
+  /** @internal In the node's own space. If it has a `deformer`, this is a new array whenever they have moved. */
+  posedPositions(): Readonly<Float32Array> {
+    return this.deformer?.positions() ?? this.#geometry.positions;
   }
 
   /** An integer, 0 at first. Higher orders are drawn later; blended nodes still come after all others. */
@@ -81,17 +176,34 @@ export abstract class Drawable extends SceneNode {
   protected abstract cloneDrawable(): Drawable;
 
   protected cloneContent(): SceneNode {
-    return Object.assign(this.cloneDrawable(), { tint: this.#tint, renderOrder: this.#renderOrder });
+    const { tint, flash, renderOrder, castsShadows, receivesShadows } = this;
+    const copy = Object.assign(this.cloneDrawable(), { tint, flash, renderOrder, castsShadows, receivesShadows });
+    copy.#morphWeights = this.#morphWeights?.slice();
+    return copy;
+  }
+
+  protected override relinkClone(copy: this, copies: ReadonlyMap<SceneNode | null, SceneNode>): void {
+    if (!this.#skin) return;
+    const { joints, inverseBindMatrices } = this.#skin;
+    copy.skin = new Skin({ joints: joints.map((joint) => copies.get(joint) ?? joint), inverseBindMatrices });
   }
 
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
-    const box = this.#geometry.getBounds().transform(worldFromNode);
+    const own = this.deformer ? boundsOf(this.deformer.positions()) : this.#geometry.getBounds();
+    const box = own.transform(worldFromNode);
     if (isFiniteBox(box)) bounds.include(box);
   }
 
   protected override releaseContent(): void {
     if (--this.#geometry.users === 0) this.#geometry.dispose();
-    this.#material.release()?.dispose();
+    for (const texture of this.#material.release()) texture.dispose();
+    this.#deformer?.dispose();
+  }
+
+  #dropDeformer(): void {
+    this.#deformer?.dispose();
+    this.#deformer = undefined;
+    this.restructure();
   }
 
   #checkGeometry(geometry: Geometry): Geometry {

@@ -2,7 +2,7 @@ import { checkInteger, refuse } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { PAGE_SHIFT } from "../kernels/constants.ts";
 import type { Box3 } from "../math/box3.ts";
-import { type Color, packColor, writeLinear } from "../math/color.ts";
+import { type Color, toLinear } from "../math/color.ts";
 import { elementsOf, Mat4, type Mat4Like } from "../math/mat4.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
@@ -73,9 +73,9 @@ export class InstancedMesh extends Mesh {
 
   setColorAt(index: number, color: Color): this {
     this.#checkIndex(index);
-    const packed = packColor("color", color);
+    const linear = toLinear("color", color);
     const colors = this.#ensureColors();
-    writeLinear(packed, colors.data, index * 3);
+    colors.data.set(linear, index * 3);
     colors.touch(index);
     clock.lastEdit = clock.now;
     return this;

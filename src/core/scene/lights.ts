@@ -1,5 +1,15 @@
-import { assignOptions, checkChoice, checkNumber, checkPositive } from "../check.ts";
-import { type Color, packColor, writeLinear } from "../math/color.ts";
+import {
+  assignOptions,
+  checkBoolean,
+  checkInstance,
+  checkInteger,
+  checkNumber,
+  checkPositive,
+  refuse,
+} from "../check.ts";
+import { MAX_SHADOW_SOFTNESS, MAX_TARGET_SIZE } from "../kernels/constants.ts";
+import { Box3 } from "../math/box3.ts";
+import { type Color, toLinear } from "../math/color.ts";
 import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { SceneNode } from "./node.ts";
 
@@ -10,16 +20,19 @@ export interface LightOptions {
   intensity?: number;
 }
 
+const LIGHT_OPTIONS = ["color", "intensity"] as const;
+
 export abstract class Light extends SceneNode {
   #color: Color = 0xffffff;
-  #packedColor = packColor("color", 0xffffff);
+  #linearColor = [1, 1, 1];
   #intensity = 1;
+  #optionNames: readonly string[] = [];
 
   get color(): Color {
     return this.#color;
   }
   set color(color: Color) {
-    this.#packedColor = packColor("color", color);
+    this.#linearColor = toLinear("color", color);
     this.#color = color;
   }
 
@@ -32,9 +45,21 @@ export abstract class Light extends SceneNode {
 
   /** @internal Linear colour times intensity. */
   get radiance(): number[] {
-    const radiance = [0, 0, 0];
-    writeLinear(this.#packedColor, radiance, 0, this.#intensity);
-    return radiance;
+    return this.#linearColor.map((channel) => channel * this.#intensity);
+  }
+
+  protected configure<Options extends object>(
+    owner: string,
+    options: Options,
+    names: readonly (keyof Options & string)[],
+  ): void {
+    this.#optionNames = names;
+    assignOptions(this as unknown as Options, owner, options, names);
+  }
+
+  protected cloneContent(): SceneNode {
+    const options = Object.fromEntries(this.#optionNames.map((name) => [name, this[name as keyof this]]));
+    return new (this.constructor as new (options: object) => Light)(options);
   }
 }
 
@@ -42,27 +67,21 @@ export abstract class Light extends SceneNode {
 export class AmbientLight extends Light {
   constructor(options: LightOptions = {}) {
     super();
-    assignOptions(this, "AmbientLight", options, ["color", "intensity"]);
-  }
-
-  protected cloneContent(): SceneNode {
-    return new AmbientLight({ color: this.color, intensity: this.intensity });
+    this.configure("AmbientLight", options, LIGHT_OPTIONS);
   }
 }
 
-export interface DirectionalLightOptions extends LightOptions {
-  /** Points at the light; straight up by default. */
-  direction?: Vec3Like;
-}
-
-/** Light from far away, as from the sun. Its direction turns with the node and its parents. */
-export class DirectionalLight extends Light {
-  readonly #direction = new Vec3(0, 1, 0);
-
-  constructor(options: DirectionalLightOptions = {}) {
+/** A photographer's studio all around the scene, which `"pbr"` surfaces reflect. It turns with the node. */
+export class EnvironmentLight extends Light {
+  constructor(options: LightOptions = {}) {
     super();
-    assignOptions(this, "DirectionalLight", options, ["direction", "color", "intensity"]);
+    this.configure("EnvironmentLight", options, LIGHT_OPTIONS);
   }
+}
+
+/** Its direction turns with the node and its parents. */
+export abstract class DistantLight extends Light {
+  readonly #direction = new Vec3(0, 1, 0);
 
   get direction(): Vec3 {
     return this.#direction;
@@ -71,30 +90,104 @@ export class DirectionalLight extends Light {
     toDirection(direction, "direction");
     this.#direction.copy(direction);
   }
+}
 
-  protected cloneContent(): SceneNode {
-    return new DirectionalLight({ direction: this.#direction, color: this.color, intensity: this.intensity });
+export interface HemisphereLightOptions extends LightOptions {
+  /** The light from below; black by default. */
+  groundColor?: Color;
+  /** Points at the sky; straight up by default. */
+  direction?: Vec3Like;
+}
+
+/** `color` from the sky, fading into `groundColor`. */
+export class HemisphereLight extends DistantLight {
+  #groundColor: Color = 0x000000;
+
+  constructor(options: HemisphereLightOptions = {}) {
+    super();
+    this.configure("HemisphereLight", options, [...LIGHT_OPTIONS, "groundColor", "direction"]);
+  }
+
+  get groundColor(): Color {
+    return this.#groundColor;
+  }
+  set groundColor(color: Color) {
+    toLinear("groundColor", color);
+    this.#groundColor = color;
   }
 }
 
-export type Falloff = "linear" | "inverse-square";
+export interface DirectionalLightOptions extends LightOptions {
+  /** Points at the light; straight up by default. */
+  direction?: Vec3Like;
+  /** False by default. */
+  castsShadows?: boolean;
+  /** The side of the shadow map, in texels; 1024 by default. */
+  shadowMapSize?: number;
+  /** How far a shadow's edge is blurred each way, in texels: from 1 to 8, and 2 by default. */
+  shadowSoftness?: number;
+  /** The box in the world that gets shadows. By default the map fits all that casts them. */
+  shadowBounds?: Box3 | null;
+}
+
+/** Light from far away, as from the sun. */
+export class DirectionalLight extends DistantLight {
+  #castsShadows = false;
+  #shadowMapSize = 1024;
+  #shadowSoftness = 2;
+  #shadowBounds: Box3 | null = null;
+
+  constructor(options: DirectionalLightOptions = {}) {
+    super();
+    const ofShadows = ["castsShadows", "shadowMapSize", "shadowSoftness", "shadowBounds"] as const;
+    this.configure("DirectionalLight", options, ["direction", ...LIGHT_OPTIONS, ...ofShadows]);
+  }
+
+  get castsShadows(): boolean {
+    return this.#castsShadows;
+  }
+  set castsShadows(casts: boolean) {
+    this.#castsShadows = checkBoolean("castsShadows", casts);
+  }
+
+  get shadowMapSize(): number {
+    return this.#shadowMapSize;
+  }
+  set shadowMapSize(texels: number) {
+    this.#shadowMapSize = checkInteger("shadowMapSize", texels, 64, MAX_TARGET_SIZE);
+  }
+
+  get shadowSoftness(): number {
+    return this.#shadowSoftness;
+  }
+  set shadowSoftness(texels: number) {
+    this.#shadowSoftness = checkNumber("shadowSoftness", texels, 1, MAX_SHADOW_SOFTNESS);
+  }
+
+  get shadowBounds(): Box3 | null {
+    return this.#shadowBounds;
+  }
+  set shadowBounds(box: Box3 | null) {
+    this.#shadowBounds = box === null ? null : checkInstance("shadowBounds", box, Box3, "a Box3 or null").clone();
+  }
+}
+
+export type Falloff = "linear" | "inverse-square" | number;
 
 export interface PointLightOptions extends LightOptions {
   /** The distance at which the light ends; `Infinity` by default. */
   range?: number;
-  /** `"linear"`, the default, fades evenly from full at the light to nothing at its range. */
+  /**
+   * `"linear"`, the default, fades evenly from full at the light to nothing at its range. A number is the power of the
+   * distance that the light is divided by, as three.js's `decay`; `"inverse-square"` is 2.
+   */
   falloff?: Falloff;
 }
 
 /** Light from the node's position. */
-export class PointLight extends Light {
+export abstract class Lamp extends Light {
   #range = Infinity;
   #falloff: Falloff = "linear";
-
-  constructor(options: PointLightOptions = {}) {
-    super();
-    assignOptions(this, "PointLight", options, ["color", "intensity", "range", "falloff"]);
-  }
 
   get range(): number {
     return this.#range;
@@ -107,10 +200,50 @@ export class PointLight extends Light {
     return this.#falloff;
   }
   set falloff(falloff: Falloff) {
-    this.#falloff = checkChoice("falloff", falloff, ["linear", "inverse-square"]);
+    if (typeof falloff === "number") checkNumber("falloff", falloff, 0);
+    else if (falloff !== "linear" && falloff !== "inverse-square") {
+      refuse("falloff", 'one of "linear", "inverse-square", or a number', falloff);
+    }
+    this.#falloff = falloff;
+  }
+}
+
+/** Shines from the node's position in all directions. */
+export class PointLight extends Lamp {
+  constructor(options: PointLightOptions = {}) {
+    super();
+    this.configure("PointLight", options, [...LIGHT_OPTIONS, "range", "falloff"]);
+  }
+}
+
+export interface SpotLightOptions extends PointLightOptions {
+  /** From the axis to the cone's edge, in radians up to pi / 2; pi / 4 by default. */
+  angle?: number;
+  /** The share of that angle over which the light fades; 0 by default. */
+  penumbra?: number;
+}
+
+/** Shines from the node's position along its `forward`. */
+export class SpotLight extends Lamp {
+  #angle = Math.PI / 4;
+  #penumbra = 0;
+
+  constructor(options: SpotLightOptions = {}) {
+    super();
+    this.configure("SpotLight", options, [...LIGHT_OPTIONS, "range", "falloff", "angle", "penumbra"]);
   }
 
-  protected cloneContent(): SceneNode {
-    return new PointLight({ color: this.color, intensity: this.intensity, range: this.#range, falloff: this.#falloff });
+  get angle(): number {
+    return this.#angle;
+  }
+  set angle(radians: number) {
+    this.#angle = checkNumber("angle", radians, 0, Math.PI / 2);
+  }
+
+  get penumbra(): number {
+    return this.#penumbra;
+  }
+  set penumbra(share: number) {
+    this.#penumbra = checkNumber("penumbra", share, 0, 1);
   }
 }

@@ -15,6 +15,7 @@ export const nodeColumns = {
   scales: column(sharedArray(Float64Array, 3 * FIRST_CAPACITY)),
   /** Linear red, green and blue. */
   tints: column(sharedArray(Float32Array, 3 * FIRST_CAPACITY)),
+  flashes: column(sharedArray(Float32Array, 3 * FIRST_CAPACITY)),
 };
 
 export const nodeTable: Table = new Table(Object.values(nodeColumns));
@@ -47,4 +48,5 @@ export function resetRow(row: number): void {
   writeQuaternion(row, 0, 0, 0, 1);
   writeTriple(nodeColumns.scales, row, 1, 1, 1);
   writeTriple(nodeColumns.tints, row, 1, 1, 1);
+  writeTriple(nodeColumns.flashes, row, 0, 0, 0);
 }

@@ -188,6 +188,7 @@ export abstract class SceneNode {
       copies.get(node.#parent)?.add(copy);
       copies.set(node, copy);
     });
+    this.traverse((node) => node.relinkClone(copies.get(node) as SceneNode, copies));
     return copies.get(this) as this;
   }
 
@@ -225,6 +226,9 @@ export abstract class SceneNode {
 
   /** A new node of the same kind with the same content, and no transform or children. */
   protected abstract cloneContent(): SceneNode;
+
+  /** Points the node's copy at the copies of other nodes that it refers to. */
+  protected relinkClone(_copy: SceneNode, _copies: ReadonlyMap<SceneNode | null, SceneNode>): void {}
 
   protected includeContent(_bounds: Box3, _worldFromNode: Mat4): void {}
 

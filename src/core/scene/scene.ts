@@ -1,8 +1,12 @@
-import { checkNumber, checkOptions, refuse } from "../check.ts";
+import { checkChoice, checkNumber, checkOptions, refuse } from "../check.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { newId } from "../memory/tracked-array.ts";
 import { SceneNode } from "./node.ts";
+
+/** In the order of the kernels' enum. */
+export const TONE_MAPPINGS = ["none", "linear", "reinhard", "aces", "agx", "neutral"] as const;
+export type ToneMapping = (typeof TONE_MAPPINGS)[number];
 
 /** Fog that sets in smoothly between two view depths. */
 export interface LinearFog {
@@ -42,6 +46,9 @@ export class Scene extends SceneNode {
   backgroundPixel: number = packColor("background", 0x000000);
   #background: Color | null = 0x000000;
   #fog: SceneFog | null = null;
+  #toneMapping: ToneMapping = "none";
+  #exposure = 1;
+  #colorSpace: "srgb" | "linear" = "srgb";
 
   /** Black at first; `null` is transparent. */
   get background(): Color | null {
@@ -59,8 +66,33 @@ export class Scene extends SceneNode {
     this.#fog = fog === null || fog === undefined ? null : checkFog(fog);
   }
 
+  /** How light above 1 is brought into the picture's range. It leaves the background and the fog as they are. */
+  get toneMapping(): ToneMapping {
+    return this.#toneMapping;
+  }
+  set toneMapping(curve: ToneMapping) {
+    this.#toneMapping = checkChoice("scene.toneMapping", curve, TONE_MAPPINGS);
+  }
+
+  /** Multiplies the light before it is tone mapped. With `"none"`, it does nothing. */
+  get exposure(): number {
+    return this.#exposure;
+  }
+  set exposure(exposure: number) {
+    this.#exposure = checkNumber("scene.exposure", exposure, 0);
+  }
+
+  /** Of the picture's bytes. */
+  get colorSpace(): "srgb" | "linear" {
+    return this.#colorSpace;
+  }
+  set colorSpace(space: "srgb" | "linear") {
+    this.#colorSpace = checkChoice("scene.colorSpace", space, ["srgb", "linear"]);
+  }
+
   protected cloneContent(): SceneNode {
-    return Object.assign(new Scene(), { background: this.#background, fog: this.#fog && { ...this.#fog } });
+    const { background, fog, toneMapping, exposure, colorSpace } = this;
+    return Object.assign(new Scene(), { background, fog: fog && { ...fog }, toneMapping, exposure, colorSpace });
   }
 
   protected override releaseContent(): void {

@@ -1,9 +1,10 @@
 // Scenes of very many separate meshes.
 import { createRenderer, Geometry, Material, Mesh } from "rastile";
 import * as THREE from "three";
+import { drift, movingCubes } from "../drift.js";
 import { POSE_COUNT } from "../scenes/poses.js";
 import { Random, times } from "../scenes/random.js";
-import { ball, cube, rectangle } from "../scenes/shapes.js";
+import { ball, rectangle } from "../scenes/shapes.js";
 import { drawPose, lapOf } from "../scenes/to-rastile.js";
 import { pointInView, stageOf } from "../stage.js";
 import { median } from "../statistics.js";
@@ -12,23 +13,6 @@ import { elapsedMs, interleave, timeInTurns, warmUp } from "../timing.js";
 
 const FEW = 10_000;
 const MANY = 100_000;
-
-/** A `pose` that moves every node, of rastile or of three.js. */
-function drift(nodes, seed) {
-  const random = new Random(seed);
-  const homes = new Float64Array(nodes.flatMap(() => pointInView(random, 100, 400)));
-  return (pose) => {
-    for (let index = 0; index < nodes.length; index++) {
-      nodes[index].position.set(homes[3 * index] + pose, homes[3 * index + 1], homes[3 * index + 2]);
-    }
-  };
-}
-
-export function movingCubes(count, seed) {
-  const [geometry, material] = [new Geometry(cube()), new Material()];
-  const meshes = times(count, () => new Mesh(geometry, material));
-  return { ...stageOf(meshes), pose: drift(meshes, seed) };
-}
 
 function threeUpdate(count, seed) {
   const [geometry, material] = [new THREE.BoxGeometry(), new THREE.MeshLambertMaterial()];

@@ -1,5 +1,6 @@
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { createRenderer, Geometry, InstancedMesh, Material } from "rastile";
+import { movingCubes } from "../drift.js";
 import { place } from "../scenes/poses.js";
 import { Random } from "../scenes/random.js";
 import { ring } from "../scenes/shapes.js";
@@ -8,7 +9,6 @@ import { pointInView, stageOf } from "../stage.js";
 import { median, sum } from "../statistics.js";
 import { formatNumber } from "../table.js";
 import { warmUp } from "../timing.js";
-import { movingCubes } from "./crowds.js";
 
 const MEGABYTE = 1e6;
 const CROWD_SIZES = [1000, 100_000];

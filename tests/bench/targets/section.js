@@ -6,13 +6,14 @@ import { formatNumber, formatTable } from "../table.js";
 const ROUNDS = { full: 5, quick: 1 };
 
 /**
- * Each export of the other files here is a target. It runs in a process of its own, takes the settings and `rounds`,
+ * Each export of the other files here is a target, but for `sample…`, which a target runs in further processes. It runs in a process of its own, takes the settings and `rounds`,
  * and gives a list of `{ label, value, unit, atLeast?, atMost?, detail? }`.
  */
 const TARGETS = [];
 for (const file of readdirSync(new URL(".", import.meta.url))) {
   if (file === "section.js") continue;
   for (const exportName of Object.keys(await import(new URL(file, import.meta.url)))) {
+    if (exportName.startsWith("sample")) continue;
     const name = exportName.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     TARGETS.push({ name: `targets/${name}`, file, exportName });
   }

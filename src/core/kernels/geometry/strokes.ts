@@ -1,6 +1,7 @@
 // Lines and points become two triangles each, as wide in pixels as their material says.
 import { Primitive, Side, SUBPIXELS } from "../constants";
 import { MaterialRecord } from "../records";
+import { frame } from "../support/context";
 import { Meshlet } from "../unpack/meshlets";
 import { clipPolygon, loadPolygon, polygonCorner } from "./clip";
 import { materialOf } from "./draws";
@@ -14,12 +15,14 @@ export function strokeMargin(): f32 {
   const primitive = item.topology.primitive;
   if (primitive === Primitive.Triangle) return 0;
   const material = materialOf(item.draw);
-  return (primitive === Primitive.Line ? material.lineWidth : material.pointSize) * f32(SUBPIXELS / 2);
+  return (
+    (primitive === Primitive.Line ? material.lineWidth : material.pointSize) * frame.strokeScale * f32(SUBPIXELS / 2)
+  );
 }
 
 /** A thin line is measured along its minor axis, so that it has one pixel in each column or row, without gaps. */
 export function isThin(material: MaterialRecord): bool {
-  return material.lineWidth <= 1;
+  return material.lineWidth * frame.strokeScale <= 1;
 }
 
 function stageBand(from: v128, to: v128, across: v128, id: i32): bool {

@@ -24,7 +24,7 @@ function maskOffset(a: v128, b: v128, c: v128, area: f64): v128 {
   const riseC = splat(f32x4.extract_lane(c, 2) - depth);
   const slopes = f32x4.abs(minus(times(riseB, toC), times(riseC, toB)));
   const slope = (firstFloat(slopes) + f32x4.extract_lane(slopes, 1)) / f32(abs(area));
-  const reach = (materialOf(item.draw).lineWidth + 1) * f32(SUBPIXELS / 2);
+  const reach = (materialOf(item.draw).lineWidth * frame.strokeScale + 1) * f32(SUBPIXELS / 2);
   return f32x4(0, 0, slope * reach + abs(depth) * 1e-6, 0);
 }
 

@@ -3,7 +3,7 @@ import { TILE_SIZE } from "../constants";
 import { setVector, setWord, vectorAt, wordAt } from "../support/arrays";
 import { frame, thread } from "../support/context";
 import { splatInt } from "../support/simd";
-import { COLORS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "./buffers";
+import { COLORS, DEPTHS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "./buffers";
 
 // @inline
 function pictureRow(y: i32): usize {
@@ -13,6 +13,16 @@ function pictureRow(y: i32): usize {
 // @inline
 function fillOf(region: Region): usize {
   return frame.tileFills + 8 * region.tile;
+}
+
+/** Keeps the region's depths, if the frame wants them. One that `isEmpty` has none in the tile's buffer. */
+export function copyDepths(isEmpty: bool): void {
+  if (!frame.depths) return;
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y) - frame.pixels + frame.depths;
+    if (isEmpty) memory.fill(row, 0, 4 * (lastColumn + 1));
+    else memory.copy(row, pixelAt(0, y) + DEPTHS, 4 * (lastColumn + 1));
+  }
 }
 
 /** Fills the region with the background, unless an earlier frame left the whole tile so. */

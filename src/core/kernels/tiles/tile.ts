@@ -8,7 +8,7 @@ import { addressOf, at, bytesOf, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "./buffers";
 import { clearHorizon, HORIZON_BYTES, horizon, horizonOfTile, refreshHorizon } from "./horizon";
-import { copyColors, fillBackground, tintByThread } from "./picture";
+import { copyColors, copyDepths, fillBackground, tintByThread } from "./picture";
 import { beginRaster, drawOrdered, drawRuns } from "./raster";
 import { sortRegion } from "./sort";
 
@@ -24,6 +24,7 @@ function drawOpaque(region: Region): void {
 function drawRegion(region: Region): void {
   if (region.opaqueCount + region.cutoutCount + region.orderedCount === 0) {
     fillBackground(region);
+    copyDepths(true);
     return;
   }
   drawOpaque(region);
@@ -33,6 +34,7 @@ function drawRegion(region: Region): void {
   if (region.orderedCount > 0) drawOrdered(region.ordered, region.orderedCount);
   flushBatches();
   copyColors(region);
+  copyDepths(false);
 }
 
 export function sortRegions(job: i32): void {

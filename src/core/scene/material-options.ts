@@ -1,0 +1,147 @@
+import { checkBoolean, checkChoice, checkInstance, checkNumber, checkString, refuse } from "../check.ts";
+import { MAX_STROKE } from "../kernels/constants.ts";
+import { type Color, toLinear } from "../math/color.ts";
+import { Texture } from "./texture.ts";
+import { checkUvTransforms, type MapName, type UvTransforms } from "./uv-transform.ts";
+
+// In the order of the kernels' enums.
+export const SHADINGS = ["unlit", "flat", "lambert", "phong", "pbr", "normal", "shadow"] as const;
+export const BLENDINGS = ["opaque", "alpha", "additive"] as const;
+export const SIDES = ["front", "back", "double"] as const;
+const SORTS = ["triangle", "submitted"] as const;
+
+export interface MaterialOptions {
+  name?: string;
+  /** White by default. It is multiplied by the map, the vertex colours, the instance's colour and the tint. */
+  color?: Color;
+  map?: Texture | null;
+  /** Whether the geometry's colours count; true by default. */
+  vertexColors?: boolean;
+  /**
+   * `"lambert"` by default. `"phong"` adds highlights, and `"pbr"` is glTF's metallic-roughness. Geometry without
+   * normals is flat in all of them. `"normal"` shows view-space normals, and `"shadow"` only the shadows that fall on it.
+   */
+  shading?: (typeof SHADINGS)[number];
+  /** Of `"pbr"`, from 0 (the default) to 1. It is multiplied by the blue of `metalnessMap`. */
+  metalness?: number;
+  metalnessMap?: Texture | null;
+  /** Of `"pbr"`, from 0 to 1 (the default). It is multiplied by the green of `roughnessMap`. */
+  roughness?: number;
+  roughnessMap?: Texture | null;
+  /** The colour of `"phong"` highlights; 0x111111 by default. They are multiplied by the red of `specularMap`. */
+  specular?: Color;
+  specularMap?: Texture | null;
+  /** The exponent of `"phong"` highlights; 30 by default. */
+  shininess?: number;
+  /** Tangent-space normals: red along u, and green along v. The tangents come from each triangle's own UVs. */
+  normalMap?: Texture | null;
+  normalScale?: number | readonly [x: number, y: number];
+  /** Its red dims ambient, hemisphere and environment light, as far as `occlusionStrength` (1 by default) says. */
+  occlusionMap?: Texture | null;
+  occlusionStrength?: number;
+  /** Light of its own, added to what the lights give. Black by default. */
+  emissive?: Color;
+  emissiveMap?: Texture | null;
+  emissiveIntensity?: number;
+  /** For each map, which UVs it reads and how they are moved. Assign a new object to change them. */
+  uvTransforms?: UvTransforms;
+  /** From 0 to 1. Under 1, `"opaque"` blending becomes `"alpha"`. It is multiplied by the green of `alphaMap`. */
+  opacity?: number;
+  alphaMap?: Texture | null;
+  /** Pixels whose alpha is under this are left out, depth included. */
+  alphaTest?: number;
+  blending?: (typeof BLENDINGS)[number];
+  /** Which faces show; `"front"` by default. */
+  side?: (typeof SIDES)[number];
+  /** Draws a mesh's edges in place of its faces. */
+  wireframe?: boolean;
+  /** True by default. If false, a wireframe's faces hide what is behind them, in the background's colour. */
+  hiddenLines?: boolean;
+  /** Of lines and wireframes, in pixels; 1 by default. */
+  lineWidth?: number;
+  /** The side of a point's square, in pixels; 1 by default. */
+  pointSize?: number;
+  /** If true, `pointSize` is in the world's units, though no point gets smaller than a pixel. */
+  sizeAttenuation?: boolean;
+  /** True by default. */
+  depthTest?: boolean;
+  /** By default, true unless the material blends. */
+  depthWrite?: boolean;
+  /** Blended triangles go back to front one by one (`"triangle"`, the default), or object by object as submitted. */
+  sort?: (typeof SORTS)[number];
+  /** Whether the scene's fog covers it; true by default. */
+  fog?: boolean;
+  /** Whether the scene's tone mapping applies to it; true by default. */
+  toneMapped?: boolean;
+}
+
+export type MaterialSettings = Required<Omit<MaterialOptions, "depthWrite">> & Pick<MaterialOptions, "depthWrite">;
+
+/** A default, and a check that gives what is kept. */
+export type Rule<Value> = [initial: Value, check: (name: string, value: NonNullable<Value>) => Value];
+
+const flag = (initial: boolean): Rule<boolean> => [initial, checkBoolean];
+const amount = (initial: number, most = Infinity): Rule<number> => [
+  initial,
+  (name, value) => checkNumber(name, value, 0, most),
+];
+const choice = <Choice>(initial: NoInfer<Choice>, choices: readonly Choice[]): Rule<Choice> => [
+  initial,
+  (name, value) => checkChoice(name, value, choices),
+];
+const color = (initial: Color): Rule<Color> => [
+  initial,
+  (name, value) => (typeof value === "object" ? toLinear(name, value) : toLinear(name, value) && value),
+];
+const texture: Rule<Texture | null> = [
+  null,
+  (name, value) => (value === null ? null : checkInstance(name, value, Texture, "a Texture or null")),
+];
+
+function checkScale(name: string, scale: MaterialSettings["normalScale"]): MaterialSettings["normalScale"] {
+  if (!Array.isArray(scale)) return checkNumber(name, scale as number);
+  if (scale.length !== 2) refuse(name, "a number or [x, y]", scale);
+  return [checkNumber(`${name}[0]`, scale[0]), checkNumber(`${name}[1]`, scale[1])];
+}
+
+const MAP_RULES: Record<MapName, Rule<Texture | null>> = {
+  map: texture,
+  alphaMap: texture,
+  normalMap: texture,
+  roughnessMap: texture,
+  metalnessMap: texture,
+  specularMap: texture,
+  occlusionMap: texture,
+  emissiveMap: texture,
+};
+
+export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[Name]> } = {
+  name: ["", checkString],
+  color: color(0xffffff),
+  ...MAP_RULES,
+  vertexColors: flag(true),
+  shading: choice("lambert", SHADINGS),
+  metalness: amount(0, 1),
+  roughness: amount(1, 1),
+  specular: color(0x111111),
+  shininess: amount(30),
+  normalScale: [1, checkScale],
+  occlusionStrength: amount(1, 1),
+  emissive: color(0x000000),
+  emissiveIntensity: amount(1),
+  uvTransforms: [Object.freeze({}), checkUvTransforms],
+  opacity: amount(1, 1),
+  alphaTest: amount(0, 1),
+  blending: choice("opaque", BLENDINGS),
+  side: choice("front", SIDES),
+  wireframe: flag(false),
+  hiddenLines: flag(true),
+  lineWidth: amount(1, MAX_STROKE),
+  pointSize: amount(1, MAX_STROKE),
+  sizeAttenuation: flag(false),
+  depthTest: flag(true),
+  depthWrite: [undefined, checkBoolean],
+  sort: choice("triangle", SORTS),
+  fog: flag(true),
+  toneMapped: flag(true),
+};
