@@ -1,0 +1,64 @@
+import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
+import { type Color, packColor } from "../math/color.ts";
+import { Texture } from "../scene/texture.ts";
+
+/** A texture for each kind of face. */
+export interface BlockTextures {
+  top: Texture | null;
+  side: Texture | null;
+  bottom: Texture | null;
+}
+
+export interface BlockOptions {
+  /** For your own use, such as finding a block again in a world that was loaded. */
+  name?: string;
+  /** White by default. It tints the textures. */
+  color?: Color;
+  /** One for all faces, or one for each kind. `top` defaults to `side`, and `bottom` to `top`. */
+  texture?: Texture | Partial<BlockTextures> | null;
+  /** From 0 to 1. Under 1 the block blends, by this times its texture's alpha. */
+  opacity?: number;
+  /** Pixels whose alpha is under this are left out, as for leaves. */
+  alphaTest?: number;
+  /** True by default. Rays and bodies pass through blocks that are not solid. */
+  solid?: boolean;
+}
+
+/** A kind of block, as `defineBlock` was told. It can be given to `defineBlock` again. */
+export type BlockType = Readonly<Required<Omit<BlockOptions, "texture">> & { texture: Readonly<BlockTextures> }>;
+
+const NO_TEXTURES: BlockTextures = { top: null, side: null, bottom: null };
+
+export const AIR: BlockType = { name: "air", color: 0, texture: NO_TEXTURES, opacity: 0, alphaTest: 0, solid: false };
+
+function toTextures(texture: BlockOptions["texture"]): BlockTextures {
+  if (texture === undefined || texture === null) return NO_TEXTURES;
+  if (texture instanceof Texture) return { top: texture, side: texture, bottom: texture };
+  checkOptions("A block's texture", texture, ["top", "side", "bottom"]);
+  const { side = null, top = side, bottom = top } = texture;
+  for (const [face, given] of Object.entries({ side, top, bottom })) {
+    if (given !== null) checkInstance(`texture.${face}`, given, Texture, "a Texture or null");
+  }
+  return { top, side, bottom };
+}
+
+export function toBlockType(options: BlockOptions): BlockType {
+  checkOptions("defineBlock", options, ["name", "color", "texture", "opacity", "alphaTest", "solid"]);
+  const { name = "", color = 0xffffff, texture, opacity = 1, alphaTest = 0, solid = true } = options;
+  packColor("color", color);
+  return Object.freeze({
+    name: checkString("name", name),
+    color,
+    texture: Object.freeze(toTextures(texture)),
+    opacity: checkNumber("opacity", opacity, 0, 1),
+    alphaTest: checkNumber("alphaTest", alphaTest, 0, 1),
+    solid: checkBoolean("solid", solid),
+  });
+}
+
+/** Each texture that the types have, once. */
+export function texturesOf(types: readonly BlockType[]): Texture[] {
+  const textures = new Set<Texture | null>();
+  for (const { texture } of types) textures.add(texture.top).add(texture.side).add(texture.bottom);
+  return [...textures].filter((texture) => texture !== null);
+}
