@@ -1,1 +1,3 @@
-export {};
+export type { BlockOptions, BlockTextures, BlockType } from "./block-types.ts";
+export type { VoxelHit } from "./raycast.ts";
+export { VoxelWorld, type VoxelWorldOptions } from "./voxel-world.ts";

@@ -1,4 +1,12 @@
-import { checkBoolean, checkInstance, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
+import {
+  checkBoolean,
+  checkInstance,
+  checkInteger,
+  checkNumber,
+  checkNumbers,
+  checkOptions,
+  refuse,
+} from "../check.ts";
 import { RastileError } from "../errors.ts";
 import { Box3 } from "../math/box3.ts";
 import type { Mat4 } from "../math/mat4.ts";
