@@ -42,15 +42,17 @@ test.each(["SIGN.OBJ", "sign", "sign.obj.txt"])("a file called %s loads", async 
 test.each([
   ["little-endian", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ["big-endian", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-  ["with no mark", (text) => Buffer.from(text, "utf16le")],
-])("UTF-16, %s, is refused by name", async (_, encode) => {
-  await expectError(loadFiles(rewritten(encode)), "invalid-file", /sign\.obj.*UTF-16.*saved as UTF-8/);
+])("UTF-16, %s, gives the same as the clean file", async (_, encode) => {
+  expect(summaryOf(await loadFiles(rewritten(encode)))).toEqual(summaryOf(await loadFiles(SAMPLE)));
+  expect(summaryOf(await loadText(encode(TRIANGLE)))).toEqual(summaryOf(await loadText(TRIANGLE)));
+});
+
+test("UTF-16 with no mark is refused by name", async () => {
+  const encode = (text) => Buffer.from(text, "utf16le");
+  await expectError(loadFiles(rewritten(encode)), "invalid-file", /sign\.obj.*UTF-16.*no byte order mark/);
   await expectError(loadText(encode(TRIANGLE)), "unsupported", /UTF-16/);
-  await expectError(
-    loadFiles({ ...SAMPLE, "sign.mtl": encode(SAMPLE["sign.mtl"]) }),
-    "invalid-file",
-    /sign\.mtl.*UTF-16/,
-  );
+  const library = encode(SAMPLE["sign.mtl"]);
+  await expectError(loadFiles({ ...SAMPLE, "sign.mtl": library }), "invalid-file", /sign\.mtl.*UTF-16/);
 });
 
 test("decimal commas are refused by name", async () => {

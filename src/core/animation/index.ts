@@ -1,1 +1,1 @@
-export {};
+export type { Clip } from "./clip.ts";

@@ -22,6 +22,7 @@ export interface LoadContext {
 
 export type ModelReader = (file: SourceFile, context: LoadContext) => Promise<Model>;
 
+const SLICE_BYTES = 1 << 20;
 const UNAVAILABLE = ["read-failed", "forbidden", "unsupported", "invalid-file"];
 
 /** For a file that a model can do without: gives the error if the file is to blame, and throws any other. */
@@ -30,14 +31,30 @@ export function unavailable(error: unknown): RastileError {
   throw error;
 }
 
+/** Windows saves "Unicode" text as UTF-16, and always marks it. */
+function encodingOf([first, second]: Uint8Array): string {
+  return first === 0xff && second === 0xfe ? "utf-16le" : first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+}
+
+/** It decodes a copy, since browsers refuse shared memory. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes.slice());
+}
+
+/** For parsers that read a text's bytes. */
+export function toUtf8(bytes: Uint8Array): Uint8Array {
+  return encodingOf(bytes) === "utf-8" ? bytes : new TextEncoder().encode(decodeText(bytes));
+}
+
+/** Calls `readUpTo` for one stretch of a file after another, for as long as it says that there is more. */
+export async function readInSlices(context: LoadContext, readUpTo: (end: number) => boolean): Promise<void> {
+  for (let end = SLICE_BYTES; readUpTo(end); end += SLICE_BYTES) await context.checkpoint(end);
+}
+
 /** Says what a file that cannot be read looks like, which tells an error page or a Git LFS pointer at a glance. */
 export function describeContent(bytes: Uint8Array): string {
-  const start = bytes.slice(0, 256);
-  if (start[0] * start[1] === 0xff * 0xfe) return "it is UTF-16 text, and must be saved as UTF-8";
-  if (start.includes(0)) return "it is binary, or UTF-16 text that must be saved as UTF-8";
-  const [firstLine] = new TextDecoder()
-    .decode(start)
-    .trim()
-    .split(/[\r\n]/);
+  const start = decodeText(bytes.subarray(0, 256));
+  if (start.includes("\0")) return "it is binary, or UTF-16 text with no byte order mark";
+  const [firstLine] = start.trim().split(/[\r\n]/);
   return firstLine ? `it starts with ${JSON.stringify(firstLine.slice(0, 60))}` : "it is empty";
 }

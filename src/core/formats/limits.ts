@@ -6,9 +6,11 @@ import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
 export interface Limits {
   /** Of all its files together; 2 GB by default. */
   bytes?: number;
+  /** What glTF's accessors and compressed data, or a file's voxels, come to in memory; 3 GB by default. */
+  unpackedBytes?: number;
   /** That the model refers to; 4096 by default. */
   files?: number;
-  /** Meshes, sets of lines and sets of points; 250,000 by default. */
+  /** Meshes, sets of lines, sets of points and other nodes; 250,000 by default. */
   objects?: number;
   /** As the file lists them; 50 million by default. */
   vertices?: number;
@@ -24,6 +26,7 @@ type LimitName = keyof Limits;
 
 const DEFAULTS: Required<Limits> = {
   bytes: 2e9,
+  unpackedBytes: 3e9,
   files: 4096,
   objects: 250_000,
   vertices: 50e6,

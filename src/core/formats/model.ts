@@ -1,15 +1,12 @@
+import { Clip } from "../animation/clip.ts";
 import { Camera } from "../scene/cameras.ts";
 import { Group, type SceneNode } from "../scene/node.ts";
 
-interface Clip {
-  readonly name: string;
-  /** In seconds. */
-  readonly duration: number;
-}
-
 /** What a file holds, as a group to add to a scene. */
 export class Model extends Group {
-  /** The file's animations. OBJ has none. */
+  /** GLB counts as `"gltf"`. */
+  format: "gltf" | "obj" | "stl" | "ply" | "vox" = "gltf";
+  /** The file's animations. A clone has clips of its own, which move it alone. */
   clips: readonly Clip[] = [];
   /** What was missing or left out, a sentence for each. */
   warnings: readonly string[] = [];
@@ -21,7 +18,23 @@ export class Model extends Group {
     return cameras;
   }
 
-  protected override cloneContent(): SceneNode {
-    return Object.assign(new Model(), { clips: this.clips, warnings: this.warnings });
+  /** Puts all that its clips have moved back to where the file has it. */
+  resetPose(): this {
+    for (const clip of this.clips) clip.pose.reset();
+    return this;
   }
+
+  protected override cloneContent(): SceneNode {
+    return Object.assign(new Model(), { format: this.format, warnings: this.warnings });
+  }
+
+  protected override relinkClone(copy: Model, copies: ReadonlyMap<SceneNode | null, SceneNode>): void {
+    copy.clips = Clip.rebind(this.clips, copies);
+  }
+}
+
+/** One by one, since there may be more than a call takes arguments. */
+export function adopt<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
+  for (const child of children) parent.add(child);
+  return parent;
 }

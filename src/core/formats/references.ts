@@ -5,7 +5,12 @@ export function isUrl(reference: string): boolean {
   return /^[a-z][a-z\d+.-]+:(\/\/|[^ ]*,)/i.test(reference);
 }
 
-function baseName(path: string): string {
+/** Windows and macOS overlook letter case and how accents are composed, so models made there do too. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 

@@ -1,36 +1,72 @@
 import { RastileError } from "../errors.ts";
-import { describeContent, type ModelReader, type SourceFile } from "./format.ts";
+import { decodeText, describeContent, type ModelReader, type SourceFile } from "./format.ts";
+import type { Model } from "./model.ts";
+import { fitsBinaryStl } from "./stl/layout.ts";
 
 interface ModelFormat {
-  name: string;
+  name: Model["format"];
+  title: string;
   extension: RegExp;
   /** Matches the start of a file, read as text. */
   signature: RegExp;
+  /** For files that have no signature. */
+  fits?(bytes: Uint8Array): boolean;
   /** A format's code is downloaded when its first file is. */
   importReader(): Promise<ModelReader>;
 }
 
+/** The loosest signature comes last. */
 const FORMATS: readonly ModelFormat[] = [
   {
-    name: "OBJ",
+    name: "gltf",
+    title: "glTF",
+    extension: /\.(gltf|glb)$/i,
+    signature:
+      /^(glTF|\s*{\s*"(accessors|animations|buffers|bufferViews|extensions\w*|images|meshes|nodes)"|\s*{.*"asset"\s*:)/s,
+    importReader: async () => (await import("./gltf/read-gltf.ts")).readGltf,
+  },
+  {
+    name: "ply",
+    title: "PLY",
+    extension: /\.ply$/i,
+    signature: /^\s*ply\s/i,
+    importReader: async () => (await import("./ply/read-ply.ts")).readPly,
+  },
+  {
+    name: "stl",
+    title: "STL",
+    extension: /\.stl$/i,
+    signature: /^\s*solid\b/i,
+    fits: fitsBinaryStl,
+    importReader: async () => (await import("./stl/read-stl.ts")).readStl,
+  },
+  {
+    name: "obj",
+    title: "OBJ",
     extension: /\.obj$/i,
     signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m,
     importReader: async () => (await import("./obj/read-obj.ts")).readObj,
   },
 ];
 
+/** For messages. */
+export const FORMAT_LIST: string = FORMATS.map(({ title }) => title).join(", ");
+
 /** Enough to see past a licence in a comment. */
 const SIGNATURE_BYTES = 1 << 16;
 
+export function hasModelExtension(name: string): boolean {
+  return FORMATS.some(({ extension }) => extension.test(name));
+}
+
 /** Chooses by the file's extension or, if that says nothing, by its content. */
-export function readerFor({ name, bytes }: SourceFile): Promise<ModelReader> {
-  const start = new TextDecoder().decode(bytes.slice(0, SIGNATURE_BYTES));
+export function formatOf({ name, bytes }: SourceFile): ModelFormat {
+  const start = decodeText(bytes.subarray(0, SIGNATURE_BYTES));
   const format =
-    FORMATS.find(({ extension }) => extension.test(name)) ?? FORMATS.find(({ signature }) => signature.test(start));
-  if (format) return format.importReader();
-  const known = FORMATS.map((each) => each.name).join(", ");
-  throw new RastileError(
-    "unsupported",
-    `${name} is in no format that loadModel reads (${known}): ${describeContent(bytes)}`,
-  );
+    FORMATS.find(({ extension }) => extension.test(name)) ??
+    FORMATS.find(({ fits }) => fits?.(bytes)) ??
+    FORMATS.find(({ signature }) => signature.test(start));
+  if (format) return format;
+  const message = `${name} is in no format that loadModel reads (${FORMAT_LIST}): ${describeContent(bytes)}`;
+  throw new RastileError("unsupported", message);
 }

@@ -1,7 +1,7 @@
 // Reads lines, words and numbers straight from a file's bytes. Numbers are nearly all of a model, and a string for
 // each would take most of a load's time and memory.
 import { RastileError } from "../errors.ts";
-import { describeContent, type SourceFile } from "./format.ts";
+import { describeContent, type SourceFile, toUtf8 } from "./format.ts";
 
 const [LINE_FEED, RETURN, SPACE, HASH, PLUS, MINUS, POINT, ZERO, BACKSLASH, LOWER_E, UPPER_E] =
   new TextEncoder().encode("\n\r #+-.0\\eE");
@@ -40,10 +40,10 @@ export class TextScanner {
   readonly #bytes: Uint8Array;
 
   constructor({ name, bytes }: SourceFile) {
-    if (bytes.subarray(0, 8).includes(0))
-      throw new RastileError("invalid-file", `${name} cannot be read: ${describeContent(bytes)}`);
     this.fileName = name;
-    this.#bytes = bytes;
+    this.#bytes = toUtf8(bytes);
+    if (this.#bytes.subarray(0, 8).includes(0))
+      throw new RastileError("invalid-file", `${name} cannot be read: ${describeContent(bytes)}`);
   }
 
   get isAtEnd(): boolean {
@@ -74,6 +74,10 @@ export class TextScanner {
 
   skipStatement(): void {
     while (this.hasWord()) this.offset++;
+  }
+
+  skipWord(): void {
+    if (this.hasWord()) while (this.#byteAt(this.offset) > SPACE) this.offset++;
   }
 
   /** Moves past `byte` if it is next. */

@@ -2,23 +2,23 @@
 import type { Model } from "../../core/formats/model.ts";
 import type { Texture } from "../../core/scene/texture.ts";
 import { browserPlatform } from "./browser/platform.ts";
-import { type LoadModelOptions, loadModelOn } from "./load-model.ts";
+import { type LoadModelOptions, loadModelOn, type ModelSource } from "./load-model.ts";
 import { type LoadTextureOptions, loadTextureOn } from "./load-texture.ts";
 import type { Source } from "./source.ts";
 
 export type { Limits } from "../../core/formats/limits.ts";
 export type { LoadProgress } from "./load.ts";
-export type { LoadModelOptions, LoadTextureOptions, Model, Source };
+export type { LoadModelOptions, LoadTextureOptions, Model, ModelSource, Source };
 
 /**
- * Loads an OBJ file with its materials and textures.
+ * Loads a glTF, GLB, OBJ, STL, PLY or MagicaVoxel file, with all that it refers to.
  *
  * @example
- * const model = await loadModel("models/teapot.obj");
+ * const model = await loadModel("models/fox.glb");
  * scene.add(model);
  * camera.frame(model);
  */
-export function loadModel(source: Source, options: LoadModelOptions = {}): Promise<Model> {
+export function loadModel(source: ModelSource, options: LoadModelOptions = {}): Promise<Model> {
   return loadModelOn(browserPlatform, source, options);
 }
 

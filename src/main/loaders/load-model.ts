@@ -4,10 +4,14 @@ import { type LoadContext, type SourceFile, unavailable } from "../../core/forma
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
-import { readerFor } from "../../core/formats/table.ts";
+import { formatOf } from "../../core/formats/table.ts";
+import { droppedPlace, isFileList } from "./dropped-files.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadOptions } from "./load.ts";
 import type { ByteStream, Place, Platform } from "./platform.ts";
 import { placeOf, type Source } from "./source.ts";
+
+/** One file, or a model's file among those that it refers to, as they are dropped on a page or picked. */
+export type ModelSource = Source | FileList | readonly File[];
 
 type Resolved = Source | null | undefined;
 
@@ -23,17 +27,19 @@ export interface LoadModelOptions extends LoadOptions {
 const SLICE_MS = 12;
 const MAX_WARNINGS = 1000;
 
-export async function loadModelOn(platform: Platform, source: Source, options: LoadModelOptions): Promise<Model> {
+export async function loadModelOn(platform: Platform, source: ModelSource, options: LoadModelOptions): Promise<Model> {
   checkOptions("loadModel", options, [...LOAD_OPTION_NAMES, "resolve"]);
   checkCallback("resolve", options.resolve);
   const load = new Load(options);
-  const place = placeOf(source, "The model", platform);
+  const place = isFileList(source) ? droppedPlace([...source], platform) : placeOf(source, "The model", platform);
   return load.run(place.name, async () => {
     const file = await load.read(place);
-    const readModel = await readerFor(file);
+    const format = formatOf(file);
+    const readModel = await format.importReader();
     const context = new ModelContext({ platform, load, place, file, resolve: options.resolve });
     const model = await readModel(file, context);
     await context.checkpoint(file.bytes.length);
+    model.format = format.name;
     model.warnings = [...context.warnings];
     return model;
   });
@@ -83,6 +89,8 @@ class ModelContext implements LoadContext {
 
   async checkpoint(parsedBytes: number): Promise<void> {
     const { platform, load, file } = this.#setting;
+    // A parser counts in UTF-8, which may be longer than the file's UTF-16.
+    parsedBytes = Math.min(parsedBytes, file.bytes.length);
     if (parsedBytes > this.#parsedBytes) {
       this.#parsedBytes = parsedBytes;
       load.report({ stage: "parse", file: file.name, loaded: parsedBytes, total: file.bytes.length });

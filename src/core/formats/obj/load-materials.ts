@@ -4,12 +4,11 @@ import { Material, type MaterialOptions } from "../../scene/material.ts";
 import { Texture } from "../../scene/texture.ts";
 import { type LoadContext, unavailable } from "../format.ts";
 import { flipRows, type Image, withAlphaFrom } from "../image/image.ts";
+import { loadImages } from "../image/load-images.ts";
 import { likelyPaths } from "../references.ts";
 import type { ObjFile } from "./obj-file.ts";
 import { type MtlMap, type MtlMaterial, parseMtl, type UvTransform } from "./parse-mtl.ts";
 
-/** As many requests as a browser sends to one server at a time. */
-const IMAGES_AT_ONCE = 6;
 const WHITE = 0xffffff;
 
 export interface Surface {
@@ -32,7 +31,7 @@ export async function loadMaterials(file: ObjFile, context: LoadContext): Promis
   const maps = [...names.keys()].flatMap((key) =>
     [defined.get(key)?.map_kd ?? [], defined.get(key)?.map_d ?? []].flat(),
   );
-  const maker = new SurfaceMaker(await loadImages(maps, context), context);
+  const maker = new SurfaceMaker(await loadMaps(maps, context), context);
   return new Map([...names].map(([key, name]) => [key, maker.make(name, defined.get(key) ?? {})]));
 }
 
@@ -49,18 +48,10 @@ async function loadLibraries(file: ObjFile, context: LoadContext) {
 }
 
 /** By the first of each map's paths, and with row 0 at v = 0. */
-async function loadImages(maps: MtlMap[], context: LoadContext): Promise<Map<string, Image>> {
-  const images = new Map<string, Image>();
-  const wanted = [...new Map(maps.map(({ paths }) => [paths[0], paths])).values()];
-  const load = async (paths: string[]) => context.decodeImage(await context.open(paths));
-  for (let first = 0; first < wanted.length; first += IMAGES_AT_ONCE) {
-    const batch = wanted.slice(first, first + IMAGES_AT_ONCE);
-    const results = await Promise.all(batch.map((paths) => load(paths).catch(unavailable)));
-    for (const [index, result] of results.entries()) {
-      if (result instanceof RastileError) context.warn(`A texture is left out. ${result.message}`);
-      else images.set(batch[index][0], flipRows(result));
-    }
-  }
+async function loadMaps(maps: MtlMap[], context: LoadContext): Promise<Map<string, Image>> {
+  const wanted = new Map(maps.map(({ paths }) => [paths[0], paths]));
+  const images = await loadImages(wanted.keys(), (first) => context.open(wanted.get(first) as string[]), context);
+  for (const image of images.values()) flipRows(image);
   return images;
 }
 

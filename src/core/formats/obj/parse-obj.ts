@@ -1,5 +1,5 @@
 import { RastileError } from "../../errors.ts";
-import { describeContent, type LoadContext, type SourceFile } from "../format.ts";
+import { describeContent, type LoadContext, readInSlices, type SourceFile } from "../format.ts";
 import { MAX_POLYGON_CORNERS } from "../polygon.ts";
 import { type Name, TextScanner } from "../text-scanner.ts";
 import { IndexReader } from "./index-reader.ts";
@@ -7,7 +7,6 @@ import { ABSENT, CORNER_SIZE, type ElementKind, NO_SMOOTHING, NORMAL, ObjFile, P
 
 const SLASH = "/".charCodeAt(0);
 const NO_NAME: Name = { text: "", key: "" };
-const SLICE_BYTES = 1 << 20;
 const MAX_WARNINGS = 8;
 
 /** Statements that change nothing in a picture of polygons, or that only set up a curve or a surface. */
@@ -18,9 +17,7 @@ const IGNORED = new Set(
 
 export async function parseObj(source: SourceFile, context: LoadContext): Promise<ObjFile> {
   const parser = new ObjParser(source, context);
-  for (let end = SLICE_BYTES; parser.readUpTo(end); end += SLICE_BYTES) {
-    await context.checkpoint(Math.min(end, source.bytes.length));
-  }
+  await readInSlices(context, (end) => parser.readUpTo(end));
   if (parser.file.positions.length === 0) {
     throw new RastileError("invalid-file", `${source.name} has no OBJ vertices: ${describeContent(source.bytes)}`);
   }

@@ -1,7 +1,7 @@
 import { Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
-import { Model } from "../model.ts";
+import { adopt, Model } from "../model.ts";
 import { recenter } from "../recenter.ts";
 import { GeometryBuilder } from "./build-geometry.ts";
 import { loadMaterials, type Surface } from "./load-materials.ts";
@@ -46,10 +46,4 @@ function nest(parts: Part[], level: "object" | "group", nodesOf: (parts: Part[])
     const canTakeName = nodes.length === 1 && (nodes[0].name === "" || nodes[0].name === name);
     return Object.assign(canTakeName ? nodes[0] : adopt(new Group(), nodes), { name });
   });
-}
-
-/** One by one, since there may be more than a call takes arguments. */
-function adopt<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
-  for (const child of children) parent.add(child);
-  return parent;
 }

@@ -1,7 +1,7 @@
 import type { EncodedImage } from "../../../core/formats/image/containers.ts";
 import { isOpaque } from "../../../core/formats/image/image.ts";
 
-export async function decodePixels({ type, width, height, pieces }: EncodedImage): Promise<Uint8Array> {
+export async function decodePixels({ type, pieces }: EncodedImage): Promise<Uint8Array> {
   // Copies, since a Blob refuses shared memory.
   const file = new Blob(
     pieces.map((piece) => piece.slice()),
@@ -9,11 +9,17 @@ export async function decodePixels({ type, width, height, pieces }: EncodedImage
   );
   const bitmap = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
   try {
-    const data = readThroughCanvas(bitmap);
-    return isOpaque({ width, height, data }) ? data : await readThroughFrame(bitmap);
+    return await readBitmap(bitmap);
   } finally {
     bitmap.close();
   }
+}
+
+/** RGBA bytes with straight alpha. The bitmap may be closed as soon as this has returned its promise. */
+export async function readBitmap(bitmap: ImageBitmap): Promise<Uint8Array> {
+  const { width, height } = bitmap;
+  const data = readThroughCanvas(bitmap);
+  return isOpaque({ width, height, data }) ? data : readThroughFrame(bitmap);
 }
 
 function readThroughCanvas(bitmap: ImageBitmap): Uint8Array {

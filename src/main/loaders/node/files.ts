@@ -4,7 +4,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RastileError } from "../../../core/errors.ts";
-import { isUrl } from "../../../core/formats/references.ts";
+import { foldName, isUrl } from "../../../core/formats/references.ts";
 import { readFailure } from "../load.ts";
 import type { ByteStream, Place } from "../platform.ts";
 
@@ -67,13 +67,14 @@ async function findInside(folder: string, reference: string): Promise<string> {
   return path;
 }
 
-/** Windows and macOS overlook letter case and how accents are composed, so models made there do too. */
 async function matchCase(folder: string, way: string): Promise<string> {
-  const fold = (name: string) => name.normalize().toLowerCase();
   let path = folder;
   for (const step of way.split(sep)) {
     const entries = (await readdir(path)).sort();
-    path = join(path, entries.includes(step) ? step : (entries.find((entry) => fold(entry) === fold(step)) ?? step));
+    path = join(
+      path,
+      entries.includes(step) ? step : (entries.find((entry) => foldName(entry) === foldName(step)) ?? step),
+    );
   }
   return path;
 }

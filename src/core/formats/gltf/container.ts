@@ -1,0 +1,75 @@
+// The outside of a glTF file: JSON by itself, or a GLB of a JSON chunk and a binary one.
+import { RastileError } from "../../errors.ts";
+import { ByteReader } from "../byte-reader.ts";
+import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
+import { Entry } from "./entry.ts";
+
+/** Read in full, or with a stand-in. */
+const EXTENSIONS = [
+  "EXT_mesh_gpu_instancing",
+  "EXT_meshopt_compression",
+  "EXT_texture_webp",
+  "KHR_draco_mesh_compression",
+  "KHR_lights_punctual",
+  "KHR_materials_clearcoat",
+  "KHR_materials_emissive_strength",
+  "KHR_materials_pbrSpecularGlossiness",
+  "KHR_materials_sheen",
+  "KHR_materials_transmission",
+  "KHR_materials_unlit",
+  "KHR_materials_volume",
+  "KHR_mesh_quantization",
+  "KHR_meshopt_compression",
+  "KHR_node_visibility",
+  "KHR_texture_transform",
+];
+
+export interface Container {
+  root: Entry;
+  binary?: Uint8Array;
+}
+
+export function openContainer(file: SourceFile, context: LoadContext): Container {
+  const isBinary = String.fromCharCode(...file.bytes.subarray(0, 4)) === "glTF";
+  const { json, binary } = isBinary ? readChunks(file) : { json: file.bytes, binary: undefined };
+  const root = new Entry(parseJson(json, file.name), file.name);
+  checkVersion(root, root.child("asset").string("version"));
+  checkExtensions(root, context);
+  return { root, binary };
+}
+
+function readChunks(file: SourceFile): { json: Uint8Array; binary?: Uint8Array } {
+  const reader = new ByteReader(file);
+  reader.tag();
+  checkVersion(new Entry({}, file.name), `${reader.uint32()}.0`);
+  const length = reader.uint32();
+  reader.need(length - reader.offset, "the rest that its header claims");
+  const chunks = new Map<string, Uint8Array>();
+  while (reader.offset < length && !chunks.has("BIN\0")) {
+    const size = reader.uint32();
+    chunks.set(reader.tag(), reader.take(size, "a chunk"));
+  }
+  return { json: chunks.get("JSON") ?? reader.fail("there is no JSON chunk"), binary: chunks.get("BIN\0") };
+}
+
+function parseJson(bytes: Uint8Array, fileName: string): unknown {
+  // Chunks are padded with spaces, but some exporters use zeros.
+  const text = decodeText(bytes).replace(/\0{1,3}$/, "");
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const reason = /^\s*{[^\0]/.test(text) ? (cause as Error).message : describeContent(bytes);
+    throw new RastileError("invalid-file", `${fileName} is not the JSON of a glTF file: ${reason}`, { cause });
+  }
+}
+
+function checkVersion(root: Entry, version: string): void {
+  if (Number.parseInt(version, 10) !== 2) root.fail(`it is glTF ${version}, and only 2 is supported`, "unsupported");
+}
+
+function checkExtensions(root: Entry, context: LoadContext): void {
+  const unknown = (key: string) => root.strings(key).filter((name) => !EXTENSIONS.includes(name));
+  const required = unknown("extensionsRequired").join(", ");
+  if (required) root.fail(`it requires an extension that is not supported: ${required}`, "unsupported");
+  for (const name of unknown("extensionsUsed")) context.warn(`The extension ${name} is left out`);
+}

@@ -1,0 +1,72 @@
+import { Pose } from "../../animation/pose.ts";
+import type { LoadContext, SourceFile } from "../format.ts";
+import { adopt, Model } from "../model.ts";
+import { Accessors } from "./accessors.ts";
+import { clipReader } from "./animations.ts";
+import { loadBuffers } from "./buffers.ts";
+import { openContainer } from "./container.ts";
+import { Entry, onceEach } from "./entry.ts";
+import { DRACO, GeometryReader } from "./geometry.ts";
+import { readHierarchy } from "./hierarchy.ts";
+import { readMaterial, textureUsesOf } from "./materials.ts";
+import { type BuiltNode, buildNode, connectNodes, type Part } from "./nodes.ts";
+import { Textures } from "./textures.ts";
+
+/** Builds the file's scene, and nothing that the scene does not use. */
+export async function readGltf(file: SourceFile, context: LoadContext): Promise<Model> {
+  const container = openContainer(file, context);
+  const hierarchy = readHierarchy(container.root, context);
+  const accessors = new Accessors(await loadBuffers(container, context), context.budget);
+  const parts = await loadParts(primitivesOf(hierarchy.shown, context), { file, accessors, context });
+
+  const nodes = new Map<Entry, BuiltNode>();
+  for (const entry of hierarchy.nodes) {
+    await context.checkpoint(0);
+    nodes.set(entry, buildNode(entry, hierarchy.shown.has(entry), { parts, accessors, budget: context.budget }));
+  }
+  connectNodes(hierarchy, nodes, accessors);
+
+  const pose = new Pose();
+  const readClip = clipReader({ nodes, pose, accessors, context });
+  const model = new Model();
+  model.clips = container.root.list("animations").map(readClip);
+  return adopt(
+    model,
+    hierarchy.roots.map((entry) => (nodes.get(entry) as BuiltNode).node),
+  );
+}
+
+function primitivesOf(nodes: Iterable<Entry>, context: LoadContext): Entry[] {
+  const meshes = new Set([...nodes].flatMap((node) => (node.has("mesh") ? node.link("mesh", "meshes") : [])));
+  const primitives = [...meshes].flatMap((mesh) => mesh.list("primitives"));
+  return primitives.filter((primitive) => {
+    context.budget.objects.check(primitives.length, primitive.fileName);
+    const hasPositions = primitive.child("attributes").has("POSITION");
+    if (!hasPositions) context.warn(`${primitive.place} has no positions, and is left out`);
+    return hasPositions;
+  });
+}
+
+async function loadParts(
+  primitives: Entry[],
+  { file, accessors, context }: { file: SourceFile; accessors: Accessors; context: LoadContext },
+): Promise<Map<Entry, Part>> {
+  const defaultMaterial = new Entry({}, file.name);
+  const materialOf = (primitive: Entry) =>
+    primitive.has("material") ? primitive.link("material", "materials") : defaultMaterial;
+  const uses = [...new Set(primitives.map(materialOf))].flatMap(textureUsesOf);
+  const textures = await Textures.load(uses, accessors.readView, context);
+  const surfaceOf = onceEach((material) => readMaterial(material, textures, context));
+
+  const isCompressed = primitives.some((primitive) => primitive.extension(DRACO));
+  const draco = isCompressed ? await import("./draco.ts") : undefined;
+  const geometries = new GeometryReader(accessors, context, await draco?.createDracoDecoder(accessors, context.budget));
+
+  const parts = new Map<Entry, Part>();
+  for (const primitive of primitives) {
+    await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
+    const { material, uvSets } = surfaceOf(materialOf(primitive));
+    parts.set(primitive, { material, geometry: geometries.read(primitive, uvSets) });
+  }
+  return parts;
+}

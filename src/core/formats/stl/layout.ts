@@ -1,0 +1,15 @@
+// A binary STL file: any text, a count, and a record for each triangle.
+
+export const HEADER_BYTES = 80;
+export const FIRST_FACET = HEADER_BYTES + 4;
+/** A normal and three corners, as floats, and two bytes that some programs keep a colour in. */
+export const Facet = { corners: 12, color: 48, size: 50 };
+
+export function claimedTriangles(bytes: Uint8Array): number {
+  return new DataView(bytes.buffer, bytes.byteOffset).getUint32(HEADER_BYTES, true);
+}
+
+/** Its size is all that tells a binary file, since many start with "solid" as text does. */
+export function fitsBinaryStl(bytes: Uint8Array): boolean {
+  return bytes.length > FIRST_FACET && bytes.length === FIRST_FACET + claimedTriangles(bytes) * Facet.size;
+}

@@ -1,0 +1,118 @@
+import { type LoadContext, readInSlices, type SourceFile } from "../format.ts";
+import type { Budget } from "../limits.ts";
+import { NumberList } from "../number-list.ts";
+import { TextScanner } from "../text-scanner.ts";
+import type { Solid } from "./read-stl.ts";
+
+/** The most frequent first. */
+const KEYWORDS = ["vertex", "facet", "normal", "outer", "loop", "endloop", "endfacet"];
+
+export async function parseTextStl(file: SourceFile, context: LoadContext): Promise<Solid[]> {
+  const parser = new StlParser(new TextScanner(file), context.budget);
+  await readInSlices(context, (end) => parser.readUpTo(end));
+  return parser.solids;
+}
+
+/** It goes word by word, since writers break lines where they like. */
+class StlParser {
+  readonly solids: Solid[] = [];
+  readonly #text: TextScanner;
+  readonly #budget: Budget;
+  #positions = new NumberList<Float64Array>(Float64Array);
+  #name = "";
+  #facetLine = 0;
+  /** Of the open facet; -1 between facets. */
+  #cornerCount = -1;
+
+  constructor(text: TextScanner, budget: Budget) {
+    this.#text = text;
+    this.#budget = budget;
+  }
+
+  /** Reads the words that start before `end`, and says whether more may follow. */
+  readUpTo(end: number): boolean {
+    const text = this.#text;
+    while (text.offset < end) {
+      if (!text.nextStatement()) {
+        if (this.#positions.length > 0 || this.#cornerCount >= 0) text.failShort("endsolid");
+        return false;
+      }
+      this.#readStatement(this.#keyword());
+    }
+    return true;
+  }
+
+  /** A string is made only of what is rare, or in upper case. */
+  #keyword(): string {
+    for (const keyword of KEYWORDS) if (this.#text.takeWord(keyword)) return keyword;
+    return this.#text.word().toLowerCase();
+  }
+
+  #readStatement(keyword: string): void {
+    const text = this.#text;
+    switch (keyword) {
+      case "vertex":
+        this.#readVertex();
+        break;
+      case "facet":
+        this.#closeFacet();
+        this.#cornerCount = 0;
+        this.#facetLine = text.line;
+        break;
+      case "normal":
+        for (let axis = 0; axis < 3; axis++) text.skipWord();
+        break;
+      case "outer":
+      case "loop":
+      case "endloop":
+        break;
+      case "endfacet":
+        this.#closeFacet();
+        break;
+      case "solid":
+        this.#closeSolid();
+        this.#name = text.name().text;
+        break;
+      case "end":
+      case "endsolid":
+        this.#closeSolid();
+        text.skipStatement();
+        break;
+      case "color":
+        text.skipStatement();
+        break;
+      default:
+        if (text.isAtEnd) text.failShort("endsolid");
+        text.failAtWord("a word of STL, such as facet or vertex");
+    }
+  }
+
+  /** A facet of more than three corners is a fan. */
+  #readVertex(): void {
+    const text = this.#text;
+    const positions = this.#positions;
+    if (this.#cornerCount < 0) text.fail("a vertex is outside any facet");
+    if (++this.#cornerCount > 3) {
+      const last = positions.length - 9;
+      for (const start of [last, last + 6])
+        positions.push3(positions.data[start], positions.data[start + 1], positions.data[start + 2]);
+    }
+    if (this.#cornerCount >= 3) this.#budget.triangles.spend(1, text.fileName);
+    this.#budget.vertices.spend(1, text.fileName);
+    positions.push3(text.number(), text.number(), text.number());
+  }
+
+  #closeFacet(): void {
+    const count = this.#cornerCount;
+    if (count >= 0 && count < 3) this.#text.fail(`the facet of line ${this.#facetLine} has ${count} of its 3 vertices`);
+    this.#cornerCount = -1;
+  }
+
+  #closeSolid(): void {
+    this.#closeFacet();
+    if (this.#positions.length === 0) return;
+    this.#budget.objects.spend(1, this.#text.fileName);
+    this.solids.push({ name: this.#name, positions: this.#positions.view() });
+    this.#positions = new NumberList<Float64Array>(Float64Array);
+  }
+}
