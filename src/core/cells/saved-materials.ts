@@ -1,0 +1,29 @@
+// Materials and their textures as plain data, for a save.
+import { Material, type MaterialOptions } from "../scene/material.ts";
+import { RULES } from "../scene/material-options.ts";
+import { Texture, type TextureOptions } from "../scene/texture.ts";
+import { MAP_NAMES } from "../scene/uv-transform.ts";
+
+/** The options that are not at their defaults, with each map as the number of a texture. */
+export type SavedMaterial = Record<string, unknown>;
+export type SavedTexture = Omit<TextureOptions, "data">;
+
+export function saveMaterial(material: Material, textures: Texture[]): SavedMaterial {
+  const saved: SavedMaterial = {};
+  for (const name of Object.keys(RULES) as (keyof MaterialOptions)[]) {
+    const value = material[name];
+    const initial = name === "depthWrite" ? material.blending === "opaque" : RULES[name][0];
+    if (value instanceof Texture) saved[name] = textures.indexOf(value);
+    else if (JSON.stringify(value) !== JSON.stringify(initial)) saved[name] = value;
+  }
+  return saved;
+}
+
+export function saveTexture({ width, height, filter, wrap, colorSpace, mipmaps }: Texture): SavedTexture {
+  return { width, height, filter, wrap, colorSpace, mipmaps };
+}
+
+export function loadMaterial(saved: SavedMaterial, textureOf: (number: number) => Texture): Material {
+  const maps = MAP_NAMES.filter((name) => name in saved).map((name) => [name, textureOf(saved[name] as number)]);
+  return new Material({ ...saved, ...Object.fromEntries(maps) });
+}

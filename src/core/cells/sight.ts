@@ -1,0 +1,64 @@
+import { Box3 } from "../math/box3.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { Vec3 } from "../math/vec3.ts";
+import { type CellBox, type CellMap, lengthOf, type Triple } from "./cell-map.ts";
+
+/** In cells. Corners are snapped to subpixels, so a wall may touch a pixel that it misses in theory. */
+const MARGIN = 1 / 64;
+const PLANE_COUNT = 5;
+
+/** A camera's view, in cells. */
+export class Sight {
+  /** The point that all its rays come from. An orthographic camera has none. */
+  readonly eye: Triple | null;
+  /** The four sides and the far plane, as a, b, c, d with ax + by + cz + d >= 0 inside. */
+  readonly #planes = new Float64Array(4 * PLANE_COUNT);
+  /** Holds the eye and the near plane's rectangle, between which nothing is drawn. */
+  readonly #blindSpot = new Box3();
+
+  constructor(clipFromNode: Mat4, cellSize: number) {
+    const clipFromCells = clipFromNode.clone().multiply(new Mat4().compose(Vec3.ZERO, undefined, [cellSize, cellSize, cellSize]));
+    const m = clipFromCells.elements;
+    for (let plane = 0; plane < PLANE_COUNT; plane++) {
+      const [row, sign] = [plane >> 1, plane & 1 ? 1 : -1];
+      const [a, b, c, d] = [0, 4, 8, 12].map((column) => m[column + 3] + sign * m[column + row]);
+      this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c])], 4 * plane);
+    }
+    const cellsFromClip = clipFromCells.clone().invert();
+    // The eye is the one point whose clip x, y and w are all 0.
+    const [x, y, z, w] = cellsFromClip.elements.slice(8, 12);
+    const isPerspective = m[3] !== 0 || m[7] !== 0 || m[11] !== 0;
+    this.eye = isPerspective ? [x / w, y / w, z / w] : null;
+    if (this.eye) this.#blindSpot.include(this.eye);
+    for (let corner = 0; corner < 4; corner++) {
+      this.#blindSpot.include(new Vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, -1).transform(cellsFromClip));
+    }
+  }
+
+  /** Whether the cube with this lowest corner may reach into the frustum. */
+  reaches(x: number, y: number, z: number, side: number): boolean {
+    const planes = this.#planes;
+    for (let at = 0; at < planes.length; at += 4) {
+      const a = planes[at];
+      const b = planes[at + 1];
+      const c = planes[at + 2];
+      const innermost = a * (a > 0 ? x + side : x) + b * (b > 0 ? y + side : y) + c * (c > 0 ? z + side : z);
+      if (innermost + planes[at + 3] < 0) return false;
+    }
+    return true;
+  }
+
+  /** Whether every ray starts in the open. If the near plane cuts a wall, some start behind it. */
+  startsInTheOpen(map: CellMap): boolean {
+    const box: CellBox = {
+      min: this.#blindSpot.min.toArray().map(Math.floor) as Triple,
+      max: this.#blindSpot.max.toArray().map((end) => Math.floor(end) + 1) as Triple,
+    };
+    let isOpen = map.contains(...box.min) && map.contains(box.max[0] - 1, box.max[1] - 1, box.max[2] - 1);
+    if (!isOpen) return false;
+    map.forEach(box, (_index, x, y, z) => {
+      isOpen &&= map.isOpen(x, y, z);
+    });
+    return isOpen;
+  }
+}
