@@ -122,7 +122,13 @@ export class Automap {
   /** Adds an arrowhead that points along its `forward` and never fades. Move, hide or dispose of it as any mesh. */
   addMarker(position: Vec3Like, color: Color = 0xffffff): Mesh {
     const place = toPoint("position", position);
-    const [tip, ...tail] = [[0, 0, -0.6], [-0.4, 0, 0.4], [0, 0.2, 0.2], [0.4, 0, 0.4], [0, -0.2, 0.2]];
+    const [tip, ...tail] = [
+      [0, 0, -0.6],
+      [-0.4, 0, 0.4],
+      [0, 0.2, 0.2],
+      [0.4, 0, 0.4],
+      [0, -0.2, 0.2],
+    ];
     const builder = new MeshBuilder().quad(tail[0], tail[1], tail[2], tail[3], { color: 0x808080 });
     for (let side = 0; side < 4; side++) {
       builder.triangle(tip, tail[side], tail[(side + 1) % 4], { color: side % 2 ? 0xb8b8b8 : 0xffffff });

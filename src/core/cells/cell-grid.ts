@@ -298,7 +298,10 @@ export class CellGrid extends Producer {
     if (flooded) return new VisibleCells(flooded);
     const cells: number[] = [];
     for (const box of this.#chunks.boxesWithin(sight)) {
-      this.map.forEach(box, (index, x, y, z) => this.map.flags[index] && sight.reaches(x, y, z, 1) && cells.push(x, y, z));
+      this.map.forEach(
+        box,
+        (index, x, y, z) => this.map.flags[index] && sight.reaches(x, y, z, 1) && cells.push(x, y, z),
+      );
     }
     return new VisibleCells(cells);
   }

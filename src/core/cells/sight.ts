@@ -17,7 +17,9 @@ export class Sight {
   readonly #blindSpot = new Box3();
 
   constructor(clipFromNode: Mat4, cellSize: number) {
-    const clipFromCells = clipFromNode.clone().multiply(new Mat4().compose(Vec3.ZERO, undefined, [cellSize, cellSize, cellSize]));
+    const clipFromCells = clipFromNode
+      .clone()
+      .multiply(new Mat4().compose(Vec3.ZERO, undefined, [cellSize, cellSize, cellSize]));
     const m = clipFromCells.elements;
     for (let plane = 0; plane < PLANE_COUNT; plane++) {
       const [row, sign] = [plane >> 1, plane & 1 ? 1 : -1];

@@ -1,8 +1,8 @@
 // The walls as geometry. They are packed chunk by chunk, when a chunk is first seen, with a part for each material.
 import { Geometry } from "../geometry/geometry.ts";
 import { toLinear } from "../math/color.ts";
-import type { Part } from "../scene/producer.ts";
 import type { Material } from "../scene/material.ts";
+import type { Part } from "../scene/producer.ts";
 import { type CellBox, type CellMap, SIDE_COUNT, type Triple, WALLS, withNeighbours } from "./cell-map.ts";
 import type { Sight } from "./sight.ts";
 import type { VisibleCells } from "./visible-cells.ts";
