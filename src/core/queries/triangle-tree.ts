@@ -14,9 +14,8 @@ export class TriangleTree {
   #shape!: TreeShape;
   #boxes!: Float32Array;
   #firstCost = 0;
-  // The nodes that a search has yet to visit, and where a ray enters each.
-  #pending!: Uint32Array;
-  #pendingEntries!: Float64Array;
+  /** The nodes that a ray has yet to visit. */
+  #pending!: Int32Array;
 
   /** It keeps the arrays, which must hold at least one triangle. */
   constructor(positions: Float32Array, indices: Uint32Array) {
@@ -32,10 +31,7 @@ export class TriangleTree {
   }
 
   cornersOf(triangle: number): Vec3[] {
-    return [0, 1, 2].map((corner) => {
-      const at = this.indices[triangle * 3 + corner] * 3;
-      return new Vec3(this.#positions[at], this.#positions[at + 1], this.#positions[at + 2]);
-    });
+    return [this.#cornerAt(triangle * 3), this.#cornerAt(triangle * 3 + 1), this.#cornerAt(triangle * 3 + 2)];
   }
 
   /** Tests one triangle, as `Probe.hitTriangle` does. */
@@ -47,35 +43,65 @@ export class TriangleTree {
 
   /** The nearest triangle that the ray hits within `limit`, or `MISS`. As in a frame, the later one wins a tie. */
   nearestHit(probe: Probe, limit: number, facing: Facing): number {
-    const { triangles, firsts, counts } = this.#shape;
+    const { triangles, firsts, counts, axes } = this.#shape;
     const boxes = this.#boxes;
     const pending = this.#pending;
-    const pendingEntries = this.#pendingEntries;
+    const inverseX = 1 / probe.dx;
+    const inverseY = 1 / probe.dy;
+    const inverseZ = 1 / probe.dz;
+    // 3 where the ray meets a box's greater side first, else 0.
+    const flipX = inverseX < 0 ? 3 : 0;
+    const flipY = inverseY < 0 ? 3 : 0;
+    const flipZ = inverseZ < 0 ? 3 : 0;
+    const fallingAxes = (flipX & 1) | (flipY & 2) | (flipZ ? 4 : 0);
+    // Measuring from just ahead of the origin and from just behind it widens every box by the slack.
+    const aheadX = probe.x + (flipX ? -probe.slack : probe.slack);
+    const aheadY = probe.y + (flipY ? -probe.slack : probe.slack);
+    const aheadZ = probe.z + (flipZ ? -probe.slack : probe.slack);
+    const behindX = 2 * probe.x - aheadX;
+    const behindY = 2 * probe.y - aheadY;
+    const behindZ = 2 * probe.z - aheadZ;
+
     let nearest = MISS;
-    let pendingCount = 0;
-    for (let node = 0; ; node = pending[--pendingCount]) {
-      // Down to a leaf by the nearer child, since a hit there may rule the other out.
-      while (counts[node] === 0) {
-        const left = firsts[node];
-        const leftEntry = probe.enterBox(boxes, left * BOX_LENGTH, limit);
-        const rightEntry = probe.enterBox(boxes, (left + 1) * BOX_LENGTH, limit);
-        if (leftEntry === MISS && rightEntry === MISS) break;
-        const goesLeft = rightEntry === MISS || (leftEntry !== MISS && leftEntry <= rightEntry);
-        node = goesLeft ? left : left + 1;
-        if (leftEntry === MISS || rightEntry === MISS) continue;
-        pending[pendingCount] = goesLeft ? left + 1 : left;
-        pendingEntries[pendingCount++] = goesLeft ? rightEntry : leftEntry;
+    let nearestDistance = +limit;
+    pending[0] = 0;
+    for (let pendingCount = 1; pendingCount > 0; ) {
+      const node = pending[--pendingCount];
+      const at = node * BOX_LENGTH;
+      // The ray is within the box while it is within all three slabs. Along a slab's very plane it gives a NaN, which
+      // no comparison lets through.
+      const entryX = (boxes[at + flipX] - aheadX) * inverseX;
+      const entryY = (boxes[at + 1 + flipY] - aheadY) * inverseY;
+      const entryZ = (boxes[at + 2 + flipZ] - aheadZ) * inverseZ;
+      const exitX = (boxes[at + 3 - flipX] - behindX) * inverseX;
+      const exitY = (boxes[at + 4 - flipY] - behindY) * inverseY;
+      const exitZ = (boxes[at + 5 - flipZ] - behindZ) * inverseZ;
+      const isApart =
+        +(entryX > exitY) |
+        +(entryX > exitZ) |
+        +(entryY > exitX) |
+        +(entryY > exitZ) |
+        +(entryZ > exitX) |
+        +(entryZ > exitY);
+      if (isApart || exitX < 0 || exitY < 0 || exitZ < 0) continue;
+      if (entryX > nearestDistance || entryY > nearestDistance || entryZ > nearestDistance) continue;
+
+      if (counts[node] === 0) {
+        // The nearer child goes on top, since a hit in it may rule the other out.
+        const nearer = (fallingAxes >> axes[node]) & 1;
+        pending[pendingCount++] = firsts[node] + 1 - nearer;
+        pending[pendingCount++] = firsts[node] + nearer;
+        continue;
       }
       for (let place = firsts[node], end = place + counts[node]; place < end; place++) {
         const triangle = triangles[place];
         const distance = this.hit(probe, triangle, facing);
-        if (distance === MISS || distance > limit || (distance === limit && triangle < nearest)) continue;
-        limit = distance;
-        nearest = triangle;
+        if (distance === MISS || distance > nearestDistance) continue;
+        if (distance < nearestDistance || triangle > nearest) nearest = triangle;
+        nearestDistance = distance;
       }
-      while (pendingCount > 0 && pendingEntries[pendingCount - 1] > limit) pendingCount--;
-      if (pendingCount === 0) return nearest;
     }
+    return nearest;
   }
 
   /** Every triangle that touches the box, and some that are only near it, in rising order. */
@@ -94,11 +120,15 @@ export class TriangleTree {
     return found.sort((a, b) => a - b);
   }
 
+  #cornerAt(place: number): Vec3 {
+    const at = this.indices[place] * 3;
+    return new Vec3(this.#positions[at], this.#positions[at + 1], this.#positions[at + 2]);
+  }
+
   #build(): void {
     this.#shape = shapeTree(this.#positions, this.indices);
     this.#boxes = new Float32Array(this.#shape.counts.length * BOX_LENGTH);
-    this.#pending = new Uint32Array(this.#shape.depth);
-    this.#pendingEntries = new Float64Array(this.#shape.depth);
+    this.#pending = new Int32Array(this.#shape.depth);
     this.#firstCost = this.#fitBoxes();
   }
 

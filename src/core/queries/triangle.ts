@@ -1,11 +1,12 @@
-import type { Vec3 } from "../math/vec3.ts";
+import { Vec3 } from "../math/vec3.ts";
 
 /** Three points, counter-clockwise from the front. */
 export type Corners = readonly Readonly<Vec3>[];
 
 /** A unit vector out of the front, or zero if the triangle has no area. */
-export function faceNormal([a, b, c]: Corners): Vec3 {
-  return b.clone().subtract(a).cross(c.clone().subtract(a)).normalize();
+export function faceNormal(corners: Corners): Vec3 {
+  const edgeTo = ({ x, y, z }: Readonly<Vec3>): Vec3 => new Vec3(x - corners[0].x, y - corners[0].y, z - corners[0].z);
+  return edgeTo(corners[1]).cross(edgeTo(corners[2])).normalize();
 }
 
 function nearestOnEdge(from: Readonly<Vec3>, to: Readonly<Vec3>, point: Readonly<Vec3>): Vec3 {

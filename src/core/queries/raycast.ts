@@ -1,0 +1,146 @@
+import { checkChoice, checkNumber, checkOptions } from "../check.ts";
+import type { Geometry } from "../geometry/geometry.ts";
+import type { Mat4 } from "../math/mat4.ts";
+import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import type { SceneNode } from "../scene/node.ts";
+import { type Facing, MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
+import { Ray, type RayHit, type TriangleHit } from "./ray.ts";
+import { faceNormal } from "./triangle.ts";
+import { type Placement, type Query, type QueryOptions, walk } from "./walk.ts";
+
+export interface RaycastOptions extends QueryOptions {
+  /** Which side of a triangle can be hit: `"double"` by default, and `"material"` for the one that is drawn. */
+  side?: "double" | "front" | "back" | "material";
+}
+
+export interface RaycastHit extends RayHit {
+  object: SceneNode;
+  /** 0 unless the object is an `InstancedMesh`. */
+  instance: number;
+  /** Its number in the geometry; -1 for a block or a cell's wall. */
+  triangle: number;
+  /** Of the triangle's corners, in the geometry's order. */
+  weights: TriangleHit["weights"] | null;
+  uv: [u: number, v: number] | null;
+}
+
+/** A node that follows rays through the world by itself. Knowing it by its method keeps its class out of bundles. */
+interface Volume {
+  raycast(origin: Vec3Like, direction: Vec3Like, maxDistance: number): { distance: number; normal: Vec3Like } | null;
+}
+
+const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
+const SIDES = ["double", "front", "back", "material"] as const;
+
+function turned({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
+  return new Vec3(m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z);
+}
+
+/** By the transposed inverse, which keeps it square to the surface under any scale, and outside under a mirror. */
+function worldNormal({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
+  const normal = new Vec3(
+    m[0] * x + m[1] * y + m[2] * z,
+    m[4] * x + m[5] * y + m[6] * z,
+    m[8] * x + m[9] * y + m[10] * z,
+  );
+  return normal.normalize();
+}
+
+/** The direction keeps the length that the matrix gives it, so distances stay those of the world. */
+function probeInto({ origin, direction }: Ray, { surface: { bounds }, meshFromWorld }: Placement): Probe {
+  const m = meshFromWorld.elements;
+  const shift = new Vec3(m[12], m[13], m[14]);
+  const reach =
+    magnitude(origin) * stretchOf(meshFromWorld) + magnitude(shift) + magnitude(bounds.min) + magnitude(bounds.max);
+  return new Probe(turned(origin, meshFromWorld).add(shift), turned(direction, meshFromWorld), reach);
+}
+
+/** About how much the matrix can lengthen a vector. */
+function stretchOf({ elements: m }: Mat4): number {
+  let stretch = 0;
+  for (let index = 0; index < 12; index++) stretch = Math.max(stretch, Math.abs(m[index]));
+  return stretch;
+}
+
+function uvAt({ uvs, indices }: Geometry, triangle: number, weights: number[]): RaycastHit["uv"] {
+  if (!uvs) return null;
+  const uv: RaycastHit["uv"] = [0, 0];
+  for (let corner = 0; corner < 3; corner++) {
+    const vertex = indices ? indices[triangle * 3 + corner] : triangle * 3 + corner;
+    uv[0] += weights[corner] * uvs[vertex * 2];
+    uv[1] += weights[corner] * uvs[vertex * 2 + 1];
+  }
+  return uv;
+}
+
+/** Each hit shortens the ray for all that follows. */
+class NearestHit implements Query {
+  hit: RaycastHit | null = null;
+  readonly #ray: Ray;
+  readonly #side: (typeof SIDES)[number];
+  #limit: number;
+
+  constructor(ray: Ray, limit: number, side: (typeof SIDES)[number]) {
+    this.#ray = ray;
+    this.#limit = limit;
+    this.#side = side;
+  }
+
+  reaches(x: number, y: number, z: number, radius: number): boolean {
+    const { origin, direction } = this.#ray;
+    x -= origin.x;
+    y -= origin.y;
+    z -= origin.z;
+    const along = Math.min(Math.max(x * direction.x + y * direction.y + z * direction.z, 0), this.#limit);
+    x -= along * direction.x;
+    y -= along * direction.y;
+    z -= along * direction.z;
+    radius += ROUNDING * along;
+    return x * x + y * y + z * z <= radius * radius;
+  }
+
+  testMesh(placement: Placement): void {
+    const { mesh, instance, surface } = placement;
+    const facing = FACINGS[this.#side === "material" ? mesh.material.side : this.#side];
+    const probe = probeInto(this.#ray, placement);
+    const triangle = surface.tree.nearestHit(probe, this.#limit, facing);
+    if (triangle === MISS) return;
+    const distance = surface.tree.hit(probe, triangle, facing);
+    const { weights } = probe;
+    const normal = worldNormal(faceNormal(surface.tree.cornersOf(triangle)), placement.meshFromWorld);
+    const uv = uvAt(surface.geometry, triangle, weights);
+    this.#limit = distance;
+    this.hit = { object: mesh, instance, triangle, distance, point: this.#ray.at(distance), normal, weights, uv };
+  }
+
+  testOther(object: SceneNode): void {
+    const found = (object as SceneNode & Partial<Volume>).raycast?.(this.#ray.origin, this.#ray.direction, this.#limit);
+    if (!found) return;
+    const { distance } = found;
+    const [point, normal] = [this.#ray.at(distance), new Vec3().copy(found.normal)];
+    this.#limit = distance;
+    this.hit = { ...found, object, instance: 0, triangle: -1, distance, point, normal, weights: null, uv: null };
+  }
+}
+
+/**
+ * The nearest hit on the meshes, blocks and cell walls of a subtree, or `null`. All is in world space, and the
+ * direction may have any length. The hit on a block or a wall also has the fields that its node's own `raycast` gives.
+ *
+ * @example
+ * const { origin, direction } = screenToRay(camera, event.clientX, event.clientY, canvas);
+ * const hit = raycast(scene, origin, direction);
+ */
+export function raycast(
+  node: SceneNode,
+  origin: Vec3Like,
+  direction: Vec3Like,
+  maxDistance = Infinity,
+  options: RaycastOptions = {},
+): RaycastHit | null {
+  const { side = "double" } = checkOptions("raycast", options, ["side", "filter"]);
+  if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
+  const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES));
+  walk(node, query, options);
+  return query.hit;
+}

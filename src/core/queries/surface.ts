@@ -1,0 +1,55 @@
+import type { Geometry } from "../geometry/geometry.ts";
+import type { Box3 } from "../math/box3.ts";
+import { clock } from "../memory/tracked-array.ts";
+import type { Mesh } from "../scene/drawables.ts";
+import { TriangleTree } from "./triangle-tree.ts";
+
+const surfaces = new WeakMap<Geometry | Mesh, Surface>();
+
+/** A mesh's triangles as queries see them, in its own space. Meshes that share a geometry share one. */
+export class Surface {
+  readonly geometry: Geometry;
+  bounds!: Box3;
+  #positions!: Float32Array;
+  #version = -1;
+  #tree: TriangleTree | undefined;
+  #isTreeStale = false;
+
+  /** Up to date with every edit. */
+  static of(mesh: Mesh): Surface {
+    const { geometry } = mesh;
+    let surface = surfaces.get(geometry);
+    if (!surface) {
+      surface = new Surface(geometry);
+      surfaces.set(geometry, surface);
+    }
+    surface.#followEdits();
+    return surface;
+  }
+
+  private constructor(geometry: Geometry) {
+    this.geometry = geometry;
+  }
+
+  get isEmpty(): boolean {
+    return (this.geometry.indices?.length ?? this.geometry.vertexCount) === 0;
+  }
+
+  /** Built, or fitted to moved vertices, only for a query that gets past the bounds. */
+  get tree(): TriangleTree {
+    if (!this.#tree) this.#tree = new TriangleTree(this.#positions, this.geometry.topology("triangles").indices.data);
+    else if (this.#isTreeStale) this.#tree.follow(this.#positions);
+    this.#isTreeStale = false;
+    return this.#tree;
+  }
+
+  #followEdits(): void {
+    const { data, version } = this.geometry.attributes.positions;
+    if (version <= this.#version) return;
+    // The clock must tick as it does for a snapshot, or the next edit would bear this same version.
+    this.#version = clock.now++;
+    this.#positions = data;
+    this.bounds = this.geometry.getBounds();
+    this.#isTreeStale = true;
+  }
+}

@@ -1,0 +1,120 @@
+// The broad phase: finds the meshes and instances whose bounds a query may touch. It runs for every node of a scene
+// in every query, so it reads the columns directly and reuses its matrices.
+import { mat4 } from "gl-matrix";
+import { checkInstance, refuse } from "../check.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { Mesh } from "../scene/drawables.ts";
+import { InstancedMesh } from "../scene/instanced-mesh.ts";
+import { SceneNode } from "../scene/node.ts";
+import { nodeColumns } from "../scene/node-table.ts";
+import { Surface } from "./surface.ts";
+
+export interface QueryOptions {
+  /** Return false to leave out a node and all under it. */
+  filter?: (node: SceneNode) => boolean;
+}
+
+/** One mesh, or one instance, with the matrices between its space and the world's, which are only lent. */
+export interface Placement {
+  mesh: Mesh;
+  instance: number;
+  surface: Surface;
+  worldFromMesh: Mat4;
+  meshFromWorld: Mat4;
+}
+
+export interface Query {
+  /** Whether it may touch that sphere in the world. It must be false for a NaN. */
+  reaches(x: number, y: number, z: number, radius: number): boolean;
+  testMesh(placement: Placement): void;
+  testOther?(node: SceneNode): void;
+}
+
+/** Bounding spheres grow by this share of their size and distance from the origin, which is far more than rounding. */
+const MARGIN = 1e-9;
+
+const position = [0, 0, 0];
+const rotation = [0, 0, 0, 1];
+const scale = [1, 1, 1];
+const local = /* @__PURE__ */ new Mat4();
+const meshFromWorld = /* @__PURE__ */ new Mat4();
+const IDENTITY = /* @__PURE__ */ new Mat4();
+
+/** Writes the node's world matrix, from its parent's. */
+function place(target: Mat4, worldFromParent: Mat4, { slot: { row } }: SceneNode): void {
+  for (let axis = 0; axis < 3; axis++) {
+    position[axis] = nodeColumns.positions.data[row * 3 + axis];
+    scale[axis] = nodeColumns.scales.data[row * 3 + axis];
+  }
+  for (let part = 0; part < 4; part++) rotation[part] = nodeColumns.quaternions.data[row * 4 + part];
+  mat4.fromRotationTranslationScale(local.elements, rotation, position, scale);
+  mat4.multiply(target.elements, worldFromParent.elements, local.elements);
+}
+
+function placeInstance(target: Mat4, worldFromNode: Mat4, { matrices }: InstancedMesh, instance: number): void {
+  const start = instance * matrices.stride;
+  for (let column = 0; column < 4; column++) {
+    for (let row = 0; row < 3; row++) local.elements[column * 4 + row] = matrices.data[start + row * 4 + column];
+  }
+  mat4.multiply(target.elements, worldFromNode.elements, local.elements);
+}
+
+/** Tests the sphere around the box in the world that holds the surface's own. */
+function isReached(query: Query, { bounds: { min, max } }: Surface, { elements: m }: Mat4): boolean {
+  const halfX = (max.x - min.x) / 2;
+  const halfY = (max.y - min.y) / 2;
+  const halfZ = (max.z - min.z) / 2;
+  let squaredRadius = 0;
+  let remoteness = 0;
+  for (let row = 0; row < 3; row++) {
+    const reach = Math.abs(m[row]) * halfX + Math.abs(m[row + 4]) * halfY + Math.abs(m[row + 8]) * halfZ;
+    position[row] =
+      m[row] * (min.x + halfX) + m[row + 4] * (min.y + halfY) + m[row + 8] * (min.z + halfZ) + m[row + 12];
+    squaredRadius += reach * reach;
+    remoteness += Math.abs(position[row]) + reach;
+  }
+  return query.reaches(position[0], position[1], position[2], Math.sqrt(squaredRadius) + MARGIN * remoteness);
+}
+
+function testCopy(query: Query, mesh: Mesh, instance: number, surface: Surface, worldFromMesh: Mat4): void {
+  if (!isReached(query, surface, worldFromMesh)) return;
+  // A zero scale hides a mesh from queries as it does from frames.
+  if (!mat4.invert(meshFromWorld.elements, worldFromMesh.elements)) return;
+  query.testMesh({ mesh, instance, surface, worldFromMesh, meshFromWorld });
+}
+
+function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
+  const surface = Surface.of(mesh);
+  if (surface.isEmpty) return;
+  if (mesh instanceof InstancedMesh) {
+    const worldFromInstance = new Mat4();
+    for (let instance = 0; instance < mesh.count; instance++) {
+      placeInstance(worldFromInstance, worldFromNode, mesh, instance);
+      testCopy(query, mesh, instance, surface, worldFromInstance);
+    }
+  } else testCopy(query, mesh, 0, surface, worldFromNode);
+}
+
+/** Puts the query to `root`, even if it is hidden, and to what is visible under it, in the order of submission. */
+export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): void {
+  checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh");
+  if (filter !== undefined && typeof filter !== "function") refuse("filter", "a function", filter);
+  /** For each depth, the world matrix of the parent of the node that is being visited there. */
+  const matrices = [root.parent?.worldMatrix ?? IDENTITY];
+  const pending = [root];
+  const pendingDepths = [0];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const depth = pendingDepths.pop() as number;
+    if (filter && !filter(node)) continue;
+    matrices[depth + 1] ??= new Mat4();
+    place(matrices[depth + 1], matrices[depth], node);
+    if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
+    else query.testOther?.(node);
+    const { children } = node;
+    for (let index = children.length - 1; index >= 0; index--) {
+      if (!children[index].visible) continue;
+      pending.push(children[index]);
+      pendingDepths.push(depth + 1);
+    }
+  }
+}
