@@ -1,8 +1,13 @@
-import { checkChoice, checkNumber, checkOptions } from "../check.ts";
+import { mat4 } from "gl-matrix";
+import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
+import type { CellGrid } from "../cells/cell-grid.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import type { Mat4 } from "../math/mat4.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import { Camera } from "../scene/cameras.ts";
 import type { SceneNode } from "../scene/node.ts";
+import type { VoxelWorld } from "../voxels/voxel-world.ts";
 import { type Facing, MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
 import { Ray, type RayHit, type TriangleHit } from "./ray.ts";
 import { faceNormal } from "./triangle.ts";
@@ -11,6 +16,8 @@ import { type Placement, type Query, type QueryOptions, walk } from "./walk.ts";
 export interface RaycastOptions extends QueryOptions {
   /** Which side of a triangle can be hit: `"double"` by default, and `"material"` for the one that is drawn. */
   side?: "double" | "front" | "back" | "material";
+  /** The camera that sprites face. Without one, they face the ray, with +Y up. */
+  camera?: Camera;
 }
 
 export interface RaycastHit extends RayHit {
@@ -22,11 +29,8 @@ export interface RaycastHit extends RayHit {
   /** Of the triangle's corners, in the geometry's order. */
   weights: TriangleHit["weights"] | null;
   uv: [u: number, v: number] | null;
-}
-
-/** A node that follows rays through the world by itself. Knowing it by its method keeps its class out of bundles. */
-interface Volume {
-  raycast(origin: Vec3Like, direction: Vec3Like, maxDistance: number): { distance: number; normal: Vec3Like } | null;
+  /** The block or cell that was hit, in its node's grid. */
+  cell: [x: number, y: number, z: number] | null;
 }
 
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
@@ -78,12 +82,14 @@ class NearestHit implements Query {
   hit: RaycastHit | null = null;
   readonly #ray: Ray;
   readonly #side: (typeof SIDES)[number];
+  readonly #camera: Camera | undefined;
   #limit: number;
 
-  constructor(ray: Ray, limit: number, side: (typeof SIDES)[number]) {
+  constructor(ray: Ray, limit: number, side: (typeof SIDES)[number], camera: Camera | undefined) {
     this.#ray = ray;
     this.#limit = limit;
     this.#side = side;
+    this.#camera = camera;
   }
 
   reaches(x: number, y: number, z: number, radius: number): boolean {
@@ -110,22 +116,48 @@ class NearestHit implements Query {
     const normal = worldNormal(faceNormal(surface.tree.cornersOf(triangle)), placement.meshFromWorld);
     const uv = uvAt(surface.geometry, triangle, weights);
     this.#limit = distance;
-    this.hit = { object: mesh, instance, triangle, distance, point: this.#ray.at(distance), normal, weights, uv };
+    this.hit = { object: mesh, instance, triangle, distance, point: this.#ray.at(distance), normal, weights, uv, cell: null };
   }
 
-  testOther(object: SceneNode): void {
-    const found = (object as SceneNode & Partial<Volume>).raycast?.(this.#ray.origin, this.#ray.direction, this.#limit);
+  turnSprite({ elements: m }: Mat4): Mat4 {
+    const facing = this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction);
+    return new Mat4().compose(m.slice(12, 15), facing, mat4.getScaling([0, 0, 0], m) as number[]);
+  }
+
+  /** Knowing these nodes by their members, and not by their classes, keeps them out of bundles that have none. */
+  testOther(node: SceneNode, worldFromNode: Mat4): void {
+    if (!("raycast" in node)) return;
+    const nodeFromWorld = new Mat4();
+    if (!mat4.invert(nodeFromWorld.elements, worldFromNode.elements)) return;
+    if (!nodeFromWorld.elements.every(Number.isFinite)) return;
+    if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, nodeFromWorld);
+    else this.#testCells(node as CellGrid);
+  }
+
+  #testBlocks(world: VoxelWorld, blocksFromWorld: Mat4): void {
+    const direction = turned(this.#ray.direction, blocksFromWorld);
+    const blocksPerUnit = direction.length();
+    const found = world.raycast(this.#ray.origin.clone().transform(blocksFromWorld), direction, this.#limit * blocksPerUnit);
     if (!found) return;
-    const { distance } = found;
-    const [point, normal] = [this.#ray.at(distance), new Vec3().copy(found.normal)];
+    const normal = worldNormal(found.normal, blocksFromWorld);
+    this.#hitCell(world, found.distance / blocksPerUnit, normal, [found.x, found.y, found.z]);
+  }
+
+  #testCells(grid: CellGrid): void {
+    const found = grid.raycast(this.#ray.origin, this.#ray.direction, this.#limit);
+    if (found) this.#hitCell(grid, found.distance, found.normal, found.cell);
+  }
+
+  #hitCell(object: SceneNode, distance: number, normal: Vec3, cell: RaycastHit["cell"]): void {
+    const point = this.#ray.at(distance);
     this.#limit = distance;
-    this.hit = { ...found, object, instance: 0, triangle: -1, distance, point, normal, weights: null, uv: null };
+    this.hit = { object, instance: 0, triangle: -1, distance, point, normal, weights: null, uv: null, cell };
   }
 }
 
 /**
  * The nearest hit on the meshes, blocks and cell walls of a subtree, or `null`. All is in world space, and the
- * direction may have any length. The hit on a block or a wall also has the fields that its node's own `raycast` gives.
+ * direction may have any length.
  *
  * @example
  * const { origin, direction } = screenToRay(camera, event.clientX, event.clientY, canvas);
@@ -138,9 +170,10 @@ export function raycast(
   maxDistance = Infinity,
   options: RaycastOptions = {},
 ): RaycastHit | null {
-  const { side = "double" } = checkOptions("raycast", options, ["side", "filter"]);
+  const { side = "double", camera } = checkOptions("raycast", options, ["side", "camera", "filter"]);
+  if (camera !== undefined) checkInstance("camera", camera, Camera, "a camera");
   if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
-  const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES));
+  const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES), camera);
   walk(node, query, options);
   return query.hit;
 }

@@ -1,12 +1,14 @@
+import { boundsOf } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Box3 } from "../math/box3.ts";
 import { clock } from "../memory/tracked-array.ts";
+import type { Deformer } from "../scene/deformer.ts";
 import type { Mesh } from "../scene/drawables.ts";
 import { TriangleTree } from "./triangle-tree.ts";
 
-const surfaces = new WeakMap<Geometry | Mesh, Surface>();
+const surfaces = new WeakMap<Geometry | Deformer, Surface>();
 
-/** A mesh's triangles as queries see them, in its own space. Meshes that share a geometry share one. */
+/** A mesh's triangles as queries see them, in its own space. Meshes share their geometry's, unless they are posed. */
 export class Surface {
   readonly geometry: Geometry;
   bounds!: Box3;
@@ -15,15 +17,15 @@ export class Surface {
   #tree: TriangleTree | undefined;
   #isTreeStale = false;
 
-  /** Up to date with every edit. */
+  /** Up to date with every edit and pose. */
   static of(mesh: Mesh): Surface {
-    const { geometry } = mesh;
-    let surface = surfaces.get(geometry);
+    const { geometry, deformer } = mesh;
+    let surface = surfaces.get(deformer ?? geometry);
     if (!surface) {
       surface = new Surface(geometry);
-      surfaces.set(geometry, surface);
+      surfaces.set(deformer ?? geometry, surface);
     }
-    surface.#followEdits();
+    surface.#follow(mesh.posedPositions() as Float32Array);
     return surface;
   }
 
@@ -43,13 +45,13 @@ export class Surface {
     return this.#tree;
   }
 
-  #followEdits(): void {
-    const { data, version } = this.geometry.attributes.positions;
-    if (version <= this.#version) return;
+  #follow(positions: Float32Array): void {
+    const { geometry } = this;
+    if (positions === this.#positions && geometry.attributes.positions.version <= this.#version) return;
     // The clock must tick as it does for a snapshot, or the next edit would bear this same version.
     this.#version = clock.now++;
-    this.#positions = data;
-    this.bounds = this.geometry.getBounds();
+    this.#positions = positions;
+    this.bounds = positions === geometry.positions ? geometry.getBounds() : boundsOf(positions);
     this.#isTreeStale = true;
   }
 }

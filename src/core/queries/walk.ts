@@ -27,7 +27,9 @@ export interface Query {
   /** Whether it may touch that sphere in the world. It must be false for a NaN. */
   reaches(x: number, y: number, z: number, radius: number): boolean;
   testMesh(placement: Placement): void;
-  testOther?(node: SceneNode): void;
+  /** Turns a sprite's matrix toward the query. Without this, sprites are left out. */
+  turnSprite?(worldFromSprite: Mat4): Mat4;
+  testOther?(node: SceneNode, worldFromNode: Mat4): void;
 }
 
 /** Bounding spheres grow by this share of their size and distance from the origin, which is far more than rounding. */
@@ -92,7 +94,8 @@ function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
       placeInstance(worldFromInstance, worldFromNode, mesh, instance);
       testCopy(query, mesh, instance, surface, worldFromInstance);
     }
-  } else testCopy(query, mesh, 0, surface, worldFromNode);
+  } else if (!mesh.facesCamera) testCopy(query, mesh, 0, surface, worldFromNode);
+  else if (query.turnSprite) testCopy(query, mesh, 0, surface, query.turnSprite(worldFromNode));
 }
 
 /** Puts the query to `root`, even if it is hidden, and to what is visible under it, in the order of submission. */
@@ -109,7 +112,7 @@ export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): v
     matrices[depth + 1] ??= new Mat4();
     place(matrices[depth + 1], matrices[depth], node);
     if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
-    else query.testOther?.(node);
+    else query.testOther?.(node, matrices[depth + 1]);
     const { children } = node;
     for (let index = children.length - 1; index >= 0; index--) {
       if (!children[index].visible) continue;
