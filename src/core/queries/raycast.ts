@@ -1,6 +1,5 @@
 import { mat4 } from "gl-matrix";
 import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
-import type { CellGrid } from "../cells/cell-grid.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
@@ -31,6 +30,11 @@ export interface RaycastHit extends RayHit {
   uv: [u: number, v: number] | null;
   /** The block or cell that was hit, in its node's grid. */
   cell: [x: number, y: number, z: number] | null;
+}
+
+/** What is used of a `CellGrid`. Unlike a `VoxelWorld`, it takes and gives world space. */
+interface Cells extends SceneNode {
+  raycast(origin: Vec3Like, direction: Vec3Like, maxDistance: number): (RayHit & Pick<RaycastHit, "cell">) | null;
 }
 
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
@@ -116,7 +120,17 @@ class NearestHit implements Query {
     const normal = worldNormal(faceNormal(surface.tree.cornersOf(triangle)), placement.meshFromWorld);
     const uv = uvAt(surface.geometry, triangle, weights);
     this.#limit = distance;
-    this.hit = { object: mesh, instance, triangle, distance, point: this.#ray.at(distance), normal, weights, uv, cell: null };
+    this.hit = {
+      object: mesh,
+      instance,
+      triangle,
+      distance,
+      point: this.#ray.at(distance),
+      normal,
+      weights,
+      uv,
+      cell: null,
+    };
   }
 
   turnSprite({ elements: m }: Mat4): Mat4 {
@@ -131,19 +145,23 @@ class NearestHit implements Query {
     if (!mat4.invert(nodeFromWorld.elements, worldFromNode.elements)) return;
     if (!nodeFromWorld.elements.every(Number.isFinite)) return;
     if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, nodeFromWorld);
-    else this.#testCells(node as CellGrid);
+    else this.#testCells(node as Cells);
   }
 
   #testBlocks(world: VoxelWorld, blocksFromWorld: Mat4): void {
     const direction = turned(this.#ray.direction, blocksFromWorld);
     const blocksPerUnit = direction.length();
-    const found = world.raycast(this.#ray.origin.clone().transform(blocksFromWorld), direction, this.#limit * blocksPerUnit);
+    const found = world.raycast(
+      this.#ray.origin.clone().transform(blocksFromWorld),
+      direction,
+      this.#limit * blocksPerUnit,
+    );
     if (!found) return;
     const normal = worldNormal(found.normal, blocksFromWorld);
     this.#hitCell(world, found.distance / blocksPerUnit, normal, [found.x, found.y, found.z]);
   }
 
-  #testCells(grid: CellGrid): void {
+  #testCells(grid: Cells): void {
     const found = grid.raycast(this.#ray.origin, this.#ray.direction, this.#limit);
     if (found) this.#hitCell(grid, found.distance, found.normal, found.cell);
   }

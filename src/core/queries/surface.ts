@@ -1,7 +1,6 @@
 import { boundsOf } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Box3 } from "../math/box3.ts";
-import { clock } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import type { Mesh } from "../scene/drawables.ts";
 import { TriangleTree } from "./triangle-tree.ts";
@@ -13,7 +12,7 @@ export class Surface {
   readonly geometry: Geometry;
   bounds!: Box3;
   #positions!: Float32Array;
-  #version = -1;
+  #editCount = 0;
   #tree: TriangleTree | undefined;
   #isTreeStale = false;
 
@@ -47,9 +46,8 @@ export class Surface {
 
   #follow(positions: Float32Array): void {
     const { geometry } = this;
-    if (positions === this.#positions && geometry.attributes.positions.version <= this.#version) return;
-    // The clock must tick as it does for a snapshot, or the next edit would bear this same version.
-    this.#version = clock.now++;
+    if (positions === this.#positions && geometry.editCount === this.#editCount) return;
+    this.#editCount = geometry.editCount;
     this.#positions = positions;
     this.bounds = positions === geometry.positions ? geometry.getBounds() : boundsOf(positions);
     this.#isTreeStale = true;

@@ -1,4 +1,12 @@
-import { assignOptions, checkBoolean, checkInstance, checkNumber, checkOptions, checkPositive, refuse } from "../check.ts";
+import {
+  assignOptions,
+  checkBoolean,
+  checkInstance,
+  checkNumber,
+  checkOptions,
+  checkPositive,
+  refuse,
+} from "../check.ts";
 import { Box3 } from "../math/box3.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { toPoint } from "../queries/arguments.ts";
@@ -160,7 +168,8 @@ export class VoxelBody {
   #fall(velocity: number[], seconds: number): number {
     const before = velocity[Y];
     const after = Math.max(before - this.#gravity * seconds, -this.#terminalVelocity);
-    const secondsGaining = after === -this.#terminalVelocity && after < before ? (before - after) / this.#gravity : seconds;
+    const secondsGaining =
+      after === -this.#terminalVelocity && after < before ? (before - after) / this.#gravity : seconds;
     velocity[Y] = after;
     return ((before + after) / 2) * secondsGaining + after * (seconds - secondsGaining);
   }

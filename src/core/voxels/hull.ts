@@ -45,7 +45,9 @@ export class Hull {
   slide(axis: Axis, offset: number, keepsFooting = false): boolean {
     if (offset === 0) return true;
     const sign = Math.sign(offset);
-    const distance = keepsFooting ? Math.min(sign * offset, this.#roomOnFloor(axis, sign, sign * offset)) : sign * offset;
+    const distance = keepsFooting
+      ? Math.min(sign * offset, this.#roomOnFloor(axis, sign, sign * offset))
+      : sign * offset;
     const reach = sign > 0 ? this.#above[axis] : -this.#below[axis];
     const front = this.feet[axis] + reach;
     for (let layer = sign > 0 ? this.#last(axis) + 1 : this.#first(axis) - 1; ; layer += sign) {
@@ -54,7 +56,8 @@ export class Hull {
       if (!this.#isBlocked(axis, layer)) continue;
       this.feet[axis] = face - reach;
       // Others judge the body's box without a skin, so rounding must not leave it inside.
-      if (sign * (this.feet[axis] + reach - face) > 0) this.feet[axis] -= sign * Math.abs(this.feet[axis]) * Number.EPSILON;
+      if (sign * (this.feet[axis] + reach - face) > 0)
+        this.feet[axis] -= sign * Math.abs(this.feet[axis]) * Number.EPSILON;
       return false;
     }
     this.feet[axis] += sign * distance;
