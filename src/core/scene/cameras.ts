@@ -1,6 +1,6 @@
 import { assignOptions, checkInstance, checkNumber, checkOptions, checkPositive, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
-import { Mat4 } from "../math/mat4.ts";
+import { Mat4, type Mat4Like } from "../math/mat4.ts";
 import { tan } from "../math/trig.ts";
 import { SceneNode } from "./node.ts";
 
@@ -161,5 +161,45 @@ export class OrthographicCamera extends Camera {
 
   protected cloneContent(): SceneNode {
     return new OrthographicCamera({ height: this.#height, near: this.#near, far: this.#far });
+  }
+}
+
+/** Projects by any matrix in OpenGL's convention: off-centre, zoomed or oblique. It ignores the picture's aspect. */
+export class MatrixCamera extends Camera {
+  /** Along the view's axis, as is `far`. Setting the matrix sets both, and they do not change it. */
+  near = -1;
+  far = 1;
+  #matrix = new Mat4([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]);
+
+  get matrix(): Mat4 {
+    return this.#matrix.clone();
+  }
+  set matrix(source: Mat4Like) {
+    const matrix = new Mat4(source);
+    const determinant = matrix.determinant();
+    if (!Number.isFinite(determinant) || determinant === 0) {
+      const elements = matrix.elements.join(", ");
+      throw new RastileError("invalid-argument", `A camera's projection must have an inverse: [${elements}] has none`);
+    }
+    const [zFromZ, wFromZ, , , zShift, wShift] = matrix.elements.slice(10);
+    this.near = (zShift + wShift) / (zFromZ + wFromZ);
+    this.far = zFromZ === wFromZ ? Infinity : (zShift - wShift) / (zFromZ - wFromZ);
+    this.#matrix = matrix;
+  }
+
+  override projectionMatrix(): Mat4 {
+    return new Mat4(this.projection());
+  }
+
+  protected projection(): number[] {
+    return this.#matrix.elements;
+  }
+
+  protected fitSphere(): number {
+    throw new RastileError("unsupported", "A camera with a matrix of its own cannot frame a node");
+  }
+
+  protected cloneContent(): SceneNode {
+    return Object.assign(new MatrixCamera(), { matrix: this.#matrix });
   }
 }
