@@ -1,0 +1,91 @@
+import { WebGLRenderer, type WebGLRendererParameters } from "three";
+import { checkOptions } from "../../core/check.ts";
+import type { Platform } from "../pool/platform.ts";
+import { createRendererOn } from "../renderer/create.ts";
+import type { RendererOptions } from "../renderer/options.ts";
+import { type Canvas, createCanvas, drawingSurfaceOf } from "./canvas.ts";
+import { ThreeRenderer } from "./renderer.ts";
+
+const OWN_OPTIONS = ["canvas", "width", "height", "alpha", "antialias", "workers", "raster", "memoryLimit"] as const;
+
+/** Accepted so that an app can pass on what it gave to `WebGLRenderer`. They mean nothing without a GPU. */
+const GPU_OPTIONS = [
+  "depth",
+  "failIfMajorPerformanceCaveat",
+  "logarithmicDepthBuffer",
+  "outputBufferType",
+  "powerPreference",
+  "precision",
+  "premultipliedAlpha",
+  "preserveDrawingBuffer",
+  "reversedDepthBuffer",
+  "stencil",
+] as const;
+
+/** That of a new canvas. */
+const DEFAULT_SIZE = { width: 300, height: 150 };
+
+export interface ThreeRendererOptions
+  extends Pick<WebGLRendererParameters, (typeof GPU_OPTIONS)[number]>,
+    Pick<RendererOptions, "workers" | "raster" | "memoryLimit"> {
+  /** By default a new one, where there is a page. */
+  canvas?: Canvas;
+  /** As for `setSize`. By default the canvas's own, as is `height`. */
+  width?: number;
+  height?: number;
+  /** If true, the clear colour starts out transparent. */
+  alpha?: boolean;
+  /** True is `"fxaa"`. */
+  antialias?: boolean | RendererOptions["antialias"];
+}
+
+function checkOwnOptions(options: ThreeRendererOptions): ThreeRendererOptions {
+  return checkOptions("createThreeRenderer", options, [...OWN_OPTIONS, ...GPU_OPTIONS]);
+}
+
+function applySize(renderer: ThreeRenderer | WebGLRenderer, { width, height }: ThreeRendererOptions): void {
+  if (width === undefined && height === undefined) return;
+  renderer.setSize(width as number, height as number, renderer.domElement?.style !== undefined);
+}
+
+export async function createThreeRendererOn(platform: Platform, options: ThreeRendererOptions): Promise<ThreeRenderer> {
+  const { canvas = createCanvas(), alpha = false, antialias = false, workers, raster, memoryLimit } = checkOwnOptions(options);
+  const engine = await createRendererOn(platform, {
+    canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
+    width: canvas?.width || DEFAULT_SIZE.width,
+    height: canvas?.height || DEFAULT_SIZE.height,
+    antialias: antialias === true ? "fxaa" : antialias || "none",
+    workers,
+    raster,
+    memoryLimit,
+  });
+  const renderer = new ThreeRenderer(engine, platform, canvas, alpha);
+  try {
+    applySize(renderer, options);
+  } catch (error) {
+    await renderer.dispose();
+    throw error;
+  }
+  return renderer;
+}
+
+/** Tried on a canvas of its own, since a `WebGLRenderer` that fails fills the console with errors. */
+function hasWebGL({ failIfMajorPerformanceCaveat }: ThreeRendererOptions): boolean {
+  const canvas = createCanvas() ?? (typeof OffscreenCanvas === "undefined" ? null : new OffscreenCanvas(1, 1));
+  const context = (canvas as OffscreenCanvas | null)?.getContext("webgl2", { failIfMajorPerformanceCaveat });
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return Boolean(context);
+}
+
+export async function createRendererWithFallbackOn(platform: Platform, options: ThreeRendererOptions): Promise<WebGLRenderer | ThreeRenderer> {
+  if (!hasWebGL(checkOwnOptions(options))) return createThreeRendererOn(platform, options);
+  const { antialias = false } = options;
+  let renderer: WebGLRenderer;
+  try {
+    renderer = new WebGLRenderer({ ...options, antialias: antialias !== false && antialias !== "none" });
+  } catch {
+    return createThreeRendererOn(platform, options);
+  }
+  applySize(renderer, options);
+  return renderer;
+}

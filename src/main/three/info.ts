@@ -1,0 +1,25 @@
+import type { Drawable } from "../../core/scene/drawables.ts";
+import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
+
+/** As `WebGLRenderer.info`. Objects out of view count too, since the engine culls them later. */
+export class Info {
+  autoReset = true;
+  readonly memory = { geometries: 0, textures: 0 };
+  readonly render = { frame: 0, calls: 0, triangles: 0, lines: 0, points: 0 };
+  readonly programs: readonly never[] = [];
+
+  reset(): void {
+    Object.assign(this.render, { calls: 0, triangles: 0, lines: 0, points: 0 });
+  }
+}
+
+export function countDraw({ render }: Info, node: Drawable): void {
+  const { reading, geometry, material } = node;
+  const vertices = (geometry.indices as Uint32Array).length * (node instanceof InstancedMesh ? node.count : 1);
+  render.calls++;
+  if (reading === "points") render.points += vertices;
+  else if (reading === "pairs") render.lines += vertices / 2;
+  else if (reading === "strip") render.lines += vertices - 1;
+  else if (reading === "loop" || material.wireframe) render.lines += vertices;
+  else render.triangles += vertices / 3;
+}

@@ -1,0 +1,59 @@
+// three's order of drawing, told to the engine through `renderOrder`.
+import { type Camera, Matrix4, type Mesh, type SkinnedMesh, Vector4 } from "three";
+import type { Draw } from "./objects.ts";
+
+const clipFromWorld = new Matrix4();
+const point = new Vector4();
+
+function byRenderOrder(a: Draw, b: Draw): number {
+  return a.groupOrder - b.groupOrder || a.object.renderOrder - b.object.renderOrder || 0;
+}
+
+/** An opaque draw whose turn matters, since the depth buffer does not settle it. */
+function skipsDepth({ material }: Draw): boolean {
+  return !material.depthTest || !material.depthWrite || material.blending !== "opaque";
+}
+
+function isPlain(draw: Draw): boolean {
+  return draw.groupOrder === 0 && draw.object.renderOrder === 0 && !skipsDepth(draw);
+}
+
+/** In clip space, of the centre of the object's bounding sphere, or of a sprite's origin. */
+function depthOf(object: Mesh): number {
+  point.set(0, 0, 0, 1);
+  if (!("isSprite" in object)) {
+    const owner = (object as SkinnedMesh).boundingSphere === undefined ? object.geometry : (object as SkinnedMesh);
+    if (!owner.boundingSphere) owner.computeBoundingSphere();
+    const { x, y, z } = (owner.boundingSphere as SkinnedMesh["boundingSphere"]).center;
+    point.set(x, y, z, 1);
+  }
+  return point.applyMatrix4(object.matrixWorld).applyMatrix4(clipFromWorld).z;
+}
+
+/** Neighbours share an order wherever they can, since the engine draws one order's triangles in any sequence. */
+function orderOpaque(draws: Draw[], sorts: boolean): number {
+  const isOneOrder = draws.every(isPlain);
+  if (sorts && !isOneOrder) draws.sort((a, b) => byRenderOrder(a, b) || a.materialId - b.materialId);
+  let order = 0;
+  for (let index = 0; index < draws.length; index++) {
+    const draw = draws[index];
+    if (!isOneOrder && index > 0) {
+      const previous = draws[index - 1];
+      if (byRenderOrder(previous, draw) !== 0 || skipsDepth(previous) !== skipsDepth(draw)) order++;
+      else if (skipsDepth(draw) && previous.materialId !== draw.materialId) order++;
+    }
+    draw.placement.node.renderOrder = order;
+  }
+  return order + 1;
+}
+
+/** Opaque draws go first, by their orders and then by material. Transparent ones go by their orders, then from afar. */
+export function orderDraws(opaque: Draw[], transparent: Draw[], camera: Camera, sorts: boolean): void {
+  let order = orderOpaque(opaque, sorts);
+  if (sorts && transparent.length > 1) {
+    clipFromWorld.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    for (const draw of transparent) draw.depth = depthOf(draw.object);
+    transparent.sort((a, b) => byRenderOrder(a, b) || b.depth - a.depth || a.object.id - b.object.id);
+  }
+  for (const { placement } of transparent) placement.node.renderOrder = order++;
+}

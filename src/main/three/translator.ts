@@ -1,0 +1,158 @@
+import * as THREE from "three";
+import { RastileError } from "../../core/errors.ts";
+import { MatrixCamera } from "../../core/scene/cameras.ts";
+import { EnvironmentLight } from "../../core/scene/lights.ts";
+import type { SceneNode } from "../../core/scene/node.ts";
+import { Scene } from "../../core/scene/scene.ts";
+import { followAir } from "./air.ts";
+import { followCamera } from "./camera.ts";
+import { Context } from "./context.ts";
+import { type GeometryMirror, NO_GROUP } from "./geometries.ts";
+import { countDraw } from "./info.ts";
+import { LightMirror } from "./lights.ts";
+import { Materials, type Pass } from "./materials.ts";
+import { type AnyObject, type Draw, ObjectMirror } from "./objects.ts";
+import { orderDraws } from "./order.ts";
+import type { ThreeRenderer } from "./renderer.ts";
+
+const ONE_PASS: Pass[] = ["whole"];
+const TWO_PASSES: Pass[] = ["back", "front"];
+
+/** Replaces a scene's children only if they differ, since that makes the engine list its draws again. */
+function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
+  const { children } = scene;
+  if (children.length === nodes.length && nodes.every((node, index) => node === children[index])) return;
+  for (const child of children.toReversed()) scene.remove(child);
+  for (const node of nodes) scene.add(node);
+}
+
+/**
+ * Turns a three.js scene into one of the engine's, a flat list of nodes placed by world matrices. It walks the whole
+ * scene for each frame, as `WebGLRenderer` does, and writes only what changed. Its mirrors are held weakly, so that
+ * they go when three's objects go.
+ */
+export class Translator {
+  readonly context = new Context();
+  readonly camera = new MatrixCamera();
+  readonly #renderer: ThreeRenderer;
+  readonly #materials = new Materials(this.context);
+  readonly #scenes = new WeakMap<THREE.Object3D, Scene>();
+  readonly #objects = new WeakMap<THREE.Object3D, ObjectMirror>();
+  readonly #lights = new WeakMap<THREE.Object3D, LightMirror>();
+  readonly #studio = new EnvironmentLight();
+  // Of the present frame.
+  #source!: THREE.Scene;
+  #nodes: SceneNode[] = [];
+  #opaque: Draw[] = [];
+  #transparent: Draw[] = [];
+
+  constructor(renderer: ThreeRenderer) {
+    this.#renderer = renderer;
+  }
+
+  translate(source: THREE.Scene, camera: THREE.Camera): Scene {
+    const { context } = this;
+    const renderer = this.#renderer;
+    const scene = this.#scenes.get(source) ?? new Scene();
+    this.#scenes.set(source, scene);
+    context.frame++;
+    context.camera = camera;
+    context.pixelRatio = renderer.getPixelRatio();
+    context.drawsShadows = renderer.shadowMap.enabled;
+    [this.#source, this.#nodes, this.#opaque, this.#transparent] = [source, [], [], []];
+
+    followCamera(this.camera, camera);
+    followAir(scene, source, renderer, context.warnings);
+    if (source.environment) this.#addStudio(source);
+    this.#visit(source, 0);
+    orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
+    setChildren(scene, this.#nodes);
+    return scene;
+  }
+
+  #addStudio(source: THREE.Scene): void {
+    this.context.warnings.unsupported(source, "scene.environment", "A plain studio lights the scene in its place");
+    this.#studio.intensity = Math.max(source.environmentIntensity, 0);
+    this.#nodes.push(this.#studio);
+  }
+
+  #visit(source: THREE.Object3D, groupOrder: number): void {
+    if (source.visible === false) return;
+    const { camera, warnings } = this.context;
+    const object = source as AnyObject;
+    if (object.layers.test(camera.layers)) {
+      try {
+        if (object.isMesh || object.isLine || object.isPoints || object.isSprite) this.#addObject(object, groupOrder);
+        else if (object.isGroup) groupOrder = object.renderOrder;
+        else if (object.isLight) this.#addLight(source as THREE.Light);
+        else if (object.isLOD && (source as THREE.LOD).autoUpdate) (source as THREE.LOD).update(camera);
+      } catch (error) {
+        // WebGL draws the rest of a scene in which one object has gone wrong.
+        if (!(error instanceof RastileError)) throw error;
+        warnings.invalid(object, error);
+      }
+    }
+    const { children } = object;
+    for (let index = 0; index < children.length; index++) this.#visit(children[index], groupOrder);
+  }
+
+  #addLight(source: THREE.Light): void {
+    const mirror = this.#lights.get(source) ?? new LightMirror(source);
+    this.#lights.set(source, mirror);
+    mirror.follow(this.context);
+    if (mirror.placement) this.#nodes.push(mirror.placement.root);
+  }
+
+  #addObject(object: AnyObject, groupOrder: number): void {
+    const { context } = this;
+    if (object.isBatchedMesh || "isInstancedBufferGeometry" in object.geometry) {
+      const feature = object.isBatchedMesh ? "BatchedMesh" : "InstancedBufferGeometry";
+      context.warnings.unsupported(object, feature, "The object is left out");
+      return;
+    }
+    if (object.onBeforeRender !== THREE.Object3D.prototype.onBeforeRender) this.#call(object, "onBeforeRender");
+    const geometry = context.geometries.get(object.geometry, context.frame);
+    if (!geometry) return;
+    let mirror = this.#objects.get(object);
+    if (!mirror) {
+      mirror = new ObjectMirror(object);
+      this.#objects.set(object, mirror);
+    }
+    mirror.follow(context);
+
+    const { material } = object;
+    if (Array.isArray(material)) {
+      object.geometry.groups.forEach(({ materialIndex = 0 }, group) => {
+        this.#addDraws(mirror, geometry, group, material[materialIndex], groupOrder);
+      });
+    } else {
+      this.#addDraws(mirror, geometry, NO_GROUP, material, groupOrder);
+    }
+    if (object.onAfterRender !== THREE.Object3D.prototype.onAfterRender) this.#call(object, "onAfterRender");
+  }
+
+  #addDraws(mirror: ObjectMirror, geometry: GeometryMirror, group: number, own: THREE.Material | undefined, groupOrder: number): void {
+    const part = own?.visible && geometry.part(group, mirror.corners);
+    if (!part) return;
+    const { overrideMaterial } = this.#source;
+    const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
+    const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
+    for (const pass of source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS) {
+      const material = this.#materials.get(source, pass, geometry.flipsNormalMaps, mirror.source);
+      if (!source.colorWrite) return;
+      const draw = mirror.nextDraw(part, material, this.context);
+      draw.groupOrder = groupOrder;
+      draw.materialId = (own as THREE.Material & { id: number }).id;
+      const isTransparent = own.transparent || (own as THREE.MeshPhysicalMaterial).transmission > 0;
+      (isTransparent ? this.#transparent : this.#opaque).push(draw);
+      this.#nodes.push(draw.placement.root);
+      countDraw(this.context.info, draw.placement.node);
+    }
+  }
+
+  /** An object's callback runs once for the whole object, and may change it for this frame. */
+  #call(object: AnyObject, name: "onBeforeRender" | "onAfterRender"): void {
+    const parameters = [this.#renderer, this.#source, this.context.camera, object.geometry, object.material, null];
+    Reflect.apply(object[name], object, parameters);
+  }
+}
