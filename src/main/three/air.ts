@@ -41,7 +41,8 @@ export function followAir(scene: Scene, source: THREE.Scene, look: Look, warning
 
   const isLinear = look.outputColorSpace === THREE.LinearSRGBColorSpace;
   const colorSpace = isLinear ? THREE.LinearSRGBColorSpace : THREE.SRGBColorSpace;
-  if (look.outputColorSpace !== colorSpace) warnings.unsupported("the renderer", "This outputColorSpace", "sRGB stands in");
+  if (look.outputColorSpace !== colorSpace)
+    warnings.unsupported("the renderer", "This outputColorSpace", "sRGB stands in");
   scene.colorSpace = isLinear ? "linear" : "srgb";
   scene.fog = source.fog ? fogOf(source.fog, colorSpace) : null;
 

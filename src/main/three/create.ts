@@ -49,7 +49,14 @@ function applySize(renderer: ThreeRenderer | WebGLRenderer, { width, height }: T
 }
 
 export async function createThreeRendererOn(platform: Platform, options: ThreeRendererOptions): Promise<ThreeRenderer> {
-  const { canvas = createCanvas(), alpha = false, antialias = false, workers, raster, memoryLimit } = checkOwnOptions(options);
+  const {
+    canvas = createCanvas(),
+    alpha = false,
+    antialias = false,
+    workers,
+    raster,
+    memoryLimit,
+  } = checkOwnOptions(options);
   const engine = await createRendererOn(platform, {
     canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
     width: canvas?.width || DEFAULT_SIZE.width,
@@ -77,7 +84,10 @@ function hasWebGL({ failIfMajorPerformanceCaveat }: ThreeRendererOptions): boole
   return Boolean(context);
 }
 
-export async function createRendererWithFallbackOn(platform: Platform, options: ThreeRendererOptions): Promise<WebGLRenderer | ThreeRenderer> {
+export async function createRendererWithFallbackOn(
+  platform: Platform,
+  options: ThreeRendererOptions,
+): Promise<WebGLRenderer | ThreeRenderer> {
   if (!hasWebGL(checkOwnOptions(options))) return createThreeRendererOn(platform, options);
   const { antialias = false } = options;
   let renderer: WebGLRenderer;

@@ -23,7 +23,10 @@ export abstract class GpuMembers {
   readonly extensions = { has: (_name: string): boolean => false, get: (_name: string): null => null };
   readonly capabilities = { maxTextureSize: MAX_TEXTURE_SIZE, getMaxAnisotropy: (): number => 1 };
   readonly renderLists = { dispose(): void {} };
-  readonly state = { buffers: { depth: { getReversed: (): boolean => false, setMask(): void {} } }, viewport(): void {} };
+  readonly state = {
+    buffers: { depth: { getReversed: (): boolean => false, setMask(): void {} } },
+    viewport(): void {},
+  };
   #renderTarget: RenderTarget | null = null;
 
   getRenderTarget(): RenderTarget | null {

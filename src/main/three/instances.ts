@@ -5,7 +5,12 @@ import { linearOf } from "./materials.ts";
 import { Watch } from "./watch.ts";
 
 /** Hands `write` the items that differ from those in `known`, and keeps them there. */
-function forEachChanged(known: Float32Array, values: Float32Array, size: number, write: (index: number, item: number[]) => void): void {
+function forEachChanged(
+  known: Float32Array,
+  values: Float32Array,
+  size: number,
+  write: (index: number, item: number[]) => void,
+): void {
   const item = new Array<number>(size).fill(0);
   for (let start = 0; start < values.length; start += size) {
     let differs = false;

@@ -1,4 +1,5 @@
 import * as THREE from "three";
+import { MAX_SHADOW_SOFTNESS, MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
 import { Box3 } from "../../core/math/box3.ts";
 import {
   AmbientLight,
@@ -13,7 +14,12 @@ import { linearOf } from "./materials.ts";
 import { Placement } from "./placement.ts";
 
 /** Every property of every kind of light. Those that its own kind lacks are undefined. */
-type AnyLight = THREE.SpotLight & Pick<THREE.HemisphereLight, "groundColor"> & Record<`is${string}`, boolean | undefined>;
+type AnyLight = THREE.SpotLight &
+  Pick<THREE.HemisphereLight, "groundColor"> &
+  Record<`is${string}`, boolean | undefined>;
+
+const { clamp } = THREE.MathUtils;
+const LEAST_SHADOW_MAP = 64;
 
 const position = new THREE.Vector3();
 const target = new THREE.Vector3();
@@ -28,8 +34,8 @@ function createLight(source: AnyLight): Light | undefined {
 }
 
 function followShadow(light: DirectionalLight, { camera, mapSize, radius }: THREE.DirectionalLightShadow): void {
-  light.shadowMapSize = Math.max(mapSize.x, mapSize.y);
-  light.shadowSoftness = radius;
+  light.shadowMapSize = clamp(Math.round(Math.max(mapSize.x, mapSize.y)), LEAST_SHADOW_MAP, MAX_TARGET_SIZE);
+  light.shadowSoftness = clamp(radius, 1, MAX_SHADOW_SOFTNESS);
   const view = new THREE.Box3(new THREE.Vector3(-1, -1, -1), new THREE.Vector3(1, 1, 1));
   view.applyMatrix4(camera.projectionMatrixInverse);
   light.shadowBounds = new Box3(view.min.toArray(), view.max.toArray());
@@ -49,7 +55,10 @@ export class LightMirror {
 
   follow({ warnings, drawsShadows }: Context): void {
     const source = this.#source;
-    if (!this.placement) return warnings.unsupported(source, "This kind of light", "It gives no light");
+    if (!this.placement) {
+      warnings.unsupported(source, "This kind of light", "It gives no light");
+      return;
+    }
     const light = this.placement.node;
     light.color = linearOf(source.color);
     light.intensity = Math.max(source.intensity, 0) / Math.PI;
@@ -61,7 +70,8 @@ export class LightMirror {
       return;
     }
     // It looks at its target, as does the camera of its shadow.
-    if (source.target) matrix.lookAt(position, target.setFromMatrixPosition(source.target.matrixWorld), source.shadow.camera.up);
+    if (source.target)
+      matrix.lookAt(position, target.setFromMatrixPosition(source.target.matrixWorld), source.shadow.camera.up);
     else matrix.identity();
     this.placement.moveTo(matrix.setPosition(position).elements);
 
@@ -76,7 +86,7 @@ export class LightMirror {
     }
     if (light instanceof SpotLight) {
       light.angle = Math.min(source.angle, Math.PI / 2);
-      light.penumbra = THREE.MathUtils.clamp(source.penumbra, 0, 1);
+      light.penumbra = clamp(source.penumbra, 0, 1);
       if (source.map) warnings.unsupported(source, "light.map");
     }
   }

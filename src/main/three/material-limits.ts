@@ -13,15 +13,16 @@ import {
 import type { Warnings } from "./warnings.ts";
 
 /** Every property of every kind of material. Those that its own kind lacks are undefined. */
-export type AnyMaterial = MeshPhysicalMaterial & Record<`is${string}`, boolean | undefined> & {
-  specular: MeshPhysicalMaterial["color"];
-  shininess: number;
-  specularMap: MeshPhysicalMaterial["map"];
-  size: number;
-  sizeAttenuation: boolean;
-  rotation: number;
-  uniforms?: Record<string, { value: unknown }>;
-};
+export type AnyMaterial = MeshPhysicalMaterial &
+  Record<`is${string}`, boolean | undefined> & {
+    specular: MeshPhysicalMaterial["color"];
+    shininess: number;
+    specularMap: MeshPhysicalMaterial["map"];
+    size: number;
+    sizeAttenuation: boolean;
+    rotation: number;
+    uniforms?: Record<string, { value: unknown }>;
+  };
 
 export const MAP_NAMES = {
   map: "map",

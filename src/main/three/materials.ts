@@ -12,6 +12,7 @@ import {
 } from "three";
 import { MAX_STROKE } from "../../core/kernels/constants.ts";
 import { Material, type MaterialOptions } from "../../core/scene/material.ts";
+import type { UvTransform } from "../../core/scene/uv-transform.ts";
 import type { Context } from "./context.ts";
 import { type AnyMaterial, MAP_NAMES, warnOfLimits } from "./material-limits.ts";
 import { Watch } from "./watch.ts";
@@ -54,7 +55,7 @@ function blendingOf({ blending, transparent, transmission }: AnyMaterial): Mater
   return blending === AdditiveBlending ? "additive" : "alpha";
 }
 
-function uvTransformOf({ channel, matrix }: ThreeTexture) {
+function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
   const [a, b, , c, d, , tx, ty] = matrix.elements;
   return { uvSet: channel === 1 ? 1 : 0, matrix: [a, b, c, d, tx, ty] };
 }

@@ -25,7 +25,16 @@ export interface Draw {
   depth: number;
 }
 
-const KINDS = ["isInstancedMesh", "isSkinnedMesh", "isSprite", "isMesh", "isLineSegments", "isLineLoop", "isLine", "isPoints"] as const;
+const KINDS = [
+  "isInstancedMesh",
+  "isSkinnedMesh",
+  "isSprite",
+  "isMesh",
+  "isLineSegments",
+  "isLineLoop",
+  "isLine",
+  "isPoints",
+] as const;
 
 /** A three.js mesh, line, cloud of points or sprite as the engine has it: a node for each of its draws. */
 export class ObjectMirror {
@@ -42,14 +51,16 @@ export class ObjectMirror {
     this.source = source;
     this.#kind = KINDS.find((flag) => source[flag]);
     this.corners = source.isMesh || source.isSprite ? 3 : source.isLineSegments ? 2 : 1;
-    if (source.isInstancedMesh) (source as THREE.Object3D as THREE.InstancedMesh).addEventListener("dispose", () => this.#dropDraws());
+    if (source.isInstancedMesh)
+      (source as THREE.Object3D as THREE.InstancedMesh).addEventListener("dispose", () => this.#dropDraws());
   }
 
   /** Starts a frame, with what all of the object's draws share. */
   follow({ camera, warnings }: Context): void {
     const source: THREE.Object3D = this.source;
     this.#nextDraw = 0;
-    this.#matrix = this.#kind === "isSprite" ? spriteMatrix(source as THREE.Sprite, camera) : source.matrixWorld.elements;
+    this.#matrix =
+      this.#kind === "isSprite" ? spriteMatrix(source as THREE.Sprite, camera) : source.matrixWorld.elements;
     if (this.#kind === "isSkinnedMesh") this.#followSkin(source as THREE.SkinnedMesh);
     if (this.#kind !== "isInstancedMesh") return;
     const { instanceMatrix, morphTexture } = source as THREE.InstancedMesh;
@@ -76,7 +87,7 @@ export class ObjectMirror {
     const influences = source.morphTargetInfluences;
     if (influences) {
       const weights = node.morphWeights;
-      for (let target = 0; target < weights.length; target++) weights[target] = influences[target] ?? 0;
+      for (let target = 0; target < geometry.morphCount; target++) weights[target] = influences[target] ?? 0;
       if (source.geometry.morphAttributes.color) warnings.unsupported(source, "morphAttributes.color");
     }
     return draw;

@@ -1,5 +1,5 @@
 // three's order of drawing, told to the engine through `renderOrder`.
-import { type Camera, Matrix4, type Mesh, type SkinnedMesh, Vector4 } from "three";
+import { type Camera, Matrix4, type Mesh, type SkinnedMesh, type Sphere, Vector4 } from "three";
 import type { Draw } from "./objects.ts";
 
 const clipFromWorld = new Matrix4();
@@ -24,7 +24,7 @@ function depthOf(object: Mesh): number {
   if (!("isSprite" in object)) {
     const owner = (object as SkinnedMesh).boundingSphere === undefined ? object.geometry : (object as SkinnedMesh);
     if (!owner.boundingSphere) owner.computeBoundingSphere();
-    const { x, y, z } = (owner.boundingSphere as SkinnedMesh["boundingSphere"]).center;
+    const { x, y, z } = (owner.boundingSphere as Sphere).center;
     point.set(x, y, z, 1);
   }
   return point.applyMatrix4(object.matrixWorld).applyMatrix4(clipFromWorld).z;

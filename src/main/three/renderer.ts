@@ -20,7 +20,12 @@ export class ThreeRenderer extends GpuMembers {
   /** The renderer underneath, for its `stats`, `raster`, `setWorkers` and the like. */
   readonly engine: Renderer;
   readonly info: Info;
-  readonly shadowMap = { enabled: false, autoUpdate: true, needsUpdate: false, type: THREE.PCFShadowMap as THREE.ShadowMapType };
+  readonly shadowMap = {
+    enabled: false,
+    autoUpdate: true,
+    needsUpdate: false,
+    type: THREE.PCFShadowMap as THREE.ShadowMapType,
+  };
   toneMapping: THREE.ToneMapping = THREE.NoToneMapping;
   toneMappingExposure = 1;
   outputColorSpace: string = THREE.SRGBColorSpace;

@@ -14,10 +14,7 @@ export class SkinMirror {
 
   constructor(boneCount: number) {
     this.#joints = Array.from({ length: boneCount }, () => new Placement(new Group()));
-    this.skin = new Skin({
-      joints: this.#joints.map(({ node }) => node),
-      inverseBindMatrices: this.#joints.flatMap(() => IDENTITY.elements),
-    });
+    this.skin = new Skin({ joints: this.#joints.map(({ node }) => node) });
   }
 
   get boneCount(): number {

@@ -1,5 +1,14 @@
 // Reads a texture's image as RGBA bytes, in the order of rows that WebGL would give it.
-import { DataUtils, FloatType, HalfFloatType, RedFormat, RGBAFormat, RGFormat, type Texture, UnsignedByteType } from "three";
+import {
+  DataUtils,
+  FloatType,
+  HalfFloatType,
+  RedFormat,
+  RGBAFormat,
+  RGFormat,
+  type Texture,
+  UnsignedByteType,
+} from "three";
 import { readBitmap } from "../loaders/browser/decode-pixels.ts";
 
 type Bytes = Uint8Array | Uint8ClampedArray;

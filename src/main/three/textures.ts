@@ -53,7 +53,7 @@ export class Textures {
   readonly #blank = new Texture({ width: 1, height: 1, data: [0, 0, 0, 0] });
 
   constructor(counts: { textures: number }, warnings: Warnings) {
- this.#counts = counts;
+    this.#counts = counts;
     this.#warnings = warnings;
   }
 
@@ -77,12 +77,18 @@ export class Textures {
     return upload.texture;
   }
 
-  #read(upload: Upload, source: ThreeTexture, options: SamplerOptions & Record<"width" | "height", number>, owner: Object3D): void {
+  #read(
+    upload: Upload,
+    source: ThreeTexture,
+    options: SamplerOptions & Record<"width" | "height", number>,
+    owner: Object3D,
+  ): void {
     const { width, height } = options;
     const { version } = source.source;
     upload.version = version;
     const store = (data: ArrayLike<number>): void => {
-      if (upload.version === version) upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
+      if (upload.version === version)
+        upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
     };
     // Such as an image from another origin, which WebGL refuses too.
     const fail = (error: unknown): void => {
@@ -93,7 +99,10 @@ export class Textures {
     try {
       const texels = readTexels(source, width, height);
       if (texels instanceof Promise) {
-        const read = texels.then(store).catch(fail).then(() => this.reads.delete(read));
+        const read: Promise<unknown> = texels
+          .then(store)
+          .catch(fail)
+          .then(() => this.reads.delete(read));
         this.reads.add(read);
         if (!upload.texture) store(new Uint8Array(4 * width * height));
       } else {

@@ -131,7 +131,13 @@ export class Translator {
     if (object.onAfterRender !== THREE.Object3D.prototype.onAfterRender) this.#call(object, "onAfterRender");
   }
 
-  #addDraws(mirror: ObjectMirror, geometry: GeometryMirror, group: number, own: THREE.Material | undefined, groupOrder: number): void {
+  #addDraws(
+    mirror: ObjectMirror,
+    geometry: GeometryMirror,
+    group: number,
+    own: THREE.Material | undefined,
+    groupOrder: number,
+  ): void {
     const part = own?.visible && geometry.part(group, mirror.corners);
     if (!part) return;
     const { overrideMaterial } = this.#source;

@@ -1,0 +1,51 @@
+// Runs in the browser: draws one view with the real WebGLRenderer and with the adapter.
+import { createThreeRenderer } from "rastile/three";
+import * as THREE from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { draw, SCENES } from "./scenes/index.js";
+import { kitOf, SIZE } from "./scenes/kit.js";
+
+const renderers = [new THREE.WebGLRenderer({ preserveDrawingBuffer: true }), await createThreeRenderer({ workers: 0 })];
+
+/** What the canvas shows over grey, so that alpha counts too. */
+function shownBy({ domElement }) {
+  const { width, height } = domElement;
+  const context = new OffscreenCanvas(width, height).getContext("2d");
+  context.fillStyle = "grey";
+  context.fillRect(0, 0, width, height);
+  context.drawImage(domElement, 0, 0);
+  return { width, height, data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) };
+}
+
+async function drawWithBoth(build, { width, height }) {
+  const pictures = [];
+  for (const renderer of renderers) {
+    renderer.setSize(width, height);
+    await draw(THREE, renderer, await build(kitOf(THREE)));
+    pictures.push(shownBy(renderer));
+  }
+  return pictures;
+}
+
+export function drawScene(name) {
+  return drawWithBoth(SCENES[name], SIZE);
+}
+
+/** A glTF file through three's own loader: framed, lit, and some way into its first animation. */
+export function drawModel(url, size) {
+  return drawWithBoth(async ({ lit }) => {
+    const { scene: model, animations } = await new GLTFLoader().loadAsync(url);
+    const mixer = new THREE.AnimationMixer(model);
+    if (animations.length > 0) mixer.clipAction(animations[0]).play();
+    mixer.update(0.7);
+    model.updateMatrixWorld();
+    const { center, radius } = new THREE.Box3().setFromObject(model, true).getBoundingSphere(new THREE.Sphere());
+    const camera = new THREE.PerspectiveCamera(40, size.width / size.height, radius / 2, 6 * radius);
+    camera.position
+      .set(0.4, 0.35, 1)
+      .setLength(2.6 * radius)
+      .add(center);
+    camera.lookAt(center);
+    return { ...lit(model), camera };
+  }, size);
+}

@@ -1,0 +1,26 @@
+import * as changes from "./changes.js";
+import * as images from "./images.js";
+import * as lights from "./lights.js";
+import * as materials from "./materials.js";
+import * as objects from "./objects.js";
+
+/** Each takes a kit, and gives `{ scene, camera }`, perhaps with `configure(renderer)` and `change()`. */
+export const PORTABLE_SCENES = { ...objects, ...materials, ...lights, ...changes };
+export const SCENES = { ...PORTABLE_SCENES, ...images };
+
+/** Draws a view with either kind of renderer, from the same defaults. */
+export async function draw(THREE, renderer, { scene, camera, configure, change }) {
+  Object.assign(renderer, {
+    toneMapping: THREE.NoToneMapping,
+    toneMappingExposure: 1,
+    outputColorSpace: THREE.SRGBColorSpace,
+  });
+  renderer.shadowMap.enabled = false;
+  renderer.setClearColor(0x000000, 1);
+  configure?.(renderer);
+  if (change) {
+    await renderer.render(scene, camera);
+    change();
+  }
+  return renderer.render(scene, camera);
+}

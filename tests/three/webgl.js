@@ -1,0 +1,21 @@
+import { startBrowser } from "../support/browser.js";
+
+/** SwiftShader comes with Chromium, so this WebGL needs no GPU and no driver. */
+const WEBGL_FLAGS = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--disable-background-networking",
+  "--disable-component-update",
+];
+
+export function startBrowserWithWebGL(options) {
+  return startBrowser({ ...options, launch: { args: WEBGL_FLAGS } });
+}
+
+/** Calls a function of page.js. Gives the picture of `WebGLRenderer`, and then the adapter's. */
+export function drawInPage(page, name, ...parameters) {
+  return page.evaluate(
+    async ([name, parameters]) => (await load("tests/three/page.js"))[name](...parameters),
+    [name, parameters],
+  );
+}
