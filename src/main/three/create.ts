@@ -61,7 +61,7 @@ export async function createThreeRendererOn(platform: Platform, options: ThreeRe
     canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
     width: canvas?.width || DEFAULT_SIZE.width,
     height: canvas?.height || DEFAULT_SIZE.height,
-    antialias: antialias === true ? "fxaa" : antialias || "none",
+    antialias: (antialias === true ? "fxaa" : antialias || "none") as RendererOptions["antialias"],
     workers,
     raster,
     memoryLimit,

@@ -132,7 +132,7 @@ class MaterialMirror {
   #followLighting(): void {
     const source = this.#source;
     const { x, y } = source.normalScale;
-    this.#set("flatShading", source.flatShading === true && !source.wireframe);
+    this.#set("flatShading" as "fog", source.flatShading === true && !source.wireframe);
     if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y * this.#normalSign];
     if (this.#shading === "normal") return;
     this.#setColor("emissive", source.emissive);

@@ -1,0 +1,56 @@
+import { Material, Mesh, OrthographicCamera, planeGeometry, Scene, Texture } from "rastile";
+import type { Demo } from "../gallery/demo.ts";
+import { formatNumber, Readouts } from "../gallery/dom.ts";
+import { meterFrames } from "../gallery/frame-meter.ts";
+
+const POSTER = { width: 896, height: 560 };
+
+/** Loaded when wanted, so that the other demos do not download three.js. */
+const createApp = async () => (await import("../three-app/app.ts")).createApp();
+
+export default {
+  title: "three.js app",
+  summary: "An ordinary three.js scene, with its controls, mixer and raycaster. Only the renderer was swapped.",
+  hint: "Drag to orbit · scroll to zoom · click an arm to make it wave",
+
+  /** One frame of the app, on a card that fills the view. */
+  async poster() {
+    const { renderer, draw } = await createApp();
+    try {
+      renderer.setSize(POSTER.width, POSTER.height);
+      await draw();
+      const material = new Material({ map: new Texture(renderer.readPixels()), shading: "unlit", side: "double" });
+      const card = new Mesh(planeGeometry({ width: POSTER.width / POSTER.height }), material);
+      // Its back faces the camera, since a picture's first row is its top and a texture's is its bottom.
+      card.rotation.x = -Math.PI / 2;
+      return { scene: new Scene().add(card), camera: new OrthographicCamera({ height: 1, near: -1, far: 1 }) };
+    } finally {
+      await renderer.dispose();
+    }
+  },
+
+  async start({ root, signal, own }) {
+    const { renderer, run } = await createApp();
+    own(renderer);
+    if (signal.aborted) return;
+    const readouts = new Readouts(["fps", "Engine", "Calls", "Drawn", "Pointing at"]);
+    renderer.domElement.className = "picture";
+    root.classList.add("stage");
+    root.append(renderer.domElement, readouts.element);
+
+    let pointed: string | undefined;
+    const meter = meterFrames(signal, ({ frameMs, engineMs, latest }) =>
+      readouts.set({
+        fps: formatNumber(1000 / frameMs),
+        Engine: `${formatNumber(engineMs, 1)} ms`,
+        Calls: formatNumber(renderer.info.render.calls),
+        Drawn: formatNumber(latest.trianglesDrawn),
+        "Pointing at": pointed ?? "–",
+      }),
+    );
+    run(signal, (armName) => {
+      pointed = armName;
+      meter(renderer.engine.stats);
+    });
+  },
+} satisfies Demo;
