@@ -29,25 +29,27 @@ const blankPage = {
 
 /**
  * The project's own vite server, on a free port. Without `isolated` it runs no plugin, and so sends no COOP or COEP.
- * `publicDir` is a folder whose files it serves from `/`.
+ * `publicDir` is a folder whose files it serves from `/`, and `config` is merged into vite's last.
  */
-export async function startServer({ isolated = true, publicDir } = {}) {
-  const { config } = await loadConfigFromFile({ command: "serve", mode: "development" }, `${PROJECT}vite.config.ts`);
-  const cacheDir = await mkdtemp(join(tmpdir(), "rastile-vite-"));
-  const server = await createServer(
-    mergeConfig(isolated ? config : { ...config, plugins: [] }, {
-      configFile: false,
-      logLevel: "error",
-      cacheDir,
-      publicDir,
-      plugins: [blankPage],
-      server: { host: "127.0.0.1", port: 0, watch: null, hmr: false, forwardConsole: false },
-      // A dependency that vite first meets in the middle of a test would reload the page.
-      optimizeDeps: {
-        entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/{cli,node,vite}/**`],
-      },
-    }),
+export async function startServer({ isolated = true, publicDir, config = {} } = {}) {
+  const { config: project } = await loadConfigFromFile(
+    { command: "serve", mode: "development" },
+    `${PROJECT}vite.config.ts`,
   );
+  const cacheDir = await mkdtemp(join(tmpdir(), "rastile-vite-"));
+  const forTests = mergeConfig(isolated ? project : { ...project, plugins: [] }, {
+    configFile: false,
+    logLevel: "error",
+    cacheDir,
+    publicDir,
+    plugins: [blankPage],
+    server: { host: "127.0.0.1", port: 0, watch: null, hmr: false, forwardConsole: false },
+    // A dependency that vite first meets in the middle of a test would reload the page.
+    optimizeDeps: {
+      entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/{cli,node,vite}/**`],
+    },
+  });
+  const server = await createServer(mergeConfig(forTests, config));
   await server.listen();
   return {
     url: server.resolvedUrls.local[0],
