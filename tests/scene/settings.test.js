@@ -189,7 +189,7 @@ describe("lights", () => {
     expectRefusal(() => new AmbientLight({ intensity: -1 }), "out-of-range", "intensity", "at least 0", "-1");
     expectRefusal(() => new DirectionalLight({ direction: [0, 0, 0] }), "invalid-argument", "not zero", "[0, 0, 0]");
     expectRefusal(() => new PointLight({ range: 0 }), "out-of-range", "range", "above 0");
-    expectRefusal(() => new PointLight({ falloff: "cubic" }), "invalid-argument", "not 2", '"inverse-square"');
+    expectRefusal(() => new PointLight({ falloff: "cubic" }), "invalid-argument", 'not "cubic"', '"inverse-square"');
   });
 });
 
