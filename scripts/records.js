@@ -1,6 +1,6 @@
 // Turns the classes of src/core/kernels/records.ts into TypeScript views, with the offsets that the compiler chose.
 
-const SCALARS = { i32: "Int32", u32: "Uint32", f32: "Float32", f64: "Float64" };
+const SCALARS = { u8: "Uint8", i32: "Int32", u32: "Uint32", f32: "Float32", f64: "Float64" };
 
 function accessors(name, type, offset) {
   const at = `this.address + ${offset}`;
@@ -17,8 +17,9 @@ function accessors(name, type, offset) {
   set ${name}(value: number) { ${view}.setBigUint64(${at}, BigInt(value), true); }`;
   }
   const scalar = SCALARS[type] ?? "Uint32";
-  return `get ${name}(): number { return ${view}.get${scalar}(${at}, true); }
-  set ${name}(value: number) { ${view}.set${scalar}(${at}, value, true); }`;
+  const endian = type === "u8" ? "" : ", true";
+  return `get ${name}(): number { return ${view}.get${scalar}(${at}${endian}); }
+  set ${name}(value: number) { ${view}.set${scalar}(${at}, value${endian}); }`;
 }
 
 function viewClass(record) {

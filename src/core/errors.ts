@@ -7,6 +7,7 @@ export type ErrorCode =
   | "aborted"
   | "memory-limit"
   | "unsupported"
+  | "effect-failed"
   | "worker-failed"
   | "read-failed"
   | "invalid-file"

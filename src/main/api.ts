@@ -19,6 +19,7 @@ export type { Color } from "../core/math/color.ts";
 export { Mat4, type Mat4Like } from "../core/math/mat4.ts";
 export { Quat, type QuatLike, type RotationOrder } from "../core/math/quat.ts";
 export { Vec3, type Vec3Like } from "../core/math/vec3.ts";
+export type { Picked } from "../core/pipeline/id-map.ts";
 export type { FrameStats, StageName, ThreadStats, TimelineEntry } from "../core/pipeline/statistics.ts";
 export * from "../core/queries/index.ts";
 export {

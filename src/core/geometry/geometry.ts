@@ -47,8 +47,6 @@ export class Geometry {
   readonly indices: Readonly<Uint32Array> | undefined;
   /** @internal */
   readonly attributes: { readonly positions: Attribute } & { readonly [Name in keyof VertexArrays]?: Attribute };
-  /** @internal Holds every vertex, though after a small edit it may no longer be tight. */
-  cullingBounds: Box3;
   /** @internal Simplified triangles, finest first. */
   levels: readonly Topology[] = [];
   /** @internal */
@@ -59,14 +57,25 @@ export class Geometry {
   readonly morphPositions: Attribute | undefined;
   /** @internal */
   readonly morphNormals: Attribute | undefined;
-  /** @internal How many times its positions were edited. */
-  editCount = 0;
   /** @internal How many nodes use it. */
   users = 0;
-  #bounds: Box3 | undefined;
+  /** What follows the positions. Parts share it with their whole. */
+  readonly #extent: { exact?: Box3; culling: Box3; editCount: number };
+  readonly #isPart: boolean;
   readonly #topologies = new Map<Reading, Topology>();
 
-  constructor(options: GeometryOptions) {
+  constructor(options: GeometryOptions);
+  /** @internal */
+  constructor(options: GeometryOptions, whole: Geometry);
+  constructor(options: GeometryOptions, whole?: Geometry) {
+    this.#isPart = whole !== undefined;
+    if (whole) {
+      ({ vertexCount: this.vertexCount, attributes: this.attributes, bonds: this.bonds } = whole);
+      ({ morphCount: this.morphCount, morphPositions: this.morphPositions, morphNormals: this.morphNormals } = whole);
+      this.indices = toIndices(options.indices ?? [], this.vertexCount);
+      this.#extent = whole.#extent;
+      return;
+    }
     checkOptions("Geometry", options, [...ATTRIBUTE_NAMES, "indices", "joints", "weights", "morphTargets"]);
     const { positions, indices, joints, weights, morphTargets = [] } = options;
     if (checkNumbers("positions", positions).length % 3 !== 0)
@@ -83,7 +92,23 @@ export class Geometry {
     this.morphPositions = joinTargets(morphTargets, "positions", this.vertexCount);
     this.morphNormals = joinTargets(morphTargets, "normals", this.vertexCount);
     this.morphCount = morphTargets.length;
-    this.cullingBounds = this.getBounds();
+    const exact = boundsOf(this.attributes.positions.data);
+    this.#extent = { exact, culling: exact, editCount: 0 };
+  }
+
+  /** @internal Holds every vertex, though after a small edit it may no longer be tight. */
+  get cullingBounds(): Box3 {
+    return this.#extent.culling;
+  }
+
+  /** @internal How many times its positions were edited. */
+  get editCount(): number {
+    return this.#extent.editCount;
+  }
+
+  /** @internal Other indices into the same vertices, which it follows and does not own. */
+  part(indices: ArrayLike<number>): Geometry {
+    return new Geometry({ positions: this.positions, indices }, this);
   }
 
   /** For reading, as are the other arrays. Change them with `update`. */
@@ -117,8 +142,8 @@ export class Geometry {
 
   /** The box around the vertices. */
   getBounds(): Box3 {
-    this.#bounds ??= boundsOf(this.attributes.positions.data);
-    return this.#bounds.clone();
+    this.#extent.exact ??= boundsOf(this.attributes.positions.data);
+    return this.#extent.exact.clone();
   }
 
   /**
@@ -137,10 +162,10 @@ export class Geometry {
       attribute.data.set(values, firstVertex * attribute.stride);
       attribute.touchRange(firstVertex, values.length / attribute.stride);
       if (attribute !== this.attributes.positions) continue;
-      this.#bounds = undefined;
-      this.editCount++;
+      this.#extent.exact = undefined;
+      this.#extent.editCount++;
       const isSmall = values.length < attribute.data.length / 4;
-      this.cullingBounds = isSmall ? boundsOf(values).include(this.cullingBounds) : this.getBounds();
+      this.#extent.culling = isSmall ? boundsOf(values).include(this.cullingBounds) : this.getBounds();
     }
     clock.lastEdit = clock.now;
     return this;
@@ -149,7 +174,8 @@ export class Geometry {
   /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
   dispose(): void {
     const moving = [this.bonds?.joints, this.bonds?.weights, this.morphPositions, this.morphNormals];
-    for (const array of [...Object.values(this.attributes), ...moving]) if (array) announceDisposal(array.id);
+    for (const array of [...Object.values(this.attributes), ...moving])
+      if (array && !this.#isPart) announceDisposal(array.id);
     for (const { indices } of [...this.#topologies.values(), ...this.levels]) announceDisposal(indices.id);
   }
 

@@ -18,11 +18,23 @@ export const MESHLET_SIZE = 1 << MESHLET_SHIFT;
 /** Pixel ids are 31 bits: a meshlet's slot in the frame, and a primitive within the meshlet. */
 export const MAX_SLOTS = 1 << (31 - MESHLET_SHIFT);
 
+/** In place of a stamp's id, if its pixels have several. */
+export const MIXED_STAMP = -1;
+
+/** A look is a material that shading reads for each pixel. A program has its number above this many feature bits. */
+export const LOOK_SHIFT = 16;
+export const MAX_LOOKS = 1 << (32 - LOOK_SHIFT);
+
+/** In place of a lamp's decay. */
+export const LINEAR_FALLOFF = -1;
+export const SOFTBOX_COUNT = 3;
+
 /** Nodes, instances and vertices have one version for each page of 2^this rows. */
 export const PAGE_SHIFT = 8;
 /** Nodes are placed, and objects culled, this many to a job. */
 export const SEGMENT_SIZE = 1024;
 export const MESHLETS_PER_CHORE = 256;
+export const VERTICES_PER_CHORE = 4096;
 export const TEXEL_ROWS_PER_CHORE = 64;
 
 /** Texels are linear, with this as 1.0, so that they multiply as signed 16-bit lanes. */
@@ -49,6 +61,29 @@ export enum Shading {
   Pbr,
   Normal,
   Shadow,
+}
+
+export enum MapSlot {
+  Color,
+  Alpha,
+  Normal,
+  Bump,
+  Roughness,
+  Metalness,
+  Specular,
+  Occlusion,
+  Light,
+  Emissive,
+}
+export const MAP_COUNT = 10;
+
+export enum ToneMapping {
+  None,
+  Linear,
+  Reinhard,
+  Aces,
+  Agx,
+  Neutral,
 }
 
 export enum Blending {
@@ -112,7 +147,9 @@ export enum Failure {
 
 /** Work on uploaded data that a frame needs done before it can draw. */
 export enum ChoreKind {
+  Deform,
   BuildMeshlets,
+  FitShape,
   FitMeshlets,
   DecodeTexels,
   BuildMipmaps,

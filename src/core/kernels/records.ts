@@ -15,7 +15,9 @@ export class MaterialRecord {
   roughness: f32;
   normalScaleX: f32;
   normalScaleY: f32;
+  bumpScale: f32;
   occlusionStrength: f32;
+  lightMapIntensity: f32;
   alphaTest: f32;
   lineWidth: f32;
   pointSize: f32;
@@ -27,6 +29,9 @@ export class MaterialRecord {
   sortsTriangles: bool;
   takesFog: bool;
   takesVertexColors: bool;
+  takesNormals: bool;
+  /** A bit for each set of UVs that the maps besides the colour's read. */
+  uvSets: u8;
   isToneMapped: bool;
   attenuatesSize: bool;
 }
@@ -55,6 +60,19 @@ export class TextureRecord {
   wrapV: i32;
 }
 
+/** One of a look's maps. */
+@unmanaged
+export class MapRecord {
+  /** The columns of the matrix that UVs are multiplied by, before they are shifted. */
+  turn: v128;
+  shiftU: f32;
+  shiftV: f32;
+  /** 0 if it has none in this slot. */
+  texture: TextureRecord;
+  uvSet: u8;
+  isMoved: bool;
+}
+
 @unmanaged
 export class TopologyRecord {
   indices: usize;
@@ -75,6 +93,7 @@ export class Shape {
   /** Each is 0 if the geometry has none. */
   normals: usize;
   uvs: usize;
+  secondUvs: usize;
   colors: usize;
   colorBytes: i32;
   /** `TopologyRecord`s, finest first. */
@@ -82,6 +101,26 @@ export class Shape {
   levelCount: i32;
   /** Its vertices lie so far from its own origin that single precision could not transform them from there. */
   isRemote: bool;
+}
+
+/** How one node's geometry is posed. Arrays that it lacks are 0. */
+@unmanaged
+export class Deformation {
+  positions: usize;
+  normals: usize;
+  /** Four for each vertex: 16-bit numbers of joints, and floats. */
+  joints: usize;
+  weights: usize;
+  /** All vertices of one target after those of another. */
+  morphPositions: usize;
+  morphNormals: usize;
+  /** Floats: a column-major matrix for each joint, and then a weight for each target. */
+  pose: usize;
+  vertexCount: i32;
+  jointCount: i32;
+  morphCount: i32;
+  posedPositions: usize;
+  posedNormals: usize;
 }
 
 @unmanaged
@@ -103,12 +142,47 @@ export class Draw {
   shape: i32;
   material: i32;
   /** -1 for none, as for `instances`. */
-  map: i32;
+  look: i32;
   instances: i32;
   /** The rank of the node's `renderOrder`. */
   layer: i32;
   /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */
   isMask: bool;
+  /** It is a producer's, which has culled it already. */
+  isPart: bool;
+  facesCamera: bool;
+  castsShadows: bool;
+  receivesShadows: bool;
+}
+
+/** An object that culling has kept. */
+@unmanaged
+export class Candidate {
+  draw: i32;
+  /** -1 if the draw has no instances. */
+  instance: i32;
+  /** Counted from the first slot of its `CullResult`. */
+  firstSlot: i32;
+  level: u8;
+  isOccluder: bool;
+}
+
+/** What one culling job found. */
+@unmanaged
+export class CullResult {
+  candidates: usize;
+  candidateCount: i32;
+  firstSlot: i32;
+  slotCount: i32;
+  occluderSlotCount: i32;
+}
+
+/** A box of cells, with a byte for each that is not 0 if it may be seen. */
+@unmanaged
+export class VolumeRecord {
+  size: v128;
+  cellFromWorld: usize;
+  cells: usize;
 }
 
 /** Up to `SEGMENT_SIZE` consecutive draws, or instances of one draw, whose bounding spheres are kept between frames. */
@@ -134,11 +208,12 @@ export class Chore {
   /** `FitMeshlets` skips meshlets whose vertices are no newer than this. */
   sinceVersion: f64;
   kind: i32;
-  /** A `TopologyRecord` or a `TextureRecord`. */
+  /** A `Deformation`, `TopologyRecord`, `Shape` or `TextureRecord`. */
   target: usize;
   positions: usize;
+  /** 0 if all have moved. */
   positionVersions: usize;
-  /** Meshlets, or rows of texels. */
+  /** Vertices, meshlets, or rows of texels. */
   first: i32;
   count: i32;
 }
@@ -146,12 +221,75 @@ export class Chore {
 /** Lights are in view space, with their intensity multiplied into their colour. */
 @unmanaged
 export class LightRecord {
-  /** A point light's position, or the unit vector toward a directional light. */
+  /** A lamp's position, or the unit vector toward a distant light. */
   vector: v128;
   color: v128;
-  /** 0 for a light without end. */
+  /** Of a spot light: the unit vector against its beam, the cosine at its edge, and 1 over the cosines that it fades in. */
+  axis: v128;
+  coneEdge: f32;
+  /** 0 for a point light. */
+  coneScale: f32;
+  /** 0 for a lamp without end. */
   inverseRange: f32;
-  isInverseSquare: bool;
+  /** The power of the distance that a lamp is divided by, or `LINEAR_FALLOFF`. */
+  decay: f32;
+  /** The least cosine that a distant light counts by: 0, or minus infinity for the difference of two hemispheres. */
+  floor: f32;
+  shadow: ShadowRecord;
+}
+
+/** A light's shadow map. Its space has x to the right, y up and z toward the light. */
+@unmanaged
+export class ShadowRecord {
+  /** Those axes in view space. */
+  right: v128;
+  up: v128;
+  toward: v128;
+  /** What the map covers, if it is bounded. */
+  low: v128;
+  high: v128;
+  /** An affine matrix. */
+  lightFromWorld: usize;
+  size: i32;
+  softness: f32;
+  isBounded: bool;
+
+  // The rest is set by the kernels.
+  /** Rows of the matrix from view space to texels and depth. */
+  columnFromView: v128;
+  rowFromView: v128;
+  depthFromView: v128;
+  /** Times a normal, and over its cosine to the light, these give the change of depth from texel to texel. */
+  slopeAcross: v128;
+  slopeDown: v128;
+  /** Both are 0 if nothing casts a shadow. The depths start inside a border. */
+  pass: Frame;
+  depths: usize;
+  rowBytes: i32;
+  /** In the world's units. */
+  texelSize: f32;
+}
+
+/** A bright rectangle at infinity. Its axes are in view space, and its half sizes are sines. */
+@unmanaged
+export class Softbox {
+  toward: v128;
+  across: v128;
+  up: v128;
+  halfWidth: f32;
+  halfHeight: f32;
+  radiance: f32;
+  irradiance: f32;
+}
+
+@unmanaged
+export class Studio {
+  color: v128;
+  up: v128;
+  base: f32;
+  slope: f32;
+  horizonStep: f32;
+  softboxes: usize;
 }
 
 /** What a frame reads of the scene's structure. It changes only when nodes or resources do. */
@@ -172,8 +310,8 @@ export class SceneRecord {
   cullJobStarts: usize;
   cullJobCount: i32;
   shapes: usize;
-  /** The address of each `TextureRecord`. */
-  textures: usize;
+  /** `MAP_COUNT` `MapRecord`s for each look. */
+  maps: usize;
   instances: usize;
 }
 
@@ -197,20 +335,33 @@ export class Frame {
   viewFromScreenY: v128;
   viewFromScreenDepth: v128;
   viewFromScreenW: v128;
-  /** Four rows of four doubles. */
+  /** Four rows of four doubles each. */
   screenFromWorld: usize;
+  screenFromView: usize;
   /** An affine matrix. */
   viewFromWorld: usize;
   /** How many pixels a unit covers at w = 1. */
   pixelsPerUnit: f32;
   isPerspective: bool;
+  /** It keeps the depth of what casts shadows, and nothing else. */
+  isShadowPass: bool;
+  /** 0 if nothing but the view culls. */
+  volume: VolumeRecord;
 
   // Light and air.
   ambient: v128;
-  directionalLights: usize;
-  directionalLightCount: i32;
-  pointLights: usize;
-  pointLightCount: i32;
+  /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. */
+  distantLights: usize;
+  distantLightCount: i32;
+  directLightCount: i32;
+  shadowCount: i32;
+  lamps: usize;
+  lampCount: i32;
+  /** 0 for none. */
+  studio: Studio;
+  toneMapping: i32;
+  exposure: f32;
+  isLinear: bool;
   fog: i32;
   fogPixel: u32;
   fogNear: f32;
@@ -228,8 +379,12 @@ export class Frame {
   scales: usize;
   scaleVersions: usize;
   tints: usize;
+  flashes: usize;
+  hasDetails: bool;
   /** Opaque draws of later layers must wait their turn, because a draw of this layer ignores or skips depth. */
   firstOrderedLayer: i32;
+  deformChores: usize;
+  deformChoreCount: i32;
   unpackChores: usize;
   unpackChoreCount: i32;
   mipmapChores: usize;
@@ -241,6 +396,9 @@ export class Frame {
   pixels: usize;
   /** A float for each pixel, or 0 if depth is not kept. */
   depths: usize;
+  /** For picking, or 0: a word for each stamp of each tile, and sixteen for each. */
+  stampIds: usize;
+  pixelIds: usize;
   /** For each tile, 1 + the pixel that it is known to be filled with, or 0. They take 64 bits each. */
   tileFills: usize;
 
@@ -271,6 +429,7 @@ export class Frame {
   tilesAcross: i32;
   tileCount: i32;
   cullResults: usize;
+  casterBounds: usize;
   slotCount: i32;
   slotsPerJob: i32;
   /** The `Item` of each slot. */

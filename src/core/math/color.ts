@@ -3,8 +3,6 @@ import names from "colord/plugins/names";
 import { checkNumber, refuse } from "../check.ts";
 import { byteFromLinear, LINEAR_FROM_BYTE } from "./srgb.ts";
 
-extend([names as unknown as Plugin]);
-
 /** `0xrrggbb` or a CSS string such as `"tomato"`, both in sRGB; or `[red, green, blue]` as linear light. */
 export type Color = number | string | readonly [red: number, green: number, blue: number];
 
@@ -24,6 +22,8 @@ export function packColor(name: string, color: Color): number {
     const [red, green, blue] = toLinear(name, color).map(byteFromLinear);
     return packColor(name, (red << 16) | (green << 8) | blue);
   }
+  // Here and not at the top, so that importing has no side effect. A plugin is only added once.
+  extend([names as unknown as Plugin]);
   const parsed = typeof color === "string" ? colord(color) : undefined;
   if (!parsed?.isValid()) refuse(name, "a colour: 0xrrggbb, a CSS string or linear [r, g, b]", color);
   const { r, g, b, a } = parsed.toRgb();

@@ -1,10 +1,11 @@
 // One try at drawing a snapshot. If the arena turns out too small, the next try gets a larger one.
 import { RastileError } from "../errors.ts";
-import { Chore, Lane } from "../generated/records.ts";
+import { Lane } from "../generated/records.ts";
 import { Failure, LANE_BYTES, MAX_SLOTS, MESHLET_SIZE } from "../kernels/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import type { Cache } from "./cache.ts";
 import { Chores } from "./chores.ts";
+import type { IdMap } from "./id-map.ts";
 import { type Picture, tileCountOf } from "./picture.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -16,9 +17,10 @@ const OCCLUSION_COST_IN_SLOTS = 4;
 const OCCLUSION_PAUSE = 30;
 
 /** Enough for most first frames. Pages that are never touched cost the system nothing. */
-function guessArenaBytes({ frame, triangleCount }: Snapshot): number {
+function guessArenaBytes({ frame, triangleCount, shadowTexels }: Snapshot): number {
   const bins = frame.threadCount * (MEBIBYTE / 8 + 400 * tileCountOf(frame.width, frame.height));
-  return MEBIBYTE + bins + Math.min(32 * triangleCount, 32 * MEBIBYTE);
+  const passes = 1 + frame.shadowCount;
+  return MEBIBYTE + 5 * shadowTexels + passes * (bins + Math.min(32 * triangleCount, 32 * MEBIBYTE));
 }
 
 /** An idle arena of at least `least` bytes. A new one has `wanted` bytes, or as near to that as fits. */
@@ -38,24 +40,22 @@ export class Attempt {
   readonly #snapshot: Snapshot;
   readonly #arena: Block;
   readonly #chores: Block;
+  readonly #ids: IdMap | undefined;
 
   /** Readies the frame's record for its first stage. */
-  constructor(cache: Cache, snapshot: Snapshot, picture: Picture) {
+  constructor(cache: Cache, snapshot: Snapshot, picture: Picture, ids?: IdMap) {
     const { heap } = cache;
     const { frame, bindings } = snapshot;
     const needed = frame.arenaUsed;
     this.#snapshot = snapshot;
+    this.#ids = ids;
     this.#arena = takeArena(cache, needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
     const chores = new Chores();
     const commit = bindings.plan(chores);
-    this.#chores = this.#arena.fillWith(() => chores.upload(heap));
+    this.#chores = this.#arena.fillWith(() => chores.upload(heap, frame));
     commit();
 
-    Object.assign(frame, picture.fields);
-    frame.unpackChores = this.#chores.address;
-    frame.unpackChoreCount = chores.unpack.length;
-    frame.mipmapChores = this.#chores.address + chores.unpack.length * Chore.BYTES;
-    frame.mipmapChoreCount = chores.mipmap.length;
+    Object.assign(frame, picture.fields, ids?.fields);
     frame.arena = this.#arena.address;
     frame.arenaBytes = this.#arena.bytes;
     frame.arenaUsed = 0;
@@ -65,6 +65,13 @@ export class Attempt {
     heap.clear(frame.lanes, frame.threadCount * LANE_BYTES);
   }
 
+  /** Call in place of `end` if its threads were stopped. All that they may have left half done is done again. */
+  abandon(): void {
+    this.#arena.release();
+    this.#chores.release();
+    this.#snapshot.bindings.distrust();
+  }
+
   get trianglesDrawn(): number {
     return this.#total("trianglesDrawn");
   }
@@ -72,8 +79,12 @@ export class Attempt {
   /** Call when its last stage is done. Returns whether the picture is complete; if not, try again. */
   end(): boolean {
     const { frame, bindings } = this.#snapshot;
-    this.#arena.release();
-    this.#chores.release();
+    try {
+      if (frame.failure === Failure.None) this.#ids?.keepLegend(this.#snapshot);
+    } finally {
+      this.#arena.release();
+      this.#chores.release();
+    }
     if (frame.failure === Failure.TooManySlots) {
       const limit = `${MAX_SLOTS} objects, or ${MAX_SLOTS * MESHLET_SIZE} triangles`;
       throw new RastileError("limit-exceeded", `A frame can have no more than ${limit}, in view`);

@@ -1,30 +1,40 @@
-import { Instances, SceneRecord, Shape, TopologyRecord } from "../generated/records.ts";
+import { Deformation, Instances, MapRecord, SceneRecord, Shape, TopologyRecord } from "../generated/records.ts";
+import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
-import type { Copy } from "../memory/copy.ts";
+import { ChoreKind, MAP_COUNT } from "../kernels/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock, type TrackedArray } from "../memory/tracked-array.ts";
+import type { Deformer } from "../scene/deformer.ts";
+import type { Material } from "../scene/material.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Texture } from "../scene/texture.ts";
+import { MAP_NAMES, matrixOf } from "../scene/uv-transform.ts";
 import type { Cache } from "./cache.ts";
 import type { Chores } from "./chores.ts";
 import type { DrawList, ShapeSource } from "./draw-list.ts";
 import { Layout } from "./layout.ts";
 import { Meshlets } from "./meshlets.ts";
 import { Mipmaps } from "./mipmaps.ts";
+import { PosedVertices } from "./posed-vertices.ts";
 
 /** A shape is remote if it lies this many times its own size from its origin. */
 const REMOTE_RATIO = 16;
 
 /** Something that the kernels derive from a copy, and must derive again if it was made from another version. */
 interface Derivation {
-  product: Meshlets | Mipmaps;
-  source: Copy;
-  /** A meshlet set's `TopologyRecord`. */
-  target: number;
+  product: { version: number };
+  version: number;
+  plan(chores: Chores): void;
 }
 
-function levelsOf({ geometry, reading }: ShapeSource): Topology[] {
-  return [geometry.topology(reading), ...(reading === "triangles" ? geometry.levels : [])];
+/** Where the kernels read a shape's vertices. */
+interface Vertices {
+  positions: { address: number; versionsAddress: number; version: number };
+  normals: number;
+}
+
+function levelsOf({ geometry, reading, deformer }: ShapeSource): Topology[] {
+  return [geometry.topology(reading), ...(reading === "triangles" && !deformer ? geometry.levels : [])];
 }
 
 /**
@@ -37,6 +47,11 @@ export class Bindings {
   readonly #cache: Cache;
   readonly #lastEdit = clock.lastEdit;
   readonly #derivations: Derivation[] = [];
+  /** The addresses of the `Shape`s whose boxes the kernels fit. */
+  readonly #posedShapes: number[] = [];
+  readonly #textures = new Map<Texture, number>();
+  /** The newest version of any shape's positions. */
+  #boundsVersion = 0;
 
   static of(cache: Cache, scene: Scene, list: DrawList): Bindings {
     const [known] = cache.bindings.get(scene.id);
@@ -53,7 +68,8 @@ export class Bindings {
       record: SceneRecord.BYTES,
       shapes: Shape.BYTES * levels.length,
       levels: TopologyRecord.BYTES * levels.flat().length,
-      textures: 4 * list.textures.size,
+      maps: MapRecord.BYTES * MAP_COUNT * list.looks.size,
+      deformations: Deformation.BYTES * list.deformers.size,
       instances: Instances.BYTES * list.instanced.size,
     });
     this.#cache = cache;
@@ -61,12 +77,23 @@ export class Bindings {
     this.layout = block.fillWith(() => {
       const layout = cache.layouts.get(sceneId)[0] ?? cache.layouts.add(sceneId, new Layout(heap, list));
       block.hold(layout.block);
+      const posed = new Map<Deformer | undefined, Vertices>();
+      for (const deformer of list.deformers) {
+        posed.set(
+          deformer,
+          this.#bindPose(new Deformation(heap, at.deformations + posed.size * Deformation.BYTES), deformer),
+        );
+      }
       let nextLevel = at.levels;
       list.shapes.forEach((source, index) => {
-        this.#bindShape(new Shape(heap, at.shapes + index * Shape.BYTES), source, levels[index], nextLevel);
+        const shape = new Shape(heap, at.shapes + index * Shape.BYTES);
+        const vertices = posed.get(source.deformer) ?? this.#verticesOf(source.geometry);
+        this.#bindShape(shape, source, vertices);
+        this.#bindLevels(shape, source, vertices, levels[index], nextLevel);
         nextLevel += TopologyRecord.BYTES * levels[index].length;
       });
-      for (const [texture, index] of list.textures) this.#bindTexture(at.textures + 4 * index, texture);
+      for (const [material, index] of list.looks)
+        this.#bindLook(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
       for (const [mesh, index] of list.instanced) {
         const record = new Instances(heap, at.instances + index * Instances.BYTES);
         const matrices = cache.copyOf(mesh.matrices, "instances", block);
@@ -76,74 +103,135 @@ export class Bindings {
       }
       return layout;
     });
-    const boundsVersion = list.shapes.reduce((newest, { geometry }) => {
-      return Math.max(newest, geometry.attributes.positions.version);
-    }, 0);
-    const { shapes, textures, instances } = at;
-    Object.assign(new SceneRecord(heap, at.record), this.layout.fields, { shapes, textures, instances, boundsVersion });
+    const { shapes, maps, instances } = at;
+    const boundsVersion = this.#boundsVersion;
+    Object.assign(new SceneRecord(heap, at.record), this.layout.fields, { shapes, maps, instances, boundsVersion });
   }
 
-  /** Whether a frame would first rewrite a texture, which the tiles of an earlier frame may still be reading. */
+  /** Whether a frame would first rewrite texels or vertices, which the tiles of an earlier frame may still be reading. */
   get rewritesTextures(): boolean {
-    return this.#outdated().some(({ product }) => product instanceof Mipmaps && product.version > 0);
+    return this.#outdated().some(({ product }) => !(product instanceof Meshlets) && product.version > 0);
   }
 
   /** Plans what must be derived before a frame can draw. Call the result once the chores are sure to run. */
   plan(chores: Chores): () => void {
     const outdated = this.#outdated();
-    for (const { product, source, target } of outdated) product.plan(chores, source, target);
+    for (const { plan } of outdated) plan(chores);
+    for (const target of this.#posedShapes)
+      chores.mipmap.push({ kind: ChoreKind.FitShape, target, first: 0, count: 1 });
     return () => {
-      for (const { product, source } of outdated) product.version = source.version;
+      for (const { product, version } of outdated) product.version = version;
     };
   }
 
+  /** Forgets all that the kernels derived, because a job may have been cut short. */
+  distrust(): void {
+    for (const { product } of this.#derivations) product.version = 0;
+    this.layout.distrust();
+  }
+
   #outdated(): Derivation[] {
-    return this.#derivations.filter(({ product, source }) => product.version !== source.version);
+    return this.#derivations.filter(({ product, version }) => product.version !== version);
   }
 
   #addressOf(array: TrackedArray | undefined, purpose: string): number {
     return array ? this.#cache.copyOf(array, purpose, this.block).address : 0;
   }
 
-  #bindShape(shape: Shape, { geometry }: ShapeSource, levels: Topology[], levelsAddress: number): void {
+  #verticesOf({ attributes }: Geometry): Vertices {
+    const positions = this.#cache.copyOf(attributes.positions, "a geometry", this.block);
+    return { positions, normals: this.#addressOf(attributes.normals, "a geometry") };
+  }
+
+  #bindPose(record: Deformation, { geometry, pose, jointCount }: Deformer): Vertices {
     const cache = this.#cache;
+    const posed = cache.posed.get(pose.id)[0] ?? cache.posed.add(pose.id, new PosedVertices(cache.heap, geometry));
+    this.block.hold(posed.block);
+    const { attributes, bonds, morphPositions, morphNormals, vertexCount, morphCount } = geometry;
+    const { positions, normals } = attributes;
+    const arrays = {
+      positions,
+      normals,
+      joints: bonds?.joints,
+      weights: bonds?.weights,
+      morphPositions,
+      morphNormals,
+      pose,
+    };
+    for (const [name, array] of Object.entries(arrays))
+      record[name as keyof typeof arrays] = this.#addressOf(array, "a geometry");
+    Object.assign(record, posed.fields, { vertexCount, jointCount, morphCount });
+    const version = Math.max(pose.version, positions.version, normals?.version ?? 0);
+    this.#derivations.push({ product: posed, version, plan: (chores) => posed.plan(chores, record.address) });
+    return { positions: { address: record.posedPositions, versionsAddress: 0, version }, normals: record.posedNormals };
+  }
+
+  #bindShape(shape: Shape, { geometry, deformer, isPart }: ShapeSource, { positions, normals }: Vertices): void {
     const { attributes, cullingBounds } = geometry;
-    const positions = cache.copyOf(attributes.positions, "a geometry", this.block);
     const { center, size } = cullingBounds;
     // The centre is rounded to single precision, and the box must hold every vertex all the same.
     const rounded = center.toArray().map(Math.fround);
     const drift = center.distance(rounded);
     shape.center = rounded;
     shape.extent = size.toArray().map((length) => length / 2 + drift);
-    shape.isRemote = center.length() > REMOTE_RATIO * size.length();
+    shape.isRemote = isPart || center.length() > REMOTE_RATIO * size.length();
     shape.positions = positions.address;
-    shape.normals = this.#addressOf(attributes.normals, "a geometry");
+    shape.normals = normals;
     shape.uvs = this.#addressOf(attributes.uvs, "a geometry");
+    shape.secondUvs = this.#addressOf(attributes.uvs2, "a geometry");
     shape.colors = this.#addressOf(attributes.colors, "a geometry");
     shape.colorBytes = 4 * (attributes.colors?.stride ?? 0);
-    shape.levels = levelsAddress;
+    this.#boundsVersion = Math.max(this.#boundsVersion, positions.version);
+    if (deformer) this.#posedShapes.push(shape.address);
+  }
+
+  #bindLevels(shape: Shape, source: ShapeSource, { positions }: Vertices, levels: Topology[], address: number): void {
+    const cache = this.#cache;
+    shape.levels = address;
     shape.levelCount = levels.length;
     levels.forEach((topology, index) => {
-      const { id } = topology.indices;
+      const id = source.deformer?.meshletId(source.reading) ?? topology.indices.id;
       const meshlets = cache.meshlets.get(id)[0] ?? cache.meshlets.add(id, new Meshlets(cache.heap, topology));
       this.block.hold(meshlets.block);
-      const record = new TopologyRecord(cache.heap, levelsAddress + index * TopologyRecord.BYTES);
+      const record = new TopologyRecord(cache.heap, address + index * TopologyRecord.BYTES);
       record.indices = this.#addressOf(topology.indices, "a geometry");
       record.meshlets = meshlets.block.address;
       record.primitiveCount = topology.primitiveCount;
       record.primitive = topology.primitive;
-      record.error = topology.error / (size.length() / 2);
-      this.#derivations.push({ product: meshlets, source: positions, target: record.address });
+      record.error = topology.error && topology.error / (source.geometry.cullingBounds.size.length() / 2);
+      const plan = (chores: Chores): void => meshlets.plan(chores, positions, record.address);
+      this.#derivations.push({ product: meshlets, version: positions.version, plan });
     });
   }
 
-  #bindTexture(tableEntry: number, texture: Texture): void {
+  #bindLook(address: number, material: Material): void {
+    MAP_NAMES.forEach((name, slot) => {
+      const record = new MapRecord(this.#cache.heap, address + slot * MapRecord.BYTES);
+      const texture = material[name];
+      record.texture = texture ? (this.#textures.get(texture) ?? this.#bindTexture(texture)) : 0;
+      if (!texture) return;
+      const transform = material.uvTransforms[name];
+      const matrix = matrixOf(transform);
+      record.turn = matrix;
+      [record.shiftU, record.shiftV] = matrix.slice(4);
+      record.uvSet = transform?.uvSet ?? 0;
+      record.isMoved = transform !== undefined;
+    });
+  }
+
+  /** Returns the address of its `TextureRecord`. */
+  #bindTexture(texture: Texture): number {
     const cache = this.#cache;
     const { id } = texture.texels;
     const mipmaps = cache.mipmaps.get(id)[0] ?? cache.mipmaps.add(id, new Mipmaps(cache.heap, texture));
     this.block.hold(mipmaps.block);
     const source = cache.copyOf(texture.texels, `a texture of ${texture.width}x${texture.height}`, this.block);
-    this.#derivations.push({ product: mipmaps, source, target: 0 });
-    cache.heap.view.setUint32(tableEntry, mipmaps.block.address, true);
+    this.#derivations.push({
+      product: mipmaps,
+      version: source.version,
+      plan: (chores) => mipmaps.plan(chores, source),
+    });
+    this.#textures.set(texture, mipmaps.block.address);
+    return mipmaps.block.address;
   }
 }

@@ -6,6 +6,7 @@ import type { Bindings } from "./bindings.ts";
 import type { Layout } from "./layout.ts";
 import type { Meshlets } from "./meshlets.ts";
 import type { Mipmaps } from "./mipmaps.ts";
+import type { PosedVertices } from "./posed-vertices.ts";
 
 /** What no frame has used for this many frames makes way before the memory grows. */
 const STALE_AFTER = 32;
@@ -17,6 +18,7 @@ export class Cache {
   readonly layouts = new Shelf<Layout>();
   readonly meshlets = new Shelf<Meshlets>();
   readonly mipmaps = new Shelf<Mipmaps>();
+  readonly posed = new Shelf<PosedVertices>();
   readonly arenas = new Shelf<{ block: Block }>();
   /** A running total. */
   uploadedBytes = 0;
@@ -26,7 +28,15 @@ export class Cache {
     this.heap = heap;
     heap.onPressure = (isAtLimit) => {
       // Bindings pin the rest, so they go first.
-      for (const shelf of [this.bindings, this.layouts, this.meshlets, this.mipmaps, this.arenas, this.#copies]) {
+      for (const shelf of [
+        this.bindings,
+        this.layouts,
+        this.meshlets,
+        this.mipmaps,
+        this.posed,
+        this.arenas,
+        this.#copies,
+      ]) {
         shelf.evict(isAtLimit ? Infinity : heap.age - STALE_AFTER);
       }
     };
@@ -50,7 +60,9 @@ export class Cache {
 
   /** Drops whatever was made from the array or scene with this id. */
   forget(id: number): void {
-    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.#copies].map((shelf) => shelf.drop(id));
+    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.#copies].map((shelf) =>
+      shelf.drop(id),
+    );
     if (dropped.includes(true)) this.bindings.clear();
   }
 }

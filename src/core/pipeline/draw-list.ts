@@ -1,92 +1,96 @@
+import { RastileError } from "../errors.ts";
 import { Draw } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
+import { MAX_LOOKS } from "../kernels/constants.ts";
 import { newId } from "../memory/tracked-array.ts";
+import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
-import { Light } from "../scene/lights.ts";
-import { type Material, materialWiring } from "../scene/material.ts";
+import { Look, type Material, materialWiring } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
-import type { Scene } from "../scene/scene.ts";
-import type { Texture } from "../scene/texture.ts";
+import type { Part } from "../scene/producer.ts";
+import type { NodeList } from "./node-list.ts";
+import { drawTheSame, type Productions } from "./productions.ts";
 
 export interface ShapeSource {
   geometry: Geometry;
   reading: Reading;
+  deformer?: Deformer;
+  /** It shares edges with the other parts of a producer, so all of them must be transformed alike. */
+  isPart: boolean;
 }
 
-const lists = new WeakMap<Scene, DrawList>();
-
-function ancestorsOf(node: SceneNode): SceneNode[] {
-  const ancestors: SceneNode[] = [];
-  for (let above = node.parent; above; above = above.parent) ancestors.unshift(above);
-  return ancestors;
-}
+const lists = new WeakMap<NodeList, DrawList>();
 
 /** The number of `key` in `numbers`, which counts keys in the order of their first use. */
 function numberOf<Key>(numbers: Map<Key, number>, key: Key): number {
   return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
 }
 
-/** A scene's tree, flattened. It is made again when the structure changes, and not when things move. */
+const orderOf = (node: SceneNode): number => (node instanceof Drawable ? node.renderOrder : 0);
+
+/** What a scene draws. It is made again when the structure changes, and not when things move. */
 export class DrawList {
   readonly id: number = newId();
-  /** The visible nodes, depth first: the row of each, and its parent's place in this list or -1. */
-  readonly nodeRows: number[] = [];
-  readonly nodeParents: number[] = [];
-  readonly lights: Light[] = [];
-  /** `Draw` records, in the order of submission. */
+  readonly nodes: NodeList;
+  /** `Draw` records, in the order of submission, and the node of each. */
   readonly draws: { view: DataView };
-  drawCount = 0;
+  readonly owners: SceneNode[] = [];
   triangleCount = 0;
+  hasDetails = false;
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
-  readonly textures = new Map<Texture, number>();
+  readonly looks = new Map<Material, number>();
   readonly instanced = new Map<InstancedMesh, number>();
+  readonly deformers = new Set<Deformer>();
   readonly #shapeNumbers = new Map<unknown, number>();
   /** The lowest layer of each material, if there is more than one layer. */
   readonly #lowestLayers = new Map<Material, number>();
-  readonly #ancestors: SceneNode[];
-  readonly #structureVersion: number;
+  readonly #productions: Productions;
   readonly #wiringVersion = materialWiring.version;
 
-  static of(scene: Scene): DrawList {
-    let list = lists.get(scene);
-    if (list === undefined || !list.#isCurrent(scene)) {
-      list = new DrawList(scene);
-      lists.set(scene, list);
+  static of(nodes: NodeList, productions: Productions): DrawList {
+    let list = lists.get(nodes);
+    if (!list || list.#wiringVersion !== materialWiring.version || !drawTheSame(list.#productions, productions)) {
+      list = new DrawList(nodes, productions);
+      lists.set(nodes, list);
     }
     return list;
   }
 
-  private constructor(scene: Scene) {
-    this.#structureVersion = scene.structureVersion;
-    this.#ancestors = ancestorsOf(scene);
-    const nodes = this.#flatten(scene);
-    const places: number[] = [];
-    const orders = new Set<number>();
-    nodes.forEach((node, place) => {
-      if (node instanceof Light) this.lights.push(node);
-      if (!(node instanceof Drawable)) return;
-      places.push(place + this.#ancestors.length);
-      orders.add(node.renderOrder);
-    });
-    const drawableAt = (place: number): Drawable => nodes[place - this.#ancestors.length] as Drawable;
-    if (orders.size > 1) places.sort((a, b) => drawableAt(a).renderOrder - drawableAt(b).renderOrder);
-
+  private constructor(nodes: NodeList, productions: Productions) {
+    this.nodes = nodes;
+    this.#productions = productions;
+    const isLayered = nodes.drawn.some(({ node }) => orderOf(node) !== orderOf(nodes.drawn[0].node));
+    const drawn = isLayered ? nodes.drawn.toSorted((a, b) => orderOf(a.node) - orderOf(b.node)) : nodes.drawn;
+    const partCount = [...productions.parts.values()].reduce((sum, parts) => sum + parts.length, 0);
     // A wireframe may take two draws.
-    this.draws = { view: new DataView(new ArrayBuffer(2 * places.length * Draw.BYTES)) };
+    this.draws = { view: new DataView(new ArrayBuffer(2 * (drawn.length + partCount) * Draw.BYTES)) };
     const record = new Draw(this.draws, 0);
     const layers = new Map<number, number>();
-    for (const place of places) {
-      const drawable = drawableAt(place);
-      const { material, reading } = drawable;
-      const layer = numberOf(layers, drawable.renderOrder);
-      if (orders.size > 1 && !this.#lowestLayers.has(material)) this.#lowestLayers.set(material, layer);
-      const isWireframe = material.wireframe && reading === "triangles";
-      if (isWireframe && !material.hiddenLines) this.#addDraw(record, drawable, place, layer, reading);
-      this.#addDraw(record, drawable, place, layer, isWireframe ? "edges" : reading);
+    for (const { node, place } of drawn) {
+      const layer = numberOf(layers, orderOf(node));
+      const reading = node instanceof Drawable ? node.reading : "triangles";
+      for (const part of node instanceof Drawable ? [node] : (productions.parts.get(node) ?? [])) {
+        const { material } = part;
+        if (isLayered && !this.#lowestLayers.has(material)) this.#lowestLayers.set(material, layer);
+        const isWireframe = material.wireframe && reading === "triangles";
+        if (isWireframe && !material.hiddenLines) this.#addDraw(record, node, part, place, layer, reading);
+        this.#addDraw(record, node, part, place, layer, isWireframe ? "edges" : reading);
+      }
     }
+    if (this.looks.size > MAX_LOOKS) {
+      const kind = "materials with maps, an alpha test or a shading beyond Lambert's";
+      throw new RastileError(
+        "limit-exceeded",
+        `A scene can have no more than ${MAX_LOOKS} ${kind}, not ${this.looks.size}`,
+      );
+    }
+  }
+
+  get drawCount(): number {
+    return this.owners.length;
   }
 
   /** The lowest layer with an opaque draw that skips the depth test or write: later layers must be drawn after it. */
@@ -97,49 +101,42 @@ export class DrawList {
     return this.drawCount;
   }
 
-  #isCurrent(scene: Scene): boolean {
-    if (scene.structureVersion !== this.#structureVersion || materialWiring.version !== this.#wiringVersion)
-      return false;
-    const ancestors = ancestorsOf(scene);
-    return ancestors.length === this.#ancestors.length && ancestors.every((node, at) => node === this.#ancestors[at]);
+  /** Whether a draw's primitives are those of its node's own geometry. */
+  isAsListed(draw: number): boolean {
+    const source = this.shapes[new Draw(this.draws, draw * Draw.BYTES).shape];
+    return source !== undefined && !source.isPart && source.reading !== "edges";
   }
 
-  /** Lists the scene's ancestors, which move it, and then its own nodes. Returns the latter. */
-  #flatten(scene: Scene): SceneNode[] {
-    for (const { slot } of this.#ancestors) this.nodeParents.push(this.nodeRows.push(slot.row) - 2);
-    const nodes: SceneNode[] = [];
-    const pending: SceneNode[] = [scene];
-    const pendingParents = [this.nodeRows.length - 1];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      const parent = pendingParents.pop() as number;
-      if (!node.visible) continue;
-      nodes.push(node);
-      this.nodeParents.push(parent);
-      const place = this.nodeRows.push(node.slot.row) - 1;
-      const { children } = node;
-      for (let index = children.length - 1; index >= 0; index--) {
-        pending.push(children[index]);
-        pendingParents.push(place);
-      }
-    }
-    return nodes;
-  }
-
-  #addDraw(record: Draw, drawable: Drawable, place: number, layer: number, reading: Reading): void {
-    const { geometry, material } = drawable;
+  #addDraw(
+    record: Draw,
+    node: SceneNode,
+    { geometry, material }: Part,
+    place: number,
+    layer: number,
+    reading: Reading,
+  ): void {
     const topology = geometry.topology(reading);
-    const copies = drawable instanceof InstancedMesh ? drawable.count : 1;
+    const copies = node instanceof InstancedMesh ? node.count : 1;
     if (topology.primitiveCount * copies === 0) return;
     if (reading === "triangles") this.triangleCount += topology.primitiveCount * copies;
-    record.address = this.drawCount++ * Draw.BYTES;
+    const drawable = node instanceof Drawable ? node : undefined;
+    const deformer = drawable?.deformer;
+    const { look } = material;
+    if (deformer) this.deformers.add(deformer);
+    if (look === Look.Detailed) this.hasDetails = true;
+    record.address = (this.owners.push(node) - 1) * Draw.BYTES;
     record.node = place;
-    record.row = drawable.slot.row;
-    record.shape = numberOf(this.#shapeNumbers, topology);
-    this.shapes[record.shape] ??= { geometry, reading };
+    record.row = node.slot.row;
+    record.shape = numberOf(this.#shapeNumbers, deformer?.meshletId(reading) ?? topology);
+    this.shapes[record.shape] ??= { geometry, reading, deformer, isPart: !drawable };
     record.material = material.slot.row;
-    record.map = material.map ? numberOf(this.textures, material.map) : -1;
-    record.instances = drawable instanceof InstancedMesh ? numberOf(this.instanced, drawable) : -1;
+    record.look = look === Look.None ? -1 : numberOf(this.looks, material);
+    record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isMask = material.wireframe && reading === "triangles";
+    record.isPart = !drawable;
+    record.facesCamera = drawable?.facesCamera ?? false;
+    record.castsShadows = reading === "triangles" && !material.wireframe && (drawable?.castsShadows ?? true);
+    record.receivesShadows = drawable?.receivesShadows ?? true;
   }
 }

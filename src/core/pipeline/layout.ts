@@ -48,6 +48,10 @@ function sphereBytes({ count }: SegmentPlan): number {
   return Math.ceil(count / 4) * SPHERE_GROUP_BYTES;
 }
 
+function signatureBytes(nodeCount: number): number {
+  return 8 * Math.ceil(nodeCount / SEGMENT_SIZE);
+}
+
 /** A draw list in the heap, with room for the world matrices and bounding spheres that the kernels keep for it. */
 export class Layout {
   readonly block: Block;
@@ -56,17 +60,18 @@ export class Layout {
   readonly fields: Partial<SceneRecord>;
   /** For how many more frames occlusion culling is off, because it did not pay. */
   occlusionPause = 0;
+  readonly #segmentCount: number;
 
   constructor(heap: Heap, list: DrawList) {
     const plans = planSegments(list);
     const jobStarts = planJobs(plans);
-    const nodeCount = list.nodeRows.length;
-    const signatureBytes = 8 * Math.ceil(nodeCount / SEGMENT_SIZE);
+    const nodeCount = list.nodes.rows.length;
+    this.#segmentCount = plans.length;
     const [block, { spheres, ...at }] = heap.allocateParts("the scene's nodes", {
       nodeRows: 4 * nodeCount,
       nodeParents: 4 * nodeCount,
       worldMatrices: AFFINE_BYTES * nodeCount,
-      placementSignatures: signatureBytes,
+      placementSignatures: signatureBytes(nodeCount),
       draws: Draw.BYTES * list.drawCount,
       segments: Segment.BYTES * plans.length,
       cullJobStarts: jobStarts.byteLength,
@@ -76,16 +81,25 @@ export class Layout {
     this.listId = list.id;
     this.fields = { ...at, nodeCount, cullJobCount: jobStarts.length - 1 };
 
-    heap.write(at.nodeRows, new Int32Array(list.nodeRows));
-    heap.write(at.nodeParents, new Int32Array(list.nodeParents));
+    heap.write(at.nodeRows, new Int32Array(list.nodes.rows));
+    heap.write(at.nodeParents, new Int32Array(list.nodes.parents));
     heap.write(at.draws, new Uint8Array(list.draws.view.buffer, 0, Draw.BYTES * list.drawCount));
     heap.write(at.cullJobStarts, jobStarts);
-    heap.clear(at.placementSignatures, signatureBytes);
     heap.clear(at.segments, Segment.BYTES * plans.length);
     let nextSpheres = spheres;
     plans.forEach((plan, index) => {
       Object.assign(new Segment(heap, at.segments + index * Segment.BYTES), plan, { spheres: nextSpheres });
       nextSpheres += sphereBytes(plan);
     });
+    this.distrust();
+  }
+
+  /** Has the kernels compute all matrices and spheres again. */
+  distrust(): void {
+    const { heap } = this.block;
+    const { placementSignatures = 0, nodeCount = 0, segments = 0 } = this.fields;
+    heap.clear(placementSignatures, signatureBytes(nodeCount));
+    for (let index = 0; index < this.#segmentCount; index++)
+      new Segment(heap, segments + index * Segment.BYTES).signature = 0;
   }
 }

@@ -1,44 +1,149 @@
-import { type Frame, LightRecord } from "../generated/records.ts";
-import { Fog } from "../kernels/constants.ts";
-import { packColor } from "../math/color.ts";
+// The lights of a frame, in view space. One that a NaN has hit is left out, as a mesh would be.
+import { type Frame, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
+import { LINEAR_FALLOFF, MAX_TARGET_SIZE, SOFTBOX_COUNT, TILE_SIZE } from "../kernels/constants.ts";
+import { toLinear } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
+import { cos } from "../math/trig.ts";
 import { Vec3 } from "../math/vec3.ts";
 import type { Heap } from "../memory/heap.ts";
-import { AmbientLight, DirectionalLight, type Light, PointLight } from "../scene/lights.ts";
-import { checkFog, type Scene } from "../scene/scene.ts";
+import { DirectionalLight, EnvironmentLight, HemisphereLight, Lamp, type Light, SpotLight } from "../scene/lights.ts";
+import { writeStudio } from "./studio.ts";
+import { MATRIX_BYTES, type View, writeRows } from "./view.ts";
+import type { VisibleVolume } from "./volume.ts";
 
-/** Writes the lights in view space, to the frame's two arrays. One that a NaN has hit is left out, as a mesh would be. */
-export function writeLights(heap: Heap, frame: Frame, lights: readonly Light[], viewFromWorld: Mat4): void {
-  const turnToView = new Mat4([...viewFromWorld.elements.slice(0, 12), 0, 0, 0, 1]);
-  const ambient = new Vec3();
-  for (const light of lights) {
-    if (light instanceof DirectionalLight) {
-      const vector = light.direction.clone().rotate(light.worldRotation).transform(turnToView).normalize();
-      if (!(vector.length() > 0)) continue;
-      const record = new LightRecord(heap, frame.directionalLights + frame.directionalLightCount++ * LightRecord.BYTES);
-      record.vector = vector.toArray();
-      record.color = light.radiance;
-    } else if (light instanceof PointLight) {
-      const vector = light.worldPosition.transform(viewFromWorld);
-      if (!Number.isFinite(vector.length())) continue;
-      const record = new LightRecord(heap, frame.pointLights + frame.pointLightCount++ * LightRecord.BYTES);
-      record.vector = vector.toArray();
-      record.color = light.radiance;
-      record.inverseRange = 1 / light.range;
-      record.isInverseSquare = light.falloff === "inverse-square";
-    } else if (light instanceof AmbientLight) {
-      ambient.add(light.radiance);
-    }
-  }
-  frame.ambient = ambient.toArray();
+const SHADOW_BYTES = ShadowRecord.BYTES + MATRIX_BYTES;
+/** With the filter's border, a map must still be a picture that the kernels can draw. */
+const LARGEST_MAP = MAX_TARGET_SIZE - TILE_SIZE;
+/** The least cosine over which a spot light's edge fades. */
+const SHARPEST_CONE = 1e-6;
+
+export function castsShadows(light: Light): light is DirectionalLight {
+  return light instanceof DirectionalLight && light.castsShadows && light.intensity > 0;
 }
 
-export function writeAir(frame: Frame, scene: Scene): void {
-  frame.backgroundPixel = scene.backgroundPixel;
-  if (!scene.fog) return;
-  const fog = checkFog(scene.fog) as { near: number; far: number; density?: number };
-  frame.fogPixel = packColor("fog.color", scene.fog.color);
-  frame.fog = fog.density === undefined ? Fog.Linear : Fog.Exponential;
-  frame.fogNear = fog.density === undefined ? fog.near : 0;
-  frame.fogScale = fog.density ?? 1 / (fog.far - fog.near);
+/** The sizes of the arrays that `Lighting` fills. */
+export function lightingParts(
+  lights: readonly Light[],
+): Record<"distantLights" | "lamps" | "shadows" | "studio", number> {
+  return {
+    distantLights: (lights.length + SOFTBOX_COUNT) * LightRecord.BYTES,
+    lamps: lights.length * LightRecord.BYTES,
+    shadows: lights.filter(castsShadows).length * SHADOW_BYTES,
+    studio: Studio.BYTES + SOFTBOX_COUNT * Softbox.BYTES,
+  };
+}
+
+export class Lighting {
+  readonly #heap: Heap;
+  readonly #frame: Frame;
+  readonly #view: View;
+  readonly #turnToView: Mat4;
+  readonly #ambient = new Vec3();
+
+  constructor(heap: Heap, frame: Frame, view: View) {
+    this.#heap = heap;
+    this.#frame = frame;
+    this.#view = view;
+    this.#turnToView = new Mat4([...view.viewFromWorld.elements.slice(0, 12), 0, 0, 0, 1]);
+  }
+
+  /** Distant lights are listed in three runs: those with shadows, the other direct ones, and the indirect ones. */
+  write(lights: readonly Light[], at: { shadows: number; studio: number }, volume: VisibleVolume | undefined): void {
+    const frame = this.#frame;
+    for (const light of lights.filter(castsShadows)) {
+      const record = this.#addDirectional(light);
+      if (record) record.shadow = this.#writeShadow(light, at.shadows + frame.shadowCount++ * SHADOW_BYTES);
+    }
+    const indirect: Light[] = [];
+    for (const light of lights) {
+      if (light instanceof Lamp) this.#addLamp(light, volume);
+      else if (!(light instanceof DirectionalLight)) indirect.push(light);
+      else if (!castsShadows(light as Light)) this.#addDirectional(light);
+    }
+    frame.directLightCount = frame.distantLightCount;
+    for (const light of indirect) {
+      if (light instanceof HemisphereLight) this.#addHemisphere(light);
+      else if (!(light instanceof EnvironmentLight)) this.#ambient.add(light.radiance);
+    }
+    this.#addStudio(
+      indirect.filter((light) => light instanceof EnvironmentLight),
+      at.studio,
+    );
+    frame.ambient = this.#ambient.toArray();
+  }
+
+  #toView(light: Light, direction: Vec3): Vec3 {
+    return direction.clone().rotate(light.worldRotation).transform(this.#turnToView).normalize();
+  }
+
+  #addDistant(vector: Vec3, color: number[], floor: number): LightRecord | undefined {
+    if (!(vector.length() > 0)) return undefined;
+    const frame = this.#frame;
+    const record = new LightRecord(this.#heap, frame.distantLights + frame.distantLightCount++ * LightRecord.BYTES);
+    return Object.assign(record, { vector: vector.toArray(), color, floor });
+  }
+
+  #addDirectional(light: DirectionalLight): LightRecord | undefined {
+    return this.#addDistant(this.#toView(light, light.direction), light.radiance, 0);
+  }
+
+  /** It is the mean of its colours, and half their difference by a cosine that may be negative. */
+  #addHemisphere(light: HemisphereLight): void {
+    const ground = new Vec3().addScaled(toLinear("groundColor", light.groundColor), light.intensity);
+    const half = new Vec3().add(light.radiance).subtract(ground).scale(0.5);
+    if (this.#addDistant(this.#toView(light, light.direction), half.toArray(), -Infinity)) {
+      this.#ambient.add(ground).add(half);
+    }
+  }
+
+  /** There is one studio, turned as the first of the lights is. */
+  #addStudio(lights: Light[], address: number): void {
+    if (lights.length === 0 || !(this.#toView(lights[0], Vec3.Y).length() > 0)) return;
+    const color = lights.reduce((sum, light) => sum.add(light.radiance), new Vec3());
+    const diffuse = writeStudio(this.#heap, address, color.toArray(), (direction) =>
+      this.#toView(lights[0], direction),
+    );
+    this.#frame.studio = address;
+    this.#ambient.addScaled(color, diffuse.ambient);
+    for (const { vector, strength, floor } of diffuse.lights) {
+      this.#addDistant(vector, color.clone().scale(strength).toArray(), floor);
+    }
+  }
+
+  #addLamp(lamp: Lamp, volume: VisibleVolume | undefined): void {
+    const { worldPosition, range, falloff } = lamp;
+    if (!Number.isFinite(worldPosition.length()) || volume?.touches(worldPosition, range) === false) return;
+    const frame = this.#frame;
+    const record = new LightRecord(this.#heap, frame.lamps + frame.lampCount++ * LightRecord.BYTES);
+    record.vector = worldPosition.transform(this.#view.viewFromWorld).toArray();
+    record.color = lamp.radiance;
+    record.inverseRange = 1 / range;
+    record.decay = falloff === "linear" ? LINEAR_FALLOFF : falloff === "inverse-square" ? 2 : falloff;
+    record.coneScale = 0;
+    if (!(lamp instanceof SpotLight)) return;
+    record.axis = this.#toView(lamp, Vec3.Z).toArray();
+    record.coneEdge = cos(lamp.angle);
+    record.coneScale = 1 / Math.max(cos(lamp.angle * (1 - lamp.penumbra)) - cos(lamp.angle), SHARPEST_CONE);
+  }
+
+  /** The light's space has its origin at the eye, so that single precision serves far from the world's. */
+  #writeShadow(light: DirectionalLight, address: number): number {
+    const toward = light.direction.clone().normalize();
+    const right =
+      Math.abs(toward.y) < 0.9999 ? Vec3.Y.clone().cross(toward).normalize() : toward.clone().cross(Vec3.Z).normalize();
+    const axes = [right, toward.clone().cross(right), toward];
+    const rows = axes.map((axis) => axis.clone().rotate(light.worldRotation));
+    const elements = rows.flatMap((row) => [...row.toArray(), -row.dot(this.#view.eye)]);
+    const lightFromWorld = new Mat4([...elements, 0, 0, 0, 1]).transpose();
+    const record = new ShadowRecord(this.#heap, address);
+    record.lightFromWorld = address + ShadowRecord.BYTES;
+    writeRows(this.#heap, record.lightFromWorld, lightFromWorld);
+    [record.right, record.up, record.toward] = axes.map((axis) => this.#toView(light, axis).toArray());
+    record.size = Math.min(light.shadowMapSize, LARGEST_MAP);
+    record.softness = light.shadowSoftness;
+    const bounds = light.shadowBounds?.clone().transform(lightFromWorld.multiply(light.worldMatrix));
+    record.isBounded = bounds !== undefined && bounds.size.x > 0 && bounds.size.y > 0;
+    if (bounds) [record.low, record.high] = [bounds.min.toArray(), bounds.max.toArray()];
+    return address;
+  }
 }

@@ -17,8 +17,9 @@ export class Meshlets {
   }
 
   /** Plans the work that fits them to `positions`. `target` is their `TopologyRecord`. */
-  plan(chores: Chores, positions: Copy, target: number): void {
-    chores.unpackInPieces(
+  plan(chores: Chores, positions: Pick<Copy, "address" | "versionsAddress" | "version">, target: number): void {
+    chores.addInPieces(
+      "unpack",
       {
         kind: this.version === 0 ? ChoreKind.BuildMeshlets : ChoreKind.FitMeshlets,
         target,

@@ -52,7 +52,7 @@ export class Mipmaps {
     while (texels.pageVersion(last) <= since) last--;
     new TextureRecord(this.block.heap, this.block.address).source = texels.address;
     const rows = { target: this.block.address, first, count: last - first + 1 };
-    chores.unpackInPieces({ ...rows, kind: ChoreKind.DecodeTexels }, TEXEL_ROWS_PER_CHORE);
+    chores.addInPieces("unpack", { ...rows, kind: ChoreKind.DecodeTexels }, TEXEL_ROWS_PER_CHORE);
     chores.mipmap.push({ ...rows, kind: ChoreKind.BuildMipmaps });
   }
 }

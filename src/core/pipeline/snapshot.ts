@@ -1,16 +1,20 @@
-import { Frame, LightRecord } from "../generated/records.ts";
+import { Frame } from "../generated/records.ts";
 import { LANE_BYTES } from "../kernels/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Camera } from "../scene/cameras.ts";
+import { Deformer } from "../scene/deformer.ts";
 import { materialRecords } from "../scene/material.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
+import { writeAir } from "./air.ts";
 import { Bindings } from "./bindings.ts";
 import type { Cache } from "./cache.ts";
 import { DrawList } from "./draw-list.ts";
-import { writeAir, writeLights } from "./lighting.ts";
-import { MATRIX_BYTES, writeView } from "./view.ts";
+import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
+import { NodeList } from "./node-list.ts";
+import { produceAll } from "./productions.ts";
+import { MATRIX_BYTES, viewOf, writeView } from "./view.ts";
 
 /** The fields of a `Frame` that the renderer chooses. */
 export type FrameSettings = Pick<
@@ -24,8 +28,10 @@ export interface Snapshot {
   /** Holds everything else. */
   block: Block;
   frame: Frame;
+  list: DrawList;
   bindings: Bindings;
   triangleCount: number;
+  shadowTexels: number;
   uploadedBytes: number;
 }
 
@@ -40,35 +46,50 @@ function writeColumns(cache: Cache, frame: Frame, holder: Block): void {
   frame.scales = scales.address;
   frame.scaleVersions = scales.versionsAddress;
   frame.tints = cache.copyOf(nodeColumns.tints, "the nodes' tints", holder).address;
+  frame.flashes = cache.copyOf(nodeColumns.flashes, "the nodes' tints", holder).address;
   frame.materials = cache.copyOf(materialRecords, "the materials", holder).address;
 }
 
 /** The caller's serial part of a frame. Its cost follows what changed, and not the size of the scene. */
 export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, settings: FrameSettings): Snapshot {
   const { heap } = cache;
+  const view = viewOf(camera, settings.width / settings.height);
+  const nodes = NodeList.of(scene);
+  const shadows = nodes.lights.filter(castsShadows);
+  // These two may edit, which must be done before the clock ticks.
+  const productions = produceAll(nodes.producers, view, settings.culls && shadows.length === 0);
+  const list = DrawList.of(nodes, productions);
+  Deformer.refresh(list.deformers);
   clock.now++;
   heap.age++;
   const uploadedBefore = cache.uploadedBytes;
-  const list = DrawList.of(scene);
-  const [block, { record, ...addresses }] = heap.allocateParts("a frame", {
+  const [block, at] = heap.allocateParts("a frame", {
     record: Frame.BYTES,
     screenFromWorld: MATRIX_BYTES,
+    screenFromView: MATRIX_BYTES,
     viewFromWorld: MATRIX_BYTES,
-    directionalLights: list.lights.length * LightRecord.BYTES,
-    pointLights: list.lights.length * LightRecord.BYTES,
     lanes: settings.threadCount * LANE_BYTES,
+    volume: productions.volume?.bytes ?? 0,
+    ...lightingParts(nodes.lights),
   });
   return block.fillWith(() => {
+    const { record, screenFromWorld, screenFromView, viewFromWorld, lanes, distantLights, lamps } = at;
+    const addresses = { screenFromWorld, screenFromView, viewFromWorld, lanes, distantLights, lamps };
     heap.clear(record, Frame.BYTES);
     const frame = Object.assign(new Frame(heap, record), addresses, { strokeScale: 1 }, settings);
-    writeLights(heap, frame, list.lights, writeView(heap, frame, camera));
+    writeView(heap, frame, view);
+    new Lighting(heap, frame, view).write(nodes.lights, at, productions.volume);
     writeAir(frame, scene);
     writeColumns(cache, frame, block);
+    productions.volume?.write(heap, at.volume);
+    frame.volume = productions.volume ? at.volume : 0;
     const bindings = Bindings.of(cache, scene, list);
     block.hold(bindings.block);
     frame.scene = bindings.block.address;
     frame.firstOrderedLayer = list.firstOrderedLayer;
+    frame.hasDetails = list.hasDetails;
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
-    return { block, frame, bindings, triangleCount: list.triangleCount, uploadedBytes };
+    const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
+    return { block, frame, list, bindings, triangleCount: list.triangleCount, shadowTexels, uploadedBytes };
   });
 }

@@ -2,6 +2,7 @@ import { RastileError } from "../errors.ts";
 import type { Frame } from "../generated/records.ts";
 import { SUBPIXELS } from "../kernels/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
+import type { Vec3 } from "../math/vec3.ts";
 import type { Heap } from "../memory/heap.ts";
 import type { Camera } from "../scene/cameras.ts";
 
@@ -13,26 +14,38 @@ function screenFromClip(width: number, height: number): Mat4 {
   return new Mat4([x, 0, 0, 0, 0, -y, 0, 0, 0, 0, -0.5, 0, x - half, y - half, 0.5, 1]);
 }
 
-function writeRows(heap: Heap, address: number, { elements }: Mat4): void {
+export function writeRows(heap: Heap, address: number, { elements }: Mat4): void {
   for (let index = 0; index < 16; index++) {
     heap.view.setFloat64(address + 8 * index, elements[(index % 4) * 4 + (index >> 2)], true);
   }
 }
 
-/** Writes how the camera sees, for a frame whose size and matrix addresses are set. Returns `viewFromWorld`. */
-export function writeView(heap: Heap, frame: Frame, camera: Camera): Mat4 {
-  const { worldPosition, worldRotation } = camera;
-  if (![...worldPosition.toArray(), ...worldRotation.toArray()].every(Number.isFinite)) {
-    const placement = `position [${worldPosition.toArray()}] and quaternion [${worldRotation.toArray()}]`;
+/** How a camera sees, at one moment. */
+export interface View {
+  eye: Vec3;
+  viewFromWorld: Mat4;
+  clipFromView: Mat4;
+  isPerspective: boolean;
+}
+
+export function viewOf(camera: Camera, aspect: number): View {
+  const { worldPosition: eye, worldRotation } = camera;
+  if (![...eye.toArray(), ...worldRotation.toArray()].every(Number.isFinite)) {
+    const placement = `position [${eye.toArray()}] and quaternion [${worldRotation.toArray()}]`;
     throw new RastileError("invalid-argument", `The camera must be placed by finite numbers, not by ${placement}`);
   }
   const viewFromWorld = new Mat4().compose([0, 0, 0], worldRotation.invert());
-  viewFromWorld.multiply(new Mat4().compose(worldPosition.scale(-1)));
-  camera.lastAspect = frame.width / frame.height;
-  const clipFromView = camera.projectionMatrix(camera.lastAspect);
-  const screenFromView = screenFromClip(frame.width, frame.height).multiply(clipFromView);
+  viewFromWorld.multiply(new Mat4().compose(eye.clone().scale(-1)));
+  camera.lastAspect = aspect;
+  const clipFromView = camera.projectionMatrix(aspect);
+  return { eye, viewFromWorld, clipFromView, isPerspective: clipFromView.elements[11] !== 0 };
+}
 
+/** For a frame whose size and matrix addresses are set. */
+export function writeView(heap: Heap, frame: Frame, { viewFromWorld, clipFromView, isPerspective }: View): void {
+  const screenFromView = screenFromClip(frame.width, frame.height).multiply(clipFromView);
   writeRows(heap, frame.viewFromWorld, viewFromWorld);
+  writeRows(heap, frame.screenFromView, screenFromView);
   writeRows(heap, frame.screenFromWorld, screenFromView.clone().multiply(viewFromWorld));
   const { elements } = screenFromView.invert();
   frame.viewFromScreenX = elements.slice(0, 4);
@@ -40,6 +53,5 @@ export function writeView(heap: Heap, frame: Frame, camera: Camera): Mat4 {
   frame.viewFromScreenDepth = elements.slice(8, 12);
   frame.viewFromScreenW = elements.slice(12, 16);
   frame.pixelsPerUnit = (clipFromView.elements[5] * frame.height) / 2;
-  frame.isPerspective = clipFromView.elements[11] !== 0;
-  return viewFromWorld;
+  frame.isPerspective = isPerspective;
 }

@@ -126,7 +126,7 @@ export interface DirectionalLightOptions extends LightOptions {
   shadowMapSize?: number;
   /** How far a shadow's edge is blurred each way, in texels: from 1 to 8, and 2 by default. */
   shadowSoftness?: number;
-  /** The box in the world that gets shadows. By default the map fits all that casts them. */
+  /** The box that gets shadows, in the light's own space. By default the map fits all that casts them. */
   shadowBounds?: Box3 | null;
 }
 

@@ -22,6 +22,8 @@ export interface MaterialOptions {
    * normals is flat in all of them. `"normal"` shows view-space normals, and `"shadow"` only the shadows that fall on it.
    */
   shading?: (typeof SHADINGS)[number];
+  /** Ignores the geometry's normals, whatever the shading. */
+  flatShading?: boolean;
   /** Of `"pbr"`, from 0 (the default) to 1. It is multiplied by the blue of `metalnessMap`. */
   metalness?: number;
   metalnessMap?: Texture | null;
@@ -36,6 +38,12 @@ export interface MaterialOptions {
   /** Tangent-space normals: red along u, and green along v. The tangents come from each triangle's own UVs. */
   normalMap?: Texture | null;
   normalScale?: number | readonly [x: number, y: number];
+  /** Heights in its red, which tilt the normals if there is no `normalMap`. */
+  bumpMap?: Texture | null;
+  bumpScale?: number;
+  /** Baked light, which counts as ambient light does. An unlit material is multiplied by it. */
+  lightMap?: Texture | null;
+  lightMapIntensity?: number;
   /** Its red dims ambient, hemisphere and environment light, as far as `occlusionStrength` (1 by default) says. */
   occlusionMap?: Texture | null;
   occlusionStrength?: number;
@@ -108,6 +116,8 @@ const MAP_RULES: Record<MapName, Rule<Texture | null>> = {
   map: texture,
   alphaMap: texture,
   normalMap: texture,
+  bumpMap: texture,
+  lightMap: texture,
   roughnessMap: texture,
   metalnessMap: texture,
   specularMap: texture,
@@ -121,6 +131,9 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   ...MAP_RULES,
   vertexColors: flag(true),
   shading: choice("lambert", SHADINGS),
+  flatShading: flag(false),
+  bumpScale: [1, (name, scale) => checkNumber(name, scale)],
+  lightMapIntensity: amount(1),
   metalness: amount(0, 1),
   roughness: amount(1, 1),
   specular: color(0x111111),

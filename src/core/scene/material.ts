@@ -24,6 +24,15 @@ const OPTION_NAMES = Object.keys(RULES) as OptionName[];
 const DEFAULTS = Object.fromEntries(OPTION_NAMES.map((name) => [name, RULES[name][0]])) as MaterialSettings;
 /** These change what a mesh draws or needs. */
 const WIRED: readonly OptionName[] = [...MAP_NAMES, "wireframe", "hiddenLines"];
+const DETAIL_MAPS = MAP_NAMES.slice(1);
+
+/** How much of a material shading reads for each pixel. Only those that it reads nothing of can share a batch. */
+export enum Look {
+  None,
+  /** The colour map, or the alpha test. */
+  Plain,
+  Detailed,
+}
 
 /** One `MaterialRecord` for each material. */
 export const materialRecords: TrackedArray<Uint8Array> = new TrackedArray(
@@ -49,6 +58,7 @@ export class Material {
   declare map: Texture | null;
   declare vertexColors: boolean;
   declare shading: MaterialSettings["shading"];
+  declare flatShading: boolean;
   declare metalness: number;
   declare metalnessMap: Texture | null;
   declare roughness: number;
@@ -58,6 +68,10 @@ export class Material {
   declare shininess: number;
   declare normalMap: Texture | null;
   declare normalScale: MaterialSettings["normalScale"];
+  declare bumpMap: Texture | null;
+  declare bumpScale: number;
+  declare lightMap: Texture | null;
+  declare lightMapIntensity: number;
   declare occlusionMap: Texture | null;
   declare occlusionStrength: number;
   declare emissive: Color;
@@ -124,11 +138,17 @@ export class Material {
     return MAP_NAMES.flatMap((name) => this.#settings[name] ?? []);
   }
 
-  /** @internal Whether shading reads it pixel by pixel, so that it cannot share a batch with other materials. */
-  get hasLook(): boolean {
+  /** @internal */
+  get look(): Look {
     const settings = this.#settings;
-    const isDetailed = SHADINGS.indexOf(settings.shading) > Shading.Lambert;
-    return isDetailed || settings.alphaTest > 0 || MAP_NAMES.some((name) => settings[name]);
+    if (SHADINGS.indexOf(settings.shading) > Shading.Lambert || DETAIL_MAPS.some((name) => settings[name]))
+      return Look.Detailed;
+    return settings.map || settings.alphaTest > 0 ? Look.Plain : Look.None;
+  }
+
+  /** @internal All that makes a material like it. */
+  get options(): Readonly<MaterialSettings> {
+    return this.#settings;
   }
 
   /** A copy that shares the maps. */
@@ -158,11 +178,11 @@ export class Material {
     if (checked === this.#settings[name]) return;
     const isUsed = this.#users > 0;
     const isWired = isUsed && WIRED.includes(name);
-    const hadLook = isUsed && this.hasLook;
+    const formerLook = isUsed && this.look;
     if (isWired) this.#countUse(-1);
     this.#settings[name] = checked;
     if (isWired) this.#countUse(1);
-    if (isWired || (isUsed && hadLook !== this.hasLook)) materialWiring.version++;
+    if (isWired || (isUsed && formerLook !== this.look)) materialWiring.version++;
     if (name === "uvTransforms") clock.lastEdit = clock.now;
     if (this.#isReady) this.#writeRecord();
   }
@@ -192,6 +212,13 @@ export class Material {
     record.writesDepth = this.depthWrite;
     record.sortsTriangles = settings.sort === "triangle";
     record.takesFog = settings.fog;
+    record.bumpScale = settings.bumpScale;
+    record.lightMapIntensity = settings.lightMapIntensity;
+    record.takesNormals = settings.shading !== "flat" && !settings.flatShading;
+    record.uvSets = DETAIL_MAPS.reduce(
+      (sets, name) => (settings[name] ? sets | (1 << (settings.uvTransforms[name]?.uvSet ?? 0)) : sets),
+      0,
+    );
     record.takesVertexColors = settings.vertexColors;
     record.isToneMapped = settings.toneMapped;
     record.attenuatesSize = settings.sizeAttenuation;

@@ -6,10 +6,12 @@ export const MAP_NAMES = [
   "map",
   "alphaMap",
   "normalMap",
+  "bumpMap",
   "roughnessMap",
   "metalnessMap",
   "specularMap",
   "occlusionMap",
+  "lightMap",
   "emissiveMap",
 ] as const;
 

@@ -1,15 +1,30 @@
 // A binning job takes a range of slots, so one giant mesh spreads over the threads as evenly as many small ones.
 import { MESHLET_SHIFT, Primitive } from "../constants";
-import { at } from "../support/arrays";
+import { Candidate, CullResult } from "../records";
+import { tryAllocate } from "../support/arena";
+import { at, divideUp } from "../support/arrays";
 import { frame, lane } from "../support/context";
+import { HORIZON_BYTES } from "../tiles/horizon";
 import { meshletAt, meshletCountOf } from "../unpack/meshlets";
 import { openBins } from "./bins";
 import { Sight, sightOf } from "./boxes";
-import { Candidate, CullResult } from "./cull";
+import { numberSlots } from "./cull";
 import { beginItem, forgetMesh, item, keepItem } from "./item";
 import { binStaged } from "./staging";
 import { stageStrokes, strokeMargin } from "./strokes";
 import { stageTriangles } from "./triangles";
+
+export function beginBinning(): void {
+  const occluderSlots = numberSlots();
+  frame.slotItems = tryAllocate(4 * u64(frame.slotCount));
+  frame.slotsPerJob = min(max(frame.slotCount / (32 * frame.threadCount), 8), 256);
+  frame.occludes = occluderSlots > 0 && frame.slotCount - occluderSlots > frame.slotsToOcclude;
+  if (frame.occludes) frame.occluderHorizons = tryAllocate(frame.tileCount * HORIZON_BYTES);
+}
+
+export function binJobCount(): i32 {
+  return divideUp(frame.slotCount - 1, frame.slotsPerJob);
+}
 
 /** Bins the meshlets from slot `start` up to `end` of a candidate whose first slot is `firstSlot`. */
 function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32): void {

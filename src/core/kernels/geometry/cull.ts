@@ -1,37 +1,17 @@
 // Objects are tested against the view, four spheres at a time. Each that remains becomes a candidate, with a level of
 // detail and a slot for each of its meshlets. Slots count up in the order of submission, and so do pixel ids.
-import { Failure, MAX_SLOTS, Primitive, SEGMENT_SIZE, SUBPIXELS } from "../constants";
-import { Draw, Segment } from "../records";
+import { Failure, MAX_SLOTS, Primitive, SEGMENT_SIZE, SUBPIXELS, TILE_SIZE } from "../constants";
+import { Candidate, CullResult, Draw, Segment } from "../records";
 import { element, multiply, ROW_BYTES, rowAsFloats } from "../support/affine";
-import { allocate } from "../support/arena";
-import { at, bytesOf, setVector, vectorAt, wordAt } from "../support/arrays";
-import { frame, reserve } from "../support/context";
+import { allocate, tryAllocate } from "../support/arena";
+import { addressOf, at, bytesOf, divideUp, setVector, vectorAt, wordAt } from "../support/arrays";
+import { frame, reserve, root } from "../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../support/simd";
 import { meshletCountOf } from "../unpack/meshlets";
-import { drawAt, levelOf, Pass, passOf, shapeOf } from "./draws";
+import { castsShadow, drawAt, levelOf, materialOf, Pass, passOf, shapeOf } from "./draws";
 import { worldMatrixOf } from "./place";
 import { ROUNDING_SLACK, reachOf, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
-
-@unmanaged
-export class Candidate {
-  draw: i32;
-  /** -1 if the draw has no instances. */
-  instance: i32;
-  /** Counted from the first slot of its `CullResult`. */
-  firstSlot: i32;
-  level: u8;
-  isOccluder: bool;
-}
-
-/** What one job found. */
-@unmanaged
-export class CullResult {
-  candidates: usize;
-  candidateCount: i32;
-  firstSlot: i32;
-  slotCount: i32;
-  occluderSlotCount: i32;
-}
+import { enterVolume, touchesVolume } from "./volume";
 
 /** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
 const OCCLUDER_RADIUS: f32 = 0.06;
@@ -66,9 +46,11 @@ function enterSpaceOf(segment: Segment): void {
   if (segment.firstInstance < 0) {
     memory.copy(screenFromSpheres, frame.screenFromWorld, 4 * ROW_BYTES);
     sphereScale = 1;
+    if (addressOf(frame.volume)) enterVolume(0);
   } else {
     const worldFromMesh = worldMatrixOf(drawAt(segment.firstDraw).node);
     multiply(screenFromSpheres, frame.screenFromWorld, 4, worldFromMesh);
+    if (addressOf(frame.volume)) enterVolume(worldFromMesh);
     const widest = max(reachOf(worldFromMesh, f32x4(1, 0, 0, 0)), reachOf(worldFromMesh, f32x4(0, 1, 0, 0)));
     sphereScale = max(widest, reachOf(worldFromMesh, f32x4(0, 0, 1, 0)));
   }
@@ -110,14 +92,22 @@ function isOccluder(draw: Draw, level: i32, radius: f32): bool {
   return area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) && passOf(draw) === Pass.Opaque;
 }
 
+// @inline
+function isWanted(draw: Draw, sphere: SphereGroup): bool {
+  if (frame.isShadowPass) return castsShadow(draw);
+  return !addressOf(frame.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
+}
+
 function addCandidate(result: CullResult, segment: Segment, index: i32): void {
-  const candidate = at<Candidate>(found, result.candidateCount++);
   const isInstanced = segment.firstInstance >= 0;
-  candidate.draw = segment.firstDraw + (isInstanced ? 0 : index);
+  const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
+  const draw = drawAt(drawNumber);
+  if (!isWanted(draw, sphereAt(segment, index))) return;
+  const candidate = at<Candidate>(found, result.candidateCount++);
+  candidate.draw = drawNumber;
   candidate.instance = isInstanced ? segment.firstInstance + index : -1;
   candidate.firstSlot = result.slotCount;
 
-  const draw = drawAt(candidate.draw);
   const shape = shapeOf(draw);
   const radius = apparentRadius(sphereAt(segment, index));
   let level = 0;
@@ -128,6 +118,13 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const slots = meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);
   if (candidate.isOccluder) result.occluderSlotCount += slots;
+}
+
+export function beginCulling(): void {
+  frame.tilesAcross = divideUp(frame.width, TILE_SIZE);
+  frame.tileCount = frame.tilesAcross * divideUp(frame.height, TILE_SIZE);
+  frame.boxLimits = i32x4(i32.MAX_VALUE, i32.MAX_VALUE, frame.width - 1, frame.height - 1);
+  frame.cullResults = tryAllocate(frame.scene.cullJobCount * bytesOf<CullResult>());
 }
 
 export function cullSegments(job: i32): void {
@@ -160,7 +157,7 @@ export function numberSlots(): i32 {
     result.firstSlot = frame.slotCount;
     frame.slotCount += result.slotCount;
     occluderSlots += result.occluderSlotCount;
-    if (frame.slotCount >= MAX_SLOTS) frame.failure = Failure.TooManySlots;
+    if (frame.slotCount >= MAX_SLOTS) root.failure = frame.failure = Failure.TooManySlots;
   }
   return occluderSlots;
 }

@@ -1,5 +1,5 @@
 // What a draw refers to, and how its triangles reach the picture.
-import { AFFINE_BYTES, Blending } from "../constants";
+import { AFFINE_BYTES, Blending, Shading } from "../constants";
 import { Draw, Instances, MaterialRecord, Shape, TopologyRecord } from "../records";
 import { at } from "../support/arrays";
 import { frame } from "../support/context";
@@ -47,10 +47,15 @@ export function skipsDepth(material: MaterialRecord): bool {
   return !material.testsDepth || !material.writesDepth;
 }
 
+export function castsShadow(draw: Draw): bool {
+  const material = materialOf(draw);
+  return draw.castsShadows && material.blending !== Blending.Additive && material.shading !== Shading.Shadow;
+}
+
 export function passOf(draw: Draw): Pass {
   if (draw.isMask) return Pass.Opaque;
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
-  if (material.blending !== Blending.Opaque || waitsItsTurn) return Pass.Ordered;
+  if ((material.blending !== Blending.Opaque || waitsItsTurn) && !frame.isShadowPass) return Pass.Ordered;
   return material.alphaTest > 0 ? Pass.Cutout : Pass.Opaque;
 }

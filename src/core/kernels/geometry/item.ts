@@ -1,14 +1,13 @@
 // An item is one object as the camera sees it. Its matrices are multiplied in doubles, so that the camera's position
 // has cancelled out before anything is rounded to single precision.
 import { AFFINE_BYTES, MESHLET_SHIFT, Side, SUBPIXELS } from "../constants";
-import { Draw, Shape, TopologyRecord } from "../records";
+import { Candidate, Draw, Shape, TopologyRecord } from "../records";
 import { programOf } from "../shading/program";
-import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint } from "../support/affine";
+import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint, setRow } from "../support/affine";
 import { allocate } from "../support/arena";
 import { addressOf, bytesOf, setVector, setWord, tripleAt, vectorAt, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { combined, eachW, eachX, eachY, eachZ, minus, plus, splat, times, withW } from "../support/simd";
-import { Candidate } from "./cull";
 import { drawAt, instanceMatrixOf, instancesOf, levelOf, materialOf, shapeOf } from "./draws";
 import { worldMatrixOf } from "./place";
 
@@ -26,6 +25,7 @@ export class Item {
   normalZ: v128;
   /** Of the material, the node and the instance together. */
   color: v128;
+  emissive: v128;
   draw: Draw;
   shape: Shape;
   topology: TopologyRecord;
@@ -140,6 +140,23 @@ function setMatrices(draw: Draw, instance: i32): void {
   multiply(viewFromObject, viewFromMesh, 3, instanceMatrixOf(draw, instance));
 }
 
+function columnLength(column: i32): f64 {
+  const x = element(viewFromObject, 0, column);
+  const y = element(viewFromObject, 1, column);
+  const z = element(viewFromObject, 2, column);
+  return sqrt(x * x + y * y + z * z);
+}
+
+/** Keeps the object's place and size, and gives it the camera's axes. Its depth does not matter, and may be 0. */
+function faceCamera(): void {
+  const width = columnLength(0);
+  const height = columnLength(1);
+  setRow(viewFromObject, 2, 0, 0, max(columnLength(2), width * 1e-3), element(viewFromObject, 2, 3));
+  setRow(viewFromObject, 0, width, 0, 0, element(viewFromObject, 0, 3));
+  setRow(viewFromObject, 1, 0, height, 0, element(viewFromObject, 1, 3));
+  multiply(screenFromObject, frame.screenFromView, 4, viewFromObject);
+}
+
 /** Sets what binning needs of `item`. Returns false if its transform is flat or not finite, which hides it. */
 export function beginItem(candidate: Candidate, firstSlot: i32): bool {
   const draw = drawAt(candidate.draw);
@@ -150,6 +167,7 @@ export function beginItem(candidate: Candidate, firstSlot: i32): bool {
   item.exactMatrix = 0;
   kept = changetype<Item>(0);
   setMatrices(draw, candidate.instance);
+  if (draw.facesCamera) faceCamera();
 
   const determinant = expansion(0, 0);
   if (!(abs(determinant) > 1e-14 * columnSize(0) * columnSize(1) * columnSize(2))) return false;
@@ -161,7 +179,7 @@ export function beginItem(candidate: Candidate, firstSlot: i32): bool {
 
 /** The sides that show, as they wind on the screen: a mirror turns front into back. */
 export function windingsShown(): Side {
-  const side = materialOf(item.draw).side;
+  const side = frame.isShadowPass ? Side.Double : materialOf(item.draw).side;
   return item.isMirrored && side !== Side.Double ? side ^ Side.Double : side;
 }
 
@@ -186,7 +204,8 @@ function setLook(instance: i32): void {
   let tint = tripleAt(frame.tints, draw.row);
   if (instance >= 0 && instancesOf(draw).colors) tint = times(tint, tripleAt(instancesOf(draw).colors, instance));
   item.color = times(materialOf(draw).color, withW(tint, 1));
-  item.program = programOf(draw, item.shape);
+  item.emissive = withW(plus(materialOf(draw).emissive, tripleAt(frame.flashes, draw.row)), 0);
+  item.program = programOf(draw, item.shape, v128.any_true(item.emissive));
 }
 
 /** Lets the tiles find the item from the ids of this slot. */

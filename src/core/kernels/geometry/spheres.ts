@@ -1,6 +1,6 @@
 // The bounding spheres of a segment, kept from frame to frame, so that what stands still costs only its test.
 import { PAGE_SHIFT, Primitive, SEGMENT_SIZE } from "../constants";
-import { Segment, Shape } from "../records";
+import { Draw, Segment } from "../records";
 import { rowAsFloats, rowTimesPoint } from "../support/affine";
 import { addressOf, at, doubleAt, hashed, laneOf } from "../support/arrays";
 import { frame } from "../support/context";
@@ -41,13 +41,17 @@ function padded(center: v128, radius: f32): v128 {
   return withW(center, radius * 1.0001 + firstFloat(sum3(f32x4.abs(center))) * ROUNDING_SLACK);
 }
 
-function sphereAround(shape: Shape, matrix: usize): v128 {
-  const x = f32(rowTimesPoint(matrix, 0, shape.center));
-  const y = f32(rowTimesPoint(matrix, 1, shape.center));
-  const z = f32(rowTimesPoint(matrix, 2, shape.center));
+function sphereAround(draw: Draw, matrix: usize): v128 {
+  const shape = shapeOf(draw);
+  // What faces the camera may be turned any way about its origin.
+  const center = draw.facesCamera ? splat(0) : shape.center;
+  const extent = draw.facesCamera ? plus(shape.extent, f32x4.abs(shape.center)) : shape.extent;
+  const x = f32(rowTimesPoint(matrix, 0, center));
+  const y = f32(rowTimesPoint(matrix, 1, center));
+  const z = f32(rowTimesPoint(matrix, 2, center));
   // Lines and points have a width in pixels, which no sphere in the world can hold.
   const isSurface = levelOf(shape, 0).primitive === Primitive.Triangle;
-  return padded(f32x4(x, y, z, 0), isSurface ? reachOf(matrix, shape.extent) : Infinity);
+  return padded(f32x4(x, y, z, 0), isSurface ? reachOf(matrix, extent) : Infinity);
 }
 
 function signatureOf(segment: Segment): u64 {
@@ -77,7 +81,7 @@ export function refreshSpheres(segment: Segment): void {
   for (let index = 0; index < segment.count; index++) {
     const draw = drawAt(segment.firstDraw + (isInstanced ? 0 : index));
     const matrix = isInstanced ? instanceMatrixOf(draw, segment.firstInstance + index) : worldMatrixOf(draw.node);
-    const sphere = sphereAround(shapeOf(draw), matrix);
+    const sphere = sphereAround(draw, matrix);
     const address = addressOf(sphereAt(segment, index));
     v128.store32_lane(address, sphere, 0, offsetof<SphereGroup>("x"));
     v128.store32_lane(address, sphere, 1, offsetof<SphereGroup>("y"));

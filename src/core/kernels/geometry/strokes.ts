@@ -1,11 +1,12 @@
 // Lines and points become two triangles each, as wide in pixels as their material says.
-import { Primitive, Side, SUBPIXELS } from "../constants";
+import { MAX_STROKE, Primitive, Side, SUBPIXELS } from "../constants";
 import { MaterialRecord } from "../records";
+import { tripleAt } from "../support/arrays";
 import { frame } from "../support/context";
 import { Meshlet } from "../unpack/meshlets";
 import { clipPolygon, loadPolygon, polygonCorner } from "./clip";
 import { materialOf } from "./draws";
-import { item, keepExactMatrix } from "./item";
+import { item, keepExactMatrix, toScreen, vertexOf } from "./item";
 import { addOutcodes, NEEDS_CLIPPING, outcodeOf, projectedCorner, projectMeshlet } from "./project";
 import { xOf, yOf } from "./triangle";
 import { stageIfShown } from "./triangles";
@@ -15,9 +16,19 @@ export function strokeMargin(): f32 {
   const primitive = item.topology.primitive;
   if (primitive === Primitive.Triangle) return 0;
   const material = materialOf(item.draw);
+  if (primitive === Primitive.Point && material.attenuatesSize)
+    return (f32(MAX_STROKE * SUBPIXELS) * frame.strokeScale) / 2;
   return (
     (primitive === Primitive.Line ? material.lineWidth : material.pointSize) * frame.strokeScale * f32(SUBPIXELS / 2)
   );
+}
+
+/** The side of a point's square in pixels, at the homogeneous `w` of its centre. */
+// @inline
+export function pointSizeAt(material: MaterialRecord, w: f32): f32 {
+  if (!material.attenuatesSize) return material.pointSize * frame.strokeScale;
+  const size = (material.pointSize * frame.pixelsPerUnit) / w;
+  return min(max(size, frame.strokeScale), f32(MAX_STROKE) * frame.strokeScale);
 }
 
 /** A thin line is measured along its minor axis, so that it has one pixel in each column or row, without gaps. */
@@ -53,9 +64,10 @@ function stageLine(meshlet: Meshlet, primitive: i32, id: i32, margin: f32): bool
   return stageBand(from, to, i32x4(i32(nearest(-y * scale)), i32(nearest(x * scale)), 0, 0), id);
 }
 
-function stagePoint(center: v128, id: i32, margin: f32): bool {
+function stagePoint(center: v128, id: i32): bool {
   if (outcodeOf(center)) return false;
-  const half = i32(nearest(margin));
+  const w = f32x4.extract_lane(toScreen(item, tripleAt(item.shape.positions, vertexOf(item, id, 0))), 3);
+  const half = i32(nearest(pointSizeAt(materialOf(item.draw), w) * f32(SUBPIXELS / 2)));
   const along = i32x4(half, 0, 0, 0);
   return stageBand(i32x4.sub(center, along), i32x4.add(center, along), i32x4(0, half, 0, 0), id);
 }
@@ -70,7 +82,7 @@ export function stageStrokes(meshlet: Meshlet, firstId: i32): i32 {
   for (let primitive = 0; primitive < meshlet.primitiveCount; primitive++) {
     const id = firstId + primitive;
     if (item.topology.primitive === Primitive.Line) count += i32(stageLine(meshlet, primitive, id, margin));
-    else count += i32(stagePoint(projectedCorner(meshlet, primitive, 0), id, margin));
+    else count += i32(stagePoint(projectedCorner(meshlet, primitive, 0), id));
   }
   return count;
 }

@@ -1,15 +1,21 @@
 // A few batches are open at once, one for each program. `shade` is the list of stages that they go through.
+
+import { MapSlot } from "../constants";
 import { addressOf, at, bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
+import { addDetailedLight } from "./detailed";
+import { addEmission } from "./emit";
 import { encode } from "./encode";
 import { addFog } from "./fog";
 import { interpolate } from "./interpolate";
 import { addLight } from "./light";
+import { applyAlphaMap, forgetMaps } from "./maps";
 import { blend, claim, testAlpha, write, writeDepth } from "./output";
-import { Feature } from "./program";
+import { Feature, mapOf } from "./program";
 import { Batch, QUADS_PER_BATCH, Quad } from "./quad";
 import { sample } from "./sample";
 import { Surface } from "./surface";
+import { mapTones } from "./tone";
 
 const OPEN_BATCHES = 8;
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
@@ -19,13 +25,23 @@ let openCount = 0;
 export function shade(batch: Batch): void {
   const program = batch.program;
   interpolate(batch);
-  if (program & Feature.Textured) sample(batch);
+  if (program & Feature.Textured) {
+    const texture = mapOf(batch.draw, MapSlot.Color).texture;
+    sample(batch, texture, addressOf(batch.start) + offsetof<Quad>("red"), bytesOf<Quad>());
+  }
+  if (program & Feature.Detailed) {
+    forgetMaps();
+    applyAlphaMap(batch);
+  }
   if (program & Feature.AlphaTested) testAlpha(batch);
   if (program & Feature.Claims) {
     claim(batch);
   } else {
     if (program & Feature.WritesDepth) writeDepth(batch);
-    if (program & Feature.Lit) addLight(batch);
+    if (program & Feature.Detailed) addDetailedLight(batch);
+    else if (program & Feature.Lit) addLight(batch);
+    if (program & Feature.Emissive) addEmission(batch);
+    if (program & Feature.ToneMapped) mapTones(batch);
     if (!(program & Feature.Solid)) encode(batch);
     if (program & Feature.Fogged) addFog(batch);
     if (program & (Feature.Blends | Feature.Adds)) blend(batch);
@@ -47,7 +63,7 @@ export function batchFor(surface: Surface): Batch {
   if (openCount === OPEN_BATCHES) flushBatches();
   const batch = at<Batch>(batches, openCount);
   batch.program = surface.program;
-  batch.draw = surface.draw;
+  batch.draw = surface.item.draw;
   batch.start = batch.end = at<Quad>(quads, openCount++ * QUADS_PER_BATCH);
   return batch;
 }

@@ -5,9 +5,10 @@ import { addressOf, after, setWord, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { allX, choose, first, splatInt } from "../support/simd";
 import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../tiles/buffers";
+import { keepMixedIds, keepUniformId, stampNumber } from "../tiles/ids";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { Batch } from "./quad";
-import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface, setUpSurface } from "./surface";
 
 /** One for each pixel at most, and one that is written ahead. */
 const surfaces = reserve((TILE_SIZE * TILE_SIZE + 2) * SURFACE_BYTES);
@@ -36,7 +37,7 @@ function recentOf(table: usize, id: i32): Recent {
 
 /** Replaces a pixel's id by its surface, with no branch. `unused` is the next free surface, before and after. */
 // @inline
-function assignSurface(pixel: usize, table: usize, unused: usize): usize {
+function assignSurface(pixel: usize, table: usize, unused: usize, stride: usize): usize {
   const id = load<i32>(pixel, IDS);
   const recent = recentOf(table, id);
   const isNew = recent.id !== id;
@@ -45,7 +46,7 @@ function assignSurface(pixel: usize, table: usize, unused: usize): usize {
   recent.surface = surface;
   changetype<Surface>(unused).id = id;
   store<usize>(pixel, surface, IDS);
-  return select(unused + SURFACE_BYTES, unused, isNew);
+  return select(unused + stride, unused, isNew);
 }
 
 // @inline
@@ -57,7 +58,7 @@ function fillStamp(pixel: usize, color: v128): void {
 }
 
 /** Returns the end of the surfaces. */
-function classifyStamps(): usize {
+function classifyStamps(stride: usize): usize {
   const table = recents;
   const background = splatInt(frame.backgroundPixel);
   let unused = surfaces;
@@ -73,22 +74,25 @@ function classifyStamps(): usize {
       );
       fillStamp(pixel, background);
       if (v128.any_true(v128.or(upper, lower))) {
+        keepMixedIds(stampNumber(x, y), pixel);
         setWord(mixedStamps, mixedCount++, (y << 8) | x);
         // @unroll
         for (let index = 0; index < 16; index++) {
-          unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused);
+          unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused, stride);
         }
-      } else if (first(id) !== 0) {
+      } else {
+        keepUniformId(stampNumber(x, y), first(id));
+        if (first(id) === 0) continue;
         setWord(uniformStamps, uniformCount++, (y << 8) | x);
-        unused = assignSurface(pixel, table, unused);
+        unused = assignSurface(pixel, table, unused, stride);
       }
     }
   }
   return unused;
 }
 
-function setUpSurfaces(end: usize): void {
-  for (let address = surfaces; address < end; address += SURFACE_BYTES) {
+function setUpSurfaces(end: usize, stride: usize): void {
+  for (let address = surfaces; address < end; address += stride) {
     const surface = changetype<Surface>(address);
     recentOf(recents, surface.id).id = -1;
     if (surface.id === 0) surface.program = 0;
@@ -159,7 +163,8 @@ function queueMixedStamps(): void {
 }
 
 export function shadeVisible(): void {
-  setUpSurfaces(classifyStamps());
+  const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
+  setUpSurfaces(classifyStamps(stride), stride);
   queueUniformStamps();
   queueMixedStamps();
   flushBatches();

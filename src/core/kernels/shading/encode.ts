@@ -1,8 +1,9 @@
 // Linear light to sRGB bytes, through a table.
-import { ENCODING_STEPS, ENCODING_TABLE } from "../constants";
+import { ENCODING_STEPS, ENCODING_TABLE, Shading } from "../constants";
 import { materialOf } from "../geometry/draws";
 import { addressOf, after } from "../support/arrays";
-import { allX, allY, allZ, mulAdd, plus, ROUNDER, saturated, splat, splatInt } from "../support/simd";
+import { frame } from "../support/context";
+import { first, mulAdd, ROUNDER, rounded, saturated, splat, splatInt, times } from "../support/simd";
 import { Feature } from "./program";
 import { Batch, Quad } from "./quad";
 
@@ -19,19 +20,38 @@ function lookUp(step: usize): u32 {
   return load<u8>(step, ENCODING_TABLE);
 }
 
+// @inline
+function linearBytes(linear: v128): v128 {
+  return rounded(times(saturated(linear), splat(255)));
+}
+
 export function encodeColor(color: v128): u32 {
+  if (frame.isLinear) {
+    const shorts = i16x8.narrow_i32x4_s(linearBytes(color), linearBytes(color));
+    return first(i8x16.narrow_i16x8_u(shorts, shorts)) | OPAQUE;
+  }
   const steps = stepsOf(color);
   const red = lookUp(i16x8.extract_lane_u(steps, 0));
   return red | (lookUp(i16x8.extract_lane_u(steps, 2)) << 8) | (lookUp(i16x8.extract_lane_u(steps, 4)) << 16) | OPAQUE;
 }
 
+function encodeLinear(batch: Batch): void {
+  for (let quad = batch.start; quad !== batch.end; quad = after(quad)) {
+    const lower = v128.or(linearBytes(quad.red), i32x4.shl(linearBytes(quad.green), 8));
+    quad.encoded = v128.or(v128.or(lower, i32x4.shl(linearBytes(quad.blue), 16)), splatInt(OPAQUE));
+  }
+}
+
 export function encode(batch: Batch): void {
-  const emissive = batch.program & Feature.Emissive ? materialOf(batch.draw).emissive : splat(0);
+  if (frame.isLinear || (batch.program & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
+    encodeLinear(batch);
+    return;
+  }
   const end = batch.end;
   for (let quad = batch.start; quad !== end; quad = after(quad)) {
-    quad.red = stepsOf(plus(quad.red, allX(emissive)));
-    quad.green = stepsOf(plus(quad.green, allY(emissive)));
-    quad.blue = stepsOf(plus(quad.blue, allZ(emissive)));
+    quad.red = stepsOf(quad.red);
+    quad.green = stepsOf(quad.green);
+    quad.blue = stepsOf(quad.blue);
     quad.encoded = splatInt(OPAQUE);
   }
   // Going through memory is faster than moving twelve lanes out of the vector registers and back.

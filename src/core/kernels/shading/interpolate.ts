@@ -1,8 +1,8 @@
 // The attributes of each pixel. A uniform quad evaluates one surface's planes for four pixels at once; a mixed quad
 // evaluates each pixel's own plane for four attributes at once, and transposes. Both do the same arithmetic.
+import { MapSlot } from "../constants";
 import { MipLevel } from "../records";
 import { addressOf, after, at, laneOf, wordAt } from "../support/arrays";
-import { frame } from "../support/context";
 import {
   allW,
   allX,
@@ -22,9 +22,9 @@ import {
   spread,
   times,
 } from "../support/simd";
-import { Feature } from "./program";
+import { Feature, mapOf, needsSpots } from "./program";
 import { Batch, columnsOfQuad, Quad } from "./quad";
-import { Attribute, planeOf, Surface, textureOf } from "./surface";
+import { Attribute, planeOf, Surface } from "./surface";
 import { Plane } from "./weights";
 
 // @inline
@@ -39,7 +39,7 @@ function across(plane: Plane, component: i32, x: v128, y: v128): v128 {
 }
 
 // @inline
-function atPixel(plane: Plane, x: v128, y: v128): v128 {
+export function atPixel(plane: Plane, x: v128, y: v128): v128 {
   return mulAdd(plane.perY, y, mulAdd(plane.perX, x, plane.origin));
 }
 
@@ -98,7 +98,7 @@ function interpolateUniform(quad: Quad, program: i32, needsW: bool, size: MipLev
 }
 
 // @inline
-function attributeOf(quad: Quad, pixel: i32, attribute: Attribute): Plane {
+export function attributeOf(quad: Quad, pixel: i32, attribute: Attribute): Plane {
   return planeOf(surfaceOf(quad, pixel), attribute);
 }
 
@@ -165,9 +165,8 @@ function interpolateMixed(quad: Quad, program: i32, needsW: bool, size: MipLevel
 
 export function interpolate(batch: Batch): void {
   const program = batch.program;
-  const isPointLit = (program & Feature.Lit) !== 0 && frame.pointLightCount > 0;
-  const needsW = isPointLit || (program & (Feature.VertexColors | Feature.Fogged)) !== 0;
-  const size = at<MipLevel>(program & Feature.Textured ? textureOf(batch.draw).levels : 0, 0);
+  const needsW = needsSpots(program) || (program & (Feature.VertexColors | Feature.Fogged)) !== 0;
+  const size = at<MipLevel>(program & Feature.Textured ? mapOf(batch.draw, MapSlot.Color).texture.levels : 0, 0);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     if (quad.isUniform) interpolateUniform(quad, program, needsW, size);
     else interpolateMixed(quad, program, needsW, size);

@@ -31,6 +31,15 @@ export class Quad {
   footprint: v128;
 }
 
+/** Linear colours of four pixels. A quad has the same four fields, side by side. */
+@unmanaged
+export class Rgba {
+  red: v128;
+  green: v128;
+  blue: v128;
+  alpha: v128;
+}
+
 /** Quads of one program, from `start` up to `end`. */
 @unmanaged
 export class Batch {

@@ -25,8 +25,7 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { Batch, QUADS_PER_BATCH } from "./quad";
-import { textureOf } from "./surface";
+import { Batch, QUADS_PER_BATCH, Rgba } from "./quad";
 
 /** Of four pixels, in one mip level. */
 @unmanaged
@@ -160,7 +159,7 @@ function fetched(taps: Taps, pixel: i32, filter: Filter): v128 {
 }
 
 // @inline
-function modulate(batch: Batch, filter: Filter): void {
+function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize): void {
   const scale = splat(1.0 / f32(filter === Filter.Nearest ? TEXEL_ONE : TEXEL_ONE * WHOLE));
   let taps = at<Taps>(nearerTaps, 0);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
@@ -168,25 +167,26 @@ function modulate(batch: Batch, filter: Filter): void {
     const b = fetched(taps, 1, filter);
     const c = fetched(taps, 2, filter);
     const d = fetched(taps, 3, filter);
-    quad.red = times(times(toFloats(eachX(a, b, c, d)), scale), quad.red);
-    quad.green = times(times(toFloats(eachY(a, b, c, d)), scale), quad.green);
-    quad.blue = times(times(toFloats(eachZ(a, b, c, d)), scale), quad.blue);
-    quad.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), quad.alpha);
+    const color = changetype<Rgba>(colors);
+    color.red = times(times(toFloats(eachX(a, b, c, d)), scale), color.red);
+    color.green = times(times(toFloats(eachY(a, b, c, d)), scale), color.green);
+    color.blue = times(times(toFloats(eachZ(a, b, c, d)), scale), color.blue);
+    color.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), color.alpha);
+    colors += stride;
     taps = after(taps);
   }
 }
 
-/** Multiplies the colour of each pixel by the map's. */
-export function sample(batch: Batch): void {
-  const texture = textureOf(batch.draw);
+/** Multiplies `Rgba`s, one for each quad and `stride` bytes apart, by the texture at the quads' coordinates. */
+export function sample(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   if (texture.filter === Filter.Bilinear) {
     findNearestLevel(batch, texture, true);
-    modulate(batch, Filter.Bilinear);
+    modulate(batch, Filter.Bilinear, colors, stride);
   } else if (texture.filter === Filter.Nearest) {
     findNearestLevel(batch, texture, false);
-    modulate(batch, Filter.Nearest);
+    modulate(batch, Filter.Nearest, colors, stride);
   } else {
     findTwoLevels(batch, texture);
-    modulate(batch, Filter.Trilinear);
+    modulate(batch, Filter.Trilinear, colors, stride);
   }
 }

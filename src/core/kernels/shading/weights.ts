@@ -4,7 +4,7 @@ import { Primitive, SUBPIXELS } from "../constants";
 import { determinantOf, ExactVertex, transformExactly } from "../geometry/clip";
 import { materialOf } from "../geometry/draws";
 import { GUARD_BAND, Item, toScreen } from "../geometry/item";
-import { isThin } from "../geometry/strokes";
+import { isThin, pointSizeAt } from "../geometry/strokes";
 import { addressOf, at, bytesOf, laneOf } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
@@ -116,6 +116,19 @@ export function weigh(seen: Item, positionA: v128, positionB: v128, positionC: v
   weights.perY = times(perY, scale);
   weights.origin = times(f32x4.neg(plus(times(perX, yzx(x)), times(perY, yzx(y)))), scale);
   return area > 0 !== seen.isMirrored;
+}
+
+/** For a point, whose corners are then those of its square: the lower left, the lower right and the upper left. */
+export function weighSquare(seen: Item, position: v128): void {
+  const screen = toScreen(seen, position);
+  const w = f32x4.extract_lane(screen, 3);
+  const size = pointSizeAt(materialOf(seen.draw), w);
+  const left = firstFloat(screen) / (w * f32(SUBPIXELS)) - f32(tileX) - size / 2;
+  const bottom = f32x4.extract_lane(screen, 1) / (w * f32(SUBPIXELS)) - f32(tileY) + size / 2;
+  const step = splat(1 / (size * w));
+  weights.perX = times(f32x4(-1, 1, 0, 0), step);
+  weights.perY = times(f32x4(1, 0, -1, 0), step);
+  weights.origin = times(f32x4(size + left - bottom, -left, bottom, 0), step);
 }
 
 /** For a sliver whose area vanishes in single precision. */

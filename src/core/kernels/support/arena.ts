@@ -2,7 +2,7 @@
 import { Failure } from "../constants";
 import { Frame } from "../records";
 import { addressOf } from "./arrays";
-import { frame, lane, reserve } from "./context";
+import { frame, lane, reserve, root } from "./context";
 
 export const PIECE_BYTES: usize = 1 << 16;
 
@@ -11,9 +11,9 @@ const dump = reserve(PIECE_BYTES);
 /** Returns 0, and fails the frame, if there is no room. */
 export function tryAllocate(bytes: u64): usize {
   const padded = (bytes + 63) & ~63;
-  const start = atomic.add<u64>(addressOf(frame) + offsetof<Frame>("arenaUsed"), padded);
-  if (start + padded <= u64(frame.arenaBytes)) return frame.arena + usize(start);
-  frame.failure = Failure.ArenaFull;
+  const start = atomic.add<u64>(addressOf(root) + offsetof<Frame>("arenaUsed"), padded);
+  if (start + padded <= u64(root.arenaBytes)) return root.arena + usize(start);
+  root.failure = frame.failure = Failure.ArenaFull;
   return 0;
 }
 

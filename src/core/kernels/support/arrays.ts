@@ -62,3 +62,7 @@ export function tripleAt(array: usize, index: i32): v128 {
 export function hashed(hash: u64, value: u64): u64 {
   return rotl<u64>((hash ^ value) * 0x1f3d5b79a3c5e7, 29) + 1;
 }
+
+export function divideUp(count: i32, size: i32): i32 {
+  return (count + size - 1) / size;
+}

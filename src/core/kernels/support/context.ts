@@ -15,6 +15,8 @@ export function reserve(bytes: usize): usize {
   return address;
 }
 
+/** The frame, and its pass that this thread works on: itself, or a shadow's. */
+export let root: Frame = changetype<Frame>(0);
 export let frame: Frame = changetype<Frame>(0);
 export let lane: Lane = changetype<Lane>(0);
 export let thread: i32 = 0;
@@ -23,8 +25,13 @@ export function laneOfThread(index: i32): Lane {
   return changetype<Lane>(frame.lanes + index * LANE_BYTES);
 }
 
+export function enterPass(pass: Frame): void {
+  frame = pass;
+  lane = laneOfThread(thread);
+}
+
 export function enterFrame(entered: Frame, threadIndex: i32): void {
-  frame = entered;
+  root = entered;
   thread = threadIndex;
-  lane = laneOfThread(threadIndex);
+  enterPass(entered);
 }

@@ -171,3 +171,30 @@ export function eachZ(a: v128, b: v128, c: v128, d: v128): v128 {
 export function eachW(a: v128, b: v128, c: v128, d: v128): v128 {
   return highHalves(highPairs(a, b), highPairs(c, d));
 }
+
+/** Keeps a zero vector from turning into NaN when it is normalized. */
+export const SHORTEST_SQUARE: f32 = 1e-36;
+
+/** One over the length of each of four vectors. */
+// @inline
+export function inverseLength(x: v128, y: v128, z: v128): v128 {
+  return over(splat(1), f32x4.sqrt(plus(dot3(x, y, z, x, y, z), splat(SHORTEST_SQUARE))));
+}
+
+/** Each of four vectors times the one `vector`. */
+// @inline
+export function along(x: v128, y: v128, z: v128, vector: v128): v128 {
+  return dot3(x, y, z, allX(vector), allY(vector), allZ(vector));
+}
+
+// @inline
+export function mix(a: v128, b: v128, amount: v128): v128 {
+  return mulAdd(minus(b, a), amount, a);
+}
+
+/** From 0 to 1, easing in and out. */
+// @inline
+export function smoothed(value: v128): v128 {
+  const t = saturated(value);
+  return times(times(t, t), mulAdd(t, splat(-2), splat(3)));
+}

@@ -36,6 +36,7 @@ export class Region {
   orderedCount: i32;
 }
 
+export let tileNumber: i32 = 0;
 /** The tile's first pixel in the picture. */
 export let tileX: i32 = 0;
 export let tileY: i32 = 0;
@@ -50,6 +51,7 @@ export function pixelAt(x: i32, y: i32): usize {
 }
 
 export function enterRegion(region: Region): void {
+  tileNumber = region.tile;
   tileX = (region.tile % frame.tilesAcross) * TILE_SIZE;
   tileY = (region.tile / frame.tilesAcross) * TILE_SIZE;
   firstRow = region.top;

@@ -15,14 +15,34 @@ function fillOf(region: Region): usize {
   return frame.tileFills + 8 * region.tile;
 }
 
+// @inline
+function fillRow(row: usize, word: i32): void {
+  const width = lastColumn + 1;
+  for (let quad = 0; quad < width >> 2; quad++) setVector(row, quad, splatInt(word));
+  for (let x = width & ~3; x < width; x++) setWord(row, x, word);
+}
+
+/** From one of the tile's buffers to an array as large as the picture. */
+function copyRows(target: usize, buffer: usize): void {
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y) - frame.pixels + target;
+    const words = pixelAt(0, y) + buffer;
+    if (lastColumn === TILE_SIZE - 1) {
+      // @unroll
+      for (let quad = 0; quad < 16; quad++) {
+        setVector(row, quad, vectorAt(words, quad));
+      }
+    } else {
+      for (let x = 0; x <= lastColumn; x++) setWord(row, x, wordAt(words, x));
+    }
+  }
+}
+
 /** Keeps the region's depths, if the frame wants them. One that `isEmpty` has none in the tile's buffer. */
 export function copyDepths(isEmpty: bool): void {
   if (!frame.depths) return;
-  for (let y = firstRow; y <= lastRow; y++) {
-    const row = pictureRow(y) - frame.pixels + frame.depths;
-    if (isEmpty) memory.fill(row, 0, 4 * (lastColumn + 1));
-    else memory.copy(row, pixelAt(0, y) + DEPTHS, 4 * (lastColumn + 1));
-  }
+  if (!isEmpty) copyRows(frame.depths, DEPTHS);
+  else for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y) - frame.pixels + frame.depths, 0);
 }
 
 /** Fills the region with the background, unless an earlier frame left the whole tile so. */
@@ -30,30 +50,12 @@ export function fillBackground(region: Region): void {
   const fill = region.bottom - region.top + 1 === TILE_SIZE ? u64(frame.backgroundPixel) + 1 : 0;
   if (fill && load<u64>(fillOf(region)) === fill) return;
   store<u64>(fillOf(region), fill);
-  const pixel = i32(frame.backgroundPixel);
-  const width = lastColumn + 1;
-  for (let y = firstRow; y <= lastRow; y++) {
-    const row = pictureRow(y);
-    for (let quad = 0; quad < width >> 2; quad++) setVector(row, quad, splatInt(pixel));
-    for (let x = width & ~3; x < width; x++) setWord(row, x, pixel);
-  }
+  for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y), frame.backgroundPixel);
 }
 
 export function copyColors(region: Region): void {
   store<u64>(fillOf(region), 0);
-  const width = lastColumn + 1;
-  for (let y = firstRow; y <= lastRow; y++) {
-    const row = pictureRow(y);
-    const colors = pixelAt(0, y) + COLORS;
-    if (width === TILE_SIZE) {
-      // @unroll
-      for (let quad = 0; quad < 16; quad++) {
-        setVector(row, quad, vectorAt(colors, quad));
-      }
-    } else {
-      memory.copy(row, colors, 4 * width);
-    }
-  }
+  copyRows(frame.pixels, COLORS);
 }
 
 /** Mixes a colour of this thread's own into the region, darker along the region's top and left. */

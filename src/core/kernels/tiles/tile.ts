@@ -4,32 +4,37 @@ import { Run } from "../geometry/bins";
 import { Pass } from "../geometry/draws";
 import { flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
-import { addressOf, at, bytesOf, wordAt } from "../support/arrays";
+import { listLamps } from "../shading/lamps";
+import { addressOf, at, bytesOf, divideUp, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "./buffers";
 import { clearHorizon, HORIZON_BYTES, horizon, horizonOfTile, refreshHorizon } from "./horizon";
+import { keepNoIds } from "./ids";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./picture";
 import { beginRaster, drawOrdered, drawRuns } from "./raster";
 import { sortRegion } from "./sort";
 
-export const TILES_PER_OCCLUSION_JOB = 16;
+const TILES_PER_DEPTH_JOB = 8;
 
-function drawOpaque(region: Region): void {
+/** Finds the depth and id of each pixel. */
+function drawVisibility(region: Region): void {
   clearRegion();
   clearHorizon();
   beginRaster();
   drawRuns(region.runs, region.opaqueCount, Pass.Opaque);
+  drawRuns(addressOf(at<Run>(region.runs, region.opaqueCount)), region.cutoutCount, Pass.Cutout);
+  flushBatches();
 }
 
 function drawRegion(region: Region): void {
   if (region.opaqueCount + region.cutoutCount + region.orderedCount === 0) {
     fillBackground(region);
     copyDepths(true);
+    keepNoIds();
     return;
   }
-  drawOpaque(region);
-  drawRuns(addressOf(at<Run>(region.runs, region.opaqueCount)), region.cutoutCount, Pass.Cutout);
-  flushBatches();
+  drawVisibility(region);
+  listLamps();
   shadeVisible();
   if (region.orderedCount > 0) drawOrdered(region.ordered, region.orderedCount);
   flushBatches();
@@ -57,21 +62,34 @@ export function drawRegions(job: i32): void {
 
 const wholeTile = changetype<Region>(reserve(bytesOf<Region>()));
 
+export function depthJobCount(): i32 {
+  return divideUp(frame.tileCount, TILES_PER_DEPTH_JOB);
+}
+
+/** Returns false, and leaves the buffers as they were, if the tile's bins are empty. */
+function drawDepthOf(tile: i32): bool {
+  wholeTile.tile = tile;
+  wholeTile.top = 0;
+  wholeTile.bottom = TILE_SIZE - 1;
+  enterRegion(wholeTile);
+  sortRegion(wholeTile, false);
+  if (wholeTile.opaqueCount + wholeTile.cutoutCount === 0) return false;
+  drawVisibility(wholeTile);
+  return true;
+}
+
 /** Draws the depth of the occluders, which are all that the bins hold so far, and keeps each tile's horizon. */
 export function drawOccluders(job: i32): void {
-  const end = min((job + 1) * TILES_PER_OCCLUSION_JOB, frame.tileCount);
-  for (let tile = job * TILES_PER_OCCLUSION_JOB; tile < end; tile++) {
-    wholeTile.tile = tile;
-    wholeTile.top = 0;
-    wholeTile.bottom = TILE_SIZE - 1;
-    enterRegion(wholeTile);
-    sortRegion(wholeTile, false);
-    if (wholeTile.opaqueCount > 0) {
-      drawOpaque(wholeTile);
-      refreshHorizon();
-    } else {
-      clearHorizon();
-    }
+  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, frame.tileCount); tile++) {
+    if (drawDepthOf(tile)) refreshHorizon();
+    else clearHorizon();
     memory.copy(addressOf(horizonOfTile(tile)), addressOf(horizon), HORIZON_BYTES);
+  }
+}
+
+/** All that a shadow pass draws. */
+export function drawDepths(job: i32): void {
+  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, frame.tileCount); tile++) {
+    copyDepths(!drawDepthOf(tile));
   }
 }

@@ -1,9 +1,9 @@
 // A meshlet is a run of consecutive primitives with a list of their vertices, each transformed once, and a box.
 import { MESHLET_BYTES, MESHLET_SHIFT, MESHLET_SIZE, PAGE_SHIFT } from "../constants";
-import { Chore, TopologyRecord } from "../records";
+import { Chore, Shape, TopologyRecord } from "../records";
 import { addressOf, bytesOf, doubleAt, setWord, tripleAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { greater, lesser, minus, plus, splat, times } from "../support/simd";
+import { greater, lesser, minus, plus, splat, times, withW } from "../support/simd";
 
 /** It is followed by its corners and its vertices. */
 @unmanaged
@@ -66,6 +66,16 @@ function listVertices(meshlet: Meshlet, topology: TopologyRecord, firstPrimitive
   meshlet.vertexCount = count;
 }
 
+// @inline
+function centerOf(low: v128, high: v128): v128 {
+  return plus(times(low, splat(0.5)), times(high, splat(0.5)));
+}
+
+// @inline
+function extentOf(low: v128, high: v128): v128 {
+  return greater(minus(high, centerOf(low, high)), minus(centerOf(low, high), low));
+}
+
 function fitBox(meshlet: Meshlet, positions: usize): void {
   let low = splat(Infinity);
   let high = splat(-Infinity);
@@ -74,9 +84,8 @@ function fitBox(meshlet: Meshlet, positions: usize): void {
     low = lesser(low, position);
     high = greater(high, position);
   }
-  const center = plus(times(low, splat(0.5)), times(high, splat(0.5)));
-  meshlet.center = center;
-  meshlet.extent = greater(minus(high, center), minus(center, low));
+  meshlet.center = centerOf(low, high);
+  meshlet.extent = extentOf(low, high);
 }
 
 function hasMoved(meshlet: Meshlet, chore: Chore): bool {
@@ -98,6 +107,21 @@ export function buildMeshlets(chore: Chore): void {
 export function fitMeshlets(chore: Chore): void {
   for (let index = chore.first; index < chore.first + chore.count; index++) {
     const meshlet = meshletAt(changetype<TopologyRecord>(chore.target), index);
-    if (hasMoved(meshlet, chore)) fitBox(meshlet, chore.positions);
+    if (!chore.positionVersions || hasMoved(meshlet, chore)) fitBox(meshlet, chore.positions);
   }
+}
+
+/** A posed shape's box is that of its meshlets. */
+export function fitShape(chore: Chore): void {
+  const shape = changetype<Shape>(chore.target);
+  const topology = changetype<TopologyRecord>(shape.levels);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
+  for (let index = 0; index < meshletCountOf(topology); index++) {
+    const meshlet = meshletAt(topology, index);
+    low = lesser(low, minus(meshlet.center, meshlet.extent));
+    high = greater(high, plus(meshlet.center, meshlet.extent));
+  }
+  shape.center = withW(centerOf(low, high), 0);
+  shape.extent = withW(extentOf(low, high), 0);
 }

@@ -1,0 +1,32 @@
+// The ids that a frame keeps for picking: one word for each stamp, and the sixteen of a stamp only if they differ.
+import { MIXED_STAMP } from "../constants";
+import { setVector, setWord } from "../support/arrays";
+import { frame } from "../support/context";
+import { splatInt } from "../support/simd";
+import { firstRow, IDS, lastRow, PITCH, STAMP_SHIFT, STAMPS_ACROSS, tileNumber } from "./buffers";
+
+// @inline
+export function stampNumber(x: i32, y: i32): i32 {
+  return (tileNumber * STAMPS_ACROSS + (y >> STAMP_SHIFT)) * STAMPS_ACROSS + (x >> STAMP_SHIFT);
+}
+
+// @inline
+export function keepUniformId(stamp: i32, id: i32): void {
+  if (frame.stampIds) setWord(frame.stampIds, stamp, id);
+}
+
+// @inline
+export function keepMixedIds(stamp: i32, pixel: usize): void {
+  if (!frame.stampIds) return;
+  setWord(frame.stampIds, stamp, MIXED_STAMP);
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    setVector(frame.pixelIds, 4 * stamp + down, v128.load(pixel + down * PITCH, IDS));
+  }
+}
+
+export function keepNoIds(): void {
+  if (!frame.stampIds) return;
+  const end = (stampNumber(0, lastRow) + STAMPS_ACROSS) >> 2;
+  for (let four = stampNumber(0, firstRow) >> 2; four < end; four++) setVector(frame.stampIds, four, splatInt(0));
+}

@@ -1,0 +1,87 @@
+import { Candidate, CullResult } from "../generated/records.ts";
+import { MESHLET_SHIFT, MIXED_STAMP, TILE_SIZE } from "../kernels/constants.ts";
+import type { Block, Heap } from "../memory/heap.ts";
+import type { SceneNode } from "../scene/node.ts";
+import { tileCountOf } from "./picture.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+const STAMP_SIZE = 4;
+const STAMP_PIXELS = STAMP_SIZE * STAMP_SIZE;
+const STAMPS_ACROSS = TILE_SIZE / STAMP_SIZE;
+
+/** What a frame shows at a pixel. */
+export interface Picked {
+  object: SceneNode;
+  /** 0 unless the object is an `InstancedMesh`. */
+  instance: number;
+  /** The number of the triangle, line or point in the object's geometry; `null` if it was not drawn from that list. */
+  triangle: number | null;
+}
+
+/** The ids of one frame's pixels, and what they stand for. Release its block when a later frame is complete. */
+export class IdMap {
+  readonly block: Block;
+  /** The fields of a `Frame` that point here. */
+  readonly fields: { stampIds: number; pixelIds: number };
+  readonly #tilesAcross: number;
+  /** For each culling job that found anything: its first slot, and the address of its candidates in the copy. */
+  readonly #results: { firstSlot: number; start: number; count: number }[] = [];
+  #candidates: Block | undefined;
+  #list: Snapshot["list"] | undefined;
+
+  /** Most of it is never touched. */
+  constructor(heap: Heap, width: number, height: number) {
+    const stamps = tileCountOf(width, height) * STAMPS_ACROSS * STAMPS_ACROSS;
+    this.#tilesAcross = Math.ceil(width / TILE_SIZE);
+    [this.block, this.fields] = heap.allocateParts(`the ids of a picture of ${width}x${height}`, {
+      stampIds: 4 * stamps,
+      pixelIds: 4 * STAMP_PIXELS * stamps,
+    });
+  }
+
+  /** Copies the frame's candidates, while its arena still holds them. */
+  keepLegend({ frame, list, bindings }: Snapshot): void {
+    const { heap } = this.block;
+    const results = Array.from({ length: bindings.layout.fields.cullJobCount ?? 0 }, (_, job) => {
+      return new CullResult(heap, frame.cullResults + job * CullResult.BYTES);
+    });
+    const total = results.reduce((sum, { candidateCount }) => sum + candidateCount, 0);
+    this.#candidates = heap.allocate("the objects that can be picked", total * Candidate.BYTES);
+    this.block.hold(this.#candidates);
+    this.#candidates.release();
+    this.#list = list;
+    let start = this.#candidates.address;
+    for (const { candidates, candidateCount: count, firstSlot } of results) {
+      if (count === 0) continue;
+      heap.bytes.copyWithin(start, candidates, candidates + count * Candidate.BYTES);
+      this.#results.push({ firstSlot, start, count });
+      start += count * Candidate.BYTES;
+    }
+  }
+
+  /** `x` and `y` are integers within the frame. */
+  pick(x: number, y: number): Picked | null {
+    const id = this.#idAt(x, y);
+    const slot = id >> MESHLET_SHIFT;
+    const result = this.#results.findLast(({ firstSlot }) => firstSlot <= slot);
+    if (!result || !this.#list) return null;
+    const candidate = new Candidate(this.block.heap, result.start + (result.count - 1) * Candidate.BYTES);
+    while (result.firstSlot + candidate.firstSlot > slot) candidate.address -= Candidate.BYTES;
+    const isListed = candidate.level === 0 && this.#list.isAsListed(candidate.draw);
+    return {
+      object: this.#list.owners[candidate.draw],
+      instance: Math.max(candidate.instance, 0),
+      triangle: isListed ? id - ((result.firstSlot + candidate.firstSlot) << MESHLET_SHIFT) : null,
+    };
+  }
+
+  #idAt(x: number, y: number): number {
+    const { view } = this.block.heap;
+    const tile = Math.floor(y / TILE_SIZE) * this.#tilesAcross + Math.floor(x / TILE_SIZE);
+    const [column, row] = [x, y].map((pixel) => Math.floor((pixel % TILE_SIZE) / STAMP_SIZE));
+    const stamp = (tile * STAMPS_ACROSS + row) * STAMPS_ACROSS + column;
+    const id = view.getInt32(this.fields.stampIds + 4 * stamp, true);
+    const pixel = stamp * STAMP_PIXELS + (y % STAMP_SIZE) * STAMP_SIZE + (x % STAMP_SIZE);
+    return id === MIXED_STAMP ? view.getInt32(this.fields.pixelIds + 4 * pixel, true) : id;
+  }
+}
