@@ -1,5 +1,6 @@
 import {
   boxGeometry,
+  CellGrid,
   Geometry,
   Group,
   InstancedMesh,
@@ -235,6 +236,18 @@ test("the blocks of a moved, turned and stretched world are hit where boxes in t
     },
     20,
   ));
+
+test("the walls of a cell grid are hit, unless a mesh is nearer", () => {
+  const grid = configured(new CellGrid({ size: [4, 4, 4], cellSize: 2 }), { position: [10, 0, 0] });
+  grid.carve([0, 1, 1], [3, 2, 2], { material: new Material() });
+  const crate = configured(new Mesh(boxGeometry()), { position: [14, 3, 3] });
+  const scene = new Scene().add(crate, grid);
+  expect(raycast(scene, [11, 3, 3], [1, 0, 0]).object).toBe(crate);
+  const hit = raycast(scene, [11, 3.75, 3], [1, 0, 0]);
+  expect([hit.object === grid, hit.triangle, hit.cell]).toEqual([true, -1, [2, 1, 1]]);
+  expectClose([hit.distance, ...hit.point, ...hit.normal], [5, 16, 3.75, 3, -1, 0, 0]);
+  expect(raycast(scene, [11, 3.75, 3], [1, 0, 0], 4)).toBeNull();
+});
 
 test("what has no surface, or is hidden by its transform, is missed", () => {
   const world = new VoxelWorld();

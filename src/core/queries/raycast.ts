@@ -1,5 +1,6 @@
 import { mat4 } from "gl-matrix";
 import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
+import type { CellGrid } from "../cells/cell-grid.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
@@ -30,11 +31,6 @@ export interface RaycastHit extends RayHit {
   uv: [u: number, v: number] | null;
   /** The block or cell that was hit, in its node's grid. */
   cell: [x: number, y: number, z: number] | null;
-}
-
-/** What is used of a `CellGrid`. Unlike a `VoxelWorld`, it takes and gives world space. */
-interface Cells extends SceneNode {
-  raycast(origin: Vec3Like, direction: Vec3Like, maxDistance: number): (RayHit & Pick<RaycastHit, "cell">) | null;
 }
 
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
@@ -145,7 +141,7 @@ class NearestHit implements Query {
     if (!mat4.invert(nodeFromWorld.elements, worldFromNode.elements)) return;
     if (!nodeFromWorld.elements.every(Number.isFinite)) return;
     if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, nodeFromWorld);
-    else this.#testCells(node as Cells);
+    else this.#testCells(node as CellGrid);
   }
 
   #testBlocks(world: VoxelWorld, blocksFromWorld: Mat4): void {
@@ -161,9 +157,10 @@ class NearestHit implements Query {
     this.#hitCell(world, found.distance / blocksPerUnit, normal, [found.x, found.y, found.z]);
   }
 
-  #testCells(grid: Cells): void {
+  /** Unlike a `VoxelWorld`, a grid takes and gives world space. */
+  #testCells(grid: CellGrid): void {
     const found = grid.raycast(this.#ray.origin, this.#ray.direction, this.#limit);
-    if (found) this.#hitCell(grid, found.distance, found.normal, found.cell);
+    if (found) this.#hitCell(grid, found.distance, found.normal, [...found.cell]);
   }
 
   #hitCell(object: SceneNode, distance: number, normal: Vec3, cell: RaycastHit["cell"]): void {

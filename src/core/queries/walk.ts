@@ -85,16 +85,37 @@ function testCopy(query: Query, mesh: Mesh, instance: number, surface: Surface, 
   query.testMesh({ mesh, instance, surface, worldFromMesh, meshFromWorld });
 }
 
+/** Most instances are far from the query. A looser sphere tells so, without the product of their matrices. */
+function testInstances(query: Query, mesh: InstancedMesh, surface: Surface, worldFromNode: Mat4): void {
+  const { data, stride } = mesh.matrices;
+  const m = worldFromNode.elements;
+  const { x, y, z } = surface.bounds.center;
+  // No matrix stretches anything by more than the root of the sum of its squares.
+  const radius = (surface.bounds.size.length() / 2) * Math.hypot(...m.slice(0, 12));
+  const worldFromInstance = new Mat4();
+  for (let instance = 0, { count } = mesh; instance < count; instance++) {
+    let worldX = m[12];
+    let worldY = m[13];
+    let worldZ = m[14];
+    let squares = 0;
+    for (let row = 0, at = instance * stride; row < 3; row++, at += 4) {
+      const inNode = data[at] * x + data[at + 1] * y + data[at + 2] * z + data[at + 3];
+      worldX += m[4 * row] * inNode;
+      worldY += m[4 * row + 1] * inNode;
+      worldZ += m[4 * row + 2] * inNode;
+      squares += data[at] * data[at] + data[at + 1] * data[at + 1] + data[at + 2] * data[at + 2];
+    }
+    if (!query.reaches(worldX, worldY, worldZ, radius * Math.sqrt(squares))) continue;
+    placeInstance(worldFromInstance, worldFromNode, mesh, instance);
+    testCopy(query, mesh, instance, surface, worldFromInstance);
+  }
+}
+
 function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
   const surface = Surface.of(mesh);
   if (surface.isEmpty) return;
-  if (mesh instanceof InstancedMesh) {
-    const worldFromInstance = new Mat4();
-    for (let instance = 0; instance < mesh.count; instance++) {
-      placeInstance(worldFromInstance, worldFromNode, mesh, instance);
-      testCopy(query, mesh, instance, surface, worldFromInstance);
-    }
-  } else if (!mesh.facesCamera) testCopy(query, mesh, 0, surface, worldFromNode);
+  if (mesh instanceof InstancedMesh) testInstances(query, mesh, surface, worldFromNode);
+  else if (!mesh.facesCamera) testCopy(query, mesh, 0, surface, worldFromNode);
   else if (query.turnSprite) testCopy(query, mesh, 0, surface, query.turnSprite(worldFromNode));
 }
 
