@@ -27,3 +27,13 @@ export function gradient(stops: readonly Rgb[], share: number): Rgb {
 export function toHex([red, green, blue]: Rgb): number {
   return (red << 16) | (green << 8) | blue;
 }
+
+/** As vertex colours are given: linear, from 0 to 1. */
+export function toLinear(color: Rgb): number[] {
+  return color.map((byte) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4));
+}
+
+/** The sRGB byte of a linear value. */
+export function toByte(linear: number): number {
+  return Math.round(255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * Math.min(linear, 1) ** (1 / 2.4) - 0.055));
+}

@@ -5,7 +5,8 @@ import { fractalNoise } from "./noise.ts";
 
 const TURN = 2 * Math.PI;
 
-function paint(size: number, colorAt: (u: number, v: number) => Rgb, sampler: SamplerOptions = {}): Texture {
+/** A square texture of what `colorAt` gives for each texel's centre. */
+export function paint(size: number, colorAt: (u: number, v: number) => Rgb, sampler: SamplerOptions = {}): Texture {
   const data = new Uint8ClampedArray(size * size * 4).fill(255);
   for (let texel = 0; texel < size * size; texel++) {
     data.set(colorAt(((texel % size) + 0.5) / size, (Math.floor(texel / size) + 0.5) / size), texel * 4);

@@ -1,109 +1,74 @@
-import {
-  AmbientLight,
-  boxGeometry,
-  type Color,
-  DirectionalLight,
-  Geometry,
-  Group,
-  Material,
-  Mesh,
-  OrbitControls,
-  PerspectiveCamera,
-  PointLight,
-  planeGeometry,
-  Scene,
-  type SceneNode,
-  sphereGeometry,
-  type Vec3Like,
-} from "rastile";
-import { KNOT, loadSurface, SHELL } from "../content/models.ts";
-import { crateTexture, floorTexture, marbleTexture, planetTexture, shadowTexture } from "../content/textures.ts";
+import { FirstPersonControls, OrbitControls, PerspectiveCamera, Ray, screenToRay } from "rastile";
+import { buildExhibition, FOCUS, FOV } from "../basic-models/exhibition.ts";
+import { Picker } from "../basic-models/picker.ts";
+import { Player } from "../basic-models/player.ts";
 import type { Demo } from "../gallery/demo.ts";
+import { element, formatNumber, onTap } from "../gallery/dom.ts";
 import { fittedFov } from "../gallery/framing.ts";
+import { addCaption, addCrosshair } from "../gallery/hud.ts";
 import { createStage } from "../gallery/stage.ts";
-import { addSwitch } from "../gallery/switches.ts";
+import { addSwitch, choices } from "../gallery/switches.ts";
 
-const NIGHT = 0x11141d;
-const FOV = 40;
-const FOCUS = [0, 1.35, 0];
-
-function place<Node extends SceneNode>(node: Node, position: Vec3Like, size = 1, turn = 0): Node {
-  node.position = position;
-  node.scale.set(size, size, size);
-  node.rotation.y = turn;
-  return node;
-}
-
-function floor(): Mesh {
-  const { positions, normals, indices, uvs = [] } = planeGeometry({ width: 120, depth: 120 });
-  const geometry = new Geometry({ positions, normals, indices, uvs: Array.from(uvs, (uv) => uv * 48) });
-  return place(new Mesh(geometry, new Material({ map: floorTexture() })), [0, 0, 0], 1, Math.PI / 4);
-}
-
-function lamp(color: Color, position: Vec3Like): SceneNode {
-  const bulb = new Mesh(sphereGeometry({ radius: 0.07 }), new Material({ color, shading: "unlit" }));
-  return place(new PointLight({ color, intensity: 1.3, range: 5 }), position).add(bulb);
-}
-
-/** A soft disc on the floor under each node. */
-function shadows(nodes: SceneNode[]): Mesh[] {
-  const square = planeGeometry();
-  const material = new Material({ map: shadowTexture(), shading: "unlit", blending: "alpha" });
-  return nodes.map((node) => {
-    const { center, size } = node.getBounds();
-    return place(new Mesh(square, material), [center.x, 0.005, center.z], size.x * 1.6);
-  });
-}
-
-async function buildView(): Promise<{ scene: Scene; camera: PerspectiveCamera; animate(dt: number): void }> {
-  const knot = place(await loadSurface(KNOT), [0, 2.05, 0], 1.3);
-  const shell = place(await loadSurface(SHELL), [-1.6, 0.57, 2], 0.72, 0.7);
-  const plinth = new Mesh(boxGeometry({ width: 1.7, height: 0.7, depth: 1.7 }), new Material({ map: marbleTexture() }));
-  const crate = place(new Mesh(boxGeometry(), new Material({ map: crateTexture() })), [-2.9, 0.65, -0.5], 1.3, 0.5);
-  const globe = sphereGeometry({ widthSegments: 64, heightSegments: 32 });
-  const planet = place(new Mesh(globe, new Material({ map: planetTexture() })), [2.8, 0.9, -0.4], 0.9);
-  const facets = sphereGeometry({ widthSegments: 7, heightSegments: 4 });
-  const gem = place(new Mesh(facets, new Material({ color: 0x35d6a0, shading: "flat" })), [1.7, 0.5, 2], 0.5);
-  const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.45 });
-  const bubble = place(new Mesh(globe, glass), [-2.9, 1.75, -0.5], 0.45);
-  const lamps = new Group().add(lamp(0xffa64d, [2.2, 2.3, 1.2]), lamp(0x59c8ff, [-2.2, 2.5, -1.2]));
-
-  const scene = new Scene();
-  scene.background = NIGHT;
-  scene.fog = { color: NIGHT, near: 8, far: 24 };
-  scene.add(place(plinth, [0, 0.35, 0], 1, 0.6), floor(), knot, shell, crate, planet, gem, bubble, lamps);
-  scene.add(...shadows([plinth, shell, crate, planet, gem]));
-  scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.22 }));
-  scene.add(new DirectionalLight({ direction: [-2, 4, 3], color: 0xfff0dc, intensity: 0.8 }));
-  const camera = place(new PerspectiveCamera({ fov: FOV }), [0, 3.3, 8.2]).lookAt(FOCUS);
-
-  function animate(dt: number): void {
-    knot.rotation.y += 0.35 * dt;
-    planet.rotation.y += 0.25 * dt;
-    gem.rotation.y -= 0.6 * dt;
-    lamps.rotation.y -= 0.5 * dt;
-  }
-  return { scene, camera, animate };
-}
+const VIEWS = ["Orbit", "First person"];
+/** Above the ball's centre and still inside it, so that the eye keeps out of the models. */
+const EYE_OFFSET = [0, 0.3, 0];
 
 export default {
   title: "Basic models",
-  summary: "Lit, textured shapes around a knot of 40,000 triangles, which is generated and read as OBJ.",
-  hint: "Drag to orbit · scroll or pinch to zoom · right-drag to pan",
-  poster: buildView,
+  summary: "Lit, textured shapes around a knot of 40,000 triangles. Pick them, and roll a ball among them.",
+  hint: "Drag to orbit · click to pick · WASD rolls the ball · Space jumps · V switches to first person",
+  poster: buildExhibition,
 
   async start(context) {
+    const { root, signal, own } = context;
     const { canvas, renderer, pane, play } = await createStage(context);
-    const view = await buildView();
-    context.own(view.scene);
-    const limits = { minDistance: 2, maxDistance: 16, minPitch: 0 };
-    const controls = context.own(new OrbitControls(view.camera, canvas, { target: FOCUS, ...limits }));
+    const { scene, camera, models, ball, ballShadow, animate } = await buildExhibition();
+    const [player, picker] = [new Player(ball, models), new Picker(models)];
+    const eye = new PerspectiveCamera({ fov: 65, near: 0.02 });
+    own(scene).add(picker.marks);
+
+    const orbit = own(new OrbitControls(camera, canvas, { target: FOCUS, minDistance: 2, maxDistance: 16, minPitch: 0 }));
+    // On an element that nobody can click, these controls give only the keys, as seen from the orbiting camera.
+    const steering = own(new FirstPersonControls(camera, element("div"), { lookOnly: true }));
+    const walking = own(new FirstPersonControls(eye, canvas, { lookOnly: true, enabled: false }));
+    const [caption, showCrosshair] = [addCaption(root), addCrosshair(root)];
     let isAnimated = true;
+
+    function update(dt: number): void {
+      if (isAnimated) animate(dt);
+      camera.fov = fittedFov(FOV, renderer);
+      for (const controls of [orbit, steering, walking]) controls.update(dt);
+      player.update(walking.enabled ? walking : steering, dt);
+      eye.position.copy(ball.position).add(EYE_OFFSET);
+      ballShadow.position.set(ball.position.x, ballShadow.position.y, ball.position.z);
+      picker.update();
+      showCrosshair(!walking.enabled ? "off" : walking.isCaptured ? "aiming" : "waiting");
+      const place = `Ball at ${Array.from(ball.position, (value) => formatNumber(value, 1)).join(", ")}`;
+      const bump = player.bumped ? ` · bumped the ${picker.nameOf(player.bumped)}` : "";
+      caption.textContent = `${place}${bump}\n${picker.description}`;
+    }
+
+    let stop = play({ scene, camera }, update);
+    function setView(view: string): void {
+      const isOrbit = view === VIEWS[0];
+      // One at a time: each gives the canvas back as it found it.
+      orbit.enabled = walking.enabled = false;
+      walking.enabled = !isOrbit;
+      orbit.enabled = steering.enabled = ball.visible = isOrbit;
+      eye.lookAt(eye.position.clone().add([camera.forward.x, 0, camera.forward.z]));
+      viewSwitch.show(view);
+      stop();
+      stop = play({ scene, camera: isOrbit ? camera : eye }, update);
+    }
+    const viewSwitch = addSwitch(pane, "View", VIEWS[0], setView, choices(VIEWS));
     addSwitch(pane, "Animate", true, (isOn: boolean) => (isAnimated = isOn));
-    play(view, (dt) => {
-      if (isAnimated) view.animate(dt);
-      view.camera.fov = fittedFov(FOV, renderer);
-      controls.update(dt);
+    const onKey = ({ code, repeat }: KeyboardEvent): unknown => code === "KeyV" && !repeat && setView(VIEWS[+orbit.enabled]);
+    addEventListener("keydown", onKey, { signal });
+
+    onTap(canvas, ({ clientX, clientY, pointerType }) => {
+      if (orbit.enabled) picker.pick(screenToRay(camera, clientX, clientY, canvas));
+      else if (walking.isCaptured) picker.pick(new Ray(eye.position, eye.forward));
+      else if (pointerType === "touch") picker.pick(screenToRay(eye, clientX, clientY, canvas));
     });
   },
 } satisfies Demo;

@@ -9,6 +9,19 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+const TAP_PIXELS = 5;
+
+/** A click of the left button or a finger that was no drag. */
+export function onTap(target: HTMLElement, handle: (event: PointerEvent) => void): void {
+  let [startX, startY] = [0, 0];
+  target.addEventListener("pointerdown", ({ clientX, clientY }) => {
+    [startX, startY] = [clientX, clientY];
+  });
+  target.addEventListener("pointerup", (event) => {
+    if (event.button === 0 && Math.hypot(event.clientX - startX, event.clientY - startY) < TAP_PIXELS) handle(event);
+  });
+}
+
 export function formatNumber(value: number, decimals = 0): string {
   return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }
