@@ -16,7 +16,14 @@ import {
   type Vec3Like,
 } from "rastile";
 import { KNOT, loadSurface, SHELL } from "../content/models.ts";
-import { crateTexture, floorTexture, marbleTexture, planetTexture, shadowTexture, stripeTexture } from "../content/textures.ts";
+import {
+  crateTexture,
+  floorTexture,
+  marbleTexture,
+  planetTexture,
+  shadowTexture,
+  stripeTexture,
+} from "../content/textures.ts";
 import type { View } from "../gallery/demo.ts";
 import { BALL_RADIUS } from "./player.ts";
 
@@ -53,6 +60,7 @@ function shadows(nodes: SceneNode[]): Mesh[] {
 }
 
 export interface Exhibition extends View {
+  camera: PerspectiveCamera;
   /** What can be picked and bumped into. Each child has a name. */
   models: Group;
   /** The player's sphere, and the shadow under it. */
@@ -74,7 +82,11 @@ export async function buildExhibition(): Promise<Exhibition> {
   const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.45 });
   const bubble = place(new Mesh(globe, glass), [-2.9, 1.75, -0.5], 0.45);
   const lamps = new Group().add(lamp(0xffa64d, [2.2, 2.3, 1.2]), lamp(0x59c8ff, [-2.2, 2.5, -1.2]));
-  const ball = place(new Mesh(globe, new Material({ color: 0xff7a5c, map: stripeTexture() })), [0, BALL_RADIUS, 2.7], BALL_RADIUS);
+  const ball = place(
+    new Mesh(globe, new Material({ color: 0xff7a5c, map: stripeTexture() })),
+    [0, BALL_RADIUS, 2.7],
+    BALL_RADIUS,
+  );
   const [ballShadow] = shadows([ball]);
   const models = new Group();
   for (const [name, model] of Object.entries({ plinth, knot, shell, crate, planet, gem, bubble })) {

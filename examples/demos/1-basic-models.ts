@@ -27,7 +27,9 @@ export default {
     const eye = new PerspectiveCamera({ fov: 65, near: 0.02 });
     own(scene).add(picker.marks);
 
-    const orbit = own(new OrbitControls(camera, canvas, { target: FOCUS, minDistance: 2, maxDistance: 16, minPitch: 0 }));
+    const orbit = own(
+      new OrbitControls(camera, canvas, { target: FOCUS, minDistance: 2, maxDistance: 16, minPitch: 0 }),
+    );
     // On an element that nobody can click, these controls give only the keys, as seen from the orbiting camera.
     const steering = own(new FirstPersonControls(camera, element("div"), { lookOnly: true }));
     const walking = own(new FirstPersonControls(eye, canvas, { lookOnly: true, enabled: false }));
@@ -62,7 +64,8 @@ export default {
     }
     const viewSwitch = addSwitch(pane, "View", VIEWS[0], setView, choices(VIEWS));
     addSwitch(pane, "Animate", true, (isOn: boolean) => (isAnimated = isOn));
-    const onKey = ({ code, repeat }: KeyboardEvent): unknown => code === "KeyV" && !repeat && setView(VIEWS[+orbit.enabled]);
+    const onKey = ({ code, repeat }: KeyboardEvent): unknown =>
+      code === "KeyV" && !repeat && setView(VIEWS[+orbit.enabled]);
     addEventListener("keydown", onKey, { signal });
 
     onTap(canvas, ({ clientX, clientY, pointerType }) => {

@@ -1,5 +1,16 @@
 import {
-  AxesHelper, Box3, BoxHelper, FlyControls, GridHelper, Material, PerspectiveCamera, Points, Quat, Scene, screenToRay, Vec3,
+  AxesHelper,
+  Box3,
+  BoxHelper,
+  FlyControls,
+  GridHelper,
+  Material,
+  PerspectiveCamera,
+  Points,
+  Quat,
+  Scene,
+  screenToRay,
+  Vec3,
 } from "rastile";
 import type { Demo } from "../gallery/demo.ts";
 import { formatNumber, onTap } from "../gallery/dom.ts";
@@ -24,7 +35,7 @@ function cubeAround(center: Readonly<Vec3>, size: number): Box3 {
 function wireCube(): BoxHelper {
   const cube = new BoxHelper(cubeAround(new Vec3(-5.2, 1.6, 3.4), 2.2), { color: 0x59c8ff });
   cube.material.lineWidth = 2;
-  cube.rotation.y = 0.5;
+  cube.rotation.y = 1.15;
   return cube.add(new Points(cube.geometry, new Material({ color: 0xffb454, shading: "unlit", pointSize: 9 })));
 }
 

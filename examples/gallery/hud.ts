@@ -3,7 +3,7 @@ import { element } from "./dom.ts";
 
 /** A line of text at the top left. It shows only while it says something. */
 export function addCaption(root: HTMLElement): HTMLElement {
-  return root.appendChild(element("p", { className: "caption", role: "status" }));
+  return root.appendChild(element("p", { className: "caption" }));
 }
 
 /** It shows while the mouse is captured, and else a prompt to click does. Call the result on each frame. */
@@ -42,7 +42,8 @@ export class Hotbar {
     });
     const onKey = ({ code, target, ctrlKey, metaKey }: KeyboardEvent): void => {
       const index = Number(/^Digit(\d)$/.exec(code)?.[1]) - 1;
-      if (slots[index] && !ctrlKey && !metaKey && !(target as Element).matches("input[type=text], select")) choose(index);
+      if (slots[index] && !ctrlKey && !metaKey && !(target as Element).matches("input[type=text], select"))
+        choose(index);
     };
     addEventListener("keydown", onKey, { signal });
     root.append(element("div", { className: "hotbar", role: "radiogroup" }, ...this.#buttons));

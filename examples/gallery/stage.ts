@@ -34,6 +34,8 @@ export async function createStage(context: DemoContext, root = context.root): Pr
   const readouts = new Readouts(READOUT_LABELS);
   root.classList.add("stage");
   root.append(canvas, readouts.element, panel);
+  // A list that was used with the mouse gives the keys back to the demo.
+  panel.addEventListener("change", () => panel.querySelector<HTMLElement>("select:focus:hover")?.blur());
 
   const renderer = context.own(await createRenderer({ canvas }));
   const pane = context.own(new Pane({ container: panel, title: "Settings", expanded: root.clientWidth > 600 }));

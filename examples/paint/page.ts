@@ -33,7 +33,9 @@ class PaintPage {
     this.#canvas = stage.canvas;
     this.#painter = painter;
     context.own(scene).add(painter.models, this.#ring, this.#trail.node);
-    const controls = context.own(new OrbitControls(camera, stage.canvas, { target: FOCUS, minDistance: 1, maxDistance: 14 }));
+    const controls = context.own(
+      new OrbitControls(camera, stage.canvas, { target: FOCUS, minDistance: 1, maxDistance: 14 }),
+    );
     const showHistory = this.#addPanel(stage);
     this.#listen();
     stage.play(this.#view, (dt) => {
@@ -128,7 +130,12 @@ class PaintPage {
     if (!hit) return false;
     const { tool, radius, color } = this.#brush;
     const eye = this.#view.camera.position;
-    this.#painter.dab(hit, eye, tool === "Brush" ? radius : 0, toLinear([color >> 16, (color >> 8) & 255, color & 255]));
+    this.#painter.dab(
+      hit,
+      eye,
+      tool === "Brush" ? radius : 0,
+      toLinear([color >> 16, (color >> 8) & 255, color & 255]),
+    );
     if (this.#trail.node.visible) this.#trail.add(eye, hit);
     return true;
   }

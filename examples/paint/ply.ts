@@ -22,7 +22,9 @@ function header(faceCount: number): string {
 function normalAt({ positions, normals }: Geometry, vertex: number): Iterable<number> {
   if (normals) return normals.subarray(vertex * 3, vertex * 3 + 3);
   const first = vertex - (vertex % 3);
-  const [a, b, c] = [first, first + 1, first + 2].map((corner) => new Vec3(...positions.subarray(corner * 3, corner * 3 + 3)));
+  const [a, b, c] = [first, first + 1, first + 2].map(
+    (corner) => new Vec3(...positions.subarray(corner * 3, corner * 3 + 3)),
+  );
   return b.subtract(a).cross(c.subtract(a)).normalize();
 }
 
@@ -43,7 +45,8 @@ function packFaces(faceCount: number): ArrayBuffer {
   const view = new DataView(new ArrayBuffer(faceCount * FACE_BYTES));
   for (let face = 0; face < faceCount; face++) {
     view.setUint8(face * FACE_BYTES, 3);
-    for (let corner = 0; corner < 3; corner++) view.setInt32(face * FACE_BYTES + 1 + 4 * corner, 3 * face + corner, true);
+    for (let corner = 0; corner < 3; corner++)
+      view.setInt32(face * FACE_BYTES + 1 + 4 * corner, 3 * face + corner, true);
   }
   return view.buffer;
 }

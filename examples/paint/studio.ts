@@ -1,5 +1,16 @@
 import {
-  AmbientLight, boxGeometry, DirectionalLight, Geometry, GridHelper, Group, Mesh, PerspectiveCamera, Scene, type SceneNode, sphereGeometry, Vec3,
+  AmbientLight,
+  boxGeometry,
+  DirectionalLight,
+  Geometry,
+  GridHelper,
+  Group,
+  Mesh,
+  PerspectiveCamera,
+  Scene,
+  type SceneNode,
+  sphereGeometry,
+  Vec3,
 } from "rastile";
 import type { Rgb } from "../content/colors.ts";
 import { loadSurface } from "../content/models.ts";
@@ -9,7 +20,7 @@ import { toPaintable } from "./paintable.ts";
 
 const BACKDROP = 0x1b1f2b;
 export const FOV = 36;
-export const FOCUS = [0, 1.05, 0];
+export const FOCUS = [0.35, 1.15, 0];
 
 export const PALETTE: Record<string, Rgb> = {
   Red: [232, 62, 62],
@@ -61,10 +72,10 @@ export function standOnFloor(model: SceneNode): Group {
 /** The lights turn with the camera, so that every side can be seen well. */
 export function emptyStudio(): View & { camera: PerspectiveCamera } {
   const camera = new PerspectiveCamera({ fov: FOV });
-  camera.position.set(0, 2.9, 6.6);
-  camera.lookAt(FOCUS).add(new DirectionalLight({ direction: [-2, 2.5, 3], intensity: 0.78 }));
+  camera.position.set(0.35, 3.2, 7.6);
+  camera.lookAt(FOCUS).add(new DirectionalLight({ direction: [-1.2, 1.8, 3], intensity: 0.72 }));
   const grid = new GridHelper({ size: 40, divisions: 80, color: 0x2e3548, centerColor: 0x434d68 });
-  const scene = new Scene().add(camera, grid, new AmbientLight({ color: 0xdde4ff, intensity: 0.26 }));
+  const scene = new Scene().add(camera, grid, new AmbientLight({ color: 0xdde4ff, intensity: 0.32 }));
   scene.background = BACKDROP;
   scene.fog = { color: BACKDROP, near: 10, far: 24 };
   return { scene, camera };

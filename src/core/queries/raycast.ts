@@ -1,6 +1,6 @@
 import { mat4 } from "gl-matrix";
-import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
 import type { CellGrid } from "../cells/cell-grid.ts";
+import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";

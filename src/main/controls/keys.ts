@@ -1,13 +1,16 @@
 /** For each action, the `code`s of its keys. Codes name places on the keyboard, so WASD is the same in any layout. */
 export type KeyBindings<Action extends string> = Readonly<Record<Action, readonly string[]>>;
 
+/** These take no text, so they need only Space. */
+const BUTTONS = "button, summary, input:is([type=button], [type=checkbox], [type=file], [type=reset], [type=submit])";
+
 /** Whether the key is meant for the page: a shortcut, typing in a form, or Space on a button. */
 function isForThePage(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
   // The path leads into shadow trees, where `target` stops at the host.
   const target = event.composedPath()[0] as Partial<HTMLElement>;
-  if (target.isContentEditable || target.matches?.("input, textarea, select")) return true;
-  return event.code === "Space" && target.matches?.("button, summary") === true;
+  if (target.matches?.(BUTTONS)) return event.code === "Space";
+  return Boolean(target.isContentEditable || target.matches?.("input, textarea, select"));
 }
 
 /**
