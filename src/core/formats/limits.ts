@@ -6,7 +6,7 @@ import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
 export interface Limits {
   /** Of all its files together; 2 GB by default. */
   bytes?: number;
-  /** What glTF's accessors and compressed data, or a file's voxels, come to in memory; 3 GB by default. */
+  /** What glTF's accessors and compressed data, or a file's voxels, come to in memory; 4 GB by default. */
   unpackedBytes?: number;
   /** That the model refers to; 4096 by default. */
   files?: number;
@@ -26,7 +26,7 @@ type LimitName = keyof Limits;
 
 const DEFAULTS: Required<Limits> = {
   bytes: 2e9,
-  unpackedBytes: 3e9,
+  unpackedBytes: 4e9,
   files: 4096,
   objects: 250_000,
   vertices: 50e6,

@@ -26,6 +26,13 @@ const FORMATS: readonly ModelFormat[] = [
     importReader: async () => (await import("./gltf/read-gltf.ts")).readGltf,
   },
   {
+    name: "vox",
+    title: "MagicaVoxel",
+    extension: /\.vox$/i,
+    signature: /^VOX /,
+    importReader: async () => (await import("./vox/read-vox.ts")).readVox,
+  },
+  {
     name: "ply",
     title: "PLY",
     extension: /\.ply$/i,

@@ -31,7 +31,7 @@ export function clipReader({ nodes, pose, accessors, context }: Setting): (anima
     const times = accessors.finiteFloats(input, "SCALAR");
     if (times.length === 0) input.fail("an animation needs at least one keyframe");
     const early = times.findIndex((time, key) => key > 0 && time < times[key - 1]);
-    return early < 0 ? times : input.fail(`keyframe ${early} comes before the one ahead of it`);
+    return early < 0 ? times : input.fail(`keyframe ${early} is earlier than the one before it`);
   });
 
   function readChannel(channel: Entry, animation: Entry): Channel[] {

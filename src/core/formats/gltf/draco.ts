@@ -5,7 +5,7 @@ import { createDecoderModule, DRACO_BASE64 } from "../../generated/draco.ts";
 import type { Budget } from "../limits.ts";
 import { type Accessors, normalize, widthOf } from "./accessors.ts";
 import type { Entry } from "./entry.ts";
-import type { DecodedPrimitive, PrimitiveDecoder } from "./geometry.ts";
+import type { PrimitiveDecoder, Unpacked } from "./geometry.ts";
 
 /** What the package's declarations leave out. */
 type Wrapped = { ptr: number };
@@ -55,7 +55,7 @@ class DracoMesh {
     this.#budget = budget;
   }
 
-  read(primitive: Entry, compression: Entry): DecodedPrimitive {
+  read(primitive: Entry, compression: Entry): Unpacked {
     const ids = compression.child("attributes");
     const attributes = new Map<string, Float32Array>();
     for (const name of ids.keys) {

@@ -7,24 +7,24 @@ import type { Entry } from "./entry.ts";
 import { heaviestInfluences } from "./influences.ts";
 import { type Mode, modeOf } from "./modes.ts";
 
-export interface DecodedPrimitive {
-  indices: Uint32Array;
+export interface Unpacked {
+  indices: Uint32Array | undefined;
+  /** Those that were compressed, by name. */
   attributes: Map<string, Float32Array>;
 }
 
-export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => DecodedPrimitive;
+export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => Unpacked;
 
 export const DRACO = "KHR_draco_mesh_compression";
-/** A geometry keeps offsets of position and normal for each vertex and target. */
+/** What a geometry keeps for a vertex, commonly, and for each morph target's offsets of it. */
+const VERTEX_BYTES = 32;
 const MORPH_BYTES = 24;
-
-/** Gives an attribute of a primitive or of one of its morph targets, for the vertices that are kept. */
-type AttributeReader = (owner: Entry, name: string, ...types: ElementType[]) => Float32Array | undefined;
 
 export class GeometryReader {
   readonly #accessors: Accessors;
   readonly #context: LoadContext;
   readonly #decode: PrimitiveDecoder | undefined;
+  readonly #countedPositions = new Set<Entry>();
   /** For each vertex of the file's, 1 more than its new number. It is all zeros between primitives. */
   #newNumbers = new Uint32Array(0);
 
@@ -36,63 +36,67 @@ export class GeometryReader {
 
   /** `uvSets` are the numbers of the two sets of UVs that its material reads. */
   read(primitive: Entry, uvSets: readonly number[]): Geometry {
-    const { budget } = this.#context;
-    const [attributes, mode] = [primitive.child("attributes"), modeOf(primitive)];
-    const claimed = attributes.link("POSITION", "accessors").count("count");
-    const corners = primitive.has("indices") ? primitive.link("indices", "accessors").count("count") : claimed;
-    budget.triangles.spend(mode.countPrimitives(corners), primitive.place);
-    budget.vertices.check(claimed, primitive.place);
+    const [attributes, targets] = [primitive.child("attributes"), primitive.list("targets")];
+    const vertices = this.#unpack(primitive);
+    const { indices, count } = vertices;
+    const kept = indices && this.#dropUnusedVertices(indices, count, primitive);
+    const vertexBytes = VERTEX_BYTES + targets.length * MORPH_BYTES;
+    this.#context.budget.unpackedBytes.spend((kept?.length ?? count) * vertexBytes, primitive.place);
 
-    const compression = primitive.extension(DRACO);
-    const decoded = compression && this.#decode?.(primitive, compression);
-    const vertexCount = (decoded?.attributes.get("POSITION")?.length ?? claimed * 3) / 3;
-    const listed =
-      decoded?.indices ??
-      (primitive.has("indices") ? this.#accessors.indices(primitive.link("indices", "accessors")) : undefined);
-    budget.triangles.spend(
-      Math.max(mode.countPrimitives(listed?.length ?? 0) - mode.countPrimitives(corners), 0),
-      primitive.place,
-    );
-    const kept = listed && this.#dropUnusedVertices(listed, vertexCount, primitive);
-    const keptCount = kept?.length ?? vertexCount;
-    budget.vertices.spend(keptCount, primitive.place);
-    budget.unpackedBytes.spend(primitive.list("targets").length * keptCount * MORPH_BYTES, primitive.place);
-
-    const read: AttributeReader = (owner, name, ...types) => {
+    const read = (owner: Entry, name: string, ...types: ElementType[]): Float32Array | undefined => {
       if (!owner.has(name)) return undefined;
       const accessor = owner.link(name, "accessors");
       const width = widthOf(accessor, ...types);
-      const values = (owner === attributes && decoded?.attributes.get(name)) || this.#accessors.floats(accessor);
-      if (values.length < vertexCount * width)
-        owner.fail(`${name} has ${values.length / width} of ${vertexCount} vertices`);
-      const own = kept ? gather(values, width, kept) : values.subarray(0, vertexCount * width);
+      const values = (owner === attributes && vertices.attributes.get(name)) || this.#accessors.floats(accessor);
+      if (values.length < count * width) owner.fail(`${name} has ${values.length / width} of ${count} vertices`);
+      const own = kept ? gather(values, width, kept) : values.subarray(0, count * width);
       return name === "POSITION" ? own : withoutNaN(own);
     };
-    return this.#assemble(primitive, { read, uvSets, indices: indicesFor(mode, listed, vertexCount) });
-  }
-
-  #assemble(
-    primitive: Entry,
-    { read, uvSets, indices }: { read: AttributeReader; uvSets: readonly number[]; indices?: Uint32Array },
-  ): Geometry {
-    const attributes = primitive.child("attributes");
     const normals = usableNormals(read(attributes, "NORMAL", "VEC3"));
     const influences = (name: string) => [0, 1].map((set) => read(attributes, `${name}_${set}`, "VEC4"));
-    const morphTargets = primitive.list("targets").map((target) => ({
-      positions: read(target, "POSITION", "VEC3"),
-      normals: normals && read(target, "NORMAL", "VEC3"),
-    }));
     const options = {
-      indices,
+      indices: indicesFor(modeOf(primitive), indices, count),
       positions: read(attributes, "POSITION", "VEC3") as Float32Array,
       normals,
       uvs: read(attributes, `TEXCOORD_${uvSets[0]}`, "VEC2"),
       uvs2: read(attributes, `TEXCOORD_${uvSets[1]}`, "VEC2"),
       colors: read(attributes, "COLOR_0", "VEC3", "VEC4"),
       ...heaviestInfluences(influences("JOINTS"), influences("WEIGHTS")),
-      morphTargets: morphTargets.length > 0 ? morphTargets : undefined,
+      morphTargets: targets.map((target) => ({
+        positions: read(target, "POSITION", "VEC3"),
+        normals: normals && read(target, "NORMAL", "VEC3"),
+      })),
     };
     return primitive.build(() => new Geometry(options));
+  }
+
+  /** What the accessors claim is counted first. Compressed data is then counted for any more that it holds. */
+  #unpack(primitive: Entry): Unpacked & { count: number } {
+    const { budget } = this.#context;
+    const { countPrimitives } = modeOf(primitive);
+    const positions = primitive.child("attributes").link("POSITION", "accessors");
+    const indices = primitive.has("indices") ? primitive.link("indices", "accessors") : undefined;
+    const claimed = {
+      vertices: positions.count("count"),
+      triangles: countPrimitives((indices ?? positions).count("count")),
+    };
+    if (!this.#countedPositions.has(positions)) budget.vertices.spend(claimed.vertices, primitive.place);
+    this.#countedPositions.add(positions);
+    budget.triangles.spend(claimed.triangles, primitive.place);
+
+    const compression = primitive.extension(DRACO);
+    const unpacked = (compression && this.#decode?.(primitive, compression)) ?? {
+      indices: indices && this.#accessors.indices(indices),
+      attributes: new Map(),
+    };
+    const count =
+      (unpacked.attributes.get("POSITION") ?? this.#accessors.floats(positions)).length / widthOf(positions, "VEC3");
+    budget.vertices.spend(Math.max(count - claimed.vertices, 0), primitive.place);
+    budget.triangles.spend(
+      Math.max(countPrimitives(unpacked.indices?.length ?? count) - claimed.triangles, 0),
+      primitive.place,
+    );
+    return { ...unpacked, count };
   }
 
   /**

@@ -7,6 +7,7 @@ export interface EncodedImage {
   height: number;
   /** As EXIF numbers them. It is no longer in the pieces, so no decoder applies it. */
   orientation: number;
+  isCmyk?: boolean;
   /** The file to decode, when joined. */
   pieces: Uint8Array[];
 }
@@ -72,8 +73,10 @@ function readJpeg(bytes: Uint8Array): EncodedImage {
     const marker = bytes[offset + 1];
     if (marker === Marker.scan) break;
     const segment = pieceOf(bytes, offset, view.getUint16(offset + 2) + 2);
-    if (FRAME_MARKERS.includes(marker))
+    if (FRAME_MARKERS.includes(marker)) {
       [image.height, image.width] = [view.getUint16(offset + 5), view.getUint16(offset + 7)];
+      image.isCmyk = view.getUint8(offset + 9) === 4;
+    }
     if (marker !== Marker.exif) image.pieces.push(segment);
     else if (hasText(segment, 4, "Exif\0")) image.orientation = exifOrientation(segment.subarray(10));
     offset += segment.length;

@@ -45,7 +45,8 @@ class StlParser {
   /** A string is made only of what is rare, or in upper case. */
   #keyword(): string {
     for (const keyword of KEYWORDS) if (this.#text.takeWord(keyword)) return keyword;
-    return this.#text.word().toLowerCase();
+    const word = this.#text.word().toLowerCase();
+    return word === "end" ? word + this.#text.word().toLowerCase() : word;
   }
 
   #readStatement(keyword: string): void {
@@ -55,15 +56,13 @@ class StlParser {
         this.#readVertex();
         break;
       case "facet":
-        this.#closeFacet();
-        this.#cornerCount = 0;
-        this.#facetLine = text.line;
+      case "loop":
+        this.#openFacet();
         break;
       case "normal":
         for (let axis = 0; axis < 3; axis++) text.skipWord();
         break;
       case "outer":
-      case "loop":
       case "endloop":
         break;
       case "endfacet":
@@ -73,7 +72,6 @@ class StlParser {
         this.#closeSolid();
         this.#name = text.name().text;
         break;
-      case "end":
       case "endsolid":
         this.#closeSolid();
         text.skipStatement();
@@ -100,6 +98,14 @@ class StlParser {
     if (this.#cornerCount >= 3) this.#budget.triangles.spend(1, text.fileName);
     this.#budget.vertices.spend(1, text.fileName);
     positions.push3(text.number(), text.number(), text.number());
+  }
+
+  /** Either word will do: a solid's name that ends in a backslash takes the next line with it. */
+  #openFacet(): void {
+    if (this.#cornerCount === 0) return;
+    this.#closeFacet();
+    this.#cornerCount = 0;
+    this.#facetLine = this.#text.line;
   }
 
   #closeFacet(): void {

@@ -41,7 +41,19 @@ async function checkPngData({ width, height, pieces }: EncodedImage): Promise<vo
   if (rows.length < plainBytes) throw new Error("it has too little data for its size");
 }
 
-async function decodeJpeg({ width, height, pieces }: EncodedImage): Promise<Uint8Array> {
+const END_OF_JPEG = Uint8Array.of(0xff, 0xd9);
+
+/** Browsers use the same library, libjpeg-turbo. */
+async function decodeJpeg(image: EncodedImage): Promise<Uint8Array> {
+  if (image.isCmyk) return decodeCmykJpeg(image);
+  const { default: createCodec } = await import("@jsquash/jpeg/codec/dec/mozjpeg_dec.js");
+  // With an end that is sure to be there, the library complains only if pixels are missing.
+  const bytes = Buffer.concat([...image.pieces, END_OF_JPEG]);
+  return runCodec(createCodec, "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm", (codec) => codec.decode(bytes, false));
+}
+
+/** This decoder takes several times as long, but the other has no inks. */
+async function decodeCmykJpeg({ width, height, pieces }: EncodedImage): Promise<Uint8Array> {
   const { decode } = await import("jpeg-js");
   // Its own limits are fitted to the size that was allowed, in case a second frame claims another.
   const megapixels = (width * height + 1) / 1e6;
@@ -49,15 +61,41 @@ async function decodeJpeg({ width, height, pieces }: EncodedImage): Promise<Uint
   return decode(Buffer.concat(pieces), { useTArray: true, ...limits }).data;
 }
 
-let webpModule: Promise<WebAssembly.Module> | undefined;
-
 async function decodeWebp({ pieces }: EncodedImage): Promise<Uint8Array> {
-  const { default: decode, init } = await import("@jsquash/webp/decode.js");
+  const { default: createCodec } = await import("@jsquash/webp/codec/dec/webp_dec.js");
+  return runCodec(createCodec, "@jsquash/webp/codec/dec/webp_dec.wasm", (codec) => codec.decode(pieces[0].slice()));
+}
+
+interface Codec {
+  decode(bytes: Uint8Array, appliesOrientation?: boolean): ImageData | null;
+}
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+/** Each image has a new instance, since WebAssembly memory never shrinks and a damaged file may leave it unsound. */
+async function runCodec(
+  createCodec: (options: object) => Promise<Codec>,
+  wasmFile: string,
+  decode: (codec: Codec) => ImageData | null,
+): Promise<Uint8Array> {
   // Left to itself it would fetch its module, and Node's fetch reads no files.
-  const path = createRequire(import.meta.url).resolve("@jsquash/webp/codec/dec/webp_dec.wasm");
-  webpModule ??= readFile(path).then(WebAssembly.compile);
-  // A new instance each time, since WebAssembly memory never shrinks.
-  await init(await webpModule);
-  const { data } = await decode(pieces[0].slice().buffer);
-  return new Uint8Array(data.buffer, data.byteOffset, data.length);
+  const path = createRequire(import.meta.url).resolve(wasmFile);
+  if (!compiled.has(path)) compiled.set(path, readFile(path).then(WebAssembly.compile));
+  const module = (await compiled.get(path)) as WebAssembly.Module;
+  let complaint = "";
+  const codec = await createCodec({
+    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
+      WebAssembly.instantiate(module, imports).then(receive),
+    printErr(text: string) {
+      complaint = text;
+    },
+  });
+  try {
+    const { data } = decode(codec) ?? {};
+    if (data && !/premature end/i.test(complaint)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
+  } catch (error) {
+    // The C library says what is wrong, and then exits.
+    if (!complaint) throw error;
+  }
+  throw new Error(/premature end/i.test(complaint) ? "it is cut short or damaged" : complaint || "it is damaged");
 }
