@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { loadModel } from "rastile/loaders";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
+import { compressedGlb, richGltf } from "./gltf-files.js";
 import { drawablesOf, serve, TRIANGLE } from "./helpers.js";
 import { CUT_IMAGES, IMAGE_CASES, worstError } from "./image-files.js";
 import { SAMPLE } from "./sample.js";
@@ -15,6 +16,8 @@ let page;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "rastile-loaders-"));
   const files = { ...SAMPLE, "lonely.obj": `mtllib gone.mtl\n${TRIANGLE}f 1 2 3` };
+  for (const method of ["draco", "meshopt"]) files[`${method}.glb`] = await compressedGlb(method);
+  Object.assign(files, { "rich.gltf": richGltf().text("rich.bin"), "rich.bin": richGltf().binary });
   for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
   browser = await startBrowser({ publicDir: folder });
   page = await browser.newPage();
@@ -77,6 +80,24 @@ test("a model from a relative URL, or from dropped files, is the one that Node l
     { parts, warnings: [] },
     { parts, warnings: [] },
   ]);
+  expect(page.errors).toEqual([]);
+});
+
+test("glTF, compressed or in a FileList, is what Node loads", async () => {
+  const models = await page.evaluate(async () => {
+    const { loadModel } = await load("rastile/loaders");
+    const { items, files } = new DataTransfer();
+    for (const name of ["rich.bin", "rich.gltf"]) items.add(new File([await (await fetch(name)).blob()], name));
+    const loaded = await Promise.all(["draco.glb", "meshopt.glb", files].map((source) => loadModel(source)));
+    return loaded.map((model) => [
+      [...model.find("square").geometry.positions],
+      [...model.find("square").material.map.data],
+    ]);
+  });
+  for (const [index, name] of ["draco.glb", "meshopt.glb", "rich.gltf"].entries()) {
+    const { geometry, material } = (await loadModel(join(folder, name))).find("square");
+    expect(models[index]).toEqual([[...geometry.positions], [...material.map.data]]);
+  }
   expect(page.errors).toEqual([]);
 });
 

@@ -1,8 +1,11 @@
 // Whatever is done to a file, it loads as a sound model or is refused with a RastileError that blames the file.
+// `FUZZ=20 SEED=1 npx vitest run fuzz` tries twenty times as many cases, and other ones.
 import fc from "fast-check";
 import { RastileError } from "rastile";
 import { loadModel, loadTexture } from "rastile/loaders";
 import { expect, test } from "vitest";
+import { binaryStl, plyFile, textStl, voxFile, voxGroup, voxInstance, voxShape, voxTransform } from "./binary-files.js";
+import { compressedGlb, Gltf, QUARTERS_PNG, richGltf, SQUARE } from "./gltf-files.js";
 import { drawablesOf } from "./helpers.js";
 import { IMAGE_CASES } from "./image-files.js";
 import { SAMPLE } from "./sample.js";
@@ -45,7 +48,7 @@ function damaged(file) {
   return fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce(apply, Buffer.from(file)));
 }
 
-async function fuzz(files, load) {
+async function fuzz(files, load, numRuns = RUNS) {
   const outcomes = { loaded: 0, refused: 0 };
   const property = fc.asyncProperty(files, async (bytes) => {
     try {
@@ -53,12 +56,12 @@ async function fuzz(files, load) {
       outcomes.loaded++;
     } catch (error) {
       if (!(error instanceof RastileError)) throw error;
-      expect(["invalid-file", "unsupported", "limit-exceeded"]).toContain(error.code);
+      expect(["invalid-file", "unsupported", "limit-exceeded"], error.message).toContain(error.code);
       outcomes.refused++;
     }
   });
-  await fc.assert(property, { seed: 7, numRuns: RUNS });
-  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(RUNS / 50);
+  await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: numRuns * Number(process.env.FUZZ ?? 1) });
+  expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(numRuns / 50);
 }
 
 test.each(["sign.obj", "sign.mtl"])("a damaged %s", (name) =>
@@ -77,4 +80,116 @@ test("a damaged image", () => {
   const samples = IMAGE_CASES.filter(({ name }) => /WebP|orientation 6|11x9, type 3, 2 bits/.test(name));
   const files = fc.oneof(...samples.map(({ bytes }) => damaged(bytes)));
   return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }));
+});
+
+/** All that a viewer would do with it short of drawing. */
+async function loadAndUse(bytes, name) {
+  const limits = { textureSize: 512, unpackedBytes: 1e7, objects: 1000 };
+  const model = await loadModel(new File([bytes], name), { limits, resolve: () => QUARTERS_PNG });
+  for (const clip of model.clips) clip.apply(clip.duration / 3);
+  model.getBounds();
+  model.dispose();
+}
+
+const TRIANGLES = [SQUARE.slice(0, 9), SQUARE.slice(3)];
+const PLY = {
+  vertex: [
+    "float x, float y, double z, uchar red, uchar green, uchar blue",
+    ...[0, 3, 6, 9].map((at) => [...SQUARE.slice(at, at + 3), 9, 99, 255]),
+  ],
+  face: ["list uchar int vertex_indices, list uchar float texcoord", [[0, 1, 2, 3], SQUARE.slice(4)]],
+  tristrips: ["list int int vertex_indices", [[0, 1, 2, -1, 1, 2, 3]]],
+  edge: ["int vertex1, int vertex2", [0, 2]],
+};
+const VOX = [
+  ...voxShape([2, 2, 2], [0, 0, 0, 1], [1, 1, 1, 2]),
+  voxTransform(0, 1, { _r: "17", _t: "1 2 3" }),
+  voxGroup(1, 2, 2),
+  voxInstance(2, 0),
+  ["LAYR", 1, { _hidden: "1" }, -1],
+  ["MATL", 2, { _type: "_glass", _trans: "0.5" }],
+];
+
+test.each([
+  ["text.stl", () => textStl(TRIANGLES), 600],
+  ["binary.stl", () => binaryStl(TRIANGLES, { header: "COLOR=abcd" }), 600],
+  ["text.ply", () => plyFile(PLY, { comment: "TextureFile a.png" }), 1000],
+  ["binary.ply", () => plyFile(PLY, { format: "binary_big_endian" }), 1000],
+  ["a.vox", () => voxFile(VOX), 600],
+  ["plain.glb", () => richGltf().glb(), 500],
+  ["draco.glb", () => compressedGlb("draco"), 300],
+  ["meshopt.glb", () => compressedGlb("meshopt"), 300],
+])("a damaged %s", async (name, makeFile, runs) =>
+  fuzz(damaged(await makeFile()), (bytes) => loadAndUse(bytes, name), runs),
+);
+
+/** Every path of keys into some JSON. */
+function pathsInto(json) {
+  const own = typeof json === "object" ? Object.keys(json) : [];
+  return own.flatMap((key) => [[key], ...pathsInto(json[key]).map((path) => [key, ...path])]);
+}
+
+test("glTF whose JSON is well formed and says anything", () => {
+  const rich = richGltf();
+  const use = { index: 0, texCoord: 1 };
+  const extensions = {
+    KHR_materials_pbrSpecularGlossiness: {
+      diffuseTexture: use,
+      specularGlossinessTexture: use,
+      specularFactor: [1, 1, 1],
+    },
+    KHR_materials_transmission: { transmissionFactor: 1, transmissionTexture: use },
+    KHR_materials_emissive_strength: { emissiveStrength: 2 },
+  };
+  const material = rich.add("materials", {
+    extensions,
+    emissiveFactor: [1, 1, 1],
+    alphaMode: "MASK",
+    alphaCutoff: 0.5,
+  });
+  const sparse = { count: 1, indices: { bufferView: 7, componentType: 5123 }, values: { bufferView: 1 } };
+  const targets = [{ POSITION: rich.add("accessors", { type: "VEC3", componentType: 5126, count: 3, sparse }) }];
+  const instancing = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 0, _COLOR_0: 3 } } };
+  const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 1, 2, 3, 1];
+  const node = rich.shape({ material, targets, mode: 5 }, { extensions: instancing, weights: [1], matrix });
+  rich.json.scenes[0].nodes.push(node);
+  rich.animation("swell", [node, "weights", [0, 1], [0, 1, 0, 0, 1, 0], "CUBICSPLINE"]);
+
+  const values = [
+    undefined,
+    null,
+    true,
+    "",
+    "constructor",
+    [],
+    [0],
+    {},
+    -1,
+    0,
+    0,
+    1,
+    1,
+    2,
+    3,
+    7,
+    0.5,
+    5121,
+    1e9,
+    3e38,
+    1e300,
+    "VEC4",
+  ];
+  const edits = fc.array(fc.noBias(fc.tuple(fc.constantFrom(...pathsInto(rich.json)), fc.constantFrom(...values))), {
+    minLength: 1,
+    maxLength: 2,
+  });
+  const files = edits.map((list) => {
+    const json = JSON.parse(JSON.stringify(rich.json));
+    for (const [path, value] of list) {
+      const owner = path.slice(0, -1).reduce((inner, key) => inner?.[key], json);
+      if (typeof owner === "object" && owner !== null) owner[path.at(-1)] = structuredClone(value);
+    }
+    return Object.assign(new Gltf(), { json, binary: rich.binary }).glb();
+  });
+  return fuzz(files, (bytes) => loadAndUse(bytes, "a.glb"), 1500);
 });

@@ -61,7 +61,15 @@ export function drawablesOf(model) {
 export function cornersOf({ geometry }, attribute = "positions") {
   const values = geometry[attribute];
   const size = values?.length / geometry.vertexCount;
-  return values && [...geometry.indices].map((vertex) => [...values.subarray(vertex * size, (vertex + 1) * size)]);
+  const order = geometry.indices ?? Array(geometry.vertexCount).keys();
+  return values && [...order].map((vertex) => [...values.subarray(vertex * size, (vertex + 1) * size)]);
+}
+
+/** For `toEqual`: the same nested lists of numbers, to some digits. */
+export function about(numbers, digits = 5) {
+  return typeof numbers === "number"
+    ? expect.closeTo(numbers, digits)
+    : [...numbers].map((each) => about(each, digits));
 }
 
 /** Each triangle's normal, as long as its area. */

@@ -1,0 +1,204 @@
+import { loadModel } from "rastile/loaders";
+import { describe, expect, test } from "vitest";
+import { gltfOf, QUARTERS_PNG } from "./gltf-files.js";
+import { about, drawablesOf } from "./helpers.js";
+import { BLUE, GREEN, IMAGE_CASES, jpegFile, RED, rgbaPng, WHITE, worstError } from "./image-files.js";
+
+/** `describeMaterial` is the material's JSON, or gives it. */
+async function meshWith(describeMaterial, attributesOf) {
+  const file = gltfOf((gltf) => {
+    const json = typeof describeMaterial === "function" ? describeMaterial(gltf) : describeMaterial;
+    gltf.shape({ material: json && gltf.add("materials", json), attributes: attributesOf?.(gltf) });
+  });
+  const model = await loadModel(file.glb());
+  const [{ material, geometry }] = drawablesOf(model);
+  return { material, geometry, warnings: model.warnings };
+}
+
+const materialOf = async (json) => (await meshWith(json)).material;
+const mapped = (baseColorTexture) => ({ pbrMetallicRoughness: { baseColorTexture } });
+
+test("no material is white, rough metal", async () => {
+  expect(await materialOf(undefined)).toMatchObject({
+    shading: "pbr",
+    color: [1, 1, 1],
+    metalness: 1,
+    roughness: 1,
+    side: "front",
+  });
+});
+
+test("factors and maps go where they belong, each in its colour space", async () => {
+  const material = await materialOf((gltf) => {
+    const use = { index: gltf.texture(QUARTERS_PNG) };
+    return {
+      name: "<b>paint</b>",
+      pbrMetallicRoughness: {
+        baseColorFactor: [0.1, 0.2, 0.3, 1],
+        metallicFactor: 0.4,
+        roughnessFactor: 1.01,
+        baseColorTexture: use,
+        metallicRoughnessTexture: use,
+      },
+      normalTexture: { ...use, scale: 2 },
+      occlusionTexture: { ...use, strength: 0.5 },
+      emissiveTexture: use,
+      emissiveFactor: [1, 0, 0.5],
+      doubleSided: true,
+      extensions: { KHR_materials_emissive_strength: { emissiveStrength: 6 } },
+    };
+  });
+  expect(material).toMatchObject({
+    name: "<b>paint</b>",
+    color: [0.1, 0.2, 0.3],
+    metalness: 0.4,
+    roughness: 1,
+    side: "double",
+  });
+  expect(material).toMatchObject({
+    normalScale: [2, -2],
+    occlusionStrength: 0.5,
+    emissive: [1, 0, 0.5],
+    emissiveIntensity: 6,
+  });
+  expect([...material.map.data]).toEqual([RED, GREEN, BLUE, WHITE].flat());
+  expect([material.map.colorSpace, material.normalMap.colorSpace]).toEqual(["srgb", "linear"]);
+  expect(material.emissiveMap).toBe(material.map);
+  for (const name of ["metalnessMap", "roughnessMap", "occlusionMap"]) expect(material[name]).toBe(material.normalMap);
+});
+
+test.each([
+  [{}, { opacity: 1, alphaTest: 0, blending: "opaque" }],
+  [{ alphaMode: "BLEND" }, { opacity: 0.5, blending: "alpha" }],
+  [
+    { alphaMode: "MASK", alphaCutoff: 0.25 },
+    { opacity: 1, alphaTest: 0.5, blending: "opaque" },
+  ],
+  [
+    { alphaMode: "MASK", alphaCutoff: 0.75 },
+    { opacity: 0, alphaTest: 1 },
+  ],
+])("an alpha of a half with %o", async (mode, expected) => {
+  expect(await materialOf({ ...mode, pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 0.5] } })).toMatchObject(
+    expected,
+  );
+});
+
+test.each([
+  [{}, { filter: "trilinear", mipmaps: true, wrap: ["repeat", "repeat"] }],
+  [
+    { magFilter: 9728, minFilter: 9728, wrapS: 33071, wrapT: 33648 },
+    { filter: "nearest", mipmaps: false, wrap: ["clamp", "mirror"] },
+  ],
+  [{ minFilter: 9985 }, { filter: "bilinear", mipmaps: true }],
+])("the sampler %o", async (sampler, expected) => {
+  const { map } = await materialOf((gltf) =>
+    mapped({ index: gltf.texture(QUARTERS_PNG, { sampler: gltf.add("samplers", sampler) }) }),
+  );
+  expect(map).toMatchObject(expected);
+});
+
+test("JPEG, and WebP ahead of its fallback", async () => {
+  const jpeg = await materialOf((gltf) => mapped({ index: gltf.texture(jpegFile([[RED]])) }));
+  expect(worstError(jpeg.map.data.subarray(0, 4), RED)).toBeLessThan(4);
+  const { bytes, width, height } = IMAGE_CASES.find(({ name }) => /lossy WebP/.test(name));
+  const webp = await materialOf((gltf) => {
+    const source = gltf.add("images", { uri: `data:image/webp;base64,${Buffer.from(bytes).toString("base64")}` });
+    return mapped({ index: gltf.texture(rgbaPng([[RED]]), { extensions: { EXT_texture_webp: { source } } }) });
+  });
+  expect(webp.map).toMatchObject({ width, height });
+});
+
+test.each([1, 3])("a transform may move a map to UV set %d", async (texCoord) => {
+  const transform = { offset: [1, 2], rotation: 3, scale: [4, 5] };
+  const { material, geometry } = await meshWith(
+    (gltf) => {
+      const index = gltf.texture(QUARTERS_PNG);
+      return {
+        ...mapped({ index }),
+        occlusionTexture: { index, extensions: { KHR_texture_transform: { ...transform, texCoord } } },
+      };
+    },
+    (gltf) =>
+      Object.fromEntries([0, 1, 2, 3].map((set) => [`TEXCOORD_${set}`, gltf.accessor("VEC2", Array(6).fill(set))])),
+  );
+  expect(material.uvTransforms).toEqual({ occlusionMap: { uvSet: 1, ...transform } });
+  expect([geometry.uvs[0], geometry.uvs2[0]]).toEqual([0, texCoord]);
+});
+
+test("a missing image is one warning, and leaves no glow or metal all over", async () => {
+  const { material, warnings } = await meshWith((gltf) => {
+    const use = { index: gltf.add("textures", { source: gltf.add("images", { uri: "gone.png" }) }) };
+    return { pbrMetallicRoughness: { metallicRoughnessTexture: use }, emissiveTexture: use, emissiveFactor: [1, 1, 1] };
+  });
+  expect(warnings).toEqual([expect.stringMatching(/gone\.png/)]);
+  expect(material).toMatchObject({ metalness: 0, emissive: 0 });
+});
+
+test("unlit", async () => {
+  const json = { emissiveFactor: [1, 1, 1], extensions: { KHR_materials_unlit: {} } };
+  expect(await materialOf(json)).toMatchObject({ shading: "unlit", emissive: 0 });
+});
+
+describe("stand-ins", () => {
+  const specularGlossiness = (json) => ({ extensions: { KHR_materials_pbrSpecularGlossiness: json } });
+
+  test.each([
+    ["gold", [0, 0, 0], [1, 0.77, 0.34], { color: about([1, 0.77, 0.34], 1), metalness: about(1, 2) }],
+    ["plastic", [0.5, 0, 0], [0.03, 0.03, 0.03], { color: [0.5, 0, 0], metalness: 0 }],
+  ])("specular-glossiness %s", async (_, diffuse, specularFactor, expected) => {
+    const material = await materialOf(
+      specularGlossiness({ diffuseFactor: [...diffuse, 1], specularFactor, glossinessFactor: 0.75 }),
+    );
+    expect(material).toMatchObject({ ...expected, roughness: 0.25 });
+  });
+
+  test("specular-glossiness maps are converted texel by texel", async () => {
+    const { map, metalnessMap, roughnessMap } = await materialOf((gltf) =>
+      specularGlossiness({
+        diffuseTexture: { index: gltf.texture(rgbaPng([[RED, [0, 0, 0, 255]]])) },
+        specularGlossinessTexture: {
+          index: gltf.texture(
+            rgbaPng([
+              [
+                [9, 9, 9, 55],
+                [255, 200, 100, 255],
+              ],
+            ]),
+          ),
+        },
+      }),
+    );
+    expect(worstError(map.data, [...RED, 255, 200, 100, 255])).toBeLessThan(2);
+    expect([metalnessMap.data[2], metalnessMap.data[6], roughnessMap.data[1], roughnessMap.data[5]]).toEqual([
+      0, 255, 200, 0,
+    ]);
+  });
+
+  test("glass blends, more if it is smooth, and metal does not", async () => {
+    const glass = (metallicFactor, roughnessFactor, more) =>
+      materialOf((gltf) => ({
+        pbrMetallicRoughness: { metallicFactor, roughnessFactor },
+        extensions: { KHR_materials_transmission: { transmissionFactor: 1, ...more?.(gltf) } },
+      }));
+    expect(await glass(0, 0)).toMatchObject({ blending: "alpha", opacity: 0.25 });
+    expect(await glass(0, 1)).toMatchObject({ blending: "alpha", opacity: about(0.7) });
+    expect(await glass(1, 0)).toMatchObject({ blending: "opaque", opacity: 1 });
+    const { alphaMap } = await glass(0, 0, (gltf) => ({
+      transmissionTexture: { index: gltf.texture(rgbaPng([[RED, BLUE]])) },
+    }));
+    expect([alphaMap.data[1], alphaMap.data[5]]).toEqual([64, 255]);
+  });
+
+  test.each([
+    ["clearcoat", { clearcoatFactor: 1 }, { roughness: 0.5 }],
+    ["sheen", { sheenColorFactor: [1, 0, 0] }, { color: [0.25, 0, 1] }],
+    ["volume", { thicknessFactor: 1, attenuationDistance: 1, attenuationColor: [1, 1, 0.5] }, { color: [0, 0, 0.5] }],
+  ])("%s", async (name, extension, expected) => {
+    const json = {
+      pbrMetallicRoughness: { baseColorFactor: [0, 0, 1, 1] },
+      extensions: { [`KHR_materials_${name}`]: extension },
+    };
+    expect(await materialOf(json)).toMatchObject(expected);
+  });
+});

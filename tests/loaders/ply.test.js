@@ -1,0 +1,143 @@
+import { loadModel } from "rastile/loaders";
+import { describe, expect, test } from "vitest";
+import { plyFile } from "./binary-files.js";
+import { about, areasOf, cornersOf, expectError, loadFiles, loadText, summaryOf } from "./helpers.js";
+import { BLUE, RED, rgbaPng } from "./image-files.js";
+
+const XYZ = "float x, float y, float z";
+const RGB = "uchar red, uchar green, uchar blue";
+const INDICES = "list uchar int vertex_indices";
+const vertex = [XYZ, [0, 0, 0], [1, 0, 0], [1, 0.5, 0], [0.001, 0.5, 0]];
+const QUAD = { vertex, face: [INDICES, [[0, 1, 2, 3]]] };
+const TEXT = plyFile(QUAD).toString();
+const FORMATS = ["ascii", "binary_little_endian", "binary_big_endian"];
+
+const firstOf = async (elements, options) => (await loadModel(plyFile(elements, options))).children[0];
+
+test.each([
+  ["CRLF", TEXT.replaceAll("\n", "\r\n")],
+  ["CR alone", TEXT.replaceAll("\n", "\r")],
+  ["tabs and trailing spaces", TEXT.replaceAll(" ", "\t").replaceAll("\n", " \n")],
+  ["a BOM", `\ufeff${TEXT}`],
+  ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+  ["no last newline", TEXT.trimEnd()],
+  [".5 and 1e-3", TEXT.replaceAll("0.5", ".5").replace("0.001", "1e-3")],
+  ["comments of any kind", TEXT.replace("element face", "comment é end_header C:\\\nMade by hand\nelement face")],
+  ["big-endian", plyFile(QUAD, { format: "binary_big_endian" })],
+  ["binary with a CRLF header", plyFile(QUAD, { format: "binary_little_endian", newline: "\r\n" })],
+  [
+    "int list counts",
+    plyFile({ vertex, face: ["list int ushort vertex_index", [[0, 1, 2, 3]]] }, { format: FORMATS[1] }),
+  ],
+  ["faces first", plyFile({ face: QUAD.face, vertex })],
+  ...["\n", "\r\n"].map((newline) => [
+    `a first byte of 0x0A after ${JSON.stringify(newline)}, in an unknown element`,
+    plyFile({ notes: ["uchar a, list uchar double b", [0x0a, [1, 2]]], ...QUAD }, { format: FORMATS[1], newline }),
+  ]),
+])("%s gives the same as the clean file", async (_, file) => {
+  const clean = await loadText(TEXT);
+  expect(areasOf(clean.children[0]).map(({ z }) => z)).toEqual(about([0.25, 0.24975]));
+  expect(summaryOf(await loadText(file))).toEqual(summaryOf(clean));
+  expect(await loadFiles({ "A.PLY": file })).toMatchObject({ format: "ply" });
+});
+
+describe.each(FORMATS)("%s", (format) => {
+  test("no faces give points, with their colours, and without those that were missed", async () => {
+    const rows = [
+      [1, 2, 3, 255, 0, 188],
+      [NaN, NaN, NaN, 0, 0, 0],
+      [4, 5, 6, 0, 255, 0],
+    ];
+    const points = await firstOf({ vertex: [`${XYZ}, ${RGB}`, ...rows], face: [INDICES] }, { format });
+    expect(points.constructor.name).toBe("Points");
+    expect([...points.geometry.positions]).toEqual([1, 2, 3, 4, 5, 6]);
+    expect([...points.geometry.colors]).toEqual(about([1, 0, 0.5, 0, 1, 0], 2));
+  });
+
+  test("cut short anywhere, or claiming billions", async () => {
+    const file = plyFile(QUAD, { format });
+    for (let length = 4; length < file.length - 2; length += 3) {
+      await expectError(loadModel(file.subarray(0, length)), "invalid-file", /cut short/);
+    }
+    const boastful = Buffer.from(file.toString("latin1").replace("vertex 4", "vertex 4000000000"), "latin1");
+    await expectError(loadModel(boastful), "invalid-file", /cut short.*4000000000 of vertex/);
+  });
+
+  test("an index past the end is refused, with its place", () =>
+    expectError(
+      firstOf({ vertex, face: [INDICES, [[0, 1, 4]]] }, { format }),
+      "invalid-file",
+      /(line 15|byte \d+): face 0 refers to vertex 4, and there are 4/,
+    ));
+
+  test("the limits count vertices and triangles", async () => {
+    const load = (limits) => loadModel(plyFile(QUAD, { format }), { limits });
+    await load({ vertices: 4, triangles: 2 });
+    await expectError(load({ vertices: 3 }), "limit-exceeded", /limits\.vertices/);
+    await expectError(load({ triangles: 1 }), "limit-exceeded", /limits\.triangles/);
+  });
+});
+
+test.each([
+  ["float", [1, 0.7354, 0, 1], [1, 0.5, 0]],
+  ["float", [255, 188, 0, 255], [1, 0.5, 0]],
+  ["ushort", [65535, 48195, 0, 0], [1, 0.5, 0]],
+  ["uchar", [255, 188, 0, 51], [1, 0.5, 0, 0.2]],
+])("colours of %s %j are sRGB", async (type, color, expected) => {
+  const channels = ["red", "green", "blue", "alpha"].map((name) => `${type} ${name}`).join(", ");
+  const { geometry, material } = await firstOf({ vertex: [`${XYZ}, ${channels}`, [0, 0, 0, ...color]] });
+  expect([...geometry.colors]).toEqual(about(expected, 2));
+  expect(material.blending).toBe(expected.length === 4 ? "alpha" : "opaque");
+});
+
+test("normals and UVs", async () => {
+  const { geometry } = await firstOf({
+    vertex: [`float s, float t, ${XYZ}, float nx, float ny, float nz`, [7, 8, 0, 0, 0, 0, 1, 0]],
+  });
+  expect([...geometry.uvs, ...geometry.normals]).toEqual([7, 8, 0, 1, 0]);
+});
+
+test("a concave face is covered exactly", async () => {
+  const arrow = [XYZ, [0, 0, 0], [2, 1, 0], [4, 0, 0], [2, 3, 0]];
+  expect(areasOf(await firstOf({ ...QUAD, vertex: arrow })).map(({ z }) => z)).toEqual([2, 2]);
+});
+
+test("faces with their own colours, UVs and textures", async () => {
+  const face = [
+    `${INDICES}, list uchar float texcoord, int texnumber, ${RGB}`,
+    [[0, 1, 2], [1, 2, 3, 4, 5, 6], 1, 255, 0, 0],
+    [[0, 2, 3], [0, 0, 0, 0, 0, 0], 0, 0, 0, 255],
+  ];
+  const comment = "TextureFile gone.png\ncomment TextureFile My Scan.png";
+  const model = await loadFiles({
+    "a.ply": plyFile({ vertex, face }, { comment }),
+    "my scan.png": rgbaPng([[RED], [BLUE]]),
+  });
+  const [textured, plain] = model.children;
+  expect([...textured.geometry.uvs]).toEqual([1, 2, 3, 4, 5, 6]);
+  expect([...textured.material.map.data]).toEqual([...BLUE, ...RED]);
+  expect(cornersOf(plain, "colors")[2]).toEqual([0, 0, 1]);
+  expect(model.warnings).toEqual([expect.stringMatching(/gone\.png/)]);
+});
+
+test("strips and edges", async () => {
+  const tristrips = ["list int int vertex_indices", [[0, 1, 3, 2, -1, 1, 2, 3]]];
+  const model = await loadModel(
+    plyFile({ vertex, tristrips, edge: [`int vertex1, int vertex2, ${RGB}`, [2, 1, 0, 255, 0]] }),
+  );
+  const [mesh, lines] = model.children;
+  expect(areasOf(mesh).map(({ z }) => z)).toEqual(about([0.25, 0.25, 0.25], 3));
+  expect([...lines.geometry.positions, ...lines.geometry.colors]).toEqual([1, 0.5, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0]);
+});
+
+test.each([
+  ["1 0 0\n", "1 0\n", /line 12: expected a number, but the line ends/],
+  ["1 0.5", "1 0,5", /line 13: .*point, not a comma/],
+  ["1 0 0\n", "1 nan 0\n", /line 12: vertex 1 has NaN for y/],
+  ["float y", "real y", /line 6: expected a type .*"property real y"/],
+  ["ascii", "zip", /line 2: expected one of ascii/],
+  ["float x", "float w", /no vertices with x, y and z/],
+  ["ply", "obj", /is not PLY/],
+])("%j written as %j is refused", (right, wrong, message) =>
+  expectError(loadFiles({ "a.ply": TEXT.replace(right, wrong) }), "invalid-file", message),
+);

@@ -1,0 +1,102 @@
+import { loadModel } from "rastile/loaders";
+import { describe, expect, test } from "vitest";
+import { binaryStl, textStl } from "./binary-files.js";
+import { about, areasOf, cornersOf, expectError, loadFiles, loadText } from "./helpers.js";
+
+const TRIANGLES = [
+  [0, 0, 0, 1, 0, 0, 0, 0.5, 0],
+  [0, 0, 0, 0, 0.5, 0, 0, 0, -0.001],
+];
+const TEXT = textStl(TRIANGLES);
+
+async function expectTriangles(loading) {
+  const model = await loading;
+  expect(model).toMatchObject({ format: "stl", warnings: [] });
+  expect(model.children.flatMap((mesh) => cornersOf(mesh).flat())).toEqual(TRIANGLES.flat().map(Math.fround));
+  expect(model.children[0].geometry).toMatchObject({ normals: undefined, colors: undefined });
+  return model;
+}
+
+describe("text", () => {
+  test.each([
+    ["the clean file", TEXT],
+    ["CRLF", TEXT.replaceAll("\n", "\r\n")],
+    ["CR alone", TEXT.replaceAll("\n", "\r")],
+    ["tabs, indents and trailing spaces", TEXT.replaceAll(" ", "\t").replaceAll("\n", "  \n\n  ")],
+    ["a BOM", `\ufeff${TEXT}`],
+    ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+    ["no last newline", TEXT.trimEnd()],
+    [".5 and 1e-3", TEXT.replaceAll("0.5", ".5").replace("0.001", "1.0E-003")],
+    ["upper case", TEXT.toUpperCase()],
+    ["facets on one line", TEXT.replace(/\n(?!facet|endsolid)/g, " ")],
+    ["normals that are not numbers", TEXT.replaceAll("normal 0 0 0", "normal -1.#IND00 nan -nan(ind)")],
+    ["a name that ends in a backslash", TEXT.replace("part", "C:\\parts\\")],
+    ["zero bytes after its end", `${TEXT}\0\0\0`],
+  ])("%s", async (_, text) => {
+    await expectTriangles(loadText(text));
+    await expectTriangles(loadFiles({ "PART.STL": text }));
+  });
+
+  test("each solid is a mesh of its name", async () => {
+    const text = textStl([TRIANGLES[0]], "left wing") + textStl([], "empty") + textStl([TRIANGLES[1]], "#2");
+    expect((await expectTriangles(loadText(text))).children.map(({ name }) => name)).toEqual(["left wing", "#2"]);
+  });
+
+  test("a facet of four corners is two triangles", async () => {
+    const model = await loadText(textStl([[0, 0, 0, 1, 0, 0, 1, 1, 0]]).replace("endloop", "vertex 0 1 0\nendloop"));
+    expect(areasOf(model.children[0]).map(({ z }) => z)).toEqual([0.5, 0.5]);
+  });
+
+  test.each([
+    ["a missing vertex", TEXT.replace("vertex 1 0 0\n", ""), /line 7: the facet of line 2 has 2 of its 3 vertices/],
+    ["a missing number", TEXT.replace("1 0 0", "1 0"), /line 5: expected a number, but the line ends/],
+    ["a decimal comma", TEXT.replace("0.5", "0,5"), /line 6: .*point, not a comma/],
+    ["a strange word", TEXT.replace("endloop", "endlop"), /line 7: .*"endlop"/],
+    ["no triangles", textStl([]), /has no triangles/],
+    ["a web page", "<html>", /is not STL: it starts with "<html>"/],
+    ["nothing", "", /is not STL: it is empty/],
+  ])("%s is refused", (_, text, message) => expectError(loadFiles({ "a.stl": text }), "invalid-file", message));
+
+  test("cut short anywhere", async () => {
+    for (let length = 5; length < TEXT.indexOf("endsolid"); length++) {
+      await expectError(
+        loadText(TEXT.slice(0, length)),
+        "invalid-file",
+        /cut short|no triangles|expected a number|vertices/,
+      );
+    }
+  });
+});
+
+describe("binary", () => {
+  test.each(["", "solid part", "solid part\nfacet normal 0 0 0", "\xff\xfe", "ply "])("with the header %j", (header) =>
+    expectTriangles(loadModel(binaryStl(TRIANGLES, { header }))),
+  );
+
+  test.each([
+    ["bytes after its end", Buffer.concat([binaryStl(TRIANGLES, { header: "solid" }), Buffer.from("\r\n")])],
+    ["a count that was never filled in", binaryStl(TRIANGLES, { count: 0 })],
+    ["spaces for colours", binaryStl(TRIANGLES, { words: [0x2020, 0x2020] })],
+  ])("with %s", (_, bytes) => expectTriangles(loadFiles({ "a.stl": bytes })));
+
+  test.each([
+    ["VisCAM", { words: [0x8000 | (31 << 10), 0] }, [1, 0, 0, 1, 1, 1]],
+    ["Materialise", { header: "COLOR=\0\xff\0\xff", words: [31 << 10, 0x8000] }, [0, 0, 1, 0, 1, 0]],
+    ["Materialise, left blank", { header: "COLOR=\0\xff\0\xff" }, [0, 1, 0, 0, 1, 0]],
+  ])("the colours of %s", async (_, options, expected) => {
+    const colors = cornersOf((await loadModel(binaryStl(TRIANGLES, options))).children[0], "colors");
+    expect([...colors[2], ...colors[3]]).toEqual(about(expected));
+  });
+
+  test.each([
+    ["cut short", binaryStl(TRIANGLES, { header: "solid" }).subarray(0, -9), /byte 84: .*cut short.*2 triangles/],
+    ["billions of triangles", binaryStl(TRIANGLES, { count: 4e9 }), /cut short.*4000000000 triangles/],
+    ["NaN", binaryStl([TRIANGLES[0], Array(9).fill(NaN)]), /byte 134: a corner of triangle 2/],
+  ])("%s is refused", (_, bytes, message) => expectError(loadFiles({ "a.stl": bytes }), "invalid-file", message));
+});
+
+test.each([TEXT, binaryStl(TRIANGLES)])("the limits count triangles and their corners (%#)", async (file) => {
+  await loadText(file, { limits: { triangles: 2, vertices: 6 } });
+  await expectError(loadText(file, { limits: { triangles: 1 } }), "limit-exceeded", /limits\.triangles/);
+  await expectError(loadText(file, { limits: { vertices: 5 } }), "limit-exceeded", /limits\.vertices/);
+});
