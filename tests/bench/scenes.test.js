@@ -4,10 +4,10 @@ import { comparePictures } from "./pictures.js";
 import { describeScene, SCENES } from "./scenes/index.js";
 
 test.each(Object.keys(SCENES))("the scene %s follows from its seed alone", (name) => {
-  // Texels are hashed as bytes, which is far quicker than as text.
+  // Texels and points are hashed as bytes, which is far quicker than as text.
   const digest = (data) => createHash("sha1").update(data).digest("hex");
   const textOf = (seed) =>
-    JSON.stringify(describeScene(name, seed), (key, value) => (key === "data" ? digest(value) : value));
+    JSON.stringify(describeScene(name, seed), (_, value) => (ArrayBuffer.isView(value) ? digest(value) : value));
   const [first, again, other] = [1, 1, 2].map(textOf);
   expect(digest(again)).toBe(digest(first));
   expect(digest(other)).not.toBe(digest(first));

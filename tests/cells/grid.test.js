@@ -1,4 +1,4 @@
-import { CellGrid, Group, Material, Vec3 } from "rastile";
+import { CellGrid, Group, Material, raycast, Scene, Vec3 } from "rastile";
 import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../support/expectations.js";
 import { forAll } from "../support/property.js";
@@ -101,6 +101,9 @@ test("points, rays and bounds are in the world, wherever the grid is put", () =>
   expect(hit).toMatchObject({ cell: [6, 2, 2], behind: [7, 2, 2], blocker: { tag: "gate" } });
   expectClose([hit.distance, ...hit.point, ...hit.normal], [27, 115, 15, -42, 0, 0, 1]);
   expect(grid.raycast(grid.centerOf([2, 2, 2]), [0, 0, -5], 26)).toBe(null);
+  const found = raycast(new Scene().add(holder), grid.centerOf([2, 2, 2]), [0, 0, -5]);
+  expect(found.object).toBe(grid);
+  expectClose([found.distance, ...found.normal], [27, 0, 0, 1]);
 
   const centre = new Vec3(109, 7, -12);
   expectClose(grid.collideSphere(centre, 2), [0, 1, 0]);

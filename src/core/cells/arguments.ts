@@ -1,15 +1,9 @@
-// Checks of the points, cells and boxes that users hand in.
+// Checks of the cells and boxes that users hand in.
 import { checkInteger, checkNumber, refuse } from "../check.ts";
-import { toVec3, type Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toVec3, type Vec3Like } from "../math/vec3.ts";
 import { type CellBox, type CellMap, MAX_CELLS, MAX_SIDE, type Triple } from "./cell-map.ts";
 
 const AXES = ["x", "y", "z"];
-
-/** A copy, whose coordinates are finite. */
-export function toPoint(name: string, point: Vec3Like): Vec3 {
-  const copy = toVec3(point, name).clone();
-  return copy.toArray().every(Number.isFinite) ? copy : refuse(name, "three finite numbers", copy.toArray());
-}
 
 function toIntegers(name: string, vector: Vec3Like, min: readonly number[], max: readonly number[]): Triple {
   const coordinates = toVec3(vector, name).toArray();

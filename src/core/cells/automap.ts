@@ -2,11 +2,12 @@ import { assignOptions, checkInstance, checkPositive, refuse } from "../check.ts
 import { Geometry } from "../geometry/geometry.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toPoint } from "../queries/arguments.ts";
 import { type Camera, PerspectiveCamera } from "../scene/cameras.ts";
 import { Lines, type Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 import { Scene } from "../scene/scene.ts";
-import { checkReach, toPoint } from "./arguments.ts";
+import { checkReach } from "./arguments.ts";
 import { CellGrid, type CellInfo } from "./cell-grid.ts";
 import { type Blocker, lengthOf, offsetToCell, type Triple } from "./cell-map.ts";
 import { MeshBuilder } from "./mesh-builder.ts";
@@ -95,7 +96,7 @@ export class Automap {
 
   hasSeen(cell: Vec3Like | null): boolean {
     if (cell === null) return false;
-    const { x, y, z } = toPoint("cell", cell);
+    const { x, y, z } = toPoint(cell, "cell");
     return this.grid.map.contains(x, y, z) && this.#seen.has(this.grid.map.indexOf(x, y, z));
   }
 
@@ -121,7 +122,7 @@ export class Automap {
 
   /** Adds an arrowhead that points along its `forward` and never fades. Move, hide or dispose of it as any mesh. */
   addMarker(position: Vec3Like, color: Color = 0xffffff): Mesh {
-    const place = toPoint("position", position);
+    const place = toPoint(position, "position");
     const [tip, ...tail] = [
       [0, 0, -0.6],
       [-0.4, 0, 0.4],
@@ -152,7 +153,7 @@ export class Automap {
 
   /** Call it before the map is drawn. The lines catch up with what was seen and with the grid, and fade anew. */
   update(target: Vec3Like = this.target): this {
-    this.target.copy(toPoint("target", target));
+    this.target.copy(toPoint(target, "target"));
     if (this.#shownVersion !== this.grid.version) this.#redraw();
     const { worldPosition, worldRotation } = this.grid;
     const scale = this.#space().cellSide;

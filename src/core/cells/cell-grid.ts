@@ -4,11 +4,12 @@ import { Box3 } from "../math/box3.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { toDirection, toVec3, Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toPoint } from "../queries/arguments.ts";
 import { Camera } from "../scene/cameras.ts";
 import { Material } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { Producer, type Production, type Viewpoint } from "../scene/producer.ts";
-import { checkReach, toBox, toCell, toPoint, toSize } from "./arguments.ts";
+import { checkReach, toBox, toCell, toSize } from "./arguments.ts";
 import {
   type Blocker,
   boxOfCell,
@@ -189,7 +190,7 @@ export class CellGrid extends Producer {
   /** The blocker with the cell that is nearest to a point, whatever rock lies between. */
   blockerNear(point: Vec3Like, maxDistance = Infinity): Blocker | null {
     const space = this.#space();
-    const from = space.toCells(toPoint("point", point));
+    const from = space.toCells(toPoint(point, "point"));
     let [nearest, least]: [Blocker | null, number] = [null, checkReach("maxDistance", maxDistance) / space.cellSide];
     for (const [index, blocker] of this.map.seals) {
       const distance = lengthOf(offsetToCell(from, this.map.cellOf(index)));
@@ -210,7 +211,7 @@ export class CellGrid extends Producer {
 
   /** The cell that holds a point, or `null` outside the grid. */
   cellAt(point: Vec3Like): Triple | null {
-    const cell = this.#space().toCells(toPoint("point", point)).map(Math.floor) as Triple;
+    const cell = this.#space().toCells(toPoint(point, "point")).map(Math.floor) as Triple;
     return this.map.contains(...cell) ? cell : null;
   }
 
@@ -241,7 +242,7 @@ export class CellGrid extends Producer {
   /** The first wall or blocker that a ray meets from the front. */
   raycast(origin: Vec3Like, direction: Vec3Like, maxDistance = Infinity): CellHit | null {
     const [{ map }, space] = [this, this.#space()];
-    const [start, heading] = [toPoint("origin", origin), toDirection(direction, "direction")];
+    const [start, heading] = [toPoint(origin, "origin"), toDirection(direction, "direction")];
     checkReach("maxDistance", maxDistance);
     const trace = traceWalls(map, space.toCells(start), space.offsetToCells(heading), maxDistance);
     if (!trace) return null;
@@ -260,7 +261,7 @@ export class CellGrid extends Producer {
   /** Whether both points are in open cells, with no wall or blocker between them. */
   lineOfSight(a: Vec3Like, b: Vec3Like): boolean {
     const space = this.#space();
-    const ends = [space.toCells(toPoint("a", a)), space.toCells(toPoint("b", b))];
+    const ends = [space.toCells(toPoint(a, "a")), space.toCells(toPoint(b, "b"))];
     if (!ends.every((end) => this.map.isOpen(...(end.map(Math.floor) as Triple)))) return false;
     // Always from the same end, so that a line which grazes a corner gets one answer both ways.
     const [from, to] = ends.sort((p, q) => p[0] - q[0] || p[1] - q[1] || p[2] - q[2]);
@@ -283,8 +284,8 @@ export class CellGrid extends Producer {
    */
   moveSphere(centre: Vec3, radius: number, offset: Vec3Like): Vec3 | null {
     const space = this.#space();
-    const start = toPoint("centre", checkInstance("centre", centre, Vec3, "a Vec3, which is moved"));
-    const [inCells, step] = [space.toCells(start), space.offsetToCells(toPoint("offset", offset))];
+    const start = toPoint(checkInstance("centre", centre, Vec3, "a Vec3, which is moved"), "centre");
+    const [inCells, step] = [space.toCells(start), space.offsetToCells(toPoint(offset, "offset"))];
     const pushes = moveSphere(this.map, inCells, checkPositive("radius", radius) / space.cellSide, step);
     if (!pushes) centre.add(offset);
     else centre.copy(space.toWorld(inCells));

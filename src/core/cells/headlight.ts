@@ -11,12 +11,16 @@ import { SceneNode } from "../scene/node.ts";
  * scene.add(new Headlight(camera, { range: 30 }));
  */
 export class Headlight extends PointLight {
-  readonly carrier: SceneNode;
+  #carrier: SceneNode;
 
   constructor(carrier: SceneNode, options: PointLightOptions = {}) {
     super();
-    this.carrier = checkInstance("The carrier of a Headlight", carrier, SceneNode, "a camera or another node");
+    this.#carrier = checkInstance("The carrier of a Headlight", carrier, SceneNode, "a camera or another node");
     assignOptions(this, "Headlight", options, ["color", "intensity", "range", "falloff"]);
+  }
+
+  get carrier(): SceneNode {
+    return this.#carrier;
   }
 
   /** @internal */
@@ -27,5 +31,9 @@ export class Headlight extends PointLight {
   protected override cloneContent(): SceneNode {
     const { color, intensity, range, falloff } = this;
     return new Headlight(this.carrier, { color, intensity, range, falloff });
+  }
+
+  protected override relinkClone(copy: SceneNode, copies: ReadonlyMap<SceneNode | null, SceneNode>): void {
+    (copy as Headlight).#carrier = copies.get(this.#carrier) ?? this.#carrier;
   }
 }

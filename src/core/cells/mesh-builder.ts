@@ -4,10 +4,10 @@ import { type Color, toLinear } from "../math/color.ts";
 import { byteFromLinear } from "../math/srgb.ts";
 import { cos, sin } from "../math/trig.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toPoint } from "../queries/arguments.ts";
 import { Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 import { Texture } from "../scene/texture.ts";
-import { toPoint } from "./arguments.ts";
 import { WALL_CORNERS } from "./wall-chunks.ts";
 import { windOutward } from "./winding.ts";
 
@@ -56,7 +56,7 @@ export class MeshBuilder {
 
   /** Gives a number that stands for the point in `triangle` and `quad`. */
   vertex(point: Vec3Like): number {
-    return this.#vertices.push(toPoint("A vertex", point)) - 1;
+    return this.#vertices.push(toPoint(point, "A vertex")) - 1;
   }
 
   triangle(a: Corner, b: Corner, c: Corner, options: FaceOptions = {}): this {
@@ -126,7 +126,7 @@ export class MeshBuilder {
   #addLoose(kind: string, corners: Corner[], options: FaceOptions): this {
     const look = toLook(checkOptions(`MeshBuilder.${kind}`, options, FACE_OPTIONS));
     const points = corners.map((corner) => {
-      if (typeof corner !== "number") return toPoint(`A corner of a ${kind}`, corner);
+      if (typeof corner !== "number") return toPoint(corner, `A corner of a ${kind}`);
       const allowed = `a point, or the number of one of the ${this.#vertices.length} vertices`;
       return this.#vertices[corner] ?? refuse(`A corner of a ${kind}`, allowed, corner, "out-of-range");
     });
@@ -136,8 +136,8 @@ export class MeshBuilder {
 
   /** The faces lie in the unit cube around the origin. */
   #addSolid(faces: number[][][], center: Vec3Like, size: Vec3Like, options: FaceOptions): this {
-    const [look, middle] = [toLook(options), toPoint("center", center)];
-    const [width, height, depth] = [...toPoint("size", size)].map((length) => checkPositive("Each size", length));
+    const [look, middle] = [toLook(options), toPoint(center, "center")];
+    const [width, height, depth] = [...toPoint(size, "size")].map((length) => checkPositive("Each size", length));
     for (const face of faces) {
       const corners = face.map(([x, y, z]) => new Vec3(x * width, y * height, z * depth).add(middle));
       this.#faces.push({ ...look, corners, isLoose: false });

@@ -10,9 +10,8 @@ export type SavedTexture = Omit<TextureOptions, "data">;
 
 export function saveMaterial(material: Material, textures: Texture[]): SavedMaterial {
   const saved: SavedMaterial = {};
-  for (const name of Object.keys(RULES) as (keyof MaterialOptions)[]) {
-    const value = material[name];
-    const initial = name === "depthWrite" ? material.blending === "opaque" : RULES[name][0];
+  for (const [name, value] of Object.entries(material.options)) {
+    const [initial] = RULES[name as keyof MaterialOptions];
     if (value instanceof Texture) saved[name] = textures.indexOf(value);
     else if (JSON.stringify(value) !== JSON.stringify(initial)) saved[name] = value;
   }

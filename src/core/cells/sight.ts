@@ -5,13 +5,15 @@ import { type CellBox, type CellMap, lengthOf, type Triple } from "./cell-map.ts
 
 /** In cells. Corners are snapped to subpixels, so a wall may touch a pixel that it misses in theory. */
 const MARGIN = 1 / 64;
-const PLANE_COUNT = 5;
+const PLANE_COUNT = 6;
+/** It stands where the near plane would, since rays must be followed from the eye on. */
+const EYE_PLANE = 5;
 
 /** A camera's view, in cells. */
 export class Sight {
   /** The point that all its rays come from. An orthographic camera has none. */
   readonly eye: Triple | null;
-  /** The four sides and the far plane, as a, b, c, d with ax + by + cz + d >= 0 inside. */
+  /** The four sides, the far plane and the eye's, as a, b, c, d with ax + by + cz + d >= 0 inside. */
   readonly #planes = new Float64Array(4 * PLANE_COUNT);
   /** Holds the eye and the near plane's rectangle, between which nothing is drawn. */
   readonly #blindSpot = new Box3();
@@ -22,7 +24,7 @@ export class Sight {
       .multiply(new Mat4().compose(Vec3.ZERO, undefined, [cellSize, cellSize, cellSize]));
     const m = clipFromCells.elements;
     for (let plane = 0; plane < PLANE_COUNT; plane++) {
-      const [row, sign] = [plane >> 1, plane & 1 ? 1 : -1];
+      const [row, sign] = [plane >> 1, plane === EYE_PLANE ? 0 : plane & 1 ? 1 : -1];
       const [a, b, c, d] = [0, 4, 8, 12].map((column) => m[column + 3] + sign * m[column + row]);
       this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c])], 4 * plane);
     }

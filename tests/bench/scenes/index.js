@@ -8,11 +8,14 @@
 //   sun?        { direction, intensity }
 //   lamps?      a list of { position, color, intensity, range }, which fall off with the square of the distance
 //   objects     a list of { shape, material, position?, instances? }
-//     material    { color?, map?, opacity?, blending?, isUnlit? }
+//     material    { color?, map?, opacity?, blending?, isUnlit?, pointSize? }; with a point size, vertices are points
 //     instances   { matrices, colors? } or, if they move, { matricesByPose, colors? }
+//   cells?      { size, cellSize, edits }: a CellGrid, and { action, min, max, ...options } for each call that shapes it
+import { cavern } from "./cavern.js";
 import { city } from "./city.js";
 import { hall } from "./hall.js";
 import { knot } from "./knot.js";
+import { points } from "./points.js";
 import { Random } from "./random.js";
 import { slabs } from "./slabs.js";
 import { smoke } from "./smoke.js";
@@ -26,6 +29,8 @@ export const SCENES = {
   hall: { describe: hall, revision: 1 },
   city: { describe: city, revision: 1 },
   smoke: { describe: smoke, revision: 1 },
+  cavern: { describe: cavern, revision: 1 },
+  points: { describe: points, revision: 1 },
 };
 
 export function describeScene(name, seed) {

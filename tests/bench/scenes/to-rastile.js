@@ -1,5 +1,6 @@
 import {
   AmbientLight,
+  CellGrid,
   DirectionalLight,
   Geometry,
   InstancedMesh,
@@ -7,6 +8,7 @@ import {
   Mesh,
   PerspectiveCamera,
   PointLight,
+  Points,
   Scene,
   Texture,
 } from "rastile";
@@ -24,15 +26,27 @@ function toInstancedMesh(geometry, material, { matricesByPose, matrices = matric
   return mesh;
 }
 
-function toMeshes(objects) {
-  const toGeometry = onceEach((shape) => new Geometry(shape));
+function materialMaker() {
   const toTexture = onceEach((image) => new Texture(image));
-  const toMaterial = onceEach(({ map, isUnlit, ...options }) => {
+  return onceEach(({ map, isUnlit, ...options }) => {
     return new Material({ ...options, map: map && toTexture(map), shading: isUnlit ? "unlit" : "lambert" });
   });
+}
+
+export function toCellGrid({ edits, ...options }, toMaterial = materialMaker()) {
+  const grid = new CellGrid(options);
+  for (const { action, min, max, material, ...rest } of edits) {
+    grid[action](min, max, material ? { ...rest, material: toMaterial(material) } : rest);
+  }
+  return grid;
+}
+
+function toMeshes(objects) {
+  const toGeometry = onceEach((shape) => new Geometry(shape));
+  const toMaterial = materialMaker();
   return objects.map(({ shape, material, position, instances }) => {
     const parts = [toGeometry(shape), toMaterial(material)];
-    const mesh = instances ? toInstancedMesh(...parts, instances) : new Mesh(...parts);
+    const mesh = instances ? toInstancedMesh(...parts, instances) : new (material.pointSize ? Points : Mesh)(...parts);
     if (position) mesh.position = position;
     return mesh;
   });
@@ -48,9 +62,10 @@ function* toLights({ ambient, sun, lamps = [] }) {
 
 /** A stage: a scene, its camera, and `pose(index)`, which moves them. */
 export function toRastile(description) {
-  const { background, fog, lens, views, objects } = description;
+  const { background, fog, lens, views, objects, cells } = description;
   const meshes = toMeshes(objects);
   const scene = new Scene().add(...meshes, ...toLights(description));
+  if (cells) scene.add(toCellGrid(cells));
   scene.background = background;
   scene.fog = fog && { color: background, ...fog };
   const camera = new PerspectiveCamera(lens);

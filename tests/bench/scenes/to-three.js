@@ -1,15 +1,30 @@
+import { Material } from "rastile";
 import * as THREE from "three";
 import { onceEach } from "./once-each.js";
+import { toCellGrid } from "./to-rastile.js";
 
 /** three.js needs this many times rastile's intensity for the same brightness. */
 const INTENSITY_SCALE = Math.PI;
 
-function buildGeometry({ positions, normals, uvs, indices }) {
-  return new THREE.BufferGeometry()
-    .setAttribute("position", new THREE.Float32BufferAttribute(positions, 3))
-    .setAttribute("normal", new THREE.Float32BufferAttribute(normals, 3))
-    .setAttribute("uv", new THREE.Float32BufferAttribute(uvs, 2))
-    .setIndex(indices);
+function buildGeometry({ positions, normals, uvs, colors, indices }) {
+  const geometry = new THREE.BufferGeometry().setIndex(indices ? [...indices] : null);
+  for (const [name, values] of Object.entries({ position: positions, normal: normals, uv: uvs, color: colors })) {
+    if (values) geometry.setAttribute(name, new THREE.Float32BufferAttribute(values, name === "uv" ? 2 : 3));
+  }
+  if (indices && !normals) geometry.computeVertexNormals();
+  return geometry;
+}
+
+/** The very walls that rastile draws, as an object for each chunk and material, which three.js culls and sorts. */
+function wallsOf(cells) {
+  const descriptions = new Map();
+  const standIn = onceEach((description) => {
+    const material = new Material();
+    descriptions.set(material, description);
+    return material;
+  });
+  const { parts } = toCellGrid(cells, standIn).produce({ culls: false });
+  return parts.map(({ geometry, material }) => ({ shape: geometry, material: descriptions.get(material) }));
 }
 
 /** Sampled as rastile does by default: repeating, and bilinear in the nearest mip. */
@@ -23,7 +38,8 @@ function buildTexture({ width, height, data }) {
   return texture;
 }
 
-function buildMaterial({ color = 0xffffff, opacity = 1, blending, isUnlit }, map) {
+function buildMaterial({ color = 0xffffff, opacity = 1, blending, isUnlit, pointSize }, map) {
+  if (pointSize) return new THREE.PointsMaterial({ color, size: pointSize, sizeAttenuation: false });
   const Kind = isUnlit ? THREE.MeshBasicMaterial : THREE.MeshLambertMaterial;
   const material = new Kind({ color, map, opacity, transparent: Boolean(blending), depthWrite: !blending });
   if (blending === "additive") material.blending = THREE.AdditiveBlending;
@@ -50,7 +66,9 @@ function toMeshes(objects) {
   const toMaterial = onceEach((material) => buildMaterial(material, material.map ? toTexture(material.map) : null));
   return objects.map(({ shape, material, position, instances }) => {
     const parts = [toGeometry(shape), toMaterial(material)];
-    const mesh = instances ? toInstancedMesh(...parts, instances) : new THREE.Mesh(...parts);
+    const Kind = material.pointSize ? THREE.Points : THREE.Mesh;
+    const mesh = instances ? toInstancedMesh(...parts, instances) : new Kind(...parts);
+    if (shape.colors) mesh.material.vertexColors = true;
     if (position) mesh.position.fromArray(position);
     return mesh;
   });
@@ -70,8 +88,8 @@ function* toLights({ ambient, sun, lamps = [] }) {
 
 /** A stage: a scene, its camera, and `pose(index)`, which moves them. */
 export function toThree(description, aspect) {
-  const { background, fog, lens, views, objects } = description;
-  const meshes = toMeshes(objects);
+  const { background, fog, lens, views, objects, cells } = description;
+  const meshes = toMeshes([...objects, ...(cells ? wallsOf(cells) : [])]);
   const scene = new THREE.Scene().add(...meshes, ...toLights(description));
   scene.background = new THREE.Color(background);
   if (fog) scene.fog = new THREE.Fog(background, fog.near, fog.far);
