@@ -7,6 +7,7 @@ import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
 import { FrameGraph } from "./charts.ts";
 import { fileScene } from "./file-scene.ts";
+import { LongTasks } from "./long-tasks.ts";
 import { measure } from "./measure.ts";
 import { Results } from "./results.ts";
 import { LIGHTINGS, type Lighting, Rig } from "./rig.ts";
@@ -25,6 +26,7 @@ class BenchmarkPage {
   readonly #controls: OrbitControls;
   readonly #graph: FrameGraph;
   readonly #results: Results;
+  readonly #longTasks: LongTasks;
   readonly #timeline = new Timeline();
   readonly #toolbar = new Toolbar({
     chooseScene: (index) => this.#enqueue(() => this.#showScene(this.#scenes[index])),
@@ -48,6 +50,9 @@ class BenchmarkPage {
     this.#graph = context.own(new FrameGraph());
     this.#results = context.own(new Results());
     this.#controls = context.own(new OrbitControls(this.#rig.camera, stage.canvas, { maxDistance: 1000 }));
+    this.#longTasks = context.own(new LongTasks());
+    this.#graph.element.querySelector("figcaption")?.append(this.#longTasks.element);
+    stage.pane.on("change", () => this.#longTasks.reset());
     viewport.append(this.#results.element);
     viewport.before(this.#toolbar.element);
     viewport.after(element("footer", {}, this.#graph.element, this.#timeline.element));
@@ -107,11 +112,13 @@ class BenchmarkPage {
     this.#toolbar.showScenes(this.#scenes, scene);
     this.#toolbar.showLoad(load);
     await this.#ensureLevels();
+    this.#longTasks.reset();
   }
 
   #setLoad(load: number): void {
     this.#rig.load = load;
     this.#toolbar.showLoad(load);
+    this.#longTasks.reset();
   }
 
   async #ensureLevels(): Promise<void> {

@@ -1,5 +1,6 @@
 import { element } from "../gallery/dom.ts";
-import { type Row, saveFile, toCsv } from "./save.ts";
+import { download } from "../gallery/files.ts";
+import { type Row, toCsv } from "./save.ts";
 
 interface Figure {
   element: HTMLElement;
@@ -66,8 +67,10 @@ export class Results {
     if (!this.#options) return;
     const { title, conditions } = this.#options;
     const name = `rastile-${title.toLowerCase().replaceAll(" ", "-")}`;
-    if (format === "CSV")
-      saveFile(`${name}.csv`, "text/csv", toCsv(this.#rows.map((row) => ({ ...row, ...conditions }))));
-    else saveFile(`${name}.json`, "application/json", JSON.stringify({ ...conditions, results: this.#rows }, null, 2));
+    const text =
+      format === "CSV"
+        ? toCsv(this.#rows.map((row) => ({ ...row, ...conditions })))
+        : JSON.stringify({ ...conditions, results: this.#rows }, null, 2);
+    download(`${name}.${format.toLowerCase()}`, new Blob([text]));
   }
 }

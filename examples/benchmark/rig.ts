@@ -1,5 +1,6 @@
 import {
   AmbientLight,
+  CellGrid,
   DirectionalLight,
   Group,
   type Material,
@@ -73,7 +74,9 @@ export class Rig {
     workload.animate(0);
     this.scene.add(workload.root);
     this.#shadings.clear();
-    workload.root.traverse((node) => node instanceof Mesh && this.#shadings.set(node.material, node.material.shading));
+    workload.root.traverse((node) => {
+      if (node instanceof Mesh || node instanceof CellGrid) this.#shadings.set(node.material, node.material.shading);
+    });
     this.lighting = this.#lighting;
     this.resetCamera();
   }

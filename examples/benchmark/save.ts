@@ -1,5 +1,3 @@
-import { element } from "../gallery/dom.ts";
-
 export type Row = Record<string, string | number | boolean | null>;
 
 /** Text is quoted, and gets an apostrophe where a spreadsheet would take it for a formula: it may be a file's name. */
@@ -12,8 +10,4 @@ export function toCsv(rows: readonly Row[]): string {
   const columns = Object.keys(rows[0]);
   const lines = rows.map((row) => columns.map((column) => csvField(row[column])).join());
   return `${[columns.join(), ...lines].join("\r\n")}\r\n`;
-}
-
-export function saveFile(name: string, type: string, text: string): void {
-  element("a", { download: name, href: `data:${type};charset=utf-8,${encodeURIComponent(text)}` }).click();
 }

@@ -15,7 +15,7 @@ export function paint(size: number, colorAt: (u: number, v: number) => Rgb, samp
 }
 
 /** How far a point of the unit square is from its nearest side. */
-const inset = (u: number, v: number): number => Math.min(u, v, 1 - u, 1 - v);
+export const inset = (u: number, v: number): number => Math.min(u, v, 1 - u, 1 - v);
 
 /** Four slabs of slate, light and dark. It repeats. */
 export function floorTexture(): Texture {
