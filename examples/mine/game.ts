@@ -1,0 +1,207 @@
+// The rules: reach the reactor, destroy it, and get back to the hangar.
+import {
+  AmbientLight,
+  Automap,
+  type Blocker,
+  boxGeometry,
+  type CellGrid,
+  Glow,
+  Group,
+  Headlight,
+  type Material,
+  Mesh,
+  type PerspectiveCamera,
+  Pose,
+  Scene,
+  Vec3,
+} from "rastile";
+import { CORE, DRONE, Enemy } from "./enemy.ts";
+import { CAVE_IN, type Cell, DRONES, FIELD_TAG, LAMPS, REACTOR, START } from "./level.ts";
+import { crystalModel, droneModel, lamp, reactorModel } from "./models.ts";
+import { type Gun, Shots, type Target } from "./shots.ts";
+import { Sparks } from "./sparks.ts";
+
+export const SHIP_RADIUS = 1;
+export const HAZE = 0x05060a;
+const FULL_SHIELD = 100;
+const HIT_DAMAGE = 8;
+const PICKUP_SHIELD = 20;
+const PICKUP_REACH = 4;
+const RELOAD_SECONDS = 0.16;
+const SECONDS_PER_ROCK = 0.22;
+const DOOR_SECONDS = 0.9;
+const HANGAR_REACH = 14;
+
+export interface GameEvents {
+  say(message: string): void;
+  /** From 0 to 1. */
+  shake(strength: number): void;
+  hurt(): void;
+}
+
+export class Game {
+  readonly grid: CellGrid;
+  readonly scene = new Scene();
+  readonly automap: Automap;
+  readonly headlight: Headlight;
+  readonly ambient = new AmbientLight({ color: 0xb0c0ff });
+  readonly enemies = new Set<Enemy>();
+  shield = FULL_SHIELD;
+  stage: "attack" | "escape" | "won" = "attack";
+  readonly #camera: PerspectiveCamera;
+  readonly #rubble: Material;
+  readonly #events: GameEvents;
+  readonly #sparks = new Sparks();
+  readonly #shots: Shots;
+  readonly #pickups = new Group();
+  readonly #home: Pose;
+  readonly #ship: Target;
+  readonly #cannon: Gun = {
+    color: 0x50ff90,
+    speed: 70,
+    targets: () => this.enemies,
+    onWall: ({ blocker }) => blocker && blocker.tag !== FIELD_TAG && this.#open(blocker),
+  };
+  readonly #enemyGun: Gun = { color: 0xff5028, speed: 26, targets: () => [this.#ship] };
+  readonly #looseRocks = [...CAVE_IN.cells];
+  /** Until the next rock falls. It is `Infinity` before the cave-in starts. */
+  #rockSeconds = Infinity;
+  #reload = 0;
+  #barrel = 1;
+
+  /** The grid may be any saved map: what has no open cell there is left out. */
+  constructor(grid: CellGrid, camera: PerspectiveCamera, rubble: Material, events: GameEvents) {
+    this.grid = grid;
+    this.#camera = camera;
+    this.#rubble = rubble;
+    this.#events = events;
+    this.#shots = new Shots(grid, this.#sparks);
+    this.#ship = { position: camera.position, radius: SHIP_RADIUS, hit: () => this.#takeHit() };
+    this.headlight = new Headlight(camera, { color: 0xfff2dc, range: 44 });
+    this.automap = new Automap(grid, {
+      color: ({ blocker, tint }) => (blocker ? (blocker.tag === FIELD_TAG ? "cyan" : "orange") : (tint ?? "white")),
+    });
+    this.automap.scene.background = HAZE;
+    this.scene.background = HAZE;
+    this.scene.add(grid, this.headlight, this.ambient, this.#sparks.root, this.#shots.root, this.#pickups);
+    this.#populate();
+    this.#home = new Pose({ position: new Vec3(0.5, 0.5, 0.5).add(START).scale(grid.cellSize) });
+    grid.collideSphere(this.#home.position, SHIP_RADIUS);
+    this.#home.applyTo(camera);
+  }
+
+  get objective(): string {
+    const blocker = this.grid.blockerNear(this.#camera.position, 3 * this.grid.cellSize);
+    if (blocker) return blocker.tag === FIELD_TAG ? "The reactor feeds this field" : "Shoot the door to open it";
+    return { attack: "Find and destroy the reactor", escape: "Get back to the hangar", won: "Mine cleared" }[
+      this.stage
+    ];
+  }
+
+  update(dt: number, isFiring: boolean): void {
+    const { position } = this.#camera;
+    this.#reload -= dt;
+    if (isFiring && this.#reload <= 0) this.#fire();
+    this.#shots.update(dt);
+    this.#sparks.update(dt);
+    for (const enemy of this.enemies) {
+      if (enemy.hitPoints <= 0) this.#destroy(enemy);
+      else if (enemy.update(dt, this.grid, position)) this.#shots.fire(this.#enemyGun, enemy.position, position);
+    }
+    for (const pickup of [...this.#pickups.children]) {
+      pickup.rotation.y += 3 * dt;
+      if (pickup.position.distance(position) > PICKUP_REACH) continue;
+      this.shield = Math.min(this.shield + PICKUP_SHIELD, FULL_SHIELD);
+      pickup.dispose();
+    }
+    this.#caveIn(dt);
+    if (this.stage === "escape" && position.distance(this.#home.position) < HANGAR_REACH) {
+      this.stage = "won";
+      this.#events.say("You made it out");
+    }
+  }
+
+  dispose(): void {
+    this.scene.dispose();
+    this.automap.dispose();
+  }
+
+  #populate(): void {
+    const { grid, scene } = this;
+    for (const { cell, color, range } of LAMPS.filter(({ cell }) => grid.isOpen(cell))) {
+      const node = lamp(color, range * grid.cellSize, 4).add(crystalModel(color, 0.45));
+      scene.add(Object.assign(node, { position: grid.centerOf(cell) }));
+    }
+    const drone = droneModel();
+    const enlist = (cell: Cell, build: () => Mesh, kind = DRONE): void => {
+      if (!grid.isOpen(cell)) return;
+      const enemy = new Enemy(build(), kind, grid.centerOf(cell));
+      this.enemies.add(enemy);
+      scene.add(enemy.mesh);
+    };
+    for (const cell of DRONES) enlist(cell, () => drone.clone());
+    enlist(REACTOR, reactorModel, CORE);
+    drone.dispose();
+  }
+
+  /** The two barrels take turns, and both aim at what is under the crosshair. */
+  #fire(): void {
+    const pose = new Pose().copy(this.#camera);
+    const aim = pose.clone().move([0, 0, -40]).position;
+    this.#shots.fire(this.#cannon, pose.move([0.55 * this.#barrel, -0.4, -0.6]).position, aim);
+    this.#barrel = -this.#barrel;
+    this.#reload = RELOAD_SECONDS;
+  }
+
+  /** The cells open at once, and boxes that look just like them slide up into the rock. */
+  #open(blocker: Blocker): void {
+    const { grid } = this;
+    const cells = grid.cellsOf(blocker);
+    const rise = new Set(cells.map(([, y]) => y)).size * grid.cellSize;
+    // A little smaller than a cell, so that no side lies in a wall.
+    const [width, height, depth] = [0, 1, 2].map(() => 0.998 * grid.cellSize);
+    const block = boxGeometry({ width, height, depth });
+    const slab = new Group();
+    for (const cell of cells)
+      slab.add(Object.assign(new Mesh(block, blocker.material), { position: grid.centerOf(cell) }));
+    this.#sparks.add(slab, DOOR_SECONDS, (share) => slab.position.set(0, rise * share * share, 0));
+    grid.unseal(blocker);
+    this.#events.say(`The ${blocker.tag || "door"} opens`);
+  }
+
+  #destroy(enemy: Enemy): void {
+    this.enemies.delete(enemy);
+    enemy.mesh.dispose();
+    this.#sparks.burst(enemy.position, 0xffa040, 3.5 * enemy.radius);
+    this.#events.shake(enemy.kind === CORE ? 1 : 0.25);
+    if (enemy.kind === CORE) {
+      this.stage = "escape";
+      this.grid.unseal(FIELD_TAG);
+      this.#events.say("Reactor down. The east tunnel is open");
+    } else {
+      const pickup = crystalModel(0x60b0ff, 0.6).add(new Glow({ color: 0x3070ff, size: 3 }));
+      this.#pickups.add(Object.assign(pickup, { position: enemy.position }));
+    }
+  }
+
+  #takeHit(): void {
+    this.shield -= HIT_DAMAGE;
+    this.#events.hurt();
+  }
+
+  #caveIn(dt: number): void {
+    const { grid } = this;
+    const isPast = this.#camera.position.z < CAVE_IN.triggerZ * grid.cellSize;
+    if (isPast && this.#rockSeconds === Infinity && this.#looseRocks.some((cell) => grid.isOpen(cell))) {
+      this.#rockSeconds = 0;
+      this.#events.say("Cave-in behind you!");
+    }
+    this.#rockSeconds -= dt;
+    const cell = this.#rockSeconds <= 0 && this.#looseRocks.shift();
+    if (!cell || !grid.isOpen(cell)) return;
+    grid.solidify(cell, { material: this.#rubble });
+    this.#sparks.burst(grid.centerOf(cell).add([0, 0, -grid.cellSize]), 0x806848, 4);
+    this.#events.shake(0.7);
+    this.#rockSeconds = SECONDS_PER_ROCK;
+  }
+}
