@@ -12,6 +12,14 @@ import { applyPeepholes } from "./peephole.js";
 import { recordViews } from "./records.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const KERNELS = "src/core/kernels";
+
+/** They share one memory, so each has a `pool` of its own for vector constants, below the tables of constants.ts. */
+const MODULES = {
+  kernels: { entry: "index.ts", pool: [1024, 14336], records: "records", views: "records" },
+  antialias: { entry: "effects/antialias.ts", pool: [14336, 15360], records: "effects/records", views: "pass-records" },
+  looks: { entry: "effects/looks.ts", pool: [15360, 16384] },
+};
 
 function write(path, text) {
   mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -23,9 +31,9 @@ function readKernel(name, folder) {
   return existsSync(path) ? expandHints(readFileSync(path, "utf8")) : null;
 }
 
-async function compileKernels() {
+async function compileKernels(entry, records) {
   const output = {};
-  const flags = `src/core/kernels/index.ts --textFile kernels.wat -O3 --noAssert --runtime stub --use abort= --disableWarning 112 --disableWarning 201
+  const flags = `${entry} --textFile kernels.wat -O3 --noAssert --runtime stub --use abort= --disableWarning 112 --disableWarning 201
     --enable simd,threads --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 65536`;
   const { error } = await asc.main([...flags.split(/\s+/), "--baseDir", root], {
     stderr: process.stderr,
@@ -34,7 +42,7 @@ async function compileKernels() {
     transforms: [
       class {
         afterCompile() {
-          output.views = recordViews(this.program);
+          if (records) output.views = recordViews(this.program, records);
         }
       },
     ],
@@ -70,13 +78,17 @@ async function bundleWorker(platform) {
   );
 }
 
-const { text, views } = await compileKernels();
-const binary = assemble(applyPeepholes(text));
-// The import is "env", "memory", its kind (2), and then the flags: has a maximum (1), is shared (2).
-const flagsAt = binary.indexOf("\x03env\x06memory\x02\x03", 0, "latin1") + 12;
-write("src/core/generated/records.ts", views);
-write(
-  "src/core/generated/kernels.ts",
-  `export const KERNELS_BASE64: string = "${binary.toString("base64")}";\nexport const MEMORY_FLAGS_AT = ${flagsAt};\n`,
-);
+async function buildModule(name, { entry, pool, records, views }) {
+  const output = await compileKernels(`${KERNELS}/${entry}`, records && `${KERNELS}/${records}`);
+  const binary = assemble(applyPeepholes(output.text, pool));
+  // The import is "env", "memory", its kind (2), and then the flags: has a maximum (1), is shared (2).
+  const flagsAt = binary.indexOf("\x03env\x06memory\x02\x03", 0, "latin1") + 12;
+  if (records) write(`src/core/generated/${views}.ts`, output.views);
+  write(
+    `src/core/generated/${name}.ts`,
+    `export const KERNELS_BASE64: string = "${binary.toString("base64")}";\nexport const MEMORY_FLAGS_AT = ${flagsAt};\n`,
+  );
+}
+
+for (const [name, module] of Object.entries(MODULES)) await buildModule(name, module);
 await Promise.all(["browser", "node"].map(bundleWorker));

@@ -1,9 +1,5 @@
 // Rewrites of the compiled kernels, in their text form, that let the source stay plain and still suit V8.
 
-/** Vector constants live here in memory, below the tables of src/core/kernels/constants.ts. */
-const POOL_START = 1024;
-const POOL_END = 16384;
-
 /** `splat(record.field)` is one load that broadcasts, where V8 would load, move between register files and shuffle. */
 function fuseLoads(text) {
   return text
@@ -16,20 +12,21 @@ function fuseLoads(text) {
  * V8 builds a vector constant from two 64-bit immediates at every use, even inside a loop. A load is a quarter of
  * the work. Each thread's instance writes the same bytes to the pool again, which harms none that is running.
  */
-function poolConstants(text) {
+function poolConstants(text, [start, end]) {
   const addresses = new Map();
   const loads = text.replace(/v128\.const i32x4((?: 0x[0-9a-f]{8}){4})/g, (instruction, lanes) => {
     if (/^( 0x0{8})+$|^( 0xf{8})+$/.test(lanes)) return instruction;
-    if (!addresses.has(lanes)) addresses.set(lanes, POOL_START + 16 * addresses.size);
+    if (!addresses.has(lanes)) addresses.set(lanes, start + 16 * addresses.size);
     return `i32.const 0 v128.load offset=${addresses.get(lanes)}`;
   });
-  if (POOL_START + 16 * addresses.size > POOL_END) throw new Error("The kernels have too many vector constants");
+  if (start + 16 * addresses.size > end) throw new Error("The kernels have too many vector constants");
   const words = Uint32Array.from([...addresses.keys()].join("").trim().split(" "), Number);
   const bytes = Buffer.from(words.buffer).toString("hex").replace(/../g, "\\$&");
-  return loads.replace(/\)\s*$/, () => `(data (i32.const ${POOL_START}) "${bytes}"))`);
+  return loads.replace(/\)\s*$/, () => `(data (i32.const ${start}) "${bytes}"))`);
 }
 
-export function applyPeepholes(text) {
+/** `pool` is the range of addresses in which the module may keep its vector constants. */
+export function applyPeepholes(text, pool) {
   if (text.includes("(data ")) throw new Error("The kernels have static data, which all threads would share");
-  return poolConstants(fuseLoads(text));
+  return poolConstants(fuseLoads(text), pool);
 }

@@ -1,4 +1,4 @@
-// Turns the classes of src/core/kernels/records.ts into TypeScript views, with the offsets that the compiler chose.
+// Turns the classes of a records.ts into TypeScript views, with the offsets that the compiler chose.
 
 const SCALARS = { u8: "Uint8", i32: "Int32", u32: "Uint32", f32: "Float32", f64: "Float64" };
 
@@ -30,9 +30,9 @@ function viewClass(record) {
 }`;
 }
 
-/** `program` is the AssemblyScript compiler's. */
-export function recordViews(program) {
-  const file = program.filesByName.get("src/core/kernels/records");
+/** `program` is the AssemblyScript compiler's, and `path` has no extension. */
+export function recordViews(program, path) {
+  const file = program.filesByName.get(path);
   const records = [...file.exports.values()].map((prototype) => program.resolver.resolveClass(prototype, null));
   const header = 'import { RecordView, writeVector } from "../memory/record-view.ts";';
   return `${[header, ...records.map(viewClass)].join("\n\n")}\n`;

@@ -1,0 +1,28 @@
+// Numbers that the passes' kernels and the TypeScript side agree on. This file compiles as both languages.
+
+/** The routines of antialias.ts. */
+export enum AntialiasRoutine {
+  Resolve,
+  MeasureLuma,
+  SmoothEdges,
+}
+
+/** The routines of looks.ts. */
+export enum LookRoutine {
+  GatherGlow,
+  ShrinkGlow,
+  SpreadGlow,
+  AddGlow,
+  Vignette,
+  Grade,
+  Fringe,
+  Scanlines,
+  Retro,
+}
+
+/** A row of luma has this many spare bytes at each end, so that a vector may reach past them. */
+export const LUMA_MARGIN = 16;
+/** A texel of the finest level of glow covers this many pixels each way. */
+export const GLOW_SCALE = 4;
+/** Bytes of a texel of glow: four floats. */
+export const GLOW_BYTES = 16;

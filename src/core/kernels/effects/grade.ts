@@ -1,0 +1,31 @@
+// Colour grading: a curve for each channel, and then saturation.
+import { dot3, splat } from "../support/simd";
+import { ALPHA, channelOf, lerp, pixelAt, quadAt, quadOf, setPixel, setQuad, sourceRow, targetRow } from "./image";
+import { GradeSettings, Pass } from "./records";
+
+export function gradeRow(pass: Pass, y: i32): void {
+  const settings = changetype<GradeSettings>(pass.settings);
+  const curves = settings.curves;
+  const source = sourceRow(pass, y);
+  const target = targetRow(pass, y);
+  const width = pass.width;
+  for (let x = 0; x < width; x++) {
+    const pixel = pixelAt(source, x);
+    const red: u32 = load<u8>(curves + (pixel & 0xff));
+    const green: u32 = load<u8>(curves + ((pixel >> 8) & 0xff), 256);
+    const blue: u32 = load<u8>(curves + ((pixel >> 16) & 0xff), 2 * 256);
+    setPixel(target, x, red | (green << 8) | (blue << 16) | (pixel & ALPHA));
+  }
+  if (settings.saturation === 1) return;
+  const saturation = splat(settings.saturation);
+  for (let x = 0; x < width; x += 4) {
+    const quad = quadAt(target, x);
+    const red = channelOf(quad, 0);
+    const green = channelOf(quad, 8);
+    const blue = channelOf(quad, 16);
+    // The luma of Rec. 709.
+    const grey = dot3(red, green, blue, splat(0.2126), splat(0.7152), splat(0.0722));
+    const graded = quadOf(lerp(grey, red, saturation), lerp(grey, green, saturation), lerp(grey, blue, saturation), quad);
+    setQuad(target, x, width, graded);
+  }
+}

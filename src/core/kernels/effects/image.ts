@@ -1,0 +1,102 @@
+// What the passes share: rows of a pass's pictures, and pixels four at a time.
+import { choose, greater, lesser, minus, mulAdd, rounded, splat, splatInt, toFloats } from "../support/simd";
+import { Pass } from "./records";
+
+export const ALPHA: i32 = 0xff << 24;
+
+// @inline
+export function clamp(value: i32, last: i32): i32 {
+  return min(max(value, 0), last);
+}
+
+/** Rows beyond the picture repeat its edge. */
+// @inline
+export function sourceRow(pass: Pass, y: i32): usize {
+  return pass.source + 4 * usize(clamp(y, pass.sourceHeight - 1) * pass.sourceWidth);
+}
+
+// @inline
+export function targetRow(pass: Pass, y: i32): usize {
+  return pass.target + 4 * usize(y * pass.width);
+}
+
+/** The pixels from `x` on. Beyond the row's end, they are whatever follows it. */
+// @inline
+export function quadAt(row: usize, x: i32): v128 {
+  return v128.load(row + (usize(x) << 2));
+}
+
+// @inline
+export function pixelAt(row: usize, x: i32): u32 {
+  return load<u32>(row + (usize(x) << 2));
+}
+
+// @inline
+export function setPixel(row: usize, x: i32, pixel: u32): void {
+  store<u32>(row + (usize(x) << 2), pixel);
+}
+
+/** Like `quadAt`, but pixels beyond the row repeat its ends. */
+// @inline
+export function clampedQuadAt(row: usize, x: i32, width: i32): v128 {
+  if (x >= 0 && x + 4 <= width) return quadAt(row, x);
+  const last = width - 1;
+  const left = pixelAt(row, clamp(x, last));
+  const right = pixelAt(row, clamp(x + 3, last));
+  return i32x4(left, pixelAt(row, clamp(x + 1, last)), pixelAt(row, clamp(x + 2, last)), right);
+}
+
+/** Writes nothing past the row's end, since the next row may be another thread's. */
+// @inline
+export function setQuad(row: usize, x: i32, width: i32, quad: v128): void {
+  const address = row + (usize(x) << 2);
+  if (x + 4 <= width) {
+    v128.store(address, quad);
+  } else {
+    v128.store32_lane(address, quad, 0);
+    if (x + 1 < width) v128.store32_lane(address + 4, quad, 1);
+    if (x + 2 < width) v128.store32_lane(address + 8, quad, 2);
+  }
+}
+
+/** One channel of each pixel, as floats up to 255. Red is at a `shift` of 0, and alpha at 24. */
+// @inline
+export function channelOf(quad: v128, shift: i32): v128 {
+  return toFloats(v128.and(i32x4.shr_u(quad, shift), splatInt(0xff)));
+}
+
+/** The reverse of `channelOf`, with the other channels 0. */
+// @inline
+export function asChannel(values: v128, shift: i32): v128 {
+  return i32x4.shl(rounded(lesser(splat(255), greater(splat(0), values))), shift);
+}
+
+/** Pixels from floats up to 255, with the alphas of the pixels `original`. */
+// @inline
+export function quadOf(red: v128, green: v128, blue: v128, original: v128): v128 {
+  const color = v128.or(v128.or(asChannel(red, 0), asChannel(green, 8)), asChannel(blue, 16));
+  return choose(splatInt(ALPHA), original, color);
+}
+
+/** The centres of the pixels from `x` on. */
+// @inline
+export function centersFrom(x: i32): v128 {
+  return f32x4.add(splat(f32(x)), f32x4(0.5, 1.5, 2.5, 3.5));
+}
+
+// @inline
+export function lerp(from: v128, to: v128, amount: v128): v128 {
+  return mulAdd(minus(to, from), amount, from);
+}
+
+/** From the pixels `from` toward `to`, by `steps` in 256. Even and odd bytes are mixed apart, in 16-bit lanes. */
+// @inline
+export function mixQuads(from: v128, to: v128, steps: v128): v128 {
+  const ofTo = v128.or(steps, i32x4.shl(steps, 16));
+  const ofFrom = i16x8.sub(i16x8.splat(256), ofTo);
+  const evenBytes = i16x8.splat(0xff);
+  const half = i16x8.splat(128);
+  const even = i16x8.add(i16x8.mul(v128.and(from, evenBytes), ofFrom), i16x8.mul(v128.and(to, evenBytes), ofTo));
+  const odd = i16x8.add(i16x8.mul(i16x8.shr_u(from, 8), ofFrom), i16x8.mul(i16x8.shr_u(to, 8), ofTo));
+  return v128.or(i16x8.shr_u(i16x8.add(even, half), 8), v128.andnot(i16x8.add(odd, half), evenBytes));
+}

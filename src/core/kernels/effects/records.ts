@@ -1,0 +1,96 @@
+// The memory layout of passes. As for ../records.ts, the build turns each class into a TypeScript view.
+
+/** One sweep over a picture, after the tiles are drawn. Its jobs are bands of the rows that it writes. */
+@unmanaged
+export class Pass {
+  /** The program's number in the pool, and which of its routines this is. */
+  program: i32;
+  routine: i32;
+  rowsPerJob: i32;
+  source: usize;
+  sourceWidth: i32;
+  sourceHeight: i32;
+  target: usize;
+  width: i32;
+  height: i32;
+  /** A record of the routine's own. */
+  settings: usize;
+  /** From a byte to linear light, of which `TEXEL_ONE` is 1, and from `ENCODING_STEPS` of light to a byte. */
+  decodingTable: usize;
+  encodingTable: usize;
+  /** Whether the background, and so every pixel, is opaque. */
+  isOpaque: bool;
+  /** Set by the first job that fails, which then leaves a message of `reportLength` bytes at `report`. */
+  hasFailed: i32;
+  report: usize;
+  reportLength: i32;
+}
+
+@unmanaged
+export class FxaaSettings {
+  /** A byte for each pixel, with `LUMA_MARGIN` at both ends of a row. */
+  luma: usize;
+}
+
+@unmanaged
+export class GlowSettings {
+  /** For `gatherGlow`: the light from which on a pixel glows. */
+  threshold: f32;
+  /** For `spreadGlow`: what the target's own glow and the source's count for. */
+  ofTarget: f32;
+  ofSource: f32;
+  /** For `addGlow`: the finest level. */
+  glow: usize;
+  glowWidth: i32;
+  glowHeight: i32;
+}
+
+@unmanaged
+export class VignetteSettings {
+  pixel: u32;
+  intensity: f32;
+  radius: f32;
+}
+
+@unmanaged
+export class GradeSettings {
+  /** 256 bytes each for red, green and blue. */
+  curves: usize;
+  saturation: f32;
+}
+
+@unmanaged
+export class FringeSettings {
+  amount: f32;
+}
+
+@unmanaged
+export class ScanlineSettings {
+  intensity: f32;
+  spacing: i32;
+}
+
+@unmanaged
+export class RetroSettings {
+  pixelSize: i32;
+  /** Pixels, with the last one repeated up to a multiple of four. */
+  palette: usize;
+  paletteLength: i32;
+  /** Of each channel, if there is no palette. */
+  levels: i32;
+  /** The span of the dither, in bytes. */
+  dither: f32;
+}
+
+/** Of a user's effect. */
+@unmanaged
+export class ScriptSettings {
+  /** JSON in UTF-8. */
+  parameters: usize;
+  parametersLength: i32;
+  /** Reversed depths, with `samples` each way for a pixel. */
+  depths: usize;
+  samples: i32;
+  /** A `ScriptView`, as doubles. */
+  view: usize;
+}
