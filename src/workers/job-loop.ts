@@ -1,7 +1,10 @@
+import type { ProgramSource } from "../core/effects/programs.ts";
 import { DESK_COUNT, JobBoard, type Membership } from "../core/pipeline/job-board.ts";
 
 /** Between the stages of a frame, a worker stays awake this long, which is about what waking it would take. */
 const LINGER_MS = 0.1;
+/** How often a worker that waits for a download shows that it is alive. */
+const BEAT_MS = 10;
 
 /** What a worker exposes through comlink. */
 export class JobLoop {
@@ -12,14 +15,23 @@ export class JobLoop {
     this.#callCaller = callCaller;
   }
 
+  /** Answers, to show that the script runs. */
+  greet(): void {}
+
   join(membership: Membership): void {
     this.#board = new JobBoard(membership, this.#callCaller);
   }
 
-  /** Takes jobs, and sleeps when there are none, until the board is closed. A trap in a kernel rejects the call. */
-  work(): void {
+  async install(program: number, source: ProgramSource): Promise<void> {
+    const timer = setInterval(() => this.#board.beat(), BEAT_MS);
+    await this.#board.programs.install(program, source).finally(() => clearInterval(timer));
+  }
+
+  /** Takes jobs, and sleeps when there are none, until the shift ends. A trap in a kernel rejects the call. */
+  work(shift: number): void {
     const board = this.#board;
-    for (let signal = board.signal; !board.isClosed; signal = board.signal) {
+    for (let signal = board.signal; board.shift === shift; signal = board.signal) {
+      board.beat();
       let hasWorked = false;
       for (let desk = 0; desk < DESK_COUNT && !hasWorked; desk++) hasWorked = board.runJob(desk);
       if (hasWorked) continue;

@@ -12,12 +12,27 @@ interface Span {
   bytes: number;
 }
 
+/** A memory, and the most bytes that it can grow to. */
+export interface Reservation {
+  memory: WebAssembly.Memory;
+  ceiling: number;
+}
+
 function roundUp(value: number, step: number): number {
   return Math.ceil(value / step) * step;
 }
 
 function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 2 ** 20)} MiB`;
+}
+
+function growTo(memory: WebAssembly.Memory, bytes: number): void {
+  const { byteLength } = memory.buffer;
+  try {
+    memory.grow((bytes - byteLength) / PAGE_BYTES);
+  } catch (cause) {
+    throw new RastileError("memory-limit", `The system refused memory beyond ${megabytes(byteLength)}`, { cause });
+  }
 }
 
 /** A piece of the heap, freed when its last reference is released. It starts with one, and its bytes are not cleared. */
@@ -82,13 +97,16 @@ export class Heap {
   age = 0;
   /** Asked to release what has gone stale before the memory grows, and all that it can when it cannot grow. */
   onPressure: (isAtLimit: boolean) => void = () => {};
+  memory: WebAssembly.Memory;
   readonly limit: number;
-  readonly #memory: WebAssembly.Memory;
+  /** The most that the memory can grow to. It is under the limit if the system would not reserve that much. */
+  #ceiling: number;
   /** By address; no two touch. */
   readonly #free: Span[] = [];
 
-  constructor(memory: WebAssembly.Memory, limit: number) {
-    this.#memory = memory;
+  constructor({ memory, ceiling }: Reservation, limit: number) {
+    this.memory = memory;
+    this.#ceiling = ceiling;
     this.limit = limit;
     this.view = new DataView(memory.buffer);
     this.bytes = new Uint8Array(memory.buffer);
@@ -99,10 +117,11 @@ export class Heap {
   allocate(purpose: string, bytes: number): Block {
     const block = this.tryAllocate(bytes);
     if (block) return block;
-    const free = this.#free.reduce((sum, span) => sum + span.bytes, this.limit - this.bytes.length);
+    const free = this.#free.reduce((sum, span) => sum + span.bytes, this.#ceiling - this.bytes.length);
+    const bound = this.#ceiling < this.limit ? "that the system allows, under the memoryLimit," : "memoryLimit";
     throw new RastileError(
       "memory-limit",
-      `There is no room for ${purpose} (${megabytes(bytes)}): ${megabytes(this.limit - free)} of the memoryLimit of ${megabytes(this.limit)} are in use`,
+      `There is no room for ${purpose} (${megabytes(bytes)}): ${megabytes(this.#ceiling - free)} of the ${megabytes(this.#ceiling)} ${bound} are in use`,
     );
   }
 
@@ -137,6 +156,20 @@ export class Heap {
     this.bytes.fill(0, address, address + bytes);
   }
 
+  /** Copies every block to the same address in a new memory, out of the reach of threads that still have this one. */
+  moveTo({ memory, ceiling }: Reservation): void {
+    const former = this.bytes;
+    growTo(memory, former.length);
+    this.memory = memory;
+    this.#ceiling = ceiling;
+    this.#refreshViews();
+    let start = HEAP_START;
+    for (const { address, bytes } of [...this.#free, { address: former.length, bytes: 0 }]) {
+      this.bytes.set(former.subarray(start, address), start);
+      start = address + bytes;
+    }
+  }
+
   free({ address, bytes }: Span): void {
     const spans = this.#free;
     let index = 0;
@@ -163,16 +196,16 @@ export class Heap {
     const end = this.bytes.length;
     const last = this.#free.at(-1);
     const needed = roundUp(size - (last && last.address + last.bytes === end ? last.bytes : 0), PAGE_BYTES);
-    if (needed > this.limit - end) return false;
-    const growth = Math.min(Math.max(needed, LEAST_GROWTH), this.limit - end);
-    try {
-      this.#memory.grow(growth / PAGE_BYTES);
-    } catch (cause) {
-      throw new RastileError("memory-limit", `The system refused memory beyond ${megabytes(end)}`, { cause });
-    }
-    this.view = new DataView(this.#memory.buffer);
-    this.bytes = new Uint8Array(this.#memory.buffer);
+    if (needed > this.#ceiling - end) return false;
+    const growth = Math.min(Math.max(needed, LEAST_GROWTH), this.#ceiling - end);
+    growTo(this.memory, end + growth);
+    this.#refreshViews();
     this.free({ address: end, bytes: growth });
     return true;
+  }
+
+  #refreshViews(): void {
+    this.view = new DataView(this.memory.buffer);
+    this.bytes = new Uint8Array(this.memory.buffer);
   }
 }

@@ -31,6 +31,10 @@ export const LOG_ROW_LENGTH: number = ENTRIES + MAX_ENTRIES * ENTRY_LENGTH;
 
 const { timeOrigin } = performance;
 
+function stageOf(step: number): Stage {
+  return Math.min(step, Stage.Effects);
+}
+
 export function zeroForEachStage(): Record<StageName, number> {
   return Object.fromEntries(STAGE_NAMES.map((name) => [name, 0])) as Record<StageName, number>;
 }
@@ -50,15 +54,16 @@ export class JobLog {
     }
   }
 
-  /** The times are this thread's `performance.now()`. */
-  record(thread: number, stage: Stage, start: number, end: number): void {
+  /** A step is a stage, and from `Stage.Effects` on a pass. The times are this thread's `performance.now()`. */
+  record(thread: number, step: number, start: number, end: number): void {
+    const stage = stageOf(step);
     const numbers = this.#numbers;
     const row = thread * LOG_ROW_LENGTH;
     numbers[row + stage] += end - start;
     numbers[row + JOBS + stage]++;
     if (numbers[row + ENTRY_COUNT] === numbers[row + ENTRY_ROOM]) return;
     const entry = row + ENTRIES + numbers[row + ENTRY_COUNT]++ * ENTRY_LENGTH;
-    numbers[entry] = stage;
+    numbers[entry] = step;
     numbers[entry + 1] = timeOrigin + start;
     numbers[entry + 2] = end - start;
   }
@@ -81,10 +86,10 @@ export class JobLog {
     for (let row = 0; row < this.#numbers.length; row += LOG_ROW_LENGTH) {
       for (let index = 0; index < this.#numbers[row + ENTRY_COUNT]; index++) {
         const entry = row + ENTRIES + index * ENTRY_LENGTH;
-        const [stage, start, length] = this.#numbers.subarray(entry, entry + ENTRY_LENGTH);
+        const [step, start, length] = this.#numbers.subarray(entry, entry + ENTRY_LENGTH);
         const startMs = Math.max(start - timeOrigin - since, 0);
         const thread = row / LOG_ROW_LENGTH;
-        entries.push({ thread, stage: NAMES[stage], step: stage + 1, startMs, endMs: startMs + length });
+        entries.push({ thread, stage: NAMES[stageOf(step)], step: step + 1, startMs, endMs: startMs + length });
       }
     }
     return entries.sort((a, b) => a.startMs - b.startMs);

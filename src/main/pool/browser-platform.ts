@@ -1,9 +1,11 @@
 import { WORKER_SOURCE } from "../../workers/generated/browser.ts";
 import type { Platform } from "./platform.ts";
+import { onNextTick } from "./refresh.ts";
 
-let hasWarned = false;
+const HEADERS = '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"';
+
 /** A blob needs no file to be served or bundled, and always has the page's origin. */
-let workerUrl: string | undefined;
+let blobUrl: string | undefined;
 
 /** Messages are not delayed as nested timers are. */
 let channel: MessageChannel | undefined;
@@ -15,23 +17,40 @@ export const browserPlatform: Platform = {
   },
   mayBlock: false,
 
-  allowsWorkers() {
-    if (!crossOriginIsolated && !hasWarned) {
-      hasWarned = true;
-      console.warn(
-        "rastile draws on one thread, because this page is not cross-origin isolated. To use every core, serve it with " +
-          '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp".',
-      );
+  findObstacle() {
+    if (crossOriginIsolated) return undefined;
+    if (!isSecureContext) {
+      const reason = "this page is not a secure context, so it cannot be cross-origin isolated";
+      return { code: "insecure-context", reason, fix: `Serve it over HTTPS or from localhost, with ${HEADERS}.` };
     }
-    return crossOriginIsolated;
+    if (globalThis.top !== globalThis.window) {
+      const fix = `Serve it and every page around it with ${HEADERS}, and give its iframe allow="cross-origin-isolated".`;
+      return { code: "frame-not-isolated", reason: "this frame is not cross-origin isolated", fix };
+    }
+    const helpers = "rastile/vite sets them in Vite, and rastile/service-worker.js where the host cannot";
+    const fix = `Serve it with ${HEADERS}. ${helpers}.`;
+    return { code: "not-isolated", reason: "this page is not cross-origin isolated", fix };
   },
 
-  startWorker({ onMessage, onError }) {
-    workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-    const worker = new Worker(workerUrl, { name: "rastile" });
+  fixForWorkers:
+    "If a Content Security Policy forbids workers from blobs, serve rastile/worker.js from the page's own origin, " +
+    "with the page's Cross-Origin-Embedder-Policy, and give its address as workerUrl.",
+
+  startWorker({ onMessage, onError }, url) {
+    if (url === undefined) blobUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+    const worker = new Worker(url ?? (blobUrl as string), { name: "rastile" });
     worker.addEventListener("message", onMessage);
-    worker.addEventListener("error", ({ message }) => onError(message ?? "its script was refused or did not load"));
+    worker.addEventListener("error", (event) => {
+      // The pool deals with it, so it is not also the page's uncaught error.
+      event.preventDefault();
+      onError(event.message ?? "its script was refused or did not load");
+    });
     return { endpoint: worker, keepAlive() {}, terminate: () => worker.terminate() };
+  },
+
+  after(milliseconds, task) {
+    const timer = setTimeout(task, milliseconds);
+    return () => clearTimeout(timer);
   },
 
   defer(task) {
@@ -44,7 +63,12 @@ export const browserPlatform: Platform = {
   },
 
   onNextRefresh(task) {
-    const request = requestAnimationFrame(task);
-    return () => cancelAnimationFrame(request);
+    try {
+      const request = requestAnimationFrame(task);
+      return () => cancelAnimationFrame(request);
+    } catch {
+      // A worker that no page owns, such as a shared one, has no display.
+      return onNextTick(task);
+    }
   },
 };

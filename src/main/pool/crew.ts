@@ -1,67 +1,111 @@
-import { wrap } from "comlink";
+import type { Program } from "../../core/effects/programs.ts";
 import { WORKSPACE_BYTES } from "../../core/kernels/constants.ts";
-import { Heap } from "../../core/memory/heap.ts";
 import { sharedArray } from "../../core/memory/tracked-array.ts";
-import {
-  BOARD_WORDS,
-  CALLER,
-  DESK_COUNT,
-  JobBoard,
-  type Membership,
-  resetBoard,
-} from "../../core/pipeline/job-board.ts";
+import { CALLER, createBoard, DESK_COUNT, JobBoard, type Membership } from "../../core/pipeline/job-board.ts";
 import { LOG_ROW_LENGTH } from "../../core/pipeline/job-log.ts";
-import { createMemory } from "../../core/pipeline/kernels.ts";
-import type { JobLoop } from "../../workers/job-loop.ts";
-import type { Platform, WorkerEvents, WorkerHandle } from "./platform.ts";
+import { Hand } from "./hand.ts";
+import type { Platform, WorkerEvents } from "./platform.ts";
 
 export interface PoolSettings {
   platform: Platform;
+  /** For a shared memory if there are workers. */
   module: WebAssembly.Module;
   workers: number;
   /** A whole number of pages. */
   memoryLimit: number;
+  workerUrl: string | undefined;
 }
 
-/** The threads of a pool, with the memory and the job board that they share. */
+/** Where a crew works. */
+export interface Site {
+  memory: WebAssembly.Memory;
+  /** The address of the threads' scratch memory, which is zeroed. */
+  workspaces: number;
+  /** Fewer than the settings ask for, if those could not start. */
+  workers: number;
+}
+
+/** The threads of a pool, with the job board that they share. If one of them fails, all are dismissed. */
 export class Crew {
-  readonly heap: Heap;
   /** The calling thread's hold on it. */
   readonly board: JobBoard;
-  /** Resolves when every worker has joined, or failed to. Jobs may be posted before that. */
-  readonly ready: Promise<unknown>;
-  readonly #workers: WorkerHandle[] = [];
+  readonly #settings: PoolSettings;
+  readonly #events: WorkerEvents;
+  readonly #memberships: Membership[];
+  readonly #hands: Hand[] = [];
+  readonly #installed = new Set<Program>();
+  /** For each worker: its pulse at the last roll call, and how many it has missed in a row. */
+  readonly #roll: { pulse: number; missed: number }[] = [];
+  #isAtWork = false;
 
-  constructor({ platform, module, workers, memoryLimit }: PoolSettings, events: WorkerEvents) {
-    const memory = createMemory(memoryLimit, workers > 0);
-    this.heap = new Heap(memory, memoryLimit);
-    const workspaces = this.heap.allocate("the threads' scratch memory", (1 + workers) * WORKSPACE_BYTES);
-    const words = resetBoard(sharedArray(Int32Array, BOARD_WORDS));
+  /** `onError` is called only between the end of `start` and `dismiss`. */
+  constructor(settings: PoolSettings, { memory, workspaces, workers }: Site, { onMessage, onError }: WorkerEvents) {
+    const { module } = settings;
+    const words = createBoard(1 + workers);
     const logs = Array.from({ length: DESK_COUNT }, () => sharedArray(Float64Array, (1 + workers) * LOG_ROW_LENGTH));
-    const membership = (thread: number): Membership => {
-      return { module, memory, words, logs, thread, workspace: workspaces.address + thread * WORKSPACE_BYTES };
-    };
-    this.board = new JobBoard(membership(CALLER), events.onMessage);
+    this.#settings = settings;
+    this.#events = { onMessage, onError: (cause) => this.#isAtWork && onError(cause) };
+    this.#memberships = Array.from({ length: 1 + workers }, (_, thread) => {
+      return { module, memory, words, logs, thread, workspace: workspaces + thread * WORKSPACE_BYTES };
+    });
+    this.board = new JobBoard(this.#memberships[CALLER], onMessage);
+  }
 
-    const enlist = (thread: number): Promise<void> =>
-      new Promise<void>((settle, fail) => {
-        // comlink never rejects the calls of a worker that died, so its death settles this too.
-        const onError = (cause: unknown): void => settle(events.onError(cause));
-        const worker = platform.startWorker({ onMessage: events.onMessage, onError });
-        this.#workers.push(worker);
-        const loop = wrap<JobLoop>(worker.endpoint);
-        loop.join(membership(thread)).then(() => settle(void loop.work().catch(onError)), fail);
-      }).catch(events.onError);
-    this.ready = Promise.all(Array.from({ length: workers }, (_, index) => enlist(1 + index)));
+  /** Rejects if any worker does not join. */
+  async start(): Promise<void> {
+    const { platform, workerUrl } = this.#settings;
+    const memberships = this.#memberships.slice(1 + CALLER);
+    while (this.#hands.length < memberships.length) this.#hands.push(new Hand(platform, workerUrl, this.#events));
+    const join = (hand: Hand, index: number): Promise<void> => hand.call((loop) => loop.join(memberships[index]));
+    await Promise.all(this.#hands.flatMap((hand, index) => [hand.started, join(hand, index)]));
+    this.#isAtWork = true;
+    this.#beginShift(this.board.shift);
+  }
+
+  knows(program: Program): boolean {
+    return this.#installed.has(program);
+  }
+
+  /** Loads the program on every thread. No frame may be running, since the workers leave the board meanwhile. */
+  async install(program: Program): Promise<void> {
+    const source = await program.source(this.#settings.workers > 0);
+    if (!this.#isAtWork) return;
+    const shift = this.board.endShift();
+    const outcomes = await Promise.allSettled([
+      this.board.programs.install(program.id, source),
+      ...this.#hands.map((hand) => hand.call((loop) => loop.install(program.id, source))),
+    ]);
+    if (!this.#isAtWork) return;
+    this.#beginShift(shift);
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw program.loadFailure(outcome.reason);
+    this.#installed.add(program);
+  }
+
+  /**
+   * Wakes the workers, each of which then shows its pulse, unless it is dead or stuck in a job. Returns the most calls
+   * in a row that any has missed.
+   */
+  callRoll(): number {
+    if (!this.#isAtWork) return 0;
+    for (const index of this.#hands.keys()) {
+      const [last, pulse] = [this.#roll[index], this.board.pulseOf(1 + index)];
+      this.#roll[index] = { pulse, missed: pulse === last?.pulse ? last.missed + 1 : 0 };
+    }
+    this.board.announce();
+    return Math.max(0, ...this.#roll.map(({ missed }) => missed));
   }
 
   keepAlive(isNeeded: boolean): void {
-    for (const worker of this.#workers) worker.keepAlive(isNeeded);
+    for (const { worker } of this.#hands) worker.keepAlive(isNeeded);
   }
 
   async dismiss(): Promise<void> {
-    this.board.close();
-    this.keepAlive(true);
-    await Promise.all(this.#workers.map((worker) => worker.terminate()));
+    this.#isAtWork = false;
+    this.board.endShift();
+    await Promise.all(this.#hands.map((hand) => hand.dismiss()));
+  }
+
+  #beginShift(shift: number): void {
+    for (const hand of this.#hands) hand.call((loop) => loop.work(shift)).catch(this.#events.onError);
   }
 }

@@ -4,16 +4,16 @@ import type { Endpoint } from "comlink";
 import adapter from "comlink/dist/umd/node-adapter.js";
 import { WORKER_SOURCE } from "../../workers/generated/node.ts";
 import type { Platform } from "./platform.ts";
+import { onNextTick } from "./refresh.ts";
 
 const nodeEndpoint = adapter as unknown as (worker: Worker) => Endpoint;
-
-/** Node has no display, so loops keep to that of a common one. */
-const REFRESH_MS = 1000 / 60;
 
 export const nodePlatform: Platform = {
   coreCount: availableParallelism(),
   mayBlock: true,
-  allowsWorkers: () => true,
+  findObstacle: () => undefined,
+  fixForWorkers:
+    "Let the process start threads (--allow-worker, under Node's permission model), or ask for fewer workers.",
 
   startWorker({ onMessage, onError }) {
     // The program's own flags, such as --input-type=module or a loader, are not meant for this script.
@@ -27,10 +27,12 @@ export const nodePlatform: Platform = {
     };
   },
 
-  defer: setImmediate,
-
-  onNextRefresh(task) {
-    const timer = setTimeout(task, Math.ceil(REFRESH_MS - ((performance.now() + 1) % REFRESH_MS) + 1));
+  after(milliseconds, task) {
+    const timer = setTimeout(task, milliseconds).unref();
     return () => clearTimeout(timer);
   },
+
+  defer: setImmediate,
+
+  onNextRefresh: onNextTick,
 };

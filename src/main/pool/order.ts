@@ -1,13 +1,18 @@
+import type { Finish } from "../../core/effects/pass-list.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import type { JobLog } from "../../core/pipeline/job-log.ts";
 import { zeroForEachStage } from "../../core/pipeline/job-log.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
 import type { Snapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats, STAGE_NAMES } from "../../core/pipeline/statistics.ts";
+import type { Size } from "../renderer/canvas.ts";
 import type { RasterMode } from "../renderer/options.ts";
+import type { Picker } from "./picker.ts";
 
 export interface Drawn {
   picture: Picture;
+  /** If the order has a `pickingSize`. Its ids are to be released, as the picture is. */
+  picker: Picker | undefined;
   stats: FrameStats;
   /** The `performance.now()` that the statistics count from. */
   calledAt: number;
@@ -18,7 +23,15 @@ export interface Drawn {
 /** A frame that a pool is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is withdrawn. */
 export interface Order {
   snapshot: Snapshot;
+  /** The picture's size. The snapshot's is another if the finish changes it. */
+  size: Size;
+  finish: Finish;
+  /** If the frame can be picked from: the size in whose pixels that is asked. */
+  pickingSize?: Size;
   raster: RasterMode;
+  stallTimeout: number;
+  /** How many times a thread failed while it was drawn. */
+  faults?: number;
   keepsTimeline: boolean;
   calledAt: number;
   snapshotMs: number;
@@ -29,13 +42,13 @@ export interface Order {
 }
 
 export function statsOf(order: Order, log: JobLog, trianglesDrawn: number): FrameStats {
-  const { frame, block, triangleCount, uploadedBytes } = order.snapshot;
+  const { block, triangleCount, uploadedBytes } = order.snapshot;
   const threads = log.threads();
   const stageMs = zeroForEachStage();
   for (const thread of threads) for (const name of STAGE_NAMES) stageMs[name] += thread.stageMs[name];
   const stats: FrameStats = {
-    width: frame.width,
-    height: frame.height,
+    width: order.size[0],
+    height: order.size[1],
     trianglesIn: triangleCount,
     trianglesCulled: triangleCount - trianglesDrawn,
     trianglesDrawn,

@@ -13,14 +13,26 @@ export interface WorkerHandle {
   terminate(): unknown;
 }
 
+/** Why workers cannot be used, and what to do about it. */
+export interface Obstacle {
+  code: "insecure-context" | "not-isolated" | "frame-not-isolated" | "workers-refused";
+  reason: string;
+  fix: string;
+}
+
 /** What differs between a browser and Node. */
 export interface Platform {
   coreCount: number;
-  /** Returns false, having said why, if threads cannot share memory here. */
-  allowsWorkers(): boolean;
+  /** What keeps threads from sharing memory here, if anything does. */
+  findObstacle(): Obstacle | undefined;
+  /** What to try if workers do not start. */
+  fixForWorkers: string;
   /** Whether the calling thread may sleep in `Atomics.wait`. */
   mayBlock: boolean;
-  startWorker(events: WorkerEvents): WorkerHandle;
+  /** `url` is a browser's `workerUrl`. */
+  startWorker(events: WorkerEvents, url: string | undefined): WorkerHandle;
+  /** A timer that does not keep the process alive. Returns a function that cancels it. */
+  after(milliseconds: number, task: () => void): () => void;
   /** Runs `task` as soon as the event loop has had a turn. */
   defer(task: () => void): void;
   /** Runs `task` when the display is ready for another frame. Returns a function that cancels it. */

@@ -1,31 +1,21 @@
 import { RastileError } from "../../core/errors.ts";
-import { Stage } from "../../core/kernels/constants.ts";
+import { Stage, WORKSPACE_BYTES } from "../../core/kernels/constants.ts";
 import { disposalListeners } from "../../core/memory/disposal.ts";
-import { PAGE_BYTES } from "../../core/memory/heap.ts";
-import { Attempt } from "../../core/pipeline/attempt.ts";
+import { type Block, Heap } from "../../core/memory/heap.ts";
 import { Cache } from "../../core/pipeline/cache.ts";
-import { DESK_COUNT, Takers } from "../../core/pipeline/job-board.ts";
-import type { Picture } from "../../core/pipeline/picture.ts";
+import { DESK_COUNT } from "../../core/pipeline/job-board.ts";
+import { createMemory } from "../../core/pipeline/kernels.ts";
 import { Crew, type PoolSettings } from "./crew.ts";
-import { type Order, statsOf } from "./order.ts";
+import { Drawing } from "./drawing.ts";
+import { messageOf } from "./hand.ts";
+import type { Drawn, Order } from "./order.ts";
+import { refusalOfWorkers, warnOfOneThread } from "./thread-support.ts";
+import { Watchdog } from "./watchdog.ts";
 
 /** The calling thread gives its event loop a turn this often. */
 const SLICE_MS = 8;
-
-/** Who runs the stages up to sorting, and who draws the tiles. */
-const TAKERS = {
-  main: [Takers.Workers, Takers.Caller],
-  shared: [Takers.Anyone, Takers.Anyone],
-  workers: [Takers.Workers, Takers.Workers],
-} as const;
-
-interface Running {
-  order: Order;
-  desk: number;
-  picture: Picture;
-  startedAt: number;
-  attempt: Attempt;
-}
+/** A frame in which threads have failed this many times is taken to be the cause. */
+const MOST_FAULTS = 3;
 
 const pools = new Map<string, Pool>();
 
@@ -34,20 +24,26 @@ export class Pool {
   readonly settings: PoolSettings;
   readonly cache: Cache;
   readonly ready: Promise<void>;
+  /** As many as the settings ask for, or none if those could not start. */
+  workers: number;
   /** Why it can draw no more. */
-  failure: RastileError | undefined;
+  failure: unknown;
   readonly #key: string;
-  readonly #crew: Crew;
+  readonly #workspaces: Block;
+  readonly #watchdog: Watchdog;
   readonly #waiting: Order[] = [];
   /** Oldest first. */
-  readonly #running: Running[] = [];
+  readonly #running: Drawing[] = [];
   readonly #forget = (id: number): void => this.cache.forget(id);
+  /** After a fault there is none, until a frame needs one. */
+  #crew: Crew | undefined;
+  /** Workers are starting, or loading a program. No frame runs meanwhile. */
+  #preparation: Promise<void> | undefined;
   #users = 0;
-  #isReady = false;
   #willWork = false;
 
   static acquire(settings: PoolSettings): Pool {
-    const key = `${settings.workers} ${settings.memoryLimit}`;
+    const key = `${settings.workers} ${settings.memoryLimit} ${settings.workerUrl}`;
     const pool = pools.get(key) ?? new Pool(settings, key);
     pools.set(key, pool);
     pool.#users++;
@@ -55,29 +51,33 @@ export class Pool {
   }
 
   private constructor(settings: PoolSettings, key: string) {
+    const { platform, workers, memoryLimit } = settings;
+    const heap = new Heap(createMemory(memoryLimit, workers > 0), memoryLimit);
     this.settings = settings;
+    this.workers = workers;
+    this.cache = new Cache(heap);
     this.#key = key;
-    this.#crew = new Crew(settings, { onMessage: () => this.#work(), onError: (cause) => this.#fail(cause) });
-    this.cache = new Cache(this.#crew.heap);
-    disposalListeners.add(this.#forget);
-    this.ready = this.#crew.ready.then(() => {
-      this.#isReady = true;
-      this.#allowExit();
+    this.#workspaces = heap.allocate("the threads' scratch memory", (1 + workers) * WORKSPACE_BYTES);
+    this.#watchdog = new Watchdog(platform, {
+      callRoll: () => this.#crew?.callRoll() ?? 0,
+      // If a frame was only slow, it gets more time when it is redone.
+      patience: () => this.#inHand && this.#inHand.stallTimeout * 2 ** (this.#inHand.faults ?? 0),
+      onStall: (reason) => this.#recover(reason),
     });
+    disposalListeners.add(this.#forget);
+    this.ready = this.#prepare(this.#hire());
   }
 
   /** The last user to leave ends the workers. Its frames must be done. */
   async release(): Promise<void> {
-    if (--this.#users > 0 || this.failure) return;
-    this.failure = new RastileError("disposed", "The pool was disposed");
-    await this.#close();
+    if (--this.#users === 0) await this.#close(new RastileError("disposed", "The pool was disposed"));
   }
 
   /** Queues a frame, in the place of `replaced` if that is given. */
   submit(order: Order, replaced?: Order): void {
     if (replaced) this.withdraw(replaced, order);
     else this.#waiting.push(order);
-    this.#crew.keepAlive(true);
+    this.#crew?.keepAlive(true);
     if (this.#running.length === 0) this.#startWaiting();
     this.#workSoon();
   }
@@ -92,9 +92,11 @@ export class Pool {
     order.snapshot.block.release();
   }
 
-  #allowExit(): void {
-    if (this.#isReady && !this.failure && this.#running.length === 0) this.#crew.keepAlive(false);
+  get #inHand(): Order | undefined {
+    return this.#running[0]?.order ?? this.#waiting[0];
   }
+
+  // Drawing.
 
   #workSoon(): void {
     if (this.#willWork) return;
@@ -107,13 +109,13 @@ export class Pool {
 
   /** One slice of the calling thread's share. It ends early when a frame does, so that its promise is seen to first. */
   #work(): void {
-    const { board } = this.#crew;
     const deadline = performance.now() + SLICE_MS;
     while (this.#running.length > 0) {
+      const { board, desk } = this.#running[0].place;
       const { signal } = board;
-      if (board.stageAt(this.#running[0].desk) === Stage.Done) {
+      if (board.stageAt(desk) === Stage.Done) {
         this.#workSoon();
-        this.#finish();
+        this.#advance();
         return;
       }
       this.#startWaiting();
@@ -127,15 +129,14 @@ export class Pool {
       const mayDoze = this.settings.platform.mayBlock && this.#running[0]?.order.raster === "shared";
       if (!(mayDoze && board.sleep(signal, Math.min(timeLeft, 1))) && board.leave(signal)) return;
     }
-    this.#allowExit();
+    if (!this.#preparation) this.#crew?.keepAlive(false);
   }
 
   #runJob(): boolean {
     try {
-      for (const { desk } of this.#running) if (this.#crew.board.runJob(desk)) return true;
-      return false;
+      return this.#running.some(({ place }) => place.board.runJob(place.desk));
     } catch (cause) {
-      this.#fail(cause);
+      this.#recover(cause);
       return true;
     }
   }
@@ -145,74 +146,141 @@ export class Pool {
     const [first] = this.#running;
     if (!first) return true;
     if (this.#running.length === DESK_COUNT || !first.order.snapshot.frame.sortsApart) return false;
-    return this.#crew.board.stageAt(first.desk) === Stage.Raster && !snapshot.bindings.rewritesTextures;
+    return first.place.board.stageAt(first.place.desk) === Stage.Raster && !snapshot.bindings.rewritesTextures;
   }
 
   #startWaiting(): void {
-    while (this.#waiting.length > 0 && this.#hasRoomFor(this.#waiting[0])) {
-      const order = this.#waiting.shift() as Order;
-      const { frame } = order.snapshot;
-      const desk = this.#running[0]?.desk === 0 ? 1 : 0;
-      let picture: Picture | undefined;
-      try {
-        const startedAt = performance.now();
-        picture = order.takePicture(this.cache.heap, frame.width, frame.height);
-        this.#crew.board.logs[desk].reset(order.keepsTimeline);
-        this.#running.push({ order, desk, picture, startedAt, attempt: this.#attempt(order, desk, picture) });
-      } catch (error) {
-        this.#abandon(order, picture, error);
+    while (!this.#preparation && this.#waiting.length > 0 && this.#hasRoomFor(this.#waiting[0])) {
+      const [order] = this.#waiting;
+      const crew = this.#crew;
+      if (!crew || !order.finish.steps.every(({ program }) => !program || crew.knows(program))) {
+        if (this.#running.length === 0) void this.#prepare(crew ? this.#install(crew, order) : this.#hire());
+        break;
       }
+      this.#waiting.shift();
+      const desk = this.#running[0]?.place.desk === 0 ? 1 : 0;
+      try {
+        this.#running.push(
+          new Drawing(order, { cache: this.cache, board: crew.board, desk, hasWorkers: this.workers > 0 }),
+        );
+      } catch (error) {
+        refuse(order, error);
+      }
+    }
+    if (this.workers > 0) this.#watchdog.watch();
+  }
+
+  #advance(): void {
+    const [drawing] = this.#running;
+    let drawn: Drawn | undefined;
+    try {
+      drawn = drawing.advance();
+      if (!drawn) return;
+      drawing.order.snapshot.block.release();
+    } catch (error) {
+      drawing.abandon();
+      refuse(drawing.order, error);
+    }
+    this.#running.shift();
+    this.#startWaiting();
+    if (drawn) drawing.order.onDrawn(drawn);
+  }
+
+  // Getting ready.
+
+  #prepare(preparation: Promise<void>): Promise<void> {
+    this.#preparation = preparation
+      .catch((error) => this.#close(error))
+      .then(() => {
+        this.#preparation = undefined;
+        this.#startWaiting();
+        this.#workSoon();
+      });
+    return this.#preparation;
+  }
+
+  async #hire(): Promise<void> {
+    const site = { memory: this.cache.heap.memory, workspaces: this.#workspaces.address, workers: this.workers };
+    const crew = new Crew(this.settings, site, {
+      onMessage: () => this.#work(),
+      onError: (cause) => this.#recover(cause),
+    });
+    this.#crew = crew;
+    try {
+      await crew.start();
+    } catch (cause) {
+      if (this.failure) return;
+      warnOfOneThread(refusalOfWorkers(this.settings.platform, cause));
+      void crew.dismiss();
+      this.workers = 0;
+      await this.#hire();
     }
   }
 
-  #attempt(order: Order, desk: number, picture: Picture): Attempt {
-    const attempt = new Attempt(this.cache, order.snapshot, picture);
-    const [geometry, tiles] = this.settings.workers > 0 ? TAKERS[order.raster] : [Takers.Caller, Takers.Caller];
-    const pages = this.cache.heap.bytes.length / PAGE_BYTES;
-    this.#crew.board.post(desk, order.snapshot.frame.address, geometry, tiles, pages);
-    return attempt;
-  }
-
-  #finish(): void {
-    const [running] = this.#running;
-    const { order, desk, picture, attempt, startedAt } = running;
-    try {
-      if (!attempt.end()) {
-        running.attempt = this.#attempt(order, desk, picture);
+  /** The frames that need a program fail if it does not load. Later ones try it again. */
+  async #install(crew: Crew, { finish }: Order): Promise<void> {
+    for (const { program } of finish.steps) {
+      if (!program || crew.knows(program)) continue;
+      try {
+        await crew.install(program);
+      } catch (error) {
+        const needsIt = (order: Order): boolean => order.finish.steps.some((step) => step.program === program);
+        for (const order of this.#waiting.filter(needsIt)) this.#turnAway(order, error);
         return;
       }
-    } catch (error) {
-      this.#running.shift();
-      this.#abandon(order, picture, error);
-      this.#startWaiting();
-      return;
     }
-    const stats = statsOf(order, this.#crew.board.logs[desk], attempt.trianglesDrawn);
-    const drawingMs = order.snapshotMs + performance.now() - startedAt;
-    this.#running.shift();
-    order.snapshot.block.release();
-    this.#startWaiting();
-    order.onDrawn({ picture, stats, drawingMs, calledAt: order.calledAt });
   }
 
-  #abandon(order: Order, picture: Picture | undefined, error: unknown): void {
-    picture?.block.release();
-    order.snapshot.block.release();
+  // Faults.
+
+  /**
+   * A thread has trapped, died or hung. Workers may go on writing for a while after they are terminated, so the heap
+   * moves away from them. The frames in flight keep their snapshots, and start again with a new crew.
+   */
+  #recover(cause: unknown): void {
+    const { heap } = this.cache;
+    const reason = `A rendering thread failed: ${messageOf(cause)}`;
+    const failure = new RastileError("worker-failed", reason, { cause });
+    void this.#crew?.dismiss();
+    this.#crew = undefined;
+    try {
+      heap.moveTo(createMemory(heap.limit, this.settings.workers > 0));
+    } catch {
+      void this.#close(failure);
+      return;
+    }
+    heap.clear(this.#workspaces.address, this.#workspaces.bytes);
+    for (const drawing of this.#running.splice(0).reverse()) {
+      drawing.abandon();
+      this.#waiting.unshift(drawing.order);
+    }
+    const [order] = this.#waiting;
+    if (order) order.faults = (order.faults ?? 0) + 1;
+    if (order?.faults === MOST_FAULTS) this.#turnAway(order, failure);
+    else console.warn(`rastile is starting its threads again. ${reason}`);
+    this.#startWaiting();
+  }
+
+  #turnAway(order: Order, error: unknown): void {
+    this.withdraw(order);
     order.onFailed(error);
   }
 
-  #fail(cause: unknown): void {
+  async #close(failure: unknown): Promise<void> {
     if (this.failure) return;
-    const reason = cause instanceof Error ? cause.message : cause;
-    this.failure = new RastileError("worker-failed", `A rendering thread failed: ${reason}`, { cause });
-    const orders = [...this.#running.splice(0).map(({ order }) => order), ...this.#waiting.splice(0)];
-    void this.#close();
-    for (const order of orders) order.onFailed(this.failure);
-  }
-
-  #close(): Promise<void> {
+    this.failure = failure;
     pools.delete(this.#key);
     disposalListeners.delete(this.#forget);
-    return this.#crew.dismiss();
+    this.#watchdog.stop();
+    const orders = [...this.#running.splice(0).map(({ order }) => order), ...this.#waiting.splice(0)];
+    for (const order of orders) order.onFailed(failure);
+    const crew = this.#crew;
+    this.#crew = undefined;
+    await crew?.dismiss();
   }
+}
+
+function refuse(order: Order, error: unknown): void {
+  order.snapshot.block.release();
+  order.onFailed(error);
 }

@@ -69,13 +69,14 @@ export class CanvasPresenter {
   }
 
   fixSize(size: Size): void {
-    if (this.#element) fixNaturalSize(this.#element, size);
+    if (this.#element && size[0] * size[1] > 0) fixNaturalSize(this.#element, size);
   }
 
   show(picture: Picture): void {
     const { width, height } = picture;
     const { canvas } = this.#context;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (width * height === 0) return;
     // ImageData refuses shared memory, so the pixels are copied to one that is kept.
     if (this.#image?.width !== width || this.#image.height !== height) this.#image = new ImageData(width, height);
     this.#image.data.set(picture.bytes);

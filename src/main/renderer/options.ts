@@ -1,3 +1,6 @@
+import type { Antialias } from "../../core/effects/antialias.ts";
+import type { Effect } from "../../core/effects/effect.ts";
+
 /** Who draws the tiles: the calling thread alone, it and the workers, or the workers alone. */
 export type RasterMode = "main" | "shared" | "workers";
 
@@ -5,6 +8,13 @@ export type RasterMode = "main" | "shared" | "workers";
 export interface RendererSettings {
   /** `"shared"` by default. */
   raster?: RasterMode;
+  /**
+   * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"ssaa"` draws 2x2 samples for each pixel;
+   * a picture of more than 4096 pixels either way has no room for them, and gets `"fxaa"`.
+   */
+  antialias?: Antialias;
+  /** From `rastile/effects`. They apply in order, after antialiasing. */
+  effects?: readonly Effect[];
   /** True by default. Without it, every object goes through the pipeline; the picture is the same. */
   culling?: boolean;
   /** `"threads"` tints each tile by the thread that drew it. */
@@ -15,6 +25,8 @@ export interface RendererSettings {
   lodError?: number;
   /** If set, `loop` lowers the resolution as far as it must to hold this frame rate. */
   targetFps?: number | null;
+  /** A worker that shows no life for this many milliseconds is replaced, and its frame redone. 5000 by default. */
+  stallTimeout?: number;
 }
 
 export interface RendererOptions extends RendererSettings {
@@ -29,11 +41,12 @@ export interface RendererOptions extends RendererSettings {
   pixelRatio?: number;
   /** The most memory, in bytes, that the pool may take; 2 GiB by default. */
   memoryLimit?: number;
-  antialias?: "none";
+  /** Where the page serves `rastile/worker.js`, if its Content Security Policy forbids workers from blobs. */
+  workerUrl?: string | URL;
 }
 
-export interface CaptureOptions {
-  /** The renderer's own by default, as is `height`. */
+/** What is left out is the renderer's own. */
+export interface CaptureOptions extends Pick<RendererSettings, "antialias" | "effects"> {
   width?: number;
   height?: number;
   signal?: AbortSignal;

@@ -1,16 +1,22 @@
-import { checkInstance, checkInteger, checkOptions, refuse } from "../../core/check.ts";
+import { checkInstance, checkInteger, checkNumber, checkOptions, refuse } from "../../core/check.ts";
+import { checkAntialias } from "../../core/effects/antialias.ts";
+import { checkEffects } from "../../core/effects/effect.ts";
+import { planFinish } from "../../core/effects/finish.ts";
 import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
 import type { Heap } from "../../core/memory/heap.ts";
-import { compileKernels } from "../../core/pipeline/kernels.ts";
+import type { Picked } from "../../core/pipeline/id-map.ts";
+import { pipelineKernels } from "../../core/pipeline/kernels.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
 import { takeSnapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats } from "../../core/pipeline/statistics.ts";
 import { Camera } from "../../core/scene/cameras.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Drawn, Order } from "../pool/order.ts";
+import type { Picker } from "../pool/picker.ts";
 import type { Platform } from "../pool/platform.ts";
 import { Pool } from "../pool/pool.ts";
+import { warnOfOneThread } from "../pool/thread-support.ts";
 import type { CanvasPresenter, Size } from "./canvas.ts";
 import { runLoop } from "./loop.ts";
 import type { CaptureOptions, Pixels } from "./options.ts";
@@ -23,6 +29,7 @@ const MAX_WORKERS = 255;
 export interface RendererParts {
   platform: Platform;
   memoryLimit: number;
+  workerUrl: string | undefined;
   presenter: CanvasPresenter | undefined;
   pixelRatio: number | undefined;
 }
@@ -36,8 +43,11 @@ interface Shown {
   listeners: (() => void)[];
 }
 
-function checkSize(width: number, height: number): Size {
-  return [checkInteger("width", width, 1, MAX_TARGET_SIZE), checkInteger("height", height, 1, MAX_TARGET_SIZE)];
+type Draft = Omit<Order, "takePicture" | "onDrawn" | "onFailed">;
+
+/** @internal */
+export function checkSize(width: number, height: number, least: number): Size {
+  return [checkInteger("width", width, least, MAX_TARGET_SIZE), checkInteger("height", height, least, MAX_TARGET_SIZE)];
 }
 
 function copyPixels(picture: Picture): Pixels {
@@ -57,6 +67,7 @@ export class Renderer extends Settings {
   #followsCanvas = true;
   #latest: Shown | undefined;
   #complete: Picture | undefined;
+  #picker: Picker | undefined;
   #completeCalledAt = 0;
   #spare: Picture | undefined;
   #stats: FrameStats | undefined;
@@ -80,7 +91,7 @@ export class Renderer extends Settings {
 
   /** How many threads there are besides the caller. */
   get workers(): number {
-    return this.#pool.settings.workers;
+    return this.#pool.workers;
   }
 
   /** Of the last complete frame. */
@@ -93,10 +104,10 @@ export class Renderer extends Settings {
     return this.targetFps === null ? 1 : this.#resolution.scale;
   }
 
-  /** In device pixels, from the next frame on. The renderer no longer follows its canvas. */
+  /** In device pixels, from the next frame on. The renderer no longer follows its canvas. A size of 0 gives empty frames. */
   setSize(width: number, height: number): void {
     this.#checkAlive();
-    this.#size = checkSize(width, height);
+    this.#size = checkSize(width, height, 0);
     this.#followsCanvas = false;
     this.#parts.presenter?.fixSize(this.#size);
   }
@@ -125,14 +136,25 @@ export class Renderer extends Settings {
     throw new RastileError("invalid-argument", "There are no pixels to read yet: await render() first");
   }
 
+  /**
+   * What the last complete frame shows at a pixel, counted from the top left of the renderer's `width` and `height`.
+   * It is `null` for the background, outside the picture, and before any frame.
+   */
+  pick(x: number, y: number): Picked | null {
+    this.#checkAlive();
+    checkNumber("x", x);
+    checkNumber("y", y);
+    return this.#picker?.pick(x, y) ?? null;
+  }
+
   /** Draws a picture of its own, which is never replaced, and leaves the canvas and `readPixels` as they are. */
   async capture(scene: Scene, camera: Camera, options: CaptureOptions = {}): Promise<Pixels> {
-    checkOptions("capture", options, ["width", "height", "signal"]);
+    checkOptions("capture", options, ["width", "height", "antialias", "effects", "signal"]);
     const { width = this.width, height = this.height, signal } = options;
     if (signal !== undefined) checkInstance("signal", signal, AbortSignal, "an AbortSignal");
     const aborted = (): Error => new RastileError("aborted", "The capture was aborted", { cause: signal?.reason });
     if (signal?.aborted) throw aborted();
-    const draft = this.#draft(scene, camera, checkSize(width, height));
+    const draft = this.#draft(scene, camera, checkSize(width, height, 1), options);
     const pool = this.#pool;
     return new Promise((resolve, reject) => {
       let onAbort: () => void;
@@ -187,7 +209,8 @@ export class Renderer extends Settings {
     this.#disposal ??= this.#poolChange.then(async () => {
       await Promise.all(this.#pending);
       for (const picture of [this.#complete, this.#spare]) picture?.block.release();
-      this.#complete = this.#spare = this.#latest = undefined;
+      this.#picker?.ids.block.release();
+      this.#picker = this.#complete = this.#spare = this.#latest = undefined;
       await this.#pool.release();
     });
     return this.#disposal;
@@ -218,9 +241,12 @@ export class Renderer extends Settings {
   }
 
   async #changePool(wanted: number): Promise<void> {
-    const { platform, memoryLimit } = this.#parts;
-    const workers = wanted > 0 && platform.allowsWorkers() ? wanted : 0;
-    const pool = Pool.acquire({ platform, workers, memoryLimit, module: await compileKernels(workers > 0) });
+    const { platform, memoryLimit, workerUrl } = this.#parts;
+    const obstacle = wanted > 0 ? platform.findObstacle() : undefined;
+    const workers = obstacle ? 0 : wanted;
+    const module = await pipelineKernels.compile(workers > 0);
+    if (obstacle) warnOfOneThread(obstacle);
+    const pool = Pool.acquire({ platform, workers, memoryLimit, workerUrl, module });
     await pool.ready;
     if (pool.failure) throw pool.failure;
     const former: Pool | undefined = this.#pool;
@@ -230,27 +256,32 @@ export class Renderer extends Settings {
   }
 
   /** Takes the snapshot. */
-  #draft(scene: Scene, camera: Camera, [width, height]: Size): Omit<Order, "takePicture" | "onDrawn" | "onFailed"> {
+  #draft(scene: Scene, camera: Camera, size: Size, options: CaptureOptions = {}): Draft {
     const calledAt = performance.now();
     this.#checkView(scene, camera);
     if (this.#pool.failure) this.#pool = Pool.acquire(this.#pool.settings);
-    const { raster, workers } = this;
+    const { raster, workers, stallTimeout } = this;
+    const { antialias = this.antialias, effects = this.effects } = options;
+    const finish = planFinish(scene, size, checkAntialias(antialias), checkEffects(effects));
     const snapshot = takeSnapshot(this.#pool.cache, scene, camera, {
-      width,
-      height,
+      width: size[0] * finish.samples || 1,
+      height: size[1] * finish.samples || 1,
+      strokeScale: finish.samples,
       threadCount: 1 + workers,
       rasterThreadCount: { main: 1, shared: 1 + workers, workers }[raster] || 1,
-      lodError: this.lodError,
+      lodError: this.lodError * finish.samples,
       culls: this.culling,
       sortsApart: raster === "main" && workers > 0,
       tintsThreads: this.debugView === "threads",
     });
-    return { snapshot, raster, keepsTimeline: this.timeline, calledAt, snapshotMs: performance.now() - calledAt };
+    const snapshotMs = performance.now() - calledAt;
+    return { snapshot, size, finish, raster, stallTimeout, keepsTimeline: this.timeline, calledAt, snapshotMs };
   }
 
   #show(scene: Scene, camera: Camera, scale: number): Shown {
-    const [width, height] = this.#currentSize().map((pixels) => Math.round(pixels * scale) || 1);
-    const draft = this.#draft(scene, camera, [width, height]);
+    const pickingSize = this.#currentSize();
+    const [width, height] = pickingSize.map((pixels) => pixels && (Math.round(pixels * scale) || 1));
+    const draft = { ...this.#draft(scene, camera, [width, height]), pickingSize };
     const pool = this.#pool;
     const latest = this.#latest;
     if (latest?.pool === pool && pool.isWaiting(latest.order)) {
@@ -281,7 +312,7 @@ export class Renderer extends Settings {
 
   /** It is async only so that an error rejects the frame's promise. */
   async #present(
-    { picture, stats, calledAt, drawingMs }: Drawn,
+    { picture, picker, stats, calledAt, drawingMs }: Drawn,
     listeners: (() => void)[],
     scale: number,
   ): Promise<FrameStats> {
@@ -289,7 +320,9 @@ export class Renderer extends Settings {
     const isOvertaken = calledAt < this.#completeCalledAt;
     this.#spare?.block.release();
     this.#spare = isOvertaken ? picture : this.#complete;
-    if (!isOvertaken) [this.#complete, this.#stats, this.#completeCalledAt] = [picture, stats, calledAt];
+    (isOvertaken ? picker : this.#picker)?.ids.block.release();
+    if (!isOvertaken)
+      [this.#complete, this.#picker, this.#stats, this.#completeCalledAt] = [picture, picker, stats, calledAt];
     for (const listener of listeners) listener();
     if (this.#parts.presenter && !isOvertaken) {
       const start = performance.now();

@@ -1,11 +1,28 @@
 import { checkBoolean, checkChoice, checkNumber, checkPositive } from "../../core/check.ts";
+import { type Antialias, checkAntialias } from "../../core/effects/antialias.ts";
+import { checkEffects, type Effect } from "../../core/effects/effect.ts";
 import type { RasterMode, RendererSettings } from "./options.ts";
 
-export const SETTING_NAMES = ["raster", "culling", "debugView", "timeline", "lodError", "targetFps"] as const;
+export const SETTING_NAMES = [
+  "raster",
+  "antialias",
+  "effects",
+  "culling",
+  "debugView",
+  "timeline",
+  "lodError",
+  "targetFps",
+  "stallTimeout",
+] as const;
+
+const LEAST_STALL_TIMEOUT = 100;
 
 /** The writable properties of a renderer; see `RendererSettings`. */
 export class Settings implements Required<RendererSettings> {
   #raster: RasterMode = "shared";
+  #antialias: Antialias = "none";
+  #effects: Effect[] = [];
+  #stallTimeout = 5000;
   #culling = true;
   #debugView: "none" | "threads" = "none";
   #timeline = false;
@@ -17,6 +34,29 @@ export class Settings implements Required<RendererSettings> {
   }
   set raster(mode: RasterMode) {
     this.#raster = checkChoice("raster", mode, ["main", "shared", "workers"]);
+  }
+
+  get antialias(): Antialias {
+    return this.#antialias;
+  }
+  set antialias(mode: Antialias) {
+    this.#antialias = checkAntialias(mode);
+  }
+
+  /** The renderer's own copy of the list, which may be edited in place. */
+  get effects(): Effect[] {
+    return this.#effects;
+  }
+  set effects(effects: readonly Effect[]) {
+    this.#effects = [...checkEffects(effects)];
+  }
+
+  get stallTimeout(): number {
+    return this.#stallTimeout;
+  }
+  set stallTimeout(milliseconds: number) {
+    this.#stallTimeout =
+      milliseconds === Infinity ? Infinity : checkNumber("stallTimeout", milliseconds, LEAST_STALL_TIMEOUT);
   }
 
   get culling(): boolean {

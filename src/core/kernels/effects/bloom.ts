@@ -2,10 +2,40 @@
 // is spread over the one above it, which sums blurs of every width, and the finest is added to the picture.
 //
 // A glow needs no exact curve, so light is taken to be the square of a byte. That spares the tables.
-import { allX, allY, allZ, choose, eachW, eachX, eachY, eachZ, greater, lesser, minus, mulAdd, over, plus, saturated, splat, times } from "../support/simd";
+
 import { setVector, vectorAt } from "../support/arrays";
+import {
+  allX,
+  allY,
+  allZ,
+  choose,
+  eachW,
+  eachX,
+  eachY,
+  eachZ,
+  greater,
+  lesser,
+  minus,
+  mulAdd,
+  over,
+  plus,
+  saturated,
+  splat,
+  times,
+} from "../support/simd";
 import { GLOW_BYTES, GLOW_SCALE } from "./constants";
-import { asChannel, channelOf, clamp, clampedQuadAt, lerp, quadAt, quadOf, setQuad, sourceRow, targetRow } from "./image";
+import {
+  asChannel,
+  channelOf,
+  clamp,
+  clampedQuadAt,
+  lerp,
+  quadAt,
+  quadOf,
+  setQuad,
+  sourceRow,
+  targetRow,
+} from "./image";
 import { GlowSettings, Pass } from "./records";
 
 const FULL_LIGHT: f32 = 255 * 255;
@@ -30,7 +60,7 @@ export function gatherGlowRow(pass: Pass, y: i32): void {
   const dimmest = i8x16.splat(i8(i32(sqrt(threshold))));
   // A pixel's share rises from nothing at the threshold to all of it at white, and counts by its alpha.
   const slope = splat(1 / max<f32>(FULL_LIGHT - threshold, 1));
-  const scale = splat(1.0 / (255 * GLOW_SCALE * GLOW_SCALE));
+  const scale = splat(1 / f32(GLOW_SCALE * GLOW_SCALE * 255));
   const target = glowRow(pass.target, pass.width, pass.height, y);
   const none = splat(0);
   for (let x = 0; x < pass.width; x++) {
@@ -43,7 +73,10 @@ export function gatherGlowRow(pass: Pass, y: i32): void {
       const red = squared(channelOf(quad, 0));
       const green = squared(channelOf(quad, 8));
       const blue = squared(channelOf(quad, 16));
-      const share = times(saturated(times(minus(greatest(red, green, blue), splat(threshold)), slope)), channelOf(quad, 24));
+      const share = times(
+        saturated(times(minus(greatest(red, green, blue), splat(threshold)), slope)),
+        channelOf(quad, 24),
+      );
       reds = mulAdd(red, share, reds);
       greens = mulAdd(green, share, greens);
       blues = mulAdd(blue, share, blues);
@@ -96,7 +129,11 @@ export function spreadGlowRow(pass: Pass, y: i32): void {
     const beside = clamp((x >> 1) + (x & 1 ? 1 : -1), pass.sourceWidth - 1);
     const own = lerp(vectorAt(near, x >> 1), vectorAt(far, x >> 1), quarter);
     const spread = lerp(own, lerp(vectorAt(near, beside), vectorAt(far, beside), quarter), quarter);
-    setVector(target, x, mulAdd(vectorAt(target, x), splat(settings.ofTarget), times(spread, splat(settings.ofSource))));
+    setVector(
+      target,
+      x,
+      mulAdd(vectorAt(target, x), splat(settings.ofTarget), times(spread, splat(settings.ofSource))),
+    );
   }
 }
 
@@ -135,17 +172,23 @@ export function addGlowRow(pass: Pass, y: i32): void {
   const width = pass.width;
   const last = settings.glowWidth - 1;
   const isOpaque = pass.isOpaque;
-  let left = lerp(vectorAt(upper, 0), vectorAt(lower, 0), down);
+  const weight = splat(settings.ofSource);
+  let left = times(lerp(vectorAt(upper, 0), vectorAt(lower, 0), down), weight);
   let middle = left;
   for (let x = 0; x < width; x += GLOW_SCALE) {
     const next = min((x >> 2) + 1, last);
-    const right = lerp(vectorAt(upper, next), vectorAt(lower, next), down);
+    const right = times(lerp(vectorAt(upper, next), vectorAt(lower, next), down), weight);
     const red = acrossQuad(allX(left), allX(middle), allX(right));
     const green = acrossQuad(allY(left), allY(middle), allY(right));
     const blue = acrossQuad(allZ(left), allZ(middle), allZ(right));
     const quad = quadAt(source, x);
     const lit = isOpaque
-      ? quadOf(withGlow(channelOf(quad, 0), red), withGlow(channelOf(quad, 8), green), withGlow(channelOf(quad, 16), blue), quad)
+      ? quadOf(
+          withGlow(channelOf(quad, 0), red),
+          withGlow(channelOf(quad, 8), green),
+          withGlow(channelOf(quad, 16), blue),
+          quad,
+        )
       : glowOverTransparent(quad, red, green, blue);
     setQuad(target, x, width, lit);
     left = middle;

@@ -26,3 +26,5 @@ export const LUMA_MARGIN = 16;
 export const GLOW_SCALE = 4;
 /** Bytes of a texel of glow: four floats. */
 export const GLOW_BYTES = 16;
+/** The room for what a user's effect throws. */
+export const MESSAGE_BYTES = 512;

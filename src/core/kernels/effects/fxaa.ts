@@ -99,9 +99,10 @@ function smoothPixel(pass: Pass, x: i32, y: i32): u32 {
   const back = followStair(here, other, -step, isLevel ? x : y);
   const ahead = followStair(here, other, step, isLevel ? pass.width - 1 - x : pass.height - 1 - y);
 
-  const range = max(max(max(north, south), max(west, east)), middle) - min(min(min(north, south), min(west, east)), middle);
+  const range =
+    max(max(max(north, south), max(west, east)), middle) - min(min(min(north, south), min(west, east)), middle);
   const around = 2 * (north + south + west + east) + northCorners + southCorners;
-  const speck = min<f32>(f32(abs(around - 12 * middle)) / f32(12 * range), 1);
+  const speck = min<f32>(f32(abs(around - 12 * middle)) / f32(range * 12), 1);
   const eased = speck * speck * (3 - 2 * speck);
   const blend = max(stairBlend(back, ahead, middle < lumaAt(other)), eased * eased * SPECK_BLEND);
 
@@ -125,7 +126,10 @@ export function smoothEdgesRow(pass: Pass, y: i32): void {
     const east = v128.load(here + x + 1);
     const most = i8x16.max_u(i8x16.max_u(i8x16.max_u(north, south), i8x16.max_u(west, east)), middle);
     const least = i8x16.min_u(i8x16.min_u(i8x16.min_u(north, south), i8x16.min_u(west, east)), middle);
-    const needed = i8x16.max_u(i8x16.shr_u(i8x16.sub_sat_u(most, i8x16.splat(i8(BLACK))), 3), i8x16.splat(LEAST_CONTRAST));
+    const needed = i8x16.max_u(
+      i8x16.shr_u(i8x16.sub_sat_u(most, i8x16.splat(i8(BLACK))), 3),
+      i8x16.splat(LEAST_CONTRAST),
+    );
     const isEdge = i8x16.eq(i8x16.sub_sat_u(needed, i8x16.sub(most, least)), splatInt(0));
     for (let edges = i8x16.bitmask(isEdge); edges; edges &= edges - 1) {
       const edge = x + ctz(edges);

@@ -25,7 +25,12 @@ export function gradeRow(pass: Pass, y: i32): void {
     const blue = channelOf(quad, 16);
     // The luma of Rec. 709.
     const grey = dot3(red, green, blue, splat(0.2126), splat(0.7152), splat(0.0722));
-    const graded = quadOf(lerp(grey, red, saturation), lerp(grey, green, saturation), lerp(grey, blue, saturation), quad);
+    const graded = quadOf(
+      lerp(grey, red, saturation),
+      lerp(grey, green, saturation),
+      lerp(grey, blue, saturation),
+      quad,
+    );
     setQuad(target, x, width, graded);
   }
 }

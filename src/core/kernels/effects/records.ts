@@ -20,10 +20,8 @@ export class Pass {
   encodingTable: usize;
   /** Whether the background, and so every pixel, is opaque. */
   isOpaque: bool;
-  /** Set by the first job that fails, which then leaves a message of `reportLength` bytes at `report`. */
-  hasFailed: i32;
-  report: usize;
-  reportLength: i32;
+  /** The pass that follows it, or 0. */
+  next: usize;
 }
 
 @unmanaged
@@ -36,7 +34,7 @@ export class FxaaSettings {
 export class GlowSettings {
   /** For `gatherGlow`: the light from which on a pixel glows. */
   threshold: f32;
-  /** For `spreadGlow`: what the target's own glow and the source's count for. */
+  /** What the glow that is there, and the glow that is mixed in, count for. */
   ofTarget: f32;
   ofSource: f32;
   /** For `addGlow`: the finest level. */
@@ -85,12 +83,13 @@ export class RetroSettings {
 /** Of a user's effect. */
 @unmanaged
 export class ScriptSettings {
-  /** JSON in UTF-8. */
-  parameters: usize;
-  parametersLength: i32;
+  /** A `ScriptInput`, as JSON in UTF-8. */
+  input: usize;
+  inputLength: i32;
   /** Reversed depths, with `samples` each way for a pixel. */
   depths: usize;
   samples: i32;
-  /** A `ScriptView`, as doubles. */
-  view: usize;
+  /** A word that is 0 until a job fails, and then the length of the `message` that it leaves. */
+  messageLength: usize;
+  message: usize;
 }

@@ -1,6 +1,19 @@
 // Large pixels of few colours. Each is the mean of a square of the picture, nudged by an ordered dither, and then
 // snapped to the nearest colour that there is.
-import { allW, first, greater, lesser, over, plus, rounded, splat, splatInt, times, toFloats, withW } from "../support/simd";
+import {
+  allW,
+  first,
+  greater,
+  lesser,
+  over,
+  plus,
+  rounded,
+  splat,
+  splatInt,
+  times,
+  toFloats,
+  withW,
+} from "../support/simd";
 import { ALPHA, pixelAt, quadAt, setPixel, sourceRow, targetRow } from "./image";
 import { Pass, RetroSettings } from "./records";
 
@@ -51,7 +64,10 @@ function nearestInPalette(settings: RetroSettings, pixel: u32): u32 {
     const colors = quadAt(settings.palette, index);
     const redBlueError = i16x8.sub(v128.and(colors, evenBytes), redBlue);
     const greenError = i16x8.sub(i16x8.shr_u(colors, 8), green);
-    const distance = i32x4.add(i32x4.dot_i16x8_s(redBlueError, redBlueError), i32x4.dot_i16x8_s(greenError, greenError));
+    const distance = i32x4.add(
+      i32x4.dot_i16x8_s(redBlueError, redBlueError),
+      i32x4.dot_i16x8_s(greenError, greenError),
+    );
     best = i32x4.min_s(best, i32x4.add(i32x4.shl(distance, 8), i32x4.add(splatInt(index), i32x4(0, 1, 2, 3))));
   }
   best = i32x4.min_s(best, v128.shuffle<f32>(best, best, 2, 3, 0, 1));
@@ -78,7 +94,8 @@ export function retroRow(pass: Pass, y: i32): void {
     const right = min(left + size, pass.width);
     const mean = meanOf(pass, left, right, y, min(y + size, pass.height));
     const color = plus(mean, splat(settings.dither * ditherAt(column, row)));
-    const snapped = settings.paletteLength > 0 ? nearestInPalette(settings, pack(color)) : nearestLevels(color, settings.levels);
+    const snapped =
+      settings.paletteLength > 0 ? nearestInPalette(settings, pack(color)) : nearestLevels(color, settings.levels);
     const pixel = (snapped & ~ALPHA) | (pack(mean) & ALPHA);
     for (let x = left; x < right; x++) setPixel(target, x, pixel);
   }

@@ -12,7 +12,7 @@ export function scanlineRow(pass: Pass, y: i32): void {
     memory.copy(target, source, 4 * width);
     return;
   }
-  const steps = splatInt(i32(nearest(256 * settings.intensity)));
+  const steps = splatInt(i32(nearest<f32>(settings.intensity * 256)));
   for (let x = 0; x < width; x += 4) {
     const quad = quadAt(source, x);
     setQuad(target, x, width, mixQuads(quad, v128.and(quad, splatInt(ALPHA)), steps));

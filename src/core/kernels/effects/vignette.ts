@@ -9,7 +9,7 @@ export function vignetteRow(pass: Pass, y: i32): void {
   const target = targetRow(pass, y);
   const width = pass.width;
   // The corners are at a distance of 1.
-  const down = (f32(2 * y + 1 - pass.height) / f32(pass.height)) * f32(Math.SQRT1_2);
+  const down = (f32(y * 2 + 1 - pass.height) / f32(pass.height)) * f32(Math.SQRT1_2);
   const scale = splat(f32(Math.SQRT2) / f32(width));
   const center = splat(f32(width) / 2);
   const radius = splat(settings.radius);

@@ -1,0 +1,32 @@
+import { checkChoice } from "../check.ts";
+import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/antialias.ts";
+import { FxaaSettings } from "../generated/pass-records.ts";
+import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
+import { kernelProgram } from "./kernel-program.ts";
+import type { Step } from "./pass-list.ts";
+
+export type Antialias = "none" | "fxaa" | "ssaa";
+
+const program = /* @__PURE__ */ kernelProgram(KERNELS_BASE64, MEMORY_FLAGS_AT);
+
+/** @internal */
+export function checkAntialias(mode: Antialias): Antialias {
+  return checkChoice("antialias", mode, ["none", "fxaa", "ssaa"]);
+}
+
+/** @internal From a picture of twice the size. */
+export const RESOLVE: Step = {
+  program,
+  plan: (list, source, target) => list.add({ routine: AntialiasRoutine.Resolve, source, target }),
+};
+
+/** @internal */
+export const FXAA: Step = {
+  program,
+  plan(list, source, target) {
+    const luma = list.allocate((target.width + 2 * LUMA_MARGIN) * target.height);
+    const settings = list.record(FxaaSettings, { luma }).address;
+    list.add({ routine: AntialiasRoutine.MeasureLuma, source, target, settings });
+    list.add({ routine: AntialiasRoutine.SmoothEdges, source, target, settings });
+  },
+};

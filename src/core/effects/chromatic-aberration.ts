@@ -1,0 +1,27 @@
+import { FringeSettings } from "../generated/pass-records.ts";
+import { LookRoutine } from "../kernels/effects/constants.ts";
+import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
+import { between, onePass } from "./looks.ts";
+import type { Step } from "./pass-list.ts";
+
+export interface ChromaticAberrationOptions extends EffectOptions {
+  /** How far red moves out and blue in, as a share of the distance from the centre, up to 0.05; 0.004 by default. */
+  amount?: number;
+}
+
+/** Gives edges coloured fringes that widen away from the centre, as a cheap lens does. */
+export class ChromaticAberration extends Effect {
+  declare amount: number;
+
+  constructor(options: ChromaticAberrationOptions = {}) {
+    super("ChromaticAberration", options, {
+      amount: [0.004, between(0, 0.05)],
+    } satisfies OptionTable<ChromaticAberrationOptions>);
+  }
+
+  /** @internal */
+  snapshot(): Step {
+    const { amount } = this;
+    return onePass(LookRoutine.Fringe, (list) => list.record(FringeSettings, { amount }));
+  }
+}

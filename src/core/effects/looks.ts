@@ -1,0 +1,32 @@
+// What the built-in effects share.
+import { checkNumber } from "../check.ts";
+import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/looks.ts";
+import type { LookRoutine } from "../kernels/effects/constants.ts";
+import { type Color, packColor } from "../math/color.ts";
+import type { RecordView } from "../memory/record-view.ts";
+import { kernelProgram } from "./kernel-program.ts";
+import type { PassList, PassPlan, Step } from "./pass-list.ts";
+import type { Program } from "./programs.ts";
+
+export const looks: Program = /* @__PURE__ */ kernelProgram(KERNELS_BASE64, MEMORY_FLAGS_AT);
+
+/** A step of one pass. */
+export function onePass(
+  routine: LookRoutine,
+  settingsIn: (list: PassList) => RecordView,
+  jobs: Pick<PassPlan, "rowsTogether" | "cost"> = {},
+): Step {
+  return {
+    program: looks,
+    plan: (list, source, target) => list.add({ routine, source, target, settings: settingsIn(list).address, ...jobs }),
+  };
+}
+
+export function between(least: number, most = Infinity): (name: string, value: number) => number {
+  return (name, value) => checkNumber(name, value, least, most);
+}
+
+export function checkColor(name: string, color: Color): Color {
+  packColor(name, color);
+  return color;
+}

@@ -1,0 +1,161 @@
+// What happens to a frame after its tiles are drawn: steps, each from one picture to the next, in one or more passes.
+import { Pass } from "../generated/pass-records.ts";
+import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/constants.ts";
+import type { Block, Heap } from "../memory/heap.ts";
+import type { RecordView } from "../memory/record-view.ts";
+import { Picture, tileCountOf } from "../pipeline/picture.ts";
+import type { Snapshot } from "../pipeline/snapshot.ts";
+import type { Program } from "./programs.ts";
+
+/** Enough to outweigh taking a job, and few enough for the caller's slices and for threads to end together. */
+const PIXELS_PER_JOB = 1 << 15;
+
+/** Rows of pixels or texels in the heap, with no gaps between them. */
+export interface Image {
+  address: number;
+  width: number;
+  height: number;
+}
+
+/** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
+export interface Step {
+  program?: Program;
+  readsDepth?: boolean;
+  /** Adds the passes that write every pixel of `target`. */
+  plan(list: PassList, source: Image, target: Image): void;
+}
+
+export interface Finish {
+  /** How many samples the tiles have each way for a pixel. */
+  samples: number;
+  /** With none, the tiles are drawn straight to the picture. */
+  steps: Step[];
+  /** Whether bytes are linear light, and not sRGB. */
+  isLinear: boolean;
+}
+
+export interface PassPlan {
+  routine: number;
+  source: Image;
+  target: Image;
+  /** The address of a record. */
+  settings?: number;
+  /** A job has a multiple of this many rows. */
+  rowsTogether?: number;
+  /** How many times the work of a plain kernel a pixel of the target takes. */
+  cost?: number;
+}
+
+interface RecordKind<View> {
+  new (heap: Heap, address: number): View;
+  readonly BYTES: number;
+}
+
+function imageOf({ fields, width, height }: Picture): Image {
+  return { address: fields.pixels, width, height };
+}
+
+/** A frame's passes in the heap, with the pictures between them. */
+export class PassList {
+  readonly heap: Heap;
+  readonly snapshot: Snapshot;
+  /** What the tiles are drawn to. */
+  readonly canvas: Picture;
+  /** The addresses of the tables that turn bytes into light and back. */
+  readonly tables: Pick<Pass, "decodingTable" | "encodingTable">;
+  /** They are run when the passes are done, and throw if one failed. */
+  readonly checks: (() => void)[] = [];
+  /** The address of the first `Pass`, or 0. */
+  first = 0;
+  readonly #blocks: Block[];
+  #last: Pass | undefined;
+  #program = 0;
+
+  constructor(snapshot: Snapshot, { steps, isLinear }: Finish, picture: Picture) {
+    const { heap } = picture.block;
+    const { width, height } = snapshot.frame;
+    const readsDepth = steps.some((step) => step.readsDepth);
+    this.heap = heap;
+    this.snapshot = snapshot;
+    this.canvas = new Picture(heap, width, height, readsDepth);
+    this.#blocks = [this.canvas.block];
+    try {
+      this.tables = isLinear ? this.#linearTables() : { decodingTable: DECODING_TABLE, encodingTable: ENCODING_TABLE };
+      this.#planSteps(steps, picture);
+    } catch (error) {
+      this.release();
+      throw error;
+    }
+  }
+
+  /** Memory that lasts as long as the passes. It is not cleared. */
+  allocate(bytes: number): number {
+    const block = this.heap.allocate("antialiasing and effects", bytes);
+    this.#blocks.push(block);
+    return block.address;
+  }
+
+  /** The address of a copy. */
+  upload(data: ArrayBufferView): number {
+    const address = this.allocate(data.byteLength);
+    this.heap.write(address, data);
+    return address;
+  }
+
+  /** A record whose other fields are 0. */
+  record<View extends RecordView>(Kind: RecordKind<View>, fields: Partial<View>): View {
+    const address = this.allocate(Kind.BYTES);
+    this.heap.clear(address, Kind.BYTES);
+    return Object.assign(new Kind(this.heap, address), fields);
+  }
+
+  /** A pass of the program of the step that is being planned. */
+  add({ routine, source, target, settings = 0, rowsTogether = 1, cost = 1 }: PassPlan): void {
+    const pass = this.record(Pass, {
+      ...this.tables,
+      program: this.#program,
+      routine,
+      rowsPerJob: rowsTogether * Math.ceil(PIXELS_PER_JOB / (cost * target.width * rowsTogether)),
+      source: source.address,
+      sourceWidth: source.width,
+      sourceHeight: source.height,
+      target: target.address,
+      width: target.width,
+      height: target.height,
+      settings,
+      isOpaque: this.snapshot.frame.backgroundPixel >>> 24 === 0xff,
+    });
+    if (this.#last) this.#last.next = pass.address;
+    else this.first = pass.address;
+    this.#last = pass;
+  }
+
+  checkOutcome(): void {
+    for (const check of this.checks) check();
+  }
+
+  release(): void {
+    for (const block of this.#blocks.splice(0)) block.release();
+  }
+
+  /** Steps write to the picture and to a spare one in turn, so that the last writes to the picture. */
+  #planSteps(steps: readonly Step[], picture: Picture): void {
+    const { width, height } = picture;
+    const targets = [imageOf(picture)];
+    if (steps.length > 1) targets.push({ address: this.allocate(4 * width * height), width, height });
+    // The picture may be drawn to again, and its tiles will no longer hold what it knew of them.
+    this.heap.clear(picture.fields.tileFills, 8 * tileCountOf(width, height));
+    let source = imageOf(this.canvas);
+    steps.forEach((step, index) => {
+      const target = targets[(steps.length - 1 - index) % 2];
+      this.#program = step.program?.id ?? 0;
+      step.plan(this, source, target);
+      source = target;
+    });
+  }
+
+  #linearTables(): PassList["tables"] {
+    const encoding = new Uint8Array(ENCODING_STEPS).map((_, step) => Math.round((255 * step) / (ENCODING_STEPS - 1)));
+    return { decodingTable: DECODING_TABLE + 256 * 2, encodingTable: this.upload(encoding) };
+  }
+}

@@ -1,0 +1,55 @@
+// Passes are run by programs: modules of kernels, and users' scripts. Each thread loads those that its pool has needed.
+import { Pass } from "../generated/pass-records.ts";
+import { loadScript } from "./script.ts";
+
+/** It can be posted to a worker. */
+export type ProgramSource = { module: WebAssembly.Module } | { url: string };
+
+/** A program, as the calling thread knows it. */
+export interface Program {
+  id: number;
+  source(isShared: boolean): Promise<ProgramSource>;
+  /** The error for frames that need it, if a thread could not load it. */
+  loadFailure(cause: unknown): unknown;
+}
+
+/** Writes the rows from `top` up to `end` of the target of the pass at an address. */
+export type RunRows = (pass: number, top: number, end: number) => void;
+
+/** One thread's programs. */
+export class Programs {
+  readonly #memory: WebAssembly.Memory;
+  readonly #loaded = new Map<number, RunRows>();
+
+  constructor(memory: WebAssembly.Memory) {
+    this.#memory = memory;
+  }
+
+  async install(id: number, source: ProgramSource): Promise<void> {
+    const memory = this.#memory;
+    if ("url" in source) this.#loaded.set(id, await loadScript(source.url, memory));
+    else
+      this.#loaded.set(
+        id,
+        (await WebAssembly.instantiate(source.module, { env: { memory } })).exports.runRows as RunRows,
+      );
+  }
+
+  jobCountOf(address: number): number {
+    const { height, rowsPerJob } = this.#passAt(address);
+    return Math.ceil(height / rowsPerJob);
+  }
+
+  passAfter(address: number): number {
+    return this.#passAt(address).next;
+  }
+
+  runJob(address: number, job: number): void {
+    const { program, height, rowsPerJob } = this.#passAt(address);
+    (this.#loaded.get(program) as RunRows)(address, job * rowsPerJob, Math.min((job + 1) * rowsPerJob, height));
+  }
+
+  #passAt(address: number): Pass {
+    return new Pass({ view: new DataView(this.#memory.buffer) }, address);
+  }
+}

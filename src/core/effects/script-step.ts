@@ -1,0 +1,74 @@
+// Users' effects, on the calling thread.
+import { RastileError } from "../errors.ts";
+import { ScriptSettings } from "../generated/pass-records.ts";
+import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { newId } from "../memory/tracked-array.ts";
+import type { Image, PassList, Step } from "./pass-list.ts";
+import type { Unprojection } from "./pixel.ts";
+import type { Program } from "./programs.ts";
+
+/** A script takes about this many times as long for a pixel as a kernel. */
+const SCRIPT_COST = 8;
+
+const programs = new Map<string, Program>();
+
+/** A bundler may have made the whole module into its URL. */
+function nameOf(url: string): string {
+  return `The effect ${url.startsWith("data:") ? "from a data: URL" : url}`;
+}
+
+function programAt(url: string): Program {
+  const program = programs.get(url) ?? {
+    id: newId(),
+    source: async () => ({ url }),
+    loadFailure: (cause) =>
+      new RastileError("effect-failed", `${nameOf(url)} could not be loaded: ${cause}`, { cause }),
+  };
+  programs.set(url, program);
+  return program;
+}
+
+/** From rows of four doubles. Those that are left out are the identity's. */
+function readMatrix({ heap }: PassList, address: number, rowCount: number): Mat4 {
+  const rows = new Mat4();
+  for (let index = 0; index < 4 * rowCount; index++)
+    rows.elements[index] = heap.view.getFloat64(address + 8 * index, true);
+  return rows.transpose();
+}
+
+function unprojectionOf(list: PassList): Unprojection {
+  const { frame } = list.snapshot;
+  const worldFromScreen = readMatrix(list, frame.screenFromWorld, 4).invert();
+  const { elements } = readMatrix(list, frame.viewFromWorld, 3).multiply(worldFromScreen);
+  // The camera looks down -z.
+  return { worldFromScreen: worldFromScreen.toArray(), depthFromScreen: [2, 6, 10, 14].map((z) => -elements[z]) };
+}
+
+/** `url` is absolute, and `parameters` is JSON. */
+export function scriptStep(url: string, parameters: string): Step {
+  function plan(list: PassList, source: Image, target: Image): void {
+    const { heap, canvas } = list;
+    const input = new TextEncoder().encode(
+      JSON.stringify({ ...unprojectionOf(list), parameters: JSON.parse(parameters) }),
+    );
+    const settings = list.record(ScriptSettings, {
+      input: list.upload(input),
+      inputLength: input.length,
+      depths: canvas.fields.depths,
+      samples: canvas.width / target.width,
+      messageLength: list.upload(new Int32Array(1)),
+      message: list.allocate(MESSAGE_BYTES),
+    });
+    list.add({ routine: 0, source, target, settings: settings.address, cost: SCRIPT_COST });
+    list.checks.push(() => {
+      const message = heap.bytes.slice(
+        settings.message,
+        settings.message + heap.view.getInt32(settings.messageLength, true),
+      );
+      if (message.length > 0)
+        throw new RastileError("effect-failed", `${nameOf(url)} threw ${new TextDecoder().decode(message)}`);
+    });
+  }
+  return { program: programAt(url), readsDepth: true, plan };
+}

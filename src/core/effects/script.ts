@@ -1,0 +1,83 @@
+// Users' effects, on the threads that run them.
+import { Pass, ScriptSettings } from "../generated/pass-records.ts";
+import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
+import { type EffectPixel, PixelCursor, type Unprojection } from "./pixel.ts";
+import type { RunRows } from "./programs.ts";
+
+/** It is called for each pixel, on any thread and in any order, so it must keep nothing between calls. */
+export type EffectFunction<Parameters = Record<string, unknown>> = (pixel: EffectPixel, parameters: Parameters) => void;
+
+/** @internal What a frame tells a script. */
+export interface ScriptInput extends Unprojection {
+  parameters: Record<string, unknown>;
+}
+
+/** A script is bundled apart, with its own copy of this file, so only a global reaches from there to here. */
+const DEFINED = Symbol.for("rastile.effect");
+const globals = globalThis as { [DEFINED]?: EffectFunction };
+
+/**
+ * Marks the function that a module gives a `CustomEffect`. Bundlers drop the exports of a module that they build as a
+ * worker, and this call is how it is found all the same.
+ *
+ * @example
+ * export default defineEffect<{ reach: number }>((pixel, { reach }) => {
+ *   if (pixel.depthAt() > reach) pixel.red = pixel.green = pixel.blue = 0;
+ * });
+ */
+export function defineEffect<Parameters = Record<string, unknown>>(
+  effect: EffectFunction<Parameters>,
+): EffectFunction<Parameters> {
+  globals[DEFINED] = effect as EffectFunction;
+  return effect;
+}
+
+/** A module runs only once in a thread, whichever pools ask for it. */
+const effects = new Map<string, EffectFunction>();
+/** One at a time, so that it is known which module called `defineEffect`. */
+let lastImport: Promise<unknown> = Promise.resolve();
+
+async function importEffect(url: string): Promise<EffectFunction> {
+  globals[DEFINED] = undefined;
+  const effect =
+    effects.get(url) ?? (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)).default ?? globals[DEFINED];
+  if (typeof effect !== "function")
+    throw new Error("it neither calls defineEffect nor has a function as its default export");
+  effects.set(url, effect);
+  return effect;
+}
+
+function runRows(effect: EffectFunction, buffer: ArrayBufferLike, address: number, top: number, end: number): void {
+  const memory = { view: new DataView(buffer) };
+  const pass = new Pass(memory, address);
+  const settings = new ScriptSettings(memory, pass.settings);
+  const messageLength = new Int32Array(buffer, settings.messageLength, 1);
+  if (Atomics.load(messageLength, 0) > 0) return;
+  // Each job has its own copy of the parameters, so that a script that writes to them draws alike on any threads.
+  const json = new TextDecoder().decode(new Uint8Array(buffer, settings.input, settings.inputLength).slice());
+  const input: ScriptInput = JSON.parse(json);
+  const pixel = new PixelCursor(buffer, pass, settings, input);
+  try {
+    for (let y = top; y < end; y++) runRow(effect, pixel, input.parameters, y);
+  } catch (error) {
+    const message = new TextEncoder().encode(`at pixel (${pixel.x}, ${pixel.y}): ${error}`).subarray(0, MESSAGE_BYTES);
+    const isFirst = Atomics.compareExchange(messageLength, 0, 0, message.length) === 0;
+    if (isFirst) new Uint8Array(buffer).set(message, settings.message);
+  }
+}
+
+function runRow(effect: EffectFunction, pixel: PixelCursor, parameters: Record<string, unknown>, y: number): void {
+  for (let x = 0, { width } = pixel; x < width; x++) {
+    pixel.enter(x, y);
+    effect(pixel, parameters);
+    pixel.leave(x, y);
+  }
+}
+
+/** @internal */
+export async function loadScript(url: string, memory: WebAssembly.Memory): Promise<RunRows> {
+  const imported = lastImport.then(() => importEffect(url));
+  lastImport = imported.catch(() => {});
+  const effect = await imported;
+  return (pass, top, end) => runRows(effect, memory.buffer, pass, top, end);
+}

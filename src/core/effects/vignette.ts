@@ -1,0 +1,36 @@
+import { VignetteSettings } from "../generated/pass-records.ts";
+import { LookRoutine } from "../kernels/effects/constants.ts";
+import { type Color, packColor } from "../math/color.ts";
+import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
+import { between, checkColor, onePass } from "./looks.ts";
+import type { Step } from "./pass-list.ts";
+
+export interface VignetteOptions extends EffectOptions {
+  /** How much of the colour the corners take, from 0 to 1; 0.5 by default. */
+  intensity?: number;
+  /** Where it sets in, from the centre (0) to the corners (1); 0.4 by default. */
+  radius?: number;
+  /** Black by default. */
+  color?: Color;
+}
+
+/** Fades the picture toward its corners. */
+export class Vignette extends Effect {
+  declare intensity: number;
+  declare radius: number;
+  declare color: Color;
+
+  constructor(options: VignetteOptions = {}) {
+    super("Vignette", options, {
+      intensity: [0.5, between(0, 1)],
+      radius: [0.4, between(0, 1)],
+      color: [0x000000, checkColor],
+    } satisfies OptionTable<VignetteOptions>);
+  }
+
+  /** @internal */
+  snapshot(): Step {
+    const fields = { intensity: this.intensity, radius: this.radius, pixel: packColor("Vignette's color", this.color) };
+    return onePass(LookRoutine.Vignette, (list) => list.record(VignetteSettings, fields));
+  }
+}
