@@ -78,9 +78,19 @@ const LOADERS = {
   },
 };
 
-/** From bytes to geometry, for the first time in this process. The memory is what the load adds to the bytes. */
+const ONE_TRIANGLE = {
+  ".obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3",
+  ".stl":
+    "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a",
+};
+
+/**
+ * From bytes to geometry. One triangle goes first, so that neither side's imports are timed, though its compiling is.
+ * The memory is what the load adds to the bytes.
+ */
 export async function timeLoad(loader, path) {
   const [load, bytes] = [await LOADERS[loader](extname(path)), readFileSync(path)];
+  await load(new TextEncoder().encode(ONE_TRIANGLE[extname(path)]));
   const [cpuBefore, bytesBefore] = [process.cpuUsage(), process.memoryUsage.rss()];
   const ms = await elapsedMs(() => load(bytes));
   const { user, system } = process.cpuUsage(cpuBefore);

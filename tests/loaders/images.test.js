@@ -79,3 +79,12 @@ describe("encodePNG", () => {
     await expectError(encodePNG({ width: 2, height: 1, data: [1, 2, 3] }), "invalid-argument", /8 bytes/);
   });
 });
+
+test("a JPEG that lacks only its last marker loads, and one that lacks pixels does not", async () => {
+  const jpeg = jpegFile([
+    [RED, BLUE],
+    [BLUE, RED],
+  ]);
+  expect((await loadTexture(jpeg.subarray(0, -2))).data).toEqual((await loadTexture(jpeg)).data);
+  await expectError(loadTexture(jpeg.subarray(0, -6)), "invalid-file", /cut short/);
+});

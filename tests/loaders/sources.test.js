@@ -4,6 +4,8 @@ import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadModel } from "rastile/loaders";
 import { describe, expect, test } from "vitest";
+import { binaryStl, plyFile, textStl, voxFile, voxShape } from "./binary-files.js";
+import { CORNERS, gltfOf } from "./gltf-files.js";
 import { expectError, folderOf, loadFiles, loadText, serve, summaryOf, TRIANGLE } from "./helpers.js";
 import { SAMPLE } from "./sample.js";
 
@@ -40,6 +42,24 @@ describe("sources", () => {
     await expectError(loadModel(`${url}gone.obj?token=secret`), "read-failed", /gone\.obj cannot be read: .*404/);
     await expectError(loadModel(`${url}cut.obj`), "read-failed", /cut\.obj cannot be read/);
     await expectError(loadModel("http://"), "read-failed", /not a valid URL/);
+  });
+
+  test("of dropped files, the first model is loaded, and finds its own among files of one name", async () => {
+    const picked = (path, content) =>
+      Object.assign(new File([content], path.split("/").at(-1)), { webkitRelativePath: path });
+    const files = [
+      picked("all/b/paint.mtl", "newmtl a\nKd 0 0 1"),
+      picked("all/a/Paint.mtl", "newmtl a\nKd 1 0 0"),
+      picked("all/c/paint.mtl", "newmtl a\nKd 0 1 0"),
+      picked("all/a/a.obj", `mtllib paint.mtl\nmtllib gone.mtl\nusemtl a\n${TRIANGLE}f 1 2 3`),
+    ];
+    const { children, warnings } = await loadModel(files);
+    expect([children[0].material.color, warnings]).toEqual([
+      0xff0000,
+      [expect.stringMatching(/gone\.mtl .*not among the files/)],
+    ]);
+    await expectError(loadModel(files.slice(0, 3)), "unsupported", /None of the 3 files is a model/);
+    await expectError(loadModel(["a.obj"]), "invalid-argument", /must be a File/);
   });
 
   test("wrong arguments are refused", async () => {
@@ -177,6 +197,21 @@ describe("progress and abort", () => {
     expect((await expectError(load, "aborted", /large\.obj/)).cause).toBe("enough");
     await loadText(LARGE);
     expect(late).toBe(0);
+  });
+
+  const triangles = Array(25_000).fill(CORNERS);
+  const points = { vertex: ["double x, double y, double z", ...Array(50_000).fill([1, 2, 3])] };
+  test.each([
+    ["text STL", () => Buffer.from(textStl(triangles))],
+    ["binary STL", () => binaryStl(triangles)],
+    ["PLY", () => plyFile(points, { format: "binary_little_endian" })],
+    ["glTF", () => gltfOf((gltf) => [gltf.shape(), gltf.shape()]).glb()],
+    ["MagicaVoxel", () => voxFile([["NOTE", Array(1 << 20).fill(0)], ...voxShape([1, 1, 1], [0, 0, 0, 1])])],
+  ])("%s tells of its progress, and can be aborted part way", async (_, makeFile) => {
+    const [file, controller] = [makeFile(), new AbortController()];
+    const onProgress = ({ stage, loaded, total }) =>
+      stage === "parse" && loaded > 0 && loaded < total && controller.abort();
+    await expectError(loadModel(file, { signal: controller.signal, onProgress }), "aborted", /The model/);
   });
 
   test("an abort ends a wait for a server or for resolve, and one beforehand reads nothing", async () => {

@@ -14,6 +14,8 @@ async function expectTriangles(loading) {
   expect(model).toMatchObject({ format: "stl", warnings: [] });
   expect(model.children.flatMap((mesh) => cornersOf(mesh).flat())).toEqual(TRIANGLES.flat().map(Math.fround));
   expect(model.children[0].geometry).toMatchObject({ normals: undefined, colors: undefined });
+  const { min, max } = model.getBounds();
+  expect([...min, ...max]).toEqual(about([0, 0, -0.001, 1, 0.5, 0]));
   return model;
 }
 

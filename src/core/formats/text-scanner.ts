@@ -63,8 +63,12 @@ export class TextScanner {
 
   /** Moves past blanks, and says whether the statement goes on. */
   hasWord(): boolean {
+    const bytes = this.#bytes;
     for (;;) {
-      const byte = this.#byteAt(this.offset);
+      let offset = this.offset;
+      while (offset < bytes.length && bytes[offset] === SPACE) offset++;
+      this.offset = offset;
+      const byte = this.#byteAt(offset);
       if (byte > SPACE && byte !== BACKSLASH) return byte !== HASH;
       if (byte === LINE_FEED || byte === RETURN) return false;
       if (byte !== BACKSLASH) this.offset++;
@@ -77,7 +81,11 @@ export class TextScanner {
   }
 
   skipWord(): void {
-    if (this.hasWord()) while (this.#byteAt(this.offset) > SPACE) this.offset++;
+    if (!this.hasWord()) return;
+    const bytes = this.#bytes;
+    let offset = this.offset;
+    while (offset < bytes.length && bytes[offset] > SPACE) offset++;
+    this.offset = offset;
   }
 
   /** Moves past `byte` if it is next. */
@@ -89,11 +97,13 @@ export class TextScanner {
 
   /** Moves past an ASCII word if it is next. */
   takeWord(word: string): boolean {
-    for (let place = 0; place < word.length; place++) {
-      if (this.#byteAt(this.offset + place) !== word.charCodeAt(place)) return false;
-    }
-    if (!this.#endsWord(this.offset + word.length)) return false;
-    this.offset += word.length;
+    const { offset } = this;
+    const bytes = this.#bytes;
+    if (offset + word.length > bytes.length) return false;
+    for (let place = 0; place < word.length; place++)
+      if (bytes[offset + place] !== word.charCodeAt(place)) return false;
+    if (!this.#endsWord(offset + word.length)) return false;
+    this.offset = offset + word.length;
     return true;
   }
 

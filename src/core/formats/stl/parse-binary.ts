@@ -1,3 +1,4 @@
+import { Box3 } from "../../math/box3.ts";
 import { LINEAR_FROM_BYTE, linearFromSrgb } from "../../math/srgb.ts";
 import { ByteReader } from "../byte-reader.ts";
 import { type LoadContext, readInSlices, type SourceFile } from "../format.ts";
@@ -6,6 +7,9 @@ import type { Solid } from "./read-stl.ts";
 
 /** Three corners of three numbers. */
 const TRIANGLE_LENGTH = 9;
+const FLOAT_BYTES = 4;
+const LOW = 0;
+const HIGH = 1;
 const COLOR_FLAG = 0x8000;
 const CHANNEL_BITS = 5;
 const CHANNEL_MAX = (1 << CHANNEL_BITS) - 1;
@@ -22,43 +26,60 @@ export async function parseBinaryStl(file: SourceFile, context: LoadContext): Pr
 
   const facets = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const positions = new Float32Array(count * TRIANGLE_LENGTH);
-  let done = 0;
+  const ranges = [0, 1, 2].map(() => Float64Array.of(Infinity, -Infinity));
+  let [done, usedBits] = [0, 0];
   await readInSlices(context, (end) => {
     const goal = Math.min(Math.floor(end / Facet.size), count);
-    done = copyCorners(facets, positions, done, goal);
-    if (done === goal) return done < count;
-    reader.offset = FIRST_FACET + done * Facet.size;
-    return reader.fail(`a corner of triangle ${done + 1} is not a finite number`);
+    const slice = new DataView(bytes.buffer, bytes.byteOffset + done * Facet.size, (goal - done) * Facet.size);
+    for (const [axis, range] of ranges.entries())
+      copyAxis(slice, axis, positions.subarray(done * TRIANGLE_LENGTH), range);
+    usedBits |= colorBitsOf(slice);
+    done = goal;
+    return done < count;
   });
-  return { name: "", positions, colors: readColors(facets, header) };
+  if (count > 0 && !ranges.every((range) => range.every(Number.isFinite))) {
+    const triangle = Math.floor(positions.findIndex((value) => !Number.isFinite(value)) / TRIANGLE_LENGTH);
+    reader.offset = FIRST_FACET + triangle * Facet.size;
+    reader.fail(`a corner of triangle ${triangle + 1} is not a finite number`);
+  }
+  const [min, max] = [LOW, HIGH].map((end) => ranges.map((range) => range[end]));
+  return { name: "", positions, bounds: new Box3(min, max), colors: readColors(facets, header, usedBits) };
 }
 
-/** Gives the triangle that it stopped at, which is before `end` only if that one is not finite. */
-function copyCorners(facets: DataView, positions: Float32Array, start: number, end: number): number {
-  for (let triangle = start; triangle < end; triangle++) {
-    const from = triangle * Facet.size + Facet.corners;
-    let sum = 0;
-    for (let part = 0; part < TRIANGLE_LENGTH; part++) {
-      const value = facets.getFloat32(from + part * Float32Array.BYTES_PER_ELEMENT, true);
-      positions[triangle * TRIANGLE_LENGTH + part] = value;
-      sum += value;
-    }
-    if (!Number.isFinite(sum)) return triangle;
+/** It measures while it copies, which spares the geometry its own passes. A NaN gets into `range`, and stays. */
+function copyAxis(facets: DataView, axis: number, positions: Float32Array, range: Float64Array): void {
+  const { size, corners } = Facet;
+  const end = facets.byteLength;
+  for (let from = corners + axis * FLOAT_BYTES, to = axis; from < end; from += size, to += TRIANGLE_LENGTH) {
+    const a = facets.getFloat32(from, true);
+    const b = facets.getFloat32(from + 3 * FLOAT_BYTES, true);
+    const c = facets.getFloat32(from + 6 * FLOAT_BYTES, true);
+    positions[to] = a;
+    positions[to + 3] = b;
+    positions[to + 6] = c;
+    const low = range[LOW];
+    const high = range[HIGH];
+    if (!(a >= low && b >= low && c >= low)) range[LOW] = Math.min(low, a, b, c);
+    if (!(a <= high && b <= high && c <= high)) range[HIGH] = Math.max(high, a, b, c);
   }
-  return end;
+}
+
+/** The bits that are set in any facet's word of colour. */
+function colorBitsOf(facets: DataView): number {
+  let bits = 0;
+  for (let at = Facet.color, end = facets.byteLength; at < end; at += Facet.size) bits |= facets.getUint16(at, true);
+  return bits;
 }
 
 /**
  * There are two conventions. Materialise's has a default colour in the header, red in the low bits, and the flag set
  * where a triangle has no colour of its own. VisCAM's has blue in the low bits, and the flag set where it has one.
  */
-function readColors(facets: DataView, header: Uint8Array): Float32Array | undefined {
+function readColors(facets: DataView, header: Uint8Array, usedBits: number): Float32Array | undefined {
   const count = facets.byteLength / Facet.size;
   const wordOf = (triangle: number) => facets.getUint16(triangle * Facet.size + Facet.color, true);
   const label = String.fromCharCode(...header.subarray(0, -3)).indexOf(COLOR_LABEL);
   const isMaterialise = label >= 0;
-  let usedBits = 0;
-  for (let triangle = 0; triangle < count; triangle++) usedBits |= wordOf(triangle);
   if (!isMaterialise && !(usedBits & COLOR_FLAG)) return undefined;
 
   const levels = Array.from({ length: CHANNEL_MAX + 1 }, (_, level) => linearFromSrgb(level / CHANNEL_MAX));

@@ -4,8 +4,8 @@ import { NumberList } from "../number-list.ts";
 import { TextScanner } from "../text-scanner.ts";
 import type { Solid } from "./read-stl.ts";
 
-/** The most frequent first. */
-const KEYWORDS = ["vertex", "facet", "normal", "outer", "loop", "endloop", "endfacet"];
+/** The words of a facet, in their usual order. */
+const FACET = ["facet", "normal", "outer", "loop", "vertex", "vertex", "vertex", "endloop", "endfacet"];
 
 export async function parseTextStl(file: SourceFile, context: LoadContext): Promise<Solid[]> {
   const parser = new StlParser(new TextScanner(file), context.budget);
@@ -21,6 +21,8 @@ class StlParser {
   #positions = new NumberList<Float64Array>(Float64Array);
   #name = "";
   #facetLine = 0;
+  /** A place in `FACET`. */
+  #expected = 0;
   /** Of the open facet; -1 between facets. */
   #cornerCount = -1;
 
@@ -42,9 +44,13 @@ class StlParser {
     return true;
   }
 
-  /** A string is made only of what is rare, or in upper case. */
+  /** Nearly every word is the one that is expected, and needs no string of its own. */
   #keyword(): string {
-    for (const keyword of KEYWORDS) if (this.#text.takeWord(keyword)) return keyword;
+    for (let tries = 0; tries < FACET.length; tries++) {
+      const keyword = FACET[this.#expected];
+      this.#expected = this.#expected + 1 < FACET.length ? this.#expected + 1 : 0;
+      if (this.#text.takeWord(keyword)) return keyword;
+    }
     const word = this.#text.word().toLowerCase();
     return word === "end" ? word + this.#text.word().toLowerCase() : word;
   }

@@ -1,6 +1,7 @@
 // STL lists each triangle's own corners. Its normals are not read: they say no more than the corners, and are often zero.
 import { RastileError } from "../../errors.ts";
 import { Geometry } from "../../geometry/geometry.ts";
+import type { Box3 } from "../../math/box3.ts";
 import { Mesh } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
@@ -13,6 +14,8 @@ import { parseTextStl } from "./parse-text.ts";
 export interface Solid {
   name: string;
   positions: Float32Array | Float64Array;
+  /** Of floats, if they were measured on the way. */
+  bounds?: Box3;
   colors?: Float32Array;
 }
 
