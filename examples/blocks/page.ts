@@ -1,0 +1,176 @@
+import {
+  Box3,
+  BoxHelper,
+  FirstPersonControls,
+  overlapBoxes,
+  PerspectiveCamera,
+  Quat,
+  Vec3,
+  type VoxelHit,
+  type VoxelWorld,
+} from "rastile";
+import type { DemoContext } from "../gallery/demo.ts";
+import { formatNumber, onTap } from "../gallery/dom.ts";
+import { addCaption, addCrosshair, Hotbar } from "../gallery/hud.ts";
+import { createStage, type Stage } from "../gallery/stage.ts";
+import { addSwitch } from "../gallery/switches.ts";
+import { growIsland, HAZE, START, sunnyScene } from "./island.ts";
+import { type Game, loadGame, saveGame } from "./storage.ts";
+import { BLOCK_NAMES, BLOCKS, iconOf } from "./tiles.ts";
+import { Walker } from "./walker.ts";
+
+const REACH = 6;
+const MURK = { color: 0x1c4f94, near: 0, far: 22 };
+const HOTBAR_BLOCKS = BLOCK_NAMES.filter((name) => name !== "water");
+/** The outline stands this far off its block, whose faces would hide half of it. */
+const OUTLINE_GAP = 0.004;
+/** Edits are saved once they pause for this long, and when the user leaves. */
+const SAVE_DELAY_MS = 2000;
+/** A notch of a wheel, in pixels. A touchpad sends many smaller steps. */
+const WHEEL_NOTCH = 50;
+const [LEFT_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON] = [0, 1, 2];
+const NEIGHBOURS = [
+  [1, 0, 0],
+  [-1, 0, 0],
+  [0, 0, 1],
+  [0, 0, -1],
+  [0, 1, 0],
+];
+
+function boxOf({ x, y, z }: { x: number; y: number; z: number }, gap = 0): Box3 {
+  return new Box3([x - gap, y - gap, z - gap], [x + 1 + gap, y + 1 + gap, z + 1 + gap]);
+}
+
+function newGame(): Game {
+  return { world: growIsland(), feet: new Vec3().copy(START), facing: new Quat().setEuler(-0.05, 0, 0) };
+}
+
+class BlocksPage {
+  readonly #context: DemoContext;
+  readonly #scene = sunnyScene();
+  readonly #camera = new PerspectiveCamera({ fov: 70, near: 0.05, far: 150 });
+  readonly #outline = new BoxHelper(new Box3(), { color: 0x10121a });
+  readonly #walker = new Walker(this.#camera, START);
+  readonly #controls: FirstPersonControls;
+  readonly #hotbar: Hotbar;
+  #world!: VoxelWorld;
+  #saveTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(context: DemoContext, { canvas, pane, play }: Stage, game: Game) {
+    const { root, signal, own } = context;
+    this.#context = context;
+    this.#outline.material.lineWidth = 2;
+    own(this.#scene).add(this.#outline);
+    this.#enter(game);
+    this.#controls = own(new FirstPersonControls(this.#camera, canvas, { lookOnly: true }));
+    this.#hotbar = new Hotbar(
+      root,
+      HOTBAR_BLOCKS.map((name) => ({ name, look: iconOf(name) })),
+      signal,
+    );
+    this.#listen(canvas);
+
+    const occlusion = addSwitch(
+      pane,
+      "Ambient occlusion",
+      game.world.ambientOcclusion,
+      (isOn) => (this.#world.ambientOcclusion = isOn),
+    );
+    pane.addButton({ title: "New world" }).on("click", () => {
+      if (!confirm("Start again, and lose what you have built?")) return;
+      this.#world.dispose();
+      this.#enter(newGame());
+      occlusion.show(this.#world.ambientOcclusion);
+      this.#save();
+    });
+    const [caption, showCrosshair] = [addCaption(root), addCrosshair(root)];
+    const hasMouse = matchMedia("(any-pointer: fine)").matches;
+    play({ scene: this.#scene, camera: this.#camera }, (dt) => {
+      caption.textContent = this.#update(dt);
+      showCrosshair(hasMouse && !this.#controls.isCaptured ? "waiting" : "aiming");
+    });
+  }
+
+  #enter({ world, feet, facing }: Game): void {
+    this.#world = world;
+    this.#scene.add(world);
+    this.#walker.body.position = feet;
+    this.#camera.quaternion = facing;
+  }
+
+  #listen(canvas: HTMLCanvasElement): void {
+    const { signal } = this.#context;
+    canvas.addEventListener("mousedown", ({ button }) => this.#controls.isCaptured && this.#use(button));
+    onTap(canvas, ({ pointerType }) => pointerType === "touch" && this.#use(LEFT_BUTTON));
+    let turned = 0;
+    const onWheel = ({ deltaY, deltaMode }: WheelEvent): void => {
+      turned += deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : deltaY * WHEEL_NOTCH;
+      if (Math.abs(turned) < WHEEL_NOTCH) return;
+      this.#hotbar.chosen += Math.sign(turned);
+      turned = 0;
+    };
+    canvas.addEventListener("wheel", onWheel, { passive: true });
+    addEventListener("pagehide", () => this.#save(), { signal });
+    signal.addEventListener("abort", () => this.#save());
+  }
+
+  /** Returns the caption. */
+  #update(dt: number): string {
+    const [world, walker] = [this.#world, this.#walker];
+    this.#controls.update(dt);
+    walker.update(world, this.#controls, dt);
+    const fog = walker.isInWater(world) ? MURK : HAZE;
+    Object.assign(this.#scene, { fog, background: fog.color });
+    const hit = this.#aim();
+    this.#outline.set(hit ? boxOf(hit, OUTLINE_GAP) : new Box3());
+
+    const { position, onGround } = walker.body;
+    const state = walker.isInWater(world, 0) ? "In the water" : onGround ? "On the ground" : "In the air";
+    const target =
+      hit && `${world.blockTypes[world.getBlock(hit.x, hit.y, hit.z)].name} at ${hit.x}, ${hit.y}, ${hit.z}`;
+    return `${state} at ${Array.from(position, (value) => formatNumber(value, 1)).join(", ")}\n${target ? `Facing ${target}` : ""}`;
+  }
+
+  #aim(): VoxelHit | null {
+    return this.#world.raycast(this.#camera.position, this.#camera.forward, REACH);
+  }
+
+  #use(button: number): void {
+    const [world, hit] = [this.#world, this.#aim()];
+    if (!hit) return;
+    const { x, y, z } = hit;
+    if (button === LEFT_BUTTON) {
+      const isWet = NEIGHBOURS.some(([dx, dy, dz]) => world.getBlock(x + dx, y + dy, z + dz) === BLOCKS.water);
+      world.setBlock(x, y, z, isWet ? BLOCKS.water : 0);
+    } else if (button === MIDDLE_BUTTON) {
+      this.#hotbar.chosen = world.getBlock(x, y, z) - 1;
+    } else if (button === RIGHT_BUTTON) {
+      const place = new Vec3(x, y, z).add(hit.normal);
+      if (overlapBoxes(boxOf(place), this.#walker.body.box)) return;
+      world.setBlock(place.x, place.y, place.z, BLOCKS[HOTBAR_BLOCKS[this.#hotbar.chosen]]);
+    }
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = setTimeout(() => this.#save(), SAVE_DELAY_MS);
+  }
+
+  #save(): void {
+    clearTimeout(this.#saveTimer);
+    try {
+      saveGame({ world: this.#world, feet: this.#walker.body.position, facing: this.#camera.quaternion });
+    } catch (error) {
+      this.#context.report(new Error(`The world could not be saved. ${(error as Error).message}`));
+    }
+  }
+}
+
+export async function openBlocks(context: DemoContext): Promise<void> {
+  const stage = await createStage(context);
+  if (context.signal.aborted) return;
+  let game: Game | undefined;
+  try {
+    game = loadGame();
+  } catch (error) {
+    context.report(error);
+  }
+  new BlocksPage(context, stage, game ?? newGame());
+}

@@ -1,0 +1,76 @@
+import { AmbientLight, DirectionalLight, FlyControls, PerspectiveCamera, Scene, VoxelWorld } from "rastile";
+import type { Demo, View } from "../gallery/demo.ts";
+import { element, formatNumber } from "../gallery/dom.ts";
+import { addCaption } from "../gallery/hud.ts";
+import { createStage } from "../gallery/stage.ts";
+import { addSwitch } from "../gallery/switches.ts";
+import { Terrain, WORLD_HEIGHT, WORLD_SIZE } from "../horizon/terrain.ts";
+
+const SKY = 0xc2dcf2;
+const EYE = [150, 150, 150];
+const TARGET = [420, 60, 420];
+/** The world's diagonal, and a little more. */
+const VIEW_DISTANCE = 1500;
+const POSTER_PLOTS = 60;
+/** Building stops for a frame after this long. */
+const SLICE_MS = 120;
+
+function emptyView(): View & { world: VoxelWorld; setDistance(distance: number): void } {
+  const world = new VoxelWorld();
+  const sun = new DirectionalLight({ direction: [-3, 3.2, 1.2], color: 0xfff0d8, intensity: 0.95 });
+  const scene = new Scene().add(world, sun, new AmbientLight({ color: 0xc8dcff, intensity: 0.42 }));
+  scene.background = SKY;
+  const camera = new PerspectiveCamera({ fov: 60, near: 0.2 });
+  camera.position = EYE;
+  camera.lookAt(TARGET);
+  function setDistance(far: number): void {
+    scene.fog = { color: SKY, near: 0, far };
+    camera.far = far;
+  }
+  setDistance(VIEW_DISTANCE);
+  return { scene, camera, world, setDistance };
+}
+
+export default {
+  title: "Horizon",
+  summary: "Fly over 1024×1024×128 voxels in 4,096 colours, with caves, lakes and domes of glass.",
+  hint: "WASD flies · Space and Shift rise and sink · right-drag looks",
+
+  async poster() {
+    const view = emptyView();
+    const terrain = new Terrain(view.world);
+    for (const plot of Terrain.plotsAround(300, 300).slice(0, POSTER_PLOTS)) terrain.buildPlot(...plot);
+    view.camera.position.set(215, 135, 215);
+    view.camera.lookAt([300, 55, 300]);
+    view.setDistance(330);
+    return view;
+  },
+
+  async start(context) {
+    const { canvas, pane, play } = await createStage(context);
+    const view = emptyView();
+    const { scene, camera, world } = view;
+    context.own(scene);
+    const controls = context.own(new FlyControls(camera, canvas, { speed: 60 }));
+    addSwitch(pane, "Speed", controls.speed, (speed) => (controls.speed = speed), { min: 5, max: 300, step: 5 });
+    addSwitch(pane, "View distance", VIEW_DISTANCE, view.setDistance, { min: 200, max: 3000, step: 50 });
+    addSwitch(pane, "Ambient occlusion", world.ambientOcclusion, (isOn) => (world.ambientOcclusion = isOn));
+
+    const [terrain, plots] = [new Terrain(world), Terrain.plotsAround(camera.position.x, camera.position.z)];
+    const progress = element("progress", { max: plots.length, value: 0, ariaLabel: "Building" });
+    const caption = addCaption(context.root);
+    function buildSlice(): void {
+      const end = performance.now() + SLICE_MS;
+      do terrain.buildPlot(...plots[progress.value++]);
+      while (progress.value < plots.length && performance.now() < end);
+      const solidShare = world.blockCount / (WORLD_SIZE * WORLD_SIZE * WORLD_HEIGHT);
+      const count = `${formatNumber(world.blockCount)} voxels`;
+      if (progress.value < plots.length) caption.replaceChildren(`Building: ${count}`, progress);
+      else caption.replaceChildren(`${count}, which fill ${formatNumber(100 * solidShare)}% of the world`);
+    }
+    play(view, (dt) => {
+      if (progress.value < plots.length) buildSlice();
+      controls.update(dt);
+    });
+  },
+} satisfies Demo;
