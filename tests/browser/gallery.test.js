@@ -8,7 +8,7 @@ import { preview } from "vite";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { choose, eventually, openWithCores, readNumber, readout, toggle, waitForFrames } from "./demo-page.js";
-import { countColors, demoPicture, difference, screenshot } from "./screenshots.js";
+import { countColors, demoPicture, difference, screenshot, stillPicture } from "./screenshots.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const viewport = { width: 640, height: 400 };
@@ -29,17 +29,6 @@ afterEach(async () => {
 const expectHeading = (text) => eventually(() => page.locator("h1").allTextContents()).toEqual([text]);
 const chosenCard = () => page.locator("nav a:focus").getAttribute("href");
 const differenceFrom = (picture) => async () => difference(await demoPicture(page), picture);
-
-/** The picture, once it has stopped changing. */
-async function stillPicture() {
-  let picture = await demoPicture(page);
-  await eventually(async () => {
-    const former = picture;
-    picture = await demoPicture(page);
-    return difference(former, picture);
-  }).toBe(0);
-  return picture;
-}
 
 test("the menu has a card for each file in demos/, and goes by arrows, Enter, numbers, the mouse and Esc", async () => {
   page = await browser.open("/", { viewport });
@@ -103,7 +92,7 @@ test("the first demo moves, orbits, and keeps its picture through every switch b
   expect(await readNumber(page, "Triangles")).toBeGreaterThan(54_000);
   await eventually(differenceFrom(await demoPicture(page))).toBeGreaterThan(0.01);
   await toggle(page, "Animate");
-  const still = await stillPicture();
+  const still = await stillPicture(page);
   expect(countColors(still)).toBeGreaterThan(5000);
 
   for (const [workers, raster] of [
@@ -120,7 +109,7 @@ test("the first demo moves, orbits, and keeps its picture through every switch b
   // One thread draws every tile in this mode, and the other thread in the next.
   await toggle(page, "Tiles by thread");
   await eventually(differenceFrom(still)).toBeGreaterThan(0.9);
-  const tintedByMain = await stillPicture();
+  const tintedByMain = await stillPicture(page);
   await choose(page, "Raster mode", "workers");
   await eventually(differenceFrom(tintedByMain)).toBeGreaterThan(0.9);
   await toggle(page, "Tiles by thread");

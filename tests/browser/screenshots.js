@@ -1,4 +1,5 @@
 import { decode } from "fast-png";
+import { eventually } from "./demo-page.js";
 
 /** What the screen shows of a page or an element, as RGBA. `style` is CSS that applies meanwhile. */
 export async function screenshot(target, style) {
@@ -26,4 +27,24 @@ export function difference(first, second) {
 
 export function countColors(picture) {
   return new Set(packed(picture)).size;
+}
+
+/** A demo's picture, once it has stopped changing. */
+export async function stillPicture(page) {
+  let picture = await demoPicture(page);
+  await eventually(async () => {
+    const former = picture;
+    picture = await demoPicture(page);
+    return difference(former, picture);
+  }).toBe(0);
+  return picture;
+}
+
+/** The `[x, y]` of each pixel whose red, green and blue pass the test. */
+export function findPixels({ width, data }, matches) {
+  const found = [];
+  for (let at = 0; at < data.length; at += 4) {
+    if (matches(data[at], data[at + 1], data[at + 2])) found.push([(at / 4) % width, Math.floor(at / 4 / width)]);
+  }
+  return found;
 }
