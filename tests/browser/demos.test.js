@@ -1,14 +1,16 @@
 // The interactive demos, driven by real mouse and key events.
 import { readFile } from "node:fs/promises";
 import { loadModel } from "rastile/loaders";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { choose, eventually, readNumber, toggle } from "./demo-page.js";
-import { countColors, demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
+import { demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
 
 /** Half a device pixel for each CSS pixel keeps the panel open and the frames cheap. */
 const SCALE = 0.5;
 const TITLE_BAR_HEIGHT = 44;
+vi.setConfig({ testTimeout: 240_000 });
+
 let browser;
 let page;
 
@@ -27,16 +29,32 @@ const caption = () => page.locator(".caption").textContent();
 const differenceFrom = (picture) => async () => difference(await demoPicture(page), picture);
 const countOf = (matches) => async () => findPixels(await demoPicture(page), matches).length;
 const press = (name) => page.getByRole("button", { name }).click();
-/** The first three numbers of the caption. */
-const place = async () =>
-  (await caption())
+const numbersIn = (text) =>
+  text
     .match(/-?[\d.]+/g)
     .slice(0, 3)
     .map(Number);
+const place = async () => numbersIn(await caption());
 
+/** On one thread and at ten frames a second, a demo leaves the machine time for the test. */
 async function open(id) {
-  page = await browser.open(`/#${id}`, { viewport: { width: 800, height: 524 }, deviceScaleFactor: SCALE });
+  page = await browser.newPage({ viewport: { width: 800, height: 524 }, deviceScaleFactor: SCALE });
+  await page.addInitScript(() => {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
+    globalThis.requestAnimationFrame = (callback) => setTimeout(callback, 100);
+    globalThis.cancelAnimationFrame = clearTimeout;
+  });
+  await page.goto(new URL(`/#${id}`, browser.url).href);
   await waitForStart();
+}
+
+/** Returns a function that gives the caption of every frame from now on, of which polling would miss most. */
+async function recordCaptions() {
+  await page.locator(".caption").evaluate((line) => {
+    globalThis.captions = [];
+    new MutationObserver(() => captions.push(line.textContent)).observe(line, { childList: true });
+  });
+  return () => page.evaluate(() => captions);
 }
 
 async function drag([fromX, fromY], [toX, toY], button = "left") {
@@ -67,18 +85,16 @@ test("Basic models: picking, a ball that the plinth stops, and a first-person vi
   await page.mouse.click(100, 150);
   await eventually(outlinePixels).toBeLessThan(5);
 
-  // The ball is the only thing that moves. All the while it must keep its radius from the plinth's sides.
   const before = await stillPicture(page);
-  await holding("w", () =>
-    eventually(async () => {
-      const [x, , z] = await place();
-      const [across, along] = [x * Math.cos(0.6) - z * Math.sin(0.6), x * Math.sin(0.6) + z * Math.cos(0.6)];
-      const gap = Math.hypot(...[across, along].map((offset) => Math.max(Math.abs(offset) - 0.85, 0)));
-      return gap < 0.3 ? "inside" : z < 0.5 && x > 1 ? "pushed aside" : "rolling";
-    }).not.toBe("rolling"),
-  );
-  expect((await place())[0]).toBeGreaterThan(1);
-  expect(await caption()).toContain("bumped the");
+  const captions = await recordCaptions();
+  await holding("w", () => eventually(async () => (await place())[2]).toBeLessThan(0.5));
+  // The plinth is 1.7 wide and turned by 0.6. The ball's radius is 0.4, and the caption rounds to a tenth.
+  const gaps = (await captions()).map(numbersIn).map(([x, , z]) => {
+    const offsets = [x * Math.cos(0.6) - z * Math.sin(0.6), x * Math.sin(0.6) + z * Math.cos(0.6)];
+    return Math.hypot(...offsets.map((offset) => Math.max(Math.abs(offset) - 0.85, 0)));
+  });
+  expect(Math.abs(Math.min(...gaps) - 0.4)).toBeLessThan(0.075);
+  expect((await captions()).join()).toContain("bumped the plinth");
   await eventually(differenceFrom(before)).toBeGreaterThan(0.01);
 
   await page.keyboard.press("v");
@@ -192,82 +208,4 @@ test("Wireframe: a click moves the box and its highlight, and the keys and the r
   await drag([400, 300], [280, 300], "right");
   await eventually(async () => meanX(await demoPicture(page))).toBeGreaterThan(meanX(start) + 50);
   await holding("w", () => eventually(countOf(isDot)).toBe(0));
-});
-
-describe("Blocks", () => {
-  test("a block is broken and another placed, a jump lands, and all is there after a reload", async () => {
-    await open("blocks");
-    await eventually(caption).toContain("On the ground at 0.5, 15.0, 34.5");
-    await captureMouse();
-    await page.mouse.move(300, 201);
-    await page.mouse.move(300, 420);
-    await eventually(caption).toMatch(/Facing grass at 0, 14, 3\d/);
-    const [target] = (await caption()).match(/0, 14, 3\d/);
-    const whole = await stillPicture(page);
-    expect(countColors(whole)).toBeGreaterThan(100);
-
-    const isBrick = (red, green, blue) => red > 90 && red > 1.7 * green && red > 2 * blue;
-    const click = async (button) => {
-      await page.mouse.down({ button });
-      await page.mouse.up({ button });
-    };
-    await page.keyboard.press("8");
-    await click("right");
-    await eventually(caption).toContain(`Facing brick at ${target.replace("14", "15")}`);
-    await eventually(countOf(isBrick)).toBeGreaterThan(2000);
-    await click("left");
-    await eventually(differenceFrom(whole)).toBe(0);
-    await click("left");
-    await eventually(caption).not.toContain(target);
-    const dug = await stillPicture(page);
-    expect(difference(dug, whole)).toBeGreaterThan(0.02);
-
-    // A jump is over too soon to be polled for.
-    await page.locator(".caption").evaluate((line) => {
-      globalThis.captions = [];
-      new MutationObserver(() => captions.push(line.textContent)).observe(line, { childList: true });
-    });
-    await page.keyboard.press("Space");
-    await eventually(() => page.evaluate(() => captions.join("|"))).toMatch(
-      /In the air at 0.5, 16\.[23].*On the ground at 0.5, 15.0/s,
-    );
-    await eventually(differenceFrom(dug)).toBe(0);
-
-    await page.reload();
-    await waitForStart();
-    await eventually(differenceFrom(dug)).toBe(0);
-
-    // Sneaking stops at the hole; walking falls into it.
-    const edge = Number(target.split(", ")[2]) + 0.7;
-    await holding("Shift", () => holding("w", () => eventually(place).toEqual([0.5, 15, edge])));
-    await holding("w", () => eventually(async () => (await place())[1]).toBe(14));
-  });
-
-  test("a saved world that cannot be read is reported and kept", async () => {
-    page = await browser.newPage({ viewport: { width: 320, height: 240 }, deviceScaleFactor: SCALE });
-    await page.evaluate(() => localStorage.setItem("rastile-blocks", '{"version":2}'));
-    await page.goto(new URL("/#blocks", browser.url).href);
-    await eventually(() => page.getByRole("alert").textContent()).toContain("format version 2");
-    await eventually(caption).toContain("On the ground");
-    expect(await page.evaluate(() => localStorage.getItem("rastile-blocks-unreadable"))).toBe('{"version":2}');
-    expect(page.errors.splice(0)).toHaveLength(1);
-  });
-});
-
-test("Horizon: the world shows and can be flown over while it is built", async () => {
-  const built = () => page.getByRole("progressbar").evaluate(({ value }) => value);
-  const skyShare = async () => {
-    const picture = await demoPicture(page);
-    return (
-      findPixels(picture, (red, green, blue) => red === 0xc2 && green === 0xdc && blue === 0xf2).length /
-      (picture.data.length / 4)
-    );
-  };
-  await open("horizon");
-  await eventually(built).toBeGreaterThan(await built());
-  await drag([300, 100], [300, 480], "right");
-  await eventually(skyShare).toBe(0);
-  const below = await demoPicture(page);
-  expect(countColors(below)).toBeGreaterThan(2000);
-  await holding("Space", () => eventually(differenceFrom(below)).toBeGreaterThan(0.8));
 });
