@@ -102,12 +102,13 @@ export class Automap {
 
   /** Remembers the cells within `range` that the camera sees. From inside rock, it learns nothing. */
   explore(camera: Camera): this {
-    const [cells, space, countBefore] = [this.grid.cellsInPlainSight(camera), this.#space(), this.#seen.size];
+    const cells = this.grid.cellsInPlainSight(camera, this.#range);
+    const [space, countBefore] = [this.#space(), this.#seen.size];
     const [eye, range] = [space.toCells(camera.worldPosition), this.#range / space.cellSide];
     for (let at = 0; at < cells.length; at += 3) {
       const index = this.grid.map.indexOf(cells[at], cells[at + 1], cells[at + 2]);
       if (this.#seen.has(index)) continue;
-      if (lengthOf(offsetToCell(eye, cells.slice(at, at + 3) as Triple)) <= range) this.#seen.add(index);
+      if (lengthOf(offsetToCell(eye, [cells[at], cells[at + 1], cells[at + 2]])) <= range) this.#seen.add(index);
     }
     if (this.#seen.size > countBefore) this.#shownVersion = undefined;
     return this;

@@ -304,7 +304,7 @@ export class CellGrid extends Producer {
         (index, x, y, z) => this.map.flags[index] && sight.reaches(x, y, z, 1) && cells.push(x, y, z),
       );
     }
-    return new VisibleCells(cells);
+    return new VisibleCells(Int32Array.from(cells));
   }
 
   /** The cells, blockers, materials and textures, though not the node's transform or children. */
@@ -312,9 +312,10 @@ export class CellGrid extends Producer {
     return save(this);
   }
 
-  /** @internal The cells that a camera in the open may see, as x, y and z for each; from within rock, none. */
-  cellsInPlainSight(camera: Camera): number[] {
-    return this.#flood.run(this.#sightOf(camera)) ?? [];
+  /** @internal The cells that a camera may see up to a depth, as x, y and z for each; from within rock, none. */
+  cellsInPlainSight(camera: Camera, depth: number): Int32Array {
+    const sight = this.#sightOf(camera);
+    return this.#flood.run(depth < camera.far ? sight.endAt(depth) : sight) ?? new Int32Array();
   }
 
   /** @internal */

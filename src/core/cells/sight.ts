@@ -6,15 +6,18 @@ import { type CellBox, type CellMap, lengthOf, type Triple } from "./cell-map.ts
 /** In cells. Corners are snapped to subpixels, so a wall may touch a pixel that it misses in theory. */
 const MARGIN = 1 / 64;
 const PLANE_COUNT = 6;
+/** a, b, c and d, with ax + by + cz + d >= 0 inside; then the most that a unit cube adds to that at its lowest corner. */
+const PLANE_LENGTH = 5;
 /** It stands where the near plane would, since rays must be followed from the eye on. */
 const EYE_PLANE = 5;
+const FAR_PLANE = 4;
 
 /** A camera's view, in cells. */
 export class Sight {
   /** The point that all its rays come from. An orthographic camera has none. */
   readonly eye: Triple | null;
-  /** The four sides, the far plane and the eye's, as a, b, c, d with ax + by + cz + d >= 0 inside. */
-  readonly #planes = new Float64Array(4 * PLANE_COUNT);
+  /** The four sides, the far plane and the eye's. */
+  readonly #planes = new Float64Array(PLANE_LENGTH * PLANE_COUNT);
   /** Holds the eye and the near plane's rectangle, between which nothing is drawn. */
   readonly #blindSpot = new Box3();
 
@@ -25,8 +28,10 @@ export class Sight {
     const m = clipFromCells.elements;
     for (let plane = 0; plane < PLANE_COUNT; plane++) {
       const [row, sign] = [plane >> 1, plane === EYE_PLANE ? 0 : plane & 1 ? 1 : -1];
-      const [a, b, c, d] = [0, 4, 8, 12].map((column) => m[column + 3] + sign * m[column + row]);
-      this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c])], 4 * plane);
+      this.#setPlane(
+        plane,
+        [0, 4, 8, 12].map((column) => m[column + 3] + sign * m[column + row]),
+      );
     }
     const cellsFromClip = clipFromCells.clone().invert();
     // The eye is the one point whose clip x, y and w are all 0.
@@ -39,15 +44,19 @@ export class Sight {
     }
   }
 
+  /** Moves the far plane of a perspective view to that depth. */
+  endAt(depth: number): this {
+    const [a, b, c, d] = this.#planes.subarray(PLANE_LENGTH * EYE_PLANE);
+    this.#setPlane(FAR_PLANE, [-a, -b, -c, depth - d + MARGIN * lengthOf([a, b, c])]);
+    return this;
+  }
+
   /** Whether the cube with this lowest corner may reach into the frustum. */
   reaches(x: number, y: number, z: number, side: number): boolean {
     const planes = this.#planes;
-    for (let at = 0; at < planes.length; at += 4) {
-      const a = planes[at];
-      const b = planes[at + 1];
-      const c = planes[at + 2];
-      const innermost = a * (a > 0 ? x + side : x) + b * (b > 0 ? y + side : y) + c * (c > 0 ? z + side : z);
-      if (innermost + planes[at + 3] < 0) return false;
+    for (let at = 0; at < planes.length; at += PLANE_LENGTH) {
+      if (planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3] + planes[at + 4] * side < 0)
+        return false;
     }
     return true;
   }
@@ -64,5 +73,10 @@ export class Sight {
       isOpen &&= map.isOpen(x, y, z);
     });
     return isOpen;
+  }
+
+  #setPlane(plane: number, [a, b, c, d]: number[]): void {
+    const bulge = Math.max(a, 0) + Math.max(b, 0) + Math.max(c, 0);
+    this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c]), bulge], PLANE_LENGTH * plane);
   }
 }

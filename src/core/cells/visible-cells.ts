@@ -17,12 +17,13 @@ export class VisibleCells {
   /** @internal */
   readonly marks: Uint8Array;
   /** @internal x, y and z for each. */
-  readonly coordinates: readonly number[];
+  readonly coordinates: Int32Array;
 
   /** @internal Takes over a list of coordinates, in which a cell may come more than once. */
-  constructor(coordinates: number[]) {
+  constructor(coordinates: Int32Array) {
     for (let axis = 0; axis < 3 && coordinates.length > 0; axis++) {
-      let [low, high] = [coordinates[axis], coordinates[axis]];
+      let low = coordinates[axis];
+      let high = low;
       for (let at = axis; at < coordinates.length; at += 3) {
         low = Math.min(low, coordinates[at]);
         high = Math.max(high, coordinates[at]);
@@ -38,8 +39,7 @@ export class VisibleCells {
       this.marks[place] = 1;
       for (let axis = 0; axis < 3; axis++) coordinates[kept++] = coordinates[at + axis];
     }
-    coordinates.length = kept;
-    this.coordinates = coordinates;
+    this.coordinates = coordinates.subarray(0, kept);
     this.count = kept / 3;
   }
 
@@ -52,7 +52,7 @@ export class VisibleCells {
   }
 
   *[Symbol.iterator](): Iterator<Triple> {
-    for (let at = 0; at < this.coordinates.length; at += 3) yield this.coordinates.slice(at, at + 3) as Triple;
+    for (let at = 0; at < this.coordinates.length; at += 3) yield [...this.coordinates.subarray(at, at + 3)] as Triple;
   }
 
   #placeOf(x: number, y: number, z: number): number {
