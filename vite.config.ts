@@ -19,8 +19,20 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: entryPoints(mode === "test" ? "index.node" : "index") },
   test: {
     root: inProject("."),
-    include: ["tests/**/*.test.js"],
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // A project's set-up runs only if some of its tests do.
+    projects: [
+      {
+        extends: true,
+        root: inProject("."),
+        test: { name: "source", include: ["tests/**/*.test.js"], exclude: ["tests/package/**"] },
+      },
+      {
+        extends: true,
+        root: inProject("."),
+        test: { name: "package", include: ["tests/package/*.test.js"], globalSetup: "tests/package/install.js" },
+      },
+    ],
   },
 }));

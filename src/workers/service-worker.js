@@ -2,7 +2,10 @@
 // load it with a plain <script src> on each page. There it registers itself as the service worker that adds the headers.
 // It is JavaScript, and imports nothing, because sites copy it as it is.
 (() => {
-  const RELOADED_KEY = "rastile-service-worker-reloaded";
+  /** It holds a time and not a flag, because Chromium can lose the removal of a key when a page becomes isolated. */
+  const RELOADED_AT = "rastile-service-worker-reloaded-at";
+  /** A navigation that starts this soon after our reload is that reload. */
+  const RELOAD_MS = 2000;
   /** Only these responses need the headers. All others go to the network untouched. */
   const DESTINATIONS = ["document", "iframe", "frame", "worker", "sharedworker"];
 
@@ -27,11 +30,10 @@
 
   /** @param {string} script This file's URL. */
   async function isolatePage(script) {
-    const hasReloaded = sessionStorage.getItem(RELOADED_KEY) !== null;
-    sessionStorage.removeItem(RELOADED_KEY);
     if (crossOriginIsolated) return;
     if (!navigator.serviceWorker) throw new Error("there are no service workers here. They need HTTPS or localhost");
     if (window !== top) throw new Error("a frame cannot be isolated unless the page around it is, and allows it");
+    const hasReloaded = performance.timeOrigin - Number(sessionStorage.getItem(RELOADED_AT)) < RELOAD_MS;
     if (hasReloaded) throw new Error("the browser loaded it past the service worker");
     const scope = new URL(".", script).href;
     if (!location.href.startsWith(scope)) throw new Error(`it is outside the service worker's folder, ${scope}`);
@@ -46,7 +48,7 @@
     while (arriving && !registration.active && arriving.state !== "redundant") {
       await new Promise((resolve) => arriving.addEventListener("statechange", resolve, { once: true }));
     }
-    sessionStorage.setItem(RELOADED_KEY, "");
+    sessionStorage.setItem(RELOADED_AT, String(Date.now()));
     location.reload();
   }
 

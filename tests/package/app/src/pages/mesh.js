@@ -1,0 +1,3 @@
+import { addCanvas, draw } from "../cube.js";
+
+export default async () => (await draw({ canvas: addCanvas() })).workers;

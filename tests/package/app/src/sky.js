@@ -1,0 +1,4 @@
+// A user's effect that needs no build.
+export default (pixel, { blue }) => {
+  if (pixel.depthAt() === Infinity) pixel.blue = blue;
+};

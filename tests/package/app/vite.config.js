@@ -1,0 +1,3 @@
+import isolate from "rastile/vite";
+
+export default { plugins: [isolate()] };
