@@ -143,6 +143,8 @@ export enum Failure {
   None,
   ArenaFull,
   TooManySlots,
+  /** It only meshed chunks, which the caller must now give their place in memory. */
+  Unmeshed,
 }
 
 /** Work on uploaded data that a frame needs done before it can draw. */
@@ -151,6 +153,7 @@ export enum ChoreKind {
   BuildMeshlets,
   FitShape,
   FitMeshlets,
+  MeshChunk,
   DecodeTexels,
   BuildMipmaps,
 }

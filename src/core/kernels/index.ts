@@ -1,10 +1,10 @@
 // A frame, as the kernels see it. For each stage in turn, one thread calls `openStage`, which says how many jobs the
 // stage has, and then any threads call `runJob` for each of them.
-import { ChoreKind, SEGMENT_SIZE, Stage } from "./constants";
+import { ChoreKind, Failure, SEGMENT_SIZE, Stage } from "./constants";
 import { beginBinning, binJobCount, binSlots } from "./geometry/bin";
 import { beginCulling, cullSegments } from "./geometry/cull";
 import { placeNodes } from "./geometry/place";
-import { Chore, Frame } from "./records";
+import { Chore, Frame, MeshingJob } from "./records";
 import { beginFitting, boundCasters } from "./shadows/fit";
 import { openShadowStage, runShadowJob } from "./shadows/passes";
 import { at, divideUp } from "./support/arrays";
@@ -14,6 +14,7 @@ import { depthJobCount, drawOccluders, drawRegions, sortRegions } from "./tiles/
 import { deform } from "./unpack/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "./unpack/meshlets";
 import { buildMipmaps, decodeTexels } from "./unpack/texels";
+import { meshChunk } from "./voxels/mesh";
 
 function countJobs(stage: Stage): i32 {
   switch (stage) {
@@ -24,6 +25,7 @@ function countJobs(stage: Stage): i32 {
     case Stage.Mipmap:
       return frame.mipmapChoreCount;
     case Stage.Place:
+      if (frame.meshesChunks) frame.failure = Failure.Unmeshed;
       return divideUp(frame.scene.nodeCount, SEGMENT_SIZE);
     case Stage.Cull:
       beginCulling();
@@ -64,6 +66,7 @@ function runChore(chore: Chore): void {
   else if (chore.kind === ChoreKind.BuildMeshlets) buildMeshlets(chore);
   else if (chore.kind === ChoreKind.FitMeshlets) fitMeshlets(chore);
   else if (chore.kind === ChoreKind.FitShape) fitShape(chore);
+  else if (chore.kind === ChoreKind.MeshChunk) meshChunk(changetype<MeshingJob>(chore.target));
   else if (chore.kind === ChoreKind.DecodeTexels) decodeTexels(chore);
   else buildMipmaps(chore);
 }

@@ -3,6 +3,8 @@
 //
 // Records lie 16-byte aligned. A `usize` is the address of an array, and a field of a record's type is its address.
 
+export { BlockTraits, ChunkMesh, MeshingJob, MeshingRoom, PackedCells, VoxelDraw } from "./voxels/records";
+
 /** One row of the material table. */
 @unmanaged
 export class MaterialRecord {
@@ -148,6 +150,8 @@ export class Draw {
   layer: i32;
   /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */
   isMask: bool;
+  /** Its place among the frame's `VoxelDraw`s, from 1, or 0. Its shape is then only the box around the blocks. */
+  voxels: i32;
   /** It is a producer's, which has culled it already. */
   isPart: bool;
   facesCamera: bool;
@@ -379,6 +383,7 @@ export class Frame {
   scales: usize;
   scaleVersions: usize;
   tints: usize;
+  voxelDraws: usize;
   flashes: usize;
   hasDetails: bool;
   /** Opaque draws of later layers must wait their turn, because a draw of this layer ignores or skips depth. */
@@ -389,6 +394,8 @@ export class Frame {
   unpackChoreCount: i32;
   mipmapChores: usize;
   mipmapChoreCount: i32;
+  /** The frame stops after its chores. */
+  meshesChunks: bool;
 
   // The target.
   width: i32;

@@ -3,6 +3,7 @@ import { RastileError } from "../errors.ts";
 import { Lane } from "../generated/records.ts";
 import { Failure, LANE_BYTES, MAX_SLOTS, MESHLET_SIZE } from "../kernels/constants.ts";
 import type { Block } from "../memory/heap.ts";
+import type { MeshingRound } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import { Chores } from "./chores.ts";
 import type { IdMap } from "./id-map.ts";
@@ -40,6 +41,7 @@ export class Attempt {
   readonly #snapshot: Snapshot;
   readonly #arena: Block;
   readonly #chores: Block;
+  #round: MeshingRound | undefined;
   readonly #ids: IdMap | undefined;
 
   /** Readies the frame's record for its first stage. */
@@ -52,7 +54,7 @@ export class Attempt {
     this.#arena = takeArena(cache, needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
     const chores = new Chores();
     const commit = bindings.plan(chores);
-    this.#chores = this.#arena.fillWith(() => chores.upload(heap, frame));
+    this.#chores = this.#arena.fillWith(() => this.#upload(chores));
     commit();
 
     Object.assign(frame, picture.fields, ids?.fields);
@@ -80,6 +82,7 @@ export class Attempt {
   end(): boolean {
     const { frame, bindings } = this.#snapshot;
     try {
+      if (frame.failure === Failure.Unmeshed) this.#round?.collect();
       if (frame.failure === Failure.None) this.#ids?.keepLegend(this.#snapshot);
     } finally {
       this.#arena.release();
@@ -94,6 +97,25 @@ export class Attempt {
       bindings.layout.occlusionPause = OCCLUSION_PAUSE;
     }
     return true;
+  }
+
+  /** Adds a round of meshing to the chores, if any voxels need one. */
+  #upload(chores: Chores): Block {
+    const snapshot = this.#snapshot;
+    const { frame, block, blocks, list } = snapshot;
+    for (const captured of blocks) this.#round ??= captured.planRound(chores);
+    const round = this.#round;
+    frame.meshesChunks = round !== undefined;
+    if (!round)
+      snapshot.triangleCount = blocks.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
+    try {
+      const uploaded = chores.upload(block.heap, frame);
+      if (round) uploaded.hold(round.block);
+      snapshot.uploadedBytes += round?.uploadedBytes ?? 0;
+      return uploaded;
+    } finally {
+      round?.block.release();
+    }
   }
 
   #total(counter: "trianglesDrawn" | "slotsOccluded"): number {

@@ -19,6 +19,8 @@ export class Cache {
   readonly meshlets = new Shelf<Meshlets>();
   readonly mipmaps = new Shelf<Mipmaps>();
   readonly posed = new Shelf<PosedVertices>();
+  /** The meshes of each voxel world. */
+  readonly voxels = new Shelf<{ block: Block }>();
   readonly arenas = new Shelf<{ block: Block }>();
   /** A running total. */
   uploadedBytes = 0;
@@ -34,6 +36,7 @@ export class Cache {
         this.meshlets,
         this.mipmaps,
         this.posed,
+        this.voxels,
         this.arenas,
         this.#copies,
       ]) {
@@ -60,7 +63,7 @@ export class Cache {
 
   /** Drops whatever was made from the array or scene with this id. */
   forget(id: number): void {
-    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.#copies].map((shelf) =>
+    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.voxels, this.#copies].map((shelf) =>
       shelf.drop(id),
     );
     if (dropped.includes(true)) this.bindings.clear();

@@ -10,6 +10,7 @@ import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { Look, type Material, materialWiring } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import type { Part } from "../scene/producer.ts";
+import type { Blocks } from "./blocks.ts";
 import type { NodeList } from "./node-list.ts";
 import { drawTheSame, type Productions } from "./productions.ts";
 
@@ -44,6 +45,7 @@ export class DrawList {
   readonly looks = new Map<Material, number>();
   readonly instanced = new Map<InstancedMesh, number>();
   readonly deformers = new Set<Deformer>();
+  readonly blocks: Blocks[] = [];
   readonly #shapeNumbers = new Map<unknown, number>();
   /** The lowest layer of each material, if there is more than one layer. */
   readonly #lowestLayers = new Map<Material, number>();
@@ -110,7 +112,7 @@ export class DrawList {
   #addDraw(
     record: Draw,
     node: SceneNode,
-    { geometry, material }: Part,
+    { geometry, material, blocks }: Part,
     place: number,
     layer: number,
     reading: Reading,
@@ -118,7 +120,7 @@ export class DrawList {
     const topology = geometry.topology(reading);
     const copies = node instanceof InstancedMesh ? node.count : 1;
     if (topology.primitiveCount * copies === 0) return;
-    if (reading === "triangles") this.triangleCount += topology.primitiveCount * copies;
+    if (reading === "triangles" && !blocks) this.triangleCount += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
     const { look } = material;
@@ -134,9 +136,12 @@ export class DrawList {
     record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isMask = material.wireframe && reading === "triangles";
+    record.voxels = blocks ? this.blocks.push(blocks) : 0;
+    for (const own of blocks?.looks ?? []) numberOf(this.looks, own);
     record.isPart = !drawable;
     record.facesCamera = drawable?.facesCamera ?? false;
-    record.castsShadows = reading === "triangles" && !material.wireframe && (drawable?.castsShadows ?? true);
+    record.castsShadows =
+      reading === "triangles" && !material.wireframe && ((drawable ?? blocks)?.castsShadows ?? true);
     record.receivesShadows = drawable?.receivesShadows ?? true;
   }
 }

@@ -9,6 +9,7 @@ import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
 import { writeAir } from "./air.ts";
 import { Bindings } from "./bindings.ts";
+import { type CapturedBlocks, captureBlocks } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import { DrawList } from "./draw-list.ts";
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
@@ -30,9 +31,11 @@ export interface Snapshot {
   frame: Frame;
   list: DrawList;
   bindings: Bindings;
+  blocks: CapturedBlocks[];
+  /** These two grow as the blocks are meshed. */
   triangleCount: number;
-  shadowTexels: number;
   uploadedBytes: number;
+  shadowTexels: number;
 }
 
 function writeColumns(cache: Cache, frame: Frame, holder: Block): void {
@@ -88,8 +91,9 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
     frame.scene = bindings.block.address;
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
+    const blocks = captureBlocks(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
-    return { block, frame, list, bindings, triangleCount: list.triangleCount, shadowTexels, uploadedBytes };
+    return { block, frame, list, bindings, blocks, triangleCount: list.triangleCount, shadowTexels, uploadedBytes };
   });
 }

@@ -1,5 +1,5 @@
 import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
-import { type Color, packColor } from "../math/color.ts";
+import { type Color, packColor, toLinear } from "../math/color.ts";
 import { Texture } from "../scene/texture.ts";
 
 /** A texture for each kind of face. */
@@ -48,7 +48,7 @@ export function toBlockType(options: BlockOptions): BlockType {
   packColor("color", color);
   return Object.freeze({
     name: checkString("name", name),
-    color,
+    color: Array.isArray(color) ? Object.freeze(toLinear("color", color)) : color,
     texture: Object.freeze(toTextures(texture)),
     opacity: checkNumber("opacity", opacity, 0, 1),
     alphaTest: checkNumber("alphaTest", alphaTest, 0, 1),

@@ -98,13 +98,17 @@ export class Chunks {
   /** New whenever any block changes. */
   version: number = newId();
   readonly #byKey = new Map<number | string, Chunk>();
+  #sorted: Chunk[] | undefined;
+  #bounds: Box3 | undefined;
+
+  /** In an order that does not depend on how the world was built, and that keeps neighbours near each other. */
+  sorted(): readonly Chunk[] {
+    this.#sorted ??= [...this.#byKey.values()].sort((a, b) => a.z - b.z || a.x - b.x || a.y - b.y);
+    return this.#sorted;
+  }
 
   get size(): number {
     return this.#byKey.size;
-  }
-
-  all(): IterableIterator<Chunk> {
-    return this.#byKey.values();
   }
 
   find(x: number, y: number, z: number): Chunk | undefined {
@@ -122,9 +126,9 @@ export class Chunks {
   /** The parts of a span that lie in chunks which exist. The span may be of any size. */
   partsOf(span: Span): [Span, Chunk][] {
     const range = inChunks(span);
-    let chunks: Chunk[] = [];
-    if (volumeOf(range) > this.size) chunks = [...this.all()];
-    else {
+    const isVast = volumeOf(range) > this.size;
+    const chunks = isVast ? [...this.#byKey.values()] : [];
+    if (!isVast) {
       forEachIn(range, (x, y, z) => {
         const chunk = this.find(x, y, z);
         if (chunk) chunks.push(chunk);
@@ -151,22 +155,30 @@ export class Chunks {
     const chunk = this.find(x, y, z);
     this.blockCount += cells.count - formerCount;
     this.version = newId();
+    this.#bounds = undefined;
+    if (!chunk !== (cells.count === 0)) this.#sorted = undefined;
     if (cells.count === 0) this.#byKey.delete(keyOf(x, y, z));
     else if (!chunk) this.#byKey.set(keyOf(x, y, z), { x, y, z, cells, version: this.version, bounds: undefined });
     else [chunk.cells, chunk.version, chunk.bounds] = [cells, this.version, undefined];
   }
 
-  getBounds(): Box3 {
-    const bounds = new Box3();
-    for (const chunk of this.all()) {
+  getBounds(): Readonly<Box3> {
+    if (this.#bounds) return this.#bounds;
+    this.#bounds = new Box3();
+    const { min, max } = this.#bounds;
+    const spans = (low: number, high: number, chunk: number): boolean =>
+      low <= chunk * CHUNK_SIZE && high >= (chunk + 1) * CHUNK_SIZE;
+    for (const chunk of this.sorted()) {
+      if (spans(min.x, max.x, chunk.x) && spans(min.y, max.y, chunk.y) && spans(min.z, max.z, chunk.z)) continue;
       chunk.bounds ??= boundsOf(chunk);
-      bounds.include(chunk.bounds);
+      this.#bounds.include(chunk.bounds);
     }
-    return bounds;
+    return this.#bounds;
   }
 
   clear(): void {
     this.#byKey.clear();
+    this.#sorted = this.#bounds = undefined;
     this.blockCount = 0;
     this.version = newId();
   }

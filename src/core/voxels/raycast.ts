@@ -50,7 +50,7 @@ export class GridRay {
       if (entry.distance > this.#reach) return null;
     }
     // A longer walk would cost more than trying each chunk that there is, and might never end.
-    const ahead = [...chunks.all()].flatMap((chunk) => {
+    const ahead = chunks.sorted().flatMap((chunk) => {
       const into = this.#entryInto(chunk);
       return into && into.distance >= entry.distance ? [{ chunk, into }] : [];
     });

@@ -11,12 +11,15 @@ import { RastileError } from "../errors.ts";
 import { Box3 } from "../math/box3.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { toDirection, toVec3, type Vec3Like } from "../math/vec3.ts";
-import { SceneNode } from "../scene/node.ts";
-import { AIR, type BlockOptions, type BlockType, texturesOf, toBlockType } from "./block-types.ts";
+import type { SceneNode } from "../scene/node.ts";
+import { Producer, type Production } from "../scene/producer.ts";
+import { BlockTable } from "./block-table.ts";
+import { type BlockOptions, type BlockType, toBlockType } from "./block-types.ts";
 import { cellIndex, MAX_BLOCK_ID } from "./cells.ts";
 import { Chunks, forEachIn, type Span, type Triple, volumeOf } from "./chunks.ts";
 import { GridRay, type VoxelHit } from "./raycast.ts";
-import { readWorld, writeWorld } from "./world-file.ts";
+import { readWorld, type WorldContent, writeWorld } from "./world-file.ts";
+import { WorldParts } from "./world-parts.ts";
 
 export interface VoxelWorldOptions {
   /** Darkens the corners where blocks meet. True by default. */
@@ -55,10 +58,11 @@ function toBulk(corner: Vec3Like, size: Vec3Like): [Span, (x: number, y: number,
  * world.fill([-20, -1, -20], [20, 0, 20], grass);
  * scene.add(world);
  */
-export class VoxelWorld extends SceneNode {
-  #chunks = new Chunks();
-  #types: BlockType[] = [AIR];
-  #ambientOcclusion = true;
+export class VoxelWorld extends Producer {
+  readonly #chunks = new Chunks();
+  readonly #table = new BlockTable();
+  readonly #types = this.#table.types;
+  readonly #parts = new WorldParts(this.#table, this.#chunks);
 
   constructor(options: VoxelWorldOptions = {}) {
     super();
@@ -67,18 +71,22 @@ export class VoxelWorld extends SceneNode {
 
   /** The world that `save` gave these bytes for. */
   static load(bytes: Uint8Array | ArrayBuffer): VoxelWorld {
-    const { ambientOcclusion, types, chunks } = readWorld(bytes);
+    return VoxelWorld.#of(readWorld(bytes));
+  }
+
+  /** It takes the chunks' cells as they are. */
+  static #of({ ambientOcclusion, types, chunks }: WorldContent): VoxelWorld {
     const world = new VoxelWorld({ ambientOcclusion });
-    for (const type of types.slice(1)) world.#addType(type);
-    world.#chunks = chunks;
+    for (const type of types.slice(1)) world.#table.add(type);
+    for (const { x, y, z, cells } of chunks.sorted()) world.#chunks.put(x, y, z, cells);
     return world;
   }
 
   get ambientOcclusion(): boolean {
-    return this.#ambientOcclusion;
+    return this.#parts.ambientOcclusion;
   }
   set ambientOcclusion(darkens: boolean) {
-    this.#ambientOcclusion = checkBoolean("ambientOcclusion", darkens);
+    this.#parts.ambientOcclusion = checkBoolean("ambientOcclusion", darkens);
   }
 
   /** How many blocks are not air. */
@@ -97,7 +105,7 @@ export class VoxelWorld extends SceneNode {
     if (this.#types.length > MAX_BLOCK_ID) {
       throw new RastileError("limit-exceeded", `A VoxelWorld can have no more than ${MAX_BLOCK_ID} kinds of block`);
     }
-    return this.#addType(toBlockType(options));
+    return this.#table.add(toBlockType(options));
   }
 
   getBlock(x: number, y: number, z: number): number {
@@ -178,34 +186,32 @@ export class VoxelWorld extends SceneNode {
   /** The blocks, their types and their textures, as compact bytes for `VoxelWorld.load`. */
   save(): Uint8Array {
     this.checkAlive();
-    return writeWorld({ ambientOcclusion: this.#ambientOcclusion, types: this.#types, chunks: this.#chunks });
+    return writeWorld(this.#content);
+  }
+
+  /** @internal */
+  produce(): Production {
+    return { parts: this.#parts.current };
   }
 
   /** The copy's blocks are its own, though it shares their memory until either world is edited. */
   protected cloneContent(): SceneNode {
-    const copy = new VoxelWorld({ ambientOcclusion: this.#ambientOcclusion });
-    for (const type of this.#types.slice(1)) copy.#addType(type);
-    for (const { x, y, z, cells } of this.#chunks.all()) {
-      cells.readers++;
-      copy.#chunks.put(x, y, z, cells);
-    }
-    return copy;
+    for (const { cells } of this.#chunks.sorted()) cells.readers++;
+    return VoxelWorld.#of(this.#content);
   }
 
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
-    bounds.include(this.#chunks.getBounds().transform(worldFromNode));
+    bounds.include(this.#chunks.getBounds().clone().transform(worldFromNode));
   }
 
   protected override releaseContent(): void {
     this.#chunks.clear();
-    for (const type of this.#types) {
-      for (const texture of texturesOf([type])) if (--texture.users === 0) texture.dispose();
-    }
+    this.#table.dispose();
+    this.#parts.dispose();
   }
 
-  #addType(type: BlockType): number {
-    for (const texture of texturesOf([type])) texture.users++;
-    return this.#types.push(type) - 1;
+  get #content(): WorldContent {
+    return { ambientOcclusion: this.ambientOcclusion, types: this.#types, chunks: this.#chunks };
   }
 
   #checkId(id: number, name = "id"): number {

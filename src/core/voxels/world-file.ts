@@ -80,7 +80,7 @@ function readType(from: ByteReader, textures: (Texture | null)[]): BlockType {
     name: has & HAS.name ? from.text() : "",
     color:
       has & HAS.linearColor
-        ? ([from.double(), from.double(), from.double()] as never)
+        ? [from.double(), from.double(), from.double()]
         : (from.byte() << 16) | (from.byte() << 8) | from.byte(),
     texture: has & HAS.textures ? { top: face(), side: face(), bottom: face() } : null,
     opacity: has & HAS.opacity ? from.double() : 1,
@@ -147,8 +147,7 @@ export function writeWorld({ ambientOcclusion, types, chunks }: WorldContent): U
   out.whole(types.length - 1);
   for (const type of types.slice(1)) writeType(out, type, textures);
   out.whole(chunks.size);
-  // Sorted, so that the bytes do not depend on the order in which the world was built.
-  for (const { x, y, z, cells } of [...chunks.all()].sort((a, b) => a.z - b.z || a.x - b.x || a.y - b.y)) {
+  for (const { x, y, z, cells } of chunks.sorted()) {
     for (const coordinate of [x, y, z]) out.signed(coordinate);
     const ids = unpack(cells);
     withPalette(ids, (palette, places) => writeCells(out, ids, palette, places));

@@ -6,6 +6,7 @@ import { at, divideUp } from "../support/arrays";
 import { frame, lane } from "../support/context";
 import { HORIZON_BYTES } from "../tiles/horizon";
 import { meshletAt, meshletCountOf } from "../unpack/meshlets";
+import { binChunks } from "../voxels/bin";
 import { openBins } from "./bins";
 import { Sight, sightOf } from "./boxes";
 import { numberSlots } from "./cull";
@@ -29,6 +30,10 @@ export function binJobCount(): i32 {
 /** Bins the meshlets from slot `start` up to `end` of a candidate whose first slot is `firstSlot`. */
 function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32): void {
   if (!beginItem(candidate, firstSlot)) return;
+  if (item.draw.voxels) {
+    binChunks(firstSlot, start, end);
+    return;
+  }
   const topology = item.topology;
   const isSurface = topology.primitive === Primitive.Triangle;
   const margin = strokeMargin();

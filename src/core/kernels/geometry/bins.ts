@@ -14,6 +14,7 @@ export class Run {
   top: u8;
   right: u8;
   bottom: u8;
+  /** If it is 0, `triangles` is a brick of voxels, which makes its triangles in the tile. */
   count: u8;
   pass: u8;
 }

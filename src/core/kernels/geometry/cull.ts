@@ -8,6 +8,7 @@ import { addressOf, at, bytesOf, divideUp, setVector, vectorAt, wordAt } from ".
 import { frame, reserve, root } from "../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../support/simd";
 import { meshletCountOf } from "../unpack/meshlets";
+import { voxelsOf } from "../voxels/view";
 import { castsShadow, drawAt, levelOf, materialOf, Pass, passOf, shapeOf } from "./draws";
 import { worldMatrixOf } from "./place";
 import { ROUNDING_SLACK, reachOf, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
@@ -113,9 +114,9 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   let level = 0;
   while (level + 1 < shape.levelCount && levelOf(shape, level + 1).error * radius < frame.lodError) level++;
   candidate.level = u8(level);
-  candidate.isOccluder = isOccluder(draw, level, radius);
+  candidate.isOccluder = !draw.voxels && isOccluder(draw, level, radius);
 
-  const slots = meshletCountOf(levelOf(shape, level));
+  const slots = draw.voxels ? voxelsOf(draw).slotCount : meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);
   if (candidate.isOccluder) result.occluderSlotCount += slots;
 }

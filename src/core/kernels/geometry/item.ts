@@ -192,7 +192,7 @@ export function keepExactMatrix(): void {
   if (addressOf(kept)) kept.exactMatrix = copy;
 }
 
-function setLook(instance: i32): void {
+export function setLook(instance: i32): void {
   const draw = item.draw;
   const x = columnSize(0);
   const y = columnSize(1);

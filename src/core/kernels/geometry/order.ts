@@ -2,6 +2,7 @@
 import { Blending } from "../constants";
 import { element, rowTimesPoint } from "../support/affine";
 import { tripleAt } from "../support/arrays";
+import { viewZOfFace } from "../voxels/outline";
 import { materialOf, skipsDepth } from "./draws";
 import { item, vertexOf, viewFromObject } from "./item";
 import { IGNORES_DEPTH, Triangle, tagged, tagOf } from "./triangle";
@@ -19,6 +20,7 @@ function viewZ(id: i32): f64 {
   const material = materialOf(item.draw);
   if (material.blending === Blending.Opaque) return 0;
   if (!material.sortsTriangles) return element(viewFromObject, 2, 3);
+  if (item.draw.voxels) return viewZOfFace(id);
   const corners = item.topology.primitive;
   let sum: f64 = 0;
   for (let corner = 0; corner < corners; corner++) {

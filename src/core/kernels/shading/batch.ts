@@ -3,6 +3,7 @@
 import { MapSlot } from "../constants";
 import { addressOf, at, bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
+import { paintBlocks } from "../voxels/paint";
 import { addDetailedLight } from "./detailed";
 import { addEmission } from "./emit";
 import { encode } from "./encode";
@@ -24,7 +25,8 @@ let openCount = 0;
 
 export function shade(batch: Batch): void {
   const program = batch.program;
-  interpolate(batch);
+  if (program & Feature.Blocks) paintBlocks(batch);
+  else interpolate(batch);
   if (program & Feature.Textured) {
     const texture = mapOf(batch.draw, MapSlot.Color).texture;
     sample(batch, texture, addressOf(batch.start) + offsetof<Quad>("red"), bytesOf<Quad>());

@@ -25,9 +25,11 @@ export enum Feature {
   Detailed = 4096,
   Shadowed = 8192,
   ToneMapped = 16384,
+  /** Its colour comes from the blocks of a voxel face. */
+  Blocks = 32768,
 }
 
-const FEATURES = (1 << LOOK_SHIFT) - 1;
+export const FEATURES = (1 << LOOK_SHIFT) - 1;
 
 /** For a draw that has a look. */
 // @inline

@@ -32,6 +32,7 @@ import {
   yzx,
   zxy,
 } from "../support/simd";
+import { setUpFace } from "../voxels/paint";
 import { encodeColor } from "./encode";
 import { lightOn } from "./light";
 import { claimingProgram, Feature, hasMap, mapOf, needsSpots, withFeatures } from "./program";
@@ -210,6 +211,10 @@ function areEqual(a: v128, b: v128, c: v128): i32 {
 /** Sets the surface up for the primitive with its `id`: for drawing, or for finding the pixels that it `claims`. */
 export function setUpSurface(surface: Surface, claims: bool): void {
   const seen = itemOf(surface.id);
+  if (seen.program & Feature.Blocks) {
+    setUpFace(surface, seen, claims);
+    return;
+  }
   const draw = seen.draw;
   let program = claims ? claimingProgram(seen.program, draw) : seen.program;
   const corners = seen.topology.primitive;

@@ -6,6 +6,7 @@ import { emitStamps, forgetTriangle } from "../shading/forward";
 import { addressOf, after, at, bytesOf, laneOf, setWord, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { first, firstFloat, lesser, mulAdd, splat, splatInt, spread } from "../support/simd";
+import { drawBrick } from "../voxels/draw";
 import { firstRow, lastRow, PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
 import { hides, horizon, refreshHorizon, stampDepths } from "./horizon";
 import { Setup, setUpFour } from "./setup";
@@ -130,12 +131,23 @@ export function beginRaster(): void {
   stampsSinceRefresh = 0;
 }
 
+/** For up to 64 triangles that are made in the tile. */
+export function drawTriangles(triangles: usize, count: i32, pass: Pass): void {
+  for (let index = 0; index < count; index++) setWord(queue, index, i32(addressOf(at<Triangle>(triangles, index))));
+  drawQueue(count, pass);
+}
+
 export function drawRuns(runs: usize, runCount: i32, pass: Pass): void {
   let count = 0;
   for (let run = at<Run>(runs, 0), end = at<Run>(runs, runCount); run !== end; run = after(run)) {
     refreshIfStale();
     if (hides(horizon, run.left, max(i32(run.top), firstRow), run.right, min(i32(run.bottom), lastRow), run.nearest))
       continue;
+    if (run.count === 0) {
+      drawQueue(count, pass);
+      count = 0;
+      drawBrick(run.triangles, pass);
+    }
     for (let index = 0; index < i32(run.count); index++) {
       setWord(queue, count++, i32(addressOf(at<Triangle>(run.triangles, index))));
     }

@@ -6,3 +6,20 @@ export const CHUNK_VOLUME = 1 << (3 * CHUNK_SHIFT);
 
 /** Cells of up to this many bits index their chunk's palette. Wider ones hold the block's id itself. */
 export const MAX_PALETTE_BITS = 8;
+
+/** A chunk is meshed, and culled, in eight bricks. */
+export const BRICK_SIZE = CHUNK_SIZE >> 1;
+
+/** A chunk and the 26 around it. */
+export const NEIGHBORHOOD = 27;
+
+/** No mesh takes more: every side of every block as a face of its own, and the bricks. */
+export const MAX_MESH_BYTES = 6 * CHUNK_VOLUME * 11 + 4096;
+
+/** How a kind of block is drawn. A world has one draw for each but the last. */
+export enum Coat {
+  Opaque,
+  Cutout,
+  Blended,
+  None,
+}

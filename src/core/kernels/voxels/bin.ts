@@ -1,0 +1,181 @@
+// Binning a world. Most bricks go to the bins as they are, by their boxes, and become triangles only in a tile whose
+// horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that are
+// near, and those that blend, become triangles here.
+import { MAX_TARGET_SIZE, MESHLET_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../constants";
+import { addRun, Bin } from "../geometry/bins";
+import { Pass, passOf } from "../geometry/draws";
+import { item, toScreen } from "../geometry/item";
+import { isWithinGuard } from "../geometry/project";
+import { ROUNDING_SLACK } from "../geometry/spheres";
+import { binStaged } from "../geometry/staging";
+import { bottomOf, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../geometry/triangle";
+import { allocate } from "../support/arena";
+import { addressOf, at, bytesOf, setWord, wordAt } from "../support/arrays";
+import { frame, lane } from "../support/context";
+import {
+  allW,
+  allX,
+  allY,
+  allZ,
+  combined,
+  greater,
+  lesser,
+  minus,
+  mulAdd,
+  over,
+  plus,
+  rounded,
+  splat,
+  splatInt,
+  times,
+} from "../support/simd";
+import { CHUNK_SIZE, Coat } from "./constants";
+import { BinnedBrick } from "./draw";
+import { Brick, brickAt, firstFaceOf, SIDE_COUNT } from "./faces";
+import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
+import { ChunkMesh } from "./records";
+import { selected, selectFaces, sidesFacing } from "./select";
+import { ChunkItem, chunk, enterChunk, enterWorld, keepChunk, voxelsOf } from "./view";
+
+/** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
+const MOST_TILES = 36;
+
+enum Reach {
+  OutOfView,
+  /** Its box on the screen is known. */
+  Boxed,
+  Clipped,
+}
+
+// Around the last box that was projected: x and y in subpixels, and depth.
+let boxLow = splat(0);
+let boxHigh = splat(0);
+
+function projectBox(low: v128, high: v128): Reach {
+  const size = minus(high, low);
+  const start = toScreen(chunk, low);
+  const margin = OUTLINE_MARGIN + f32(SUBPIXELS);
+  const viewLow = f32x4(-margin, -margin, -ROUNDING_SLACK, 0);
+  const viewHigh = f32x4(f32(frame.width * SUBPIXELS) + margin, f32(frame.height * SUBPIXELS) + margin, 2, 1);
+  let below = splatInt(-1);
+  let above = below;
+  let within = below;
+  let lowest = splat(Infinity);
+  let highest = splat(-Infinity);
+  let leastW = lowest;
+  for (let corner = 0; corner < 8; corner++) {
+    let screen = corner & 1 ? mulAdd(chunk.screenX, allX(size), start) : start;
+    if (corner & 2) screen = mulAdd(chunk.screenY, allY(size), screen);
+    if (corner & 4) screen = mulAdd(chunk.screenZ, allZ(size), screen);
+    below = v128.and(below, f32x4.lt(screen, times(viewLow, allW(screen))));
+    above = v128.and(above, f32x4.gt(screen, times(viewHigh, allW(screen))));
+    within = v128.and(within, isWithinGuard(screen));
+    lowest = lesser(lowest, over(screen, allW(screen)));
+    highest = greater(highest, over(screen, allW(screen)));
+    leastW = lesser(leastW, allW(screen));
+  }
+  if (frame.culls && v128.any_true(v128.or(below, above))) return Reach.OutOfView;
+  if (!i32x4.all_true(within)) return Reach.Clipped;
+
+  const reach = plus(f32x4.abs(minus(low, chunk.pivot)), size);
+  const terms = combined(f32x4.abs(chunk.screenX), f32x4.abs(chunk.screenY), f32x4.abs(chunk.screenZ), reach);
+  const error = times(plus(terms, f32x4.abs(chunk.screenPivot)), splat(ROUNDING_SLACK));
+  const slack = over(mulAdd(greater(f32x4.abs(lowest), f32x4.abs(highest)), allW(error), error), leastW);
+  boxLow = minus(lowest, slack);
+  boxHigh = plus(highest, slack);
+  return Reach.Boxed;
+}
+
+/** The pixels within `margin` subpixels of the last box. */
+function pixelsOfBox(margin: f32): v128 {
+  const limit = splat(f32((MAX_TARGET_SIZE + 1) * SUBPIXELS));
+  const low = lesser(limit, greater(f32x4.neg(limit), minus(boxLow, splat(margin))));
+  return pixelBox(rounded(low), rounded(greater(f32x4.neg(limit), lesser(limit, plus(boxHigh, splat(margin))))));
+}
+
+function areaOfBox(box: v128): i32 {
+  return (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
+}
+
+function binWhole(kept: ChunkItem, brick: Brick, tiles: v128): void {
+  let faceCount = 0;
+  for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
+    faceCount += firstFaceOf(brick, ctz(sides) + 1) - firstFaceOf(brick, ctz(sides));
+  }
+  if (faceCount === 0) return;
+  lane.trianglesDrawn += 2 * faceCount;
+  const binned = changetype<BinnedBrick>(allocate(bytesOf<BinnedBrick>()));
+  binned.chunk = kept;
+  binned.brick = brick;
+  const pass = passOf(item.draw);
+  const pixels = pixelsOfBox(OUTLINE_MARGIN);
+  const cost = (30 * faceCount) / areaOfBox(tiles);
+  for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
+    for (let column = leftOf(tiles); column <= rightOf(tiles); column++) {
+      const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
+      const box = i32x4.min_s(i32x4.max_s(i32x4.sub(pixels, corner), splatInt(0)), splatInt(TILE_SIZE - 1));
+      const bin = at<Bin>(lane.bins, row * frame.tilesAcross + column);
+      const run = addRun(bin);
+      run.triangles = addressOf(binned);
+      run.nearest = i32x4.extract_lane(boxHigh, 2);
+      run.left = u8(leftOf(box));
+      run.top = u8(topOf(box));
+      run.right = u8(rightOf(box));
+      run.bottom = u8(bottomOf(box));
+      run.count = 0;
+      run.pass = u8(pass);
+      bin.cost += f32(cost + areaOfBox(box) / 2);
+    }
+  }
+}
+
+function binFaces(brick: Brick): void {
+  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(frame.width - 1), f32(frame.height - 1)));
+  for (let done = 0; done < count; done += FACES_PER_TURN) {
+    const overlaps = brick.coat !== Coat.Blended;
+    lane.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACES_PER_TURN), overlaps);
+    binStaged();
+  }
+}
+
+function binBrick(kept: ChunkItem, brick: Brick): void {
+  const reach = projectBox(brick.low, brick.high);
+  if (reach === Reach.OutOfView) return;
+  if (reach === Reach.Boxed && passOf(item.draw) !== Pass.Ordered) {
+    const pixels = pixelsOfBox(2);
+    if (coversNoPixel(pixels)) return;
+    const tiles = i32x4.shr_s(pixels, TILE_SHIFT);
+    if (areaOfBox(tiles) <= MOST_TILES) {
+      binWhole(kept, brick, tiles);
+      return;
+    }
+  }
+  binFaces(brick);
+}
+
+function binChunk(mesh: ChunkMesh, coat: Coat, firstSlot: i32, endSlot: i32): void {
+  const firstFace = (coat > Coat.Opaque ? mesh.opaqueCount : 0) + (coat > Coat.Cutout ? mesh.cutoutCount : 0);
+  enterChunk(mesh, (firstSlot << MESHLET_SHIFT) - firstFace);
+  if (projectBox(splat(0), splat(f32(CHUNK_SIZE))) === Reach.OutOfView) return;
+  const kept = keepChunk();
+  for (let slot = firstSlot; slot < endSlot; slot++) setWord(frame.slotItems, slot, i32(addressOf(kept)));
+  for (let index = 0; index < mesh.brickCount; index++) {
+    if (brickAt(mesh.body, index).coat === coat) binBrick(kept, brickAt(mesh.body, index));
+  }
+}
+
+/** Bins the chunks of `item` whose first slots lie from `start` up to `end`. */
+export function binChunks(firstSlot: i32, start: i32, end: i32): void {
+  const voxels = voxelsOf(item.draw);
+  const slots = voxels.firstSlots;
+  let index = 0;
+  for (let step = 1 << (31 - clz(voxels.chunkCount)); step > 0; step >>= 1) {
+    if (index + step <= voxels.chunkCount && firstSlot + wordAt(slots, index + step - 1) < start) index += step;
+  }
+  enterWorld();
+  for (; index < voxels.chunkCount && firstSlot + wordAt(slots, index) < end; index++) {
+    if (wordAt(slots, index) === wordAt(slots, index + 1)) continue;
+    const mesh = changetype<ChunkMesh>(wordAt(voxels.meshes, index));
+    binChunk(mesh, voxels.coat, firstSlot + wordAt(slots, index), firstSlot + wordAt(slots, index + 1));
+  }
+}

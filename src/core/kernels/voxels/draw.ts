@@ -1,0 +1,34 @@
+// A brick that was binned by its box becomes triangles here, in a tile that may show it.
+import { TILE_SIZE } from "../constants";
+import { Pass } from "../geometry/draws";
+import { Triangle } from "../geometry/triangle";
+import { bytesOf } from "../support/arrays";
+import { reserve } from "../support/context";
+import { toFloats } from "../support/simd";
+import { lastColumn, tileX, tileY } from "../tiles/buffers";
+import { drawTriangles } from "../tiles/raster";
+import { Brick } from "./faces";
+import { FACES_PER_TURN, writeTriangles } from "./outline";
+import { selected, selectFaces } from "./select";
+import { ChunkItem } from "./view";
+
+/** What a run without triangles points at. */
+@unmanaged
+export class BinnedBrick {
+  chunk: ChunkItem;
+  brick: Brick;
+}
+
+const triangles = reserve(2 * FACES_PER_TURN * bytesOf<Triangle>());
+
+export function drawBrick(address: usize, pass: Pass): void {
+  const binned = changetype<BinnedBrick>(address);
+  // All of the tile's rows count, so that cutting it into bands changes no pixel.
+  const limits = toFloats(i32x4(tileX, tileY, tileX + lastColumn, tileY + TILE_SIZE - 1));
+  const count = selectFaces(binned.chunk, binned.brick, limits);
+  for (let done = 0; done < count; done += FACES_PER_TURN) {
+    const turn = min(count - done, FACES_PER_TURN);
+    writeTriangles(binned.chunk, selected + 4 * done, turn, changetype<Triangle>(triangles));
+    drawTriangles(triangles, 2 * turn, pass);
+  }
+}

@@ -1,0 +1,73 @@
+// The part of the shared memory layout that is about voxels.
+
+/** A kind of block, apart from its colour. */
+@unmanaged
+export class BlockTraits {
+  coat: i32;
+  /** The same for kinds that differ in colour alone. Their faces merge, and there are none between them. */
+  medium: i32;
+  alphaTest: f32;
+  /** Among the world's looks. */
+  topLook: i32;
+  sideLook: i32;
+  bottomLook: i32;
+}
+
+/** It is followed by the `data` of a `Cells`. */
+@unmanaged
+export class PackedCells {
+  bits: i32;
+}
+
+@unmanaged
+export class ChunkMesh {
+  /** Of its first block. */
+  x: f64;
+  y: f64;
+  z: f64;
+  /** Its `Brick`s, then its `Face`s, then the faces' squares. */
+  body: usize;
+  bodyBytes: i32;
+  brickCount: i32;
+  /** Faces lie in this order. */
+  opaqueCount: i32;
+  cutoutCount: i32;
+  blendedCount: i32;
+}
+
+/** Where the jobs of one round of meshing leave their bodies. */
+@unmanaged
+export class MeshingRoom {
+  next: u64;
+  end: u64;
+}
+
+/** It is followed by the address of a `PackedCells` for each chunk of the neighbourhood: x fastest, then z. */
+@unmanaged
+export class MeshingJob {
+  mesh: ChunkMesh;
+  room: MeshingRoom;
+  isDone: bool;
+  traits: usize;
+}
+
+/** One draw of a world. */
+@unmanaged
+export class VoxelDraw {
+  coat: i32;
+  /** The address of each `ChunkMesh`. */
+  meshes: usize;
+  chunkCount: i32;
+  slotCount: i32;
+  /** For each chunk, counted from the draw's first; one more entry ends the last. */
+  firstSlots: usize;
+  /** By block id: linear red, green, blue and opacity, and `BlockTraits`. */
+  colors: usize;
+  traits: usize;
+  /** The scene's number for each of the world's looks: first the one without a texture, then one for each texture. */
+  looks: usize;
+  /** Whether any block has a texture or an alpha test. */
+  readsTraits: bool;
+  /** How much light each block around a corner takes away. */
+  occlusion: f32;
+}

@@ -1,0 +1,140 @@
+// A world as one pass sees it. Positions are counted from a pivot, a whole block near the eye. So they are small where
+// precision shows, and a corner that two chunks share is the same three floats in both.
+import { SUBPIXELS } from "../constants";
+import { Item, item, itemOf, screenFromObject, setLook, viewFromObject } from "../geometry/item";
+import { Draw } from "../records";
+import { lightOn } from "../shading/light";
+import { FEATURES, Feature, needsSpots } from "../shading/program";
+import { element, ROW_BYTES } from "../support/affine";
+import { allocate } from "../support/arena";
+import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";
+import { frame, reserve } from "../support/context";
+import { splat, times } from "../support/simd";
+import { facesOf, SIDE_COUNT, squaresOf } from "./faces";
+import { ChunkMesh, VoxelDraw } from "./records";
+
+/** It is followed by each side's light, or by its normal if the pixels are lit one by one. */
+@unmanaged
+export class WorldView {
+  /** The columns of the matrix from a pixel and its depth back to x, y, z and 1, all over w. */
+  perColumn: v128;
+  perRow: v128;
+  perDepth: v128;
+  origin: v128;
+  draw: VoxelDraw;
+}
+
+/** Its `pivot` is the world's, in the chunk's coordinates. */
+@unmanaged
+export class ChunkItem extends Item {
+  /** From the pivot: a point with a positive w, or a direction if the view is orthographic. */
+  eye: v128;
+  view: WorldView;
+  faces: usize;
+  squares: usize;
+}
+
+const pivot = reserve(3 * 8);
+const minors = reserve(4 * ROW_BYTES);
+
+/** The chunk being binned. */
+export const chunk: ChunkItem = changetype<ChunkItem>(reserve(bytesOf<ChunkItem>()));
+
+// @inline
+export function voxelsOf(draw: Draw): VoxelDraw {
+  return at<VoxelDraw>(frame.voxelDraws, draw.voxels - 1);
+}
+
+// @inline
+export function shadeOf(seen: WorldView, side: i32): v128 {
+  return vectorAt(addressOf(seen) + bytesOf<WorldView>(), side);
+}
+
+/** Fills `minors` so that its rows are the columns of the inverse of `screenFromObject`, times the result. */
+function invert(): f64 {
+  const matrix = screenFromObject;
+  let determinant: f64 = 0;
+  for (let index = 0; index < 16; index++) {
+    const row = index >> 2;
+    let minor: f64 = 0;
+    for (let term = 0; term < 3; term++) {
+      const a = (index + 1 + term) & 3;
+      const b = (index + 1 + ((term + 1) % 3)) & 3;
+      const c = (index + 1 + ((term + 2) % 3)) & 3;
+      const along = element(matrix, (row + 2) & 3, b) * element(matrix, (row + 3) & 3, c);
+      const against = element(matrix, (row + 2) & 3, c) * element(matrix, (row + 3) & 3, b);
+      minor += element(matrix, (row + 1) & 3, a) * (along - against);
+    }
+    if ((row + index) & 1) minor = -minor;
+    store<f64>(minors + 8 * index, minor);
+    if (row === 3) determinant += minor * element(matrix, row, index & 3);
+  }
+  return determinant;
+}
+
+function scaledRow(matrix: usize, step: i32, scale: f64): v128 {
+  const x = f32(element(matrix, 0, 0) * scale);
+  const y = f32(element(matrix, 0, step) * scale);
+  return f32x4(x, y, f32(element(matrix, 0, 2 * step) * scale), f32(element(matrix, 0, 3 * step) * scale));
+}
+
+function moveToPivot(matrix: usize, rowCount: i32): void {
+  for (let row = 0; row < rowCount; row++) {
+    let shift = element(matrix, row, 3);
+    for (let axis = 0; axis < 3; axis++) shift += element(matrix, row, axis) * element(pivot, 0, axis);
+    store<f64>(matrix + row * ROW_BYTES, shift, 3 * 8);
+  }
+}
+
+/** Follows `beginItem`. Afterwards the item's matrices take positions from the pivot. */
+export function enterWorld(): void {
+  // The pivot is where the picture's corner lies on the near plane.
+  invert();
+  const inverseW = element(minors, 2, 3) + element(minors, 3, 3);
+  for (let axis = 0; axis < 3; axis++) {
+    store<f64>(pivot + 8 * axis, nearest((element(minors, 2, axis) + element(minors, 3, axis)) / inverseW));
+  }
+  moveToPivot(screenFromObject, 4);
+  moveToPivot(viewFromObject, 3);
+  item.screenPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
+  setLook(-1);
+
+  const scale = 1 / invert();
+  const view = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
+  view.perColumn = scaledRow(minors, 1, scale * SUBPIXELS);
+  view.perRow = scaledRow(minors + ROW_BYTES, 1, scale * SUBPIXELS);
+  view.perDepth = chunk.eye = scaledRow(minors + 2 * ROW_BYTES, 1, scale);
+  view.origin = scaledRow(minors + 3 * ROW_BYTES, 1, scale);
+  view.draw = voxelsOf(item.draw);
+
+  const isLitOnce = !needsSpots(item.program);
+  for (let side = 0; side < SIDE_COUNT; side++) {
+    const axis = vectorAt(addressOf(item) + offsetof<Item>("normalX"), side >> 1);
+    const normal = times(axis, splat(side & 1 ? 1 : -1));
+    setVector(addressOf(view) + bytesOf<WorldView>(), side, isLitOnce ? lightOn(normal) : normal);
+  }
+  memory.copy(addressOf(chunk), addressOf(item), offsetof<Item>());
+  chunk.program = (item.program & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Blocks;
+  chunk.view = view;
+}
+
+/** `firstId` is that of the mesh's first face. */
+export function enterChunk(mesh: ChunkMesh, firstId: i32): void {
+  const x = f32(element(pivot, 0, 0) - mesh.x);
+  chunk.pivot = f32x4(x, f32(element(pivot, 0, 1) - mesh.y), f32(element(pivot, 0, 2) - mesh.z), 0);
+  chunk.firstId = firstId;
+  chunk.faces = facesOf(mesh);
+  chunk.squares = squaresOf(mesh);
+}
+
+/** A copy of `chunk` for the tiles. */
+export function keepChunk(): ChunkItem {
+  const kept = allocate(bytesOf<ChunkItem>());
+  memory.copy(kept, addressOf(chunk), bytesOf<ChunkItem>());
+  return changetype<ChunkItem>(kept);
+}
+
+// @inline
+export function chunkOf(id: i32): ChunkItem {
+  return changetype<ChunkItem>(itemOf(id));
+}

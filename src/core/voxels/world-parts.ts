@@ -1,0 +1,82 @@
+// A world's draws: one for each coat that its blocks have.
+import { Geometry } from "../geometry/geometry.ts";
+import { Coat } from "../kernels/voxels/constants.ts";
+import { announceDisposal } from "../memory/disposal.ts";
+import { newId } from "../memory/tracked-array.ts";
+import type { Blocks } from "../pipeline/blocks.ts";
+import { Material, type MaterialOptions } from "../scene/material.ts";
+import type { Part } from "../scene/producer.ts";
+import type { BlockTable } from "./block-table.ts";
+import { ChunkMeshes } from "./chunk-meshes.ts";
+import type { Chunks } from "./chunks.ts";
+
+/** By coat. They choose the pass; the blocks themselves have the colours and thresholds. */
+const MATERIALS: readonly MaterialOptions[] = [{}, { alphaTest: 1 }, { blending: "alpha" }];
+
+/** The share of light that each of up to three blocks around a corner takes away. */
+const OCCLUSION_PER_BLOCK = 0.22;
+
+/** More than rounding to single precision takes from a coordinate, as a share of it. */
+const FLOAT_ERROR = 2 ** -22;
+
+export class WorldParts {
+  ambientOcclusion = true;
+  readonly #id = newId();
+  readonly #table: BlockTable;
+  readonly #chunks: Chunks;
+  /** A flat triangle across the box around the blocks. It stands for them in culling, and when shadows are fitted. */
+  readonly #standIn = new Geometry({ positions: new Float32Array(9) });
+  #corners = "";
+  #parts: Part[] = [];
+
+  constructor(table: BlockTable, chunks: Chunks) {
+    this.#table = table;
+    this.#chunks = chunks;
+  }
+
+  /** The same objects as before, until a new kind of block needs another coat or texture. */
+  get current(): readonly Part[] {
+    if (this.#chunks.size === 0) return [];
+    this.#fitStandIn();
+    const { coats, looks } = this.#table;
+    if (this.#parts.length !== coats.size || this.#parts[0]?.blocks?.looks.length !== looks.length) {
+      this.#parts = [...coats].sort().map((coat) => ({
+        geometry: this.#standIn,
+        material: new Material(MATERIALS[coat]),
+        blocks: this.#blocksOf(coat),
+      }));
+    }
+    return this.#parts;
+  }
+
+  dispose(): void {
+    announceDisposal(this.#id);
+    this.#standIn.dispose();
+  }
+
+  #fitStandIn(): void {
+    const { min, max } = this.#chunks.getBounds();
+    const low = min.toArray().map((value) => value - Math.abs(value) * FLOAT_ERROR);
+    const positions = [...low, ...max.toArray().map((value) => value + Math.abs(value) * FLOAT_ERROR), ...low];
+    if (positions.join() !== this.#corners) this.#standIn.update({ positions });
+    this.#corners = positions.join();
+  }
+
+  #blocksOf(coat: Coat): Blocks {
+    const table = this.#table;
+    const capture: Blocks["capture"] = (cache, holder, record) => {
+      const meshes = ChunkMeshes.of(cache, this.#id, this.#chunks);
+      holder.hold(meshes.block);
+      record.coat = coat;
+      record.colors = cache.copyOf(table.colors, "a voxel world", holder).address;
+      record.traits = cache.copyOf(table.traits, "a voxel world", holder).address;
+      record.readsTraits = table.looks.length > 1 || table.hasAlphaTest;
+      record.occlusion = this.ambientOcclusion ? OCCLUSION_PER_BLOCK : 0;
+      return {
+        planRound: (chores) => meshes.planRound(record.traits, chores),
+        complete: () => 2 * meshes.writeTo(record),
+      };
+    };
+    return { looks: [...table.looks], castsShadows: coat !== Coat.Blended, capture };
+  }
+}
