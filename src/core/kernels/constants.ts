@@ -167,4 +167,4 @@ export const TEXEL_BYTES = 8;
 /** Lanes lie this far apart, so that no two threads write to one cache line. */
 export const LANE_BYTES = 128;
 /** Each thread's scratch memory. */
-export const WORKSPACE_BYTES = 2 << 20;
+export const WORKSPACE_BYTES = 9 << 18;

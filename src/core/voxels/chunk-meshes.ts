@@ -126,7 +126,7 @@ export class ChunkMeshes {
     const addresses = new Uint32Array(chunks.size);
     this.block.fillWith(() => {
       for (const chunk of chunks.sorted()) {
-        const kept = former && former.#meshes.get(chunk);
+        const kept = former ? former.#meshes.get(chunk) : undefined;
         const mesh = kept?.version === chunk.version ? kept : new Mesh(heap, chunks, chunk);
         this.block.hold(mesh.block);
         if (mesh !== kept) mesh.block.release();

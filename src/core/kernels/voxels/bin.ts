@@ -31,7 +31,7 @@ import {
 } from "../support/simd";
 import { CHUNK_SIZE, Coat } from "./constants";
 import { BinnedBrick } from "./draw";
-import { Brick, brickAt, firstFaceOf, SIDE_COUNT } from "./faces";
+import { Brick, brickAt, firstFaceOf } from "./faces";
 import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
 import { ChunkMesh } from "./records";
 import { selected, selectFaces, sidesFacing } from "./select";
