@@ -19,8 +19,10 @@ import { Surface } from "./surface";
 import { mapTones } from "./tone";
 
 const OPEN_BATCHES = 8;
+/** Interpolation may write to the rest of a stamp beyond the last quad. */
+const BATCH_PITCH = QUADS_PER_BATCH + 3;
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
-const quads = reserve(OPEN_BATCHES * QUADS_PER_BATCH * bytesOf<Quad>());
+const quads = reserve(OPEN_BATCHES * BATCH_PITCH * bytesOf<Quad>());
 let openCount = 0;
 
 export function shade(batch: Batch): void {
@@ -66,7 +68,7 @@ export function batchFor(surface: Surface): Batch {
   const batch = at<Batch>(batches, openCount);
   batch.program = surface.program;
   batch.draw = surface.item.draw;
-  batch.start = batch.end = at<Quad>(quads, openCount++ * QUADS_PER_BATCH);
+  batch.start = batch.end = at<Quad>(quads, openCount++ * BATCH_PITCH);
   return batch;
 }
 

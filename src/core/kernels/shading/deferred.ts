@@ -1,17 +1,18 @@
 // Shades each pixel of the visibility buffer once. First every id becomes a surface, then the surfaces are set up in
 // one loop, whose cache misses overlap, and then the pixels go to the batches of their programs.
 import { TILE_SIZE } from "../constants";
-import { addressOf, after, setWord, wordAt } from "../support/arrays";
+import { addressOf, after, at, setWord, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { allX, choose, first, splatInt } from "../support/simd";
 import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../tiles/buffers";
 import { keepMixedIds, keepUniformId, stampNumber } from "../tiles/ids";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { Batch } from "./quad";
+import { Feature } from "./program";
+import { Batch, fillQuad, oneRowDown, placeOf, Quad } from "./quad";
 import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface, setUpSurface } from "./surface";
 
 /** One for each pixel at most, and one that is written ahead. */
-const surfaces = reserve((TILE_SIZE * TILE_SIZE + 2) * SURFACE_BYTES);
+const surfaces = reserve((TILE_SIZE * TILE_SIZE + 3) * SURFACE_BYTES);
 
 /** The surface of a recent id. When two ids collide, one of them is merely set up twice. */
 @unmanaged
@@ -61,7 +62,11 @@ function fillStamp(pixel: usize, color: v128): void {
 function classifyStamps(stride: usize): usize {
   const table = recents;
   const background = splatInt(frame.backgroundPixel);
-  let unused = surfaces;
+  // The first surface is the background's.
+  changetype<Surface>(surfaces).program = 0;
+  recentOf(table, 0).id = 0;
+  recentOf(table, 0).surface = surfaces;
+  let unused = surfaces + stride;
   uniformCount = mixedCount = 0;
   for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
@@ -72,8 +77,8 @@ function classifyStamps(stride: usize): usize {
         v128.xor(v128.load(pixel, IDS + 2 * PITCH), id),
         v128.xor(v128.load(pixel, IDS + 3 * PITCH), id),
       );
-      fillStamp(pixel, background);
       if (v128.any_true(v128.or(upper, lower))) {
+        fillStamp(pixel, background);
         keepMixedIds(stampNumber(x, y), pixel);
         setWord(mixedStamps, mixedCount++, (y << 8) | x);
         // @unroll
@@ -82,7 +87,10 @@ function classifyStamps(stride: usize): usize {
         }
       } else {
         keepUniformId(stampNumber(x, y), first(id));
-        if (first(id) === 0) continue;
+        if (first(id) === 0) {
+          fillStamp(pixel, background);
+          continue;
+        }
         setWord(uniformStamps, uniformCount++, (y << 8) | x);
         unused = assignSurface(pixel, table, unused, stride);
       }
@@ -91,26 +99,19 @@ function classifyStamps(stride: usize): usize {
   return unused;
 }
 
-function setUpSurfaces(end: usize, stride: usize): void {
-  for (let address = surfaces; address < end; address += stride) {
+/** Returns whether all but the first have one program, which draws. */
+function setUpSurfaces(end: usize, stride: usize): bool {
+  let anyHas = 0;
+  let allHave = -1;
+  for (let address = surfaces + stride; address < end; address += stride) {
     const surface = changetype<Surface>(address);
     recentOf(recents, surface.id).id = -1;
     if (surface.id === 0) surface.program = 0;
     else setUpSurface(surface, false);
+    anyHas |= surface.program;
+    allHave &= surface.program;
   }
-}
-
-// @inline
-function addQuad(batch: Batch, pixel: usize, x: i32, y: i32, owners: v128, mask: v128, isUniform: bool): void {
-  const quad = batch.end;
-  quad.pixel = pixel;
-  quad.x = f32(x);
-  quad.y = f32(y);
-  quad.isUniform = isUniform;
-  quad.surfaces = owners;
-  quad.mask = mask;
-  quad.depth = v128.load(pixel, DEPTHS);
-  batch.end = after(quad);
+  return anyHas === allHave && anyHas !== 0;
 }
 
 // @inline
@@ -124,26 +125,62 @@ noBatch.program = 0;
 
 function queueUniformStamps(): void {
   let batch = noBatch;
-  for (let index = 0; index < uniformCount; index++) {
-    const x = wordAt(uniformStamps, index) & 0xff;
-    const y = wordAt(uniformStamps, index) >> 8;
+  for (let index = 0, count = uniformCount, list = uniformStamps; index < count; index++) {
+    const x = wordAt(list, index) & 0xff;
+    const y = wordAt(list, index) >> 8;
     const pixel = pixelAt(x, y);
     const surface = surfaceAt(pixel, 0);
-    if (surface.program === 0) continue;
+    if (surface.program === (Feature.Drawn | Feature.Solid) || surface.program === 0) {
+      fillStamp(pixel, splatInt(surface.program ? surface.pixel : frame.backgroundPixel));
+      continue;
+    }
     if (surface.program !== batch.program) batch = batchFor(surface);
     makeRoom(batch, STAMP_SIZE);
+    const top = batch.end;
+    let place = placeOf(pixel, x, y, STAMP_SIZE);
     // @unroll
     for (let down = 0; down < 4; down++) {
-      addQuad(batch, pixel + down * PITCH, x, y + down, splatInt(i32(addressOf(surface))), splatInt(-1), true);
+      fillQuad(
+        at<Quad>(addressOf(top), down),
+        place,
+        splatInt(i32(addressOf(surface))),
+        splatInt(-1),
+        v128.load(pixel + down * PITCH, DEPTHS),
+      );
+      place = oneRowDown(place);
     }
+    batch.end = at<Quad>(addressOf(top), STAMP_SIZE);
+  }
+}
+
+/** In a tile with one program, a pixel is drawn unless it is the background's, and no program need be looked up. */
+function queueMixedStampsAlike(lead: Surface): void {
+  const batch = batchFor(lead);
+  const stand = splatInt(i32(addressOf(lead)));
+  for (let index = 0, count = mixedCount, list = mixedStamps; index < count; index++) {
+    const x = wordAt(list, index) & 0xff;
+    const y = wordAt(list, index) >> 8;
+    const pixel = pixelAt(x, y);
+    makeRoom(batch, STAMP_SIZE);
+    let quad = batch.end;
+    let place = placeOf(pixel, x, y, 0);
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      const owners = v128.load(pixel + down * PITCH, IDS);
+      const mask = v128.not(i32x4.eq(owners, splatInt(i32(surfaces))));
+      fillQuad(quad, place, choose(mask, owners, stand), mask, v128.load(pixel + down * PITCH, DEPTHS));
+      quad = at<Quad>(addressOf(quad), i32(v128.any_true(mask)));
+      place = oneRowDown(place);
+    }
+    batch.end = quad;
   }
 }
 
 function queueMixedStamps(): void {
   let batch = noBatch;
-  for (let index = 0; index < STAMP_SIZE * mixedCount; index++) {
-    const x = wordAt(mixedStamps, index >> 2) & 0xff;
-    const y = (wordAt(mixedStamps, index >> 2) >> 8) + (index & 3);
+  for (let index = 0, count = STAMP_SIZE * mixedCount, list = mixedStamps; index < count; index++) {
+    const x = wordAt(list, index >> 2) & 0xff;
+    const y = (wordAt(list, index >> 2) >> 8) + (index & 3);
     const pixel = pixelAt(x, y);
     const programs = i32x4(
       surfaceAt(pixel, 0).program,
@@ -156,7 +193,9 @@ function queueMixedStamps(): void {
       if (lead.program !== batch.program) batch = batchFor(lead);
       makeRoom(batch, 1);
       const mask = i32x4.eq(programs, splatInt(lead.program));
-      addQuad(batch, pixel, x, y, choose(mask, v128.load(pixel, IDS), splatInt(i32(addressOf(lead)))), mask, false);
+      const owners = choose(mask, v128.load(pixel, IDS), splatInt(i32(addressOf(lead))));
+      fillQuad(batch.end, placeOf(pixel, x, y, 0), owners, mask, v128.load(pixel, DEPTHS));
+      batch.end = after(batch.end);
       waiting &= ~i32x4.bitmask(mask);
     }
   }
@@ -164,8 +203,9 @@ function queueMixedStamps(): void {
 
 export function shadeVisible(): void {
   const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
-  setUpSurfaces(classifyStamps(stride), stride);
+  const areAlike = setUpSurfaces(classifyStamps(stride), stride);
   queueUniformStamps();
-  queueMixedStamps();
+  if (areAlike) queueMixedStampsAlike(changetype<Surface>(surfaces + stride));
+  else queueMixedStamps();
   flushBatches();
 }

@@ -1,13 +1,13 @@
 // Cutout and ordered triangles go straight from their stamps to a batch, with the pixels that pass the depth test.
 import { Pass } from "../geometry/draws";
-import { addressOf, after, at } from "../support/arrays";
+import { addressOf, after, at, bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../support/simd";
 import { DEPTHS, PITCH, STAMP_SIZE } from "../tiles/buffers";
 import { Setup } from "../tiles/setup";
 import { columnsOf, coveredDepth, depthAcross, edgeAt, Stamp } from "../tiles/stamp";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { Batch, Quad } from "./quad";
+import { Batch, fillQuad, oneRowDown, Quad } from "./quad";
 import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
 
 /** Surfaces are used in turn. When the last is used, the batches are shaded, which frees them all. */
@@ -53,27 +53,27 @@ export function emitStamps(stamp: Stamp, end: Stamp, pass: Pass): void {
     let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
     const across = depthAcross(setup, x);
     const owners = splatInt(i32(addressOf(surface)));
-    const left = f32(stamp.x);
+    const perY = spread(setup.depthPerY);
+    const nearest = spread(setup.nearest);
+    const testsDepth = spread(setup.testsDepth);
+    const pixel = stamp.pixel;
+    const top = batch.end;
+    let place = v128.load(addressOf(stamp));
     let y = toFloats(row);
-    let quad = batch.end;
+    let quad = top;
     // @unroll
     for (let down = 0; down < 4; down++) {
-      const pixel = stamp.pixel + down * PITCH;
-      const depth = coveredDepth(a, b, c, across, spread(setup.depthPerY), y, spread(setup.nearest));
-      const mask = i32x4.ge_s(depth, v128.and(v128.load(pixel, DEPTHS), spread(setup.testsDepth)));
-      quad.pixel = pixel;
-      quad.x = left;
-      quad.y = f32x4.extract_lane(y, 0);
-      quad.isUniform = true;
-      quad.surfaces = owners;
-      quad.mask = mask;
-      quad.depth = depth;
+      const depth = coveredDepth(a, b, c, across, perY, y, nearest);
+      const mask = i32x4.ge_s(depth, v128.and(v128.load(pixel + down * PITCH, DEPTHS), testsDepth));
+      fillQuad(quad, place, owners, mask, depth);
+      place = oneRowDown(place);
       quad = at<Quad>(addressOf(quad), i32(v128.any_true(mask)));
       a = i32x4.add(a, spread(setup.edgeAPerY));
       b = i32x4.add(b, spread(setup.edgeBPerY));
       c = i32x4.add(c, spread(setup.edgeCPerY));
       y = plus(y, splat(1));
     }
+    top.uniformRows = i32((addressOf(quad) - addressOf(top)) / bytesOf<Quad>());
     batch.end = quad;
   }
 }

@@ -1,8 +1,10 @@
-// The attributes of each pixel. A uniform quad evaluates one surface's planes for four pixels at once; a mixed quad
-// evaluates each pixel's own plane for four attributes at once, and transposes. Both do the same arithmetic.
+// The attributes of each pixel. Uniform quads evaluate one surface's planes for four pixels at once, and share all but
+// the last term with the quads under them. A mixed quad evaluates each pixel's own plane for four attributes at once,
+// and transposes.
 import { MapSlot } from "../constants";
 import { MipLevel } from "../records";
 import { addressOf, after, at, laneOf, wordAt } from "../support/arrays";
+import { squared } from "../support/powers";
 import {
   allW,
   allX,
@@ -23,7 +25,7 @@ import {
   times,
 } from "../support/simd";
 import { Feature, mapOf, needsSpots } from "./program";
-import { Batch, columnsOfQuad, Quad } from "./quad";
+import { Batch, columnsOfQuad, Quad, rowOfQuad } from "./quad";
 import { Attribute, planeOf, Surface } from "./surface";
 import { Plane } from "./weights";
 
@@ -32,10 +34,15 @@ export function surfaceOf(quad: Quad, pixel: i32): Surface {
   return changetype<Surface>(wordAt(addressOf(quad) + offsetof<Quad>("surfaces"), pixel));
 }
 
+/** One component of a plane at four columns, in the tile's first row. */
 // @inline
-function across(plane: Plane, component: i32, x: v128, y: v128): v128 {
-  const one = laneOf(plane, component);
-  return mulAdd(spread(one.perY), y, mulAdd(spread(one.perX), x, spread(one.origin)));
+function across(plane: Plane, component: i32, x: v128): v128 {
+  return mulAdd(spread(laneOf(plane, component).perX), x, spread(laneOf(plane, component).origin));
+}
+
+// @inline
+function perRow(plane: Plane, component: i32): v128 {
+  return spread(laneOf(plane, component).perY);
 }
 
 // @inline
@@ -59,42 +66,109 @@ function setColor(quad: Quad, red: v128, green: v128, blue: v128, alpha: v128): 
   quad.alpha = alpha;
 }
 
+// Each of these takes the uniform quads from `top` up to `end`.
+
 // @inline
-function interpolateUniform(quad: Quad, program: i32, needsW: bool, size: MipLevel): void {
-  const surface = surfaceOf(quad, 0);
-  const x = columnsOfQuad(quad);
-  const y = splat(quad.y);
-  const normal = planeOf(surface, Attribute.Normal);
-  if (needsW) quad.w = over(splat(1), across(normal, 3, x, y));
-  if (program & Feature.Lit) {
-    quad.normalX = across(normal, 0, x, y);
-    quad.normalY = across(normal, 1, x, y);
-    quad.normalZ = across(normal, 2, x, y);
+function interpolateW(top: Quad, end: Quad, plane: Plane, x: v128): void {
+  const inverse = across(plane, 3, x);
+  const step = perRow(plane, 3);
+  for (let quad = top; quad !== end; quad = after(quad))
+    quad.w = over(splat(1), mulAdd(step, rowOfQuad(quad), inverse));
+}
+
+// @inline
+function interpolateNormals(top: Quad, end: Quad, plane: Plane, x: v128): void {
+  const normalX = across(plane, 0, x);
+  const normalY = across(plane, 1, x);
+  const normalZ = across(plane, 2, x);
+  const stepX = perRow(plane, 0);
+  const stepY = perRow(plane, 1);
+  const stepZ = perRow(plane, 2);
+  for (let quad = top; quad !== end; quad = after(quad)) {
+    const y = rowOfQuad(quad);
+    quad.normalX = mulAdd(stepX, y, normalX);
+    quad.normalY = mulAdd(stepY, y, normalY);
+    quad.normalZ = mulAdd(stepZ, y, normalZ);
   }
+}
+
+// @inline
+function interpolateColors(top: Quad, end: Quad, plane: Plane, x: v128): void {
+  const red = across(plane, 0, x);
+  const green = across(plane, 1, x);
+  const blue = across(plane, 2, x);
+  const alpha = across(plane, 3, x);
+  for (let quad = top; quad !== end; quad = after(quad)) {
+    const y = rowOfQuad(quad);
+    const w = quad.w;
+    quad.red = times(mulAdd(perRow(plane, 0), y, red), w);
+    quad.green = times(mulAdd(perRow(plane, 1), y, green), w);
+    quad.blue = times(mulAdd(perRow(plane, 2), y, blue), w);
+    quad.alpha = times(mulAdd(perRow(plane, 3), y, alpha), w);
+  }
+}
+
+/** It fills a whole stamp, which is cheaper than a loop. Quads beyond the uniform ones get their own colours later. */
+// @inline
+function spreadColor(top: Quad, color: v128): void {
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    setColor(at<Quad>(addressOf(top), down), allX(color), allY(color), allZ(color), allW(color));
+  }
+}
+
+/**
+ * With U, V and Q for u, v and 1 over w, u changes by (U' Q - U Q') w^2 from pixel to pixel. The bracket is constant
+ * along the direction of the step, so that of a step down is computed once, and that of a step across is linear in y.
+ */
+// @inline
+function interpolateUvs(top: Quad, end: Quad, plane: Plane, x: v128, size: v128): void {
+  const u = across(plane, 0, x);
+  const v = across(plane, 1, x);
+  const q = across(plane, 2, x);
+  const down = times(plane.perY, size);
+  const uDown = minus(times(allX(down), q), times(times(u, allX(size)), allZ(down)));
+  const vDown = minus(times(allY(down), q), times(times(v, allY(size)), allZ(down)));
+  const alongY = plus(squared(uDown), squared(vDown));
+  const sideways = times(plane.perX, size);
+  const origin = times(plane.origin, size);
+  const acrossAtTop = minus(times(sideways, allZ(origin)), times(origin, allZ(sideways)));
+  const acrossPerRow = minus(times(sideways, allZ(down)), times(down, allZ(sideways)));
+  const uStep = perRow(plane, 0);
+  const vStep = perRow(plane, 1);
+  const qStep = allZ(down);
+  for (let quad = top; quad !== end; quad = after(quad)) {
+    const y = rowOfQuad(quad);
+    const w = over(splat(1), mulAdd(qStep, y, q));
+    quad.u = times(mulAdd(uStep, y, u), w);
+    quad.v = times(mulAdd(vStep, y, v), w);
+    const squares = squared(mulAdd(acrossPerRow, y, acrossAtTop));
+    const square = squared(w);
+    quad.footprint = times(times(greater(plus(allX(squares), allY(squares)), alongY), square), square);
+  }
+}
+
+/** Returns the quad after the uniform ones. */
+// @inline
+function interpolateUniform(top: Quad, program: i32, needsW: bool, size: v128): Quad {
+  const end = at<Quad>(addressOf(top), top.uniformRows);
+  const surface = surfaceOf(top, 0);
+  const x = columnsOfQuad(top);
+  if (needsW) interpolateW(top, end, planeOf(surface, Attribute.Normal), x);
+  if (program & Feature.Lit) interpolateNormals(top, end, planeOf(surface, Attribute.Normal), x);
   const color = planeOf(surface, Attribute.Color);
   if (program & Feature.Solid) {
-    quad.encoded = splatInt(surface.pixel);
-    quad.alpha = allW(color.origin);
+    for (let quad = top; quad !== end; quad = after(quad)) {
+      quad.encoded = splatInt(surface.pixel);
+      quad.alpha = allW(color.origin);
+    }
   } else if (program & Feature.VertexColors) {
-    quad.red = times(across(color, 0, x, y), quad.w);
-    quad.green = times(across(color, 1, x, y), quad.w);
-    quad.blue = times(across(color, 2, x, y), quad.w);
-    quad.alpha = times(across(color, 3, x, y), quad.w);
+    interpolateColors(top, end, color, x);
   } else {
-    const one = color.origin;
-    setColor(quad, allX(one), allY(one), allZ(one), allW(one));
+    spreadColor(top, color.origin);
   }
-  if (program & Feature.Textured) {
-    const u = planeOf(surface, Attribute.Texture);
-    const v = laneOf(u, 1);
-    const one = laneOf(u, 2);
-    const w = over(splat(1), across(u, 2, x, y));
-    quad.u = times(across(u, 0, x, y), w);
-    quad.v = times(across(u, 1, x, y), w);
-    const alongX = stepSquared(quad, size, spread(u.perX), spread(v.perX), spread(one.perX));
-    const alongY = stepSquared(quad, size, spread(u.perY), spread(v.perY), spread(one.perY));
-    quad.footprint = times(greater(alongX, alongY), times(w, w));
-  }
+  if (program & Feature.Textured) interpolateUvs(top, end, planeOf(surface, Attribute.Texture), x, size);
+  return end;
 }
 
 // @inline
@@ -133,7 +207,7 @@ function setMixedColor(quad: Quad, a: v128, b: v128, c: v128, d: v128): void {
 // @inline
 function interpolateMixed(quad: Quad, program: i32, needsW: bool, size: MipLevel): void {
   const x = columnsOfQuad(quad);
-  const y = splat(quad.y);
+  const y = rowOfQuad(quad);
   if (needsW || program & Feature.Lit) {
     const a = atPixel(attributeOf(quad, 0, Attribute.Normal), allX(x), y);
     const b = atPixel(attributeOf(quad, 1, Attribute.Normal), allY(x), y);
@@ -166,9 +240,14 @@ function interpolateMixed(quad: Quad, program: i32, needsW: bool, size: MipLevel
 export function interpolate(batch: Batch): void {
   const program = batch.program;
   const needsW = needsSpots(program) || (program & (Feature.VertexColors | Feature.Fogged)) !== 0;
-  const size = at<MipLevel>(program & Feature.Textured ? mapOf(batch.draw, MapSlot.Color).texture.levels : 0, 0);
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    if (quad.isUniform) interpolateUniform(quad, program, needsW, size);
-    else interpolateMixed(quad, program, needsW, size);
+  const level = at<MipLevel>(program & Feature.Textured ? mapOf(batch.draw, MapSlot.Color).texture.levels : 0, 0);
+  const size = f32x4(level.width, level.height, 1, 0);
+  for (let quad = batch.start, end = batch.end; quad !== end; ) {
+    if (quad.uniformRows > 0) {
+      quad = interpolateUniform(quad, program, needsW, size);
+    } else {
+      interpolateMixed(quad, program, needsW, level);
+      quad = after(quad);
+    }
   }
 }

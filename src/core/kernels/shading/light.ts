@@ -13,6 +13,7 @@ import {
   minus,
   mulAdd,
   over,
+  plus,
   SHORTEST_SQUARE,
   splat,
   spread,
@@ -65,9 +66,37 @@ function castShadowed(batch: Batch, light: LightRecord): void {
   }
 }
 
+/** The commonest lighting, with all that it reads held in registers. */
+function addSunlight(batch: Batch, sun: LightRecord): void {
+  const towardX = allX(sun.vector);
+  const towardY = allY(sun.vector);
+  const towardZ = allZ(sun.vector);
+  const red = allX(sun.color);
+  const green = allY(sun.color);
+  const blue = allZ(sun.color);
+  const ambientRed = allX(frame.ambient);
+  const ambientGreen = allY(frame.ambient);
+  const ambientBlue = allZ(frame.ambient);
+  const floor = splat(sun.floor);
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    const x = quad.normalX;
+    const y = quad.normalY;
+    const z = quad.normalZ;
+    const length = f32x4.sqrt(plus(dot3(x, y, z, x, y, z), splat(SHORTEST_SQUARE)));
+    const facing = over(greater(floor, dot3(x, y, z, towardX, towardY, towardZ)), length);
+    quad.red = times(quad.red, mulAdd(facing, red, ambientRed));
+    quad.green = times(quad.green, mulAdd(facing, green, ambientGreen));
+    quad.blue = times(quad.blue, mulAdd(facing, blue, ambientBlue));
+  }
+}
+
 /** Multiplies the colour of each pixel by the light on it. The normal's length is divided out once, from the sum. */
 export function addLight(batch: Batch): void {
   const hasSpots = needsSpots(batch.program);
+  if (!hasSpots && frame.distantLightCount === 1) {
+    addSunlight(batch, at<LightRecord>(frame.distantLights, 0));
+    return;
+  }
   if (hasSpots) locate(batch);
   for (let index = 0; index < tileLampCount; index++)
     if (reachesSpots(tileLamp(index))) castLamp(batch, tileLamp(index));

@@ -22,7 +22,7 @@ import {
 } from "../support/simd";
 import { atPixel, attributeOf } from "./interpolate";
 import { hasMap, mapOf } from "./program";
-import { Batch, columnsOfQuad, QUADS_PER_BATCH, Rgba } from "./quad";
+import { Batch, columnsOfQuad, QUADS_PER_BATCH, Rgba, rowOfQuad } from "./quad";
 import { sample } from "./sample";
 import { Attribute } from "./surface";
 
@@ -53,7 +53,7 @@ export function forgetMaps(): void {
 function interpolateSet(batch: Batch, attribute: Attribute): void {
   for (let quad = batch.start, own = firstCoordinates; quad !== batch.end; quad = after(quad), own = after(own)) {
     const x = columnsOfQuad(quad);
-    const y = splat(quad.y);
+    const y = rowOfQuad(quad);
     const p0 = attributeOf(quad, 0, attribute);
     const p1 = attributeOf(quad, 1, attribute);
     const p2 = attributeOf(quad, 2, attribute);

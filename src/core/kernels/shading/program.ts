@@ -51,8 +51,7 @@ export function withFeatures(features: i32, draw: Draw): i32 {
 
 function featuresOfLook(draw: Draw): i32 {
   if (draw.look < 0) return 0;
-  let isDetailed = materialOf(draw).shading > Shading.Lambert;
-  for (let slot = MapSlot.Color + 1; slot < MAP_COUNT; slot++) if (hasMap(draw, slot)) isDetailed = true;
+  const isDetailed = materialOf(draw).shading > Shading.Lambert || materialOf(draw).uvSets !== 0;
   return (isDetailed ? Feature.Detailed : 0) | (hasMap(draw, MapSlot.Color) ? Feature.Textured : 0);
 }
 

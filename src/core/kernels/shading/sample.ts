@@ -17,6 +17,8 @@ import {
   greater,
   minus,
   mulAdd,
+  plus,
+  ROUNDER,
   rounded,
   saturated,
   splat,
@@ -58,6 +60,13 @@ function wrapped(coordinate: v128, wrap: Wrap): v128 {
   return greater(splat(0), minus(splat(1), f32x4.abs(sawtooth)));
 }
 
+/** The weights of an upper and a lower texel, from their sum and the lower one's. Both are whole in the low 16 bits. */
+// @inline
+function weightPair(both: v128, lower: v128): v128 {
+  const ofLower = plus(lower, splat(ROUNDER));
+  return v128.or(i32x4.shl(ofLower, 16), i32x4.sub(plus(both, splat(ROUNDER)), ofLower));
+}
+
 /** `x` and `y` are in texels, and `share` is the weight that this level has in all. */
 // @inline
 function setTaps(taps: Taps, x: v128, y: v128, origin: v128, rowBytes: v128, share: v128, blends: bool): void {
@@ -72,12 +81,10 @@ function setTaps(taps: Taps, x: v128, y: v128, origin: v128, rowBytes: v128, sha
   taps.lower = i32x4.add(i32x4.add(upper, origin), rowBytes);
   if (!blends) return;
   const right = times(minus(x, column), share);
-  const lowerRight = rounded(times(minus(y, row), right));
-  const lowerLeft = i32x4.sub(rounded(times(minus(y, row), share)), lowerRight);
-  const upperRight = i32x4.sub(rounded(right), lowerRight);
-  const upperLeft = i32x4.sub(i32x4.sub(rounded(share), rounded(right)), lowerLeft);
-  taps.leftWeights = i32x4.add(i32x4.shl(lowerLeft, 16), v128.and(upperLeft, splatInt(0xffff)));
-  taps.rightWeights = i32x4.add(i32x4.shl(lowerRight, 16), upperRight);
+  const down = minus(y, row);
+  const rightWeights = weightPair(right, times(down, right));
+  taps.rightWeights = rightWeights;
+  taps.leftWeights = i16x8.sub(weightPair(share, times(down, share)), rightWeights);
 }
 
 // @inline
@@ -87,7 +94,7 @@ function findTaps(taps: Taps, u: v128, v: v128, levels: usize, level: v128, shar
   let height = allY(a);
   let rowBytes = allZ(a);
   let origin = allW(a);
-  if (v128.any_true(v128.xor(level, allX(level)))) {
+  if (i32x4.bitmask(i32x4.eq(level, allX(level))) !== 15) {
     const b = vectorAt(levels, i32x4.extract_lane(level, 1));
     const c = vectorAt(levels, i32x4.extract_lane(level, 2));
     const d = vectorAt(levels, i32x4.extract_lane(level, 3));
@@ -100,11 +107,9 @@ function findTaps(taps: Taps, u: v128, v: v128, levels: usize, level: v128, shar
 }
 
 // @inline
-function findNearestLevel(batch: Batch, texture: TextureRecord, blends: bool): void {
+function findNearestLevel(batch: Batch, texture: TextureRecord, blends: bool, wrapU: Wrap, wrapV: Wrap): void {
   const levels = texture.levels;
   const lastLevel = splatInt(texture.levelCount - 1);
-  const wrapU = texture.wrapU;
-  const wrapV = texture.wrapV;
   let taps = at<Taps>(nearerTaps, 0);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     // Half the exponent of twice the footprint is the logarithm of the step, rounded.
@@ -177,16 +182,31 @@ function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize): v
   }
 }
 
+// Each filter has a function of its own, or the compiler would merge their loops and branch within them.
+
+function sampleNearest(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
+  findNearestLevel(batch, texture, false, texture.wrapU, texture.wrapV);
+  modulate(batch, Filter.Nearest, colors, stride);
+}
+
+function findRepeating(batch: Batch, texture: TextureRecord): void {
+  findNearestLevel(batch, texture, true, Wrap.Repeat, Wrap.Repeat);
+}
+
+function sampleBilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
+  if (texture.wrapU === Wrap.Repeat && texture.wrapV === Wrap.Repeat) findRepeating(batch, texture);
+  else findNearestLevel(batch, texture, true, texture.wrapU, texture.wrapV);
+  modulate(batch, Filter.Bilinear, colors, stride);
+}
+
+function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
+  findTwoLevels(batch, texture);
+  modulate(batch, Filter.Trilinear, colors, stride);
+}
+
 /** Multiplies `Rgba`s, one for each quad and `stride` bytes apart, by the texture at the quads' coordinates. */
 export function sample(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  if (texture.filter === Filter.Bilinear) {
-    findNearestLevel(batch, texture, true);
-    modulate(batch, Filter.Bilinear, colors, stride);
-  } else if (texture.filter === Filter.Nearest) {
-    findNearestLevel(batch, texture, false);
-    modulate(batch, Filter.Nearest, colors, stride);
-  } else {
-    findTwoLevels(batch, texture);
-    modulate(batch, Filter.Trilinear, colors, stride);
-  }
+  if (texture.filter === Filter.Bilinear) sampleBilinear(batch, texture, colors, stride);
+  else if (texture.filter === Filter.Nearest) sampleNearest(batch, texture, colors, stride);
+  else sampleTrilinear(batch, texture, colors, stride);
 }

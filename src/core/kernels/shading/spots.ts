@@ -20,7 +20,7 @@ import {
   times,
 } from "../support/simd";
 import { tileX, tileY } from "../tiles/buffers";
-import { Batch, columnsOfQuad, QUADS_PER_BATCH, Quad } from "./quad";
+import { Batch, columnsOfQuad, QUADS_PER_BATCH, Quad, rowOfQuad } from "./quad";
 
 /** One for each quad of the batch. */
 @unmanaged
@@ -70,10 +70,10 @@ export function locate(batch: Batch): void {
   let highY = highX;
   let highZ = highX;
   const left = splat(f32(tileX));
-  const top = f32(tileY);
+  const top = splat(f32(tileY));
   for (let quad = batch.start, end = batch.end, spot = firstSpot; quad !== end; quad = after(quad)) {
     const column = times(plus(columnsOfQuad(quad), left), splat(f32(SUBPIXELS)));
-    const row = splat((quad.y + top) * f32(SUBPIXELS));
+    const row = times(plus(rowOfQuad(quad), top), splat(f32(SUBPIXELS)));
     // Pixels that are masked out become NaN, which the box ignores.
     const unused = v128.not(quad.mask);
     const x = v128.or(viewCoordinate(quad, 0, column, row), unused);

@@ -3,7 +3,7 @@ import { Run } from "../geometry/bins";
 import { Pass } from "../geometry/draws";
 import { Triangle } from "../geometry/triangle";
 import { emitStamps, forgetTriangle } from "../shading/forward";
-import { addressOf, after, at, bytesOf, laneOf, setWord, wordAt } from "../support/arrays";
+import { addressOf, after, at, bytesOf, laneOf, setVector, setWord, vectorAt, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { first, firstFloat, lesser, mulAdd, splat, splatInt, spread } from "../support/simd";
 import { drawBrick } from "../voxels/draw";
@@ -35,7 +35,7 @@ function append(end: usize, stamp: v128, isWanted: i32): usize {
 
 // @inline
 function stampAt(setup: Setup, x: i32, y: i32): v128 {
-  return i32x4(x, y, i32(pixelAt(x, y)), i32(addressOf(setup)));
+  return i32x4(i32(pixelAt(x, y)), x, y, i32(addressOf(setup)));
 }
 
 /** A triangle of up to 8x8 pixels takes up to four stamps from its own corner on, untested. */
@@ -45,9 +45,9 @@ function listSmall(setup: Setup, end: usize): usize {
   const isWide = first(setup.moreAcross) >> STAMP_SHIFT;
   const isTall = first(setup.moreDown) >> STAMP_SHIFT;
   end = append(end, stamp, 1);
-  end = append(end, i32x4.add(stamp, i32x4(STAMP_SIZE, 0, 16, 0)), isWide);
-  end = append(end, i32x4.add(stamp, i32x4(0, STAMP_SIZE, STAMP_SIZE * i32(PITCH), 0)), isTall);
-  return append(end, i32x4.add(stamp, i32x4(STAMP_SIZE, STAMP_SIZE, STAMP_SIZE * i32(PITCH) + 16, 0)), isWide & isTall);
+  end = append(end, i32x4.add(stamp, i32x4(16, STAMP_SIZE, 0, 0)), isWide);
+  end = append(end, i32x4.add(stamp, i32x4(STAMP_SIZE * i32(PITCH), 0, STAMP_SIZE, 0)), isTall);
+  return append(end, i32x4.add(stamp, i32x4(STAMP_SIZE * i32(PITCH) + 16, STAMP_SIZE, STAMP_SIZE, 0)), isWide & isTall);
 }
 
 /** An edge's highest value in each of four stamps. */
@@ -57,36 +57,56 @@ function edgeAtBest(value: v128, perX: v128, perY: v128, x: v128, top: i32): v12
   return i32x4.add(splatInt(best), i32x4.mul(spread(perX), x));
 }
 
+/** A bit for the first stamp in each row of a strip. */
+const EACH_ROW: u64 = u64.MAX_VALUE / 15;
+/** Each stamp of a strip four stamps wide, row by row, less the strip's first. */
+const stripStamps = reserve(4 * STAMPS_ACROSS * bytesOf<Stamp>());
+for (let index = 0; index < 4 * STAMPS_ACROSS; index++) {
+  const x = (index & 3) * STAMP_SIZE;
+  const y = (index >> 2) * STAMP_SIZE;
+  setVector(stripStamps, index, i32x4(y * i32(PITCH) + 4 * x, x, y, 0));
+}
+
 /** A larger one takes the stamps of the tile's grid that its edges and the horizon do not rule out. */
 function listLarge(setup: Setup, end: usize): usize {
   const topRow = first(setup.top) >> STAMP_SHIFT;
-  const bottomRow = (first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT;
+  const rowCount = ((first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT) - topRow + 1;
   const rightColumn = (first(setup.left) + first(setup.moreAcross)) >> STAMP_SHIFT;
   const top = topRow * STAMP_SIZE;
   const nearSide = splatInt(firstFloat(setup.depthPerX) > 0 ? 3 : 0);
-  const nearRow = top + (firstFloat(setup.depthPerY) > 0 ? 3 : 0);
+  const nearRow = splat(f32(top + (firstFloat(setup.depthPerY) > 0 ? 3 : 0)));
+  const aPerRow = i32x4.shl(spread(setup.edgeAPerY), STAMP_SHIFT);
+  const bPerRow = i32x4.shl(spread(setup.edgeBPerY), STAMP_SHIFT);
+  const cPerRow = i32x4.shl(spread(setup.edgeCPerY), STAMP_SHIFT);
+  const depthPerY = spread(setup.depthPerY);
+  const limit = spread(setup.nearest);
+  const testsDepth = spread(setup.testsDepth);
+  const strip = stripStamps;
   for (let column = first(setup.left) >> STAMP_SHIFT; column <= rightColumn; column += 4) {
     const x = i32x4.add(splatInt(column * STAMP_SIZE), i32x4(0, 4, 8, 12));
-    const inBox = (2 << min(rightColumn - column, 3)) - 1;
     let a = edgeAtBest(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, top);
     let b = edgeAtBest(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, top);
     let c = edgeAtBest(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, top);
     const across = depthAcross(setup, i32x4.add(x, nearSide));
-    let y = splat(f32(nearRow));
-    let stamp = stampAt(setup, column * STAMP_SIZE, top);
-    for (let row = topRow; row <= bottomRow; row++) {
-      const nearest = lesser(spread(setup.nearest), mulAdd(spread(setup.depthPerY), y, across));
-      const farthest = v128.and(v128.load(stampDepths(horizon, column, row)), spread(setup.testsDepth));
-      const wanted = inBox & ~i32x4.bitmask(v128.or(v128.or(a, b), v128.or(c, i32x4.gt_s(farthest, nearest))));
-      end = append(end, stamp, wanted & 1);
-      end = append(end, i32x4.add(stamp, i32x4(4, 0, 16, 0)), (wanted >> 1) & 1);
-      end = append(end, i32x4.add(stamp, i32x4(8, 0, 32, 0)), (wanted >> 2) & 1);
-      end = append(end, i32x4.add(stamp, i32x4(12, 0, 48, 0)), wanted >> 3);
-      stamp = i32x4.add(stamp, i32x4(0, STAMP_SIZE, STAMP_SIZE * i32(PITCH), 0));
-      a = i32x4.add(a, i32x4.shl(spread(setup.edgeAPerY), STAMP_SHIFT));
-      b = i32x4.add(b, i32x4.shl(spread(setup.edgeBPerY), STAMP_SHIFT));
-      c = i32x4.add(c, i32x4.shl(spread(setup.edgeCPerY), STAMP_SHIFT));
+    let y = nearRow;
+    let farthest = stampDepths(horizon, column, topRow);
+    let ruledOut: u64 = 0;
+    for (let bit: u64 = 0; bit < u64(4 * rowCount); bit += 4) {
+      const isHidden = i32x4.gt_s(
+        v128.and(v128.load(farthest), testsDepth),
+        lesser(limit, mulAdd(depthPerY, y, across)),
+      );
+      ruledOut |= u64(i32x4.bitmask(v128.or(v128.or(a, b), v128.or(c, isHidden)))) << bit;
+      farthest += 4 * STAMPS_ACROSS;
+      a = i32x4.add(a, aPerRow);
+      b = i32x4.add(b, bPerRow);
+      c = i32x4.add(c, cPerRow);
       y = f32x4.add(y, splat(f32(STAMP_SIZE)));
+    }
+    const inBox = (u64((2 << min(rightColumn - column, 3)) - 1) * EACH_ROW) >> (64 - 4 * rowCount);
+    const corner = stampAt(setup, column * STAMP_SIZE, top);
+    for (let wanted = inBox & ~ruledOut; wanted; wanted &= wanted - 1) {
+      end = append(end, i32x4.add(corner, vectorAt(strip, i32(ctz(wanted)))), 1);
     }
   }
   return end;

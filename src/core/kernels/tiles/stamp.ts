@@ -6,10 +6,10 @@ import { Setup } from "./setup";
 
 @unmanaged
 export class Stamp {
+  /** The address of its first pixel. A `Quad` starts with the same three fields. */
+  pixel: usize;
   x: i32;
   y: i32;
-  /** The address of its first pixel. */
-  pixel: usize;
   setup: Setup;
 }
 
@@ -59,13 +59,16 @@ export function drawStamps(stamp: Stamp, end: Stamp): void {
     const perY = spread(setup.depthPerY);
     const nearest = spread(setup.nearest);
     const id = spread(setup.id);
+    const aPerY = spread(setup.edgeAPerY);
+    const bPerY = spread(setup.edgeBPerY);
+    const cPerY = spread(setup.edgeCPerY);
     let y = toFloats(row);
     // @unroll
     for (let down = 0; down < 4; down++) {
       claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
-      a = i32x4.add(a, spread(setup.edgeAPerY));
-      b = i32x4.add(b, spread(setup.edgeBPerY));
-      c = i32x4.add(c, spread(setup.edgeCPerY));
+      a = i32x4.add(a, aPerY);
+      b = i32x4.add(b, bPerY);
+      c = i32x4.add(c, cPerY);
       y = plus(y, splat(1));
     }
   }
