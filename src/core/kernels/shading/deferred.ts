@@ -156,6 +156,7 @@ function queueUniformStamps(): void {
 /** In a tile with one program, a pixel is drawn unless it is the background's, and no program need be looked up. */
 function queueMixedStampsAlike(lead: Surface): void {
   const batch = batchFor(lead);
+  const background = splatInt(i32(surfaces));
   const stand = splatInt(i32(addressOf(lead)));
   for (let index = 0, count = mixedCount, list = mixedStamps; index < count; index++) {
     const x = wordAt(list, index) & 0xff;
@@ -167,9 +168,9 @@ function queueMixedStampsAlike(lead: Surface): void {
     // @unroll
     for (let down = 0; down < 4; down++) {
       const owners = v128.load(pixel + down * PITCH, IDS);
-      const mask = v128.not(i32x4.eq(owners, splatInt(i32(surfaces))));
+      const mask = i32x4.gt_s(i32x4.sub(owners, background), splatInt(0));
       fillQuad(quad, place, choose(mask, owners, stand), mask, v128.load(pixel + down * PITCH, DEPTHS));
-      quad = at<Quad>(addressOf(quad), i32(v128.any_true(mask)));
+      quad = select(after(quad), quad, i32x4.bitmask(mask));
       place = oneRowDown(place);
     }
     batch.end = quad;

@@ -52,16 +52,31 @@ export function encode(batch: Batch): void {
     quad.red = stepsOf(quad.red);
     quad.green = stepsOf(quad.green);
     quad.blue = stepsOf(quad.blue);
-    quad.encoded = splatInt(OPAQUE);
   }
-  // Going through memory is faster than moving twelve lanes out of the vector registers and back.
+  // The places come through memory, which is faster than moving twelve lanes out of the vector registers.
   for (let quad = batch.start; quad !== end; quad = after(quad)) {
+    let bytes = splatInt(OPAQUE);
     // @unroll
     for (let pixel = 0; pixel < 4; pixel++) {
-      const lane = addressOf(quad) + 4 * pixel;
-      store<u8>(lane, lookUp(load<u16>(lane, offsetof<Quad>("red"))), offsetof<Quad>("encoded"));
-      store<u8>(lane + 1, lookUp(load<u16>(lane, offsetof<Quad>("green"))), offsetof<Quad>("encoded"));
-      store<u8>(lane + 2, lookUp(load<u16>(lane, offsetof<Quad>("blue"))), offsetof<Quad>("encoded"));
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("red") + 4 * pixel),
+        bytes,
+        u8(4 * pixel),
+        ENCODING_TABLE,
+      );
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("green") + 4 * pixel),
+        bytes,
+        u8(4 * pixel + 1),
+        ENCODING_TABLE,
+      );
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("blue") + 4 * pixel),
+        bytes,
+        u8(4 * pixel + 2),
+        ENCODING_TABLE,
+      );
     }
+    quad.encoded = bytes;
   }
 }

@@ -2,7 +2,7 @@
 import { Fog } from "../constants";
 import { after } from "../support/arrays";
 import { frame } from "../support/context";
-import { allZ, lesser, minus, mulAdd, saturated, splat, splatInt, times } from "../support/simd";
+import { allZ, lesser, minus, mulAdd, smoothed, splat, splatInt, times } from "../support/simd";
 import { OPAQUE } from "./encode";
 import { mixPixels } from "./output";
 import { Batch } from "./quad";
@@ -28,8 +28,8 @@ export function addFog(batch: Batch): void {
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     let amount = times(minus(times(mulAdd(quad.depth, perDepth, perW), quad.w), near), scale);
     if (isLinear) {
-      amount = saturated(amount);
-      amount = times(times(amount, amount), mulAdd(amount, splat(-2), splat(3)));
+      if (!i32x4.bitmask(f32x4.gt(amount, splat(0)))) continue;
+      amount = smoothed(amount);
     } else {
       amount = minus(splat(1), decay(times(amount, amount)));
     }

@@ -1,6 +1,6 @@
 // Cutout and ordered triangles go straight from their stamps to a batch, with the pixels that pass the depth test.
 import { Pass } from "../geometry/draws";
-import { addressOf, after, at, bytesOf } from "../support/arrays";
+import { addressOf, after, bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../support/simd";
 import { DEPTHS, PITCH, STAMP_SIZE } from "../tiles/buffers";
@@ -59,18 +59,21 @@ export function emitStamps(stamp: Stamp, end: Stamp, pass: Pass): void {
     const pixel = stamp.pixel;
     const top = batch.end;
     let place = v128.load(addressOf(stamp));
+    const aPerY = spread(setup.edgeAPerY);
+    const bPerY = spread(setup.edgeBPerY);
+    const cPerY = spread(setup.edgeCPerY);
     let y = toFloats(row);
     let quad = top;
     // @unroll
     for (let down = 0; down < 4; down++) {
       const depth = coveredDepth(a, b, c, across, perY, y, nearest);
-      const mask = i32x4.ge_s(depth, v128.and(v128.load(pixel + down * PITCH, DEPTHS), testsDepth));
-      fillQuad(quad, place, owners, mask, depth);
+      const hidden = i32x4.gt_s(v128.and(v128.load(pixel + down * PITCH, DEPTHS), testsDepth), depth);
+      fillQuad(quad, place, owners, v128.not(hidden), depth);
       place = oneRowDown(place);
-      quad = at<Quad>(addressOf(quad), i32(v128.any_true(mask)));
-      a = i32x4.add(a, spread(setup.edgeAPerY));
-      b = i32x4.add(b, spread(setup.edgeBPerY));
-      c = i32x4.add(c, spread(setup.edgeCPerY));
+      quad = select(quad, after(quad), i32x4.bitmask(hidden) === 15);
+      a = i32x4.add(a, aPerY);
+      b = i32x4.add(b, bPerY);
+      c = i32x4.add(c, cPerY);
       y = plus(y, splat(1));
     }
     top.uniformRows = i32((addressOf(quad) - addressOf(top)) / bytesOf<Quad>());
