@@ -36,6 +36,7 @@ export class MaterialRecord {
   uvSets: u8;
   isToneMapped: bool;
   attenuatesSize: bool;
+  hasUnitTangents: bool;
 }
 
 /** Texels are stored with a border of one, filled as the wrap mode says, so that sampling never wraps an address. */
@@ -60,6 +61,9 @@ export class TextureRecord {
   filter: i32;
   wrapU: i32;
   wrapV: i32;
+  /** Whether a trilinear filter takes the nearest texel of each level, where it magnifies and where it minifies. */
+  snapsNear: bool;
+  snapsFar: bool;
 }
 
 /** One of a look's maps. */
@@ -354,10 +358,14 @@ export class Frame {
 
   // Light and air.
   ambient: v128;
+  /** The part of it that is not the studio's. */
+  mirroredAmbient: v128;
   /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. */
   distantLights: usize;
   distantLightCount: i32;
   directLightCount: i32;
+  /** From there to here, they are hemisphere lights. */
+  hemisphereEnd: i32;
   shadowCount: i32;
   lamps: usize;
   lampCount: i32;

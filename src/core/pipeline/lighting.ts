@@ -65,6 +65,8 @@ export class Lighting {
       if (light instanceof HemisphereLight) this.#addHemisphere(light);
       else if (!(light instanceof EnvironmentLight)) this.#ambient.add(light.radiance);
     }
+    frame.hemisphereEnd = frame.distantLightCount;
+    frame.mirroredAmbient = this.#ambient.toArray();
     this.#addStudio(
       indirect.filter((light) => light instanceof EnvironmentLight),
       at.studio,

@@ -38,6 +38,8 @@ export class Mipmaps {
       levels: at.levels,
       levelCount,
       filter: FILTERS.indexOf(texture.filter),
+      snapsNear: texture.snapping.near,
+      snapsFar: texture.snapping.far,
       wrapU: WRAPS.indexOf(wrapU),
       wrapV: WRAPS.indexOf(wrapV),
     });

@@ -38,6 +38,8 @@ export interface MaterialOptions {
   /** Tangent-space normals: red along u, and green along v. The tangents come from each triangle's own UVs. */
   normalMap?: Texture | null;
   normalScale?: number | readonly [x: number, y: number];
+  /** For a normal map that was baked against stored tangents. Otherwise, stretched UVs flatten it along the stretch. */
+  unitTangents?: boolean;
   /** Heights in its red, which tilt the normals if there is no `normalMap`. */
   bumpMap?: Texture | null;
   bumpScale?: number;
@@ -139,6 +141,7 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   specular: color(0x111111),
   shininess: amount(30),
   normalScale: [1, checkScale],
+  unitTangents: flag(false),
   occlusionStrength: amount(1, 1),
   emissive: color(0x000000),
   emissiveIntensity: amount(1),

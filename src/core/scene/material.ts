@@ -72,6 +72,7 @@ export class Material {
   declare bumpScale: number;
   declare lightMap: Texture | null;
   declare lightMapIntensity: number;
+  declare unitTangents: boolean;
   declare occlusionMap: Texture | null;
   declare occlusionStrength: number;
   declare emissive: Color;
@@ -221,6 +222,7 @@ export class Material {
     );
     record.takesVertexColors = settings.vertexColors;
     record.isToneMapped = settings.toneMapped;
+    record.hasUnitTangents = settings.unitTangents;
     record.attenuatesSize = settings.sizeAttenuation;
     materialRecords.touch(this.slot.row);
   }

@@ -65,6 +65,11 @@ export class Texture {
   readonly mipmaps: boolean;
   /** @internal One page for each row of texels. */
   readonly texels: TrackedArray<Uint8Array>;
+  /**
+   * @internal As in OpenGL, `"trilinear"` may take the nearest texel of each mip where it magnifies or where it
+   * minifies. It must be set before the texture is drawn.
+   */
+  snapping = { near: false, far: false };
   /** @internal How many materials that are in use have it. */
   users = 0;
 

@@ -4,16 +4,31 @@ import { materialOf } from "../geometry/draws";
 import { LightRecord } from "../records";
 import { addressOf, after, at } from "../support/arrays";
 import { frame } from "../support/context";
-import { allX, allY, allZ, along, greater, minus, mulAdd, over, plus, splat, times } from "../support/simd";
+import { exp2, power, squared } from "../support/powers";
+import {
+  allX,
+  allY,
+  allZ,
+  along,
+  greater,
+  minus,
+  mix,
+  mulAdd,
+  over,
+  plus,
+  saturated,
+  splat,
+  times,
+} from "../support/simd";
 import { addDirectLight } from "./direct";
 import { DIELECTRIC, Finish, findEyes, findFinishes, findOpenness, firstFinish } from "./finish";
 import { firstTexel, readMap } from "./maps";
 import { findNormals } from "./normals";
-import { Feature } from "./program";
+import { Feature, hasMap } from "./program";
 import { Batch } from "./quad";
 import { keepShadowsOnly } from "./shadow";
 import { firstSpot, locate } from "./spots";
-import { mirrorStudio } from "./studio";
+import { aimMirrors, mirrorStudio } from "./studio";
 
 /** The share of the light from all around that a surface mirrors, over any number of bounces (Fdez-Agüera). */
 // @inline
@@ -23,9 +38,19 @@ function mirroredShare(own: Finish, mirror: v128): v128 {
   return over(once, minus(splat(1), times(minus(splat(1), own.albedo), average)));
 }
 
+/** Bright occluders pass on some of the light that they block (the fit of Jimenez and others). */
+// @inline
+function withBounces(openness: v128, albedo: v128): v128 {
+  const cubic = mulAdd(albedo, splat(2.0404), splat(-0.3324));
+  const square = mulAdd(albedo, splat(-4.7951), splat(0.6417));
+  const linear = mulAdd(albedo, splat(2.7552), splat(0.6903));
+  return times(openness, greater(splat(1), mulAdd(mulAdd(cubic, openness, square), openness, linear)));
+}
+
 /** Adds ambient, hemisphere and baked light to the spots, and the studio's diffuse light, which counts among them. */
 function addIndirectLight(batch: Batch, isPbr: bool): void {
   const isBaked = readMap(batch, MapSlot.Light);
+  const bounces = isPbr && hasMap(batch.draw, MapSlot.Occlusion);
   const bakedStrength = splat(materialOf(batch.draw).lightMapIntensity);
   let spot = firstSpot;
   let texel = firstTexel;
@@ -45,7 +70,12 @@ function addIndirectLight(batch: Batch, isPbr: bool): void {
       green = mulAdd(texel.green, bakedStrength, green);
       blue = mulAdd(texel.blue, bakedStrength, blue);
     }
-    const share = isPbr ? times(own.openness, minus(splat(1), mirroredShare(own, splat(DIELECTRIC)))) : own.openness;
+    if (bounces) {
+      red = times(red, withBounces(own.openness, quad.red));
+      green = times(green, withBounces(own.openness, quad.green));
+      blue = times(blue, withBounces(own.openness, quad.blue));
+    }
+    const share = isPbr ? minus(splat(1), mirroredShare(own, splat(DIELECTRIC))) : own.openness;
     spot.red = mulAdd(red, share, spot.red);
     spot.green = mulAdd(green, share, spot.green);
     spot.blue = mulAdd(blue, share, spot.blue);
@@ -54,23 +84,58 @@ function addIndirectLight(batch: Batch, isPbr: bool): void {
   }
 }
 
-/** A channel of the highlights, with the energy that one bounce loses put back, plus the studio's reflection. */
+/** From -1 on the ground to 1 in the sky: a sharp horizon, which roughness blurs until it is the cosine. */
 // @inline
-function fullGlint(own: Finish, glint: v128, mirror: v128, lost: v128, studio: v128): v128 {
-  return mulAdd(glint, mulAdd(mirror, lost, splat(1)), times(mirroredShare(own, mirror), studio));
+function blurredHorizon(height: v128, alpha: v128): v128 {
+  const width = over(plus(alpha, alpha), plus(alpha, splat(1)));
+  return over(height, f32x4.sqrt(mix(squared(width), splat(1), squared(height))));
+}
+
+/** A narrow lobe that is seen head on escapes more of the occlusion than diffuse light does (Lagarde). */
+// @inline
+function opennessToLobe(own: Finish): v128 {
+  const exponent = exp2(mulAdd(f32x4.sqrt(own.gloss), splat(-16), splat(-1)));
+  return saturated(plus(power(plus(own.facing, own.openness), exponent), minus(own.openness, splat(1))));
+}
+
+/** A channel of the highlights, with the energy that one bounce loses put back, plus what it mirrors all around. */
+// @inline
+function fullGlint(own: Finish, glint: v128, mirror: v128, lost: v128, around: v128): v128 {
+  return mulAdd(glint, mulAdd(mirror, lost, splat(1)), times(mirroredShare(own, mirror), around));
 }
 
 function completeGlints(batch: Batch): void {
   const hasStudio = addressOf(frame.studio) !== 0;
-  const color = hasStudio ? frame.studio.color : splat(0);
+  const isOccluded = hasMap(batch.draw, MapSlot.Occlusion);
+  if (hasStudio || frame.hemisphereEnd > frame.directLightCount) aimMirrors(batch);
   if (hasStudio) mirrorStudio(batch);
   let spot = firstSpot;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
+    let red = allX(frame.mirroredAmbient);
+    let green = allY(frame.mirroredAmbient);
+    let blue = allZ(frame.mirroredAmbient);
+    if (hasStudio) {
+      red = mulAdd(spot.strength, allX(frame.studio.color), red);
+      green = mulAdd(spot.strength, allY(frame.studio.color), green);
+      blue = mulAdd(spot.strength, allZ(frame.studio.color), blue);
+    }
+    for (let index = frame.directLightCount; index < frame.hemisphereEnd; index++) {
+      const light = at<LightRecord>(frame.distantLights, index);
+      const side = blurredHorizon(along(own.lightX, own.lightY, own.lightZ, light.vector), own.gloss);
+      red = mulAdd(side, allX(light.color), red);
+      green = mulAdd(side, allY(light.color), green);
+      blue = mulAdd(side, allZ(light.color), blue);
+    }
+    if (isOccluded) {
+      const openness = opennessToLobe(own);
+      red = times(red, withBounces(openness, own.mirrorRed));
+      green = times(green, withBounces(openness, own.mirrorGreen));
+      blue = times(blue, withBounces(openness, own.mirrorBlue));
+    }
     const lost = minus(over(splat(1), own.albedo), splat(1));
-    const studio = hasStudio ? times(spot.strength, own.openness) : splat(0);
-    own.glintRed = fullGlint(own, own.glintRed, own.mirrorRed, lost, times(studio, allX(color)));
-    own.glintGreen = fullGlint(own, own.glintGreen, own.mirrorGreen, lost, times(studio, allY(color)));
-    own.glintBlue = fullGlint(own, own.glintBlue, own.mirrorBlue, lost, times(studio, allZ(color)));
+    own.glintRed = fullGlint(own, own.glintRed, own.mirrorRed, lost, red);
+    own.glintGreen = fullGlint(own, own.glintGreen, own.mirrorGreen, lost, green);
+    own.glintBlue = fullGlint(own, own.glintBlue, own.mirrorBlue, lost, blue);
     spot = after(spot);
   }
 }

@@ -2,20 +2,7 @@
 import { MapSlot } from "../constants";
 import { materialOf } from "../geometry/draws";
 import { after } from "../support/arrays";
-import {
-  dot3,
-  eachX,
-  eachY,
-  eachZ,
-  greater,
-  inverseLength,
-  minus,
-  mulAdd,
-  over,
-  SHORTEST_SQUARE,
-  splat,
-  times,
-} from "../support/simd";
+import { dot3, eachX, eachY, eachZ, inverseLength, lesser, minus, mulAdd, splat, times } from "../support/simd";
 import { Finish, firstFinish } from "./finish";
 import { attributeOf } from "./interpolate";
 import { firstTexel, readMap, readShifted } from "./maps";
@@ -44,6 +31,7 @@ function crossed(ay: v128, az: v128, by: v128, bz: v128): v128 {
 function applyNormalMap(batch: Batch): void {
   const scaleX = splat(materialOf(batch.draw).normalScaleX);
   const scaleY = splat(materialOf(batch.draw).normalScaleY);
+  const isUnit = materialOf(batch.draw).hasUnitTangents;
   let texel = firstTexel;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
     const p0 = attributeOf(quad, 0, Attribute.Tangents);
@@ -65,10 +53,11 @@ function applyNormalMap(batch: Batch): void {
     const vx = crossed(lineY, lineZ, y, z);
     const vy = crossed(lineZ, lineX, z, x);
     const vz = crossed(lineX, lineY, x, y);
-    const longest = greater(dot3(ux, uy, uz, ux, uy, uz), dot3(vx, vy, vz, vx, vy, vz));
-    const scale = over(splat(1), f32x4.sqrt(greater(splat(SHORTEST_SQUARE), longest)));
-    const ofU = times(times(mulAdd(texel.red, splat(2), splat(-1)), scaleX), scale);
-    const ofV = times(times(mulAdd(texel.green, splat(2), splat(-1)), scaleY), scale);
+    const perU = inverseLength(ux, uy, uz);
+    const perV = inverseLength(vx, vy, vz);
+    const perLongest = lesser(perU, perV);
+    const ofU = times(times(mulAdd(texel.red, splat(2), splat(-1)), scaleX), isUnit ? perU : perLongest);
+    const ofV = times(times(mulAdd(texel.green, splat(2), splat(-1)), scaleY), isUnit ? perV : perLongest);
     const up = mulAdd(texel.blue, splat(2), splat(-1));
     setNormal(own, dot3(ux, vx, x, ofU, ofV, up), dot3(uy, vy, y, ofU, ofV, up), dot3(uz, vz, z, ofU, ofV, up));
     texel = after(texel);

@@ -9,12 +9,14 @@ import {
   allX,
   allY,
   allZ,
+  choose,
   eachW,
   eachX,
   eachY,
   eachZ,
   first,
   greater,
+  lesser,
   minus,
   mulAdd,
   plus,
@@ -87,8 +89,24 @@ function setTaps(taps: Taps, x: v128, y: v128, origin: v128, rowBytes: v128, sha
   taps.leftWeights = i16x8.sub(weightPair(share, times(down, share)), rightWeights);
 }
 
+/** A coordinate in texels, moved to the centre of its texel in the lanes of `snaps`. */
 // @inline
-function findTaps(taps: Taps, u: v128, v: v128, levels: usize, level: v128, share: v128, blends: bool): void {
+function snapped(place: v128, size: v128, snaps: v128): v128 {
+  return choose(snaps, plus(f32x4.floor(lesser(place, minus(size, splat(1)))), splat(0.5)), place);
+}
+
+// @inline
+function findTaps(
+  taps: Taps,
+  u: v128,
+  v: v128,
+  levels: usize,
+  level: v128,
+  share: v128,
+  blends: bool,
+  maySnap: bool,
+  snaps: v128,
+): void {
   const a = vectorAt(levels, first(level));
   let width = allX(a);
   let height = allY(a);
@@ -103,7 +121,9 @@ function findTaps(taps: Taps, u: v128, v: v128, levels: usize, level: v128, shar
     rowBytes = eachZ(a, b, c, d);
     origin = eachW(a, b, c, d);
   }
-  setTaps(taps, times(u, width), times(v, height), origin, rowBytes, share, blends);
+  const x = maySnap ? snapped(times(u, width), width, snaps) : times(u, width);
+  const y = maySnap ? snapped(times(v, height), height, snaps) : times(v, height);
+  setTaps(taps, x, y, origin, rowBytes, share, blends);
 }
 
 // @inline
@@ -115,7 +135,17 @@ function findNearestLevel(batch: Batch, texture: TextureRecord, blends: bool, wr
     // Half the exponent of twice the footprint is the logarithm of the step, rounded.
     const exponent = i32x4.sub(greater(splat(1), quad.footprint), splat(0.5));
     const level = i32x4.min_s(i32x4.shr_s(exponent, 24), lastLevel);
-    findTaps(taps, wrapped(quad.u, wrapU), wrapped(quad.v, wrapV), levels, level, splat(f32(WHOLE)), blends);
+    findTaps(
+      taps,
+      wrapped(quad.u, wrapU),
+      wrapped(quad.v, wrapV),
+      levels,
+      level,
+      splat(f32(WHOLE)),
+      blends,
+      false,
+      level,
+    );
     taps = after(taps);
   }
 }
@@ -130,15 +160,29 @@ function logarithm(value: v128): v128 {
 
 function findTwoLevels(batch: Batch, texture: TextureRecord): void {
   const lastLevel = splatInt(texture.levelCount - 1);
+  const maySnap = texture.snapsNear || texture.snapsFar;
+  const snapsNear = splatInt(-i32(texture.snapsNear));
+  const snapsFar = splatInt(-i32(texture.snapsFar));
   for (let quad = batch.start, index = 0; quad !== batch.end; quad = after(quad)) {
     const exact = times(logarithm(greater(splat(1), quad.footprint)), splat(0.5));
     const nearer = i32x4.min_s(rounded(f32x4.floor(exact)), lastLevel);
     const farther = i32x4.min_s(i32x4.add(nearer, splatInt(1)), lastLevel);
     const share = f32x4.nearest(times(fraction(exact), splat(f32(WHOLE))));
+    const snaps = choose(f32x4.gt(quad.footprint, splat(1)), snapsFar, snapsNear);
     const u = wrapped(quad.u, texture.wrapU);
     const v = wrapped(quad.v, texture.wrapV);
-    findTaps(at<Taps>(nearerTaps, index), u, v, texture.levels, nearer, minus(splat(f32(WHOLE)), share), true);
-    findTaps(at<Taps>(fartherTaps, index++), u, v, texture.levels, farther, share, true);
+    findTaps(
+      at<Taps>(nearerTaps, index),
+      u,
+      v,
+      texture.levels,
+      nearer,
+      minus(splat(f32(WHOLE)), share),
+      true,
+      maySnap,
+      snaps,
+    );
+    findTaps(at<Taps>(fartherTaps, index++), u, v, texture.levels, farther, share, true, maySnap, snaps);
   }
 }
 

@@ -39,21 +39,29 @@ function trapezoid(offset: v128, half: f32, blur: v128, sharpness: v128): v128 {
   return times(smoothed(over(reach, top)), times(top, sharpness));
 }
 
-/** Sets each spot's `strength` to the brightness that its pixel mirrors. */
+/** Points each finish's light where its pixel mirrors. A rough lobe leans toward the normal. */
+export function aimMirrors(batch: Batch): void {
+  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
+    const lean = squared(own.gloss);
+    const twice = times(dot3(own.normalX, own.normalY, own.normalZ, own.eyeX, own.eyeY, own.eyeZ), splat(2));
+    const x = mix(minus(times(own.normalX, twice), own.eyeX), own.normalX, lean);
+    const y = mix(minus(times(own.normalY, twice), own.eyeY), own.normalY, lean);
+    const z = mix(minus(times(own.normalZ, twice), own.eyeZ), own.normalZ, lean);
+    const scale = inverseLength(x, y, z);
+    own.lightX = times(x, scale);
+    own.lightY = times(y, scale);
+    own.lightZ = times(z, scale);
+  }
+}
+
+/** Sets each spot's `strength` to the brightness that its pixel mirrors. The mirrors must be aimed. */
 export function mirrorStudio(batch: Batch): void {
   const studio = frame.studio;
   let spot = firstSpot;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    // A rough lobe leans toward the normal.
-    const lean = squared(own.gloss);
-    const twice = times(dot3(own.normalX, own.normalY, own.normalZ, own.eyeX, own.eyeY, own.eyeZ), splat(2));
-    let x = mix(minus(times(own.normalX, twice), own.eyeX), own.normalX, lean);
-    let y = mix(minus(times(own.normalY, twice), own.eyeY), own.normalY, lean);
-    let z = mix(minus(times(own.normalZ, twice), own.eyeZ), own.normalZ, lean);
-    const scale = inverseLength(x, y, z);
-    x = times(x, scale);
-    y = times(y, scale);
-    z = times(z, scale);
+    const x = own.lightX;
+    const y = own.lightY;
+    const z = own.lightZ;
     const blur = mulAdd(own.gloss, splat(BLUR_PER_ALPHA), splat(LEAST_BLUR));
     const sharpness = over(splat(0.5), blur);
     const height = along(x, y, z, studio.up);
