@@ -6,7 +6,16 @@ import { TrackedArray } from "../memory/tracked-array.ts";
 
 export type Attribute = TrackedArray<Float32Array>;
 
+const handedOver = new WeakMap<ArrayLike<number>, Box3>();
+
+/** For a loader's positions, which it has found finite and gives up: a geometry takes them with no copy and no pass. */
+export function handOver(positions: Float32Array, bounds: Box3): Float32Array {
+  handedOver.set(positions, bounds);
+  return positions;
+}
+
 export function toFloats(name: string, values: ArrayLike<number>): Float32Array {
+  if (handedOver.has(values)) return values as Float32Array;
   const floats = new Float32Array(checkNumbers(name, values));
   for (let index = 0; index < floats.length; index++) {
     if (!Number.isFinite(floats[index])) refuse(`${name}[${index}]`, "a finite number", values[index]);
@@ -39,6 +48,9 @@ export function toIndices(values: ArrayLike<number>, vertexCount: number): Uint3
 }
 
 export function boundsOf(positions: Float32Array): Box3 {
+  // Only once, since they may be edited later.
+  const known = handedOver.get(positions);
+  if (known && handedOver.delete(positions)) return known;
   const [min, max] = [new Float64Array(3), new Float64Array(3)];
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity;
@@ -51,4 +63,11 @@ export function boundsOf(positions: Float32Array): Box3 {
     max[axis] = high;
   }
   return new Box3(min, max);
+}
+
+/** 0, 1, 2 and so on. `map` would take several times as long. */
+export function inOrder(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let number = 0; number < count; number++) numbers[number] = number;
+  return numbers;
 }

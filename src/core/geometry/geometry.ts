@@ -3,7 +3,7 @@ import { RastileError } from "../errors.ts";
 import type { Box3 } from "../math/box3.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock } from "../memory/tracked-array.ts";
-import { type Attribute, boundsOf, toAttribute, toFloats, toIndices } from "./attributes.ts";
+import { type Attribute, boundsOf, inOrder, toAttribute, toFloats, toIndices } from "./attributes.ts";
 import { type Bonds, joinTargets, type MorphTarget, toBonds } from "./deformation.ts";
 import { buildTopology, type Reading, type Topology } from "./topology.ts";
 
@@ -179,16 +179,21 @@ export class Geometry {
     for (const { indices } of [...this.#topologies.values(), ...this.levels]) announceDisposal(indices.id);
   }
 
-  /** @internal Built when first asked for. Throws if the vertices do not divide into such primitives. */
+  /** @internal Throws if the vertices do not divide into such primitives. */
+  checkReading(reading: Reading): void {
+    const count = this.indices?.length ?? this.vertexCount;
+    const corners = reading === "triangles" ? 3 : reading === "pairs" ? 2 : 1;
+    if (count % corners === 0) return;
+    const counted = this.indices ? "indices" : "vertices";
+    refuse(`The number of ${counted} in a geometry read as ${reading}`, `a multiple of ${corners}`, count);
+  }
+
+  /** @internal Built when first asked for. */
   topology(reading: Reading): Topology {
     let topology = this.#topologies.get(reading);
     if (!topology) {
-      const list = (this.indices as Uint32Array) ?? new Uint32Array(this.vertexCount).map((_, vertex) => vertex);
-      const corners = reading === "triangles" ? 3 : reading === "pairs" ? 2 : 1;
-      if (list.length % corners !== 0) {
-        const counted = this.indices ? "indices" : "vertices";
-        refuse(`The number of ${counted} in a geometry read as ${reading}`, `a multiple of ${corners}`, list.length);
-      }
+      this.checkReading(reading);
+      const list = (this.indices as Uint32Array) ?? inOrder(this.vertexCount);
       topology = buildTopology(reading, list, this.vertexCount);
       this.#topologies.set(reading, topology);
     }

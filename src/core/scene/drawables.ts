@@ -207,7 +207,7 @@ export abstract class Drawable extends SceneNode {
   }
 
   #checkGeometry(geometry: Geometry): Geometry {
-    checkInstance("geometry", geometry, Geometry, "a Geometry").topology(this.reading);
+    checkInstance("geometry", geometry, Geometry, "a Geometry").checkReading(this.reading);
     return geometry;
   }
 }
