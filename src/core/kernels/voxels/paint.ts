@@ -5,7 +5,7 @@ import { Item } from "../geometry/item";
 import { MapRecord, MipLevel, TextureRecord } from "../records";
 import { surfaceOf } from "../shading/interpolate";
 import { Feature } from "../shading/program";
-import { Batch, columnsOfQuad, Quad } from "../shading/quad";
+import { Batch, columnsOfQuad, Quad, rowOfQuad } from "../shading/quad";
 import { sample } from "../shading/sample";
 import { Surface } from "../shading/surface";
 import { addressOf, after, at, bytesOf, vectorAt, wordAt } from "../support/arrays";
@@ -122,7 +122,7 @@ function findPlaces(batch: Batch, view: WorldView): void {
   const perDepth = view.perDepth;
   const corner = mulAdd(perColumn, splat(f32(tileX)), mulAdd(perRow, splat(f32(tileY)), view.origin));
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const row = mulAdd(perRow, splat(quad.y), corner);
+    const row = mulAdd(perRow, rowOfQuad(quad), corner);
     const x = columnsOfQuad(quad);
     const depth = quad.depth;
     const w = over(splat(1), mulAdd(allW(perDepth), depth, mulAdd(allW(perColumn), x, allW(row))));
@@ -153,7 +153,7 @@ function findSquare(quad: Quad, isUniform: bool): void {
 
 function findSquares(batch: Batch): void {
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    if (quad.isUniform) findSquare(quad, true);
+    if (quad.uniformRows > 0) findSquare(quad, true);
     else findSquare(quad, false);
   }
 }
