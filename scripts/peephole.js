@@ -21,7 +21,8 @@ function hoistConstants(text) {
       const uses = new Map();
       for (const [constant] of loop.matchAll(VECTOR_CONSTANT)) uses.set(constant, (uses.get(constant) ?? 0) + 1);
       const hoisted = [...uses.keys()].sort((a, b) => uses.get(b) - uses.get(a)).slice(0, MOST_HOISTED);
-      const read = (constant) => (hoisted.includes(constant) ? `local.get $hoisted${hoisted.indexOf(constant)}` : constant);
+      const read = (constant) =>
+        hoisted.includes(constant) ? `local.get $hoisted${hoisted.indexOf(constant)}` : constant;
       const sets = hoisted.map((constant, index) => `${constant} local.set $hoisted${index}\n`);
       return sets.join("") + loop.replace(VECTOR_CONSTANT, read);
     });
