@@ -7,6 +7,7 @@ import {
   InstancedMesh,
   Material,
   Mesh,
+  OrthographicCamera,
   PerspectiveCamera,
   PointLight,
   planeGeometry,
@@ -143,6 +144,17 @@ describe("an edit shows in the next frame, and not in those asked for before it"
       },
       8,
     );
+  });
+
+  test("when vertices and the camera travel together, frame after frame", async () => {
+    const cube = new Mesh(boxGeometry(), new Material({ shading: "unlit" }));
+    const [scene, camera] = [new Scene().add(cube), configured(new OrthographicCamera(), { position: [0, 0, 5] })];
+    const first = await renderer.capture(scene, camera);
+    for (let step = 0; step < 3; step++) {
+      cube.geometry.update({ positions: cube.geometry.positions.map((value, at) => (at % 3 ? value : value + 16)) });
+      camera.position.x += 16;
+      expectSameBytes(await renderer.capture(scene, camera), first);
+    }
   });
 
   test("a frame that was replaced while it waited still hands on its edits", async () => {
