@@ -79,6 +79,22 @@ describe("points", () => {
     ),
   );
 
+  test.each([1, 2.5, 70])("%d pixels wide are the same as dots and as alpha-tested triangles", (pointSize) =>
+    forAll(
+      { shading: fc.constantFrom("unlit", "lambert"), hasFog: fc.boolean(), sizeAttenuation: fc.boolean() },
+      async ({ shading, hasFog, sizeAttenuation }, random) => {
+        const geometry = soup(random, { count: 300, corners: 1, attributes: ["rgb", "normals"] });
+        const material = unlit({ shading, sizeAttenuation, pointSize: sizeAttenuation ? pointSize / 40 : pointSize });
+        const nodes = [new Points(geometry, material), walls(random), ...randomLights(random)];
+        const { scene, camera } = staged(random, nodes, { fog: hasFog ? { color: "grey", density: 0.2 } : null });
+        const asDots = await renderer.capture(scene, camera);
+        material.alphaTest = 0.01;
+        expectSameBytes(asDots, await renderer.capture(scene, camera));
+      },
+      8,
+    ),
+  );
+
   test("show while any of their square is in the picture, and only between the near and far planes", () =>
     holdToOracle(renderer, VIEWS, ({ projection }, random) => {
       const point = () => new Points(dots(random, { count: 1, reach: 4, size: 0 }), unlit({ pointSize: 30 }));

@@ -10,7 +10,9 @@ import { binChunks } from "../voxels/bin";
 import { openBins } from "./bins";
 import { Sight, sightOf } from "./boxes";
 import { numberSlots } from "./cull";
-import { beginItem, forgetMesh, item, keepItem } from "./item";
+import { binDots } from "./dots";
+import { Pass, passOf } from "./draws";
+import { beginItem, forgetMesh, item, keepExactMatrix, keepItem } from "./item";
 import { binStaged } from "./staging";
 import { stageStrokes, strokeMargin } from "./strokes";
 import { stageTriangles } from "./triangles";
@@ -36,6 +38,7 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
   }
   const topology = item.topology;
   const isSurface = topology.primitive === Primitive.Triangle;
+  const areDots = topology.primitive === Primitive.Point && passOf(item.draw) === Pass.Opaque;
   const margin = strokeMargin();
   const mayBeOccluded = frame.occludes && !candidate.isOccluder;
   if (meshletCountOf(topology) > 1) {
@@ -49,6 +52,12 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
     if (sight === Sight.Occluded) lane.slotsOccluded++;
     if (sight !== Sight.InView) continue;
     const firstId = slot << MESHLET_SHIFT;
+    if (areDots) {
+      keepItem(slot, candidate.instance);
+      keepExactMatrix();
+      binDots(meshlet, firstId);
+      continue;
+    }
     const count = isSurface ? stageTriangles(meshlet, firstId) : stageStrokes(meshlet, firstId);
     if (count === 0) continue;
     if (isSurface) lane.trianglesDrawn += count;

@@ -27,6 +27,8 @@ export class Bin {
   lastChunk: usize;
   runCount: i32;
   orderedCount: i32;
+  lastDots: usize;
+  dotCount: i32;
   /** Roughly how many nanoseconds its runs take to draw. */
   cost: f32;
 }

@@ -18,7 +18,7 @@ export function isWithinGuard(screen: v128): v128 {
 }
 
 // @inline
-function project(screen: v128): v128 {
+export function project(screen: v128): v128 {
   const rounder = f32x4(ROUNDER, ROUNDER, 0, 0);
   return i32x4.sub(plus(over(screen, allW(screen)), rounder), rounder);
 }

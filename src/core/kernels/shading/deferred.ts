@@ -59,7 +59,7 @@ function fillStamp(pixel: usize, color: v128): void {
 }
 
 /** Returns the end of the surfaces. */
-function classifyStamps(stride: usize): usize {
+function classifyStamps(stride: usize, keepsIds: bool): usize {
   const table = recents;
   const background = splatInt(frame.backgroundPixel);
   // The first surface is the background's.
@@ -79,14 +79,14 @@ function classifyStamps(stride: usize): usize {
       );
       if (v128.any_true(v128.or(upper, lower))) {
         fillStamp(pixel, background);
-        keepMixedIds(stampNumber(x, y), pixel);
+        if (keepsIds) keepMixedIds(stampNumber(x, y), pixel);
         setWord(mixedStamps, mixedCount++, (y << 8) | x);
         // @unroll
         for (let index = 0; index < 16; index++) {
           unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused, stride);
         }
       } else {
-        keepUniformId(stampNumber(x, y), first(id));
+        if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
         if (first(id) === 0) {
           fillStamp(pixel, background);
           continue;
@@ -202,9 +202,9 @@ function queueMixedStamps(): void {
   }
 }
 
-export function shadeVisible(): void {
+export function shadeVisible(keepsIds: bool): void {
   const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
-  const areAlike = setUpSurfaces(classifyStamps(stride), stride);
+  const areAlike = setUpSurfaces(classifyStamps(stride, keepsIds), stride);
   queueUniformStamps();
   if (areAlike) queueMixedStampsAlike(changetype<Surface>(surfaces + stride));
   else queueMixedStamps();

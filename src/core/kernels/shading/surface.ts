@@ -82,7 +82,7 @@ function setPlane(plane: Plane, a: v128, b: v128, c: v128): void {
 }
 
 // @inline
-function colorAt(seen: Item, vertex: i32): v128 {
+export function colorAt(seen: Item, vertex: i32): v128 {
   const color = v128.load(seen.shape.colors + usize(vertex) * seen.shape.colorBytes);
   return times(seen.color, seen.shape.colorBytes === 12 ? withW(color, 1) : color);
 }

@@ -12,11 +12,13 @@ export const STAMPS_ACROSS = TILE_SIZE >> STAMP_SHIFT;
 const PADDED_SIZE = TILE_SIZE + STAMP_SIZE;
 export const PITCH: usize = PADDED_SIZE * 4;
 
-/** The three buffers lie at fixed distances, so that one address serves a pixel in all of them. */
+/** The buffers lie at fixed distances, so that one address serves a pixel in all of them. */
 export const DEPTHS: usize = 0;
 export const IDS: usize = PADDED_SIZE * PITCH;
 export const COLORS: usize = 2 * IDS;
-export const buffers: usize = reserve(3 * IDS);
+/** The colours of painted dots, and 0 elsewhere. */
+export const PAINT: usize = 3 * IDS;
+export const buffers: usize = reserve(4 * IDS);
 
 /** Nothing passes the depth test here. It marks all that lies outside the picture or the tile. */
 export const BLOCKED = i32.MAX_VALUE;

@@ -3,7 +3,18 @@ import { MIXED_STAMP } from "../constants";
 import { setVector, setWord } from "../support/arrays";
 import { frame } from "../support/context";
 import { splatInt } from "../support/simd";
-import { firstRow, IDS, lastRow, PITCH, STAMP_SHIFT, STAMPS_ACROSS, tileNumber } from "./buffers";
+import {
+  firstRow,
+  IDS,
+  lastColumn,
+  lastRow,
+  PITCH,
+  pixelAt,
+  STAMP_SHIFT,
+  STAMP_SIZE,
+  STAMPS_ACROSS,
+  tileNumber,
+} from "./buffers";
 
 // @inline
 export function stampNumber(x: i32, y: i32): i32 {
@@ -12,16 +23,22 @@ export function stampNumber(x: i32, y: i32): i32 {
 
 // @inline
 export function keepUniformId(stamp: i32, id: i32): void {
-  if (frame.stampIds) setWord(frame.stampIds, stamp, id);
+  setWord(frame.stampIds, stamp, id);
 }
 
 // @inline
 export function keepMixedIds(stamp: i32, pixel: usize): void {
-  if (!frame.stampIds) return;
   setWord(frame.stampIds, stamp, MIXED_STAMP);
+  const ids = frame.pixelIds + usize(stamp) * 64;
   // @unroll
   for (let down = 0; down < 4; down++) {
-    setVector(frame.pixelIds, 4 * stamp + down, v128.load(pixel + down * PITCH, IDS));
+    setVector(ids, down, v128.load(pixel + down * PITCH, IDS));
+  }
+}
+
+export function keepAllIds(): void {
+  for (let y = firstRow; frame.stampIds && y <= lastRow; y += STAMP_SIZE) {
+    for (let x = 0; x <= lastColumn; x += STAMP_SIZE) keepMixedIds(stampNumber(x, y), pixelAt(x, y));
   }
 }
 

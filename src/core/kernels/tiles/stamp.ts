@@ -35,14 +35,15 @@ export function coveredDepth(a: v128, b: v128, c: v128, across: v128, perY: v128
   return v128.or(lesser(nearest, mulAdd(perY, y, across)), i32x4.shr_s(v128.or(v128.or(a, b), c), 31));
 }
 
-/** Takes the pixels where `depth` is nearer than the buffer's, or as near with a later id. */
+/** Takes the pixels where `depth` is nearer than the buffer's, or as near with a later id. Returns their mask. */
 // @inline
-export function claimPixels(pixel: usize, depth: v128, id: v128): void {
+export function claimPixels(pixel: usize, depth: v128, id: v128): v128 {
   const oldDepth = v128.load(pixel, DEPTHS);
   const oldId = v128.load(pixel, IDS);
   const wins = i32x4.gt_s(i32x4.sub(depth, i32x4.gt_s(id, oldId)), oldDepth);
   v128.store(pixel, i32x4.max_s(depth, oldDepth), DEPTHS);
   v128.store(pixel, v128.bitselect(id, oldId, wins), IDS);
+  return wins;
 }
 
 /** Writes depths and ids, for the stamps from `stamp` up to `end`. */

@@ -8,8 +8,9 @@ import { listLamps } from "../shading/lamps";
 import { addressOf, at, bytesOf, divideUp, wordAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "./buffers";
+import { countDots, drawDots, hidePainted, showPainted } from "./dots";
 import { clearHorizon, HORIZON_BYTES, horizon, horizonOfTile, refreshHorizon } from "./horizon";
-import { keepNoIds } from "./ids";
+import { keepAllIds, keepNoIds } from "./ids";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./picture";
 import { beginRaster, drawOrdered, drawRuns } from "./raster";
 import { sortRegion } from "./sort";
@@ -27,7 +28,8 @@ function drawVisibility(region: Region): void {
 }
 
 function drawRegion(region: Region): void {
-  if (region.opaqueCount + region.cutoutCount + region.orderedCount === 0) {
+  const hasDots = countDots(region.tile) > 0;
+  if (region.opaqueCount + region.cutoutCount + region.orderedCount === 0 && !hasDots) {
     fillBackground(region);
     copyDepths(true);
     keepNoIds();
@@ -35,7 +37,13 @@ function drawRegion(region: Region): void {
   }
   drawVisibility(region);
   listLamps();
-  shadeVisible();
+  if (hasDots) {
+    drawDots(region.tile);
+    keepAllIds();
+    hidePainted();
+  }
+  shadeVisible(frame.stampIds !== 0 && !hasDots);
+  if (hasDots) showPainted();
   if (region.orderedCount > 0) drawOrdered(region.ordered, region.orderedCount);
   flushBatches();
   copyColors(region);
