@@ -41,13 +41,6 @@ export async function holdToOracle(renderer, arbitraries, build, { runs = 12, ma
     total.unsure += unsure;
   };
   await forAll({ size: fc.noShrink(SIZES), ...arbitraries }, check, runs);
-  if (process.env.TALLY)
-    console.log(
-      "TALLY",
-      expect.getState().currentTestName,
-      Math.round(total.compared / runs),
-      (total.unsure / (total.compared + total.unsure)).toFixed(3),
-    );
   expect(total.compared / runs).toBeGreaterThan(100);
   expect(total.unsure / (total.compared + total.unsure)).toBeLessThanOrEqual(maxUnsure);
 }

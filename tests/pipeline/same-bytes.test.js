@@ -4,7 +4,7 @@ import { startBrowser } from "../support/browser.js";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { Random } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";
-import { crowdBehindWalls, medley, standardDigests, tiedVeils } from "../support/standard-scenes.js";
+import { crowdBehindWalls, finery, medley, standardDigests, tiedVeils } from "../support/standard-scenes.js";
 
 const WORKER_COUNTS = [0, 1, 3, 7];
 
@@ -16,7 +16,7 @@ describe("in Node", () => {
     expect(await standardDigests(workers)).toEqual({ workers, digests: EXPECTED });
   });
 
-  test.each([medley, crowdBehindWalls, tiedVeils])(
+  test.each([medley, finery, crowdBehindWalls, tiedVeils])(
     "%o is the same however the jobs fall to the threads",
     async (build) => {
       const renderer = await rendererForTest({ width: 333, height: 250, workers: 7 });

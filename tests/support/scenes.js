@@ -62,6 +62,19 @@ export function soup(random, { count, corners = 3, reach = 1.2, size = 1.4, attr
   return new Geometry(Object.assign({ positions }, ...attributes.map((name) => makers[name]())));
 }
 
+/** A copy of a geometry with random bonds to that many joints, and two random morph targets. */
+export function bendable(random, { positions, normals, indices, vertexCount }, jointCount) {
+  const offsets = () => random.numbers(3 * vertexCount, -0.1, 0.1);
+  return new Geometry({
+    positions,
+    normals,
+    indices,
+    joints: times(4 * vertexCount, () => random.integer(0, jointCount - 1)),
+    weights: random.numbers(4 * vertexCount, 0, 1),
+    morphTargets: times(2, () => ({ positions: offsets(), normals: offsets() })),
+  });
+}
+
 /** Random texels. A low `contrast` keeps a filtered texture from being too steep to compare. */
 export function noiseTexture(random, { width = 8, height = 8, contrast = 120, hasAlpha = false, ...sampling } = {}) {
   const middle = random.numbers(4, 20 + contrast / 2, 255 - contrast / 2);

@@ -2,6 +2,10 @@
 import {
   boxGeometry,
   createRenderer,
+  DirectionalLight,
+  EnvironmentLight,
+  Group,
+  HemisphereLight,
   InstancedMesh,
   Lines,
   Material,
@@ -9,10 +13,23 @@ import {
   PerspectiveCamera,
   Points,
   Scene,
+  Skin,
+  SpotLight,
+  Sprite,
   sphereGeometry,
 } from "rastile";
 import { Random, times } from "./random.js";
-import { configured, noiseTexture, randomLights, randomTransform, scatter, soup, staged, unlit } from "./scenes.js";
+import {
+  bendable,
+  configured,
+  noiseTexture,
+  randomLights,
+  randomTransform,
+  scatter,
+  soup,
+  staged,
+  unlit,
+} from "./scenes.js";
 
 /** A little of every feature. */
 export function medley(random) {
@@ -35,6 +52,38 @@ export function medley(random) {
   for (const node of nodes) configured(node, randomTransform(random, { reach: 1.5 }));
   const fog = { color: random.color(), density: 0.08 };
   return staged(random, [...nodes, ...randomLights(random, { point: 3 })], { fog });
+}
+
+/** A little of every costly feature: each shading and map, shadows, poses, sprites and tone mapping. */
+export function finery(random) {
+  const ball = sphereGeometry({ radius: 0.7 });
+  const map = () => noiseTexture(random, { width: 16, height: 16, filter: random.pick(["bilinear", "trilinear"]) });
+  const maps = (...names) => Object.fromEntries(names.map((name) => [name, map()]));
+  const materials = [
+    { shading: "pbr", metalness: 1, roughness: 0.5, ...maps("map", "normalMap", "roughnessMap", "occlusionMap") },
+    { shading: "pbr", roughness: 0.3, emissive: 0x402000, ...maps("emissiveMap", "metalnessMap"), opacity: 0.7 },
+    { shading: "phong", specular: "white", ...maps("bumpMap", "specularMap", "lightMap") },
+    { ...maps("map", "alphaMap"), alphaTest: 0.3, side: "double", uvTransforms: { map: { rotation: 1 } } },
+    { shading: "normal" },
+  ];
+  const joints = times(3, () => configured(new Group(), randomTransform(random)));
+  const limb = new Mesh(bendable(random, ball, joints.length), new Material({ shading: "phong" }));
+  const nodes = [
+    ...materials.map((options) => new Mesh(ball, new Material(options))),
+    configured(limb, { skin: new Skin({ joints }), morphWeights: [0.7, -0.4] }),
+    new Sprite(unlit({ map: map(), blending: "additive" })),
+    new Points(
+      soup(random, { count: 500, corners: 1, attributes: ["rgb"] }),
+      unlit({ pointSize: 2, toneMapped: false }),
+    ),
+    new SpotLight({ range: 9, penumbra: 0.5, falloff: 1.5 }),
+    new EnvironmentLight({ intensity: 0.5 }),
+    new HemisphereLight({ intensity: 0.3, groundColor: "brown" }),
+    ...times(2, () => new DirectionalLight({ direction: random.vector(), castsShadows: true, shadowMapSize: 200 })),
+  ];
+  for (const node of nodes) configured(node, randomTransform(random, { reach: 1.5, mayMirror: true }));
+  const room = new Mesh(boxGeometry({ width: 9, height: 9, depth: 9 }), new Material({ side: "back" }));
+  return staged(random, [configured(room, { castsShadows: false }), ...nodes], { toneMapping: "agx" });
 }
 
 /**
@@ -76,7 +125,7 @@ async function digestOf({ data }) {
 export async function standardDigests(workers) {
   const renderer = await createRenderer({ width: 333, height: 250, workers });
   const digests = Object.fromEntries(RASTER_MODES.map((mode) => [mode, {}]));
-  for (const build of [medley, crowdBehindWalls, tiedVeils]) {
+  for (const build of [medley, finery, crowdBehindWalls, tiedVeils]) {
     const { scene, camera } = build(new Random(1));
     for (const raster of RASTER_MODES) {
       await configured(renderer, { raster }).render(scene, camera);
