@@ -1,8 +1,5 @@
-import { PNG } from "pngjs";
 import { checkInteger, checkNumbers, refuse } from "../../core/check.ts";
-
-/** One filter for every row. Paeth packs a shaded picture as well as trying all five does, in half the time. */
-const PAETH = 4;
+import { chunk, compressPixels, pngFile } from "./png.ts";
 
 /**
  * Encodes RGBA bytes with straight alpha, top row first, as a renderer gives them.
@@ -21,19 +18,6 @@ export async function encodePNG(pixels: {
   const length = checkInteger("width", width, 1) * checkInteger("height", height, 1) * 4;
   if (checkNumbers("data", data).length !== length)
     refuse("data", `${length} bytes (RGBA for ${width}x${height} pixels)`, data);
-  // The copy leaves the caller free to reuse the pixels at once. Compression runs off this thread.
-  const png = Object.assign(new PNG({ filterType: PAETH }), {
-    width,
-    height,
-    data: Buffer.from(new Uint8ClampedArray(data).buffer),
-  });
-  const chunks: Buffer[] = [];
-  await new Promise((resolve, reject) => {
-    png
-      .on("data", (chunk) => chunks.push(chunk))
-      .on("end", resolve)
-      .on("error", reject)
-      .pack();
-  });
-  return Buffer.concat(chunks);
+  const bytes = data instanceof Uint8ClampedArray ? data : new Uint8ClampedArray(data);
+  return pngFile(width, height, [chunk("IDAT", await compressPixels(bytes, width, height))]);
 }

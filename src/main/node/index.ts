@@ -1,2 +1,4 @@
 // What `rastile/node` exports.
 export { encodePNG } from "./encode-png.ts";
+export { renderFile } from "./render-file.ts";
+export type { RenderFileOptions } from "./render-options.ts";

@@ -1,0 +1,72 @@
+// All that `rastile view` serves: a page, the viewer's scripts, and the files that the model reads as it loads.
+import { readdir } from "node:fs/promises";
+import { basename, posix, sep } from "node:path";
+import { RastileError } from "../../core/errors.ts";
+import { loadModel } from "../loaders/index.node.ts";
+import type { LoadModelOptions } from "../loaders/index.ts";
+import { filePlace } from "../loaders/node/files.ts";
+import type { Place } from "../loaders/platform.ts";
+import type { StudioOptions } from "../studio/options.ts";
+import { toAttributes } from "../viewer/attributes.ts";
+import { printWarning } from "./terminal.ts";
+
+interface Resource extends Pick<Place, "open"> {
+  type: string;
+}
+
+/** By the path of each one's URL, decoded. */
+export type Site = Map<string, Resource>;
+
+const SCRIPTS = new URL("../../browser/", import.meta.url);
+const SCRIPTS_PATH = "/rastile/";
+const MODEL_PATH = "/model/";
+const BYTES = "application/octet-stream";
+
+const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+function page(name: string, options: StudioOptions): Resource {
+  const src = MODEL_PATH + encodeURIComponent(name);
+  const attributes = Object.entries({ src, alt: name, ...toAttributes(options) });
+  const html = Buffer.from(`<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeHtml(name)} · rastile</title>
+<link rel="icon" href="data:,">
+<style>rastile-viewer { position: fixed; inset: 0; width: 100%; height: 100% }</style>
+<script type="module" src="${SCRIPTS_PATH}viewer.js"></script>
+<rastile-viewer controls droppable ${options.time === undefined ? "autoplay" : ""}
+  ${attributes.map(([key, value]) => `${key}="${escapeHtml(value)}"`).join(" ")}></rastile-viewer>
+`);
+  return { type: "text/html; charset=utf-8", open: async () => ({ size: html.length, chunks: [html] }) };
+}
+
+async function scripts(): Promise<[string, Resource][]> {
+  const paths = (await readdir(SCRIPTS, { recursive: true })).map((path) => path.replaceAll(sep, "/"));
+  return paths
+    .filter((path) => path.endsWith(".js"))
+    .map((path) => [SCRIPTS_PATH + path, { type: "text/javascript", open: filePlace(new URL(path, SCRIPTS)).open }]);
+}
+
+/** Loads the model once, which tells what it needs, and reports a bad file before any browser is opened. */
+async function modelFiles(file: string, loading: LoadModelOptions): Promise<[string, Resource][]> {
+  const place = filePlace(file) as Required<Place>;
+  const references = new Set<string>();
+  const model = await loadModel(file, { ...loading, onProgress: (progress) => references.add(progress.file) });
+  for (const warning of model.warnings) printWarning(file, warning);
+  model.dispose();
+  references.delete(file);
+  const neighbours = [...references].map((reference): [string, Resource] => {
+    const open: Place["open"] = async (signal) => {
+      const allowed = (await loading.resolve?.(reference)) as string | undefined;
+      return allowed ? filePlace(allowed).open(signal) : place.openNeighbour(reference, signal);
+    };
+    return [posix.resolve(MODEL_PATH, reference), { type: BYTES, open }];
+  });
+  return [...neighbours, [MODEL_PATH + basename(file), { type: BYTES, open: place.open }]];
+}
+
+export async function siteFor(file: string, options: StudioOptions, loading: LoadModelOptions): Promise<Site> {
+  if (/^(https?|file|data|blob):/i.test(file))
+    throw new RastileError("invalid-argument", "rastile view takes a path, and not a URL");
+  return new Map([...(await modelFiles(file, loading)), ...(await scripts()), ["/", page(basename(file), options)]]);
+}

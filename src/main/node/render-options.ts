@@ -1,0 +1,86 @@
+import {
+  checkBoolean,
+  checkChoice,
+  checkInstance,
+  checkInteger,
+  checkNumber,
+  checkOptions,
+  refuse,
+} from "../../core/check.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import type { LoadModelOptions } from "../loaders/index.ts";
+import { checkCallback } from "../loaders/load.ts";
+import { checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../studio/options.ts";
+
+export const ANTIALIAS_MODES = ["ssaa", "fxaa", "none"] as const;
+export const MAX_FRAMES = 3600;
+const DEFAULT_SIDE = 1024;
+const DEFAULT_FPS = 25;
+const MAX_FPS = 120;
+
+export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
+  /** `"800x600"`, `[800, 600]`, or one number for a square; 1024 by default. */
+  size?: number | string | readonly [width: number, height: number];
+  /** In place of `size`. If only one of `width` and `height` is given, the picture is square. */
+  width?: number;
+  height?: number;
+  /** `"ssaa"` by default: two by two samples for each pixel. */
+  antialias?: (typeof ANTIALIAS_MODES)[number];
+  /** Makes an animated PNG of that many frames, in which the model turns once. */
+  turntable?: number;
+  /** Makes an animated PNG in which the clip plays. */
+  animate?: boolean;
+  /** Frames a second of an animated PNG; 25 by default. */
+  fps?: number;
+  /** Threads besides the caller. By default, enough to use every core. */
+  workers?: number;
+  /** Is told of each thing that the model lacks, such as a texture. */
+  onWarning?: (warning: string) => void;
+}
+
+/** Checked options, sorted by who takes them. */
+export interface RenderPlan extends Pick<RenderFileOptions, "turntable" | "animate" | "workers" | "onWarning"> {
+  width: number;
+  height: number;
+  antialias: (typeof ANTIALIAS_MODES)[number];
+  fps: number;
+  studio: StudioOptions;
+  loading: LoadModelOptions;
+}
+
+const OPTION_NAMES = [
+  ...(["size", "width", "height", "antialias", "turntable", "animate", "fps", "workers"] as const),
+  ...STUDIO_OPTION_NAMES,
+  ...(["signal", "limits", "resolve", "onProgress", "onWarning"] as const),
+];
+
+function sidesOf({ size, width, height }: RenderFileOptions): readonly number[] {
+  if (size === undefined) return [width ?? height ?? DEFAULT_SIDE, height ?? width ?? DEFAULT_SIDE];
+  if (width !== undefined || height !== undefined) refuse("size", "left out beside width and height", size);
+  if (typeof size === "number") return [size, size];
+  if (Array.isArray(size) && size.length === 2) return size;
+  const match = typeof size === "string" && /^(\d+)(?:[x×](\d+))?$/i.exec(size);
+  if (!match) refuse("size", "a width and a height such as 800x600, or one number for a square", size);
+  return [Number(match[1]), Number(match[2] ?? match[1])];
+}
+
+export function planRender(options: RenderFileOptions): RenderPlan {
+  checkOptions("renderFile", options, OPTION_NAMES);
+  const { antialias = "ssaa", fps = DEFAULT_FPS, turntable, animate, workers, onWarning } = options;
+  const { signal, limits, resolve, onProgress } = options;
+  const [width, height] = sidesOf(options);
+  if (signal !== undefined) checkInstance("signal", signal, AbortSignal, "an AbortSignal");
+  checkCallback("onWarning", onWarning);
+  return {
+    width: checkInteger("width", width, 1, MAX_TARGET_SIZE),
+    height: checkInteger("height", height, 1, MAX_TARGET_SIZE),
+    antialias: checkChoice("antialias", antialias, ANTIALIAS_MODES),
+    fps: checkNumber("fps", fps, 1, MAX_FPS),
+    turntable: turntable === undefined ? undefined : checkInteger("turntable", turntable, 2, MAX_FRAMES),
+    animate: animate !== undefined && checkBoolean("animate", animate),
+    workers: workers === undefined ? undefined : checkInteger("workers", workers, 0, 255),
+    onWarning,
+    studio: checkStudioOptions(options),
+    loading: { signal, limits, resolve, onProgress },
+  };
+}

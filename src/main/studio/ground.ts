@@ -1,0 +1,123 @@
+// The soft shadow under a model. The sky that a part hides from the ground is about as wide as that part is high. So
+// the model is drawn from below as a map of heights, cut into layers, and each layer is blurred by its height.
+import { planeGeometry } from "../../core/geometry/shapes.ts";
+import type { Box3 } from "../../core/math/box3.ts";
+import { OrthographicCamera } from "../../core/scene/cameras.ts";
+import { Mesh } from "../../core/scene/drawables.ts";
+import { Material } from "../../core/scene/material.ts";
+import type { Scene } from "../../core/scene/scene.ts";
+import { Texture } from "../../core/scene/texture.ts";
+import type { Pixels } from "../renderer/options.ts";
+import type { Renderer } from "../renderer/renderer.ts";
+import type { Point } from "./outline.ts";
+
+const SIDE = 128;
+/** In radii of the model: the height at which a part no longer darkens the ground, and how far its shadow spreads. */
+const CEILING = 0.9;
+const SPREAD = 0.3;
+/** `height` is a share of the ceiling and `blur` of the spread. `darkness` is that under a part that lies on the ground. */
+const LAYERS = [
+  { height: 0.04, blur: 0.08, darkness: 0.45 },
+  { height: 0.2, blur: 0.3, darkness: 0.3 },
+  { height: 1, blur: 1, darkness: 0.28 },
+];
+/** Three box filters in a row are close to a Gaussian. */
+const BLUR_PASSES = 3;
+
+/** Averages each row over a window that may end within a texel, and transposes. */
+function blurRows(values: Float32Array, radius: number): Float32Array {
+  const blurred = new Float32Array(values.length);
+  const sums = new Float32Array(SIDE + 2);
+  const sumUpTo = (place: number): number => {
+    const within = Math.min(Math.max(place, 0), SIDE);
+    const whole = within | 0;
+    return sums[whole] + (within - whole) * (sums[whole + 1] - sums[whole]);
+  };
+  for (let y = 0; y < SIDE; y++) {
+    for (let x = 0; x < SIDE; x++) sums[x + 1] = sums[x] + values[y * SIDE + x];
+    for (let x = 0; x < SIDE; x++) {
+      blurred[x * SIDE + y] = (sumUpTo(x + 1 + radius) - sumUpTo(x - radius)) / (1 + 2 * radius);
+    }
+  }
+  return blurred;
+}
+
+/** The fog's upper half: a smoothstep, which is steepest at the ground, where heights matter most. */
+function fogAt(height: number): number {
+  const share = (1 + height) / 2;
+  return 255 * share * share * (3 - 2 * share);
+}
+
+function shadowTexels({ data }: Pixels, spreadTexels: number): Uint8Array {
+  const light = new Float32Array(SIDE * SIDE).fill(1);
+  const groundFog = fogAt(0);
+  for (const { height, blur, darkness } of LAYERS) {
+    const fogRange = fogAt(height) - groundFog;
+    let cover: Float32Array = new Float32Array(light.length);
+    for (let texel = 0; texel < cover.length; texel++) {
+      cover[texel] = Math.min(Math.max(1 - (data[4 * texel] - groundFog) / fogRange, 0), 1);
+    }
+    for (let pass = 0; pass < 2 * BLUR_PASSES; pass++) cover = blurRows(cover, (blur * spreadTexels) / BLUR_PASSES);
+    for (let texel = 0; texel < cover.length; texel++) light[texel] *= 1 - darkness * cover[texel];
+  }
+  const texels = new Uint8Array(4 * light.length);
+  for (let texel = 0; texel < light.length; texel++) texels[4 * texel + 3] = Math.round(255 * (1 - light[texel]));
+  return texels;
+}
+
+/** A square under the model that shows its shadow alone, and that cannot be seen from below. */
+export class Ground extends Mesh {
+  readonly #map: Texture;
+  readonly #camera = new OrthographicCamera();
+  #radius = 1;
+
+  constructor() {
+    const map = new Texture({
+      width: SIDE,
+      height: SIDE,
+      data: new Uint8Array(4 * SIDE * SIDE),
+      wrap: "clamp",
+      mipmaps: false,
+    });
+    super(planeGeometry(), new Material({ map, shading: "unlit", blending: "alpha", toneMapped: false }));
+    this.#map = map;
+    this.castsShadows = false;
+    this.renderOrder = -1;
+    this.add(this.#camera);
+  }
+
+  placeUnder({ min, center, size }: Box3): void {
+    this.#radius = size.length() / 2;
+    const side = Math.max(size.x, size.z) + 2.2 * SPREAD * this.#radius;
+    this.position.set(center.x, min.y - this.#radius / 500, center.z);
+    this.scale.set(side, 1, side);
+    Object.assign(this.#camera, { height: side, near: 0, far: CEILING * this.#radius });
+    this.#camera.rotation.x = Math.PI / 2;
+  }
+
+  /** Points around the part of the shadow that would be missed if the picture's edge cut it. */
+  fringeOf(outline: readonly Point[]): Point[] {
+    const { y: level } = this.position;
+    const step = (SPREAD * this.#radius) / 5;
+    return outline
+      .filter(([, y]) => y - level < (CEILING * this.#radius) / 2)
+      .flatMap(([x, , z]): Point[] => [
+        [x - step, level, z - step],
+        [x + step, level, z - step],
+        [x - step, level, z + step],
+        [x + step, level, z + step],
+      ]);
+  }
+
+  /** Makes the shadow of the scene as it is now. */
+  async update(renderer: Renderer, scene: Scene): Promise<void> {
+    const { background, exposure, toneMapping, fog } = scene;
+    const { far, height: side } = this.#camera;
+    // With no exposure every surface is black, so its pixel is the fog before it, which tells its height.
+    Object.assign(scene, { background: 0xffffff, exposure: 0, toneMapping: "linear" });
+    scene.fog = { color: 0xffffff, near: -far, far };
+    const heights = renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none" });
+    Object.assign(scene, { background, exposure, toneMapping, fog });
+    this.#map.update(shadowTexels(await heights, (SPREAD * this.#radius * SIDE) / side));
+  }
+}

@@ -1,0 +1,74 @@
+import { checkBoolean, checkChoice, checkInteger, checkNumber } from "../../core/check.ts";
+import { type Color, packColor } from "../../core/math/color.ts";
+import { LIGHT_PRESETS, type LightPreset } from "./lighting.ts";
+
+export const UP_AXES = ["x", "y", "z", "-x", "-y", "-z"] as const;
+export const TONE_MAPPINGS = ["neutral", "aces", "agx", "reinhard", "linear", "none"] as const;
+
+export type UpAxis = (typeof UP_AXES)[number];
+
+/** How a model is shown, by the command, `renderFile` and the viewer alike. Angles are in degrees. */
+export interface StudioOptions {
+  /** The camera's way around the model, from its front (+Z) toward +X; 30 by default. */
+  azimuth?: number;
+  /** The camera's angle above the ground. By default 18, and up to 40 for a model that lies flat. */
+  elevation?: number;
+  /** The vertical field of view; 28 by default. */
+  fov?: number;
+  orthographic?: boolean;
+  /** Looks through one of the file's own cameras, by its name or its number from 0. */
+  camera?: string | number;
+  /** The file's axis that points up. By default `"z"` for STL, and `"y"` for the rest. */
+  up?: UpAxis;
+  /** A colour, white by default, or `"transparent"` or `null`. */
+  background?: Color | null;
+  /** `"studio"` by default. `"file"` uses the model's own lights. */
+  light?: LightPreset;
+  /** Multiplies all light; 1 by default. */
+  exposure?: number;
+  /** `"neutral"` by default, which keeps a product's colours. */
+  toneMapping?: (typeof TONE_MAPPINGS)[number];
+  /** Whether there are shadows, on the ground and on the model; true by default. */
+  shadow?: boolean;
+  /** For what the file gives no colour, such as a bare STL. */
+  color?: Color;
+  /** Whether meshes without normals are shaded smoothly between their creases; true by default. */
+  smooth?: boolean;
+  /** Draws the edges that can be seen. */
+  wireframe?: boolean;
+  /** The animation, by its name or its number from 0; the first by default. */
+  clip?: string | number;
+  /** Seconds into the clip. Without it or `clip`, the model is at rest. */
+  time?: number;
+}
+
+const checkNameOrNumber = (name: string, key: string | number): unknown =>
+  typeof key === "string" || checkInteger(name, key, 0);
+
+const CHECKS: { [Name in keyof StudioOptions]-?: (name: string, value: Required<StudioOptions>[Name]) => unknown } = {
+  azimuth: checkNumber,
+  elevation: (name, degrees) => checkNumber(name, degrees, -90, 90),
+  fov: (name, degrees) => checkNumber(name, degrees, 1, 160),
+  orthographic: checkBoolean,
+  camera: checkNameOrNumber,
+  up: (name, axis) => checkChoice(name, axis, UP_AXES),
+  background: (name, color) => color === null || color === "transparent" || packColor(name, color),
+  light: (name, preset) => checkChoice(name, preset, LIGHT_PRESETS),
+  exposure: (name, factor) => checkNumber(name, factor, 0),
+  toneMapping: (name, curve) => checkChoice(name, curve, TONE_MAPPINGS),
+  shadow: checkBoolean,
+  color: packColor,
+  smooth: checkBoolean,
+  wireframe: checkBoolean,
+  clip: checkNameOrNumber,
+  time: (name, seconds) => checkNumber(name, seconds, 0),
+};
+
+export const STUDIO_OPTION_NAMES = Object.keys(CHECKS) as (keyof StudioOptions)[];
+
+/** Gives the studio's own among these options, each of them checked. */
+export function checkStudioOptions(options: StudioOptions): StudioOptions {
+  const given = STUDIO_OPTION_NAMES.filter((name) => options[name] !== undefined);
+  for (const name of given) CHECKS[name](name, options[name] as never);
+  return Object.fromEntries(given.map((name) => [name, options[name]]));
+}
