@@ -91,8 +91,9 @@ export class Wardrobe {
     for (const [node, material] of this.#materials)
       node.material = wireframe && node instanceof Mesh ? this.#wire : material;
     for (const [mesh, shapes] of this.#faceted) {
-      if (smooth && !wireframe) swapGeometry(mesh, (shapes.smooth ??= withSmoothNormals(shapes.flat)));
-      else swapGeometry(mesh, shapes.flat);
+      const isSmooth = smooth && !wireframe;
+      if (isSmooth) shapes.smooth ??= withSmoothNormals(shapes.flat);
+      swapGeometry(mesh, (isSmooth && shapes.smooth) || shapes.flat);
     }
   }
 

@@ -160,8 +160,8 @@ export class RastileViewer extends Base {
     if (changed.has("src")) this.#source = this.src || undefined;
     if (!this.isConnected || (changed.has("src") && !this.src)) this.#release();
     else if (changed.has("src") || (changed.has("connection") && !this.#view && !this.#loading)) {
-      // It is reported by an event.
-      if (this.#source) this.#load(this.#source).catch(() => {});
+      // An event tells of a failure. The former model goes, so that a page never shows the wrong one.
+      if (this.#source) this.#load(this.#source).catch((error) => error.code === "aborted" || this.#clear());
     } else if (this.#view && touches(STUDIO_ATTRIBUTES)) {
       try {
         this.#view.configure(this.#options(), { pose: touches(POSE_ATTRIBUTES), camera: touches(CAMERA_ATTRIBUTES) });
@@ -249,11 +249,18 @@ export class RastileViewer extends Base {
 
   #release(): void {
     this.#loading?.abort();
-    this.#view?.dispose();
+    this.#clear();
     this.#renderer?.then((renderer) => renderer.dispose()).catch(() => {});
-    this.#loading = this.#view = this.#renderer = undefined;
+    this.#loading = this.#renderer = undefined;
+  }
+
+  #clear(): void {
+    if (this.#loading && !this.#loading.signal.aborted) return;
+    this.#view?.dispose();
+    this.#view = undefined;
     this.#chrome.endLoad("", []);
     this.#chrome.reveal(false);
+    this.#refresh();
   }
 
   #report(error: unknown): void {
