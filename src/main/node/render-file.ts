@@ -1,4 +1,4 @@
-import type { Source } from "../loaders/index.ts";
+import type { ModelSource } from "../loaders/index.ts";
 import { encodeFrames } from "./animated-png.ts";
 import { renderFrames } from "./render-frames.ts";
 import { planRender, type RenderFileOptions } from "./render-options.ts";
@@ -10,7 +10,10 @@ import { planRender, type RenderFileOptions } from "./render-options.ts";
  * @example
  * await writeFile("chair.png", await renderFile("chair.glb", { size: 512, background: "transparent" }));
  */
-export async function renderFile(source: Source, options: RenderFileOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+export async function renderFile(
+  source: ModelSource,
+  options: RenderFileOptions = {},
+): Promise<Uint8Array<ArrayBuffer>> {
   const plan = planRender(options);
   return encodeFrames(renderFrames(source, plan), plan.fps);
 }

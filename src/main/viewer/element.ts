@@ -1,7 +1,7 @@
 import { checkNumber, checkOptions } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { createRenderer, type Renderer } from "../index.ts";
-import { type LoadProgress, loadModel, type Model } from "../loaders/index.ts";
+import { type LoadProgress, loadModel, type Model, type ModelSource } from "../loaders/index.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { cannotDraw, Studio } from "../studio/studio.ts";
 import { fromAttributes, STUDIO_ATTRIBUTES } from "./attributes.ts";
@@ -9,8 +9,6 @@ import { Chrome } from "./chrome.ts";
 import { droppedFiles } from "./drop.ts";
 import { CAMERA_KEYS } from "./keyboard.ts";
 import { LiveView } from "./live-view.ts";
-
-type ModelSource = Parameters<typeof loadModel>[0];
 
 const DEGREES_PER_SECOND = 24;
 const POSE_ATTRIBUTES = ["up", "clip", "time"];

@@ -1,0 +1,226 @@
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { renderFile } from "rastile/node";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { startView } from "../command/command.js";
+import { animatedGlb, BOX, objOf } from "../command/models.js";
+import { decode, meanDifference, silhouette } from "../command/pictures.js";
+import { SAMPLE } from "../loaders/sample.js";
+import { startBrowser } from "../support/browser.js";
+import { eventually } from "./demo-page.js";
+import { countColors, screenshot } from "./screenshots.js";
+
+const viewport = { width: 640, height: 400 };
+let folder;
+let browser;
+let page;
+
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), "rastile-viewer-"));
+  const files = {
+    ...SAMPLE,
+    "box.obj": objOf(BOX),
+    "moving.glb": await animatedGlb(),
+    "bad.obj": "v 0 0 0\nf 1 2 3\n",
+  };
+  for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+  browser = await startBrowser({ publicDir: folder });
+});
+afterAll(async () => {
+  await browser?.close();
+  await rm(folder, { recursive: true });
+});
+afterEach(async () => {
+  await page.close();
+  expect(page.errors).toEqual([]);
+});
+
+/** The page counts `draws` and keeps `events`, and `viewer` is its first tag. */
+async function show(html, options) {
+  page = await browser.newPage({ viewport, ...options });
+  await page.evaluate(async (body) => {
+    Object.assign(globalThis, { draws: 0, events: [] });
+    const { prototype } = OffscreenCanvasRenderingContext2D;
+    const { putImageData } = prototype;
+    prototype.putImageData = function (...parameters) {
+      globalThis.draws++;
+      putImageData.apply(this, parameters);
+    };
+    document.body.innerHTML = `<style>rastile-viewer { width: 120px; float: left }</style>${body}`;
+    globalThis.viewer = document.querySelector("rastile-viewer");
+    for (const type of ["progress", "load", "error"]) {
+      viewer.addEventListener(type, ({ loaded, total, error }) =>
+        events.push({ type, loaded, total, code: error?.code }),
+      );
+    }
+    await load("rastile/viewer");
+  }, html);
+}
+
+const draws = () => page.evaluate(() => globalThis.draws);
+const lastEvent = () => page.evaluate(() => events.at(-1));
+const drawn = (count = 1) => eventually(() => page.locator("canvas:not(.empty)").count()).toBe(count);
+
+/** How many pictures are drawn in the next twenty refreshes of the screen. */
+function drawsSoon() {
+  return page.evaluate(async () => {
+    const before = globalThis.draws;
+    for (let refresh = 0; refresh < 20; refresh++) await new Promise(requestAnimationFrame);
+    return globalThis.draws - before;
+  });
+}
+
+async function picture() {
+  const read = async () => [
+    ...new Uint8Array(await (await document.querySelector("rastile-viewer").toBlob()).arrayBuffer()),
+  ];
+  return decode(await page.evaluate(read));
+}
+
+test("it loads with events, has a text alternative, and draws only when something changed", async () => {
+  await show('<rastile-viewer src="/box.obj" alt="A brick"><span>Poster</span></rastile-viewer>');
+  await drawn();
+  const { length } = objOf(BOX);
+  expect(await page.evaluate(() => events.slice(-2))).toEqual([
+    { type: "progress", loaded: length, total: length },
+    { type: "load" },
+  ]);
+  expect(await page.getByRole("img", { name: "A brick" }).count()).toBe(1);
+  expect(await page.getByText("Poster").isVisible()).toBe(false);
+  expect(countColors(await screenshot(page.locator("canvas")))).toBeGreaterThan(50);
+  await page.mouse.move(50, 50);
+  await drawsSoon();
+  expect(await draws()).toBe(1);
+  await page.evaluate(() => viewer.setAttribute("light", "sun"));
+  await eventually(draws).toBe(2);
+  await page.evaluate(() => viewer.style.setProperty("width", "60px"));
+  await eventually(draws).toBe(3);
+  expect((await picture()).width).toBe(60);
+});
+
+test("its picture is the first of the command's turntable", async () => {
+  await show('<rastile-viewer src="/box.obj" background="white" azimuth="-20" color="tomato"></rastile-viewer>');
+  await drawn();
+  const expected = await renderFile(objOf(BOX), { size: "120x90", azimuth: -20, color: "tomato", turntable: 2 });
+  expect(meanDifference(await picture(), decode(expected))).toBeLessThan(0.05);
+});
+
+test("the mouse, a finger and the keys turn it, and it comes to rest", async () => {
+  await show('<rastile-viewer src="/box.obj" no-shadow></rastile-viewer>', { hasTouch: true });
+  await drawn();
+  const first = await picture();
+  const touch = await page.context().newCDPSession(page);
+  const moves = {
+    keys: async () => {
+      for (const key of ["ArrowLeft", "ArrowLeft", "ArrowDown"]) await page.keyboard.press(key);
+    },
+    zoom: () => page.keyboard.press("-"),
+    async mouse() {
+      await page.mouse.move(40, 40);
+      await page.mouse.down();
+      await page.mouse.move(55, 40);
+      await page.mouse.up();
+    },
+    async finger() {
+      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 30, y: 40 }] });
+      await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 55, y: 40 }] });
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    },
+  };
+  await page.keyboard.press("Tab");
+  for (const [name, move] of Object.entries(moves)) {
+    const before = await draws();
+    await move();
+    await eventually(draws).toBeGreaterThan(before);
+    await eventually(drawsSoon).toBe(0);
+    expect(meanDifference(await picture(), first), name).toBeGreaterThan(3);
+    await page.keyboard.press("Home");
+    expect(meanDifference(await picture(), first), name).toBe(0);
+  }
+});
+
+test("it turns by itself only while it is on screen, and not for those who ask for less motion", async () => {
+  await show('<div style="height: 2000px"></div><rastile-viewer src="/box.obj" auto-rotate></rastile-viewer>');
+  await eventually(lastEvent).toEqual({ type: "load" });
+  await drawsSoon();
+  expect(await draws()).toBe(0);
+  await page.evaluate(() => viewer.scrollIntoView());
+  await eventually(draws).toBeGreaterThan(5);
+  await page.evaluate(() => scrollTo(0, 0));
+  await eventually(drawsSoon).toBe(0);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.evaluate(() => {
+    viewer.setAttribute("auto-rotate", "90");
+    viewer.scrollIntoView();
+  });
+  await eventually(drawsSoon).toBe(0);
+});
+
+test("twenty share one pool, which ends when they leave the page", async () => {
+  await show('<rastile-viewer src="/box.obj"></rastile-viewer>'.repeat(20));
+  await drawn(20);
+  expect(page.workers()).toHaveLength(await page.evaluate(() => navigator.hardwareConcurrency - 1));
+  const keepsModel = await page.evaluate(async () => {
+    const { model } = viewer;
+    await document.body.append(viewer);
+    return viewer.model === model;
+  });
+  expect(keepsModel).toBe(true);
+  await page.evaluate(() => document.body.replaceChildren());
+  await eventually(() => page.workers().length).toBe(0);
+  await page.evaluate(() => document.body.append(viewer));
+  await drawn();
+});
+
+test("a bad file or attribute is an error event and a message, and the last src wins", async () => {
+  await show('<rastile-viewer src="/box.obj"></rastile-viewer>');
+  await drawn();
+  await page.evaluate(() => viewer.setAttribute("fov", "wide"));
+  expect(await lastEvent()).toEqual({ type: "error", code: "invalid-argument" });
+  await page.evaluate(() => Object.assign(viewer, { src: "/bad.obj" }).removeAttribute("fov"));
+  await eventually(lastEvent).toEqual({ type: "error", code: "invalid-file" });
+  expect(await page.getByRole("alert").textContent()).toContain("bad.obj");
+  await drawn(0);
+  await page.evaluate(async () => {
+    events.length = 0;
+    for (const src of ["/sign.obj", "/bad.obj", "/moving.glb"]) await Object.assign(viewer, { src });
+  });
+  await drawn();
+  expect(await page.evaluate(() => events.filter(({ type }) => type !== "progress"))).toEqual([{ type: "load" }]);
+  expect(await page.evaluate(() => viewer.model.clips.length)).toBe(2);
+});
+
+test("the gallery opens with a credited sample, takes picked and dropped files, plays clips and saves a PNG", async () => {
+  page = await browser.open("/#viewer", { viewport });
+  await eventually(() => page.locator("rastile-viewer canvas:not(.empty)").count()).toBe(1);
+  expect(await page.getByRole("link", { name: /@pmndrs\/assets, CC0/ }).count()).toBe(1);
+  const viewer = page.locator("rastile-viewer");
+
+  await page.locator("input[type=file]").setInputFiles(join(folder, "moving.glb"));
+  await eventually(() => viewer.evaluate(({ currentTime }) => currentTime)).toBeGreaterThan(0);
+  await page.getByLabel("Clip").selectOption({ label: "spin" });
+  await page.getByLabel("Time").fill("1");
+  expect(await viewer.evaluate(({ paused, currentTime }) => [paused, currentTime])).toEqual([true, 1]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save PNG").click()]);
+  expect(download.suggestedFilename()).toBe("moving.png");
+  const { left, right, top, bottom } = silhouette(decode(await readFile(await download.path())));
+  expect((bottom - top) * 356).toBeGreaterThan((right - left) * 640);
+
+  const files = Object.entries(SAMPLE).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  await viewer.evaluate((target, dropped) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of dropped) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    target.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, files);
+  await eventually(() => viewer.evaluate(({ model }) => model.find("board")?.material.map.height)).toBe(2);
+  expect(await page.getByLabel("Clip").isVisible()).toBe(false);
+});
+
+test("rastile view shows a model with its textures, on an isolated page", async () => {
+  page = await browser.open(await startView(folder, "sign.obj"), { viewport });
+  await drawn();
+  const state = await page.locator("rastile-viewer").evaluate(({ model }) => [crossOriginIsolated, model.warnings]);
+  expect(state).toEqual([true, []]);
+  expect(countColors(await screenshot(page.locator("canvas")))).toBeGreaterThan(100);
+});
