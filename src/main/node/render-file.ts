@@ -1,4 +1,4 @@
-import type { ModelSource } from "../loaders/index.ts";
+import type { Source } from "../loaders/index.ts";
 import { encodeFrames } from "./animated-png.ts";
 import { renderFrames } from "./render-frames.ts";
 import { planRender, type RenderFileOptions } from "./render-options.ts";
@@ -11,7 +11,7 @@ import { planRender, type RenderFileOptions } from "./render-options.ts";
  * await writeFile("chair.png", await renderFile("chair.glb", { size: 512, background: "transparent" }));
  */
 export async function renderFile(
-  source: ModelSource,
+  source: Source,
   options: RenderFileOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const plan = planRender(options);

@@ -1,6 +1,6 @@
 import { RastileError } from "../../core/errors.ts";
 import { loadModel } from "../loaders/index.node.ts";
-import type { Model, ModelSource } from "../loaders/index.ts";
+import type { Model, Source } from "../loaders/index.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import { placeOf } from "../loaders/source.ts";
 import type { Pixels } from "../renderer/options.ts";
@@ -54,7 +54,7 @@ async function* photograph(model: Model, plan: RenderPlan): AsyncGenerator<Numbe
 }
 
 /** Loads a model, gives its pictures one by one, and frees it. Every error names the file. */
-export async function* renderFrames(source: ModelSource, plan: RenderPlan): AsyncGenerator<NumberedFrame> {
+export async function* renderFrames(source: Source, plan: RenderPlan): AsyncGenerator<NumberedFrame> {
   const { name } = placeOf(source, "The model", nodePlatform);
   const { signal } = plan.loading;
   let model: Model | undefined;
