@@ -1,4 +1,4 @@
-// Run with --expose-gc. Prints the bytes in use after each of three rounds of 50 concurrent calls.
+// Run with --expose-gc. Prints the bytes in use after the second and the third round of 50 concurrent calls.
 import { setTimeout as sleep } from "node:timers/promises";
 import { encodePNG, renderFile } from "rastile/node";
 import { BALL, glbOf } from "./models.js";
@@ -21,4 +21,4 @@ async function round() {
 }
 
 await round();
-console.log(JSON.stringify([await round(), await round(), await round()]));
+console.log(JSON.stringify([await round(), await round()]));

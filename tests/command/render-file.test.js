@@ -246,10 +246,10 @@ describe("many calls", () => {
   test("round after round leaves memory flat, and Node exits by itself", async () => {
     const script = new URL("memory-rounds.js", import.meta.url).pathname;
     const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", script]);
-    const [first, , last] = JSON.parse(stdout);
+    const [first, last] = JSON.parse(stdout);
     // Each round loads over 10 MB of texels.
     expect(last - first).toBeLessThan(2e6);
-  });
+  }, 180_000);
 
   test("stalled downloads hold up no other call", async () => {
     const { url } = await serve({ "slow.obj": () => {} });

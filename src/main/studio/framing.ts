@@ -7,7 +7,7 @@ import type { Box3 } from "../../core/math/box3.ts";
 import { tan } from "../../core/math/trig.ts";
 import type { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera, type PerspectiveCamera } from "../../core/scene/cameras.ts";
-import type { Point } from "./outline.ts";
+import { dot, farthest, type Point } from "./outline.ts";
 
 export type StudioCamera = PerspectiveCamera | OrthographicCamera;
 
@@ -18,29 +18,32 @@ const [X, Y, Z] = [0, 1, 2];
 
 /** The middle of the points' measures, and half of their spread. */
 function span(points: readonly Point[], measure: (point: Point) => number): { middle: number; half: number } {
-  const high = reach(points, measure);
-  const low = -reach(points, (point) => -measure(point));
+  let [low, high] = [Infinity, -Infinity];
+  for (const point of points) {
+    const value = measure(point);
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
   return { middle: (high + low) / 2, half: (high - low) / 2 };
 }
 
-function reach(points: readonly Point[], measure: (point: Point) => number): number {
-  return points.reduce((most, point) => Math.max(most, measure(point)), -Infinity);
+function reach(points: readonly Point[], direction: Point): number {
+  return dot(farthest(points, direction), direction);
 }
 
 function perspectiveEye(points: readonly Point[], fov: number, aspect: number, radius: number): number[] {
   const slopeY = FILL * tan((fov * Math.PI) / 360);
   const sides = [slopeY * aspect, slopeY].map((slope, axis) => {
-    const high = reach(points, (point) => slope * point[Z] + point[axis]);
-    const low = reach(points, (point) => slope * point[Z] - point[axis]);
+    const [high, low] = [1, -1].map((sign) => reach(points, axis === X ? [sign, 0, slope] : [0, sign, slope]));
     return { offset: (high - low) / 2, distance: (high + low) / (2 * slope) };
   });
-  const clear = reach(points, (point) => point[Z]) + radius / 10;
-  const eye = [sides[X].offset, sides[Y].offset, Math.max(sides[X].distance, sides[Y].distance, clear)];
+  const front = reach(points, [0, 0, 1]);
+  const eye = [sides[X].offset, sides[Y].offset, Math.max(sides[X].distance, sides[Y].distance, front + radius / 10)];
   // Along the axis that has room to spare, near points lie further out than that sum allows for.
   for (let round = 0; round < CENTERING_ROUNDS; round++) {
     for (const axis of [X, Y]) {
       const { middle } = span(points, (point) => (point[axis] - eye[axis]) / (eye[Z] - point[Z]));
-      eye[axis] += middle * (eye[Z] - clear + radius / 10);
+      eye[axis] += middle * (eye[Z] - front);
     }
   }
   return eye;
@@ -62,9 +65,15 @@ export function fit(camera: StudioCamera, outline: readonly Point[], bounds: Box
   const { center } = bounds;
   const radius = bounds.size.length() / 2;
   const { right, up, forward } = camera;
-  const along = (axis: Vec3, [x, y, z]: Point): number =>
-    axis.x * (x - center.x) + axis.y * (y - center.y) + axis.z * (z - center.z);
-  const points = outline.map((point): Point => [along(right, point), along(up, point), -along(forward, point)]);
+  const axes = [right, up, forward.clone().scale(-1)].map(({ x, y, z }): Point => [x, y, z]);
+  const origin = axes.map((axis) => dot([center.x, center.y, center.z], axis));
+  const points = outline.map(
+    (point): Point => [
+      dot(point, axes[X]) - origin[X],
+      dot(point, axes[Y]) - origin[Y],
+      dot(point, axes[Z]) - origin[Z],
+    ],
+  );
   const eye =
     camera instanceof OrthographicCamera
       ? orthographicEye(points, camera, aspect, radius)

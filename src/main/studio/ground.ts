@@ -9,7 +9,7 @@ import type { Scene } from "../../core/scene/scene.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import type { Pixels } from "../renderer/options.ts";
 import type { Renderer } from "../renderer/renderer.ts";
-import type { Point } from "./outline.ts";
+import { compass, farthest, type Point } from "./outline.ts";
 
 const SIDE = 128;
 /** In radii of the model: the height at which a part no longer darkens the ground, and how far its shadow spreads. */
@@ -23,23 +23,24 @@ const LAYERS = [
 ];
 /** Three box filters in a row are close to a Gaussian. */
 const BLUR_PASSES = 3;
+const FRINGE_POINTS = 16;
 
 /** Averages each row over a window that may end within a texel, and transposes. */
-function blurRows(values: Float32Array, radius: number): Float32Array {
-  const blurred = new Float32Array(values.length);
-  const sums = new Float32Array(SIDE + 2);
-  const sumUpTo = (place: number): number => {
-    const within = Math.min(Math.max(place, 0), SIDE);
-    const whole = within | 0;
-    return sums[whole] + (within - whole) * (sums[whole + 1] - sums[whole]);
-  };
+function blurRows(values: Float32Array, blurred: Float32Array, radius: number): void {
+  const whole = Math.floor(radius);
+  const part = radius - whole;
+  const scale = 1 / (1 + 2 * radius);
+  const width = 2 * whole + 2;
+  const padded = new Float32Array(SIDE + width);
   for (let y = 0; y < SIDE; y++) {
-    for (let x = 0; x < SIDE; x++) sums[x + 1] = sums[x] + values[y * SIDE + x];
+    padded.set(values.subarray(y * SIDE, (y + 1) * SIDE), whole + 1);
+    let sum = 0;
+    for (let x = 1; x < width; x++) sum += padded[x];
     for (let x = 0; x < SIDE; x++) {
-      blurred[x * SIDE + y] = (sumUpTo(x + 1 + radius) - sumUpTo(x - radius)) / (1 + 2 * radius);
+      blurred[x * SIDE + y] = (sum + part * (padded[x] + padded[x + width])) * scale;
+      sum += padded[x + width] - padded[x + 1];
     }
   }
-  return blurred;
 }
 
 /** The fog's upper half: a smoothstep, which is steepest at the ground, where heights matter most. */
@@ -50,14 +51,18 @@ function fogAt(height: number): number {
 
 function shadowTexels({ data }: Pixels, spreadTexels: number): Uint8Array {
   const light = new Float32Array(SIDE * SIDE).fill(1);
+  const [cover, transposed] = [light.slice(), light.slice()];
   const groundFog = fogAt(0);
   for (const { height, blur, darkness } of LAYERS) {
     const fogRange = fogAt(height) - groundFog;
-    let cover: Float32Array = new Float32Array(light.length);
     for (let texel = 0; texel < cover.length; texel++) {
       cover[texel] = Math.min(Math.max(1 - (data[4 * texel] - groundFog) / fogRange, 0), 1);
     }
-    for (let pass = 0; pass < 2 * BLUR_PASSES; pass++) cover = blurRows(cover, (blur * spreadTexels) / BLUR_PASSES);
+    const radius = (blur * spreadTexels) / BLUR_PASSES;
+    for (let pass = 0; pass < BLUR_PASSES; pass++) {
+      blurRows(cover, transposed, radius);
+      blurRows(transposed, cover, radius);
+    }
     for (let texel = 0; texel < cover.length; texel++) light[texel] *= 1 - darkness * cover[texel];
   }
   const texels = new Uint8Array(4 * light.length);
@@ -98,15 +103,13 @@ export class Ground extends Mesh {
   /** Points around the part of the shadow that would be missed if the picture's edge cut it. */
   fringeOf(outline: readonly Point[]): Point[] {
     const { y: level } = this.position;
-    const step = (SPREAD * this.#radius) / 5;
-    return outline
-      .filter(([, y]) => y - level < (CEILING * this.#radius) / 2)
-      .flatMap(([x, , z]): Point[] => [
-        [x - step, level, z - step],
-        [x + step, level, z - step],
-        [x - step, level, z + step],
-        [x + step, level, z + step],
-      ]);
+    const step = (SPREAD * this.#radius) / 4;
+    const low = outline.filter((point) => point[1] - level < 0.75 * CEILING * this.#radius);
+    if (low.length === 0) return [];
+    return compass(FRINGE_POINTS).map(([east, north]) => {
+      const [x, , z] = farthest(low, [east, 0, north]);
+      return [x + step * east, level, z + step * north];
+    });
   }
 
   /** Makes the shadow of the scene as it is now. */

@@ -21,10 +21,7 @@ interface Preset {
 const PRESETS = {
   studio: {
     environment: 0.55,
-    lamps: [
-      { direction: [-0.55, 0.9, 0.65], intensity: 0.7, color: 0xfffaf2 },
-      { direction: [0.9, 0.35, -0.6], intensity: 0.25, color: 0xf0f5ff },
-    ],
+    lamps: [{ direction: [-0.6, 1, 0.45], intensity: 0.6, color: 0xfffcf7 }],
   },
   soft: { environment: 0.9, lamps: [{ direction: [-0.2, 1, 0.5], intensity: 0.2 }] },
   sun: {

@@ -1,6 +1,7 @@
 import { Box3 } from "../../core/math/box3.ts";
 import { Mat4 } from "../../core/math/mat4.ts";
 import { cos, sin } from "../../core/math/trig.ts";
+import { Vec3 } from "../../core/math/vec3.ts";
 import { Drawable } from "../../core/scene/drawables.ts";
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
@@ -9,7 +10,7 @@ import { Producer } from "../../core/scene/producer.ts";
 export type Point = readonly [x: number, y: number, z: number];
 
 /** Columns along each side of the ground. An outline is off by less than one of them. */
-const COLUMNS = 64;
+const COLUMNS = 48;
 /** Instances that have more vertices than this between them are measured by their boxes. */
 const MAX_INSTANCED_VERTICES = 1 << 22;
 const RING_HEIGHTS = 64;
@@ -45,7 +46,9 @@ class Envelope {
     const [acrossX, acrossZ] = [(COLUMNS - 1) / (size.x || 1), (COLUMNS - 1) / (size.z || 1)];
     const ends = this.#ends;
     for (let index = 0; index < positions.length; index += 3) {
-      const [u, v, w] = [positions[index], positions[index + 1], positions[index + 2]];
+      const u = positions[index];
+      const v = positions[index + 1];
+      const w = positions[index + 2];
       const x = xx * u + yx * v + zx * w + tx;
       const y = xy * u + yy * v + zy * w + ty;
       const z = xz * u + yz * v + zz * w + tz;
@@ -90,14 +93,35 @@ export function outlineOf(root: SceneNode): Point[] {
   return envelope.points;
 }
 
+export function dot(point: Point, direction: Point): number {
+  return point[0] * direction[0] + point[1] * direction[1] + point[2] * direction[2];
+}
+
+/** The point that lies farthest in a direction. */
+export function farthest(points: readonly Point[], direction: Point): Point {
+  let [best, most] = [points[0], -Infinity];
+  for (const point of points) {
+    const distance = dot(point, direction);
+    if (distance <= most) continue;
+    best = point;
+    most = distance;
+  }
+  return best;
+}
+
+/** Directions that share a turn evenly, as x and z. */
+export function compass(count: number): [x: number, z: number][] {
+  const angles = Array.from({ length: count }, (_, step) => (2 * Math.PI * step) / count);
+  return angles.map((angle) => [sin(angle), cos(angle)]);
+}
+
 export function boundsOf(points: readonly Point[]): Box3 {
-  const along = (axis: number, pick: typeof Math.min, start: number): number =>
-    points.reduce((end, point) => pick(end, point[axis]), start);
-  const axes = [0, 1, 2];
-  return new Box3(
-    axes.map((axis) => along(axis, Math.min, Infinity)),
-    axes.map((axis) => along(axis, Math.max, -Infinity)),
-  );
+  const bounds = new Box3();
+  for (const sign of points.length > 0 ? [-1, 1] : []) {
+    for (const axis of [Vec3.X, Vec3.Y, Vec3.Z])
+      bounds.include(farthest(points, [sign * axis.x, sign * axis.y, sign * axis.z]));
+  }
+  return bounds;
 }
 
 /** The outline of all that the points sweep as they turn about the upright through the middle of `bounds`. */
@@ -109,10 +133,8 @@ export function sweep(points: readonly Point[], { center, min, size }: Box3): Po
     const [dx, dz] = [x - center.x, z - center.z];
     radii.set(ring, Math.max(radii.get(ring) ?? 0, Math.sqrt(dx * dx + dz * dz)));
   }
-  const angles = Array.from({ length: RING_POINTS }, (_, step) => (2 * Math.PI * step) / RING_POINTS);
+  const directions = compass(RING_POINTS);
   return [...radii].flatMap(([ring, radius]) =>
-    angles.map(
-      (angle): Point => [center.x + radius * sin(angle), min.y + ring * spacing, center.z + radius * cos(angle)],
-    ),
+    directions.map(([x, z]): Point => [center.x + radius * x, min.y + ring * spacing, center.z + radius * z]),
   );
 }

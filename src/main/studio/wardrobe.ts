@@ -4,6 +4,7 @@ import { type Color, packColor } from "../../core/math/color.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import { Drawable, Lines, Mesh, Points } from "../../core/scene/drawables.ts";
 import { Material } from "../../core/scene/material.ts";
+import { Texture } from "../../core/scene/texture.ts";
 import type { StudioOptions } from "./options.ts";
 import { LEAST_SURFACE_POINTS, PointCloud } from "./point-cloud.ts";
 import { withSmoothNormals } from "./smooth-normals.ts";
@@ -15,7 +16,10 @@ const INKS = { onLight: 0x27324a, onDark: 0xdde6f5 };
 /** The facets of a denser mesh are too small to see. */
 const MAX_SMOOTHED_CORNERS = 1_500_000;
 /** Points that lie at random need to be this much wider than their spacing to leave few holes. */
-const POINT_OVERLAP = 1.7;
+const POINT_OVERLAP = 2;
+/** More points are so small that squares will do, which are quicker. */
+const MAX_ROUND_POINTS = 300_000;
+const DISC_SIDE = 32;
 /** In radii of the model. */
 const LARGEST_POINT = 0.035;
 /** Lines get a pixel wider for each so many pixels of the picture. */
@@ -37,10 +41,22 @@ function swapGeometry(node: Drawable, geometry: Geometry): void {
   if (former.users === 0) former.dispose();
 }
 
+function disc(): Texture {
+  const data = new Uint8Array(4 * DISC_SIDE * DISC_SIDE).fill(255);
+  const radius = DISC_SIDE / 2;
+  for (let texel = 0; texel < DISC_SIDE * DISC_SIDE; texel++) {
+    const [x, y] = [texel % DISC_SIDE, Math.floor(texel / DISC_SIDE)].map((place) => place + 0.5 - radius);
+    data[4 * texel + 3] = 255 * Math.min(Math.max(radius - Math.sqrt(x * x + y * y), 0), 1);
+  }
+  return new Texture({ width: DISC_SIDE, height: DISC_SIDE, data, wrap: "clamp", mipmaps: false });
+}
+
 function dressPoints(points: Points): void {
   const { geometry } = points;
   const material = Object.assign(points.material.clone(), { sizeAttenuation: true, pointSize: LARGEST_POINT });
   points.material = material;
+  if (!material.map && geometry.vertexCount <= MAX_ROUND_POINTS)
+    Object.assign(material, { map: disc(), alphaTest: material.alphaTest || material.opacity / 2 });
   // A point's shadow would fall on its neighbours as noise.
   points.castsShadows = points.receivesShadows = false;
   if (geometry.vertexCount < LEAST_SURFACE_POINTS) return;
