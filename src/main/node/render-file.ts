@@ -10,10 +10,7 @@ import { planRender, type RenderFileOptions } from "./render-options.ts";
  * @example
  * await writeFile("chair.png", await renderFile("chair.glb", { size: 512, background: "transparent" }));
  */
-export async function renderFile(
-  source: Source,
-  options: RenderFileOptions = {},
-): Promise<Uint8Array<ArrayBuffer>> {
+export async function renderFile(source: Source, options: RenderFileOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   const plan = planRender(options);
   return encodeFrames(renderFrames(source, plan), plan.fps);
 }
