@@ -1,0 +1,153 @@
+// The packed package draws with threads in apps that configure nothing for it.
+import { cp, rm, symlink, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { eventually } from "../browser/demo-page.js";
+import { countColors, screenshot } from "../browser/screenshots.js";
+import { startNginx } from "../support/nginx.js";
+import { draw, OPTIONS } from "./app/src/cube.js";
+import { effectsWith } from "./app/src/pages/effects.js";
+import { loadPair } from "./app/src/pages/loaders.js";
+import { drawWithThree } from "./app/src/pages/three.js";
+import { startVite, viteBuild, webpackBuild } from "./bundlers.js";
+import { BUILD_TIMEOUT_MS, makeFolder } from "./install.js";
+import {
+  APP,
+  addToHead,
+  CUBE,
+  expectThreads,
+  folderForTest,
+  INSTALLED,
+  ISOLATED,
+  openerForFile,
+  outcomeOf,
+  pictureFrom,
+  plainSite,
+  serve,
+  serveElsewhere,
+} from "./pages.js";
+
+const open = await openerForFile();
+
+const models = ["draco.glb", "meshopt.glb"].map((name) => join(APP, "public", name));
+/** What each of the app's pages must show. */
+const PICTURES = {
+  mesh: CUBE,
+  "own-worker": CUBE,
+  "worker-url": CUBE,
+  loaders: await pictureFrom(await draw({ workers: 0 }, await loadPair(...models))),
+  effects: await pictureFrom(await draw({ workers: 0, effects: effectsWith() })),
+  three: await pictureFrom(await drawWithThree({ workers: 0 })),
+};
+
+async function expectViewer(url) {
+  const page = await open("about:blank", { viewport: { width: 240, height: 180 } });
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
+  await page.goto(`${url}?viewer`);
+  expect(await outcomeOf(page)).toBe(1);
+  await eventually(async () => countColors(await screenshot(page.locator("canvas")))).toBeGreaterThan(50);
+  expect(page.workers()).toHaveLength(1);
+  expect([...page.errors, ...page.warnings]).toEqual([]);
+}
+
+/** Each builds the app in a folder, if it needs to, and serves it. */
+const SET_UPS = {
+  "vite dev": () => startVite("dev"),
+  async "vite build and preview"(outDir) {
+    expect(await viteBuild(outDir)).toBe("");
+    return startVite("preview", "--outDir", outDir);
+  },
+  async webpack(outDir) {
+    expect(await webpackBuild(outDir, { mode: "production" })).toBe("");
+    return startNginx(outDir, ISOLATED);
+  },
+};
+
+describe.each(Object.keys(SET_UPS))("with %s", (setUp) => {
+  let folder;
+  let server;
+  beforeAll(async () => {
+    folder = await makeFolder();
+    server = await SET_UPS[setUp](folder);
+  }, BUILD_TIMEOUT_MS);
+  afterAll(async () => {
+    await server?.close();
+    await rm(folder, { recursive: true });
+    expect(server?.warnings?.() ?? "").toBe("");
+  });
+
+  test.each(Object.keys(PICTURES))("the page %s", async (name) => {
+    await expectThreads(await open(`${server.url}?${name}`), PICTURES[name]);
+  });
+
+  if (setUp.startsWith("vite")) {
+    test("an effect in TypeScript, on workers from the worker's file", async () => {
+      await expectThreads(await open(`${server.url}?vite-only`), PICTURES.effects);
+    });
+  }
+
+  test("the viewer", () => expectViewer(server.url));
+
+  test("React in StrictMode, which leaves no worker behind", async () => {
+    const page = await open(`${server.url}?react`);
+    await expectThreads(page);
+    expect(await page.evaluate(() => globalThis.mounts)).toBe(setUp === "vite dev" ? 2 : 1);
+    expect(page.workers()).toHaveLength(OPTIONS.workers);
+    await page.evaluate(() => globalThis.root.unmount());
+    await eventually(() => page.workers().length).toBe(0);
+    expect(page.errors).toEqual([]);
+  });
+});
+
+describe("with no bundler", () => {
+  test.each(["mesh", "own-worker"])("the page %s needs no import map", async (name) => {
+    await expectThreads(await open(`${await serve(await plainSite(), ISOLATED)}?${name}`));
+  });
+
+  test("the page three maps only three", async () => {
+    const site = await plainSite();
+    await symlink(join(APP, "node_modules/three/build"), join(site, "three"), "junction");
+    await addToHead(site, '<script type="importmap">{ "imports": { "three": "/three/three.module.js" } }</script>');
+    await expectThreads(await open(`${await serve(site, ISOLATED)}?three`), PICTURES.three);
+  });
+
+  test("the modules may come from a second origin", async () => {
+    const library = await serveElsewhere(join(INSTALLED, "dist/browser"), "add_header Access-Control-Allow-Origin *;");
+    const url = await serve(await plainSite({ library }), ISOLATED);
+    await expectThreads(await open(`${url}?loaders`), PICTURES.loaders);
+    await expectThreads(await open(`${url}?effects`), PICTURES.effects);
+    await expectViewer(url);
+  });
+});
+
+describe("a page that draws one mesh downloads under 100 kB gzipped", () => {
+  const sites = {
+    async vite(outDir) {
+      const root = join(APP, "one-mesh");
+      await cp(join(APP, "src"), join(root, "src"), { recursive: true });
+      await cp(join(APP, "index.html"), join(root, "index.html"));
+      await writeFile(join(root, "src/index.js"), 'import "./one-mesh.js";');
+      await viteBuild(outDir, { root });
+      return outDir;
+    },
+    async webpack(outDir) {
+      await webpackBuild(outDir, { mode: "production", entry: "./src/one-mesh.js" });
+      return outDir;
+    },
+    "no bundler": () => plainSite({ root: "core" }),
+  };
+
+  test.each(Object.keys(sites))("with %s", async (name) => {
+    const url = await serve(await sites[name](await folderForTest()), ISOLATED);
+    const page = await open("about:blank");
+    const bodies = [];
+    page.on("response", (response) => response.url().startsWith("http") && bodies.push(response.body()));
+    await page.goto(`${url}?mesh`);
+    await expectThreads(page);
+    const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+    console.info(`One mesh with ${name}: ${bytes} bytes gzipped`);
+    expect(bytes).toBeGreaterThan(30_000);
+    expect(bytes).toBeLessThan(100_000);
+  });
+});
