@@ -26,7 +26,11 @@ async function freePort() {
   return port;
 }
 
+/** As root, nginx looks up a user that its build names, and that the machine may lack. */
+const USER = process.getuid?.() === 0 ? "user root;" : "";
+
 const configuration = (port, root, rules) => `
+${USER}
 daemon off;
 master_process off;
 pid nginx.pid;

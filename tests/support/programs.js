@@ -62,7 +62,7 @@ export function installFromCondaForge(name) {
 /** Where `unpackFromDebian` and `installFromCondaForge` leave a program. */
 export function cachedPlaces(name) {
   const prefixes = [join(CACHE, "debian", name, "usr"), join(CACHE, "conda", name)];
-  return prefixes.flatMap((prefix) => ["bin", "sbin"].map((folder) => join(prefix, folder, name)));
+  return prefixes.flatMap((prefix) => ["sbin", "bin"].map((folder) => join(prefix, folder, name)));
 }
 
 function isInstalling() {
