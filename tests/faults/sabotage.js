@@ -1,0 +1,55 @@
+// Faults for workers to suffer. A test file puts `saboteur` before the workers' script, and sets its plan.
+import { setEnvironmentData } from "node:worker_threads";
+import { onTestFinished } from "vitest";
+
+export const FAULTS = ["throws", "exits", "spins", "sleeps", "cannot start", "never answers"];
+export const ANY_STAGE = -1;
+/** The jobs of antialiasing and built-in effects. */
+export const PASSES = -2;
+
+/** The fault, its stage, and how many more times it is to happen. */
+const plan = new Int32Array(new SharedArrayBuffer(12));
+setEnvironmentData("sabotage", plan);
+
+/** Runs in the worker, so it may use nothing of this file. */
+function saboteur(plan, FAULTS, ANY_STAGE, PASSES) {
+  const isDue = (...faults) => faults.includes(FAULTS[plan[0]]) && plan[2] > 0 && Atomics.sub(plan, 2, 1) > 0;
+  const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  if (isDue("cannot start")) throw new Error("No threads today");
+  if (isDue("never answers")) sleep();
+
+  const before =
+    (run, stageOf) =>
+    (...parameters) => {
+      if (plan[1] === ANY_STAGE || plan[1] === stageOf(parameters)) {
+        if (isDue("throws")) throw new WebAssembly.RuntimeError("unreachable");
+        if (isDue("exits")) process.exit(9);
+        if (isDue("spins")) for (;;);
+        if (isDue("sleeps")) sleep();
+      }
+      return run(...parameters);
+    };
+  const { Instance, instantiate } = WebAssembly;
+  WebAssembly.Instance = class {
+    constructor(...parameters) {
+      const { exports } = new Instance(...parameters);
+      this.exports = { ...exports, runJob: before(exports.runJob, ([, , stage]) => stage) };
+    }
+  };
+  WebAssembly.instantiate = async (...parameters) => {
+    const { exports } = await instantiate(...parameters);
+    return { exports: { runRows: before(exports.runRows, () => PASSES) } };
+  };
+}
+
+export function withSaboteur(source) {
+  const plan = 'require("node:worker_threads").getEnvironmentData("sabotage")';
+  return `(${saboteur})(${plan}, ${JSON.stringify(FAULTS)}, ${ANY_STAGE}, ${PASSES});\n${source}`;
+}
+
+/** Until the test ends. Returns a function that says whether the fault has happened that often. */
+export function sabotage(fault, { stage = ANY_STAGE, count = 1 } = {}) {
+  plan.set([FAULTS.indexOf(fault), stage, count]);
+  onTestFinished(() => void plan.fill(0));
+  return () => Atomics.load(plan, 2) <= 0;
+}
