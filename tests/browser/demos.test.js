@@ -4,7 +4,7 @@ import { loadModel } from "rastile/loaders";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { choose, eventually, readNumber, toggle } from "./demo-page.js";
-import { demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
+import { countColors, demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
 
 /** Half a device pixel for each CSS pixel keeps the panel open and the frames cheap. */
 const SCALE = 0.5;
@@ -37,13 +37,14 @@ const numbersIn = (text) =>
 const place = async () => numbersIn(await caption());
 
 /** On one thread and at ten frames a second, a demo leaves the machine time for the test. */
-async function open(id) {
+async function open(id, prepare) {
   page = await browser.newPage({ viewport: { width: 800, height: 524 }, deviceScaleFactor: SCALE });
   await page.addInitScript(() => {
     Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
     globalThis.requestAnimationFrame = (callback) => setTimeout(callback, 100);
     globalThis.cancelAnimationFrame = clearTimeout;
   });
+  if (prepare) await page.evaluate(prepare);
   await page.goto(new URL(`/#${id}`, browser.url).href);
   await waitForStart();
 }
@@ -208,4 +209,76 @@ test("Wireframe: a click moves the box and its highlight, and the keys and the r
   await drag([400, 300], [280, 300], "right");
   await eventually(async () => meanX(await demoPicture(page))).toBeGreaterThan(meanX(start) + 50);
   await holding("w", () => eventually(countOf(isDot)).toBe(0));
+});
+
+describe("Blocks", () => {
+  test("a block is broken and another placed, a jump lands, and all is there after a reload", async () => {
+    await open("blocks");
+    await eventually(caption).toContain("On the ground at 0.5, 15.0, 34.5");
+    await captureMouse();
+    await page.mouse.move(300, 201);
+    await page.mouse.move(300, 420);
+    await eventually(caption).toMatch(/Facing grass at 0, 14, 3\d/);
+    const [target] = (await caption()).match(/0, 14, 3\d/);
+    const whole = await stillPicture(page);
+    expect(countColors(whole)).toBeGreaterThan(100);
+
+    const isBrick = (red, green, blue) => red > 90 && red > 1.7 * green && red > 2 * blue;
+    const click = async (button) => {
+      await page.mouse.down({ button });
+      await page.mouse.up({ button });
+    };
+    await page.keyboard.press("8");
+    await click("right");
+    await eventually(caption).toContain(`Facing brick at ${target.replace("14", "15")}`);
+    await eventually(countOf(isBrick)).toBeGreaterThan(2000);
+    await click("left");
+    await eventually(differenceFrom(whole)).toBe(0);
+    await click("left");
+    await eventually(caption).not.toContain(target);
+    const dug = await stillPicture(page);
+    expect(difference(dug, whole)).toBeGreaterThan(0.02);
+
+    const captions = await recordCaptions();
+    await page.keyboard.press("Space");
+    await eventually(async () => (await captions()).join()).toMatch(
+      /In the air at 0.5, 16\.[23].*On the ground at 0.5, 15.0/s,
+    );
+    await eventually(differenceFrom(dug)).toBe(0);
+
+    await page.reload();
+    await waitForStart();
+    await eventually(differenceFrom(dug)).toBe(0);
+
+    // Sneaking stops at the hole; walking falls into it.
+    const edge = Number(target.split(", ")[2]) + 0.7;
+    await holding("Shift", () => holding("w", () => eventually(place).toEqual([0.5, 15, edge])));
+    await holding("w", () => eventually(async () => (await place())[1]).toBe(14));
+  });
+
+  test("a saved world that cannot be read is reported and kept", async () => {
+    await open("blocks", () => localStorage.setItem("rastile-blocks", '{"version":2}'));
+    await eventually(() => page.getByRole("alert").textContent()).toContain("format version 2");
+    await eventually(caption).toContain("On the ground");
+    expect(await page.evaluate(() => localStorage.getItem("rastile-blocks-unreadable"))).toBe('{"version":2}');
+    expect(page.errors.splice(0)).toHaveLength(1);
+  });
+});
+
+test("Horizon: the world shows and can be flown over while it is built", async () => {
+  const built = () => page.getByRole("progressbar").evaluate(({ value }) => value);
+  const skyShare = async () => {
+    const picture = await demoPicture(page);
+    return (
+      findPixels(picture, (red, green, blue) => red === 0xc2 && green === 0xdc && blue === 0xf2).length /
+      (picture.data.length / 4)
+    );
+  };
+  await open("horizon");
+  await eventually(built).toBeGreaterThan(await built());
+  await drag([300, 100], [300, 480], "right");
+  await eventually(skyShare).toBe(0);
+  const below = await demoPicture(page);
+  expect(countColors(below)).toBeGreaterThan(2000);
+  await holding("Space", () => eventually(differenceFrom(below)).toBeGreaterThan(0.8));
 });
