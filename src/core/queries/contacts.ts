@@ -65,7 +65,7 @@ function addContacts(contacts: Contact[], placement: Placement, center: Vec3, ra
     if (front.length() === 0) continue;
     const point = nearestOnTriangle(corners, front, center);
     const gap = center.distance(point);
-    if (gap >= radius) continue;
+    if (!(gap < radius)) continue;
     const isOnSurface = gap <= ON_SURFACE * (magnitude(center) + magnitude(corners[0]));
     const normal = isOnSurface ? front : center.clone().subtract(point).normalize();
     contacts.push({ object, instance, triangle, point, normal, penetration: radius - gap });

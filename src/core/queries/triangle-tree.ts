@@ -53,7 +53,7 @@ export class TriangleTree {
     const flipX = inverseX < 0 ? 3 : 0;
     const flipY = inverseY < 0 ? 3 : 0;
     const flipZ = inverseZ < 0 ? 3 : 0;
-    const fallingAxes = (flipX & 1) | (flipY & 2) | (flipZ ? 4 : 0);
+    const fallingAxes = (flipX ? 1 : 0) | (flipY ? 2 : 0) | (flipZ ? 4 : 0);
     // Measuring from just ahead of the origin and from just behind it widens every box by the slack.
     const aheadX = probe.x + (flipX ? -probe.slack : probe.slack);
     const aheadY = probe.y + (flipY ? -probe.slack : probe.slack);
@@ -63,7 +63,7 @@ export class TriangleTree {
     const behindZ = 2 * probe.z - aheadZ;
 
     let nearest = MISS;
-    let nearestDistance = +limit;
+    let nearestDistance = limit;
     pending[0] = 0;
     for (let pendingCount = 1; pendingCount > 0; ) {
       const node = pending[--pendingCount];
@@ -76,6 +76,7 @@ export class TriangleTree {
       const exitX = (boxes[at + 3 - flipX] - behindX) * inverseX;
       const exitY = (boxes[at + 4 - flipY] - behindY) * inverseY;
       const exitZ = (boxes[at + 5 - flipZ] - behindZ) * inverseZ;
+      // One branch for all six, since none of them could be predicted.
       const isApart =
         +(entryX > exitY) |
         +(entryX > exitZ) |
