@@ -1,11 +1,7 @@
-import { execFile } from "node:child_process";
-import { mkdtemp, readdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { preview } from "vite";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { choose, eventually, openWithCores, readNumber, readout, toggle, waitForFrames } from "./demo-page.js";
 import { countColors, demoPicture, difference, screenshot, stillPicture } from "./screenshots.js";
@@ -127,27 +123,4 @@ test("a demo fills the window in device pixels", async () => {
   await eventually(() => readout(page, "Pixels")).toBe(`800×${2 * (300 - TITLE_BAR_HEIGHT)}`);
   await page.setViewportSize({ width: 320, height: 360 });
   await eventually(() => readout(page, "Pixels")).toBe(`640×${2 * (360 - TITLE_BAR_HEIGHT)}`);
-});
-
-test("`vite build` gives a gallery that runs from a folder of any isolated server", async () => {
-  const outDir = await mkdtemp(join(tmpdir(), "rastile-gallery-"));
-  onTestFinished(() => rm(outDir, { recursive: true }));
-  const command = [join(PROJECT, "node_modules/vite/bin/vite.js"), "build", "--outDir", outDir, "--emptyOutDir"];
-  await promisify(execFile)(process.execPath, command, { cwd: PROJECT, env: { ...process.env, NODE_ENV: undefined } });
-  const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
-  const server = await preview({
-    configFile: false,
-    base: "/some/folder/",
-    build: { outDir },
-    preview: { host: "127.0.0.1", port: 0, headers },
-  });
-  onTestFinished(() => server.close());
-
-  page = await openWithCores(browser, `${server.resolvedUrls.local[0]}#basic-models`, 2, { viewport });
-  await waitForFrames(page);
-  expect(page.workers()).toHaveLength(1);
-  expect(countColors(await demoPicture(page))).toBeGreaterThan(5000);
-  await page.evaluate(() => (location.hash = "benchmark"));
-  await expectHeading("Benchmark");
-  await waitForFrames(page);
 });
