@@ -31,7 +31,7 @@ test.each(
     [set((json) => json.bufferViews[1], { byteLength: 1e9 }), "bufferViews[1]: it ends at byte"],
     [set((json) => json.nodes[1], { children: [0] }), "nodes[1]: its chain of parents is a cycle"],
     [set((json) => json.nodes[2], { children: [1] }), "nodes[1]: it is a child of both nodes[0] and nodes[2]"],
-    [set((json) => json.nodes[1], { scale: [1, "2", 3] }), 'nodes[1]: scale must be 3 finite numbers, not [1, "2", 3]'],
+    [set((json) => json.nodes[1], { scale: [1, "2", 3] }), 'nodes[1]: scale[1] must be a finite number, not "2"'],
     [set((json) => json.skins[0], { joints: [0] }), "nodes[2]: The number of a skin's joints must be at least"],
     [set((json) => json.cameras[0].perspective, { yfov: 60 }), "cameras[0]: fov must be under 180 degrees"],
     [

@@ -22,7 +22,7 @@ test.each([
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
   ["no last newline", TEXT.trimEnd()],
   [".5 and 1e-3", TEXT.replaceAll("0.5", ".5").replace("0.001", "1e-3")],
-  ["comments of any kind", TEXT.replace("element face", "comment é end_header C:\\\nMade by hand\nelement face")],
+  ["comments of any kind", TEXT.replace("element v", "comment é end_header C:\\\nCreated by Blender\nelement v")],
   ["big-endian", plyFile(QUAD, { format: "binary_big_endian" })],
   ["binary with a CRLF header", plyFile(QUAD, { format: "binary_little_endian", newline: "\r\n" })],
   [
@@ -135,6 +135,7 @@ test.each([
   ["1 0.5", "1 0,5", /line 13: .*point, not a comma/],
   ["1 0 0\n", "1 nan 0\n", /line 12: vertex 1 has NaN for y/],
   ["float y", "real y", /line 6: expected a type .*"property real y"/],
+  ["property float z", "proprety float z", /line 7: expected an element, a property or a comment/],
   ["ascii", "zip", /line 2: expected one of ascii/],
   ["float x", "float w", /no vertices with x, y and z/],
   ["ply", "obj", /is not PLY/],

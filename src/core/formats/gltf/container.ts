@@ -58,7 +58,7 @@ function parseJson(bytes: Uint8Array, fileName: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    const reason = /^\s*{[^\0]/.test(text) ? (cause as Error).message : describeContent(bytes);
+    const reason = /^\s*{[^\0]/.test(text) ? (cause as Error).message.replace(/\s+/g, " ") : describeContent(bytes);
     throw new RastileError("invalid-file", `${fileName} is not the JSON of a glTF file: ${reason}`, { cause });
   }
 }

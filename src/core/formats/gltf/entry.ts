@@ -86,8 +86,11 @@ export class Entry {
   /** As many numbers as the fallback has, or any number of them if there is none. */
   numbers<List extends number[]>(key: string, fallback?: [...List]): List {
     const value = this.#get(key) ?? fallback ?? [];
-    const isList = Array.isArray(value) && value.every(isFloat) && value.length === (fallback ?? value).length;
-    return isList ? (value as List) : this.#refuse(key, `${fallback?.length ?? "a list of"} finite numbers`, value);
+    if (!Array.isArray(value) || value.length !== (fallback ?? value).length) {
+      this.#refuse(key, `${fallback?.length ?? "a list of"} numbers`, value);
+    }
+    const wrong = value.findIndex((item) => !isFloat(item));
+    return wrong < 0 ? (value as List) : this.#refuse(`${key}[${wrong}]`, "a finite number", value[wrong]);
   }
 
   strings(key: string): string[] {

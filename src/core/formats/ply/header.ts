@@ -69,7 +69,7 @@ export function parseHeader({ name, bytes }: SourceFile): Header {
   return header.encoding ? header : refuse(" has no format line in its header");
 }
 
-/** Any other line is taken for a comment, as some writers sign their files without the keyword. */
+/** Some writers sign their files without the word "comment". Among the elements, such a line may be a lost property. */
 function readLine(line: string, header: Header, expected: (what: string) => never): void {
   const [keyword, ...words] = line.toLowerCase().split(/\s+/);
   const typeOf = (word: string) => TYPES.get(word) ?? expected("a type such as float, int or uchar");
@@ -85,5 +85,7 @@ function readLine(line: string, header: Header, expected: (what: string) => neve
     properties.push({ name, scalar: typeOf(type), lengthScalar: isList ? typeOf(words[1]) : undefined });
   } else if (keyword === "comment" && words[0] === "texturefile" && words.length > 1) {
     header.textureFiles.push(line.replace(/^\S+\s+\S+\s+/, ""));
+  } else if (header.elements.length > 0 && !["", "comment", "obj_info"].includes(keyword)) {
+    expected("an element, a property or a comment");
   }
 }
