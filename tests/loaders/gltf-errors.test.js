@@ -33,7 +33,6 @@ test.each(
     [set((json) => json.nodes[2], { children: [1] }), "nodes[1]: it is a child of both nodes[0] and nodes[2]"],
     [set((json) => json.nodes[1], { scale: [1, "2", 3] }), 'nodes[1]: scale[1] must be a finite number, not "2"'],
     [set((json) => json.skins[0], { joints: [0] }), "nodes[2]: The number of a skin's joints must be at least"],
-    [set((json) => json.cameras[0].perspective, { yfov: 60 }), "cameras[0]: fov must be under 180 degrees"],
     [
       (_, gltf) => gltf.animation("", [0, "scale", [1, 0], Array(6).fill(1)]),
       "accessors[9]: keyframe 1 is earlier than the one before it",
@@ -56,6 +55,11 @@ test("an unknown extension is refused by name if it is required, and is a warnin
   await expectError(required, "unsupported", /^bad\.glb: .*not supported: KHR_texture_basisu$/);
   const { warnings } = await loadEdited((json) => Object.assign(json, { extensionsUsed }));
   expect(warnings).toEqual(["The extension KHR_texture_basisu is left out"]);
+});
+
+test("a camera that makes no sense is a warning", async () => {
+  const { cameras, warnings } = await loadEdited(set((json) => json.cameras[0].perspective, { yfov: 60 }));
+  expect([cameras, warnings]).toEqual([[], [expect.stringContaining("cameras[0]: fov must be under 180 degrees")]]);
 });
 
 test("glTF 1, and what is no glTF", async () => {

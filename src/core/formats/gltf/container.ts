@@ -53,12 +53,12 @@ function readChunks(file: SourceFile): { json: Uint8Array; binary?: Uint8Array }
 }
 
 function parseJson(bytes: Uint8Array, fileName: string): unknown {
-  // Chunks are padded with spaces, but some exporters use zeros.
-  const text = decodeText(bytes).replace(/\0{1,3}$/, "");
   try {
-    return JSON.parse(text);
+    // Chunks are padded with spaces, but some exporters use zeros.
+    return JSON.parse(decodeText(bytes).replace(/\0{1,3}$/, ""));
   } catch (cause) {
-    const reason = /^\s*{[^\0]/.test(text) ? (cause as Error).message.replace(/\s+/g, " ") : describeContent(bytes);
+    const startsRight = /^\s*{[^\0]/.test(decodeText(bytes.subarray(0, 256)));
+    const reason = startsRight ? (cause as Error).message.replace(/\s+/g, " ") : describeContent(bytes);
     throw new RastileError("invalid-file", `${fileName} is not the JSON of a glTF file: ${reason}`, { cause });
   }
 }

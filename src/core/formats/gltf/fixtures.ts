@@ -2,6 +2,7 @@
 import { OrthographicCamera, PerspectiveCamera } from "../../scene/cameras.ts";
 import { DirectionalLight, PointLight, SpotLight } from "../../scene/lights.ts";
 import type { SceneNode } from "../../scene/node.ts";
+import { type LoadContext, unavailable } from "../format.ts";
 import { toColor } from "./draft.ts";
 import type { Entry } from "./entry.ts";
 
@@ -47,18 +48,26 @@ const LIGHTS: Record<string, Maker> = {
   },
 };
 
-function create(entry: Entry, kinds: Record<string, Maker>): SceneNode {
-  return Object.assign(
-    entry.build(() => entry.choice("type", kinds)(entry)),
-    { name: entry.name },
-  );
+/** The model can do without one that makes no sense, such as a camera of no height. */
+function create(entry: Entry, kinds: Record<string, Maker>, context: LoadContext): SceneNode[] {
+  try {
+    return [
+      Object.assign(
+        entry.build(() => entry.choice("type", kinds)(entry)),
+        { name: entry.name },
+      ),
+    ];
+  } catch (error) {
+    context.warn(`A camera or a light is left out. ${unavailable(error).message}`);
+    return [];
+  }
 }
 
-export function createFixtures(node: Entry): SceneNode[] {
+export function createFixtures(node: Entry, context: LoadContext): SceneNode[] {
   const lights = node.root.child("extensions").child(LIGHTS_PUNCTUAL);
   const light = node.extension(LIGHTS_PUNCTUAL)?.link("light", "lights", lights);
   return [
-    ...(node.has("camera") ? [create(node.link("camera", "cameras"), CAMERAS)] : []),
-    ...(light ? [create(light, LIGHTS)] : []),
+    ...(node.has("camera") ? create(node.link("camera", "cameras"), CAMERAS, context) : []),
+    ...(light ? create(light, LIGHTS, context) : []),
   ];
 }

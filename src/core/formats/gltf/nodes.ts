@@ -4,7 +4,7 @@ import { Drawable } from "../../scene/drawables.ts";
 import type { Material } from "../../scene/material.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import { Skin } from "../../scene/skin.ts";
-import type { Budget } from "../limits.ts";
+import type { LoadContext } from "../format.ts";
 import { adopt } from "../model.ts";
 import type { Accessors } from "./accessors.ts";
 import { type Entry, onceEach } from "./entry.ts";
@@ -29,7 +29,7 @@ interface Setting {
   /** By primitive. */
   parts: Map<Entry, Part>;
   accessors: Accessors;
-  budget: Budget;
+  context: LoadContext;
 }
 
 const MATRIX_LENGTH = 16;
@@ -37,8 +37,8 @@ const MATRIX_LENGTH = 16;
 /** A node that holds one thing is that thing: a mesh, a camera or a light. Any other is a group. */
 export function buildNode(entry: Entry, isShown: boolean, setting: Setting): BuiltNode {
   const primitives = isShown && entry.has("mesh") ? createPrimitives(entry, setting) : [];
-  const contents = [...primitives, ...(isShown ? createFixtures(entry) : [])];
-  if (primitives.length === 0) setting.budget.objects.spend(1, entry.fileName);
+  const contents = [...primitives, ...(isShown ? createFixtures(entry, setting.context) : [])];
+  if (primitives.length === 0) setting.context.budget.objects.spend(1, entry.fileName);
   const node = contents.length === 1 ? contents[0] : adopt(new Group(), contents);
   node.name = entry.name || node.name;
   node.visible = entry.extension("KHR_node_visibility")?.flag("visible", true) ?? true;
@@ -46,7 +46,7 @@ export function buildNode(entry: Entry, isShown: boolean, setting: Setting): Bui
   return { node, drawables: primitives.filter((primitive) => primitive instanceof Drawable) };
 }
 
-function createPrimitives(entry: Entry, { parts, accessors, budget }: Setting): SceneNode[] {
+function createPrimitives(entry: Entry, { parts, accessors, context: { budget } }: Setting): SceneNode[] {
   const mesh = entry.link("mesh", "meshes");
   const instancing = entry.extension("EXT_mesh_gpu_instancing");
   const weights = (entry.has("weights") ? entry : mesh).numbers("weights");

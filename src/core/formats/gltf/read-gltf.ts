@@ -22,7 +22,7 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   const nodes = new Map<Entry, BuiltNode>();
   for (const entry of hierarchy.nodes) {
     await context.checkpoint(0);
-    nodes.set(entry, buildNode(entry, hierarchy.shown.has(entry), { parts, accessors, budget: context.budget }));
+    nodes.set(entry, buildNode(entry, hierarchy.shown.has(entry), { parts, accessors, context }));
   }
   connectNodes(hierarchy, nodes, accessors);
 
