@@ -13,6 +13,7 @@ import { LightMirror } from "./lights.ts";
 import { Materials, type Pass } from "./materials.ts";
 import { type AnyObject, type Draw, ObjectMirror } from "./objects.ts";
 import { orderDraws } from "./order.ts";
+import { Placement } from "./placement.ts";
 import type { ThreeRenderer } from "./renderer.ts";
 
 const ONE_PASS: Pass[] = ["whole"];
@@ -34,6 +35,7 @@ function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
 export class Translator {
   readonly context = new Context();
   readonly camera = new MatrixCamera();
+  readonly #cameraPlacement = new Placement(this.camera);
   readonly #renderer: ThreeRenderer;
   readonly #materials = new Materials(this.context);
   readonly #scenes = new WeakMap<THREE.Object3D, Scene>();
@@ -61,13 +63,28 @@ export class Translator {
     context.drawsShadows = renderer.shadowMap.enabled;
     [this.#source, this.#nodes, this.#opaque, this.#transparent] = [source, [], [], []];
 
-    followCamera(this.camera, camera);
     followAir(scene, source, renderer, context.warnings);
     if (source.environment) this.#addStudio(source);
-    this.#visit(source, 0);
+    if (this.#followCamera(camera)) this.#visit(source, 0);
     orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
     setChildren(scene, this.#nodes);
     return scene;
+  }
+
+  /** An aspect of 0 / 0, from a hidden container, must not end an app's loop. The background alone is drawn. */
+  #followCamera(camera: THREE.Camera): boolean {
+    try {
+      followCamera(this.#cameraPlacement, camera);
+      return true;
+    } catch (error) {
+      this.#report(camera, error, "sees nothing");
+      return false;
+    }
+  }
+
+  #report(object: THREE.Object3D, error: unknown, outcome: string): void {
+    if (!(error instanceof RastileError)) throw error;
+    this.context.warnings.invalid(object, error, outcome);
   }
 
   #addStudio(source: THREE.Scene): void {
@@ -78,7 +95,7 @@ export class Translator {
 
   #visit(source: THREE.Object3D, groupOrder: number): void {
     if (source.visible === false) return;
-    const { camera, warnings } = this.context;
+    const { camera } = this.context;
     const object = source as AnyObject;
     if (object.layers.test(camera.layers)) {
       try {
@@ -88,8 +105,7 @@ export class Translator {
         else if (object.isLOD && (source as THREE.LOD).autoUpdate) (source as THREE.LOD).update(camera);
       } catch (error) {
         // WebGL draws the rest of a scene in which one object has gone wrong.
-        if (!(error instanceof RastileError)) throw error;
-        warnings.invalid(object, error);
+        this.#report(object, error, "is not drawn");
       }
     }
     const { children } = object;

@@ -18,7 +18,7 @@ export class Warnings {
   }
 
   /** For what holds a value that the engine refuses, such as a NaN. */
-  invalid(owner: Object3D, { message }: Error, outcome = "is not drawn"): void {
+  invalid(owner: Object3D, { message }: Error, outcome: string): void {
     this.#warn(`${labelOf(owner)} ${outcome}. ${message}.`, `${labelOf(owner)} ${outcome}`);
   }
 
