@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { startBrowser } from "../support/browser.js";
 
 /** SwiftShader comes with Chromium, so this WebGL needs no GPU and no driver. */
@@ -8,8 +9,9 @@ const WEBGL_FLAGS = [
   "--disable-component-update",
 ];
 
-export function startBrowserWithWebGL(options) {
-  return startBrowser({ ...options, launch: { args: WEBGL_FLAGS } });
+export function startBrowserWithWebGL({ publicDir, alias } = {}) {
+  const entries = [fileURLToPath(new URL("page.js", import.meta.url))];
+  return startBrowser({ publicDir, config: { resolve: { alias }, optimizeDeps: { entries } }, launch: { args: WEBGL_FLAGS } });
 }
 
 /** Calls a function of page.js. Gives the picture of `WebGLRenderer`, and then the adapter's. */

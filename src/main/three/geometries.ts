@@ -1,7 +1,6 @@
 import type { BufferGeometry } from "three";
 import type { Geometry } from "../../core/geometry/geometry.ts";
 import { type Attribute, bufferOf } from "./attributes.ts";
-import { partOf } from "./part.ts";
 import { hasBitangentsAgainstV } from "./tangents.ts";
 import { Vertices } from "./vertices.ts";
 import { Watch } from "./watch.ts";
@@ -57,7 +56,7 @@ export class GeometryMirror {
     if (index) bufferOf(index).clearUpdateRanges();
     const indices = new Uint32Array(end - start);
     for (let place = start; place < end; place++) indices[place - start] = index ? index.getX(place) : place;
-    const geometry = partOf(this.vertices.geometry, indices);
+    const geometry = this.vertices.geometry.part(indices);
     this.#parts.set(key, { start, end, geometry });
     return geometry;
   }

@@ -28,6 +28,8 @@ export const MAP_NAMES = {
   map: "map",
   alphaMap: "alphaMap",
   normalMap: "normalMap",
+  bumpMap: "bumpMap",
+  lightMap: "lightMap",
   emissiveMap: "emissiveMap",
   occlusionMap: "aoMap",
   metalnessMap: "metalnessMap",
@@ -38,8 +40,6 @@ export const MAP_NAMES = {
 /** Properties that ask for a feature by being set. */
 const IGNORED_PROPERTIES = [
   "envMap",
-  "bumpMap",
-  "lightMap",
   "displacementMap",
   "clearcoat",
   "sheen",

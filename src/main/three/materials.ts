@@ -118,6 +118,8 @@ class MaterialMirror {
     this.#set("vertexColors", Boolean(source.vertexColors) && this.#shading !== "normal");
     this.#set("toneMapped", Boolean(source.toneMapped));
     this.#set("fog", Boolean(source.fog));
+    this.#set("occlusionStrength", clamp(source.aoMapIntensity ?? 1));
+    this.#set("lightMapIntensity", Math.max(source.lightMapIntensity ?? 1, 0) / Math.PI);
   }
 
   /** three.js sizes an attenuated point as if the field of view were 90 degrees. */
@@ -132,12 +134,12 @@ class MaterialMirror {
   #followLighting(): void {
     const source = this.#source;
     const { x, y } = source.normalScale;
-    this.#set("flatShading" as "fog", source.flatShading === true && !source.wireframe);
+    this.#set("flatShading", source.flatShading === true && !source.wireframe);
     if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y * this.#normalSign];
+    this.#set("bumpScale", source.bumpScale);
     if (this.#shading === "normal") return;
     this.#setColor("emissive", source.emissive);
     this.#set("emissiveIntensity", Math.max(source.emissiveIntensity, 0));
-    this.#set("occlusionStrength", clamp(source.aoMapIntensity));
     if (this.#shading === "pbr") {
       this.#set("metalness", clamp(source.metalness));
       this.#set("roughness", clamp(source.roughness));
@@ -154,9 +156,11 @@ class MaterialMirror {
     this.#setMap("map", source.map, owner, context);
     this.#setMap("alphaMap", source.alphaMap, owner, context);
     this.#setMap("occlusionMap", source.aoMap, owner, context);
+    this.#setMap("lightMap", source.lightMap, owner, context);
     if (this.#shading !== "unlit") {
       const normalMap = source.normalMapType === ObjectSpaceNormalMap ? null : source.normalMap;
       this.#setMap("normalMap", normalMap, owner, context);
+      this.#setMap("bumpMap", source.normalMap ? null : source.bumpMap, owner, context);
       this.#setMap("emissiveMap", source.emissiveMap, owner, context);
     }
     if (this.#shading === "pbr") {

@@ -205,3 +205,10 @@ export function overrideMaterial({ THREE, pair, lit }) {
   view.scene.overrideMaterial = new THREE.MeshLambertMaterial({ color: "orchid" });
   return view;
 }
+
+export const bumpMap = pairOf("Phong", (kit) => ({ bumpMap: kit.dataTexture(stripes), bumpScale: 2 }));
+
+export function lightMap({ square, mesh, colorTexture, at, unlit }) {
+  const maps = { color: "wheat", lightMap: colorTexture(chart), lightMapIntensity: 2.5 };
+  return unlit(...["Standard", "Lambert", "Basic"].map((kind, index) => at(mesh(square(1.7), kind, maps), 1.8 * index - 1.8)));
+}
