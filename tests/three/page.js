@@ -1,6 +1,8 @@
 // Runs in the browser: draws one view with the real WebGLRenderer and with the adapter.
 import { createThreeRenderer } from "rastile/three";
 import * as THREE from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
+import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { draw, SCENES } from "./scenes/index.js";
 import { kitOf, SIZE } from "./scenes/kit.js";
@@ -33,8 +35,12 @@ export function drawScene(name) {
 
 /** A glTF file through three's own loader: framed, lit, and some way into its first animation. */
 export function drawModel(url, size) {
+  const projectUrl = import.meta.url.replace(/tests\/three\/.*/, "");
   return drawWithBoth(async ({ lit }) => {
-    const { scene: model, animations } = await new GLTFLoader().loadAsync(url);
+    const draco = new DRACOLoader().setDecoderPath(`${projectUrl}node_modules/three/examples/jsm/libs/draco/`);
+    const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+    const { scene: model, animations } = await loader.loadAsync(url);
+    draco.dispose();
     const mixer = new THREE.AnimationMixer(model);
     if (animations.length > 0) mixer.clipAction(animations[0]).play();
     mixer.update(0.7);

@@ -11,7 +11,11 @@ const WEBGL_FLAGS = [
 
 export function startBrowserWithWebGL({ publicDir, alias } = {}) {
   const entries = [fileURLToPath(new URL("page.js", import.meta.url))];
-  return startBrowser({ publicDir, config: { resolve: { alias }, optimizeDeps: { entries } }, launch: { args: WEBGL_FLAGS } });
+  return startBrowser({
+    publicDir,
+    config: { resolve: { alias }, optimizeDeps: { entries } },
+    launch: { args: WEBGL_FLAGS },
+  });
 }
 
 /** Calls a function of page.js. Gives the picture of `WebGLRenderer`, and then the adapter's. */

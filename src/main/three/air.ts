@@ -26,8 +26,8 @@ const THINNEST_FOG = 1e-6;
 
 const clearColor = new THREE.Color();
 
-function fogOf(fog: THREE.Fog | THREE.FogExp2, colorSpace: string): SceneFog {
-  const color = fog.color.getHex(colorSpace);
+function fogOf(fog: THREE.Fog | THREE.FogExp2): SceneFog {
+  const color = fog.color.getHex();
   if ("density" in fog) return { color, density: Math.abs(fog.density) };
   const least = fog.near + THINNEST_FOG * (1 + Math.abs(fog.near));
   return { color, near: fog.near, far: Math.min(Math.max(fog.far, least), Number.MAX_VALUE) };
@@ -40,16 +40,15 @@ export function followAir(scene: Scene, source: THREE.Scene, look: Look, warning
   scene.exposure = Math.max(look.toneMappingExposure, 0);
 
   const isLinear = look.outputColorSpace === THREE.LinearSRGBColorSpace;
-  const colorSpace = isLinear ? THREE.LinearSRGBColorSpace : THREE.SRGBColorSpace;
-  if (look.outputColorSpace !== colorSpace)
+  if (!isLinear && look.outputColorSpace !== THREE.SRGBColorSpace)
     warnings.unsupported("the renderer", "This outputColorSpace", "sRGB stands in");
   scene.colorSpace = isLinear ? "linear" : "srgb";
-  scene.fog = source.fog ? fogOf(source.fog, colorSpace) : null;
+  scene.fog = source.fog ? fogOf(source.fog) : null;
 
   const { background } = source;
   const hasColor = background && "isColor" in background;
   if (background && !hasColor) warnings.unsupported(source, "A texture as background", "The clear colour shows");
   const color = hasColor ? background : look.getClearColor(clearColor);
   const alpha = Math.round(255 * THREE.MathUtils.clamp(hasColor ? 1 : look.getClearAlpha(), 0, 1));
-  scene.background = alpha === 0 ? null : `#${color.getHexString(colorSpace)}${alpha.toString(16).padStart(2, "0")}`;
+  scene.background = alpha === 0 ? null : `#${color.getHexString()}${alpha.toString(16).padStart(2, "0")}`;
 }

@@ -33,14 +33,6 @@ function createLight(source: AnyLight): Light | undefined {
   return source.isPointLight ? new PointLight() : undefined;
 }
 
-function followShadow(light: DirectionalLight, { camera, mapSize, radius }: THREE.DirectionalLightShadow): void {
-  light.shadowMapSize = clamp(Math.round(Math.max(mapSize.x, mapSize.y)), LEAST_SHADOW_MAP, MAX_TARGET_SIZE);
-  light.shadowSoftness = clamp(radius, 1, MAX_SHADOW_SOFTNESS);
-  const view = new THREE.Box3(new THREE.Vector3(-1, -1, -1), new THREE.Vector3(1, 1, 1));
-  view.applyMatrix4(camera.projectionMatrixInverse);
-  light.shadowBounds = new Box3(view.min.toArray(), view.max.toArray());
-}
-
 /** A three.js light as the engine has it. */
 export class LightMirror {
   /** Undefined for a kind of light that the engine lacks. */
@@ -78,7 +70,7 @@ export class LightMirror {
     const castsShadows = drawsShadows && Boolean(source.castShadow);
     if (light instanceof DirectionalLight) {
       light.castsShadows = castsShadows;
-      if (castsShadows) followShadow(light, source.shadow as unknown as THREE.DirectionalLightShadow);
+      if (castsShadows) this.#followShadow(light, source.shadow as unknown as THREE.DirectionalLightShadow);
     } else if (light instanceof PointLight || light instanceof SpotLight) {
       light.range = source.distance > 0 ? source.distance : Infinity;
       light.falloff = source.decay;
@@ -89,5 +81,15 @@ export class LightMirror {
       light.penumbra = clamp(source.penumbra, 0, 1);
       if (source.map) warnings.unsupported(source, "light.map");
     }
+  }
+
+  #followShadow(light: DirectionalLight, { camera, mapSize, radius }: THREE.DirectionalLightShadow): void {
+    // three.js does this once, as it makes the map, and apps count on it.
+    if (!light.shadowBounds) camera.updateProjectionMatrix();
+    light.shadowMapSize = clamp(Math.round(Math.max(mapSize.x, mapSize.y)), LEAST_SHADOW_MAP, MAX_TARGET_SIZE);
+    light.shadowSoftness = clamp(radius, 1, MAX_SHADOW_SOFTNESS);
+    const view = new THREE.Box3(new THREE.Vector3(-1, -1, -1), new THREE.Vector3(1, 1, 1));
+    view.applyMatrix4(camera.projectionMatrixInverse);
+    light.shadowBounds = new Box3(view.min.toArray(), view.max.toArray());
   }
 }

@@ -110,3 +110,10 @@ export function translucentClearColor({ THREE, pair, lit }) {
   view.scene.background = null;
   return { ...view, configure: (renderer) => renderer.setClearColor("teal", 0.5) };
 }
+
+export function hemisphereLightOnMetal(kit) {
+  const view = hemisphereLight(kit);
+  Object.assign(view.things[1].material, { metalness: 1, roughness: 0.3 });
+  view.things[1].scale.setScalar(1.8);
+  return view;
+}

@@ -94,7 +94,7 @@ export function storedTangents({ ball, mesh, dataTexture, at, lit }) {
 
 export function normalMapsFromBehind({ THREE, square, mesh, dataTexture, at, turned, lit }) {
   const card = (side, x) =>
-    turned(at(mesh(square(), "Phong", { side, normalMap: dataTexture(bumps) }), x), 0, Math.PI + 0.2);
+    turned(at(mesh(square(), "Phong", { side, normalMap: dataTexture(bumps) }), x), 0, Math.PI + 0.23);
   return lit(card(THREE.BackSide, -1.1), card(THREE.DoubleSide, 1.1));
 }
 
@@ -210,5 +210,18 @@ export const bumpMap = pairOf("Phong", (kit) => ({ bumpMap: kit.dataTexture(stri
 
 export function lightMap({ square, mesh, colorTexture, at, unlit }) {
   const maps = { color: "wheat", lightMap: colorTexture(chart), lightMapIntensity: 2.5 };
-  return unlit(...["Standard", "Lambert", "Basic"].map((kind, index) => at(mesh(square(1.7), kind, maps), 1.8 * index - 1.8)));
+  return unlit(
+    ...["Standard", "Lambert", "Basic"].map((kind, index) => at(mesh(square(1.7), kind, maps), 1.8 * index - 1.8)),
+  );
+}
+
+export function mixedFilters({ THREE, square, mesh, colorTexture, at, turned, unlit }) {
+  const checks = (u, v) => ((Math.floor(16 * u) + Math.floor(16 * v)) % 2 ? [255, 255, 255] : chart(u, v));
+  const card = (x, filters, repeat) => {
+    const map = colorTexture(checks, { wrapS: THREE.RepeatWrapping, wrapT: THREE.RepeatWrapping, ...filters });
+    map.repeat.setScalar(repeat);
+    return turned(at(mesh(square(1.7), "Basic", { map }), x, repeat > 1 ? 0.9 : -0.9), -0.2, 0.2, 0.1);
+  };
+  const mixes = [{ magFilter: THREE.NearestFilter }, { minFilter: THREE.NearestMipmapLinearFilter }];
+  return unlit(...mixes.flatMap((filters, index) => [0.2, 1.3].map((repeat) => card(2 * index - 1, filters, repeat))));
 }
