@@ -1,7 +1,7 @@
 import type { BufferGeometry } from "three";
 import type { Geometry } from "../../core/geometry/geometry.ts";
 import { type Attribute, bufferOf } from "./attributes.ts";
-import { hasBitangentsAgainstV } from "./tangents.ts";
+import { type TangentSense, tangentSenseOf } from "./tangents.ts";
 import { Vertices } from "./vertices.ts";
 import { Watch } from "./watch.ts";
 
@@ -23,7 +23,7 @@ export class GeometryMirror {
   readonly #parts = new Map<number, Part>();
   readonly #watch = new Watch();
   vertices: Vertices;
-  flipsNormalMaps = false;
+  tangentSense: TangentSense = 0;
   /** The frame in which it was last brought up to date. */
   frame = -1;
 
@@ -36,7 +36,7 @@ export class GeometryMirror {
     const { index, attributes } = this.#source;
     const watch = this.#watch.restart();
     if (watch.anyDiffers(this.vertices, index, index?.version)) this.disposeParts();
-    if (watch.differs(attributes.tangent)) this.flipsNormalMaps = hasBitangentsAgainstV(this.#source);
+    if (watch.differs(attributes.tangent)) this.tangentSense = tangentSenseOf(this.#source);
   }
 
   /** The whole primitives that lie in both the group and the draw range, if there are any. */

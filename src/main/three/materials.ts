@@ -15,6 +15,7 @@ import { Material, type MaterialOptions } from "../../core/scene/material.ts";
 import type { UvTransform } from "../../core/scene/uv-transform.ts";
 import type { Context } from "./context.ts";
 import { type AnyMaterial, MAP_NAMES, warnOfLimits } from "./material-limits.ts";
+import type { TangentSense } from "./tangents.ts";
 import { Watch } from "./watch.ts";
 
 /** three.js draws a transparent, double-sided object twice: its back faces, and then its front faces. */
@@ -60,7 +61,7 @@ function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
   return { uvSet: channel === 1 ? 1 : 0, matrix: [a, b, c, d, tx, ty] };
 }
 
-/** A three.js material as the engine has it, for one pass and one sense of the normal map's y. */
+/** A three.js material as the engine has it, for one pass and one sense of tangents. */
 class MaterialMirror {
   readonly material: Material;
   /** The frame in which it was last brought up to date. */
@@ -74,13 +75,13 @@ class MaterialMirror {
   readonly #transforms = new Watch();
   #hasNewMaps = false;
 
-  constructor(source: AnyMaterial, pass: Pass, flipsNormalMaps: boolean) {
+  constructor(source: AnyMaterial, pass: Pass, tangentSense: TangentSense) {
     this.#source = source;
     this.#shading = shadingOf(source);
     this.#isPoints = source.isPointsMaterial === true;
     this.#pass = pass;
-    this.#normalSign = flipsNormalMaps ? -1 : 1;
-    this.material = new Material({ shading: this.#shading, sort: "submitted" });
+    this.#normalSign = tangentSense || 1;
+    this.material = new Material({ shading: this.#shading, sort: "submitted", unitTangents: tangentSense !== 0 });
   }
 
   follow(owner: Object3D, context: Context): void {
@@ -207,14 +208,14 @@ export class Materials {
     this.#context = context;
   }
 
-  get(source: ThreeMaterial, pass: Pass, flipsNormalMaps: boolean, owner: Object3D): Material {
+  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense, owner: Object3D): Material {
     let variants = this.#mirrors.get(source);
     if (!variants) {
       variants = [];
       this.#mirrors.set(source, variants);
     }
-    const variant = 2 * PASSES.indexOf(pass) + Number(flipsNormalMaps);
-    variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass, flipsNormalMaps);
+    const variant = 3 * PASSES.indexOf(pass) + tangentSense + 1;
+    variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass, tangentSense);
     const mirror = variants[variant];
     if (mirror.frame !== this.#context.frame) mirror.follow(owner, this.#context);
     return mirror.material;

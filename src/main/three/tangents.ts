@@ -1,14 +1,17 @@
 import { type BufferAttribute, type BufferGeometry, Vector2, Vector3 } from "three";
 
+/** Whether a geometry stores tangents and, if so, whether its bitangents point along +v or against it. */
+export type TangentSense = 0 | 1 | -1;
+
 const SAMPLED_TRIANGLES = 64;
 
 /**
  * The engine takes a normal map's +y along +v, as three.js does where a geometry has no tangents. Stored tangents may
  * have it the other way, and those of glTF files do. A sample of the triangles votes on it.
  */
-export function hasBitangentsAgainstV({ attributes, index }: BufferGeometry): boolean {
+export function tangentSenseOf({ attributes, index }: BufferGeometry): TangentSense {
   const { position, normal, tangent, uv } = attributes as Record<string, BufferAttribute | undefined>;
-  if (!position || !normal || !tangent || !uv) return false;
+  if (!position || !normal || !tangent || !uv) return 0;
   const triangleCount = Math.floor((index ?? position).count / 3);
   const vectorAt = (attribute: BufferAttribute, vertex: number) => new Vector3().fromBufferAttribute(attribute, vertex);
   let votes = 0;
@@ -21,5 +24,5 @@ export function hasBitangentsAgainstV({ attributes, index }: BufferGeometry): bo
     const bitangent = vectorAt(normal, first).cross(vectorAt(tangent, first)).multiplyScalar(tangent.getW(first));
     votes += Math.sign(bitangent.dot(alongV)) || 0;
   }
-  return votes < 0;
+  return votes < 0 ? -1 : 1;
 }

@@ -30,11 +30,15 @@ function wrapOf(mode: number): TextureWrap {
   return mode === RepeatWrapping ? "repeat" : mode === MirroredRepeatWrapping ? "mirror" : "clamp";
 }
 
+function snappingOf({ magFilter, minFilter }: ThreeTexture): Texture["snapping"] {
+  return { near: magFilter === NearestFilter, far: minFilter === NearestMipmapLinearFilter };
+}
+
 function samplerOf({ magFilter, minFilter, wrapS, wrapT, colorSpace, ...texture }: ThreeTexture): SamplerOptions {
   const blendsMips = minFilter === LinearMipmapLinearFilter || minFilter === NearestMipmapLinearFilter;
   const hasMips = texture.generateMipmaps || texture.mipmaps?.length > 1;
   return {
-    filter: magFilter === NearestFilter ? "nearest" : blendsMips ? "trilinear" : "bilinear",
+    filter: blendsMips ? "trilinear" : magFilter === NearestFilter ? "nearest" : "bilinear",
     wrap: [wrapOf(wrapS), wrapOf(wrapT)],
     colorSpace: colorSpace === SRGBColorSpace ? "srgb" : "linear",
     mipmaps: hasMips && minFilter !== NearestFilter && minFilter !== LinearFilter,
@@ -69,7 +73,10 @@ export class Textures {
     if (!size) return kind ? null : known ? known.upload.texture : this.#blank;
 
     const sampler = samplerOf(source);
-    const upload = this.#acquire(source, JSON.stringify([size, sampler, source.flipY, source.format, source.type]));
+    const upload = this.#acquire(
+      source,
+      JSON.stringify([size, sampler, snappingOf(source), source.flipY, source.format, source.type]),
+    );
     if (known) this.#release(known.upload);
     else source.addEventListener("dispose", this.#onDispose);
     this.#known.set(source, { version: source.version, upload });
@@ -85,10 +92,11 @@ export class Textures {
   ): void {
     const { width, height } = options;
     const { version } = source.source;
+    const snapping = snappingOf(source);
     upload.version = version;
     const store = (data: ArrayLike<number>): void => {
       if (upload.version === version)
-        upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
+        upload.texture = upload.texture?.update(data) ?? Object.assign(new Texture({ ...options, data }), { snapping });
     };
     // Such as an image from another origin, which WebGL refuses too.
     const fail = (error: unknown): void => {

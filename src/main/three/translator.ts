@@ -160,7 +160,7 @@ export class Translator {
     const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
     const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
     for (const pass of source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS) {
-      const material = this.#materials.get(source, pass, geometry.flipsNormalMaps, mirror.source);
+      const material = this.#materials.get(source, pass, geometry.tangentSense, mirror.source);
       if (!source.colorWrite) return;
       const draw = mirror.nextDraw(part, material, this.context);
       draw.groupOrder = groupOrder;
