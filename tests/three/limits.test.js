@@ -3,7 +3,8 @@ import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { Reflector } from "three/addons/objects/Reflector.js";
 import { expect, test } from "vitest";
 import { countColors, expectSameBytes, pixelAt } from "../support/pictures.js";
-import { adapterForTest, kit } from "./support.js";
+import { kit } from "./scenes/kit.js";
+import { adapterForTest } from "./support.js";
 
 const { at, ball, box, lit, mesh, square, unlit } = kit;
 const centerOf = (picture) => pixelAt(picture, 40, 30);

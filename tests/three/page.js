@@ -5,7 +5,9 @@ import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { draw, SCENES } from "./scenes/index.js";
-import { kitOf, SIZE } from "./scenes/kit.js";
+import { kit, SIZE } from "./scenes/kit.js";
+
+export const { REVISION } = THREE;
 
 const renderers = [new THREE.WebGLRenderer({ preserveDrawingBuffer: true }), await createThreeRenderer({ workers: 0 })];
 
@@ -23,7 +25,7 @@ async function drawWithBoth(build, { width, height }) {
   const pictures = [];
   for (const renderer of renderers) {
     renderer.setSize(width, height);
-    await draw(THREE, renderer, await build(kitOf(THREE)));
+    await draw(renderer, await build(kit));
     pictures.push(shownBy(renderer));
   }
   return pictures;

@@ -3,7 +3,8 @@ import * as THREE from "three";
 import { expect, test } from "vitest";
 import { expectRefusal, expectRejection } from "../support/expectations.js";
 import { countColors, expectSameBytes, pixelAt } from "../support/pictures.js";
-import { adapterForTest, kit } from "./support.js";
+import { kit } from "./scenes/kit.js";
+import { adapterForTest } from "./support.js";
 
 const { at, ball, box, lit, mesh, square, unlit } = kit;
 const empty = () => ({ ...unlit(new THREE.Group()), scene: new THREE.Scene() });

@@ -1,9 +1,5 @@
 import { createThreeRenderer } from "rastile/three";
-import * as THREE from "three";
 import { onTestFinished, vi } from "vitest";
-import { kitOf } from "./scenes/kit.js";
-
-export const kit = kitOf(THREE);
 
 /** A renderer for one test, with a `warnings` list that takes the console's place. */
 export async function adapterForTest(options) {

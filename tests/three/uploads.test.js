@@ -2,8 +2,8 @@ import * as THREE from "three";
 import { expect, test } from "vitest";
 import { differences, expectSameBytes } from "../support/pictures.js";
 import { PORTABLE_SCENES } from "./scenes/index.js";
-import { chart } from "./scenes/kit.js";
-import { adapterForTest, kit } from "./support.js";
+import { chart, kit } from "./scenes/kit.js";
+import { adapterForTest } from "./support.js";
 
 const { at, ball, colorTexture, lit, mesh, square } = kit;
 const denseBall = () => new THREE.SphereGeometry(1, 200, 100);

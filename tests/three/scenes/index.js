@@ -1,3 +1,4 @@
+import * as THREE from "three";
 import * as changes from "./changes.js";
 import * as images from "./images.js";
 import * as lights from "./lights.js";
@@ -9,7 +10,7 @@ export const PORTABLE_SCENES = { ...objects, ...materials, ...lights, ...changes
 export const SCENES = { ...PORTABLE_SCENES, ...images };
 
 /** Draws a view with either kind of renderer, from the same defaults. */
-export async function draw(THREE, renderer, { scene, camera, configure, change }) {
+export async function draw(renderer, { scene, camera, configure, change }) {
   Object.assign(renderer, {
     toneMapping: THREE.NoToneMapping,
     toneMappingExposure: 1,

@@ -1,0 +1,73 @@
+// In a browser whose WebGL is switched off.
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { eventually, readout, waitForFrames } from "../browser/demo-page.js";
+import { countColors, demoPicture, difference } from "../browser/screenshots.js";
+import { startBrowser } from "../support/browser.js";
+
+let browser;
+let page;
+
+beforeAll(async () => {
+  browser = await startBrowser();
+});
+afterAll(() => browser?.close());
+
+afterEach(async () => {
+  await page.close();
+  expect([...page.errors, ...page.warnings]).toEqual([]);
+});
+
+test("the fallback draws on the app's canvas, whose size follows setSize at once", async () => {
+  page = await browser.newPage();
+  const found = await page.evaluate(async () => {
+    const { createRendererWithFallback } = await load("rastile/three");
+    const { kit } = await load("tests/three/scenes/kit.js");
+    const canvas = document.createElement("canvas");
+    const renderer = await createRendererWithFallback({ canvas, antialias: true });
+    const cornerOf = () => [...canvas.getContext("2d").getImageData(0, 0, 1, 1).data];
+    renderer.setPixelRatio(2);
+    renderer.setSize(40, 30);
+    const sizes = [canvas.width, canvas.height, canvas.style.width];
+
+    // No call is awaited, and the image is read only after the last of them.
+    const bitmap = await createImageBitmap(new ImageData(new Uint8ClampedArray(4).fill(255), 1));
+    const card = kit.mesh(kit.square(9), "Basic", { map: new kit.THREE.CanvasTexture(bitmap) });
+    const { scene, camera } = kit.unlit(card);
+    const frames = [0xff0000, 0x0000ff, 0x00ff00].map((color) => {
+      card.material.color.set(color);
+      return renderer.render(scene, camera);
+    });
+    bitmap.close();
+    await frames[0];
+    const drawn = cornerOf();
+    renderer.setSize(50, 20, false);
+    await renderer.dispose();
+    return { sizes, drawn, stretched: cornerOf(), style: canvas.style.width, isOwn: renderer.domElement === canvas };
+  });
+  const green = [0, 255, 0, 255];
+  expect(found).toEqual({ sizes: [80, 60, "40px"], drawn: green, stretched: green, style: "40px", isOwn: true });
+});
+
+test("the gallery's app moves, points at an arm, orbits, and ends its workers", async () => {
+  page = await browser.open("/#three", { viewport: { width: 400, height: 300 } });
+  await waitForFrames(page);
+  expect(await page.evaluate(() => document.createElement("canvas").getContext("webgl2"))).toBeNull();
+  const first = await demoPicture(page);
+  expect(countColors(first)).toBeGreaterThan(3000);
+  await eventually(async () => difference(await demoPicture(page), first)).toBeGreaterThan(0.01);
+
+  // The arms move, so the pointer sweeps across their roots.
+  let step = 0;
+  await eventually(async () => {
+    await page.mouse.move(185 + ((7 * step++) % 30), 190);
+    return readout(page, "Pointing at");
+  }).toMatch(/^arm \d$/);
+
+  await page.mouse.move(60, 100);
+  await page.mouse.down();
+  await page.mouse.move(120, 160);
+  await page.mouse.up();
+  await eventually(async () => difference(await demoPicture(page), first)).toBeGreaterThan(0.7);
+  await page.keyboard.press("Escape");
+  await eventually(() => page.workers().length).toBe(0);
+});
