@@ -67,7 +67,7 @@ export const kit = {
   dataTexture,
   colorTexture: (colorAt, settings) => dataTexture(colorAt, { colorSpace: THREE.SRGBColorSpace, ...settings }),
   /** `kind` is the middle of a material's name, such as "Phong". */
-  mesh: (geometry, kind, settings) => new THREE.Mesh(geometry, new THREE[`Mesh${kind}Material`](settings)),
+  mesh: (geometry, kind, settings) => new THREE.Mesh(geometry, new kit.THREE[`Mesh${kind}Material`](settings)),
   /** A ball and a knot side by side. */
   pair: (material) => [
     at(new THREE.Mesh(shapes.ball(), material), -1.2),
