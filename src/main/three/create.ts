@@ -6,7 +6,17 @@ import type { RendererOptions } from "../renderer/options.ts";
 import { type Canvas, createCanvas, drawingSurfaceOf } from "./canvas.ts";
 import { ThreeRenderer } from "./renderer.ts";
 
-const OWN_OPTIONS = ["canvas", "width", "height", "alpha", "antialias", "workers", "raster", "memoryLimit"] as const;
+const OWN_OPTIONS = [
+  "canvas",
+  "width",
+  "height",
+  "alpha",
+  "antialias",
+  "workers",
+  "raster",
+  "memoryLimit",
+  "workerUrl",
+] as const;
 
 /** Accepted so that an app can pass on what it gave to `WebGLRenderer`. They mean nothing without a GPU. */
 const GPU_OPTIONS = [
@@ -27,7 +37,7 @@ const DEFAULT_SIZE = { width: 300, height: 150 };
 
 export interface ThreeRendererOptions
   extends Pick<WebGLRendererParameters, (typeof GPU_OPTIONS)[number]>,
-    Pick<RendererOptions, "workers" | "raster" | "memoryLimit"> {
+    Pick<RendererOptions, "workers" | "raster" | "memoryLimit" | "workerUrl"> {
   /** By default a new one, where there is a page. */
   canvas?: Canvas;
   /** As for `setSize`. By default the canvas's own, as is `height`. */
@@ -56,15 +66,17 @@ export async function createThreeRendererOn(platform: Platform, options: ThreeRe
     workers,
     raster,
     memoryLimit,
+    workerUrl,
   } = checkOwnOptions(options);
   const engine = await createRendererOn(platform, {
     canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
     width: canvas?.width || DEFAULT_SIZE.width,
     height: canvas?.height || DEFAULT_SIZE.height,
-    antialias: (antialias === true ? "fxaa" : antialias || "none") as RendererOptions["antialias"],
+    antialias: antialias === true ? "fxaa" : antialias || "none",
     workers,
     raster,
     memoryLimit,
+    workerUrl,
   });
   const renderer = new ThreeRenderer(engine, platform, canvas, alpha);
   try {

@@ -13,13 +13,13 @@ export class Info {
   }
 }
 
-export function countDraw({ render }: Info, node: Drawable): void {
-  const { reading, geometry, material } = node;
+export function countDraw({ render }: Info, node: Drawable, isWireframe: boolean): void {
+  const { reading, geometry } = node;
   const vertices = (geometry.indices as Uint32Array).length * (node instanceof InstancedMesh ? node.count : 1);
   render.calls++;
   if (reading === "points") render.points += vertices;
   else if (reading === "pairs") render.lines += vertices / 2;
   else if (reading === "strip") render.lines += vertices - 1;
-  else if (reading === "loop" || material.wireframe) render.lines += vertices;
+  else if (reading === "loop" || isWireframe) render.lines += vertices;
   else render.triangles += vertices / 3;
 }

@@ -62,10 +62,13 @@ function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
 }
 
 /** A three.js material as the engine has it, for one pass and one sense of tangents. */
-class MaterialMirror {
+export class MaterialMirror {
   readonly material: Material;
   /** The frame in which it was last brought up to date. */
   frame = -1;
+  /** Whether it matters when it is drawn, since the depth buffer does not settle what shows. */
+  needsItsTurn = false;
+  isWireframe = false;
   readonly #source: AnyMaterial;
   readonly #shading: MaterialOptions["shading"];
   readonly #isPoints: boolean;
@@ -107,6 +110,8 @@ class MaterialMirror {
     const blending = blendingOf(source);
     const wholeSide = side === DoubleSide ? "double" : side === BackSide ? "back" : "front";
     const cover = transmission > 0 ? opacity * (1 - TRANSMITTED * transmission) : opacity;
+    this.needsItsTurn = !source.depthTest || !source.depthWrite || blending !== "opaque";
+    this.isWireframe = Boolean(source.wireframe);
     this.#setColor("color", colorOf(source));
     this.#set("blending", blending);
     // Where nothing blends, opacity counts in the alpha test alone.
@@ -115,7 +120,7 @@ class MaterialMirror {
     this.#set("side", this.#pass === "whole" ? wholeSide : this.#pass);
     this.#set("depthTest", Boolean(source.depthTest));
     this.#set("depthWrite", Boolean(source.depthWrite));
-    this.#set("wireframe", Boolean(source.wireframe));
+    this.#set("wireframe", this.isWireframe);
     this.#set("vertexColors", Boolean(source.vertexColors) && this.#shading !== "normal");
     this.#set("toneMapped", Boolean(source.toneMapped));
     this.#set("fog", Boolean(source.fog));
@@ -208,7 +213,7 @@ export class Materials {
     this.#context = context;
   }
 
-  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense, owner: Object3D): Material {
+  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense, owner: Object3D): MaterialMirror {
     let variants = this.#mirrors.get(source);
     if (!variants) {
       variants = [];
@@ -218,6 +223,6 @@ export class Materials {
     variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass, tangentSense);
     const mirror = variants[variant];
     if (mirror.frame !== this.#context.frame) mirror.follow(owner, this.#context);
-    return mirror.material;
+    return mirror;
   }
 }

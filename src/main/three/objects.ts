@@ -18,8 +18,8 @@ export interface Draw {
   readonly object: AnyObject;
   readonly placement: Placement<Drawable>;
   readonly instances: InstancesMirror | undefined;
-  material: Material;
   // The keys of its turn.
+  needsItsTurn: boolean;
   groupOrder: number;
   materialId: number;
   depth: number;
@@ -77,7 +77,7 @@ export class ObjectMirror {
     const { node } = draw.placement;
     draw.placement.moveTo(this.#matrix);
     node.geometry = geometry;
-    node.material = draw.material = material;
+    node.material = material;
     if (drawsShadows) {
       node.castsShadows = Boolean(source.castShadow) && this.#kind !== "isSprite";
       node.receivesShadows = Boolean(source.receiveShadow);
@@ -103,7 +103,7 @@ export class ObjectMirror {
     const node = this.#createNode(geometry, material);
     const instances = node instanceof InstancedMesh ? new InstancesMirror(node) : undefined;
     const placement = new Placement(node);
-    return { object: this.source, placement, instances, material, groupOrder: 0, materialId: 0, depth: 0 };
+    return { object: this.source, placement, instances, needsItsTurn: false, groupOrder: 0, materialId: 0, depth: 0 };
   }
 
   #createNode(geometry: Geometry, material: Material): Drawable {

@@ -9,13 +9,8 @@ function byRenderOrder(a: Draw, b: Draw): number {
   return a.groupOrder - b.groupOrder || a.object.renderOrder - b.object.renderOrder || 0;
 }
 
-/** An opaque draw whose turn matters, since the depth buffer does not settle it. */
-function skipsDepth({ material }: Draw): boolean {
-  return !material.depthTest || !material.depthWrite || material.blending !== "opaque";
-}
-
 function isPlain(draw: Draw): boolean {
-  return draw.groupOrder === 0 && draw.object.renderOrder === 0 && !skipsDepth(draw);
+  return draw.groupOrder === 0 && draw.object.renderOrder === 0 && !draw.needsItsTurn;
 }
 
 /** In clip space, of the centre of the object's bounding sphere, or of a sprite's origin. */
@@ -39,8 +34,8 @@ function orderOpaque(draws: Draw[], sorts: boolean): number {
     const draw = draws[index];
     if (!isOneOrder && index > 0) {
       const previous = draws[index - 1];
-      if (byRenderOrder(previous, draw) !== 0 || skipsDepth(previous) !== skipsDepth(draw)) order++;
-      else if (skipsDepth(draw) && previous.materialId !== draw.materialId) order++;
+      if (byRenderOrder(previous, draw) !== 0 || previous.needsItsTurn !== draw.needsItsTurn) order++;
+      else if (draw.needsItsTurn && previous.materialId !== draw.materialId) order++;
     }
     draw.placement.node.renderOrder = order;
   }

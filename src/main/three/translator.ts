@@ -160,15 +160,21 @@ export class Translator {
     const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
     const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
     for (const pass of source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS) {
-      const material = this.#materials.get(source, pass, geometry.tangentSense, mirror.source);
+      const { material, needsItsTurn, isWireframe } = this.#materials.get(
+        source,
+        pass,
+        geometry.tangentSense,
+        mirror.source,
+      );
       if (!source.colorWrite) return;
       const draw = mirror.nextDraw(part, material, this.context);
+      draw.needsItsTurn = needsItsTurn;
       draw.groupOrder = groupOrder;
       draw.materialId = (own as THREE.Material & { id: number }).id;
       const isTransparent = own.transparent || (own as THREE.MeshPhysicalMaterial).transmission > 0;
       (isTransparent ? this.#transparent : this.#opaque).push(draw);
       this.#nodes.push(draw.placement.root);
-      countDraw(this.context.info, draw.placement.node);
+      countDraw(this.context.info, draw.placement.node, isWireframe);
     }
   }
 
