@@ -24,7 +24,11 @@ test("the fallback draws on the app's canvas, whose size follows setSize at once
     const { kit } = await load("tests/three/scenes/kit.js");
     const canvas = document.createElement("canvas");
     const renderer = await createRendererWithFallback({ canvas, antialias: true });
-    const cornerOf = () => [...canvas.getContext("2d").getImageData(0, 0, 1, 1).data];
+    const cornerOf = () => {
+      const copy = new OffscreenCanvas(1, 1).getContext("2d");
+      copy.drawImage(canvas, 0, 0);
+      return [...copy.getImageData(0, 0, 1, 1).data];
+    };
     renderer.setPixelRatio(2);
     renderer.setSize(40, 30);
     const sizes = [canvas.width, canvas.height, canvas.style.width];
