@@ -46,6 +46,8 @@ await build({
         minify: true,
         comments: { legal: true, annotation: false, jsdoc: false },
         chunkFileNames: "chunks/[name]-[hash].js",
+        // Every page needs all that core.js imports, and one file compresses better than ten.
+        codeSplitting: { groups: [{ name: "core", test: (id) => id === entry.core }] },
       },
     },
   },
