@@ -1,4 +1,5 @@
-import type { ProgramSource } from "../core/effects/programs.ts";
+import { loadModule, type ProgramSource } from "../core/effects/programs.ts";
+import { loadScript } from "../core/effects/script.ts";
 import { DESK_COUNT, JobBoard, type Membership } from "../core/pipeline/job-board.ts";
 
 /** Between the stages of a frame, a worker stays awake this long, which is about what waking it would take. */
@@ -24,7 +25,9 @@ export class JobLoop {
 
   async install(program: number, source: ProgramSource): Promise<void> {
     const timer = setInterval(() => this.#board.beat(), BEAT_MS);
-    await this.#board.programs.install(program, source).finally(() => clearInterval(timer));
+    const load = (memory: WebAssembly.Memory) =>
+      "url" in source ? loadScript(source.url, memory) : loadModule(source.module, memory);
+    await this.#board.programs.install(program, load).finally(() => clearInterval(timer));
   }
 
   /** Takes jobs, and sleeps when there are none, until the shift ends. A trap in a kernel rejects the call. */

@@ -1,6 +1,5 @@
 // Passes are run by programs: modules of kernels, and users' scripts. Each thread loads those that its pool has needed.
 import { Pass } from "../generated/pass-records.ts";
-import { loadScript } from "./script.ts";
 
 /** It can be posted to a worker. */
 export type ProgramSource = { module: WebAssembly.Module } | { url: string };
@@ -9,12 +8,18 @@ export type ProgramSource = { module: WebAssembly.Module } | { url: string };
 export interface Program {
   id: number;
   source(isShared: boolean): Promise<ProgramSource>;
+  /** Loads it on the calling thread. Each kind brings its own, so that a page bundles only those that it uses. */
+  load(memory: WebAssembly.Memory, isShared: boolean): Promise<RunRows>;
   /** The error for frames that need it, if a thread could not load it. */
   loadFailure(cause: unknown): unknown;
 }
 
 /** Writes the rows from `top` up to `end` of the target of the pass at an address. */
 export type RunRows = (pass: number, top: number, end: number) => void;
+
+export async function loadModule(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<RunRows> {
+  return (await WebAssembly.instantiate(module, { env: { memory } })).exports.runRows as RunRows;
+}
 
 /** One thread's programs. */
 export class Programs {
@@ -25,14 +30,8 @@ export class Programs {
     this.#memory = memory;
   }
 
-  async install(id: number, source: ProgramSource): Promise<void> {
-    const memory = this.#memory;
-    if ("url" in source) this.#loaded.set(id, await loadScript(source.url, memory));
-    else
-      this.#loaded.set(
-        id,
-        (await WebAssembly.instantiate(source.module, { env: { memory } })).exports.runRows as RunRows,
-      );
+  async install(id: number, load: (memory: WebAssembly.Memory) => Promise<RunRows>): Promise<void> {
+    this.#loaded.set(id, await load(this.#memory));
   }
 
   jobCountOf(address: number): number {

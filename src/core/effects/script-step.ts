@@ -7,6 +7,7 @@ import { newId } from "../memory/tracked-array.ts";
 import type { Image, PassList, Step } from "./pass-list.ts";
 import type { Unprojection } from "./pixel.ts";
 import type { Program } from "./programs.ts";
+import { loadScript } from "./script.ts";
 
 /** A script takes about this many times as long for a pixel as a kernel. */
 const SCRIPT_COST = 8;
@@ -22,6 +23,7 @@ function programAt(url: string): Program {
   const program = programs.get(url) ?? {
     id: newId(),
     source: async () => ({ url }),
+    load: (memory: WebAssembly.Memory) => loadScript(url, memory),
     loadFailure: (cause) =>
       new RastileError("effect-failed", `${nameOf(url)} could not be loaded: ${cause}`, { cause }),
   };

@@ -68,11 +68,12 @@ export class Crew {
 
   /** Loads the program on every thread. No frame may be running, since the workers leave the board meanwhile. */
   async install(program: Program): Promise<void> {
-    const source = await program.source(this.#settings.workers > 0);
+    const isShared = this.#settings.workers > 0;
+    const source = await program.source(isShared);
     if (!this.#isAtWork) return;
     const shift = this.board.endShift();
     const outcomes = await Promise.allSettled([
-      this.board.programs.install(program.id, source),
+      this.board.programs.install(program.id, (memory) => program.load(memory, isShared)),
       ...this.#hands.map((hand) => hand.call((loop) => loop.install(program.id, source))),
     ]);
     if (!this.#isAtWork) return;
