@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { deflateSync } from "node:zlib";
+import { zlibAsync } from "@gfx/zopfli";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 import { build } from "vite";
@@ -84,8 +84,8 @@ async function buildModule(name, { entry, pool, records, views }) {
   const binary = assemble(applyPeepholes(output.text, pool));
   // The import is "env", "memory", its kind (2), and then the flags: has a maximum (1), is shared (2).
   const flagsAt = binary.indexOf("\x03env\x06memory\x02\x03", 0, "latin1") + 12;
-  // A server's gzip does badly on base64, so the module is compressed first.
-  const packed = deflateSync(binary, { level: 9 }).toString("base64");
+  // A server's gzip does badly on base64, so the module is compressed first. Zopfli writes 5% less than zlib.
+  const packed = Buffer.from(await zlibAsync(binary, { numiterations: 5 })).toString("base64");
   if (records) write(`src/core/generated/${views}.ts`, output.views);
   write(
     `src/core/generated/${name}.ts`,
