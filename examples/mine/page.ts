@@ -6,6 +6,7 @@ import { download } from "../gallery/files.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices, type Switch } from "../gallery/switches.ts";
 import { Editor } from "./editor.ts";
+import { Effects } from "./effects.ts";
 import { Game, HAZE, SHIP_RADIUS } from "./game.ts";
 import { Hud, type Mode } from "./hud.ts";
 import { digMine } from "./level.ts";
@@ -32,6 +33,7 @@ class MinePage {
   readonly #camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW, near: 0.2, far: 160 });
   readonly #hud = new Hud();
   readonly #controls: FlightControls;
+  readonly #effects: Effects;
   readonly #settings = { headlight: true, ambient: 0.06, fog: "linear", brush: "brick" as (typeof BRUSHES)[number] };
   #switches!: { editing: Switch<boolean>; brush: Switch<(typeof BRUSHES)[number]> };
   #level!: { game: Game; editor: Editor; marker: Mesh };
@@ -48,6 +50,7 @@ class MinePage {
     this.#stage = stage;
     this.#controls = context.own(new FlightControls(this.#ship, stage.canvas, { speed: 20, radius: SHIP_RADIUS }));
     stage.canvas.after(this.#hud.element);
+    this.#effects = new Effects(stage);
     this.#addSwitches();
     this.#listen();
     this.#load(digMine(this.#materials));
@@ -107,6 +110,7 @@ class MinePage {
     const stop = this.#stage.play(automap, (dt) => {
       orbit.update(dt);
       automap.update(orbit.target);
+      this.#effects.update(dt);
     });
     this.#leaveMode = () => {
       stop();
@@ -120,6 +124,7 @@ class MinePage {
     this.#controls.update(dt);
     if (!isEditing) game.update(dt, this.#trigger.isHeld || this.#trigger.wasPulled);
     this.#trigger.wasPulled = false;
+    this.#effects.update(dt);
 
     this.#shake = Math.max(this.#shake - dt / SHAKE_SECONDS, 0);
     const jolt = randomVector().scale(this.#shake * SHAKE_RADIANS);
@@ -165,6 +170,7 @@ class MinePage {
     const actions: Record<Mode, Record<string, () => unknown>> = {
       fly: {
         KeyF: () => (this.#trigger = { isHeld: true, wasPulled: true }),
+        KeyR: () => this.#effects.ping(this.#ship.position),
       },
       edit: {
         KeyC: () => editor.carve(brush),
@@ -194,7 +200,7 @@ class MinePage {
     addSwitch(view, "Culling", renderer.culling, (isOn) => (renderer.culling = isOn));
     addSwitch(view, "Dynamic resolution", false, (isOn) => (renderer.targetFps = isOn ? 60 : null));
 
-    const maps = pane.addFolder({ title: "Maps" });
+    const maps = pane.addFolder({ title: "Maps", expanded: false });
     this.#switches = {
       editing: addSwitch(maps, "Edit mode", false, (isOn) => this.#enter(isOn ? "edit" : "fly")),
       brush: addSwitch(maps, "Brush", settings.brush, (brush) => (settings.brush = brush), choices(BRUSHES)),

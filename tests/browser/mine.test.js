@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
+import { PNG } from "pngjs";
 import { CellGrid } from "rastile";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
-import { eventually, readNumber, waitForFrames } from "./demo-page.js";
+import { times } from "../support/random.js";
+import { eventually, readNumber, toggle, waitForFrames } from "./demo-page.js";
 
 const browser = await startBrowser();
 afterAll(() => browser.close());
@@ -17,15 +19,20 @@ async function openMine() {
 const objectiveOf = (page) => page.locator(".objective").textContent();
 const sectorOf = async (page) => (await page.getByLabel("Sector").textContent()).split(",").map(Number);
 
-/** The share of the canvas's pixels that are lit. */
-const litShare = (page) =>
-  page.locator("canvas.picture").evaluate(async (canvas) => {
-    const bitmap = await createImageBitmap(canvas);
-    const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-    pen.drawImage(bitmap, 0, 0);
-    const { data } = pen.getImageData(0, 0, bitmap.width, bitmap.height);
-    return data.filter((green, at) => at % 4 === 1 && green > 50).length / (data.length / 4);
-  });
+/** The canvas alone, without the panels over it, as `[red, green, blue]` for each pixel. */
+async function pixelsOf(page) {
+  const url = await page.locator("canvas.picture").evaluate((canvas) => canvas.toDataURL());
+  const { data } = PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
+  return times(data.length / 4, (at) => [data[4 * at], data[4 * at + 1], data[4 * at + 2]]);
+}
+
+async function shareOf(page, counts) {
+  const pixels = await pixelsOf(page);
+  return pixels.filter(counts).length / pixels.length;
+}
+
+const litShare = (page) => shareOf(page, ([, green]) => green > 50);
+const countColors = async (page) => new Set((await pixelsOf(page)).map(String)).size;
 
 test("one flies up to the door, shoots it open, flies through, and opens the map", async () => {
   const page = await openMine();
@@ -48,7 +55,24 @@ test("one flies up to the door, shoots it open, flies through, and opens the map
   await eventually(() => litShare(page)).toSatisfy((share) => share > 0.005 && share < 0.2);
   await page.keyboard.press("m");
   await eventually(() => readNumber(page, "Triangles")).toBeGreaterThan(100);
+  expect(page.errors).toEqual([]);
+});
 
+test("a switch turns an effect on, and the sonar, an effect of the demo's own, lights the walls", async () => {
+  const page = await openMine();
+  await toggle(page, "Retro");
+  await eventually(() => countColors(page)).toBeLessThanOrEqual(6 ** 3);
+  await toggle(page, "Retro");
+  await eventually(() => countColors(page)).toBeGreaterThan(6 ** 3);
+
+  // The shell is gone within a second, so it is sent out again for each look.
+  const greenShare = () => shareOf(page, ([red, green]) => green > 120 && green > 1.8 * red);
+  expect(await greenShare()).toBeLessThan(0.001);
+  let looks = 0;
+  await eventually(async () => {
+    if (looks++ % 8 === 0) await page.keyboard.press("r");
+    return greenShare();
+  }).toBeGreaterThan(0.005);
   expect(page.errors).toEqual([]);
 });
 
@@ -65,6 +89,7 @@ test("edit mode carves, fills and retextures, and a saved map opens again while 
   await press("c", "Cell 23, 7, 51: brick");
   await press("t", "Cell 23, 7, 51: plating");
 
+  await page.getByText("Maps", { exact: true }).click();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save map").click()]);
   const saved = await readFile(await download.path());
   const grid = CellGrid.fromBytes(saved);
