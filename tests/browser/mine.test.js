@@ -26,12 +26,11 @@ async function pixelsOf(page) {
   return times(data.length / 4, (at) => [data[4 * at], data[4 * at + 1], data[4 * at + 2]]);
 }
 
-async function shareOf(page, counts) {
+async function litShare(page) {
   const pixels = await pixelsOf(page);
-  return pixels.filter(counts).length / pixels.length;
+  return pixels.filter(([, green]) => green > 50).length / pixels.length;
 }
 
-const litShare = (page) => shareOf(page, ([, green]) => green > 50);
 const countColors = async (page) => new Set((await pixelsOf(page)).map(String)).size;
 
 test("one flies up to the door, shoots it open, flies through, and opens the map", async () => {
@@ -65,14 +64,22 @@ test("a switch turns an effect on, and the sonar, an effect of the demo's own, l
   await toggle(page, "Retro");
   await eventually(() => countColors(page)).toBeGreaterThan(6 ** 3);
 
-  // The shell is gone within a second, so it is sent out again for each look.
-  const greenShare = () => shareOf(page, ([red, green]) => green > 120 && green > 1.8 * red);
-  expect(await greenShare()).toBeLessThan(0.001);
-  let looks = 0;
-  await eventually(async () => {
-    if (looks++ % 8 === 0) await page.keyboard.press("r");
-    return greenShare();
-  }).toBeGreaterThan(0.005);
+  // The shell passes within a few frames, so each one is looked at as it is presented.
+  await page.evaluate(() => {
+    const { prototype } = OffscreenCanvasRenderingContext2D;
+    const { putImageData } = prototype;
+    globalThis.greenShares = [];
+    prototype.putImageData = function (image, ...place) {
+      const greens = image.data.filter((green, at, data) => at % 4 === 1 && green > data[at - 1] + 90);
+      greenShares.push(greens.length / (image.width * image.height));
+      putImageData.call(this, image, ...place);
+    };
+  });
+  const greenest = () => page.evaluate(() => Math.max(...greenShares));
+  await eventually(greenest).toBeGreaterThanOrEqual(0);
+  expect(await greenest()).toBeLessThan(0.001);
+  await page.keyboard.press("r");
+  await eventually(greenest).toBeGreaterThan(0.005);
   expect(page.errors).toEqual([]);
 });
 
