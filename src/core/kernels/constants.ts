@@ -18,9 +18,6 @@ export const MESHLET_SIZE = 1 << MESHLET_SHIFT;
 /** Pixel ids are 31 bits: a meshlet's slot in the frame, and a primitive within the meshlet. */
 export const MAX_SLOTS = 1 << (31 - MESHLET_SHIFT);
 
-/** In place of a stamp's id, if its pixels have several. */
-export const MIXED_STAMP = -1;
-
 /** A look is a material that shading reads for each pixel. A program has its number above this many feature bits. */
 export const LOOK_SHIFT = 16;
 export const MAX_LOOKS = 1 << (32 - LOOK_SHIFT);

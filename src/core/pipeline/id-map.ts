@@ -1,5 +1,5 @@
 import { Candidate, CullResult } from "../generated/records.ts";
-import { MESHLET_SHIFT, MIXED_STAMP, TILE_SIZE } from "../kernels/constants.ts";
+import { MESHLET_SHIFT, TILE_SIZE } from "../kernels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { tileCountOf } from "./picture.ts";
@@ -81,7 +81,7 @@ export class IdMap {
     const [column, row] = [x, y].map((pixel) => Math.floor((pixel % TILE_SIZE) / STAMP_SIZE));
     const stamp = (tile * STAMPS_ACROSS + row) * STAMPS_ACROSS + column;
     const id = view.getInt32(this.fields.stampIds + 4 * stamp, true);
-    const pixel = stamp * STAMP_PIXELS + (y % STAMP_SIZE) * STAMP_SIZE + (x % STAMP_SIZE);
-    return id === MIXED_STAMP ? view.getInt32(this.fields.pixelIds + 4 * pixel, true) : id;
+    const pixel = ~id * STAMP_PIXELS + (y % STAMP_SIZE) * STAMP_SIZE + (x % STAMP_SIZE);
+    return id < 0 ? view.getInt32(this.fields.pixelIds + 4 * pixel, true) : id;
   }
 }

@@ -1,5 +1,5 @@
 // The ids that a frame keeps for picking: one word for each stamp, and the sixteen of a stamp only if they differ.
-import { MIXED_STAMP } from "../constants";
+// Those lie side by side, so that writing them streams, and the stamp's word is then the complement of their place.
 import { setVector, setWord } from "../support/arrays";
 import { frame } from "../support/context";
 import { splatInt } from "../support/simd";
@@ -16,9 +16,15 @@ import {
   tileNumber,
 } from "./buffers";
 
+let nextPlace = 0;
+
 // @inline
 export function stampNumber(x: i32, y: i32): i32 {
   return (tileNumber * STAMPS_ACROSS + (y >> STAMP_SHIFT)) * STAMPS_ACROSS + (x >> STAMP_SHIFT);
+}
+
+export function beginIds(): void {
+  nextPlace = stampNumber(0, firstRow);
 }
 
 // @inline
@@ -28,8 +34,8 @@ export function keepUniformId(stamp: i32, id: i32): void {
 
 // @inline
 export function keepMixedIds(stamp: i32, pixel: usize): void {
-  setWord(frame.stampIds, stamp, MIXED_STAMP);
-  const ids = frame.pixelIds + usize(stamp) * 64;
+  setWord(frame.stampIds, stamp, ~nextPlace);
+  const ids = frame.pixelIds + usize(nextPlace++) * 64;
   // @unroll
   for (let down = 0; down < 4; down++) {
     setVector(ids, down, v128.load(pixel + down * PITCH, IDS));

@@ -10,7 +10,7 @@ import { frame, reserve } from "../support/context";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "./buffers";
 import { countDots, drawDots, hidePainted, showPainted } from "./dots";
 import { clearHorizon, HORIZON_BYTES, horizon, horizonOfTile, refreshHorizon } from "./horizon";
-import { keepAllIds, keepNoIds } from "./ids";
+import { beginIds, keepAllIds, keepNoIds } from "./ids";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./picture";
 import { beginRaster, drawOrdered, drawRuns } from "./raster";
 import { sortRegion } from "./sort";
@@ -37,6 +37,7 @@ function drawRegion(region: Region): void {
   }
   drawVisibility(region);
   listLamps();
+  beginIds();
   if (hasDots) {
     drawDots(region.tile);
     keepAllIds();
