@@ -151,6 +151,11 @@ export function beginRaster(): void {
   stampsSinceRefresh = 0;
 }
 
+/** For what is drawn by other means, so that the horizon keeps up with it. */
+export function noteStamps(count: i32): void {
+  stampsSinceRefresh += count;
+}
+
 /** For up to 64 triangles that are made in the tile. */
 export function drawTriangles(triangles: usize, count: i32, pass: Pass): void {
   for (let index = 0; index < count; index++) setWord(queue, index, i32(addressOf(at<Triangle>(triangles, index))));
@@ -166,7 +171,7 @@ export function drawRuns(runs: usize, runCount: i32, pass: Pass): void {
     if (run.count === 0) {
       drawQueue(count, pass);
       count = 0;
-      drawBrick(run.triangles, pass);
+      drawBrick(run.triangles, run.nearest, pass);
     }
     for (let index = 0; index < i32(run.count); index++) {
       setWord(queue, count++, i32(addressOf(at<Triangle>(run.triangles, index))));

@@ -34,7 +34,7 @@ import { BinnedBrick } from "./draw";
 import { Brick, brickAt, firstFaceOf } from "./faces";
 import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
 import { ChunkMesh } from "./records";
-import { selected, selectFaces, sidesFacing } from "./select";
+import { DRAWS_NOTHING, selected, selectFaces, sidesFacing } from "./select";
 import { ChunkItem, chunk, enterChunk, enterWorld, keepChunk, voxelsOf } from "./view";
 
 /** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
@@ -130,7 +130,7 @@ function binWhole(kept: ChunkItem, brick: Brick, tiles: v128): void {
 }
 
 function binFaces(brick: Brick): void {
-  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(frame.width - 1), f32(frame.height - 1)));
+  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(frame.width - 1), f32(frame.height - 1)), DRAWS_NOTHING);
   for (let done = 0; done < count; done += FACES_PER_TURN) {
     const overlaps = brick.coat !== Coat.Blended;
     lane.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACES_PER_TURN), overlaps);

@@ -9,7 +9,7 @@ import { lastColumn, tileX, tileY } from "../tiles/buffers";
 import { drawTriangles } from "../tiles/raster";
 import { Brick } from "./faces";
 import { FACES_PER_TURN, writeTriangles } from "./outline";
-import { selected, selectFaces } from "./select";
+import { DRAWS_NOTHING, selected, selectFaces } from "./select";
 import { ChunkItem } from "./view";
 
 /** What a run without triangles points at. */
@@ -21,11 +21,11 @@ export class BinnedBrick {
 
 const triangles = reserve(2 * FACES_PER_TURN * bytesOf<Triangle>());
 
-export function drawBrick(address: usize, pass: Pass): void {
+export function drawBrick(address: usize, nearest: i32, pass: Pass): void {
   const binned = changetype<BinnedBrick>(address);
   // All of the tile's rows count, so that cutting it into bands changes no pixel.
   const limits = toFloats(i32x4(tileX, tileY, tileX + lastColumn, tileY + TILE_SIZE - 1));
-  const count = selectFaces(binned.chunk, binned.brick, limits);
+  const count = selectFaces(binned.chunk, binned.brick, limits, pass === Pass.Opaque ? nearest : DRAWS_NOTHING);
   for (let done = 0; done < count; done += FACES_PER_TURN) {
     const turn = min(count - done, FACES_PER_TURN);
     writeTriangles(binned.chunk, selected + 4 * done, turn, changetype<Triangle>(triangles));

@@ -1,13 +1,14 @@
 // Which faces of a brick may cover a pixel of a rectangle. Whole sides go first, and then faces, four at a time.
 import { SUBPIXELS } from "../constants";
 import { Item } from "../geometry/item";
-import { addressOf, setWord, vectorAt } from "../support/arrays";
+import { addressOf, setWord, vectorAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
   allW,
   allX,
   allY,
   allZ,
+  first,
   greater,
   lesser,
   minus,
@@ -19,15 +20,22 @@ import {
   times,
   toFloats,
 } from "../support/simd";
+import { noteStamps } from "../tiles/raster";
 import { BRICK_SIZE } from "./constants";
-import { Brick, faceAt, firstFaceOf, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
-import { ChunkItem } from "./view";
+import { Brick, faceAt, firstFaceOf, isUpright, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
+import { coversPixel, DEPTH, drawSpeck, SLACK, Slope, SPECK_BYTES, Speck, setBox, setEdge, slopeOf } from "./specks";
+import { ChunkItem, WorldView } from "./view";
 
 /** The numbers of the faces that were selected. */
 export const selected: usize = reserve(4 * (SIDE_COUNT * BRICK_SIZE * BRICK_SIZE * BRICK_SIZE + 4));
+let selectedCount = 0;
 
-/** In pixels. It is more than rounding moves a corner. */
-const SLACK: f32 = 2.0 / f32(SUBPIXELS);
+/** A face is a speck if the width and the height of its box add up to fewer pixels than this. */
+const SPECK_GIRTH: f32 = 48;
+const SPECKS_PER_TURN = 64;
+const speckRecords = reserve((SPECKS_PER_TURN / 4) * SPECK_BYTES);
+/** The address of each one's lane. */
+const specks = reserve(4 * (SPECKS_PER_TURN + 1));
 
 /** A bit for each side of which the brick may have a face that is turned to the eye. */
 export function sidesFacing(chunk: ChunkItem, brick: Brick): i32 {
@@ -58,15 +66,51 @@ function coordinates(words: v128, pivot: v128): v128 {
   return minus(toFloats(v128.and(words, splatInt(0xff))), pivot);
 }
 
-/** All ones where a pixel from `first` to `last` lies between the four values. */
 // @inline
-function holdsPixel(a: v128, b: v128, c: v128, d: v128, first: v128, last: v128): v128 {
-  const low = minus(lesser(lesser(a, b), lesser(c, d)), splat(SLACK));
-  const high = plus(greater(greater(a, b), greater(c, d)), splat(SLACK));
-  return f32x4.le(f32x4.ceil(greater(first, low)), lesser(last, high));
+function atCorner(base: v128, perU: v128, u: v128, perV: v128, v: v128): v128 {
+  return mulAdd(perV, v, mulAdd(perU, u, base));
 }
 
-function selectOfSide(chunk: ChunkItem, brick: Brick, side: i32, limits: v128, count: i32): i32 {
+// @inline
+function least(a: v128, b: v128, c: v128, d: v128): v128 {
+  return minus(lesser(lesser(a, b), lesser(c, d)), splat(SLACK));
+}
+
+// @inline
+function most(a: v128, b: v128, c: v128, d: v128): v128 {
+  return plus(greater(greater(a, b), greater(c, d)), splat(SLACK));
+}
+
+/** Appends the four values for which `lanes` has a bit to a list of words, with no branch. Returns its new length. */
+// @inline
+function appendLanes(list: usize, count: i32, lanes: i32, value: i32, step: i32): i32 {
+  // @unroll
+  for (let lane = 0; lane < 4; lane++) {
+    setWord(list, count, value + lane * step);
+    count += (lanes >> lane) & 1;
+  }
+  return count;
+}
+
+/** A pixel's ray meets the plane `level` at the depth (level * w - along) / (eye's along - level * eye's w). */
+// @inline
+function depthTerm(column: usize, axis: i32, level: v128, scale: v128): v128 {
+  return times(minus(times(level, laneAt(column, 3)), laneAt(column, axis)), scale);
+}
+
+// @inline
+function setDepth(depth: Slope, view: usize, axis: i32, level: v128, left: v128, top: v128): void {
+  const scale = over(splat(-1), depthTerm(view + offsetof<WorldView>("perDepth"), axis, level, splat(1)));
+  const perX = depthTerm(view + offsetof<WorldView>("perColumn"), axis, level, scale);
+  const perY = depthTerm(view + offsetof<WorldView>("perRow"), axis, level, scale);
+  const atOrigin = depthTerm(view + offsetof<WorldView>("origin"), axis, level, scale);
+  depth.atFirst = mulAdd(perX, left, mulAdd(perY, top, atOrigin));
+  depth.perX = perX;
+  depth.perY = perY;
+}
+
+/** Sorts the faces from `face` up to `end`, all of one side, into `selected` and `specks`. Returns how many specks. */
+function sortOut(chunk: ChunkItem, side: i32, face: i32, end: i32, limits: v128): i32 {
   const perU = columnOf(chunk, uAxisOf(side));
   const perV = columnOf(chunk, vAxisOf(side));
   const perLevel = columnOf(chunk, side >> 1);
@@ -78,63 +122,105 @@ function selectOfSide(chunk: ChunkItem, brick: Brick, side: i32, limits: v128, c
   const outward = splat(side & 1 ? 1 : -1);
   const eyeLevel = times(laneAt(addressOf(chunk) + offsetof<ChunkItem>("eye"), side >> 1), outward);
   const eyeW = times(allW(chunk.eye), outward);
+  // Starting from the other end of u turns the corners a, b, c and d clockwise.
+  const startShift = isUpright(side) === chunk.isMirrored ? 0 : 16;
   const faces = chunk.faces;
-  const list = selected;
-  for (let face = firstFaceOf(brick, side), end = firstFaceOf(brick, side + 1); face < end; face += 4) {
+  let speck = changetype<Speck>(speckRecords);
+  let speckCount = 0;
+  for (; face < end; face += 4) {
     const firstTwo = v128.load(addressOf(faceAt(faces, face)));
     const lastTwo = v128.load(addressOf(faceAt(faces, face + 2)));
     const edges = v128.shuffle<f32>(firstTwo, lastTwo, 0, 2, 4, 6);
     const level = coordinates(v128.shuffle<f32>(firstTwo, lastTwo, 1, 3, 5, 7), pivotLevel);
-    const left = coordinates(edges, pivotU);
-    const bottom = coordinates(i32x4.shr_u(edges, 8), pivotV);
-    const right = coordinates(i32x4.shr_u(edges, 16), pivotU);
-    const top = coordinates(i32x4.shr_u(edges, 24), pivotV);
+    const startU = coordinates(i32x4.shr_u(edges, startShift), pivotU);
+    const startV = coordinates(i32x4.shr_u(edges, 8), pivotV);
+    const endU = coordinates(i32x4.shr_u(edges, 16 - startShift), pivotU);
+    const endV = coordinates(i32x4.shr_u(edges, 24), pivotV);
 
     let base = mulAdd(allW(perLevel), level, allW(origin));
-    let atLeft = mulAdd(allW(perU), left, base);
-    let atRight = mulAdd(allW(perU), right, base);
-    let toBottom = times(allW(perV), bottom);
-    let toTop = times(allW(perV), top);
-    const a = over(splat(1), plus(atLeft, toBottom));
-    const b = over(splat(1), plus(atRight, toBottom));
-    const c = over(splat(1), plus(atRight, toTop));
-    const d = over(splat(1), plus(atLeft, toTop));
+    const a = over(splat(1), atCorner(base, allW(perU), startU, allW(perV), startV));
+    const b = over(splat(1), atCorner(base, allW(perU), endU, allW(perV), startV));
+    const c = over(splat(1), atCorner(base, allW(perU), endU, allW(perV), endV));
+    const d = over(splat(1), atCorner(base, allW(perU), startU, allW(perV), endV));
+    const someBehind = i32x4.bitmask(v128.or(v128.or(a, b), v128.or(c, d)));
+    const allBehind = i32x4.bitmask(v128.and(v128.and(a, b), v128.and(c, d)));
+    const facing = i32x4.bitmask(f32x4.gt(eyeLevel, times(level, eyeW))) & ~allBehind & ((1 << min(end - face, 4)) - 1);
+
+    base = mulAdd(allX(perLevel), level, allX(origin));
+    let ax = times(atCorner(base, allX(perU), startU, allX(perV), startV), a);
+    let bx = times(atCorner(base, allX(perU), endU, allX(perV), startV), b);
+    let cx = times(atCorner(base, allX(perU), endU, allX(perV), endV), c);
+    let dx = times(atCorner(base, allX(perU), startU, allX(perV), endV), d);
+    const width = minus(most(ax, bx, cx, dx), least(ax, bx, cx, dx));
+    const left = f32x4.ceil(greater(allX(limits), least(ax, bx, cx, dx)));
+    const right = f32x4.floor(lesser(allZ(limits), most(ax, bx, cx, dx)));
+
+    base = mulAdd(allY(perLevel), level, allY(origin));
+    let ay = times(atCorner(base, allY(perU), startU, allY(perV), startV), a);
+    let by = times(atCorner(base, allY(perU), endU, allY(perV), startV), b);
+    let cy = times(atCorner(base, allY(perU), endU, allY(perV), endV), c);
+    let dy = times(atCorner(base, allY(perU), startU, allY(perV), endV), d);
+    const height = minus(most(ay, by, cy, dy), least(ay, by, cy, dy));
+    const top = f32x4.ceil(greater(allY(limits), least(ay, by, cy, dy)));
+    const bottom = f32x4.floor(lesser(allW(limits), most(ay, by, cy, dy)));
+
     // A face that reaches behind the eye has no box on the screen. It is left to clipping.
-    let wanted = v128.andnot(v128.or(v128.or(a, b), v128.or(c, d)), v128.and(v128.and(a, b), v128.and(c, d)));
-    let holds = v128.not(a);
-    // @unroll
-    for (let axis = 0; axis < 2; axis++) {
-      base = mulAdd(axis ? allY(perLevel) : allX(perLevel), level, axis ? allY(origin) : allX(origin));
-      atLeft = mulAdd(axis ? allY(perU) : allX(perU), left, base);
-      atRight = mulAdd(axis ? allY(perU) : allX(perU), right, base);
-      toBottom = times(axis ? allY(perV) : allX(perV), bottom);
-      toTop = times(axis ? allY(perV) : allX(perV), top);
-      const between = holdsPixel(
-        times(plus(atLeft, toBottom), a),
-        times(plus(atRight, toBottom), b),
-        times(plus(atRight, toTop), c),
-        times(plus(atLeft, toTop), d),
-        axis ? allY(limits) : allX(limits),
-        axis ? allW(limits) : allZ(limits),
-      );
-      holds = v128.and(holds, between);
-    }
-    wanted = v128.and(v128.or(wanted, holds), f32x4.gt(eyeLevel, times(level, eyeW)));
-    const bits = i32x4.bitmask(wanted) & ((1 << min(end - face, 4)) - 1);
-    // @unroll
-    for (let lane = 0; lane < 4; lane++) {
-      setWord(list, count, face + lane);
-      count += (bits >> lane) & 1;
-    }
+    const wanted = facing & (someBehind | i32x4.bitmask(v128.and(f32x4.le(left, right), f32x4.le(top, bottom))));
+    if (wanted === 0) continue;
+    const small = wanted & ~someBehind & i32x4.bitmask(f32x4.lt(plus(width, height), splat(SPECK_GIRTH)));
+    if (wanted !== small) selectedCount = appendLanes(selected, selectedCount, wanted ^ small, face, 1);
+    speckCount = appendLanes(specks, speckCount, small, i32(addressOf(speck)), 4);
+    speck.number = i32x4.add(splatInt(face), i32x4(0, 1, 2, 3));
+    setBox(speck, left, top, right, bottom);
+    ax = minus(ax, left);
+    bx = minus(bx, left);
+    cx = minus(cx, left);
+    dx = minus(dx, left);
+    ay = minus(ay, top);
+    by = minus(by, top);
+    cy = minus(cy, top);
+    dy = minus(dy, top);
+    setEdge(slopeOf(speck, 0), ax, ay, bx, by);
+    setEdge(slopeOf(speck, 1), bx, by, cx, cy);
+    setEdge(slopeOf(speck, 2), cx, cy, dx, dy);
+    setEdge(slopeOf(speck, 3), dx, dy, ax, ay);
+    setDepth(slopeOf(speck, DEPTH), addressOf(chunk.view), side >> 1, level, left, top);
+    speck = changetype<Speck>(addressOf(speck) + SPECK_BYTES);
   }
-  return count;
+  return speckCount;
 }
 
-/** `limits` are the left, top, right and bottom pixel, as floats. Returns how many faces it selected. */
-export function selectFaces(chunk: ChunkItem, brick: Brick, limits: v128): i32 {
-  let count = 0;
-  for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
-    count = selectOfSide(chunk, brick, ctz(sides), limits, count);
+function selectCovering(count: i32): void {
+  for (let index = 0; index < count; index++) {
+    const speck = changetype<Speck>(wordAt(specks, index));
+    setWord(selected, selectedCount, first(speck.number));
+    selectedCount += i32(coversPixel(speck));
   }
-  return count;
+}
+
+function drawSpecks(count: i32, firstId: i32, nearest: i32): void {
+  for (let index = 0; index < count; index++) {
+    drawSpeck(changetype<Speck>(wordAt(specks, index)), firstId, splatInt(nearest));
+  }
+  noteStamps(count);
+}
+
+/** In place of a brick's nearest depth, it has specks selected like other faces. */
+export const DRAWS_NOTHING = i32.MIN_VALUE;
+
+/**
+ * `limits` are the left, top, right and bottom pixel, as floats. Specks are drawn into the tile at once, no nearer than
+ * `nearest`. Returns how many faces it selected.
+ */
+export function selectFaces(chunk: ChunkItem, brick: Brick, limits: v128, nearest: i32): i32 {
+  selectedCount = 0;
+  for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
+    const side = ctz(sides);
+    for (let face = firstFaceOf(brick, side), end = firstFaceOf(brick, side + 1); face < end; face += SPECKS_PER_TURN) {
+      const count = sortOut(chunk, side, face, min(face + SPECKS_PER_TURN, end), limits);
+      if (nearest === DRAWS_NOTHING) selectCovering(count);
+      else drawSpecks(count, chunk.firstId, nearest);
+    }
+  }
+  return selectedCount;
 }
