@@ -38,7 +38,8 @@ export const browserPlatform: Platform = {
 
   startWorker({ onMessage, onError }, url) {
     if (url === undefined) blobUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-    const worker = new Worker(url ?? (blobUrl as string), { name: "rastile" });
+    // The script runs as either type, but Vite's dev server adds an `import` to the file.
+    const worker = new Worker(url ?? (blobUrl as string), { name: "rastile", type: url ? "module" : "classic" });
     worker.addEventListener("message", onMessage);
     worker.addEventListener("error", (event) => {
       // The pool deals with it, so it is not also the page's uncaught error.
