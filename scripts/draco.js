@@ -14,6 +14,7 @@ function replaceOnce(text, pattern, replacement) {
 const REMOVALS = [
   ['require("node:fs")', "null"],
   ["__dirname", '""'],
+  [/typeof __filename!="undefined"\?\w+=__filename:/, ""],
   [/typeof exports==="object".*/s, ""],
 ];
 
