@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { eventually } from "../browser/demo-page.js";
-import { countColors, screenshot } from "../browser/screenshots.js";
 import { startNginx } from "../support/nginx.js";
 import { draw, OPTIONS } from "./app/src/cube.js";
 import { effectsWith } from "./app/src/pages/effects.js";
@@ -17,11 +16,11 @@ import {
   addToHead,
   CUBE,
   expectThreads,
+  expectViewer,
   folderForTest,
   INSTALLED,
   ISOLATED,
   openerForFile,
-  outcomeOf,
   pictureFrom,
   plainSite,
   serve,
@@ -40,16 +39,6 @@ const PICTURES = {
   effects: await pictureFrom(await draw({ workers: 0, effects: effectsWith() })),
   three: await pictureFrom(await drawWithThree({ workers: 0 })),
 };
-
-async function expectViewer(url) {
-  const page = await open("about:blank", { viewport: { width: 240, height: 180 } });
-  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
-  await page.goto(`${url}?viewer`);
-  expect(await outcomeOf(page)).toBe(1);
-  await eventually(async () => countColors(await screenshot(page.locator("canvas")))).toBeGreaterThan(50);
-  expect(page.workers()).toHaveLength(1);
-  expect([...page.errors, ...page.warnings]).toEqual([]);
-}
 
 /** Each builds the app in a folder, if it needs to, and serves it. */
 const SET_UPS = {
@@ -87,7 +76,7 @@ describe.each(Object.keys(SET_UPS))("with %s", (setUp) => {
     });
   }
 
-  test("the viewer", () => expectViewer(server.url));
+  test("the viewer", () => expectViewer(open, `${server.url}?viewer`));
 
   test("React in StrictMode, which leaves no worker behind", async () => {
     const page = await open(`${server.url}?react`);
@@ -117,7 +106,7 @@ describe("with no bundler", () => {
     const url = await serve(await plainSite({ library }), ISOLATED);
     await expectThreads(await open(`${url}?loaders`), PICTURES.loaders);
     await expectThreads(await open(`${url}?effects`), PICTURES.effects);
-    await expectViewer(url);
+    await expectViewer(open, `${url}?viewer`);
   });
 });
 

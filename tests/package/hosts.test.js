@@ -7,6 +7,7 @@ import { OPTIONS } from "./app/src/cube.js";
 import {
   expectOnScreen,
   expectThreads,
+  expectViewer,
   folderForTest,
   ISOLATED,
   openerForFile,
@@ -114,16 +115,19 @@ describe("assets from another site", () => {
 describe("under a strict Content Security Policy", () => {
   const STRICT = recipe("csp");
 
-  async function openUnder(policy, name) {
-    const rules = `${ISOLATED} add_header Content-Security-Policy "${policy}";`;
-    return open(`${await serve(await plainSite(), rules)}?${name}`);
-  }
+  const serveUnder = async (policy) =>
+    serve(await plainSite(), `${ISOLATED} add_header Content-Security-Policy "${policy}";`);
+  const openUnder = async (policy, name) => open(`${await serveUnder(policy)}?${name}`);
 
   test("workerUrl gives threads, and breaks no rule", async () => {
     const page = await openUnder(STRICT, "worker-url");
     await expectThreads(page);
     expect(page.workers().map((worker) => new URL(worker.url()).protocol)).toEqual(["http:", "http:"]);
     expect(await threadSupportIn(page, { workerUrl: "/rastile/dist/worker.js" })).toEqual({ available: true });
+  });
+
+  test("so does the viewer's worker-url, for a Draco model", async () => {
+    await expectViewer(open, `${await serveUnder(`${STRICT}; connect-src 'self'`)}?viewer#/rastile/dist/worker.js`);
   });
 
   test("without workerUrl it draws on one thread, and names that option", async () => {

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { cp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, expect, inject, onTestFinished, vi } from "vitest";
-import { screenshot } from "../browser/screenshots.js";
+import { eventually } from "../browser/demo-page.js";
+import { countColors, screenshot } from "../browser/screenshots.js";
 import { openPage } from "../support/browser.js";
 import { launchChromium } from "../support/chromium.js";
 import { startNginx } from "../support/nginx.js";
@@ -100,5 +101,16 @@ export async function expectThreads(page, picture = CUBE) {
   const workers = (await outcomeOf(page)) ?? page.workers().length;
   expect(workers, [...page.errors, ...page.warnings].join("\n")).toBe(OPTIONS.workers);
   await expectOnScreen(page, picture);
+  expect([...page.errors, ...page.warnings]).toEqual([]);
+}
+
+/** The viewer's page shows its model, with the one worker of a two-core machine. */
+export async function expectViewer(open, url) {
+  const page = await open("about:blank", { viewport: { width: 240, height: 180 } });
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
+  await page.goto(url);
+  expect(await outcomeOf(page)).toBe(1);
+  await eventually(async () => countColors(await screenshot(page.locator("canvas")))).toBeGreaterThan(50);
+  expect(page.workers()).toHaveLength(1);
   expect([...page.errors, ...page.warnings]).toEqual([]);
 }

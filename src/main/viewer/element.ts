@@ -219,7 +219,8 @@ export class RastileViewer extends Base {
 
   /** All viewers ask for the same settings, and so share one pool. */
   #startRenderer(): Promise<Renderer> {
-    this.#renderer ??= createRenderer({ canvas: this.#chrome.canvas }).catch((error) => {
+    const workerUrl = this.getAttribute("worker-url") || undefined;
+    this.#renderer ??= createRenderer({ canvas: this.#chrome.canvas, workerUrl }).catch((error) => {
       this.#renderer = undefined;
       throw error;
     });
