@@ -127,7 +127,8 @@ export class Pool {
       if (this.#runJob()) continue;
       // Sleeping through the workers' last jobs of a stage is quicker than being called back, where it is allowed.
       const mayDoze = this.settings.platform.mayBlock && this.#running[0]?.order.raster === "shared";
-      if (!(mayDoze && board.sleep(signal, Math.min(timeLeft, 1))) && board.leave(signal)) return;
+      if (mayDoze && board.sleep(signal, Math.min(timeLeft, 1))) continue;
+      if (board.leave(signal)) return;
     }
     if (!this.#preparation) this.#crew?.keepAlive(false);
   }
