@@ -1,16 +1,17 @@
 // The packed package draws with threads in apps that configure nothing for it.
-import { cp, rm, symlink, writeFile } from "node:fs/promises";
+import { cp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { eventually } from "../browser/demo-page.js";
+import { drawEngineScenes } from "../browser/engine-scenes.js";
 import { startNginx } from "../support/nginx.js";
 import { draw, OPTIONS } from "./app/src/cube.js";
 import { effectsWith } from "./app/src/pages/effects.js";
 import { loadPair } from "./app/src/pages/loaders.js";
 import { drawWithThree } from "./app/src/pages/three.js";
 import { startVite, viteBuild, webpackBuild } from "./bundlers.js";
-import { BUILD_TIMEOUT_MS, makeFolder } from "./install.js";
+import { BUILD_TIMEOUT_MS, makeFolder, PROJECT } from "./install.js";
 import {
   APP,
   addToHead,
@@ -88,6 +89,28 @@ describe.each(Object.keys(SET_UPS))("with %s", (setUp) => {
     expect(page.errors).toEqual([]);
   });
 });
+
+// Its minifier has miscompiled a plain condition in the pool, and one cube reaches little of the code.
+test(
+  "minified by webpack, it draws materials, shadows, voxels, cells and effects as Node does",
+  async () => {
+    const site = await folderForTest();
+    const settings = {
+      mode: "production",
+      entry: join(PROJECT, "tests/browser/engine-scenes.js"),
+      output: { library: "scenes" },
+      resolve: { modules: [join(APP, "node_modules")] },
+    };
+    expect(await webpackBuild(site, settings)).toBe("");
+    const page = await open(await serve(site, ISOLATED));
+    const glb = [...(await readFile(models[0]))];
+    const pictures = await page.evaluate((inputs) => scenes.drawEngineScenes(...inputs), [OPTIONS.workers, glb]);
+    const expected = await drawEngineScenes(0, glb);
+    expect(Object.keys(expected).filter((name) => pictures[name].base64 !== expected[name].base64)).toEqual([]);
+    expect([...page.errors, ...page.warnings]).toEqual([]);
+  },
+  BUILD_TIMEOUT_MS,
+);
 
 describe("with no bundler", () => {
   test.each(["mesh", "own-worker"])("the page %s needs no import map", async (name) => {

@@ -34,7 +34,7 @@ export async function startVite(...command) {
 /** Builds the app with webpack's defaults and `settings`, and writes a page for it. Gives the errors and warnings. */
 export async function webpackBuild(outDir, settings) {
   // Its hints are about the sizes of three and React.
-  const config = { ...settings, context: APP, output: { path: outDir }, performance: false };
+  const config = { ...settings, context: APP, output: { ...settings.output, path: outDir }, performance: false };
   const script = `require("webpack")(${JSON.stringify(config)}, (error, stats) => {
     console.log(error ?? stats.toString({ all: false, errors: true, warnings: true }));
   })`;
