@@ -1,9 +1,8 @@
 // Each decoder is imported when its first image comes.
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { inflate } from "node:zlib";
 import type { EncodedImage } from "../../../core/formats/image/containers.ts";
+import { runCodec } from "./codecs.ts";
 
 const DECODERS = { png: decodePng, jpeg: decodeJpeg, webp: decodeWebp };
 
@@ -64,38 +63,4 @@ async function decodeCmykJpeg({ width, height, pieces }: EncodedImage): Promise<
 async function decodeWebp({ pieces }: EncodedImage): Promise<Uint8Array> {
   const { default: createCodec } = await import("@jsquash/webp/codec/dec/webp_dec.js");
   return runCodec(createCodec, "@jsquash/webp/codec/dec/webp_dec.wasm", (codec) => codec.decode(pieces[0].slice()));
-}
-
-interface Codec {
-  decode(bytes: Uint8Array, appliesOrientation?: boolean): ImageData | null;
-}
-
-const compiled = new Map<string, Promise<WebAssembly.Module>>();
-
-/** Each image has a new instance, since WebAssembly memory never shrinks and a damaged file may leave it unsound. */
-async function runCodec(
-  createCodec: (options: object) => Promise<Codec>,
-  wasmFile: string,
-  decode: (codec: Codec) => ImageData | null,
-): Promise<Uint8Array> {
-  // Left to itself it would fetch its module, and Node's fetch reads no files.
-  const path = createRequire(import.meta.url).resolve(wasmFile);
-  if (!compiled.has(path)) compiled.set(path, readFile(path).then(WebAssembly.compile));
-  const module = (await compiled.get(path)) as WebAssembly.Module;
-  let complaint = "";
-  const codec = await createCodec({
-    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
-      WebAssembly.instantiate(module, imports).then(receive),
-    printErr(text: string) {
-      complaint = text;
-    },
-  });
-  try {
-    const { data } = decode(codec) ?? {};
-    if (data && !/premature end/i.test(complaint)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
-  } catch (error) {
-    // The C library says what is wrong, and then exits.
-    if (!complaint) throw error;
-  }
-  throw new Error(/premature end/i.test(complaint) ? "it is cut short or damaged" : complaint || "it is damaged");
 }
