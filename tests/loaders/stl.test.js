@@ -81,6 +81,12 @@ describe("binary", () => {
     ["spaces for colours", binaryStl(TRIANGLES, { words: [0x2020, 0x2020] })],
   ])("with %s", (_, bytes) => expectTriangles(loadFiles({ "a.stl": bytes })));
 
+  test("far from the origin, it stays in place", async () => {
+    const far = TRIANGLES.map((corners) => corners.map((value, at) => (at % 3 === 0 ? value + 4096 : value)));
+    const { min, max } = (await loadModel(binaryStl(far))).getBounds();
+    expect([min.x, max.x]).toEqual([4096, 4097]);
+  });
+
   test.each([
     ["VisCAM", { words: [0x8000 | (31 << 10), 0] }, [1, 0, 0, 1, 1, 1]],
     ["Materialise", { header: "COLOR=\0\xff\0\xff", words: [31 << 10, 0x8000] }, [0, 0, 1, 0, 1, 0]],

@@ -1,5 +1,6 @@
 // STL lists each triangle's own corners. Its normals are not read: they say no more than the corners, and are often zero.
 import { RastileError } from "../../errors.ts";
+import { handOver } from "../../geometry/attributes.ts";
 import { Geometry } from "../../geometry/geometry.ts";
 import type { Box3 } from "../../math/box3.ts";
 import { Mesh } from "../../scene/drawables.ts";
@@ -34,8 +35,10 @@ export async function readStl(file: SourceFile, context: LoadContext): Promise<M
 
   // Slicers take triangles in any winding, so files have them in any.
   const material = new Material({ side: "double" });
-  const meshes = filled.map(({ name, positions, colors }) => {
+  const meshes = filled.map(({ name, positions, bounds, colors }) => {
     const position = recenter(positions);
+    const hasMoved = position.some((offset) => offset !== 0);
+    if (bounds && !hasMoved) handOver(positions as Float32Array, bounds);
     return Object.assign(new Mesh(new Geometry({ positions, colors }), material), { name, position });
   });
   return adopt(new Model(), meshes);
