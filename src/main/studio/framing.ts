@@ -7,7 +7,7 @@ import type { Box3 } from "../../core/math/box3.ts";
 import { tan } from "../../core/math/trig.ts";
 import type { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera, type PerspectiveCamera } from "../../core/scene/cameras.ts";
-import { dot, farthest, type Point } from "./outline.ts";
+import { dot, type Point, reach } from "./outline.ts";
 
 export type StudioCamera = PerspectiveCamera | OrthographicCamera;
 
@@ -25,10 +25,6 @@ function span(points: readonly Point[], measure: (point: Point) => number): { mi
     if (value > high) high = value;
   }
   return { middle: (high + low) / 2, half: (high - low) / 2 };
-}
-
-function reach(points: readonly Point[], direction: Point): number {
-  return dot(farthest(points, direction), direction);
 }
 
 function perspectiveEye(points: readonly Point[], fov: number, aspect: number, radius: number): number[] {

@@ -9,7 +9,7 @@ import type { Scene } from "../../core/scene/scene.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import type { Pixels } from "../renderer/options.ts";
 import type { Renderer } from "../renderer/renderer.ts";
-import { compass, farthest, type Point } from "./outline.ts";
+import { compass, type Point, reach } from "./outline.ts";
 
 const SIDE = 128;
 /** In radii of the model: the height at which a part no longer darkens the ground, and how far its shadow spreads. */
@@ -106,9 +106,14 @@ export class Ground extends Mesh {
     const step = (SPREAD * this.#radius) / 4;
     const low = outline.filter((point) => point[1] - level < 0.75 * CEILING * this.#radius);
     if (low.length === 0) return [];
-    return compass(FRINGE_POINTS).map(([east, north]) => {
-      const [x, , z] = farthest(low, [east, 0, north]);
-      return [x + step * east, level, z + step * north];
+    // The corners between tangents. The points of contact would jump wherever two of them tie.
+    const tangents = compass(FRINGE_POINTS).map(([x, z]) => ({ x, z, distance: reach(low, [x, 0, z]) + step }));
+    return tangents.map((one, index) => {
+      const next = tangents[(index + 1) % FRINGE_POINTS];
+      const cross = one.x * next.z - one.z * next.x;
+      const x = (one.distance * next.z - next.distance * one.z) / cross;
+      const z = (next.distance * one.x - one.distance * next.x) / cross;
+      return [x, level, z];
     });
   }
 

@@ -98,7 +98,7 @@ export function dot(point: Point, direction: Point): number {
 }
 
 /** The point that lies farthest in a direction. */
-export function farthest(points: readonly Point[], direction: Point): Point {
+function farthest(points: readonly Point[], direction: Point): Point {
   let [best, most] = [points[0], -Infinity];
   for (const point of points) {
     const distance = dot(point, direction);
@@ -107,6 +107,11 @@ export function farthest(points: readonly Point[], direction: Point): Point {
     most = distance;
   }
   return best;
+}
+
+/** How far the points go in a direction. */
+export function reach(points: readonly Point[], direction: Point): number {
+  return dot(farthest(points, direction), direction);
 }
 
 /** Directions that share a turn evenly, as x and z. */
