@@ -141,6 +141,23 @@ describe("looks", () => {
     expectSameBytes(await draw(animated, { color: "lime" }), await draw(animated));
   });
 
+  test("color also paints where a material is missing, and leaves a white one white", async () => {
+    const extend = ({ node }) => node.getMesh().listPrimitives()[0].setMaterial(null);
+    const greenness = async (model) => {
+      const [red, green] = pixelAt(await draw(model, { color: "lime" }), 48, 48);
+      return green - red;
+    };
+    expect(await greenness(await glbOf(BALL, { extend }))).toBeGreaterThan(100);
+    expect(await greenness(Buffer.from(`usemtl lost\n${ball}`))).toBeGreaterThan(100);
+    expect(await greenness(await glbOf(BALL))).toBeLessThan(3);
+  });
+
+  test.each(["l 1 2", "p 1 2"])("%j in a white material shows on white", async (element) => {
+    const model = Buffer.from(`mtllib a.mtl\nusemtl snow\nv 0 0 0\nv 1 1 0\n${element}`);
+    const { data } = await draw(model, { shadow: false, resolve: () => Buffer.from("newmtl snow\nKd 1 1 1") });
+    expect(data.reduce((least, value) => Math.min(least, value))).toBeLessThan(180);
+  });
+
   test("smoothing rounds a ball's facets off and leaves a box's edges sharp", async () => {
     const change = async (model) => meanDifference(await draw(model), await draw(model, { smooth: false }));
     expect(await change(ball)).toBeGreaterThan(0.2);

@@ -202,3 +202,16 @@ describe("stand-ins", () => {
     expect(await materialOf(json)).toMatchObject(expected);
   });
 });
+
+test("a normal map has unit tangents on just the primitives that store tangents", async () => {
+  const file = gltfOf((gltf) => {
+    const material = gltf.add("materials", { name: "brick", normalTexture: { index: gltf.texture(QUARTERS_PNG) } });
+    const attributes = { TANGENT: gltf.accessor("VEC4", [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1]) };
+    for (const each of [attributes, undefined, attributes]) gltf.shape({ material, attributes: each });
+  });
+  const materials = drawablesOf(await loadModel(file.glb())).map(({ material }) => material);
+  expect(materials.map(({ unitTangents }) => unitTangents)).toEqual([true, false, true]);
+  expect(materials[0]).toBe(materials[2]);
+  expect(materials[0].normalMap).toBe(materials[1].normalMap);
+  expect(materials[0]).toMatchObject({ name: "brick", normalScale: [1, -1] });
+});

@@ -34,7 +34,8 @@ describe("properties", () => {
     ["Kd 20 -1 1", 0xff00ff, 0],
     ["Kd 0 0 0", 0, 0],
     ["Kd 0 0 0\nmap_Kd a.png", 0xffffff, 0],
-    ["Ke 1 1 1\nmap_Ke a.png", 0xffffff, 0],
+    ["Ke 1 1 1\nmap_Ke gone.png", 0xffffff, 0],
+    ["Ke 0 0 0\nmap_Ke a.png", 0xffffff, 0xffffff],
   ])("%j gives its colours", async (statements, color, emissive) => {
     expect((await loadMaterial(statements, { "a.png": IMAGE })).material).toMatchObject({ name: "a", color, emissive });
   });
@@ -115,6 +116,41 @@ describe("maps", () => {
     expect([...material.map.data]).toEqual([...RED, ...RED, 0, 0, 255, 64, 0, 0, 255, 64]);
     expect(material.blending).toBe("alpha");
   });
+});
+
+describe("detail", () => {
+  const files = { "a.png": IMAGE, "normals.png": rgbaPng([[[128, 128, 255, 255]]]), "heights.png": rgbaPng([[WHITE]]) };
+  const linear = expect.objectContaining({ colorSpace: "linear" });
+
+  test.each([
+    ["Kd 1 1 1\nNs 900", { shading: "lambert" }],
+    ["Pr 0.25\nPm 1", { shading: "pbr", roughness: 0.25, metalness: 1 }],
+    ["Pr 0.25\nmap_Pr a.png", { shading: "pbr", roughness: 1, roughnessMap: linear, metalness: 0 }],
+    ["map_Pm a.png", { shading: "pbr", roughness: 0.5, metalness: 1, metalnessMap: linear }],
+    ["map_Ke a.png", { emissiveMap: expect.objectContaining({ colorSpace: "srgb" }) }],
+    ["norm a.png", { normalMap: linear, bumpMap: null }],
+    ["map_Bump -bm 0.5 normals.png", { normalMap: linear, normalScale: 0.5, bumpMap: null }],
+    ["bump heights.png -bm 2", { normalMap: null, bumpMap: linear, bumpScale: 2 }],
+  ])("%j", async (statements, expected) => {
+    const { material, warnings } = await loadMaterial(statements, files);
+    expect(warnings).toEqual([]);
+    for (const [name, value] of Object.entries(expected)) expect(material[name], name).toEqual(value);
+  });
+
+  test("each map has its own -s and -o", async () => {
+    const { material, mesh } = await loadMaterial("map_Kd -s 2 2 -o 1 0 a.png\nnorm -s 6 2 normals.png", files);
+    expect(cornersOf(mesh, "uvs")[1]).toEqual([3, 0]);
+    expect(material.uvTransforms.normalMap).toMatchObject({ scale: [3, 1], offset: [-3, 0] });
+  });
+});
+
+test("a material may be defined in the OBJ file itself", async () => {
+  const model = await loadFiles({
+    "a.obj": `newmtl a\nKa 1 1 1\nKd 0 0 1\nmap_Kd a.png\nusemtl a\n${FACE}`,
+    "a.png": IMAGE,
+  });
+  expect(model.warnings).toEqual([]);
+  expect(model.children[0].material).toMatchObject({ color: 0x0000ff, map: { height: 2 } });
 });
 
 describe("what is missing", () => {

@@ -1,6 +1,10 @@
 import { Clip } from "../animation/clip.ts";
 import { Camera } from "../scene/cameras.ts";
+import type { Material } from "../scene/material.ts";
 import { Group, type SceneNode } from "../scene/node.ts";
+
+/** The materials that stand in where a file has none to give. The studio paints them. */
+export const placeholders = new WeakSet<Material>();
 
 /** What a file holds, as a group to add to a scene. */
 export class Model extends Group {

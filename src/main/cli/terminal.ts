@@ -29,7 +29,7 @@ export function print(line: string, stream: NodeJS.WriteStream = process.stdout)
 }
 
 export function printWarning(file: string, warning: string): void {
-  print(`warning: ${file}: ${warning}`, process.stderr);
+  print(`warning: ${warning.startsWith(`${file},`) ? warning : `${file}: ${warning}`}`, process.stderr);
 }
 
 /** One line, with no stack. The command goes on, and will end with a code that is not 0. */

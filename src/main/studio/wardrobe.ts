@@ -1,4 +1,4 @@
-import type { Model } from "../../core/formats/model.ts";
+import { type Model, placeholders } from "../../core/formats/model.ts";
 import { Geometry } from "../../core/geometry/geometry.ts";
 import { type Color, packColor } from "../../core/math/color.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
@@ -9,8 +9,9 @@ import type { StudioOptions } from "./options.ts";
 import { LEAST_SURFACE_POINTS, PointCloud } from "./point-cloud.ts";
 import { withSmoothNormals } from "./smooth-normals.ts";
 
-/** Shows its shading on a white page and on a black one. */
+/** Each shows its shading on a white page and on a black one. glTF says that a mesh with no material has no hue. */
 const CLAY = 0x8fa6c4;
+const PEWTER = 0xb0b0b0;
 const SATIN_ROUGHNESS = 0.5;
 const INKS = { onLight: 0x27324a, onDark: 0xdde6f5 };
 /** The facets of a denser mesh are too small to see. */
@@ -25,8 +26,11 @@ const LARGEST_POINT = 0.035;
 /** Lines get a pixel wider for each so many pixels of the picture. */
 const PIXELS_PER_LINE_PIXEL = 700;
 
-function isBare({ material, geometry }: Drawable): boolean {
-  return !material.name && !material.map && !geometry.colors && packColor("color", material.color) === 0xffffffff;
+/** Whether it is white for want of a colour. White lines and points have no shading, and so would not show on white. */
+function isBare(node: Drawable, isExact: boolean): boolean {
+  const { material, geometry } = node;
+  if (material.map || geometry.colors || packColor("color", material.color) !== 0xffffffff) return false;
+  return !(node instanceof Mesh) || placeholders.has(material) || !(isExact || material.name);
 }
 
 function isDark(background: Color | null): boolean {
@@ -74,6 +78,8 @@ function dressPoints(points: Points): void {
 export class Wardrobe {
   readonly #materials = new Map<Drawable, Material>();
   readonly #bare = new Set<Material>();
+  readonly #bareColor: Color;
+  readonly #hasMeshes: boolean;
   /** The meshes that came without normals, with their geometry as it came and, once it is needed, smoothed. */
   readonly #faceted = new Map<Mesh, { flat: Geometry; smooth?: Geometry }>();
   readonly #wire = new Material({
@@ -91,8 +97,10 @@ export class Wardrobe {
     model.traverse((node) => node instanceof Drawable && drawables.push(node));
     // These formats say exactly how a surface looks.
     const isExact = model.format === "gltf" || model.format === "vox";
+    this.#bareColor = isExact ? PEWTER : CLAY;
+    this.#hasMeshes = drawables.some((node) => node instanceof Mesh);
     for (const node of drawables) {
-      const needsColor = isBare(node) && !(isExact && node instanceof Mesh);
+      const needsColor = isBare(node, isExact);
       if (needsColor) node.material = node.material.clone();
       if (node instanceof Points) dressPoints(node);
       if (node instanceof Mesh && !isExact) this.#dressMesh(node);
@@ -102,7 +110,7 @@ export class Wardrobe {
   }
 
   apply({ color, smooth = true, wireframe = false }: StudioOptions, background: Color | null): void {
-    for (const material of this.#bare) material.color = color ?? CLAY;
+    for (const material of this.#bare) material.color = color ?? this.#bareColor;
     this.#wire.color = color ?? (isDark(background) ? INKS.onDark : INKS.onLight);
     for (const [node, material] of this.#materials)
       node.material = wireframe && node instanceof Mesh ? this.#wire : material;
@@ -117,7 +125,9 @@ export class Wardrobe {
   fitLines(pixels: number): void {
     const width = Math.max(pixels / PIXELS_PER_LINE_PIXEL, 1);
     this.#wire.lineWidth = Math.max(width / 1.5, 1);
-    for (const [node, material] of this.#materials) if (node instanceof Lines) material.lineWidth = 1.5 * width;
+    // Among meshes, lines are mostly the edges that a CAD program adds, which should not bury the surfaces.
+    const lineWidth = this.#hasMeshes ? this.#wire.lineWidth : 1.5 * width;
+    for (const [node, material] of this.#materials) if (node instanceof Lines) material.lineWidth = lineWidth;
   }
 
   /** Gives each node its material back, so that disposing of the model frees their textures. */

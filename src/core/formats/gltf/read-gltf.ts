@@ -1,6 +1,6 @@
 import { Pose } from "../../animation/pose.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
-import { adopt, Model } from "../model.ts";
+import { adopt, Model, placeholders } from "../model.ts";
 import { Accessors } from "./accessors.ts";
 import { clipReader } from "./animations.ts";
 import { loadBuffers } from "./buffers.ts";
@@ -57,6 +57,10 @@ async function loadParts(
   const uses = [...new Set(primitives.map(materialOf))].flatMap(textureUsesOf);
   const textures = await Textures.load(uses, accessors.readView, context);
   const surfaceOf = onceEach((material) => readMaterial(material, textures, context));
+  const withUnitTangents = onceEach((material) =>
+    Object.assign(surfaceOf(material).material.clone(), { unitTangents: true }),
+  );
+  placeholders.add(surfaceOf(defaultMaterial).material);
 
   const isCompressed = primitives.some((primitive) => primitive.extension(DRACO));
   const draco = isCompressed ? await import("./draco.ts") : undefined;
@@ -65,8 +69,14 @@ async function loadParts(
   const parts = new Map<Entry, Part>();
   for (const primitive of primitives) {
     await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
-    const { material, uvSets } = surfaceOf(materialOf(primitive));
-    parts.set(primitive, { material, geometry: geometries.read(primitive, uvSets) });
+    const entry = materialOf(primitive);
+    const { material, uvSets } = surfaceOf(entry);
+    // Their directions follow from the UVs. That they are stored tells what the normal map was baked against.
+    const usesTangents = material.normalMap && primitive.child("attributes").has("TANGENT");
+    parts.set(primitive, {
+      material: usesTangents ? withUnitTangents(entry) : material,
+      geometry: geometries.read(primitive, uvSets),
+    });
   }
   return parts;
 }

@@ -11,39 +11,63 @@ export interface MtlMap extends UvTransform {
   /** Where its image may be. */
   paths: string[];
   isClamped: boolean;
+  /** Of a bump map or a normal map. */
+  strength: number;
 }
 
+export const MAP_KEYWORDS = ["map_kd", "map_d", "map_ke", "map_pr", "map_pm", "norm", "bump"] as const;
+
 /** What an MTL file says of a material, under the file's own keywords. Colours are 0xrrggbb. */
-export interface MtlMaterial {
+export interface MtlMaterial extends Partial<Record<(typeof MAP_KEYWORDS)[number], MtlMap>> {
   kd?: number;
   ke?: number;
   d?: number;
   tr?: number;
-  map_kd?: MtlMap;
-  map_d?: MtlMap;
-  map_ke?: MtlMap;
+  pr?: number;
+  pm?: number;
 }
 
 const MAX_MATERIALS = 1_000_000;
+const SYNONYMS = new Map([
+  ["map_bump", "bump"],
+  ["map_norm", "norm"],
+]);
 
 /** A map's options: those with up to three numbers, and those with one word. */
 const MAP_OPTION =
   /^-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+]?[.\d][-+.,\de]*(?=\s|$)){1,3})|(clamp|blendu|blendv|cc|imfchan|type|colorspace)\s+(\S+))\s*/i;
 
-/** Adds a library's materials by the keys of their names. A name that is already there keeps its material. */
-export function parseMtl(file: SourceFile, materials: Map<string, MtlMaterial>, context: LoadContext): void {
-  const text = new TextScanner(file);
-  let material: MtlMaterial | undefined;
-  while (text.nextStatement()) {
-    const keyword = text.word().toLowerCase();
+/** Gathers materials by the keys of their names. A name that is already there keeps its material. */
+export class MtlReader {
+  readonly materials = new Map<string, MtlMaterial>();
+  readonly #context: LoadContext;
+  #material: MtlMaterial | undefined;
+
+  constructor(context: LoadContext) {
+    this.#context = context;
+  }
+
+  /** Whether a statement would belong to a material. */
+  get hasBegun(): boolean {
+    return this.#material !== undefined;
+  }
+
+  readLibrary(file: SourceFile): void {
+    const text = new TextScanner(file);
+    this.#material = undefined;
+    while (text.nextStatement()) this.readStatement(text, text.word());
+  }
+
+  readStatement(text: TextScanner, word: string): void {
+    const keyword = word.toLowerCase();
     if (keyword.includes("\u00a0")) text.failAtWord("a keyword and a plain space");
     if (keyword === "newmtl") {
       const { key } = text.name();
-      material = {};
-      if (!materials.has(key)) materials.set(key, material);
-      if (materials.size > MAX_MATERIALS) text.fail(`there are more than ${MAX_MATERIALS} materials`);
-    } else if (material) {
-      readProperty(text, keyword, material, context);
+      this.#material = {};
+      if (!this.materials.has(key)) this.materials.set(key, this.#material);
+      if (this.materials.size > MAX_MATERIALS) text.fail(`there are more than ${MAX_MATERIALS} materials`);
+    } else if (this.#material) {
+      readProperty(text, keyword, this.#material, this.#context);
     }
     text.skipStatement();
   }
@@ -54,11 +78,12 @@ function readProperty(text: TextScanner, keyword: string, material: MtlMaterial,
   if (keyword === "kd" || keyword === "ke") {
     if (text.takeWord("spectral") || text.takeWord("xyz")) context.warn(text.locate("only RGB colours are supported"));
     else material[keyword] = readColor(text);
-  } else if (keyword === "d" || keyword === "tr") {
+  } else if (keyword === "d" || keyword === "tr" || keyword === "pr" || keyword === "pm") {
     text.takeWord("-halo");
     material[keyword] = readFraction(text);
-  } else if (keyword === "map_kd" || keyword === "map_d" || keyword === "map_ke") {
-    material[keyword] = readMap(text);
+  } else {
+    const map = MAP_KEYWORDS.find((name) => name === (SYNONYMS.get(keyword) ?? keyword));
+    if (map) material[map] = readMap(text);
   }
 }
 
@@ -75,7 +100,7 @@ function readColor(text: TextScanner): number {
 
 /** Options, then a file's name, which may have spaces, and then, against the format's rules, maybe more options. */
 function readMap(text: TextScanner): MtlMap | undefined {
-  const map: MtlMap = { paths: [], scale: [1, 1], offset: [0, 0], isClamped: false };
+  const map: MtlMap = { paths: [], scale: [1, 1], offset: [0, 0], isClamped: false, strength: 1 };
   const rest = readMapOptions(text, text.rest(), map);
   const [name] = rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1);
   readMapOptions(text, rest.slice(name.length).trim(), map);
@@ -87,11 +112,12 @@ function readMapOptions(text: TextScanner, rest: string, map: MtlMap): string {
   for (let match = MAP_OPTION.exec(rest); match; match = MAP_OPTION.exec(rest)) {
     const [whole, numericOption, numbers, wordOption, word] = match.map((piece = "") => piece.toLowerCase());
     if (wordOption === "clamp") map.isClamped = word === "on";
-    if (numericOption === "s" || numericOption === "o") {
+    if (["s", "o", "bm"].includes(numericOption)) {
       const values = numbers.trim().split(/\s+/).map(Number);
       if (!values.every(Number.isFinite))
         text.fail(`-${numericOption} takes numbers with a decimal point, not "${numbers.trim()}"`);
-      Object.assign(numericOption === "s" ? map.scale : map.offset, values);
+      if (numericOption === "bm") [map.strength] = values;
+      else Object.assign(numericOption === "s" ? map.scale : map.offset, values);
     }
     rest = rest.slice(whole.length);
   }

@@ -4,6 +4,7 @@ import { MAX_POLYGON_CORNERS } from "../polygon.ts";
 import { type Name, TextScanner } from "../text-scanner.ts";
 import { IndexReader } from "./index-reader.ts";
 import { ABSENT, CORNER_SIZE, type ElementKind, NO_SMOOTHING, NORMAL, ObjFile, Part, UV } from "./obj-file.ts";
+import type { MtlReader } from "./parse-mtl.ts";
 
 const SLASH = "/".charCodeAt(0);
 const NO_NAME: Name = { text: "", key: "" };
@@ -15,8 +16,11 @@ const IGNORED = new Set(
   trace_obj ctech stech`.split(/\s+/),
 );
 
-export async function parseObj(source: SourceFile, context: LoadContext): Promise<ObjFile> {
-  const parser = new ObjParser(source, context);
+/** What follows a `newmtl` that some programs write into the OBJ file itself. */
+const MTL_PROPERTY = /^(k[adse]|n[si]|d|t[rf]|illum|p[rms]|map_\w+|bump|norm)$/i;
+
+export async function parseObj(source: SourceFile, mtl: MtlReader, context: LoadContext): Promise<ObjFile> {
+  const parser = new ObjParser(source, mtl, context);
   await readInSlices(context, (end) => parser.readUpTo(end));
   if (parser.file.positions.length === 0) {
     throw new RastileError("invalid-file", `${source.name} has no OBJ vertices: ${describeContent(source.bytes)}`);
@@ -27,6 +31,7 @@ export async function parseObj(source: SourceFile, context: LoadContext): Promis
 class ObjParser {
   readonly file = new ObjFile();
   readonly #text: TextScanner;
+  readonly #mtl: MtlReader;
   readonly #context: LoadContext;
   readonly #positionIndex: IndexReader;
   readonly #uvIndex: IndexReader;
@@ -45,7 +50,8 @@ class ObjParser {
   #smoothingGroup = NO_SMOOTHING;
   #lastPart: Part | undefined;
 
-  constructor(source: SourceFile, context: LoadContext) {
+  constructor(source: SourceFile, mtl: MtlReader, context: LoadContext) {
+    this.#mtl = mtl;
     this.#text = new TextScanner(source);
     this.#context = context;
     this.#positionIndex = new IndexReader(this.#text, "v");
@@ -101,7 +107,9 @@ class ObjParser {
         this.#readLibraries();
         break;
       default:
-        this.#skipUnknown(keyword);
+        if (keyword === "newmtl" || (this.#mtl.hasBegun && MTL_PROPERTY.test(keyword)))
+          this.#mtl.readStatement(text, keyword);
+        else this.#skipUnknown(keyword);
     }
   }
 

@@ -4,16 +4,19 @@ import type { LoadContext, SourceFile } from "../format.ts";
 import { adopt, Model } from "../model.ts";
 import { recenter } from "../recenter.ts";
 import { GeometryBuilder } from "./build-geometry.ts";
-import { loadMaterials, type Surface } from "./load-materials.ts";
+import { loadMaterials } from "./load-materials.ts";
 import { completeNormals } from "./normals.ts";
 import type { Part } from "./obj-file.ts";
+import { MtlReader } from "./parse-mtl.ts";
 import { parseObj } from "./parse-obj.ts";
+import type { Surface } from "./surfaces.ts";
 
 const DRAWABLES = { faces: Mesh, lines: Lines, points: Points };
 
 export async function readObj(source: SourceFile, context: LoadContext): Promise<Model> {
-  const file = await parseObj(source, context);
-  const surfaces = await loadMaterials(file, context);
+  const mtl = new MtlReader(context);
+  const file = await parseObj(source, mtl, context);
+  const surfaces = await loadMaterials(file, mtl, context);
   const origin = recenter(file.positions.view());
   completeNormals(file);
 
