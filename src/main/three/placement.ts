@@ -3,6 +3,7 @@
 // M = B V^T (Hestenes' singular value decomposition). A carrier node then takes B, and the node under it takes V^T.
 import { mat3, quat, vec3 } from "gl-matrix";
 import { Group, type SceneNode } from "../../core/scene/node.ts";
+import { nodeColumns, writeQuaternion, writeTriple } from "../../core/scene/node-table.ts";
 
 /** The cosine between two columns up to which they count as square. Single-precision rotations stay within it. */
 const SQUARE = 1e-6;
@@ -11,17 +12,29 @@ const MAX_SWEEPS = 8;
 /** A node with a scale of 0 is hidden, but three.js draws it flat. It keeps this share of its size as thickness. */
 const THINNEST = 1e-6;
 
-const columns = [0, 1, 2].map(() => [0.5, 0.5, 0.5]);
+/** Column-major, 4 by 4. */
+type Matrix = readonly number[];
+type Columns = number[][];
+
+const AXES = [0, 1, 2];
 const basis = new Array<number>(9).fill(0.5);
 const rotation = [0.5, 0.5, 0.5, 0.5];
 
-function isSquare(a: number[], b: number[]): boolean {
-  const dot = vec3.dot(a, b);
-  return !(dot * dot > SQUARE * SQUARE * vec3.dot(a, a) * vec3.dot(b, b));
+function dotColumns(matrix: Matrix, first: number, second: number): number {
+  const a = 4 * first;
+  const b = 4 * second;
+  return matrix[a] * matrix[b] + matrix[a + 1] * matrix[b + 1] + matrix[a + 2] * matrix[b + 2];
 }
 
-function isSheared([x, y, z]: number[][]): boolean {
-  return !(isSquare(x, y) && isSquare(y, z) && isSquare(z, x));
+function shapeOf(matrix: Matrix): "sheared" | "flat" | "plain" {
+  const xx = dotColumns(matrix, 0, 0);
+  const yy = dotColumns(matrix, 1, 1);
+  const zz = dotColumns(matrix, 2, 2);
+  const xy = dotColumns(matrix, 0, 1) / SQUARE;
+  const yz = dotColumns(matrix, 1, 2) / SQUARE;
+  const zx = dotColumns(matrix, 2, 0) / SQUARE;
+  if (xy * xy > xx * yy || yz * yz > yy * zz || zx * zx > zz * xx) return "sheared";
+  return Math.min(xx, yy, zz) < (xx + yy + zz) * THINNEST * THINNEST ? "flat" : "plain";
 }
 
 function turnPair(a: number[], b: number[], cosine: number, sine: number): void {
@@ -31,8 +44,8 @@ function turnPair(a: number[], b: number[], cosine: number, sine: number): void 
 }
 
 /** Turns `columns` pair by pair until they are square, and returns the rotation that undoes it. */
-function removeShear(): number[] {
-  const turn = [0, 1, 2].map((axis) => [0, 1, 2].map((other) => Number(axis === other)));
+function removeShear(columns: Columns): number[] {
+  const turn = AXES.map((axis) => AXES.map((other) => Number(axis === other)));
   for (let step = 0; step < 3 * MAX_SWEEPS; step++) {
     const [first, second] = [step % 3, (step + 1) % 3];
     const [a, b] = [columns[first], columns[second]];
@@ -47,7 +60,7 @@ function removeShear(): number[] {
 }
 
 /** Rebuilds the shortest column from the other two if it is next to nothing, since its direction is then noise. */
-function thicken(): void {
+function thicken(columns: Columns): void {
   for (let axis = 0; axis < 3; axis++) {
     const next = columns[(axis + 1) % 3];
     const last = columns[(axis + 2) % 3];
@@ -58,28 +71,25 @@ function thicken(): void {
   }
 }
 
-function setRotation(node: SceneNode, matrix: number[]): void {
+function writeRotation(row: number, matrix: number[]): void {
   quat.normalize(rotation, quat.fromMat3(rotation, matrix));
-  node.quaternion.set(rotation[0], rotation[1], rotation[2], rotation[3]);
+  writeQuaternion(row, rotation[0], rotation[1], rotation[2], rotation[3]);
 }
 
-/** From `columns`, which are square. */
-function setRotationAndScale(node: SceneNode): void {
-  thicken();
-  for (let axis = 0; axis < 3; axis++) {
-    for (let row = 0; row < 3; row++) basis[3 * axis + row] = columns[axis][row];
-  }
-  const scaleX = Math.sqrt(vec3.dot(columns[0], columns[0])) * (mat3.determinant(basis) < 0 ? -1 : 1);
-  const scaleY = Math.sqrt(vec3.dot(columns[1], columns[1]));
-  const scaleZ = Math.sqrt(vec3.dot(columns[2], columns[2]));
-  node.scale.set(scaleX, scaleY, scaleZ);
+/** From a matrix whose columns are square. It writes the row itself: the node's vectors would each miss the cache. */
+function writeRotationAndScale(row: number, matrix: Matrix): void {
+  mat3.fromMat4(basis, matrix as number[]);
+  const scaleX = Math.sqrt(dotColumns(matrix, 0, 0)) * (mat3.determinant(basis) < 0 ? -1 : 1);
+  const scaleY = Math.sqrt(dotColumns(matrix, 1, 1));
+  const scaleZ = Math.sqrt(dotColumns(matrix, 2, 2));
+  writeTriple(nodeColumns.scales, row, scaleX, scaleY, scaleZ);
   if (scaleX * scaleY * scaleZ === 0) return;
-  for (let row = 0; row < 3; row++) {
-    basis[row] /= scaleX;
-    basis[row + 3] /= scaleY;
-    basis[row + 6] /= scaleZ;
+  for (let axis = 0; axis < 3; axis++) {
+    basis[axis] /= scaleX;
+    basis[axis + 3] /= scaleY;
+    basis[axis + 6] /= scaleZ;
   }
-  setRotation(node, basis);
+  writeRotation(row, basis);
 }
 
 /** Keeps a node at a world matrix, and touches it only when that changes. */
@@ -87,30 +97,39 @@ export class Placement<Node extends SceneNode = SceneNode> {
   readonly node: Node;
   /** What to add to a scene: the node, or its carrier once it has been sheared. */
   root: SceneNode;
+  /** The root's row of the node table. */
+  #row: number;
   readonly #matrix = new Array<number>(16).fill(Number.NaN);
 
   constructor(node: Node) {
     this.node = node;
     this.root = node;
+    this.#row = node.slot.row;
   }
 
-  moveTo(matrix: readonly number[]): void {
+  moveTo(matrix: Matrix): void {
     if (!this.#remember(matrix)) return;
-    for (let axis = 0; axis < 3; axis++) {
-      vec3.set(columns[axis], matrix[4 * axis], matrix[4 * axis + 1], matrix[4 * axis + 2]);
-    }
-    if (this.root === this.node && isSheared(columns)) {
+    const shape = shapeOf(matrix);
+    if (shape === "sheared" && this.root === this.node) {
       this.node.position.set(0, 0, 0);
       this.node.scale.set(1, 1, 1);
       this.root = new Group().add(this.node);
+      this.#row = this.root.slot.row;
     }
-    if (this.root !== this.node) setRotation(this.node, removeShear());
-    setRotationAndScale(this.root);
-    this.root.position.set(matrix[12], matrix[13], matrix[14]);
+    const row = this.#row;
+    writeRotationAndScale(row, shape === "plain" && this.root === this.node ? matrix : this.#makePlain(matrix));
+    writeTriple(nodeColumns.positions, row, matrix[12], matrix[13], matrix[14]);
+  }
+
+  #makePlain(matrix: Matrix): Matrix {
+    const columns = AXES.map((axis) => matrix.slice(4 * axis, 4 * axis + 3));
+    if (this.root !== this.node) writeRotation(this.node.slot.row, removeShear(columns));
+    thicken(columns);
+    return columns.flatMap((column) => [...column, 0]);
   }
 
   /** Returns whether the matrix is new. */
-  #remember(matrix: readonly number[]): boolean {
+  #remember(matrix: Matrix): boolean {
     const known = this.#matrix;
     let index = 0;
     while (index < 16 && known[index] === matrix[index]) index++;
