@@ -1,5 +1,4 @@
-import type { Drawable } from "../../core/scene/drawables.ts";
-import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
+import type { Draw } from "./draw.ts";
 
 /** As `WebGLRenderer.info`. Objects out of view count too, since the engine culls them later. */
 export class Info {
@@ -13,9 +12,7 @@ export class Info {
   }
 }
 
-export function countDraw({ render }: Info, node: Drawable, isWireframe: boolean): void {
-  const { reading, geometry } = node;
-  const vertices = (geometry.indices as Uint32Array).length * (node instanceof InstancedMesh ? node.count : 1);
+export function countDraw({ render }: Info, { reading, vertexCount: vertices }: Draw, isWireframe: boolean): void {
   render.calls++;
   if (reading === "points") render.points += vertices;
   else if (reading === "pairs") render.lines += vertices / 2;

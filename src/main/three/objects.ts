@@ -4,26 +4,13 @@ import { type Drawable, Lines, Mesh, Points } from "../../core/scene/drawables.t
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { Material } from "../../core/scene/material.ts";
 import type { Context } from "./context.ts";
+import { Draw } from "./draw.ts";
 import type { Corners } from "./geometries.ts";
-import { InstancesMirror } from "./instances.ts";
-import { Placement } from "./placement.ts";
 import { SkinMirror } from "./skins.ts";
 import { spriteMatrix } from "./sprites.ts";
 
 /** Every property of every kind of object that draws. Those that its own kind lacks are undefined. */
 export type AnyObject = THREE.Mesh & Record<`is${string}`, boolean | undefined>;
-
-/** What would be one draw call in WebGL: an object, or one group or one pass of it. */
-export interface Draw {
-  readonly object: AnyObject;
-  readonly placement: Placement<Drawable>;
-  readonly instances: InstancesMirror | undefined;
-  // The keys of its turn.
-  needsItsTurn: boolean;
-  groupOrder: number;
-  materialId: number;
-  depth: number;
-}
 
 const KINDS = [
   "isInstancedMesh",
@@ -41,8 +28,9 @@ export class ObjectMirror {
   readonly corners: Corners;
   readonly source: AnyObject;
   readonly #kind: (typeof KINDS)[number] | undefined;
-  readonly #draws: Draw[] = [];
-  #nextDraw = 0;
+  #firstDraw: Draw | undefined;
+  /** The draw that was last given out in this frame. */
+  #lastDraw: Draw | undefined;
   #matrix: readonly number[] = [];
   #skin: SkinMirror | undefined;
   #capacity = 0;
@@ -58,7 +46,7 @@ export class ObjectMirror {
   /** Starts a frame, with what all of the object's draws share. */
   follow({ camera, warnings }: Context): void {
     const source: THREE.Object3D = this.source;
-    this.#nextDraw = 0;
+    this.#lastDraw = undefined;
     this.#matrix =
       this.#kind === "isSprite" ? spriteMatrix(source as THREE.Sprite, camera) : source.matrixWorld.elements;
     if (this.#kind === "isSkinnedMesh") this.#followSkin(source as THREE.SkinnedMesh);
@@ -72,12 +60,11 @@ export class ObjectMirror {
   /** Brings the object's next draw up to date. */
   nextDraw(geometry: Geometry, material: Material, { drawsShadows, warnings }: Context): Draw {
     const source = this.source;
-    this.#draws[this.#nextDraw] ??= this.#createDraw(geometry, material);
-    const draw = this.#draws[this.#nextDraw++];
-    const { node } = draw.placement;
-    draw.placement.moveTo(this.#matrix);
-    node.geometry = geometry;
-    node.material = material;
+    const draw = (this.#lastDraw ? this.#lastDraw.next : this.#firstDraw) ?? this.#addDraw(geometry, material);
+    this.#lastDraw = draw;
+    const { node } = draw;
+    draw.moveTo(this.#matrix);
+    draw.show(geometry, material);
     if (drawsShadows) {
       node.castsShadows = Boolean(source.castShadow) && this.#kind !== "isSprite";
       node.receivesShadows = Boolean(source.receiveShadow);
@@ -99,11 +86,11 @@ export class ObjectMirror {
     this.#skin?.follow(source);
   }
 
-  #createDraw(geometry: Geometry, material: Material): Draw {
-    const node = this.#createNode(geometry, material);
-    const instances = node instanceof InstancedMesh ? new InstancesMirror(node) : undefined;
-    const placement = new Placement(node);
-    return { object: this.source, placement, instances, needsItsTurn: false, groupOrder: 0, materialId: 0, depth: 0 };
+  #addDraw(geometry: Geometry, material: Material): Draw {
+    const draw = new Draw(this.source, this.#createNode(geometry, material));
+    if (this.#lastDraw) this.#lastDraw.next = draw;
+    else this.#firstDraw = draw;
+    return draw;
   }
 
   #createNode(geometry: Geometry, material: Material): Drawable {
@@ -124,6 +111,7 @@ export class ObjectMirror {
   }
 
   #dropDraws(): void {
-    for (const { placement } of this.#draws.splice(0)) placement.root.dispose();
+    for (let draw = this.#firstDraw; draw; draw = draw.next) draw.root.dispose();
+    this.#firstDraw = this.#lastDraw = undefined;
   }
 }

@@ -1,16 +1,16 @@
 // three's order of drawing, told to the engine through `renderOrder`.
 import { type Camera, Matrix4, type Mesh, type SkinnedMesh, type Sphere, Vector4 } from "three";
-import type { Draw } from "./objects.ts";
+import type { Draw } from "./draw.ts";
 
 const clipFromWorld = new Matrix4();
 const point = new Vector4();
 
 function byRenderOrder(a: Draw, b: Draw): number {
-  return a.groupOrder - b.groupOrder || a.object.renderOrder - b.object.renderOrder || 0;
+  return a.groupOrder - b.groupOrder || a.objectOrder - b.objectOrder || 0;
 }
 
 function isPlain(draw: Draw): boolean {
-  return draw.groupOrder === 0 && draw.object.renderOrder === 0 && !draw.needsItsTurn;
+  return draw.groupOrder === 0 && draw.objectOrder === 0 && !draw.needsItsTurn;
 }
 
 /** In clip space, of the centre of the object's bounding sphere, or of a sprite's origin. */
@@ -37,7 +37,7 @@ function orderOpaque(draws: Draw[], sorts: boolean): number {
       if (byRenderOrder(previous, draw) !== 0 || previous.needsItsTurn !== draw.needsItsTurn) order++;
       else if (draw.needsItsTurn && previous.materialId !== draw.materialId) order++;
     }
-    draw.placement.node.renderOrder = order;
+    draw.takeTurn(order);
   }
   return order + 1;
 }
@@ -50,5 +50,5 @@ export function orderDraws(opaque: Draw[], transparent: Draw[], camera: Camera, 
     for (const draw of transparent) draw.depth = depthOf(draw.object);
     transparent.sort((a, b) => byRenderOrder(a, b) || b.depth - a.depth || a.object.id - b.object.id);
   }
-  for (const { placement } of transparent) placement.node.renderOrder = order++;
+  for (const draw of transparent) draw.takeTurn(order++);
 }

@@ -1,7 +1,7 @@
 // three.js gives each object a world matrix, while a node has a position, a rotation and a scale. Those can hold any
 // matrix whose columns are at right angles. Any other, M, is turned until they are: M V = B for a rotation V, so that
 // M = B V^T (Hestenes' singular value decomposition). A carrier node then takes B, and the node under it takes V^T.
-import { mat3, quat, vec3 } from "gl-matrix";
+import { mat3, mat4, quat, vec3 } from "gl-matrix";
 import { Group, type SceneNode } from "../../core/scene/node.ts";
 import { nodeColumns, writeQuaternion, writeTriple } from "../../core/scene/node-table.ts";
 
@@ -71,35 +71,48 @@ function thicken(columns: Columns): void {
   }
 }
 
-function writeRotation(row: number, matrix: number[]): void {
-  quat.normalize(rotation, quat.fromMat3(rotation, matrix));
-  writeQuaternion(row, rotation[0], rotation[1], rotation[2], rotation[3]);
+/** Writes only a change, since a frame uploads the pages that were written. */
+function updateTriple(column: typeof nodeColumns.scales, row: number, x: number, y: number, z: number): void {
+  const { data } = column;
+  if (data[3 * row] !== x || data[3 * row + 1] !== y || data[3 * row + 2] !== z) writeTriple(column, row, x, y, z);
 }
 
-/** From a matrix whose columns are square. It writes the row itself: the node's vectors would each miss the cache. */
-function writeRotationAndScale(row: number, matrix: Matrix): void {
+function updateRotation(row: number, matrix: number[]): void {
+  quat.normalize(rotation, quat.fromMat3(rotation, matrix));
+  const { data } = nodeColumns.quaternions;
+  let same = 0;
+  while (same < 4 && data[4 * row + same] === rotation[same]) same++;
+  if (same < 4) writeQuaternion(row, rotation[0], rotation[1], rotation[2], rotation[3]);
+}
+
+/** From a matrix whose columns are square. */
+function updateRotationAndScale(row: number, matrix: Matrix): void {
   mat3.fromMat4(basis, matrix as number[]);
   const scaleX = Math.sqrt(dotColumns(matrix, 0, 0)) * (mat3.determinant(basis) < 0 ? -1 : 1);
   const scaleY = Math.sqrt(dotColumns(matrix, 1, 1));
   const scaleZ = Math.sqrt(dotColumns(matrix, 2, 2));
-  writeTriple(nodeColumns.scales, row, scaleX, scaleY, scaleZ);
+  updateTriple(nodeColumns.scales, row, scaleX, scaleY, scaleZ);
   if (scaleX * scaleY * scaleZ === 0) return;
   for (let axis = 0; axis < 3; axis++) {
     basis[axis] /= scaleX;
     basis[axis + 3] /= scaleY;
     basis[axis + 6] /= scaleZ;
   }
-  writeRotation(row, basis);
+  updateRotation(row, basis);
 }
 
-/** Keeps a node at a world matrix, and touches it only when that changes. */
+/**
+ * Keeps a node at a world matrix. It works on the node's row, and takes a plain matrix apart anew each time: both cost
+ * less than the cache misses of the node's vectors, or of a copy of the matrix to compare with.
+ */
 export class Placement<Node extends SceneNode = SceneNode> {
   readonly node: Node;
   /** What to add to a scene: the node, or its carrier once it has been sheared. */
   root: SceneNode;
   /** The root's row of the node table. */
   #row: number;
-  readonly #matrix = new Array<number>(16).fill(Number.NaN);
+  /** The last matrix, if it took the long way. */
+  #known: Matrix | undefined;
 
   constructor(node: Node) {
     this.node = node;
@@ -108,33 +121,29 @@ export class Placement<Node extends SceneNode = SceneNode> {
   }
 
   moveTo(matrix: Matrix): void {
-    if (!this.#remember(matrix)) return;
     const shape = shapeOf(matrix);
-    if (shape === "sheared" && this.root === this.node) {
-      this.node.position.set(0, 0, 0);
-      this.node.scale.set(1, 1, 1);
-      this.root = new Group().add(this.node);
-      this.#row = this.root.slot.row;
+    if (shape === "plain" && this.root === this.node) {
+      this.#known = undefined;
+      updateRotationAndScale(this.#row, matrix);
+    } else if (!this.#known || !mat4.exactEquals(this.#known as number[], matrix as number[])) {
+      this.#known = [...matrix];
+      if (shape === "sheared" && this.root === this.node) this.#addCarrier();
+      updateRotationAndScale(this.#row, this.#makePlain(matrix));
     }
-    const row = this.#row;
-    writeRotationAndScale(row, shape === "plain" && this.root === this.node ? matrix : this.#makePlain(matrix));
-    writeTriple(nodeColumns.positions, row, matrix[12], matrix[13], matrix[14]);
+    updateTriple(nodeColumns.positions, this.#row, matrix[12], matrix[13], matrix[14]);
+  }
+
+  #addCarrier(): void {
+    this.node.position.set(0, 0, 0);
+    this.node.scale.set(1, 1, 1);
+    this.root = new Group().add(this.node);
+    this.#row = this.root.slot.row;
   }
 
   #makePlain(matrix: Matrix): Matrix {
     const columns = AXES.map((axis) => matrix.slice(4 * axis, 4 * axis + 3));
-    if (this.root !== this.node) writeRotation(this.node.slot.row, removeShear(columns));
+    if (this.root !== this.node) updateRotation(this.node.slot.row, removeShear(columns));
     thicken(columns);
     return columns.flatMap((column) => [...column, 0]);
-  }
-
-  /** Returns whether the matrix is new. */
-  #remember(matrix: Matrix): boolean {
-    const known = this.#matrix;
-    let index = 0;
-    while (index < 16 && known[index] === matrix[index]) index++;
-    if (index === 16) return false;
-    for (; index < 16; index++) known[index] = matrix[index];
-    return true;
   }
 }

@@ -7,11 +7,12 @@ import { Scene } from "../../core/scene/scene.ts";
 import { followAir } from "./air.ts";
 import { followCamera } from "./camera.ts";
 import { Context } from "./context.ts";
+import type { Draw } from "./draw.ts";
 import { type GeometryMirror, NO_GROUP } from "./geometries.ts";
 import { countDraw } from "./info.ts";
 import { LightMirror } from "./lights.ts";
 import { Materials, type Pass } from "./materials.ts";
-import { type AnyObject, type Draw, ObjectMirror } from "./objects.ts";
+import { type AnyObject, ObjectMirror } from "./objects.ts";
 import { orderDraws } from "./order.ts";
 import { Placement } from "./placement.ts";
 import type { ThreeRenderer } from "./renderer.ts";
@@ -44,6 +45,8 @@ export class Translator {
   readonly #studio = new EnvironmentLight();
   // Of the present frame.
   #source!: THREE.Scene;
+  readonly #met: ObjectMirror[] = [];
+  #metCount = 0;
   #nodes: SceneNode[] = [];
   #opaque: Draw[] = [];
   #transparent: Draw[] = [];
@@ -62,10 +65,12 @@ export class Translator {
     context.pixelRatio = renderer.getPixelRatio();
     context.drawsShadows = renderer.shadowMap.enabled;
     [this.#source, this.#nodes, this.#opaque, this.#transparent] = [source, [], [], []];
+    this.#metCount = 0;
 
     followAir(scene, source, renderer, context.warnings);
     if (source.environment) this.#addStudio(source);
     if (this.#followCamera(camera)) this.#visit(source, 0);
+    this.#met.length = this.#metCount;
     orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
     setChildren(scene, this.#nodes);
     return scene;
@@ -129,11 +134,7 @@ export class Translator {
     if (object.onBeforeRender !== THREE.Object3D.prototype.onBeforeRender) this.#call(object, "onBeforeRender");
     const geometry = context.geometries.get(object.geometry, context.frame);
     if (!geometry) return;
-    let mirror = this.#objects.get(object);
-    if (!mirror) {
-      mirror = new ObjectMirror(object);
-      this.#objects.set(object, mirror);
-    }
+    const mirror = this.#mirrorOf(object);
     mirror.follow(context);
 
     const { material } = object;
@@ -145,6 +146,16 @@ export class Translator {
       this.#addDraws(mirror, geometry, NO_GROUP, material, groupOrder);
     }
     if (object.onAfterRender !== THREE.Object3D.prototype.onAfterRender) this.#call(object, "onAfterRender");
+  }
+
+  /** Most frames meet the objects in the order of the last one, and that guess is far quicker than the map. */
+  #mirrorOf(object: AnyObject): ObjectMirror {
+    const place = this.#metCount++;
+    if (place < this.#met.length && this.#met[place].source === object) return this.#met[place];
+    const mirror = this.#objects.get(object) ?? new ObjectMirror(object);
+    this.#objects.set(object, mirror);
+    this.#met[place] = mirror;
+    return mirror;
   }
 
   #addDraws(
@@ -170,11 +181,12 @@ export class Translator {
       const draw = mirror.nextDraw(part, material, this.context);
       draw.needsItsTurn = needsItsTurn;
       draw.groupOrder = groupOrder;
+      draw.objectOrder = mirror.source.renderOrder;
       draw.materialId = (own as THREE.Material & { id: number }).id;
       const isTransparent = own.transparent || (own as THREE.MeshPhysicalMaterial).transmission > 0;
       (isTransparent ? this.#transparent : this.#opaque).push(draw);
-      this.#nodes.push(draw.placement.root);
-      countDraw(this.context.info, draw.placement.node, isWireframe);
+      this.#nodes.push(draw.root);
+      countDraw(this.context.info, draw, isWireframe);
     }
   }
 
