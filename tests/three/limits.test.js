@@ -1,7 +1,11 @@
 import * as THREE from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { Reflector } from "three/addons/objects/Reflector.js";
-import { expect, test } from "vitest";
+import { EffectComposer } from "three/addons/postprocessing/EffectComposer.js";
+import { OutputPass } from "three/addons/postprocessing/OutputPass.js";
+import { RenderPass } from "three/addons/postprocessing/RenderPass.js";
+import { UnrealBloomPass } from "three/addons/postprocessing/UnrealBloomPass.js";
+import { expect, test, vi } from "vitest";
 import { countColors, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { kit } from "./scenes/kit.js";
 import { adapterForTest } from "./support.js";
@@ -122,6 +126,23 @@ test("nothing is drawn into a render target, not even from within a frame", asyn
   expect(warnings).toEqual([expect.stringContaining("render target"), expect.stringContaining("ShaderMaterial")]);
 });
 
+test.each([OutputPass, UnrealBloomPass])("a composer that ends in $name shows the plain scene", async (LastPass) => {
+  const { renderer, draw, warnings } = await adapterForTest();
+  const view = lit(mesh(ball(), "Lambert"));
+  const plain = await draw(view);
+  await draw(lit());
+  const composer = new EffectComposer(renderer);
+  for (const pass of [new RenderPass(view.scene, view.camera), new UnrealBloomPass(), new LastPass()])
+    composer.addPass(pass);
+  const render = vi.spyOn(renderer, "render");
+  composer.render();
+  await render.mock.results.at(-1).value;
+  expectSameBytes(renderer.readPixels(), plain);
+  expect(warnings.slice(0, 2)).toEqual(
+    ["render target", "Post-processing"].map((text) => expect.stringContaining(text)),
+  );
+});
+
 test("the renderer's own limits are named once each", async () => {
   const { renderer, draw, warnings } = await adapterForTest();
   const view = lit(Object.assign(new THREE.SpotLight(), { castShadow: true }));
@@ -130,8 +151,18 @@ test("the renderer's own limits are named once each", async () => {
   renderer.setViewport(0, 0, 80, 60);
   expect(warnings).toEqual([]);
   renderer.setViewport(0, 0, 40, 60);
+  renderer.setOpaqueSort(() => 0);
+  renderer.copyFramebufferToTexture(new THREE.FramebufferTexture(8, 8));
   await draw(view);
   await draw(view);
-  const features = ["setViewport", "autoClear", "toneMapping", "background", "castShadow"];
+  const features = [
+    "setViewport",
+    "setOpaqueSort",
+    "copyFramebuffer",
+    "autoClear",
+    "toneMapping",
+    "background",
+    "castShadow",
+  ];
   expect(warnings).toEqual(features.map((feature) => expect.stringContaining(feature)));
 });

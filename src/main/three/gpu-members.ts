@@ -58,13 +58,45 @@ export abstract class GpuMembers {
 
   setScissor(_x: number | Vector4, _y?: number, _width?: number, _height?: number): void {}
 
+  getScissor(target: Vector4): Vector4 {
+    return this.getViewport(target);
+  }
+
+  getScissorTest(): boolean {
+    return false;
+  }
+
   setScissorTest(isOn: boolean): void {
     if (isOn) this.warnOf("setScissorTest", "Each frame fills the canvas");
   }
 
   clear(_color?: boolean, _depth?: boolean, _stencil?: boolean): void {}
 
+  clearColor(): void {}
+
   clearDepth(): void {}
+
+  clearStencil(): void {}
+
+  resetState(): void {}
+
+  setOpaqueSort(compare: unknown): void {
+    if (compare) this.warnOf("setOpaqueSort");
+  }
+
+  setTransparentSort(compare: unknown): void {
+    if (compare) this.warnOf("setTransparentSort");
+  }
+
+  copyFramebufferToTexture(..._parameters: unknown[]): void {
+    this.warnOf("copyFramebufferToTexture");
+  }
+
+  copyTextureToTexture(..._parameters: unknown[]): void {
+    this.warnOf("copyTextureToTexture");
+  }
+
+  initRenderTarget(_target: RenderTarget): void {}
 
   initTexture(_texture: unknown): void {}
 
@@ -84,6 +116,10 @@ export abstract class GpuMembers {
 
   readRenderTargetPixels(): never {
     return refuseCall("readRenderTargetPixels", "Use readPixels() after awaiting render().");
+  }
+
+  async readRenderTargetPixelsAsync(): Promise<never> {
+    return this.readRenderTargetPixels();
   }
 
   /** In CSS pixels. */

@@ -42,6 +42,8 @@ export class ThreeRenderer extends GpuMembers {
   #latest: { scene: Scene; frame: Promise<FrameStats> } | undefined;
   /** A frame that is held back until its images have been read. */
   #heldBack: Promise<FrameStats> | undefined;
+  /** The last scene that was meant for a render target. */
+  #offscreenView: [THREE.Object3D, THREE.Camera] | undefined;
   #stopLoop: (() => void) | undefined;
 
   /** @internal */
@@ -64,7 +66,18 @@ export class ThreeRenderer extends GpuMembers {
     if (!scene?.isObject3D) refuse("scene", "a three.js Scene or Object3D", scene);
     if (!camera?.isCamera) refuse("camera", "a three.js Camera", camera);
     if (this.#isTranslating && !this.getRenderTarget()) this.warnOf("A call of render from onBeforeRender");
-    if (this.#isTranslating || this.getRenderTarget()) return Promise.resolve(undefined);
+    if (this.#isTranslating) return Promise.resolve(undefined);
+    if (this.getRenderTarget()) {
+      if ("isScene" in scene) this.#offscreenView = [scene, camera];
+      return Promise.resolve(undefined);
+    }
+    if (this.#offscreenView && "isMesh" in scene && "isOrthographicCamera" in camera) {
+      // A pass of an EffectComposer: its quad would cover the canvas with a stand-in.
+      this.warnOf("Post-processing", "The scene is drawn without it");
+      [scene, camera] = this.#offscreenView;
+    } else {
+      this.#offscreenView = undefined;
+    }
     this.#warnOfLimits(camera);
 
     this.#isTranslating = true;
@@ -151,7 +164,7 @@ export class ThreeRenderer extends GpuMembers {
     this.setAnimationLoop(null);
     this.#translator = undefined;
     await this.#heldBack?.catch(() => {});
-    this.#latest = undefined;
+    this.#latest = this.#offscreenView = undefined;
     await this.engine.dispose();
   }
 
