@@ -9,8 +9,13 @@ import { Producer } from "../../core/scene/producer.ts";
 
 export type Point = readonly [x: number, y: number, z: number];
 
-/** Columns along each side of the ground. An outline is off by less than one of them. */
-const COLUMNS = 48;
+/**
+ * Columns along each side of the ground. An outline is off by less than one of them. Models have many vertices at their
+ * middle and at their ends, where rounding must not pick the column: so the number is odd, and the ends reach a sliver
+ * into the outermost columns, which they have to themselves.
+ */
+const COLUMNS = 49;
+const SLIVER = 1 / 128;
 /** Instances that have more vertices than this between them are measured by their boxes. */
 const MAX_INSTANCED_VERTICES = 1 << 22;
 const RING_HEIGHTS = 64;
@@ -41,9 +46,9 @@ class Envelope {
 
   include(positions: ArrayLike<number>, worldFromLocal = new Mat4()): void {
     const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = worldFromLocal.elements;
-    const { x: left, z: back } = this.#bounds.min;
-    const { size } = this.#bounds;
-    const [acrossX, acrossZ] = [(COLUMNS - 1) / (size.x || 1), (COLUMNS - 1) / (size.z || 1)];
+    const { center, size } = this.#bounds;
+    const [acrossX, acrossZ] = [size.x, size.z].map((side) => (COLUMNS - 2 + 2 * SLIVER) / (side || 1));
+    const [left, back] = [center.x - COLUMNS / 2 / acrossX, center.z - COLUMNS / 2 / acrossZ];
     const ends = this.#ends;
     for (let index = 0; index < positions.length; index += 3) {
       const u = positions[index];
