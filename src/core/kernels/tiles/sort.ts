@@ -1,5 +1,5 @@
 // Gathers a region's runs from every thread's bin. Opaque runs need only be roughly front to back, so one counting
-// pass does. Ordered triangles are merge sorted by a key that no two share.
+// pass does. Ordered triangles are sorted exactly, by a key that no two share.
 import { Bin, chunkBefore, RUNS_PER_CHUNK, Run } from "../geometry/bins";
 import { Pass } from "../geometry/draws";
 import { bottomOf, highest, IGNORES_DEPTH, lowest, pixelBox, Triangle, tagOf, topOf } from "../geometry/triangle";
@@ -135,6 +135,54 @@ function mergeSort(from: usize, to: usize, count: i32): usize {
   return from;
 }
 
+const SHARE_BITS = 11;
+const shareEnds = reserve(4 << SHARE_BITS);
+/** Fewer triangles than this are merge sorted straight away. */
+const LEAST_TO_DEAL = 64;
+
+// @inline
+function shareOf(list: usize, index: i32, least: u64, shift: u64): i32 {
+  return i32((at<OrderedTriangle>(list, index).key - least) >> shift);
+}
+
+/** Deals the triangles into equal shares of their keys' range, which leaves merging little to do. */
+function sortOrdered(list: usize, spare: usize, count: i32): usize {
+  if (count < LEAST_TO_DEAL) return mergeSort(list, spare, count);
+  let least = u64.MAX_VALUE;
+  let most: u64 = 0;
+  for (let index = 0; index < count; index++) {
+    least = min(least, at<OrderedTriangle>(list, index).key);
+    most = max(most, at<OrderedTriangle>(list, index).key);
+  }
+  const bits = min(31 - clz(count), SHARE_BITS);
+  const shift = u64(max(64 - i32(clz(most - least)) - bits, 0));
+  const ends = shareEnds;
+  memory.fill(ends, 0, 4 << bits);
+  for (let index = 0; index < count; index++) {
+    const share = shareOf(list, index, least, shift);
+    setWord(ends, share, wordAt(ends, share) + 1);
+  }
+  for (let share = 0, start = 0; share < 1 << bits; share++) {
+    const size = wordAt(ends, share);
+    setWord(ends, share, start);
+    start += size;
+  }
+  for (let index = 0; index < count; index++) {
+    const share = shareOf(list, index, least, shift);
+    setVector(spare, wordAt(ends, share), vectorAt(list, index));
+    setWord(ends, share, wordAt(ends, share) + 1);
+  }
+  for (let start = 0; start < count; ) {
+    const size = wordAt(ends, shareOf(spare, start, least, shift)) - start;
+    const place = spare + 16 * start;
+    if (size > 1 && mergeSort(place, list, size) === list) {
+      for (let index = 0; index < size; index++) setVector(place, index, vectorAt(list, index));
+    }
+    start += size;
+  }
+  return spare;
+}
+
 /** Sorts the region that was entered. The result `lasts` for another thread, or until this one sorts again. */
 export function sortRegion(region: Region, lasts: bool): void {
   let runCount = 0;
@@ -159,5 +207,5 @@ export function sortRegion(region: Region, lasts: bool): void {
     const run = at<Run>(gathered, index);
     if (i32(run.pass) === Pass.Ordered) region.orderedCount = listOrdered(run, list, region.orderedCount);
   }
-  region.ordered = mergeSort(list, spare, region.orderedCount);
+  region.ordered = sortOrdered(list, spare, region.orderedCount);
 }

@@ -3,11 +3,11 @@
 // Where a small face meets the middle of a large one's edge, rounding its corner to a subpixel would open a crack. So
 // each outline is first moved outward by more than rounding can take back, a 200th of a pixel, and then covers all that
 // the exact face does. Blended faces must not overlap; they are single squares, which meet corner to corner.
-import { Side, SUBPIXELS } from "../constants";
+import { Side, SUBPIXEL_SHIFT, SUBPIXELS } from "../constants";
 import { clipPolygon, polygonCorner, transformExactly } from "../geometry/clip";
 import { GUARD_BAND, screenFromObject, viewFromObject } from "../geometry/item";
 import { NEEDS_CLIPPING } from "../geometry/project";
-import { Triangle, tagged } from "../geometry/triangle";
+import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf } from "../geometry/triangle";
 import { stageIfShown } from "../geometry/triangles";
 import { rowTimesPoint } from "../support/affine";
 import { addressOf, after, at, bytesOf, laneOf, setVector, vectorAt, wordAt } from "../support/arrays";
@@ -116,6 +116,11 @@ function toLast(corners: v128): v128 {
   return minus(v128.shuffle<f32>(corners, corners, 3, 0, 1, 2), corners);
 }
 
+// @inline
+function widenAll(outline: Outline): void {
+  widen(outline, toNext(outline.x), toNext(outline.y), toLast(outline.x), toLast(outline.y));
+}
+
 /**
  * Writes two triangles for each of up to `FACES_PER_TURN` faces that need no clipping. One that rounding turns over
  * covers no pixel, so areas are not looked at.
@@ -124,7 +129,7 @@ export function writeTriangles(chunk: ChunkItem, numbers: usize, count: i32, tri
   projectFaces(chunk, numbers, count);
   const isMirrored = chunk.isMirrored;
   for (let index = 0, outline = at<Outline>(outlines, 0); index < count; index++, outline = after(outline)) {
-    widen(outline, toNext(outline.x), toNext(outline.y), toLast(outline.x), toLast(outline.y));
+    widenAll(outline);
     const x = rounded(outline.x);
     const y = rounded(outline.y);
     const z = outline.z;
@@ -144,15 +149,20 @@ function cornerOf(outline: Outline, corner: i32): v128 {
   return i32x4(first(rounded(own.x)), first(rounded(own.y)), first(own.z), 0);
 }
 
-/** Makes the face the polygon, cut to the near plane and the guard band. Returns how many corners that has. */
-function clipFace(chunk: ChunkItem, face: Face, outline: Outline): i32 {
+/** A bit for each corner that needs no clipping. */
+// @inline
+function cornersWithin(outline: Outline): i32 {
   const fitsGuard = f32x4.lt(greater(f32x4.abs(outline.x), f32x4.abs(outline.y)), splat(GUARD_BAND));
   const isInFront = v128.and(f32x4.gt(outline.w, splat(0)), f32x4.lt(f32x4.abs(outline.z), splat(1)));
-  const within = i32x4.bitmask(v128.and(fitsGuard, isInFront));
+  return i32x4.bitmask(v128.and(fitsGuard, isInFront));
+}
+
+/** Makes the face the polygon, cut to the near plane and the guard band. Returns how many corners that has. */
+function clipFace(chunk: ChunkItem, face: Face, outline: Outline): i32 {
+  const within = cornersWithin(outline);
   for (let corner = 0; corner < 4; corner++) {
     polygonCorner(corner).projected = tagged(cornerOf(outline, corner), (within >> corner) & 1 ? 0 : NEEDS_CLIPPING);
   }
-  if (within === 15) return 4;
   outline.x = cornersAlong(face, 0, allX(chunk.pivot));
   outline.y = cornersAlong(face, 1, allY(chunk.pivot));
   outline.z = cornersAlong(face, 2, allZ(chunk.pivot));
@@ -174,6 +184,37 @@ function widenedCorner(corner: i32, count: i32, outline: Outline): v128 {
   return cornerOf(outline, 0);
 }
 
+/** An edge's value at the first four pixels of a row. Its ends are counted from the row's first pixel. */
+// @inline
+function edgeAlongRow(from: v128, to: v128): v128 {
+  const across = i32x4.sub(allX(from), i32x4(0, SUBPIXELS, 2 * SUBPIXELS, 3 * SUBPIXELS));
+  const step = i32x4.sub(to, from);
+  return i32x4.sub(i32x4.mul(across, allY(step)), i32x4.mul(allY(from), allX(step)));
+}
+
+/** Whether a triangle is small, and passes between the pixels of its box. Sorting and drawing it would cost far more. */
+function slipsThrough(a: v128, b: v128, c: v128): bool {
+  const low = lowest(a, b, c);
+  const high = highest(a, b, c);
+  if (i32x4.bitmask(i32x4.ge_s(i32x4.sub(high, low), splatInt(4 * SUBPIXELS))) & 3) return false;
+  const box = pixelBox(low, high);
+  for (let row = topOf(box); row <= bottomOf(box); row++) {
+    const pixel = i32x4.shl(i32x4.replace_lane(box, 1, row), SUBPIXEL_SHIFT);
+    const ab = edgeAlongRow(i32x4.sub(a, pixel), i32x4.sub(b, pixel));
+    const bc = edgeAlongRow(i32x4.sub(b, pixel), i32x4.sub(c, pixel));
+    const ca = edgeAlongRow(i32x4.sub(c, pixel), i32x4.sub(a, pixel));
+    // Whichever way it winds, a pixel outside has values of both signs.
+    const isOutside = v128.and(lowest(ab, bc, ca), i32x4.neg(highest(ab, bc, ca)));
+    if (i32x4.bitmask(isOutside) !== 15) return false;
+  }
+  return true;
+}
+
+// @inline
+function stageIfSeen(a: v128, b: v128, c: v128, id: i32, shown: Side): i32 {
+  return i32(!slipsThrough(a, b, c) && stageIfShown(a, b, c, id, shown));
+}
+
 /** Stages up to `FACES_PER_TURN` faces of any size and place. Returns how many triangles that makes. */
 export function stageFaces(chunk: ChunkItem, numbers: usize, count: i32, overlaps: bool): i32 {
   projectFaces(chunk, numbers, count);
@@ -182,13 +223,24 @@ export function stageFaces(chunk: ChunkItem, numbers: usize, count: i32, overlap
   let staged = 0;
   for (let index = 0, outline = at<Outline>(outlines, 0); index < count; index++, outline = after(outline)) {
     const number = wordAt(numbers, index);
+    const id = chunk.firstId + number;
+    if (cornersWithin(outline) === 15) {
+      if (overlaps) widenAll(outline);
+      const x = rounded(outline.x);
+      const y = rounded(outline.y);
+      const a = eachX(x, y, outline.z, splatInt(0));
+      const c = eachZ(x, y, outline.z, splatInt(0));
+      staged += stageIfSeen(a, eachY(x, y, outline.z, splatInt(0)), c, id, shown);
+      staged += stageIfSeen(a, c, eachW(x, y, outline.z, splatInt(0)), id, shown);
+      continue;
+    }
     const cornerCount = clipFace(chunk, faceAt(chunk.faces, number), outline);
     let hub = splatInt(0);
     let last = hub;
     for (let corner = 0; corner < cornerCount; corner++) {
       const next = overlaps ? widenedCorner(corner, cornerCount, outline) : polygonCorner(corner).projected;
       if (corner === 0) hub = next;
-      if (corner > 1) staged += i32(stageIfShown(hub, last, next, chunk.firstId + number, shown));
+      if (corner > 1) staged += i32(stageIfShown(hub, last, next, id, shown));
       last = next;
     }
   }
