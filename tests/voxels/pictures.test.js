@@ -70,7 +70,7 @@ describe("a world looks like its blocks as plain meshes", () => {
   const texture = () =>
     noiseTexture(random, { width: 4, height: 4, filter: "nearest", hasAlpha: true, mipmaps: false });
   const worlds = {
-    coloured: colorKinds(random, 300),
+    coloured: colorKinds(random, 40),
     textured: [
       { texture: { top: texture(), side: texture(), bottom: texture() } },
       { texture: texture(), color: "gold" },
@@ -87,7 +87,7 @@ describe("a world looks like its blocks as plain meshes", () => {
     });
   });
 
-  const world = () => roughWorld(new Random(2), colorKinds(new Random(2), 12));
+  const world = (name = "coloured") => roughWorld(new Random(2), worlds[name]);
 
   test("turned, stretched and mirrored", async () => {
     const pose = { position: [1, 2, 3], rotation: [0.3, 1, 0.2], scale: [-1.3, 0.7, 1] };
@@ -101,7 +101,7 @@ describe("a world looks like its blocks as plain meshes", () => {
     await expectLikeMeshes(textured, VIEWS.near(), { mostShare: 0.03 });
   });
 
-  test("among solid and blended meshes, under a lamp, in fog", async () => {
+  test.each(Object.keys(worlds))("%s, among solid and blended meshes, under a lamp, in fog", async (name) => {
     const arrange = (node) => {
       const ball = configured(new Mesh(sphereGeometry(), new Material({ color: "red" })), { scale: [6, 6, 6] });
       const pane = new Mesh(boxGeometry(), new Material({ color: "cyan", opacity: 0.4 }));
@@ -109,10 +109,10 @@ describe("a world looks like its blocks as plain meshes", () => {
       const lamp = configured(new PointLight({ range: 20 }), { position: [4, 9, 9] });
       return configured(litScene(node, ball, pane, lamp), { fog: { color: 0x203040, near: 10, far: 45 } });
     };
-    await expectLikeMeshes(world(), VIEWS.near(), { arrange });
+    await expectLikeMeshes(world(name), VIEWS.near(), { arrange });
   });
 
-  test("casting and receiving shadows", async () => {
+  test.each(Object.keys(worlds))("%s, casting and receiving shadows", async (name) => {
     const arrange = (node, castsShadows = true) => {
       const ball = configured(new Mesh(sphereGeometry(), new Material()), { position: [6, 9, 5], scale: [3, 3, 3] });
       const floor = configured(new Mesh(boxGeometry(), new Material()), { position: [0, -10, 0], scale: [60, 1, 60] });
@@ -120,9 +120,9 @@ describe("a world looks like its blocks as plain meshes", () => {
       scene.children[0].castsShadows = castsShadows;
       return scene;
     };
-    await expectLikeMeshes(world(), VIEWS.orthographic(), { arrange, mostShare: 0.02 });
+    await expectLikeMeshes(world(name), VIEWS.orthographic(), { arrange, mostShare: 0.02 });
     const [shadowed, bare] = await Promise.all(
-      [true, false].map((casts) => renderer.capture(arrange(world(), casts), VIEWS.orthographic())),
+      [true, false].map((casts) => renderer.capture(arrange(world(name), casts), VIEWS.orthographic())),
     );
     expect(shadowed.data.filter((byte, index) => byte < bare.data[index] - 20).length).toBeGreaterThan(5000);
   });

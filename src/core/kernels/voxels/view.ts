@@ -9,11 +9,11 @@ import { element, ROW_BYTES } from "../support/affine";
 import { allocate } from "../support/arena";
 import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { frame, reserve } from "../support/context";
-import { splat, times } from "../support/simd";
+import { splat, times, withW } from "../support/simd";
 import { facesOf, SIDE_COUNT, squaresOf } from "./faces";
 import { ChunkMesh, VoxelDraw } from "./records";
 
-/** It is followed by each side's light, or by its normal if the pixels are lit one by one. */
+/** It is followed by each side's light, or by its normal if the pixels are lit one by one. Either has an alpha of 1. */
 @unmanaged
 export class WorldView {
   /** The columns of the matrix from a pixel and its depth back to x, y, z and 1, all over w. */
@@ -111,7 +111,7 @@ export function enterWorld(): void {
   for (let side = 0; side < SIDE_COUNT; side++) {
     const axis = vectorAt(addressOf(item) + offsetof<Item>("normalX"), side >> 1);
     const normal = times(axis, splat(side & 1 ? 1 : -1));
-    setVector(addressOf(view) + bytesOf<WorldView>(), side, isLitOnce ? lightOn(normal) : normal);
+    setVector(addressOf(view) + bytesOf<WorldView>(), side, withW(isLitOnce ? lightOn(normal) : normal, 1));
   }
   memory.copy(addressOf(chunk), addressOf(item), offsetof<Item>());
   chunk.program = (item.program & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Blocks;
