@@ -18,8 +18,9 @@ const SCENES = {
   "OBJ shell, 14k triangles": SHELL_TRIANGLES,
   "OBJ knot, 40k triangles": KNOT_TRIANGLES,
 };
-/** Its load counts lights, and not copies of a model. */
+/** Their loads count lights and chunks, and not copies of a model. */
 const CAVERN = "Cavern with point lights";
+const VOXELS = "Textured voxel terrain";
 
 describe("the search for the highest load", () => {
   const holdingUpTo = (limit) => async (load) => ({ medianMs: FRAME_BUDGET_MS * (load / (limit + 0.5)) });
@@ -190,14 +191,18 @@ describe("the page", () => {
     await runToEnd("Auto run");
     const { results, ...conditions } = JSON.parse(await save("JSON"));
     expect(conditions).toMatchObject({ width: 800, workers: 1, raster: "shared" });
-    expect(results.map(({ scene }) => scene)).toEqual([...Object.keys(SCENES), CAVERN]);
+    expect(results.map(({ scene }) => scene)).toEqual([...Object.keys(SCENES), CAVERN, VOXELS]);
     for (const { scene, load, triangles, medianMs, missedLoad, missedMs } of results) {
-      if (scene !== CAVERN) expect(triangles).toBe(load * SCENES[scene]);
+      if (scene in SCENES) expect(triangles).toBe(load * SCENES[scene]);
       expect(medianMs ?? 0).toBeLessThanOrEqual(FRAME_BUDGET_MS);
       expect(missedMs).toBeGreaterThan(FRAME_BUDGET_MS);
       expect(missedLoad).toBeGreaterThan(load);
     }
-    expect(await page.locator(".results td:first-child").allTextContents()).toEqual([...Object.keys(SCENES), CAVERN]);
+    expect(await page.locator(".results td:first-child").allTextContents()).toEqual([
+      ...Object.keys(SCENES),
+      CAVERN,
+      VOXELS,
+    ]);
     await expectTriangles(5 * SPHERE_TRIANGLES);
   }, 120_000);
 

@@ -11,6 +11,7 @@
 //     material    { color?, map?, opacity?, blending?, isUnlit?, pointSize? }; with a point size, vertices are points
 //     instances   { matrices, colors? } or, if they move, { matricesByPose, colors? }
 //   cells?      { size, cellSize, edits }: a CellGrid, and { action, min, max, ...options } for each call that shapes it
+//   columns?    { size, heights, layers }: a VoxelWorld, from the height of each column and the colour of each layer
 import { cavern } from "./cavern.js";
 import { city } from "./city.js";
 import { hall } from "./hall.js";
@@ -20,6 +21,7 @@ import { Random } from "./random.js";
 import { slabs } from "./slabs.js";
 import { smoke } from "./smoke.js";
 import { swarm } from "./swarm.js";
+import { voxels } from "./voxels.js";
 
 /** Raise a scene's revision when it changes, so that it is not compared with older baselines. */
 export const SCENES = {
@@ -30,6 +32,7 @@ export const SCENES = {
   city: { describe: city, revision: 1 },
   smoke: { describe: smoke, revision: 1 },
   cavern: { describe: cavern, revision: 1 },
+  voxels: { describe: voxels, revision: 1 },
   points: { describe: points, revision: 1 },
 };
 

@@ -11,6 +11,7 @@ import {
   Points,
   Scene,
   Texture,
+  VoxelWorld,
 } from "rastile";
 import { onceEach } from "./once-each.js";
 import { POSE_COUNT } from "./poses.js";
@@ -41,6 +42,18 @@ export function toCellGrid({ edits, ...options }, toMaterial = materialMaker()) 
   return grid;
 }
 
+function toVoxelWorld({ size, heights, layers }) {
+  const world = new VoxelWorld({ ambientOcclusion: false });
+  const idOf = new Map([...new Set(layers)].map((color) => [color, world.defineBlock({ color })]));
+  const kinds = layers.map((color) => idOf.get(color));
+  const ids = new Uint16Array(size * layers.length * size);
+  heights.forEach((height, column) => {
+    const foot = (column % size) + size * layers.length * Math.floor(column / size);
+    for (let y = 0; y < height; y++) ids[foot + size * y] = kinds[y];
+  });
+  return world.setBlocks([0, 0, 0], [size, layers.length, size], ids);
+}
+
 function toMeshes(objects) {
   const toGeometry = onceEach((shape) => new Geometry(shape));
   const toMaterial = materialMaker();
@@ -62,10 +75,11 @@ function* toLights({ ambient, sun, lamps = [] }) {
 
 /** A stage: a scene, its camera, and `pose(index)`, which moves them. */
 export function toRastile(description) {
-  const { background, fog, lens, views, objects, cells } = description;
+  const { background, fog, lens, views, objects, cells, columns } = description;
   const meshes = toMeshes(objects);
   const scene = new Scene().add(...meshes, ...toLights(description));
   if (cells) scene.add(toCellGrid(cells));
+  if (columns) scene.add(toVoxelWorld(columns));
   scene.background = background;
   scene.fog = fog && { color: background, ...fog };
   const camera = new PerspectiveCamera(lens);

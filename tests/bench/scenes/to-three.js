@@ -1,6 +1,7 @@
 import { Material } from "rastile";
 import * as THREE from "three";
 import { onceEach } from "./once-each.js";
+import { times } from "./random.js";
 import { toCellGrid } from "./to-rastile.js";
 
 /** three.js needs this many times rastile's intensity for the same brightness. */
@@ -25,6 +26,39 @@ function wallsOf(cells) {
   });
   const { parts } = toCellGrid(cells, standIn).produce({ culls: false });
   return parts.map(({ geometry, material }) => ({ shape: geometry, material: descriptions.get(material) }));
+}
+
+const CHUNK_SIZE = 32;
+/** Each side of a block but its bottom: its normal, and its corners, whose bits are x, y and z. */
+const BLOCK_SIDES = [
+  { normal: [0, 1, 0], corners: [2, 6, 7, 3] },
+  { normal: [1, 0, 0], corners: [1, 3, 7, 5] },
+  { normal: [-1, 0, 0], corners: [0, 4, 6, 2] },
+  { normal: [0, 0, 1], corners: [4, 5, 7, 6] },
+  { normal: [0, 0, -1], corners: [0, 2, 3, 1] },
+];
+
+/** The usual way to draw voxels in three.js: an object for each chunk, with a square for each side that meets air. */
+function chunksOf({ size, heights, layers }) {
+  const heightAt = (x, z) => (Math.min(x, z) >= 0 && Math.max(x, z) < size ? heights[x + size * z] : 0);
+  const colors = layers.map((color) => new THREE.Color(color).toArray());
+  const [material, across] = [{}, size / CHUNK_SIZE];
+  const shapes = times(across * across, () => ({ positions: [], normals: [], colors: [], indices: [] }));
+  heights.forEach((height, column) => {
+    const [x, z] = [column % size, Math.floor(column / size)];
+    const shape = shapes[Math.floor(x / CHUNK_SIZE) + across * Math.floor(z / CHUNK_SIZE)];
+    for (const { normal, corners } of BLOCK_SIDES) {
+      for (let y = normal[1] ? height - 1 : heightAt(x + normal[0], z + normal[2]); y < height; y++) {
+        shape.indices.push(...[0, 1, 2, 0, 2, 3].map((corner) => shape.positions.length / 3 + corner));
+        for (const bits of corners) {
+          shape.positions.push(x + (bits & 1), y + ((bits >> 1) & 1), z + (bits >> 2));
+          shape.normals.push(...normal);
+          shape.colors.push(...colors[y]);
+        }
+      }
+    }
+  });
+  return shapes.map((shape) => ({ shape, material }));
 }
 
 /** Sampled as rastile does by default: repeating, and bilinear in the nearest mip. */
@@ -88,8 +122,8 @@ function* toLights({ ambient, sun, lamps = [] }) {
 
 /** A stage: a scene, its camera, and `pose(index)`, which moves them. */
 export function toThree(description, aspect) {
-  const { background, fog, lens, views, objects, cells } = description;
-  const meshes = toMeshes([...objects, ...(cells ? wallsOf(cells) : [])]);
+  const { background, fog, lens, views, objects, cells, columns } = description;
+  const meshes = toMeshes([...objects, ...(cells ? wallsOf(cells) : []), ...(columns ? chunksOf(columns) : [])]);
   const scene = new THREE.Scene().add(...meshes, ...toLights(description));
   scene.background = new THREE.Color(background);
   if (fog) scene.fog = new THREE.Fog(background, fog.near, fog.far);

@@ -11,22 +11,19 @@ import {
 import { BenchError } from "../errors.js";
 import { comparePictures } from "../pictures.js";
 import { describeScene } from "../scenes/index.js";
-import { POSE_COUNT } from "../scenes/poses.js";
 import { Random, times } from "../scenes/random.js";
 import { blocks } from "../scenes/textures.js";
-import { lapOf, toCellGrid, toRastile } from "../scenes/to-rastile.js";
-import { against } from "../table.js";
-import { timeInTurns } from "../timing.js";
+import { toCellGrid, toRastile } from "../scenes/to-rastile.js";
+import { compareStages } from "../stage.js";
 
 /** Times two stages in turns. Gives the second's frame over the first's, and a picture of each. */
 async function compare(stages, { size, rounds }) {
   const renderer = await createRenderer(size);
-  const laps = stages.map((stage) => lapOf(renderer, stage));
-  const [lightMs, heavyMs] = (await timeInTurns(laps, rounds)).map((ms) => ms / POSE_COUNT);
+  const figure = await compareStages(renderer, stages, rounds);
   const pictures = [];
   for (const { scene, camera } of stages) pictures.push(await renderer.capture(scene, camera));
   await renderer.dispose();
-  return { figure: { value: heavyMs / lightMs, unit: "x", detail: against(heavyMs, lightMs) }, pictures };
+  return { figure, pictures };
 }
 
 const SMALL = [32, 16, 32];
