@@ -112,7 +112,13 @@ describe("a world looks like its blocks as plain meshes", () => {
     await expectLikeMeshes(world(name), VIEWS.near(), { arrange });
   });
 
-  test.each(Object.keys(worlds))("%s, casting and receiving shadows", async (name) => {
+  test("casting and receiving shadows, as blocks that are opaque, cut out or glass", async () => {
+    // A mesh's far sides cast too, so only blocks that are kept or cut out whole have the same shadow.
+    const cutOut = (alpha) => ({
+      texture: new Texture({ width: 1, height: 1, data: [90, 200, 90, alpha] }),
+      alphaTest: 0.5,
+    });
+    const world = () => roughWorld(new Random(2), [{ color: "gray" }, cutOut(200), cutOut(50), GLASS[0]]);
     const arrange = (node, castsShadows = true) => {
       const ball = configured(new Mesh(sphereGeometry(), new Material()), { position: [6, 9, 5], scale: [3, 3, 3] });
       const floor = configured(new Mesh(boxGeometry(), new Material()), { position: [0, -10, 0], scale: [60, 1, 60] });
@@ -120,9 +126,9 @@ describe("a world looks like its blocks as plain meshes", () => {
       scene.children[0].castsShadows = castsShadows;
       return scene;
     };
-    await expectLikeMeshes(world(name), VIEWS.orthographic(), { arrange, mostShare: 0.02 });
+    await expectLikeMeshes(world(), VIEWS.orthographic(), { arrange });
     const [shadowed, bare] = await Promise.all(
-      [true, false].map((casts) => renderer.capture(arrange(world(name), casts), VIEWS.orthographic())),
+      [true, false].map((casts) => renderer.capture(arrange(world(), casts), VIEWS.orthographic())),
     );
     expect(shadowed.data.filter((byte, index) => byte < bare.data[index] - 20).length).toBeGreaterThan(5000);
   });
