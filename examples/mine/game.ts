@@ -1,10 +1,11 @@
-// The rules: reach the reactor, destroy it, and get back to the hangar.
+// The rules: reach the reactor, destroy it, and get back to the hangar before the mine blows.
 import {
   AmbientLight,
   Automap,
   type Blocker,
   boxGeometry,
   type CellGrid,
+  type CellHit,
   Glow,
   Group,
   Headlight,
@@ -31,6 +32,9 @@ const RELOAD_SECONDS = 0.16;
 const SECONDS_PER_ROCK = 0.22;
 const DOOR_SECONDS = 0.9;
 const HANGAR_REACH = 14;
+const ESCAPE_SECONDS = 90;
+const ALARM_BRIGHTNESS = 0.3;
+const DUST = 0x806848;
 
 export interface GameEvents {
   say(message: string): void;
@@ -54,18 +58,20 @@ export class Game {
   readonly #sparks = new Sparks();
   readonly #shots: Shots;
   readonly #pickups = new Group();
+  readonly #alarm = new AmbientLight({ color: 0xff2010, intensity: 0 });
   readonly #home: Pose;
   readonly #ship: Target;
   readonly #cannon: Gun = {
     color: 0x50ff90,
     speed: 70,
     targets: () => this.enemies,
-    onWall: ({ blocker }) => blocker && blocker.tag !== FIELD_TAG && this.#open(blocker),
+    onWall: (hit) => this.#strike(hit),
   };
   readonly #enemyGun: Gun = { color: 0xff5028, speed: 26, targets: () => [this.#ship] };
   readonly #looseRocks = [...CAVE_IN.cells];
   /** Until the next rock falls. It is `Infinity` before the cave-in starts. */
   #rockSeconds = Infinity;
+  #escapeSeconds = ESCAPE_SECONDS;
   #reload = 0;
   #barrel = 1;
 
@@ -83,7 +89,7 @@ export class Game {
     });
     this.automap.scene.background = HAZE;
     this.scene.background = HAZE;
-    this.scene.add(grid, this.headlight, this.ambient, this.#sparks.root, this.#shots.root, this.#pickups);
+    this.scene.add(grid, this.headlight, this.ambient, this.#alarm, this.#sparks.root, this.#shots.root, this.#pickups);
     this.#populate();
     this.#home = new Pose({ position: new Vec3(0.5, 0.5, 0.5).add(START).scale(grid.cellSize) });
     grid.collideSphere(this.#home.position, SHIP_RADIUS);
@@ -91,11 +97,14 @@ export class Game {
   }
 
   get objective(): string {
-    const blocker = this.grid.blockerNear(this.#camera.position, 3 * this.grid.cellSize);
+    if (this.stage === "won") return "Mine cleared";
+    if (this.stage === "escape") return `Get back to the hangar: ${Math.ceil(this.#escapeSeconds)} s`;
+    const [{ grid }, { position, forward }] = [this, this.#camera];
+    const reach = 3 * grid.cellSize;
+    const blocker = grid.blockerNear(position, reach);
     if (blocker) return blocker.tag === FIELD_TAG ? "The reactor feeds this field" : "Shoot the door to open it";
-    return { attack: "Find and destroy the reactor", escape: "Get back to the hangar", won: "Mine cleared" }[
-      this.stage
-    ];
+    const wall = grid.raycast(position, forward, reach);
+    return wall && this.#isRubble(wall) ? "Shoot the rubble to clear it" : "Find and destroy the reactor";
   }
 
   update(dt: number, isFiring: boolean): void {
@@ -115,10 +124,7 @@ export class Game {
       pickup.dispose();
     }
     this.#caveIn(dt);
-    if (this.stage === "escape" && position.distance(this.#home.position) < HANGAR_REACH) {
-      this.stage = "won";
-      this.#events.say("You made it out");
-    }
+    if (this.stage === "escape") this.#countDown(dt);
   }
 
   dispose(): void {
@@ -151,6 +157,20 @@ export class Game {
     this.#shots.fire(this.#cannon, pose.move([0.55 * this.#barrel, -0.4, -0.6]).position, aim);
     this.#barrel = -this.#barrel;
     this.#reload = RELOAD_SECONDS;
+  }
+
+  /** Rubble gives way, so that a map that was saved after the cave-in can still be won. */
+  #strike(hit: CellHit): void {
+    const { blocker, behind, cell } = hit;
+    if (blocker && blocker.tag !== FIELD_TAG) this.#open(blocker);
+    if (!behind || !this.#isRubble(hit)) return;
+    const end = behind.map((at) => at + 1);
+    this.grid.carve(behind, end, { tint: this.grid.getCell(cell).tint });
+    this.#sparks.burst(this.grid.centerOf(behind), DUST, 4);
+  }
+
+  #isRubble({ blocker, behind }: CellHit): boolean {
+    return !blocker && behind !== null && this.grid.getCell(behind).material === this.#rubble;
   }
 
   /** The cells open at once, and boxes that look just like them slide up into the rock. */
@@ -189,6 +209,17 @@ export class Game {
     this.#events.hurt();
   }
 
+  #countDown(dt: number): void {
+    this.#escapeSeconds -= dt;
+    this.#alarm.intensity = ALARM_BRIGHTNESS * Math.sin(Math.PI * this.#escapeSeconds) ** 2;
+    this.#events.shake(0.3 * (1 - this.#escapeSeconds / ESCAPE_SECONDS));
+    if (this.#escapeSeconds <= 0) this.shield = 0;
+    if (this.#camera.position.distance(this.#home.position) > HANGAR_REACH) return;
+    this.stage = "won";
+    this.#alarm.visible = false;
+    this.#events.say("You made it out");
+  }
+
   #caveIn(dt: number): void {
     const { grid } = this;
     const isPast = this.#camera.position.z < CAVE_IN.triggerZ * grid.cellSize;
@@ -200,7 +231,7 @@ export class Game {
     const cell = this.#rockSeconds <= 0 && this.#looseRocks.shift();
     if (!cell || !grid.isOpen(cell)) return;
     grid.solidify(cell, { material: this.#rubble });
-    this.#sparks.burst(grid.centerOf(cell).add([0, 0, -grid.cellSize]), 0x806848, 4);
+    this.#sparks.burst(grid.centerOf(cell).add([0, 0, -grid.cellSize]), DUST, 4);
     this.#events.shake(0.7);
     this.#rockSeconds = SECONDS_PER_ROCK;
   }
