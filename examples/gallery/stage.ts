@@ -34,8 +34,11 @@ export async function createStage(context: DemoContext, root = context.root): Pr
   const readouts = new Readouts(READOUT_LABELS);
   root.classList.add("stage");
   root.append(canvas, readouts.element, panel);
-  // A list that was used with the mouse gives the keys back to the demo.
+  // What was used with the mouse gives the keys back to the demo, or Space would press it again.
   panel.addEventListener("change", () => panel.querySelector<HTMLElement>("select:focus:hover")?.blur());
+  panel.addEventListener("click", () => {
+    panel.querySelector<HTMLElement>(":is(button, [type=checkbox]):focus:not(:focus-visible)")?.blur();
+  });
 
   const renderer = context.own(await createRenderer({ canvas }));
   const pane = context.own(new Pane({ container: panel, title: "Settings", expanded: root.clientWidth > 600 }));

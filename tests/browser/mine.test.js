@@ -61,6 +61,10 @@ test("a switch turns an effect on, and the sonar, an effect of the demo's own, l
   const page = await openMine();
   await toggle(page, "Retro");
   await eventually(() => countColors(page)).toBeLessThanOrEqual(6 ** 3);
+  await page.keyboard.down("Space");
+  await eventually(async () => (await sectorOf(page))[1]).toBeGreaterThan(7);
+  await page.keyboard.up("Space");
+  expect(await page.getByLabel("Retro").isChecked(), "Space lifts the ship, and leaves the switch").toBe(true);
   await toggle(page, "Retro");
   await eventually(() => countColors(page)).toBeGreaterThan(6 ** 3);
 
