@@ -4,9 +4,9 @@ import { caption } from "./charts.ts";
 
 const STAGE_COLORS: Record<StageName, string> = {
   snapshot: "#e6e9f2",
-  deform: "#b5835a",
+  deform: "#2f9e8f",
   shadow: "#5c6690",
-  effects: "#f29ad8",
+  effects: "#e8e060",
   unpack: "#c9a27e",
   transform: "#f28fd0",
   cull: "#ba74f0",
