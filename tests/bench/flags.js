@@ -12,7 +12,8 @@ const COMMITTED_BASELINE = fileURLToPath(new URL("baseline.json", import.meta.ur
 
 export const HELP = `Usage: npm run bench -- [flags]
 
-  --filter a,b      Run only the benchmarks whose names contain one of these, such as render, math/ or city
+  --filter a,b      Run only the benchmarks whose names contain one of these, such as render, city or targets
+                    (default: the timed cases and the modelled scaling)
   --threads 1,2,4   Thread counts of the render cases (default: one, and every core)
   --size WxH        Size of the picture (default: 1920x1080)
   --raster MODE     Who draws the tiles of the render cases and peers: main, shared (default) or workers
@@ -105,12 +106,16 @@ export function parseFlags(args, cores = availableParallelism()) {
   };
 }
 
-/** The benchmarks that the filter names. A part that names none is a slip, and would silently measure less. */
+/**
+ * The benchmarks that the filter names; without one, all but those that run `onRequest`. A part that names none is a
+ * slip, and would silently measure less.
+ */
 export function select(benchmarks, filter) {
+  if (filter.length === 0) return benchmarks.filter(({ onRequest }) => !onRequest);
   for (const part of filter) {
     if (benchmarks.some(({ name }) => name.includes(part))) continue;
     const hint = part.startsWith("peers") ? "The peers run only with --peers." : "--list prints the names.";
     throw new BenchError(`--filter ${JSON.stringify(part)} is in no benchmark's name. ${hint}`);
   }
-  return benchmarks.filter(({ name }) => filter.length === 0 || filter.some((part) => name.includes(part)));
+  return benchmarks.filter(({ name }) => filter.some((part) => name.includes(part)));
 }

@@ -49,6 +49,9 @@ test("the help names every flag", () => {
 test("a filter picks by parts of names, and each part must find something", () => {
   const all = [{ name: "render/knot" }, { name: "render/city" }, { name: "math/quat-slerp" }];
   expect(select(all, [])).toEqual(all);
+  const target = { name: "targets/rays", onRequest: true };
+  expect(select([...all, target], [])).toEqual(all);
+  expect(select([...all, target], ["rays"])).toEqual([target]);
   expect(select(all, ["math", "knot"])).toEqual([all[0], all[2]]);
   expect(() => select(all, ["math", "knit"])).toThrow(/"knit" is in no benchmark's name/);
   expect(() => select(all, ["peers/knot"])).toThrow(/only with --peers/);

@@ -22,7 +22,7 @@ function listBenchmarks(sections, settings) {
   const all = Object.values(sections).flatMap((section) =>
     section.list(settings).map((item) => ({ ...item, section })),
   );
-  const chosen = select(all, settings.filter);
+  const chosen = settings.list && settings.filter.length === 0 ? all : select(all, settings.filter);
   const lacks = (name) => !chosen.some(({ section }) => section === sections[name]);
   if (settings.save && lacks("cases"))
     throw new BenchError("--save has nothing to save: --filter leaves no timed case");

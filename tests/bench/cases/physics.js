@@ -18,6 +18,8 @@ export const url = import.meta.url;
 export const unit = "µs";
 
 const CALLS_PER_LAP = 500;
+const WARM_UP_MS = 200;
+const SAMPLE_MS = 100;
 const FRAME_SECONDS = 1 / 60;
 
 /** Columns of random heights, so that bodies keep meeting walls and ledges. */
@@ -86,6 +88,6 @@ export async function measure(name) {
     const total = calls.reduce((sum, call) => sum + call(), 0);
     if (!(total > 0)) throw new Error(`The results of ${name} add up to ${total}`);
   };
-  await warmUp(lap);
-  return (1000 * (await sampleMs(lap))) / CALLS_PER_LAP;
+  await warmUp(lap, WARM_UP_MS);
+  return (1000 * (await sampleMs(lap, SAMPLE_MS))) / CALLS_PER_LAP;
 }

@@ -1,4 +1,5 @@
-// The figures that the project aims for. They are reported, and a miss is no failure.
+// The figures that the project aims for. They are reported, and a miss is no failure. Together they take long, so they
+// run only when --filter asks for them.
 import { readdirSync } from "node:fs";
 import { inFreshProcess } from "../fresh-process.js";
 import { formatNumber, formatTable } from "../table.js";
@@ -6,8 +7,9 @@ import { formatNumber, formatTable } from "../table.js";
 const ROUNDS = { full: 5, quick: 1 };
 
 /**
- * Each export of the other files here is a target, but for `sample…`, which a target runs in further processes. It runs in a process of its own, takes the settings and `rounds`,
- * and gives a list of `{ label, value, unit, atLeast?, atMost?, detail? }`.
+ * Each export of the other files here is a target, but for `sample…`, which a target runs in further processes. It runs
+ * in a process of its own, takes the settings and `rounds`, and gives a list of
+ * `{ label, value, unit, atLeast?, atMost?, detail? }`.
  */
 const TARGETS = [];
 for (const file of readdirSync(new URL(".", import.meta.url))) {
@@ -15,7 +17,7 @@ for (const file of readdirSync(new URL(".", import.meta.url))) {
   for (const exportName of Object.keys(await import(new URL(file, import.meta.url)))) {
     if (exportName.startsWith("sample")) continue;
     const name = exportName.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    TARGETS.push({ name: `targets/${name}`, file, exportName });
+    TARGETS.push({ name: `targets/${name}`, file, exportName, onRequest: true });
   }
 }
 
@@ -31,8 +33,8 @@ function meetsGoal({ value, atLeast, atMost }) {
 export async function run(targets, { settings, progress, attempt }) {
   const options = { ...settings, rounds: settings.quick ? ROUNDS.quick : ROUNDS.full };
   const figures = [];
-  for (const { name, file, exportName } of targets) {
-    progress.show(name);
+  for (const [index, { name, file, exportName }] of targets.entries()) {
+    progress.show(`${index + 1} of ${targets.length}: ${name}`);
     const own = await attempt(name, () => inFreshProcess(new URL(file, import.meta.url).href, exportName, options));
     figures.push(...(own ?? []).map((figure) => ({ name, ...figure, met: meetsGoal(figure) })));
   }
