@@ -29,6 +29,12 @@ export interface Span {
   max: Triple;
 }
 
+/** The ids of a span, in rows along x. */
+export interface Bulk {
+  ids: ArrayLike<number>;
+  indexOf(x: number, y: number, z: number): number;
+}
+
 export function chunkOf(coordinate: number): number {
   return Math.floor(coordinate / CHUNK_SIZE);
 }
@@ -71,6 +77,14 @@ let unpacked: Uint16Array | undefined;
 export function unpack(cells: Cells | undefined): Uint16Array {
   unpacked ??= new Uint16Array(CHUNK_VOLUME);
   return cells ? cells.unpack(unpacked) : unpacked.fill(0);
+}
+
+function copyRows({ ids, indexOf }: Bulk, { min, max }: Span, chunkIds: Uint16Array): void {
+  const length = max[0] - min[0];
+  forEachIn({ min, max: [min[0] + 1, max[1], max[2]] }, (x, y, z) => {
+    const [from, to] = [indexOf(x, y, z), plainIndex(x, y, z)];
+    for (let step = 0; step < length; step++) chunkIds[to + step] = ids[from + step];
+  });
 }
 
 function boundsOf({ x, y, z, cells }: Chunk): Box3 {
@@ -138,8 +152,8 @@ export class Chunks {
     return parts.filter(([part]) => volumeOf(part) > 0);
   }
 
-  /** Fills a span with one id, or with what `source` gives for each block. */
-  write(span: Span, source: number | ((x: number, y: number, z: number) => number)): void {
+  /** Fills a span with one id, or with one for each block. */
+  write(span: Span, source: number | Bulk): void {
     if (volumeOf(span) === 0) return;
     if (source === 0) {
       for (const [part, { x, y, z }] of this.partsOf(span)) this.#writePart(x, y, z, part, 0);
@@ -190,23 +204,21 @@ export class Chunks {
     throw new RastileError("limit-exceeded", `A VoxelWorld holds at most ${limit}, and this would take ${needed}`);
   }
 
-  #writePart(chunkX: number, chunkY: number, chunkZ: number, part: Span, source: Parameters<Chunks["write"]>[1]): void {
+  #writePart(chunkX: number, chunkY: number, chunkZ: number, part: Span, source: number | Bulk): void {
     let cells = this.find(chunkX, chunkY, chunkZ)?.cells;
     const formerCount = cells?.count;
     const volume = volumeOf(part);
-    const idAt = typeof source === "number" ? () => source : source;
     if (volume === CHUNK_VOLUME && typeof source === "number") {
       cells = Cells.uniform(source);
     } else if (volume > FEW_BLOCKS) {
       const ids = unpack(volume < CHUNK_VOLUME ? cells : undefined);
-      forEachIn(part, (x, y, z) => {
-        ids[plainIndex(x, y, z)] = idAt(x, y, z);
-      });
+      if (typeof source === "number") forEachIn(part, (x, y, z) => (ids[plainIndex(x, y, z)] = source));
+      else copyRows(source, part, ids);
       cells = Cells.pack(ids);
     } else {
       let edited = !cells ? Cells.uniform(0) : cells.readers > 0 ? cells.clone() : cells;
       forEachIn(part, (x, y, z) => {
-        const id = idAt(x, y, z);
+        const id = typeof source === "number" ? source : source.ids[source.indexOf(x, y, z)];
         if (edited.trySet(cellIndex(x, y, z), id)) return;
         const ids = unpack(edited);
         ids[plainIndex(x, y, z)] = id;

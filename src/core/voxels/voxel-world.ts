@@ -151,7 +151,7 @@ export class VoxelWorld extends Producer {
       const id = ids[index];
       if (!(Number.isInteger(id) && id >= 0 && id < known)) this.#checkId(id, `ids[${index}]`);
     }
-    this.#chunks.write(span, (x, y, z) => ids[indexOf(x, y, z)]);
+    this.#chunks.write(span, { ids, indexOf });
     return this;
   }
 
