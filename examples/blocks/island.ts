@@ -1,9 +1,12 @@
 import { AmbientLight, DirectionalLight, Scene, VoxelWorld } from "rastile";
 import { fractalNoise, hashNoise } from "../content/noise.ts";
+import { HORIZON_COLOR, Sky } from "../content/sky.ts";
 import { BLOCK_NAMES, BLOCKS, blockOptions } from "./tiles.ts";
 
-const SKY = 0xa9d3f5;
-export const HAZE = { color: SKY, near: 45, far: 125 };
+export const HAZE = { color: HORIZON_COLOR, near: 45, far: 140 };
+/** For the far plane. In the corners of the picture, too, the haze is whole before the sky begins. */
+export const SKY_DISTANCE = 220;
+const TO_SUN = [3, 3.4, 1.6];
 
 const RADIUS = 64;
 const HEIGHT = 64;
@@ -49,7 +52,7 @@ function raiseLand(world: VoxelWorld): void {
 
 function plantTree(world: VoxelWorld, x: number, z: number): void {
   const foot = groundHeight(x, z);
-  if (fromClearing(x, z) < 4 || world.getBlock(x, foot - 1, z) !== BLOCKS.grass) return;
+  if (fromClearing(x, z) < 9 || world.getBlock(x, foot - 1, z) !== BLOCKS.grass) return;
   const top = foot + 4 + Math.floor(3 * hashNoise(x, z, 3));
   for (let place = 0; place < 5 * 5 * 4; place++) {
     const [across, along, up] = [(place % 5) - 2, (Math.floor(place / 5) % 5) - 2, Math.floor(place / 25) - 2];
@@ -76,10 +79,9 @@ export function growIsland(): VoxelWorld {
   return world;
 }
 
-export function sunnyScene(): Scene {
-  const scene = new Scene().add(
-    new AmbientLight({ color: 0xdce8ff, intensity: 0.5 }),
-    new DirectionalLight({ direction: [2, 4, 2.8], color: 0xfff2dc, intensity: 0.7 }),
-  );
-  return Object.assign(scene, { background: SKY, fog: HAZE });
+export function sunnyDay(): { scene: Scene; sky: Sky } {
+  const sun = new DirectionalLight({ direction: TO_SUN, color: 0xfff2dc, intensity: 0.8 });
+  const sky = new Sky(TO_SUN);
+  const scene = new Scene().add(new AmbientLight({ color: 0xdce8ff, intensity: 0.5 }), sun, sky);
+  return { scene: Object.assign(scene, { background: HAZE.color, fog: HAZE }), sky };
 }

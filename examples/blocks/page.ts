@@ -14,7 +14,7 @@ import { formatNumber, onTap } from "../gallery/dom.ts";
 import { addCaption, addCrosshair, Hotbar } from "../gallery/hud.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch } from "../gallery/switches.ts";
-import { growIsland, HAZE, START, sunnyScene } from "./island.ts";
+import { growIsland, HAZE, SKY_DISTANCE, START, sunnyDay } from "./island.ts";
 import { type Game, loadGame, saveGame } from "./storage.ts";
 import { BLOCK_NAMES, BLOCKS, iconOf } from "./tiles.ts";
 import { Walker } from "./walker.ts";
@@ -47,8 +47,9 @@ function newGame(): Game {
 
 class BlocksPage {
   readonly #context: DemoContext;
-  readonly #scene = sunnyScene();
-  readonly #camera = new PerspectiveCamera({ fov: 70, near: 0.05, far: 150 });
+  readonly #day = sunnyDay();
+  readonly #scene = this.#day.scene;
+  readonly #camera = new PerspectiveCamera({ fov: 70, near: 0.05, far: SKY_DISTANCE });
   readonly #outline = new BoxHelper(new Box3(), { color: 0x10121a });
   readonly #walker = new Walker(this.#camera, START);
   readonly #controls: FirstPersonControls;
@@ -121,6 +122,7 @@ class BlocksPage {
     walker.update(world, this.#controls, dt);
     const fog = walker.isInWater(world) ? MURK : HAZE;
     Object.assign(this.#scene, { fog, background: fog.color });
+    this.#day.sky.follow(this.#camera, dt).visible = fog === HAZE;
     const hit = this.#aim();
     this.#outline.set(hit ? boxOf(hit, OUTLINE_GAP) : new Box3());
 

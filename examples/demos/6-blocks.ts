@@ -1,5 +1,5 @@
 import { PerspectiveCamera } from "rastile";
-import { growIsland, sunnyScene } from "../blocks/island.ts";
+import { growIsland, SKY_DISTANCE, sunnyDay } from "../blocks/island.ts";
 import type { Demo } from "../gallery/demo.ts";
 
 export default {
@@ -8,9 +8,11 @@ export default {
   hint: "WASD walks · Space jumps · Shift sneaks · click breaks · right-click places · 1–9 blocks",
 
   async poster() {
-    const camera = new PerspectiveCamera({ fov: 55 });
-    camera.position.set(26, 28, 36);
-    return { scene: sunnyScene().add(growIsland()), camera: camera.lookAt([0, 15, 0]) };
+    const camera = new PerspectiveCamera({ fov: 55, far: SKY_DISTANCE });
+    camera.position.set(30, 27, 42);
+    const { scene, sky } = sunnyDay();
+    sky.follow(camera);
+    return { scene: scene.add(growIsland()), camera: camera.lookAt([0, 21, 0]) };
   },
 
   async start(context) {

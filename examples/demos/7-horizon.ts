@@ -1,4 +1,5 @@
 import { AmbientLight, DirectionalLight, FlyControls, PerspectiveCamera, Scene, VoxelWorld } from "rastile";
+import { HORIZON_COLOR, Sky } from "../content/sky.ts";
 import type { Demo, View } from "../gallery/demo.ts";
 import { element, formatNumber } from "../gallery/dom.ts";
 import { addCaption } from "../gallery/hud.ts";
@@ -6,29 +7,34 @@ import { createStage } from "../gallery/stage.ts";
 import { addSwitch } from "../gallery/switches.ts";
 import { Terrain, WORLD_HEIGHT, WORLD_SIZE } from "../horizon/terrain.ts";
 
-const SKY = 0xc2dcf2;
-const EYE = [150, 150, 150];
-const TARGET = [420, 60, 420];
-/** The world's diagonal, and a little more. */
-const VIEW_DISTANCE = 1500;
+const TO_SUN = [-3, 3.2, 1.2];
+const EYE = [170, 135, 170];
+const TARGET = [420, 65, 420];
+/** Building spreads from here: the nearest ground in view. */
+const FIRST_BUILT = [250, 250] as const;
+const VIEW_DISTANCE = 1300;
+/** The sky is this much farther than the fog's end, so that in the corners of the picture it hides no ground. */
+const SKY_MARGIN = 1.5;
 const POSTER_PLOTS = 60;
 /** Building stops for a frame after this long. */
-const SLICE_MS = 120;
+const SLICE_MS = 60;
 
-function emptyView(): View & { world: VoxelWorld; setDistance(distance: number): void } {
+function emptyView(): View & { world: VoxelWorld; sky: Sky; setDistance(distance: number): void } {
   const world = new VoxelWorld();
-  const sun = new DirectionalLight({ direction: [-3, 3.2, 1.2], color: 0xfff0d8, intensity: 0.95 });
-  const scene = new Scene().add(world, sun, new AmbientLight({ color: 0xc8dcff, intensity: 0.42 }));
-  scene.background = SKY;
+  const sun = new DirectionalLight({ direction: TO_SUN, color: 0xfff0d8, intensity: 0.95 });
+  const sky = new Sky(TO_SUN);
+  const scene = new Scene().add(world, sky, sun, new AmbientLight({ color: 0xc8dcff, intensity: 0.42 }));
+  scene.background = HORIZON_COLOR;
   const camera = new PerspectiveCamera({ fov: 60, near: 0.2 });
   camera.position = EYE;
   camera.lookAt(TARGET);
   function setDistance(far: number): void {
-    scene.fog = { color: SKY, near: 0, far };
-    camera.far = far;
+    scene.fog = { color: HORIZON_COLOR, near: 0, far };
+    camera.far = SKY_MARGIN * far;
+    sky.follow(camera);
   }
   setDistance(VIEW_DISTANCE);
-  return { scene, camera, world, setDistance };
+  return { scene, camera, world, sky, setDistance };
 }
 
 export default {
@@ -40,8 +46,8 @@ export default {
     const view = emptyView();
     const terrain = new Terrain(view.world);
     for (const plot of Terrain.plotsAround(300, 300).slice(0, POSTER_PLOTS)) terrain.buildPlot(...plot);
-    view.camera.position.set(215, 135, 215);
-    view.camera.lookAt([300, 55, 300]);
+    view.camera.position.set(215, 118, 215);
+    view.camera.lookAt([300, 80, 300]);
     view.setDistance(330);
     return view;
   },
@@ -49,14 +55,14 @@ export default {
   async start(context) {
     const { canvas, pane, play } = await createStage(context);
     const view = emptyView();
-    const { scene, camera, world } = view;
+    const { scene, camera, world, sky } = view;
     context.own(scene);
     const controls = context.own(new FlyControls(camera, canvas, { speed: 60 }));
     addSwitch(pane, "Speed", controls.speed, (speed) => (controls.speed = speed), { min: 5, max: 300, step: 5 });
     addSwitch(pane, "View distance", VIEW_DISTANCE, view.setDistance, { min: 200, max: 3000, step: 50 });
     addSwitch(pane, "Ambient occlusion", world.ambientOcclusion, (isOn) => (world.ambientOcclusion = isOn));
 
-    const [terrain, plots] = [new Terrain(world), Terrain.plotsAround(camera.position.x, camera.position.z)];
+    const [terrain, plots] = [new Terrain(world), Terrain.plotsAround(...FIRST_BUILT)];
     const progress = element("progress", { max: plots.length, value: 0, ariaLabel: "Building" });
     const caption = addCaption(context.root);
     function buildSlice(): void {
@@ -71,6 +77,7 @@ export default {
     play(view, (dt) => {
       if (progress.value < plots.length) buildSlice();
       controls.update(dt);
+      sky.follow(camera, dt);
     });
   },
 } satisfies Demo;

@@ -270,7 +270,7 @@ test("Horizon: the world shows and can be flown over while it is built", async (
   const skyShare = async () => {
     const picture = await demoPicture(page);
     return (
-      findPixels(picture, (red, green, blue) => red === 0xc2 && green === 0xdc && blue === 0xf2).length /
+      findPixels(picture, (red, green, blue) => red === 196 && green === 222 && blue === 244).length /
       (picture.data.length / 4)
     );
   };
