@@ -1,5 +1,19 @@
-import { Box3, BoxHelper, Group, type Ray, type RaycastHit, RayHelper, raycast, type SceneNode, Vec3 } from "rastile";
+import {
+  Box3,
+  BoxHelper,
+  Group,
+  type Mesh,
+  type Ray,
+  type RaycastHit,
+  RayHelper,
+  raycast,
+  type SceneNode,
+  Vec3,
+} from "rastile";
 import { formatNumber } from "../gallery/dom.ts";
+
+/** Keeps the outline clear of the faces of a box. */
+const OUTLINE_SCALE = 1.04;
 
 /** Outlines the model that a ray picks, and stands an arrow on the point that it hit. */
 export class Picker {
@@ -12,6 +26,7 @@ export class Picker {
   constructor(models: SceneNode) {
     this.#models = models;
     this.#outline.material.lineWidth = this.#arrow.material.lineWidth = 2;
+    this.#outline.material.depthTest = false;
     this.marks.add(this.#outline, this.#arrow).visible = false;
   }
 
@@ -29,11 +44,14 @@ export class Picker {
   pick({ origin, direction }: Ray): void {
     this.#hit = raycast(this.#models, origin, direction);
     this.marks.visible = this.#hit !== null;
-    if (this.#hit) this.#arrow.set(this.#hit.point, this.#hit.normal);
-  }
-
-  /** The outline follows a model that turns. */
-  update(): void {
-    if (this.#hit) this.#outline.set(this.#hit.object.getBounds());
+    if (!this.#hit) {
+      this.marks.add(this.#outline);
+      return;
+    }
+    const { object, point, normal } = this.#hit;
+    this.#arrow.set(point, normal);
+    // As the mesh's child, the outline turns with it.
+    object.add(this.#outline.set((object as Mesh).geometry.getBounds()));
+    this.#outline.scale.scale(OUTLINE_SCALE);
   }
 }

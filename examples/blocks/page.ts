@@ -20,7 +20,8 @@ import { BLOCK_NAMES, BLOCKS, iconOf } from "./tiles.ts";
 import { Walker } from "./walker.ts";
 
 const REACH = 6;
-const MURK = { color: 0x1c4f94, near: 0, far: 22 };
+/** It begins behind the eye, so that even what is nearest is blue. */
+const MURK = { color: 0x2466b0, near: -26, far: 32 };
 const HOTBAR_BLOCKS = BLOCK_NAMES.filter((name) => name !== "water");
 /** The outline stands this far off its block, whose faces would hide half of it. */
 const OUTLINE_GAP = 0.004;

@@ -28,8 +28,9 @@ export function loadGame(): Game | undefined {
     const bytes = Uint8Array.from(atob(world), (character) => character.charCodeAt(0));
     return { feet: new Vec3().copy(feet), facing: new Quat().copy(facing), world: VoxelWorld.load(bytes) };
   } catch (cause) {
-    localStorage.setItem(`${KEY}-unreadable`, text);
+    // In this order, since the quota may not hold both.
     localStorage.removeItem(KEY);
+    localStorage.setItem(`${KEY}-unreadable`, text);
     throw new Error(`The saved world cannot be read, and is kept as "${KEY}-unreadable". ${(cause as Error).message}`);
   }
 }

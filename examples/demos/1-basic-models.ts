@@ -43,7 +43,6 @@ export default {
       player.update(walking.enabled ? walking : steering, dt);
       eye.position.copy(ball.position).add(EYE_OFFSET);
       ballShadow.position.set(ball.position.x, ballShadow.position.y, ball.position.z);
-      picker.update();
       showCrosshair(!walking.enabled ? "off" : walking.isCaptured ? "aiming" : "waiting");
       const place = `Ball at ${Array.from(ball.position, (value) => formatNumber(value, 1)).join(", ")}`;
       const bump = player.bumped ? ` · bumped the ${picker.nameOf(player.bumped)}` : "";

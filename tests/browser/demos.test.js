@@ -276,6 +276,7 @@ test("Horizon: the world shows and can be flown over while it is built", async (
   };
   await open("horizon");
   await eventually(built).toBeGreaterThan(await built());
+  expect(await skyShare()).toBeGreaterThan(0.02);
   await drag([300, 100], [300, 480], "right");
   await eventually(skyShare).toBe(0);
   const below = await demoPicture(page);
