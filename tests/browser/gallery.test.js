@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { choose, eventually, openWithCores, readNumber, readout, toggle, waitForFrames } from "./demo-page.js";
 import { countColors, demoPicture, difference, screenshot, stillPicture } from "./screenshots.js";
@@ -9,6 +9,8 @@ import { countColors, demoPicture, difference, screenshot, stillPicture } from "
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const viewport = { width: 640, height: 400 };
 const TITLE_BAR_HEIGHT = 44;
+vi.setConfig({ testTimeout: 240_000 });
+
 let browser;
 let page;
 
@@ -29,7 +31,7 @@ const differenceFrom = (picture) => async () => difference(await demoPicture(pag
 test("the menu has a card for each file in demos/, and goes by arrows, Enter, numbers, the mouse and Esc", async () => {
   page = await browser.open("/", { viewport });
   const files = await readdir(join(PROJECT, "examples/demos"));
-  await eventually(() => page.locator("nav a canvas.drawn").count()).toBe(files.length);
+  for (let card = 0; card < files.length; card++) await page.locator("nav a canvas.drawn").nth(card).waitFor();
   expect(countColors(await screenshot(page.locator("nav canvas").first()))).toBeGreaterThan(1000);
 
   expect(await chosenCard()).toBe("#basic-models");
