@@ -90,9 +90,7 @@ test("random scenes on more workers than cores equal the one-thread picture", as
     {},
     async (_, random) => {
       const { scene, camera } = random.pick([medley, finery, crowdBehindWalls, tiedVeils])(random);
-      const voxels = churningScene(random);
-      times(12, voxels.change);
-      scene.add(...voxels.scene.children);
+      scene.add(...churningScene(random).scene.children);
       const [width, height] = times(2, () => random.integer(40, 250));
       const options = { width, height, antialias: random.pick(ANTIALIAS_MODES) };
       const expected = await alone.capture(scene, camera, options);

@@ -11,6 +11,8 @@ let blobUrl: string | undefined;
 let channel: MessageChannel | undefined;
 const deferred: (() => void)[] = [];
 
+const preventDefault = (event: Event): void => event.preventDefault();
+
 export const browserPlatform: Platform = {
   get coreCount() {
     return navigator.hardwareConcurrency;
@@ -40,13 +42,16 @@ export const browserPlatform: Platform = {
     if (url === undefined) blobUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     // The script runs as either type, but Vite's dev server adds an `import` to the file.
     const worker = new Worker(url ?? (blobUrl as string), { name: "rastile", type: url ? "module" : "classic" });
-    worker.addEventListener("message", onMessage);
-    worker.addEventListener("error", (event) => {
-      // The pool deals with it, so it is not also the page's uncaught error.
-      event.preventDefault();
-      onError(event.message ?? "its script was refused or did not load");
-    });
-    return { endpoint: worker, keepAlive() {}, terminate: () => worker.terminate() };
+    // The pool deals with an error, so it is not also the page's uncaught one.
+    worker.addEventListener("error", preventDefault);
+    worker.onerror = (event) => onError(event.message ?? "its script was refused or did not load");
+    worker.onmessage = onMessage;
+    function terminate(): void {
+      // comlink holds on to the worker, and its handlers would hold the pool's memory.
+      worker.onmessage = worker.onerror = null;
+      worker.terminate();
+    }
+    return { endpoint: worker, keepAlive() {}, terminate };
   },
 
   after(milliseconds, task) {

@@ -1,4 +1,4 @@
-import { type Remote, wrap } from "comlink";
+import { type Remote, releaseProxy, wrap } from "comlink";
 import type { JobLoop } from "../../workers/job-loop.ts";
 import type { Platform, WorkerEvents, WorkerHandle } from "./platform.ts";
 
@@ -40,8 +40,11 @@ export class Hand {
     });
   }
 
+  /** Call it once. */
   async dismiss(): Promise<void> {
     this.#rejectCalls("it was dismissed");
+    // Or comlink would keep the calls that were never answered, and through them the pool's memory.
+    this.#loop[releaseProxy]();
     this.worker.keepAlive(true);
     await this.worker.terminate();
   }

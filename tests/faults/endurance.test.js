@@ -1,0 +1,124 @@
+// What must not pile up in a program that runs for long.
+import { createHook } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { createRenderer } from "rastile";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { expectDetail, expectSameBytes } from "../support/pictures.js";
+import { Random } from "../support/random.js";
+import { rendererForTest } from "../support/renderers.js";
+import { RASTER_MODES } from "../support/standard-scenes.js";
+import { churningScene } from "./churn.js";
+import { watchWorkers } from "./watch-workers.js";
+
+const MEBIBYTE = 2 ** 20;
+const LONG_MS = 600_000;
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
+
+/** The bytes of objects and of arrays that are still reachable. Finalizers need a turn between collections. */
+async function liveBytes() {
+  for (let round = 0; round < 3; round++) await sleep(20, collectGarbage());
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** Returns a function that counts the WebAssembly memories that were made during this test, and are still reachable. */
+function watchMemories() {
+  const { Memory } = WebAssembly;
+  const made = [];
+  WebAssembly.Memory = class extends Memory {
+    constructor(options) {
+      super(options);
+      made.push(new WeakRef(this));
+    }
+  };
+  onTestFinished(() => void (WebAssembly.Memory = Memory));
+  return () => made.filter((memory) => memory.deref()).length;
+}
+
+test(
+  "200 renderers, each with a pool of its own, leave no thread and no memory",
+  async () => {
+    const [living, countMemories] = [watchWorkers(), watchMemories()];
+    const { scene, camera } = churningScene(new Random(1));
+    let first;
+    async function cycles(count) {
+      for (let cycle = 0; cycle < count; cycle++) {
+        const renderer = await createRenderer({ width: 96, height: 64, workers: 1, raster: RASTER_MODES[cycle % 3] });
+        await renderer.render(scene, camera);
+        first ??= renderer.readPixels();
+        expectSameBytes(renderer.readPixels(), first);
+        expect(living.size).toBe(1);
+        await Promise.all([renderer.render(scene, camera), renderer.dispose()]);
+        expect(living.size).toBe(0);
+      }
+      return liveBytes();
+    }
+    const settled = await cycles(50);
+    expect((await cycles(150)) - settled).toBeLessThan(MEBIBYTE);
+    expect(countMemories()).toBeLessThanOrEqual(1);
+    expectDetail(first);
+  },
+  LONG_MS,
+);
+
+test(
+  "10,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
+  async () => {
+    const living = watchWorkers();
+    const renderer = await rendererForTest({ width: 48, height: 32, workers: 1 });
+    const { scene, camera, change } = churningScene(new Random(1));
+    async function frames(count) {
+      for (let frame = 0; frame < count; frame++) {
+        change();
+        await renderer.render(scene, camera);
+      }
+      return {
+        pool: renderer.stats.memoryBytes,
+        live: await liveBytes(),
+        threads: [...living].map((one) => one.threadId),
+      };
+    }
+    const settled = await frames(2000);
+    const last = await frames(8000);
+    expect(last.pool).toBe(settled.pool);
+    expect(last.live - settled.live).toBeLessThan(MEBIBYTE);
+    expect(last.threads).toEqual(settled.threads);
+    const fresh = await rendererForTest({ width: 48, height: 32, workers: 0 });
+    expectSameBytes(renderer.readPixels(), await fresh.capture(scene, camera));
+    expectDetail(renderer.readPixels());
+  },
+  LONG_MS,
+);
+
+test("an idle renderer schedules nothing, and its workers use no CPU", async () => {
+  const renderer = await rendererForTest({ stallTimeout: 1000 });
+  const { scene, camera, change } = churningScene(new Random(1));
+  await new Promise((resolve) => {
+    const stop = renderer.loop(scene, camera, (_, stats) => (stats ? resolve(stop()) : change()));
+  });
+  await renderer.render(scene, camera);
+
+  // Compilers and collectors may be busy for a while yet, so one quiet stretch is enough. A thread that polled has none.
+  async function watchStretch() {
+    const scheduled = [];
+    const end = sleep(600);
+    const hook = createHook({ init: (_, type) => type !== "PROMISE" && scheduled.push(type) }).enable();
+    const before = process.cpuUsage();
+    await end;
+    const { user, system } = process.cpuUsage(before);
+    hook.disable();
+    return { scheduled, busyShare: (user + system) / 600_000 };
+  }
+  await vi.waitFor(
+    async () => {
+      const { scheduled, busyShare } = await watchStretch();
+      expect(scheduled).toEqual([]);
+      expect(busyShare).toBeLessThan(0.01);
+    },
+    { timeout: 40_000, interval: 700 },
+  );
+});
