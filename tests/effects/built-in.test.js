@@ -186,6 +186,13 @@ describe("Retro", () => {
       expect(countColors(picture)).toEqual({ "0,0,0,255": 3072, "255,255,255,255": 1024 });
     },
   );
+
+  test("dithers across the wide gap of a palette whose colours come in close pairs", async () => {
+    const effects = [new Retro({ pixelSize: 1, palette: [0x000000, 0x080808, 0xf7f7f7, 0xffffff] })];
+    const { data } = await renderer.capture(before(0x505050), view.camera, { width: 64, height: 64, effects });
+    const mean = data.filter((_, index) => index % 4 === 0).reduce((sum, red) => sum + red, 0) / (64 * 64);
+    expect(Math.abs(mean - 0x50)).toBeLessThan(16);
+  });
 });
 
 describe("a chain of effects", () => {

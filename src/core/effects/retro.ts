@@ -36,11 +36,27 @@ function gapBetween(a: number, b: number): number {
   return Math.max(along(0), along(8), along(16));
 }
 
+/**
+ * The gap that a shade between the colours is likely to lie in, which is what the dither must bridge. The gaps are the
+ * edges of the colours' shortest spanning tree, and a wide one holds more shades, so each is weighed by its width.
+ */
+function usualGap(colors: readonly number[]): number {
+  const toTree = new Map(colors.slice(1).map((color) => [color, gapBetween(color, colors[0])]));
+  let [sum, sumOfSquares] = [0, 0];
+  while (toTree.size > 0) {
+    const [joined, gap] = [...toTree].reduce((nearest, next) => (next[1] < nearest[1] ? next : nearest));
+    toTree.delete(joined);
+    for (const [color, former] of toTree) toTree.set(color, Math.min(former, gapBetween(color, joined)));
+    sum += gap;
+    sumOfSquares += gap * gap;
+  }
+  return sum && sumOfSquares / sum;
+}
+
 /** A palette as the kernel reads it. */
 class PackedPalette {
   static readonly #known = new WeakMap<readonly Color[], PackedPalette>();
   readonly pixels: Uint32Array;
-  /** The mean distance from a colour to the nearest other one, which is what the dither must bridge. */
   readonly gap: number;
 
   static of(palette: readonly Color[]): PackedPalette {
@@ -51,8 +67,7 @@ class PackedPalette {
 
   private constructor(palette: readonly Color[]) {
     const colors = [...new Set(palette.map((color) => (packColor("palette", color) | 0xff000000) >>> 0))];
-    const gaps = colors.map((own) => Math.min(...colors.map((other) => gapBetween(own, other) || 255)));
-    this.gap = gaps.reduce((sum, gap) => sum + gap) / colors.length;
+    this.gap = usualGap(colors);
     this.pixels = new Uint32Array(4 * Math.ceil(colors.length / 4)).fill(colors[colors.length - 1]);
     this.pixels.set(colors);
   }
