@@ -1,10 +1,5 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build, preview } from "vite";
-import { launchChromium } from "../../support/chromium.js";
 import { BenchError } from "../errors.js";
+import { withPages } from "../pages.js";
 
 /** A driver is chosen when Chromium starts, so each contender has a browser of its own. */
 const CONTENDERS = [
@@ -28,16 +23,6 @@ const CONTENDERS = [
   { name: "rastile", library: "rastile" },
 ];
 
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
-
-/** The page is bundled from `dist`, as a user's would be. */
-async function servePage(outDir) {
-  const root = fileURLToPath(new URL(".", import.meta.url));
-  const config = { root, configFile: false, logLevel: "error", build: { outDir, emptyOutDir: true, minify: false } };
-  await build(config);
-  return preview({ ...config, preview: { host: "127.0.0.1", port: 0, headers: ISOLATION } });
-}
-
 function findWebGlDriver() {
   const gl = document.createElement("canvas").getContext("webgl2");
   return gl?.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL) ?? "no WebGL";
@@ -51,25 +36,16 @@ async function checkDriver({ name, driver, needs }, page) {
 }
 
 /** Calls `use` with each contender that starts, as `{ name, library, version, call }`, and then cleans up. */
-export async function withContenders(attempt, use) {
-  const outDir = await mkdtemp(join(tmpdir(), "rastile-bench-"));
-  const closers = [() => rm(outDir, { recursive: true })];
-  try {
-    const server = await servePage(outDir);
-    closers.push(() => server.close());
+export function withContenders(attempt, use) {
+  return withPages(new URL(".", import.meta.url), async (open) => {
     const start = async (contender) => {
-      const browser = await launchChromium(contender.launch);
-      closers.push(() => browser.close());
-      const page = await browser.newPage();
-      await page.goto(server.resolvedUrls.local[0]);
+      const { browser, page } = await open(contender.launch);
       await checkDriver(contender, page);
       const call = (...message) => page.evaluate(([method, ...args]) => globalThis.bench[method](...args), message);
       return { name: contender.name, library: contender.library, version: browser.version(), call };
     };
     const started = [];
     for (const contender of CONTENDERS) started.push(await attempt(contender.name, () => start(contender)));
-    return await use(started.filter(Boolean));
-  } finally {
-    for (const close of closers.reverse()) await close();
-  }
+    return use(started.filter(Boolean));
+  });
 }
