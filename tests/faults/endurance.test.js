@@ -35,7 +35,9 @@ function watchMemories() {
       made.push(new WeakRef(this));
     }
   };
-  onTestFinished(() => void (WebAssembly.Memory = Memory));
+  onTestFinished(() => {
+    WebAssembly.Memory = Memory;
+  });
   return () => made.filter((memory) => memory.deref()).length;
 }
 
