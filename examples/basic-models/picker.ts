@@ -26,7 +26,7 @@ export class Picker {
   constructor(models: SceneNode) {
     this.#models = models;
     this.#outline.material.lineWidth = this.#arrow.material.lineWidth = 2;
-    this.#outline.material.depthTest = false;
+    Object.assign(this.#outline.material, { depthTest: false, fog: false });
     this.marks.add(this.#outline, this.#arrow).visible = false;
   }
 

@@ -1,4 +1,4 @@
-import { AmbientLight, DirectionalLight, Scene, VoxelWorld } from "rastile";
+import { AmbientLight, Box3, DirectionalLight, Scene, VoxelWorld } from "rastile";
 import { fractalNoise, hashNoise } from "../content/noise.ts";
 import { HORIZON_COLOR, Sky } from "../content/sky.ts";
 import { BLOCK_NAMES, BLOCKS, blockOptions } from "./tiles.ts";
@@ -79,9 +79,10 @@ export function growIsland(): VoxelWorld {
   return world;
 }
 
-export function sunnyDay(): { scene: Scene; sky: Sky } {
+export function sunnyDay(): { scene: Scene; sun: DirectionalLight; sky: Sky } {
   const sun = new DirectionalLight({ direction: TO_SUN, color: 0xfff2dc, intensity: 0.8 });
+  sun.shadowBounds = new Box3([-RADIUS, 0, -RADIUS], [RADIUS, HEIGHT, RADIUS]);
   const sky = new Sky(TO_SUN);
   const scene = new Scene().add(new AmbientLight({ color: 0xdce8ff, intensity: 0.5 }), sun, sky);
-  return { scene: Object.assign(scene, { background: HAZE.color, fog: HAZE }), sky };
+  return { scene: Object.assign(scene, { background: HAZE.color, fog: HAZE }), sun, sky };
 }

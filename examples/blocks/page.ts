@@ -78,6 +78,7 @@ class BlocksPage {
       game.world.ambientOcclusion,
       (isOn) => (this.#world.ambientOcclusion = isOn),
     );
+    addSwitch(pane, "Shadows", false, (isOn: boolean) => (this.#day.sun.castsShadows = isOn));
     pane.addButton({ title: "New world" }).on("click", () => {
       if (!confirm("Start again, and lose what you have built?")) return;
       this.#world.dispose();

@@ -10,7 +10,8 @@ export default {
   async poster() {
     const camera = new PerspectiveCamera({ fov: 55, far: SKY_DISTANCE });
     camera.position.set(30, 27, 42);
-    const { scene, sky } = sunnyDay();
+    const { scene, sun, sky } = sunnyDay();
+    sun.castsShadows = true;
     sky.follow(camera);
     return { scene: scene.add(growIsland()), camera: camera.lookAt([0, 21, 0]) };
   },
