@@ -8,7 +8,8 @@
 // to the next cell's ranges, and the flood ends where a range is empty. Beams that meet in a cell are widened to hold
 // each other, which errs only toward seeing more. None of this depends on how the camera is turned.
 //
-// The bearing of (u, v), both at least 0, is v / (u + v): it rises with the angle, from 0 to 1.
+// The bearing of (u, v), both at least 0, is v / (u + v): it rises with the angle, from 0 to 1. That of (v, u) is 1
+// minus that of (u, v), so a range is kept as the lowest of each, and is empty once the two add up to more than 1.
 import type { Material } from "../scene/material.ts";
 import { type CellMap, signOf } from "./cell-map.ts";
 import type { Sight } from "./sight.ts";
@@ -20,8 +21,6 @@ const SLACK = 1 / 4096;
 const ENTRY_LENGTH = 6;
 /** Of a spot: the cell's index, after its x, y and z. */
 const INDEX = 3;
-/** Of a beam: the highest bearing in each plane, after the lowest. */
-const HIGHS = 3;
 
 /** Whether walls of this material hide all that is behind them. */
 function hides(material: Material): boolean {
@@ -36,17 +35,11 @@ function doubled<Numbers extends Int32Array | Float64Array>(numbers: Numbers): N
 }
 
 /**
- * Keeps those rays of a beam that meet a cell in one plane, and returns whether there are any. The cell begins `u` and
- * `v` from the eye, which is less than 0 if the eye lies within its span.
+ * Raises a beam's lowest bearing to that of a cell. The cell begins `u` and `v` from the eye, which is less than 0 if
+ * the eye lies within its span.
  */
-function narrow(beams: Float64Array, low: number, u: number, v: number): boolean {
-  const uStart = u > SLACK ? u - SLACK : 0;
-  const vStart = v > SLACK ? v - SLACK : 0;
-  const lowest = vStart / (u + 1 + SLACK + vStart) - SLACK;
-  const highest = (v + 1 + SLACK) / (uStart + v + 1 + SLACK) + SLACK;
-  if (lowest > beams[low]) beams[low] = lowest;
-  if (highest < beams[low + HIGHS]) beams[low + HIGHS] = highest;
-  return beams[low] <= beams[low + HIGHS];
+function narrowed(lowest: number, u: number, v: number): number {
+  return v > SLACK ? Math.max(lowest, (v - SLACK) / (u + v + 1) - SLACK) : lowest;
 }
 
 export class PortalFlood {
@@ -75,7 +68,7 @@ export class PortalFlood {
     this.#foundLength = 0;
     for (let octant = 0; octant < 8; octant++) {
       this.#spots.set([...home, this.#map.indexOf(home[0], home[1], home[2])]);
-      this.#beams.set([0, 0, 0, 1, 1, 1]);
+      this.#beams.fill(0, 0, ENTRY_LENGTH);
       if (!this.#floodOctant(sight, eye, octant, seeThrough)) return null;
     }
     return this.#found.slice(0, this.#foundLength);
@@ -85,17 +78,27 @@ export class PortalFlood {
   #floodOctant(sight: Sight, eye: Float64Array, octant: number, seeThrough: Material[]): boolean {
     const map = this.#map;
     const { flags, steps } = map;
+    const places = this.#places;
+    let spots = this.#spots;
+    let beams = this.#beams;
     for (let entry = 0, end = ENTRY_LENGTH; entry < end; entry += ENTRY_LENGTH) {
-      const spots = this.#spots;
-      const beams = this.#beams;
+      if (end + 3 * ENTRY_LENGTH > spots.length) {
+        spots = this.#spots = doubled(spots);
+        beams = this.#beams = doubled(beams);
+      }
       const x = spots[entry];
       const y = spots[entry + 1];
       const z = spots[entry + 2];
       const across = octant & 1 ? eye[0] - x - 1 : x - eye[0];
       const up = octant & 2 ? eye[1] - y - 1 : y - eye[1];
       const along = octant & 4 ? eye[2] - z - 1 : z - eye[2];
-      if (!narrow(beams, entry, across, up) || !narrow(beams, entry + 1, up, along)) continue;
-      if (!narrow(beams, entry + 2, along, across) || !sight.reaches(x, y, z, 1)) continue;
+      const xy = narrowed(beams[entry], across, up);
+      const yx = narrowed(beams[entry + 1], up, across);
+      const yz = narrowed(beams[entry + 2], up, along);
+      const zy = narrowed(beams[entry + 3], along, up);
+      const zx = narrowed(beams[entry + 4], along, across);
+      const xz = narrowed(beams[entry + 5], across, along);
+      if (xy + yx > 1 || yz + zy > 1 || zx + xz > 1 || !sight.reaches(x, y, z, 1)) continue;
       this.#keep(x, y, z);
       const index = spots[entry + INDEX];
       for (let axis = 0; axis < 3; axis++) {
@@ -105,9 +108,24 @@ export class PortalFlood {
           if (seeThrough.length === 0 || !seeThrough.includes(map.wallMaterial(index, side))) continue;
           if (flags[next] === 0) return false;
         }
-        if (this.#join(entry, next, end)) continue;
-        this.#append(entry, next, side, end);
-        end += ENTRY_LENGTH;
+        // The next cell joins the queue with this beam, or if it is there already, has its own widened to hold it.
+        let place = places[next];
+        const isNew = place >= end || spots[place + INDEX] !== next;
+        if (isNew) {
+          place = places[next] = end;
+          end += ENTRY_LENGTH;
+          spots[place] = x;
+          spots[place + 1] = y;
+          spots[place + 2] = z;
+          spots[place + axis] += signOf(side);
+          spots[place + INDEX] = next;
+        }
+        if (isNew || xy < beams[place]) beams[place] = xy;
+        if (isNew || yx < beams[place + 1]) beams[place + 1] = yx;
+        if (isNew || yz < beams[place + 2]) beams[place + 2] = yz;
+        if (isNew || zy < beams[place + 3]) beams[place + 3] = zy;
+        if (isNew || zx < beams[place + 4]) beams[place + 4] = zx;
+        if (isNew || xz < beams[place + 5]) beams[place + 5] = xz;
       }
     }
     return true;
@@ -120,33 +138,5 @@ export class PortalFlood {
     this.#found[at + 1] = y;
     this.#found[at + 2] = z;
     this.#foundLength = at + 3;
-  }
-
-  /** If the next cell is in the queue already, widens its beam to hold the entry's, and returns true. */
-  #join(entry: number, next: number, end: number): boolean {
-    const place = this.#places[next];
-    if (place >= end || this.#spots[place + INDEX] !== next) return false;
-    const beams = this.#beams;
-    for (let low = 0; low < HIGHS; low++) {
-      const high = low + HIGHS;
-      if (beams[entry + low] < beams[place + low]) beams[place + low] = beams[entry + low];
-      if (beams[entry + high] > beams[place + high]) beams[place + high] = beams[entry + high];
-    }
-    return true;
-  }
-
-  /** Puts the next cell at the queue's end, with the entry's beam. */
-  #append(entry: number, next: number, side: number, end: number): void {
-    if (end === this.#spots.length) {
-      this.#spots = doubled(this.#spots);
-      this.#beams = doubled(this.#beams);
-    }
-    const spots = this.#spots;
-    const beams = this.#beams;
-    for (let field = 0; field < ENTRY_LENGTH; field++) beams[end + field] = beams[entry + field];
-    for (let axis = 0; axis < 3; axis++) spots[end + axis] = spots[entry + axis];
-    spots[end + (side >> 1)] += signOf(side);
-    spots[end + INDEX] = next;
-    this.#places[next] = end;
   }
 }
