@@ -57,6 +57,19 @@ describe("edits", () => {
     expect([...world.getBlocks([0, 0, 0], [32, 1, 32])]).toEqual(times(1024, (index) => index + 1));
   });
 
+  test("keep the bounds tight as single blocks come and go, and in a clone", () => {
+    const [random, world] = [new Random(1), worldOf(9)];
+    const blocks = [];
+    for (let edit = 0; edit < 200; edit++) {
+      if (blocks.length > 3) world.setBlock(...blocks.splice(random.integer(0, 3), 1)[0], 0);
+      blocks.push(times(3, () => random.integer(-5, 30)));
+      world.clone().setBlock(31, 31, 31, 1);
+      world.setBlock(...blocks.at(-1), random.integer(1, 9));
+      const along = (end) => times(3, (axis) => end(...blocks.map((block) => block[axis])));
+      expectClose(cornersOf(world.getBounds()), [...along(Math.min), ...along(Math.max).map((last) => last + 1)]);
+    }
+  });
+
   test("can clear a box of any size, and refuse to fill one that no memory could hold", () => {
     const world = worldOf(1).fill([-40, 0, 0], [40, 64, 64], 1);
     const everything = [

@@ -53,6 +53,22 @@ export function withPalette<Result>(ids: Uint16Array, use: (palette: number[], p
   }
 }
 
+/** Along x, y and z: a bit for each coordinate at which a chunk has a block. */
+export type Extent = [x: number, y: number, z: number];
+
+export function extentOf(ids: Uint16Array): Extent {
+  let [xs, ys, zs] = [0, 0, 0];
+  for (let row = 0; row < CHUNK_SIZE * CHUNK_SIZE; row++) {
+    let blocks = 0;
+    for (let x = 0; x < CHUNK_SIZE; x++) if (ids[(row << CHUNK_SHIFT) | x] !== 0) blocks |= 1 << x;
+    if (blocks === 0) continue;
+    xs |= blocks;
+    ys |= 1 << (row >> CHUNK_SHIFT);
+    zs |= 1 << (row & LAST);
+  }
+  return [xs, ys, zs];
+}
+
 export class Cells {
   readonly bits: number;
   /** The palette, the cells, and room to read a word from the last of them. */
@@ -61,6 +77,8 @@ export class Cells {
   count = 0;
   /** How many frames or other worlds still read it. While any does, an edit goes to a copy. */
   readers = 0;
+  /** Kept up by edits, so that a frame's snapshot need not look at every block. Removing a block makes it unknown. */
+  extent: Extent | undefined;
   /** Its entries come first in `data`. It is 0 if the cells hold ids. */
   readonly #paletteRoom: number;
   #paletteSize = 0;
@@ -75,6 +93,7 @@ export class Cells {
     const cells = new Cells(0);
     cells.data[cells.#paletteSize++] = id;
     cells.count = id === 0 ? 0 : CHUNK_VOLUME;
+    cells.extent = id === 0 ? [0, 0, 0] : [-1, -1, -1];
     return cells;
   }
 
@@ -90,6 +109,7 @@ export class Cells {
         cells.#paletteSize = palette.length;
       }
       cells.#write(ids, isDirect ? undefined : places);
+      cells.extent = extentOf(ids);
       return cells;
     });
   }
@@ -112,6 +132,13 @@ export class Cells {
     const pair = ((data[word] | (data[word + 1] << 16)) & ~(((1 << bits) - 1) << shift)) | (value << shift);
     data[word] = pair;
     data[word + 1] = pair >>> 16;
+    if (id === 0) this.extent = undefined;
+    else if (this.extent) {
+      const plain = sharedTables().plainIndices[index];
+      this.extent[0] |= 1 << (plain & LAST);
+      this.extent[1] |= 1 << (plain >> (2 * CHUNK_SHIFT));
+      this.extent[2] |= 1 << ((plain >> CHUNK_SHIFT) & LAST);
+    }
     return true;
   }
 
@@ -126,6 +153,7 @@ export class Cells {
     const copy = new Cells(this.bits);
     copy.data.set(this.data);
     copy.count = this.count;
+    copy.extent = this.extent && [...this.extent];
     copy.#paletteSize = this.#paletteSize;
     return copy;
   }

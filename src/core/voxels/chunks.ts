@@ -1,9 +1,9 @@
 // A world's blocks: the chunks that hold any, found by their coordinates. Nothing here checks its arguments.
 import { RastileError } from "../errors.ts";
-import { CHUNK_SHIFT, CHUNK_SIZE, CHUNK_VOLUME } from "../kernels/voxels/constants.ts";
+import { CHUNK_SIZE, CHUNK_VOLUME } from "../kernels/voxels/constants.ts";
 import { Box3 } from "../math/box3.ts";
 import { newId } from "../memory/tracked-array.ts";
-import { Cells, cellIndex, plainIndex } from "./cells.ts";
+import { Cells, cellIndex, extentOf, plainIndex } from "./cells.ts";
 
 export type Triple = [x: number, y: number, z: number];
 
@@ -88,18 +88,8 @@ function copyRows({ ids, indexOf }: Bulk, { min, max }: Span, chunkIds: Uint16Ar
 }
 
 function boundsOf({ x, y, z, cells }: Chunk): Box3 {
-  // A bit for each coordinate at which there is a block.
-  const used = [0, 0, 0];
-  if (cells.count === CHUNK_VOLUME) used.fill(-1);
-  else {
-    const ids = unpack(cells);
-    for (let index = 0; index < CHUNK_VOLUME; index++) {
-      if (ids[index] === 0) continue;
-      used[0] |= 1 << index;
-      used[1] |= 1 << (index >> (2 * CHUNK_SHIFT));
-      used[2] |= 1 << (index >> CHUNK_SHIFT);
-    }
-  }
+  cells.extent ??= extentOf(unpack(cells));
+  const used = cells.extent;
   const ends = [x, y, z].map((chunk) => (chunk + 1) * CHUNK_SIZE);
   return new Box3(
     used.map((bits, axis) => ends[axis] - 1 - Math.clz32(bits & -bits)),
