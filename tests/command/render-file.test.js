@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { encodePNG, renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
+import { voxFile, voxShape } from "../loaders/binary-files.js";
 import { folderOf, serve } from "../loaders/helpers.js";
 import { expectRejection } from "../support/expectations.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
@@ -50,6 +51,16 @@ describe("the picture with no options", () => {
     const soft = ({ data }) => data.filter((alpha, at) => at % 4 === 3 && alpha > 8 && data[at - 1] === 0).length;
     expect(soft(shaded)).toBeGreaterThan(200);
     expect(soft(bare)).toBe(0);
+  });
+
+  test("shows a .vox file with its Z up, in its palette's colours", async () => {
+    const [red, blue] = [216, 236];
+    const tower = voxFile(voxShape([1, 1, 2], [0, 0, 0, red], [0, 0, 1, blue]));
+    const picture = await draw(tower, HEAD_ON);
+    expect(proportion(silhouette(picture))).toBeCloseTo(0.5, 1);
+    const [top, bottom] = [28, 68].map((y) => pixelAt(picture, 48, y));
+    expect(top[2] - top[0]).toBeGreaterThan(100);
+    expect(bottom[0] - bottom[2]).toBeGreaterThan(100);
   });
 
   test("shows a cloud of points as a closed and shaded surface", async () => {

@@ -11,7 +11,7 @@ import { withSmoothNormals } from "./smooth-normals.ts";
 
 /** Each shows its shading on a white page and on a black one. glTF says that a mesh with no material has no hue. */
 const CLAY = 0x8fa6c4;
-const PEWTER = 0xb0b0b0;
+const PEWTER = 0xc8c8c8;
 const SATIN_ROUGHNESS = 0.5;
 const INKS = { onLight: 0x27324a, onDark: 0xdde6f5 };
 /** The facets of a denser mesh are too small to see. */

@@ -16,6 +16,8 @@ import { against } from "../table.js";
 import { timeInTurns } from "../timing.js";
 
 const SIDE = 1024;
+/** A lap calls most functions only once, so the usual half second leaves both sides cold. */
+const WARM_UP_LAPS = 4;
 /** poppygl asks for an older TypeScript than the project's, so it is installed apart, when it is first needed. */
 const PACKAGES = ["poppygl@0.0.38", "@tscircuit/alphabet"];
 const PEER_FOLDER = new URL("../../../node_modules/.cache/rastile/poppygl/", import.meta.url);
@@ -47,7 +49,7 @@ function readModels(list) {
   return Promise.all(paths.map(async (path) => [basename(path), await readFile(path)]));
 }
 
-export async function poppygl({ seed, rounds }) {
+export async function poppygl({ seed, rounds, quick }) {
   const { renderGLTFToPNGFromGLB } = await importPeer();
   const { BENCH_MODELS } = process.env;
   const figures = [];
@@ -56,6 +58,7 @@ export async function poppygl({ seed, rounds }) {
       () => renderFile(bytes, { size: SIDE, antialias: "ssaa" }),
       () => renderGLTFToPNGFromGLB(bytes, { width: SIDE, height: SIDE, supersampling: 2 }),
     ];
+    for (let turn = 0; turn < WARM_UP_LAPS && !quick; turn++) for (const lap of laps) await lap();
     const [ownMs, peerMs] = await timeInTurns(laps, rounds);
     const label = `${name}: share of poppygl's time`;
     figures.push({ label, value: ownMs / peerMs, unit: "x", atMost: GOALS[name], detail: against(ownMs, peerMs) });
