@@ -71,31 +71,39 @@ function spread(bits: i32): i32 {
   return (wider | (wider << 2)) & X_BITS;
 }
 
+/** Unpacks `count` blocks along x, of which the first has the Morton index `index`, to the addresses from `cell` on. */
 // @inline
-function idAt(packed: PackedCells, index: i32): i32 {
+function unpackRun(packed: PackedCells, index: i32, cell: usize, count: i32): void {
   const bits = packed.bits;
   const palette = addressOf(packed) + bytesOf<PackedCells>();
   const hasPalette = bits <= MAX_PALETTE_BITS;
   const cells = palette + (hasPalette ? 2 << bits : 0);
-  const value = (load<i32>(cells + ((index * bits) >> 3)) >> ((index * bits) & 7)) & ((1 << bits) - 1);
-  return hasPalette ? load<u16>(palette + 2 * value) : value;
+  const mask = (1 << bits) - 1;
+  const yzBits = index & ~X_BITS;
+  for (let xBits = index & X_BITS, end = cell + 2 * count; cell < end; cell += 2) {
+    const firstBit = (xBits | yzBits) * bits;
+    const value = (load<i32>(cells + (firstBit >> 3)) >> (firstBit & 7)) & mask;
+    store<u16>(cell, hasPalette ? load<u16>(palette + 2 * value) : value);
+    xBits = (xBits - X_BITS) & X_BITS;
+  }
 }
 
 function unpackRow(neighbors: usize, y: i32, z: i32): void {
   const middle = 13 + 3 * (z >> CHUNK_SHIFT) + 9 * (y >> CHUNK_SHIFT);
   const yzBits = (spread(y & (CHUNK_SIZE - 1)) << 1) | (spread(z & (CHUNK_SIZE - 1)) << 2);
+  const row = cellAt(-1, y, z);
+  unpackRun(changetype<PackedCells>(wordAt(neighbors, middle - 1)), yzBits | X_BITS, row, 1);
+  unpackRun(changetype<PackedCells>(wordAt(neighbors, middle)), yzBits, row + 2, CHUNK_SIZE);
+  unpackRun(changetype<PackedCells>(wordAt(neighbors, middle + 1)), yzBits, row + 2 * (RIMMED - 1), 1);
   // The two bits of each block's coat.
   let lows: u64 = 0;
   let highs: u64 = 0;
-  for (let x = -1, xBits = X_BITS; x <= CHUNK_SIZE; x++) {
-    const id = idAt(changetype<PackedCells>(wordAt(neighbors, middle + (x >> CHUNK_SHIFT))), xBits | yzBits);
-    const coat = at<BlockTraits>(traits, id).coat;
-    if (u32(coat - Coat.Cutout) <= u32(Coat.Blended - Coat.Cutout)) noteMedium(at<BlockTraits>(traits, id));
-    store<u16>(cellAt(x, y, z), id);
-    lows |= u64(coat & 1) << (x + 1);
-    highs |= u64(coat >> 1) << (x + 1);
-    xBits = (xBits - X_BITS) & X_BITS;
+  for (let x = RIMMED - 1, table = traits; x >= 0; x--) {
+    const coat = at<BlockTraits>(table, load<u16>(row + 2 * x)).coat;
+    lows = 2 * lows + u64(coat & 1);
+    highs = 2 * highs + u64(coat >> 1);
   }
+  for (let clear = lows ^ highs; clear; clear &= clear - 1) noteMedium(traitsAt(row + 2 * usize(ctz(clear))));
   store<u64>(rowAddress(y, z, Coat.Opaque), ~(lows | highs));
   store<u64>(rowAddress(y, z, Coat.Cutout), lows & ~highs);
   store<u64>(rowAddress(y, z, Coat.Blended), highs & ~lows);

@@ -24,6 +24,7 @@ import { cellAt, exposedRow, hasCoat, strideAlong, traitsAt, unpackGrid } from "
 import { ChunkMesh, MeshingJob, MeshingRoom } from "./records";
 
 const BRICKS_PER_CHUNK = 8;
+const BRICK_BITS = (1 << BRICK_SIZE) - 1;
 
 /** A word for each plane of the brick and each v, with a bit for each u. Merging leaves them all zero again. */
 const planes = reserve(4 * BRICK_SIZE * BRICK_SIZE);
@@ -42,11 +43,26 @@ let alongU: usize = 0;
 let alongV: usize = 0;
 let outward: usize = 0;
 
+/** For each coat and side: a word for each y, with a bit for each z whose row shows any such square. */
+const showingRows = reserve(4 * Coat.None * SIDE_COUNT * CHUNK_SIZE);
+
+// @inline
+function layerOf(coat: Coat, side: i32, y: i32): i32 {
+  return (coat * SIDE_COUNT + side) * CHUNK_SIZE + y;
+}
+
+/** It also fills `showingRows`. */
 function countSquares(coat: Coat): i32 {
   let count = 0;
   for (let side = 0; side < SIDE_COUNT; side++) {
     for (let y = 0; y < CHUNK_SIZE; y++) {
-      for (let z = 0; z < CHUNK_SIZE; z++) count += popcnt(exposedRow(y, z, coat, side));
+      let showing = 0;
+      for (let z = 0; z < CHUNK_SIZE; z++) {
+        const row = exposedRow(y, z, coat, side);
+        count += popcnt(row);
+        showing |= i32(row !== 0) << z;
+      }
+      setWord(showingRows, layerOf(coat, side, y), showing);
     }
   }
   return count;
@@ -57,8 +73,10 @@ function findExposed(firstX: i32, firstY: i32, firstZ: i32, coat: Coat, side: i3
   const axis = side >> 1;
   let used = 0;
   for (let y = 0; y < BRICK_SIZE; y++) {
-    for (let z = 0; z < BRICK_SIZE; z++) {
-      let rest = (exposedRow(firstY + y, firstZ + z, coat, side) >> firstX) & ((1 << BRICK_SIZE) - 1);
+    let rows = (wordAt(showingRows, layerOf(coat, side, firstY + y)) >> firstZ) & BRICK_BITS;
+    for (; rows; rows &= rows - 1) {
+      const z = ctz(rows);
+      let rest = (exposedRow(firstY + y, firstZ + z, coat, side) >> firstX) & BRICK_BITS;
       for (; rest; rest &= rest - 1) {
         const x = i32(ctz(rest));
         const plane = axis === 0 ? x : axis === 1 ? y : z;

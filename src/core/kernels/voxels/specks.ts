@@ -1,8 +1,8 @@
 // A speck is a face that is only a few pixels across. Cutting it into two triangles would cost more than all of its
 // pixels, so it is drawn as it is: four edge functions and a depth, in floats, counted from the first pixel of its box.
-import { addressOf, at, bytesOf } from "../support/arrays";
+import { addressOf, bytesOf } from "../support/arrays";
 import { first, lesser, minus, mulAdd, plus, rounded, splat, splatInt, spread, times } from "../support/simd";
-import { PITCH, pixelAt, STAMP_SIZE, tileX, tileY } from "../tiles/buffers";
+import { firstRow, lastRow, PITCH, pixelAt, STAMP_SIZE, tileX, tileY } from "../tiles/buffers";
 import { claimPixels } from "../tiles/stamp";
 
 /** In pixels. It is more than rounding moves a corner, so a speck leaves no crack beside any other face. */
@@ -32,7 +32,7 @@ export const SPECK_BYTES: usize = offsetof<Speck>() + (DEPTH + 1) * offsetof<Slo
 
 // @inline
 export function slopeOf(speck: Speck, index: i32): Slope {
-  return at<Slope>(addressOf(speck) + bytesOf<Speck>(), index);
+  return changetype<Slope>(addressOf(speck) + (bytesOf<Speck>() + index * bytesOf<Slope>()));
 }
 
 // @inline
@@ -70,26 +70,31 @@ function scan(speck: Speck, draws: bool, id: v128, nearest: v128): bool {
   let misses = splatInt(-1);
   let more = first(speck.moreAcross);
   do {
-    let a = topRow(slopeOf(speck, 0), x);
+    // A sliver's edges meet far outside its box, so the columns beyond that fail the first edge.
+    const isBeyond = i32x4.gt_s(i32x4(0, 1, 2, 3), splatInt(more));
+    let a = plus(topRow(slopeOf(speck, 0), x), v128.and(isBeyond, splat(-Infinity)));
     let b = topRow(slopeOf(speck, 1), x);
     let c = topRow(slopeOf(speck, 2), x);
     let d = topRow(slopeOf(speck, 3), x);
-    // A sliver's edges meet far outside its box.
-    const beyond = i32x4.gt_s(i32x4(0, 1, 2, 3), splatInt(more));
     let depth = topRow(slopeOf(speck, DEPTH), x);
     let pixel = strip;
-    const last = strip + first(speck.moreDown) * PITCH;
+    const end = strip + (first(speck.moreDown) + 1) * PITCH;
+    const aPerY = spread(slopeOf(speck, 0).perY);
+    const bPerY = spread(slopeOf(speck, 1).perY);
+    const cPerY = spread(slopeOf(speck, 2).perY);
+    const dPerY = spread(slopeOf(speck, 3).perY);
+    const depthPerY = spread(slopeOf(speck, DEPTH).perY);
     do {
-      const outside = v128.or(v128.or(v128.or(a, b), v128.or(c, d)), beyond);
+      const outside = v128.or(v128.or(a, b), v128.or(c, d));
       if (draws) claimPixels(pixel, v128.or(lesser(nearest, depth), i32x4.shr_s(outside, 31)), id);
       else misses = v128.and(misses, outside);
-      a = plus(a, spread(slopeOf(speck, 0).perY));
-      b = plus(b, spread(slopeOf(speck, 1).perY));
-      c = plus(c, spread(slopeOf(speck, 2).perY));
-      d = plus(d, spread(slopeOf(speck, 3).perY));
-      depth = plus(depth, spread(slopeOf(speck, DEPTH).perY));
+      a = plus(a, aPerY);
+      b = plus(b, bPerY);
+      c = plus(c, cPerY);
+      d = plus(d, dPerY);
+      depth = plus(depth, depthPerY);
       pixel += PITCH;
-    } while (pixel !== last + PITCH);
+    } while (pixel !== end);
     strip += 4 * STAMP_SIZE;
     x = plus(x, splat(f32(STAMP_SIZE)));
     more -= STAMP_SIZE;
@@ -102,8 +107,10 @@ export function coversPixel(speck: Speck): bool {
   return scan(speck, false, splatInt(0), splatInt(0));
 }
 
-/** No pixel comes nearer than `nearest`, whatever the rounding. */
+/** No pixel comes nearer than `nearest`, whatever the rounding. Rows beyond the region's are scratch, or blocked. */
 // @inline
 export function drawSpeck(speck: Speck, firstId: i32, nearest: v128): void {
+  const top = first(speck.top) - tileY;
+  if (top > lastRow || top + first(speck.moreDown) < firstRow) return;
   scan(speck, true, splatInt(firstId + first(speck.number)), nearest);
 }
