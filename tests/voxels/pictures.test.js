@@ -155,6 +155,25 @@ test("no crack opens between faces of any size, from any side", async () => {
   }
 });
 
+test("far chunks have fewer faces, which cover all that the blocks do, unless lodError is 0", async () => {
+  const random = new Random(10);
+  const scene = plainScene(roughWorld(random, [{}], { reach: 70 }));
+  const [coarse, exact] = [
+    await rendererForTest({ ...SIZE, workers: 0 }),
+    await rendererForTest({ ...SIZE, lodError: 0 }),
+  ];
+  const draw = async (one, camera) => ({ ...(await one.render(scene, camera)), ...one.readPixels() });
+  // At about 512 blocks, chunks of both kinds meet.
+  for (const distance of [300, 490, 512, 530, 700]) {
+    const camera = configured(cameraAt([0.6 * distance, 0.48 * distance, -0.64 * distance]), { fov: 14 });
+    const [less, all] = [await draw(coarse, camera), await draw(exact, camera)];
+    expect(all.data.filter((byte, index) => byte > less.data[index])).toHaveLength(0);
+    expect(countColors(all)["255,255,255,255"]).toBeGreaterThan(5000);
+    if (distance === 300) expectSameBytes(less, all);
+    else expect(less.trianglesDrawn).toBeLessThan((distance === 700 ? 0.75 : 1) * all.trianglesDrawn);
+  }
+});
+
 describe("glass and water", () => {
   test("are one layer, with no inner faces, seams or gaps, whatever their colours", async () => {
     const world = new VoxelWorld({ ambientOcclusion: false });

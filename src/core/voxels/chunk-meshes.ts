@@ -14,7 +14,7 @@ const PURPOSE = "a voxel world";
 const CHUNKS_PER_ROUND = 96;
 const UPLOAD_BYTES_PER_ROUND = 4 << 20;
 /** Room for the mesh of a chunk of rough land. A job that finds no room waits for the next round. */
-const USUAL_MESH_BYTES = 32 << 10;
+const USUAL_MESH_BYTES = 48 << 10;
 const JOB_BYTES = MeshingJob.BYTES + 4 * (NEIGHBORHOOD + 1);
 
 /** One version of one chunk. Its block is its `ChunkMesh`, which comes to hold the body. */

@@ -18,6 +18,7 @@ import {
   allY,
   allZ,
   combined,
+  firstFloat,
   greater,
   lesser,
   minus,
@@ -27,11 +28,12 @@ import {
   rounded,
   splat,
   splatInt,
+  sum3,
   times,
 } from "../support/simd";
-import { CHUNK_SIZE, Coat } from "./constants";
+import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat } from "./constants";
 import { BinnedBrick } from "./draw";
-import { Brick, brickAt, firstFaceOf } from "./faces";
+import { Brick, brickAt, firstFaceOf, firstFaceOfCoat } from "./faces";
 import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
 import { ChunkMesh } from "./records";
 import { DRAWS_NOTHING, selected, selectFaces, sidesFacing } from "./select";
@@ -39,6 +41,11 @@ import { ChunkItem, chunk, enterChunk, enterWorld, keepChunk, voxelsOf } from ".
 
 /** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
 const MOST_TILES = 36;
+
+/** A chunk is drawn coarsely if it is more than this many blocks away, and small enough on the screen. */
+const FAR_BLOCKS: f32 = 512;
+/** Coarse surfaces are off by half a block on average. Seen at a slant, a chunk is about this many times that across. */
+const ERRORS_ACROSS: f32 = 100;
 
 enum Reach {
   OutOfView,
@@ -153,10 +160,20 @@ function binBrick(kept: ChunkItem, brick: Brick): void {
   binFaces(brick);
 }
 
-function binChunk(mesh: ChunkMesh, coat: Coat, firstSlot: i32, endSlot: i32): void {
-  const firstFace = (coat > Coat.Opaque ? mesh.opaqueCount : 0) + (coat > Coat.Cutout ? mesh.cutoutCount : 0);
-  enterChunk(mesh, (firstSlot << MESHLET_SHIFT) - firstFace);
-  if (projectBox(splat(0), splat(f32(CHUNK_SIZE))) === Reach.OutOfView) return;
+/** Follows `projectBox` of the chunk. Without perspective nothing is far, so shadows are cast by the blocks as they are. */
+function isFar(): bool {
+  const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
+  const largest = splat(frame.lodError * ERRORS_ACROSS * f32(SUBPIXELS));
+  const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
+  return frame.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > FAR_BLOCKS * FAR_BLOCKS;
+}
+
+function binChunk(mesh: ChunkMesh, coat: i32, firstSlot: i32, endSlot: i32): void {
+  enterChunk(mesh);
+  const reach = projectBox(splat(0), splat(f32(CHUNK_SIZE)));
+  if (reach === Reach.OutOfView) return;
+  if (coat === Coat.Opaque && mesh.coarseCount > 0 && reach === Reach.Boxed && isFar()) coat = COARSE;
+  chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfCoat(mesh, coat);
   const kept = keepChunk();
   for (let slot = firstSlot; slot < endSlot; slot++) setWord(frame.slotItems, slot, i32(addressOf(kept)));
   for (let index = 0; index < mesh.brickCount; index++) {

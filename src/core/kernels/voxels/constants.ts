@@ -13,8 +13,8 @@ export const BRICK_SIZE = CHUNK_SIZE >> 1;
 /** A chunk and the 26 around it. */
 export const NEIGHBORHOOD = 27;
 
-/** No mesh takes more: every side of every block as a face of its own, and the bricks. */
-export const MAX_MESH_BYTES = 6 * CHUNK_VOLUME * 11 + 4096;
+/** No mesh takes more: every side of every block as a face of its own, the coarse faces, and the bricks. */
+export const MAX_MESH_BYTES = (6 + 4) * CHUNK_VOLUME * 11 + 4096;
 
 /** How a kind of block is drawn. A world has one draw for each but the last. */
 export enum Coat {
@@ -23,3 +23,6 @@ export enum Coat {
   Blended,
   None,
 }
+
+/** In place of a coat, it marks the bricks that stand in for a far chunk's opaque ones. */
+export const COARSE = 4;

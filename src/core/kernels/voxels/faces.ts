@@ -1,6 +1,7 @@
 // A chunk's mesh. A face is a rectangle of squares, each the side of one block. Faces merge whatever their blocks'
 // colours and occlusion, which are kept for each square and looked up while shading.
 import { addressOf, wordAt } from "../support/arrays";
+import { COARSE, Coat } from "./constants";
 import { ChunkMesh } from "./records";
 
 /** A side of a block is twice its axis, plus 1 if it faces up that axis. */
@@ -89,9 +90,14 @@ export function facesOf(mesh: ChunkMesh): usize {
   return mesh.body + mesh.brickCount * BRICK_BYTES;
 }
 
+export function firstFaceOfCoat(mesh: ChunkMesh, coat: i32): i32 {
+  const afterOpaque = (coat > Coat.Cutout ? mesh.cutoutCount : 0) + (coat > Coat.Blended ? mesh.blendedCount : 0);
+  return coat > Coat.Opaque ? mesh.opaqueCount + afterOpaque : 0;
+}
+
 // @inline
 export function squaresOf(mesh: ChunkMesh): usize {
-  return facesOf(mesh) + (mesh.opaqueCount + mesh.cutoutCount + mesh.blendedCount) * FACE_BYTES;
+  return facesOf(mesh) + (firstFaceOfCoat(mesh, COARSE) + mesh.coarseCount) * FACE_BYTES;
 }
 
 /** A point from its coordinates on a side. */

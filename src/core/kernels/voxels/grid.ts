@@ -116,3 +116,37 @@ export function unpackGrid(job: MeshingJob): void {
     for (let z = -1; z <= CHUNK_SIZE; z++) unpackRow(addressOf(job) + bytesOf<MeshingJob>(), y, z);
   }
 }
+
+/** The first bit of each pair of blocks in a row. */
+const EVEN_BLOCKS: u64 = 0xaaaaaaaa;
+
+/** The id of a highest opaque block in the cube of eight from a block on. There must be one. */
+function highestOpaque(x: i32, y: i32, z: i32): u16 {
+  let corner = 7;
+  while (traitsAt(cellAt(x + (corner & 1), y + (corner >> 2), z + ((corner >> 1) & 1))).coat !== Coat.Opaque) corner--;
+  return load<u16>(cellAt(x + (corner & 1), y + (corner >> 2), z + ((corner >> 1) & 1)));
+}
+
+/**
+ * Fills the air in each aligned cube of eight blocks that has an opaque one, so that faces merge further. Blocks are
+ * only added, and the rim stays as it is. So whichever way each neighbour is drawn, no gap opens beside it.
+ */
+export function coarsenGrid(): void {
+  for (let y = 0; y < CHUNK_SIZE; y += 2) {
+    for (let z = 0; z < CHUNK_SIZE; z += 2) {
+      let cubes: u64 = 0;
+      for (let row = 0; row < 4; row++) cubes |= load<u64>(rowAddress(y + (row >> 1), z + (row & 1), Coat.Opaque));
+      cubes = (cubes | (cubes >> 1)) & EVEN_BLOCKS;
+      for (let row = 0; row < 4; row++) {
+        const coats = rowAddress(y + (row >> 1), z + (row & 1), Coat.Opaque);
+        const taken = load<u64>(coats) | load<u64>(coats, 8 * Coat.Cutout) | load<u64>(coats, 8 * Coat.Blended);
+        const filled = (3 * cubes) & ~taken;
+        store<u64>(coats, load<u64>(coats) | filled);
+        for (let rest = filled; rest; rest &= rest - 1) {
+          const x = i32(ctz(rest)) - 1;
+          store<u16>(cellAt(x, y + (row >> 1), z + (row & 1)), highestOpaque(x & ~1, y, z));
+        }
+      }
+    }
+  }
+}

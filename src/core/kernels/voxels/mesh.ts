@@ -3,7 +3,7 @@
 import { addressOf, setWord, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { splatInt, toFloats } from "../support/simd";
-import { BRICK_SIZE, CHUNK_SIZE, Coat } from "./constants";
+import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat } from "./constants";
 import {
   BRICK_BYTES,
   brickAt,
@@ -20,10 +20,12 @@ import {
   uAxisOf,
   vAxisOf,
 } from "./faces";
-import { cellAt, exposedRow, hasCoat, strideAlong, traitsAt, unpackGrid } from "./grid";
+import { cellAt, coarsenGrid, exposedRow, hasCoat, strideAlong, traitsAt, unpackGrid } from "./grid";
 import { ChunkMesh, MeshingJob, MeshingRoom } from "./records";
 
 const BRICKS_PER_CHUNK = 8;
+/** A chunk with fewer opaque faces than this looks the same from any distance. */
+const LEAST_TO_COARSEN = 64;
 const BRICK_BITS = (1 << BRICK_SIZE) - 1;
 
 /** A word for each plane of the brick and each v, with a bit for each u. Merging leaves them all zero again. */
@@ -187,17 +189,41 @@ function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat): boo
   return faceCount > firstFace;
 }
 
+/** Adds the coarse faces, unless they need more than `mostSquares` or save too little to be worth their memory. */
+function meshCoarsely(mesh: ChunkMesh, bricks: usize, mostSquares: i32): void {
+  mesh.coarseCount = 0;
+  if (mesh.opaqueCount < LEAST_TO_COARSEN) return;
+  coarsenGrid();
+  if (countSquares(Coat.Opaque) > mostSquares) return;
+  const firstFace = faceCount;
+  const firstSquare = squareCount;
+  let brickCount = mesh.brickCount;
+  for (let eighth = 0; eighth < BRICKS_PER_CHUNK; eighth++) {
+    if (meshBrick(bricks, brickCount, eighth, Coat.Opaque)) brickAt(bricks, brickCount++).coat = COARSE;
+  }
+  if (4 * (faceCount - firstFace) > 3 * mesh.opaqueCount) {
+    faceCount = firstFace;
+    squareCount = firstSquare;
+    return;
+  }
+  mesh.brickCount = brickCount;
+  mesh.coarseCount = faceCount - firstFace;
+}
+
 /** Leaves the job undone if the room is used up. The caller then asks again. */
 export function meshChunk(job: MeshingJob): void {
   unpackGrid(job);
   let allSquares = 0;
+  let coarseSquares = 0;
   let coats = 0;
   for (let coat = 0; coat < Coat.None; coat++) {
     const count = hasCoat(coat) ? countSquares(coat) : 0;
     allSquares += count;
+    if (coat === Coat.Opaque) coarseSquares = count + count / 4;
     if (count > 0) coats |= 1 << coat;
   }
-  const brickBytes = BRICKS_PER_CHUNK * Coat.None * BRICK_BYTES;
+  allSquares += coarseSquares;
+  const brickBytes = BRICKS_PER_CHUNK * (Coat.None + 1) * BRICK_BYTES;
   const bytes = u64((brickBytes + allSquares * (FACE_BYTES + SQUARE_BYTES) + 15) & ~15);
   const start = atomic.add<u64>(addressOf(job.room) + offsetof<MeshingRoom>("next"), bytes);
   if (start + bytes > job.room.end) return;
@@ -214,6 +240,7 @@ export function meshChunk(job: MeshingJob): void {
     }
     setWord(addressOf(mesh) + offsetof<ChunkMesh>("opaqueCount"), coat, faceCount - firstFace);
   }
+  meshCoarsely(mesh, body, coarseSquares);
   mesh.body = body;
   memory.copy(facesOf(mesh), faces, faceCount * FACE_BYTES);
   memory.copy(squaresOf(mesh), squares, squareCount * SQUARE_BYTES);

@@ -33,6 +33,8 @@ export class ChunkMesh {
   opaqueCount: i32;
   cutoutCount: i32;
   blendedCount: i32;
+  /** It is 0 unless they are fewer than the opaque ones, whose ids they take. */
+  coarseCount: i32;
 }
 
 /** Where the jobs of one round of meshing leave their bodies. */

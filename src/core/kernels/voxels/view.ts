@@ -118,11 +118,9 @@ export function enterWorld(): void {
   chunk.view = view;
 }
 
-/** `firstId` is that of the mesh's first face. */
-export function enterChunk(mesh: ChunkMesh, firstId: i32): void {
+export function enterChunk(mesh: ChunkMesh): void {
   const x = f32(element(pivot, 0, 0) - mesh.x);
   chunk.pivot = f32x4(x, f32(element(pivot, 0, 1) - mesh.y), f32(element(pivot, 0, 2) - mesh.z), 0);
-  chunk.firstId = firstId;
   chunk.faces = facesOf(mesh);
   chunk.squares = squaresOf(mesh);
 }
