@@ -116,13 +116,16 @@ export class WallChunks {
         const material = map.wallMaterial(index, side);
         if (!byMaterial.has(material)) byMaterial.set(material, { positions: [], uvs: [], colors: [], indices: [] });
         const { positions, uvs, colors, indices } = byMaterial.get(material) as Arrays;
-        const color = toLinear("tint", map.wallTint(index, side)).map((channel) => channel * SIDE_SHADES[side]);
-        for (const corner of WALL_INDICES) indices.push(positions.length / 3 + corner);
-        for (const [right, up, front] of WALL_CORNERS[side]) {
-          positions.push((x + right) * size, (y + up) * size, (z + front) * size);
-          colors.push(color[0], color[1], color[2]);
+        const color = toLinear("tint", map.wallTint(index, side));
+        const shade = SIDE_SHADES[side];
+        // A first frame runs this before it is compiled, when iterators and spreading are slow.
+        for (let at = 0; at < WALL_INDICES.length; at++) indices.push(positions.length / 3 + WALL_INDICES[at]);
+        for (let corner = 0; corner < 4; corner++) {
+          const offset = WALL_CORNERS[side][corner];
+          positions.push((x + offset[0]) * size, (y + offset[1]) * size, (z + offset[2]) * size);
+          colors.push(color[0] * shade, color[1] * shade, color[2] * shade);
+          uvs.push(WALL_UVS[2 * corner], WALL_UVS[2 * corner + 1]);
         }
-        uvs.push(...WALL_UVS);
       }
     });
     return [...byMaterial].map(([material, arrays]) => ({ geometry: new Geometry(arrays), material }));
