@@ -2,6 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { ensureGit } from "../support/git.js";
 import { BUILD_TIMEOUT_MS, copySources, installApp, run } from "./install.js";
 import { CUBE, folderForTest, INSTALLED } from "./pages.js";
 
@@ -14,6 +15,7 @@ async function filesIn(folder) {
 test(
   "a git URL installs the same files as the tarball, so all that holds for one holds for the other",
   async () => {
+    const git = await ensureGit();
     const folder = await folderForTest();
     const repository = join(folder, "repository");
     await copySources(repository);
@@ -22,7 +24,7 @@ test(
       it,
     ]);
     for (const command of [["init"], ["add", "--all"], ["commit", "--message", "Sources"]]) {
-      await run(repository, "git", ...settings, ...command);
+      await run(repository, git, ...settings, ...command);
     }
     const app = await installApp(folder, `git+${pathToFileURL(repository)}`);
 

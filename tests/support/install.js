@@ -2,8 +2,9 @@
 // had fails the tests that need it, and not the others.
 import { ensureChromium } from "./chromium.js";
 import { ensureFirefox } from "./firefox.js";
+import { ensureGit } from "./git.js";
 import { ensureNginx } from "./nginx.js";
 
-for (const ensure of [ensureChromium, ensureFirefox, ensureNginx]) {
+for (const ensure of [ensureChromium, ensureFirefox, ensureNginx, ensureGit]) {
   await ensure().catch((error) => console.error(error.message));
 }
