@@ -99,7 +99,8 @@ test(
       mode: "production",
       entry: join(PROJECT, "tests/browser/engine-scenes.js"),
       output: { library: "scenes" },
-      resolve: { modules: [join(APP, "node_modules")] },
+      // The checkout's tsconfig.json would lead "rastile" to the sources.
+      resolve: { tsconfig: false },
     };
     expect(await webpackBuild(site, settings)).toBe("");
     const page = await open(await serve(site, ISOLATED));
