@@ -134,7 +134,7 @@ describe("with no bundler", () => {
   });
 });
 
-describe("a page that draws one mesh downloads under 100 kB gzipped", () => {
+describe("a page that draws one mesh downloads under 100 kB gzipped", { timeout: BUILD_TIMEOUT_MS }, () => {
   const sites = {
     async vite(outDir) {
       const root = join(APP, "one-mesh");

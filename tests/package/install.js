@@ -10,7 +10,7 @@ import { compressedGlb } from "../loaders/gltf-files.js";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 /** For a whole build, of the package or of the app, on a busy machine. */
-export const BUILD_TIMEOUT_MS = 6 * 60_000;
+export const BUILD_TIMEOUT_MS = 15 * 60_000;
 /** The app's other packages. Linked, they bring along none of their own that could hide a dependency that we lack. */
 const LINKED = ["react", "react-dom", "three", "@types/three", "vite"];
 
