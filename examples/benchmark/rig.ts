@@ -28,6 +28,8 @@ export class Rig {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera({ fov: 45 });
   readonly #sun = new DirectionalLight({ direction: [-2, 3, 4], intensity: 0.9 });
+  /** It shows blocks in their own colours, since they have no material to be made unlit. */
+  readonly #flat = new AmbientLight({ intensity: 0.9 });
   readonly #lamps = new Group().add(...pointLights());
   /** How each material is shaded while there is light. */
   readonly #shadings = new Map<Material, Material["shading"]>();
@@ -36,7 +38,7 @@ export class Rig {
 
   constructor() {
     this.scene.background = 0x11141d;
-    this.scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.15 }), this.#sun, this.#lamps);
+    this.scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.15 }), this.#flat, this.#sun, this.#lamps);
   }
 
   get source(): BenchmarkScene {
@@ -60,6 +62,7 @@ export class Rig {
   }
   set lighting(lighting: Lighting) {
     this.#lighting = lighting;
+    this.#flat.visible = lighting === "off";
     this.#sun.visible = lighting === "directional";
     this.#lamps.visible = lighting === "4 point lights";
     for (const [material, shading] of this.#shadings) material.shading = lighting === "off" ? "unlit" : shading;

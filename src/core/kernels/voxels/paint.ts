@@ -31,11 +31,12 @@ import {
   rounded,
   splat,
   splatInt,
+  sum3,
   times,
   toFloats,
 } from "../support/simd";
 import { tileX, tileY } from "../tiles/buffers";
-import { BOTTOM, faceAt, isUpright, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
+import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
 import { BlockTraits } from "./records";
 import { ChunkItem, shadeOf, WorldView } from "./view";
 
@@ -49,6 +50,9 @@ class FaceSurface {
   shade: v128;
   /** 1 if its texture runs against u, and against v; then its alpha test. */
   texturing: v128;
+  /** How u, v and 1, each over w, change along the face from one pixel to the next: across, and down. */
+  perColumn: v128;
+  perRow: v128;
 }
 
 /** Keeps a pixel on the far edge of a face within its last square. */
@@ -57,6 +61,17 @@ const INSET: f32 = 1.0 / 4096;
 // @inline
 function faceOf(surface: Surface): FaceSurface {
   return changetype<FaceSurface>(addressOf(surface) + bytesOf<Surface>());
+}
+
+/** A step at the same depth leaves the face, and the way back to it is along the line of sight. */
+// @inline
+function alongFace(step: v128, eye: v128, axis: i32, level: f32): v128 {
+  const plane = f32x4(f32(axis === 0), f32(axis === 1), f32(axis === 2), 0);
+  const away = minus(sum3(times(step, plane)), times(allW(step), splat(level)));
+  const back = minus(sum3(times(eye, plane)), times(allW(eye), splat(level)));
+  const along = minus(step, times(eye, over(away, back)));
+  if (axis === 0) return v128.shuffle<f32>(along, along, 2, 1, 3, 3);
+  return axis === 1 ? v128.shuffle<f32>(along, along, 0, 2, 3, 3) : v128.shuffle<f32>(along, along, 0, 1, 3, 3);
 }
 
 export function setUpFace(surface: Surface, seen: Item, claims: bool): void {
@@ -81,6 +96,9 @@ export function setUpFace(surface: Surface, seen: Item, claims: bool): void {
     const traits = at<BlockTraits>(voxels.traits, load<u16>(squares));
     look = side === TOP ? traits.topLook : side === BOTTOM ? traits.bottomLook : traits.sideLook;
     own.texturing = f32x4(f32(axis !== 1 && !isUpright(side)), f32(side === TOP), traits.alphaTest, 0);
+    const level = f32(levelOfFace(face)) - load<f32>(pivot + 4 * axis);
+    own.perColumn = alongFace(chunk.view.perColumn, chunk.eye, axis, level);
+    own.perRow = alongFace(chunk.view.perRow, chunk.eye, axis, level);
     if (claims) program = Feature.Drawn | Feature.Blocks | Feature.Claims;
   }
   surface.program = program | (wordAt(voxels.looks, look) << LOOK_SHIFT);
@@ -114,6 +132,8 @@ const EXTENT = offsetof<FaceSurface>("extent");
 const SQUARES = offsetof<FaceSurface>("squares");
 const SHADE = offsetof<FaceSurface>("shade");
 const TEXTURING = offsetof<FaceSurface>("texturing");
+const PER_COLUMN = offsetof<FaceSurface>("perColumn");
+const PER_ROW = offsetof<FaceSurface>("perRow");
 
 /** Leaves each pixel's place in the world, from the pivot, in its red, green and blue. */
 function findPlaces(batch: Batch, view: WorldView): void {
@@ -133,7 +153,10 @@ function findPlaces(batch: Batch, view: WorldView): void {
   }
 }
 
-/** Leaves the address of each pixel's square in `encoded`, and its place in the square in `u` and `v`. */
+/**
+ * Leaves the address of each pixel's square in `encoded`, its place in the square in `u` and `v`, and its place along
+ * the face's own axes in `red` and `green`.
+ */
 // @inline
 function findSquare(quad: Quad, isUniform: bool): void {
   const placeU = choose(laneOfEach(quad, SQUARES, 2, isUniform), quad.blue, quad.red);
@@ -146,6 +169,8 @@ function findSquare(quad: Quad, isUniform: bool): void {
   const v = lesser(laneOfEach(quad, EXTENT, 3, isUniform), fromBottom);
   const column = f32x4.floor(u);
   const row = f32x4.floor(v);
+  quad.red = placeU;
+  quad.green = placeV;
   quad.u = minus(u, column);
   quad.v = minus(v, row);
   quad.encoded = i32x4.add(start, rounded(mulAdd(row, toFloats(rowBytes), times(column, splat(f32(SQUARE_BYTES))))));
@@ -159,30 +184,27 @@ function findSquares(batch: Batch): void {
 }
 
 /** The square of the step along the face from one pixel to the next, in texels, over w squared. */
-function stepSquared(quad: Quad, step: v128, eye: v128, size: MipLevel): v128 {
-  const isAcrossX = laneOfEach(quad, SQUARES, 2, false);
-  const isAcrossY = laneOfEach(quad, SQUARES, 3, false);
-  const x = minus(allX(step), times(quad.red, allW(step)));
-  const y = minus(allY(step), times(quad.green, allW(step)));
-  const z = minus(allZ(step), times(quad.blue, allW(step)));
-  const eyeX = minus(allX(eye), times(quad.red, allW(eye)));
-  const eyeY = minus(allY(eye), times(quad.green, allW(eye)));
-  const eyeZ = minus(allZ(eye), times(quad.blue, allW(eye)));
-  // A step at the same depth leaves the face, and the way back to it is along the line of sight.
-  const back = over(
-    choose(isAcrossX, x, choose(isAcrossY, y, z)),
-    choose(isAcrossX, eyeX, choose(isAcrossY, eyeY, eyeZ)),
-  );
-  const u = times(minus(choose(isAcrossX, z, x), times(choose(isAcrossX, eyeZ, eyeX), back)), splat(size.width));
-  const v = times(minus(choose(isAcrossY, z, y), times(choose(isAcrossY, eyeZ, eyeY), back)), splat(size.height));
+// @inline
+function stepSquared(quad: Quad, step: usize, width: v128, height: v128, isUniform: bool): v128 {
+  const ofW = laneOfEach(quad, step, 2, isUniform);
+  const u = times(minus(laneOfEach(quad, step, 0, isUniform), times(quad.red, ofW)), width);
+  const v = times(minus(laneOfEach(quad, step, 1, isUniform), times(quad.green, ofW)), height);
   return plus(times(u, u), times(v, v));
 }
 
-function findFootprints(batch: Batch, view: WorldView, size: MipLevel): void {
+// @inline
+function findFootprint(quad: Quad, width: v128, height: v128, isUniform: bool): void {
+  const across = stepSquared(quad, PER_COLUMN, width, height, isUniform);
+  const down = stepSquared(quad, PER_ROW, width, height, isUniform);
+  quad.footprint = times(greater(across, down), times(quad.w, quad.w));
+}
+
+function findFootprints(batch: Batch, size: MipLevel): void {
+  const width = splat(size.width);
+  const height = splat(size.height);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const across = stepSquared(quad, view.perColumn, view.perDepth, size);
-    const down = stepSquared(quad, view.perRow, view.perDepth, size);
-    quad.footprint = times(greater(across, down), times(quad.w, quad.w));
+    if (quad.uniformRows > 0) findFootprint(quad, width, height, true);
+    else findFootprint(quad, width, height, false);
   }
 }
 
@@ -198,7 +220,8 @@ function blocksAtCorner(squares: v128, corner: i32): v128 {
 
 function findColors(batch: Batch, view: WorldView): void {
   const colors = view.draw.colors;
-  const occlusion = view.draw.occlusion;
+  // Claiming reads only the alpha.
+  const occlusion: f32 = batch.program & Feature.Claims ? 0 : view.draw.occlusion;
   const isLitLater = (batch.program & Feature.Lit) !== 0;
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     const first = squareOf(quad, 0);
@@ -233,12 +256,18 @@ function findColors(batch: Batch, view: WorldView): void {
   }
 }
 
+// @inline
+function turnUpright(quad: Quad, isUniform: bool): void {
+  // An exact 1 would wrap around to the far edge.
+  const last = splat(1 - INSET);
+  quad.u = f32x4.abs(minus(lesser(last, quad.u), times(laneOfEach(quad, TEXTURING, 0, isUniform), last)));
+  quad.v = f32x4.abs(minus(lesser(last, quad.v), times(laneOfEach(quad, TEXTURING, 1, isUniform), last)));
+}
+
 function applyTexture(batch: Batch, texture: TextureRecord): void {
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    // An exact 1 would wrap around to the far edge.
-    const last = splat(1 - INSET);
-    quad.u = f32x4.abs(minus(lesser(last, quad.u), times(laneOfEach(quad, TEXTURING, 0, false), last)));
-    quad.v = f32x4.abs(minus(lesser(last, quad.v), times(laneOfEach(quad, TEXTURING, 1, false), last)));
+    if (quad.uniformRows > 0) turnUpright(quad, true);
+    else turnUpright(quad, false);
   }
   sample(batch, texture, addressOf(batch.start) + offsetof<Quad>("red"), bytesOf<Quad>());
 }
@@ -258,7 +287,7 @@ export function paintBlocks(batch: Batch): void {
   const texture = at<MapRecord>(frame.scene.maps, (batch.program >>> LOOK_SHIFT) * MAP_COUNT).texture;
   findPlaces(batch, view);
   findSquares(batch);
-  if (addressOf(texture)) findFootprints(batch, view, at<MipLevel>(texture.levels, 0));
+  if (addressOf(texture)) findFootprints(batch, at<MipLevel>(texture.levels, 0));
   findColors(batch, view);
   if (addressOf(texture)) applyTexture(batch, texture);
   if (view.draw.readsTraits && batch.program & (Feature.Claims | Feature.Blends)) testAlphas(batch);
