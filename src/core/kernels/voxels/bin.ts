@@ -1,6 +1,6 @@
-// Binning a world. Most bricks go to the bins as they are, by their boxes, and become triangles only in a tile whose
-// horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that are
-// near, and those that blend, become triangles here.
+// Binning a world. Most bricks go to the bins as they are, by their boxes, and their faces are looked at only in a tile
+// whose horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
+// are near, and those that blend, become triangles here.
 import { MAX_TARGET_SIZE, MESHLET_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../constants";
 import { addRun, Bin } from "../geometry/bins";
 import { Pass, passOf } from "../geometry/draws";

@@ -1,4 +1,4 @@
-// A brick that was binned by its box becomes triangles here, in a tile that may show it.
+// A brick that was binned by its box is drawn here, in a tile that may show it: as specks, and the rest as triangles.
 import { TILE_SIZE } from "../constants";
 import { Pass } from "../geometry/draws";
 import { Triangle } from "../geometry/triangle";

@@ -1,4 +1,5 @@
-// Which faces of a brick may cover a pixel of a rectangle. Whole sides go first, and then faces, four at a time.
+// Which faces of a brick may cover a pixel of a rectangle. Whole sides go first, and then faces, four at a time. Those
+// that are specks are set up on the way.
 import { SUBPIXELS } from "../constants";
 import { Item } from "../geometry/item";
 import { addressOf, setWord, vectorAt, wordAt } from "../support/arrays";
@@ -20,6 +21,7 @@ import {
   times,
   toFloats,
 } from "../support/simd";
+import { STAMP_SHIFT } from "../tiles/buffers";
 import { noteStamps } from "../tiles/raster";
 import { BRICK_SIZE } from "./constants";
 import { Brick, faceAt, firstFaceOf, isUpright, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
@@ -199,10 +201,13 @@ function selectCovering(count: i32): void {
 }
 
 function drawSpecks(count: i32, firstId: i32, nearest: i32): void {
+  let stampCount = 0;
   for (let index = 0; index < count; index++) {
-    drawSpeck(changetype<Speck>(wordAt(specks, index)), firstId, splatInt(nearest));
+    const speck = changetype<Speck>(wordAt(specks, index));
+    drawSpeck(speck, firstId, splatInt(nearest));
+    stampCount += ((first(speck.moreAcross) >> STAMP_SHIFT) + 1) * ((first(speck.moreDown) >> STAMP_SHIFT) + 1);
   }
-  noteStamps(count);
+  noteStamps(stampCount);
 }
 
 /** In place of a brick's nearest depth, it has specks selected like other faces. */
