@@ -1,4 +1,4 @@
-import { Mat4, Quat, Vec3 } from "rastile";
+import { Box3, Mat4, Quat, Ray, Vec3 } from "rastile";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../support/expectations.js";
@@ -85,4 +85,16 @@ describe("Vec3", () => {
     expectRefusal(() => vector.add(value), "invalid-argument", "a Vec3 or [x, y, z]", shown);
     expect([...vector]).toEqual([1, 2, 3]);
   });
+});
+
+test("points and boxes are transformed by sixteen numbers as by a Mat4", () => {
+  const numbers = new Mat4().compose([1, 2, 3], new Quat(), [2, 2, 2]).toArray();
+  expect([...new Vec3(1, 1, 1).transform(numbers)]).toEqual([3, 4, 5]);
+  expect([...new Box3([0, 0, 0], [1, 1, 1]).transform(numbers).max]).toEqual([3, 4, 5]);
+  expectRefusal(() => new Vec3().transform([1, 2, 3]), "invalid-argument", "a Mat4 or 16 numbers");
+  expectRefusal(() => new Box3().transform(), "invalid-argument", "a Mat4 or 16 numbers");
+});
+
+test.each([1e-300, 1e-162, 1e200, 1e307])("a direction may be as long as %d", (length) => {
+  expectClose(new Ray([0, 0, 0], [0, 3 * length, -4 * length]).direction, [0, 0.6, -0.8]);
 });

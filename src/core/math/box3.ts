@@ -1,4 +1,4 @@
-import type { Mat4 } from "./mat4.ts";
+import { elementsOf, type Mat4Like } from "./mat4.ts";
 import { toVec3, Vec3, type Vec3Like } from "./vec3.ts";
 
 /** A box along the axes. A new one is empty: it holds no point. */
@@ -38,9 +38,9 @@ export class Box3 {
   }
 
   /** Becomes the box around its own corners, moved by an affine matrix. */
-  transform(matrix: Mat4): this {
+  transform(matrix: Mat4Like): this {
+    const m = elementsOf(matrix);
     if (this.isEmpty) return this;
-    const m = matrix.elements;
     const { x, y, z } = this.size.scale(0.5);
     const reach = (row: number): number => Math.abs(m[row]) * x + Math.abs(m[row + 4]) * y + Math.abs(m[row + 8]) * z;
     const extent = [reach(0), reach(1), reach(2)];

@@ -1,7 +1,7 @@
 import { quat } from "gl-matrix";
 import { checkChoice, refuse } from "../check.ts";
 import { atan2, cos, sin } from "./trig.ts";
-import { toDirection, toVec3, Vec3, type Vec3Like } from "./vec3.ts";
+import { toDirection, Vec3, type Vec3Like } from "./vec3.ts";
 
 export type QuatLike = Readonly<Quat> | readonly number[] | Float32Array | Float64Array;
 
@@ -103,24 +103,36 @@ export class Quat {
 
   /** Becomes the rotation that turns by `other` first and then by this. */
   multiply(other: QuatLike): this {
-    return this.copy(quat.multiply([], this.toArray(), toQuat(other).toArray()) as number[]);
+    const { x: ax, y: ay, z: az, w: aw } = this;
+    const { x: bx, y: by, z: bz, w: bw } = toQuat(other);
+    return this.set(
+      ax * bw + aw * bx + ay * bz - az * by,
+      ay * bw + aw * by + az * bx - ax * bz,
+      az * bw + aw * bz + ax * by - ay * bx,
+      aw * bw - ax * bx - ay * by - az * bz,
+    );
   }
 
   invert(): this {
-    return this.copy(quat.invert([], this.toArray()) as number[]);
+    const { x, y, z, w } = this;
+    const scale = 1 / (x * x + y * y + z * z + w * w || 1);
+    return this.set(-x * scale, -y * scale, -z * scale, w * scale);
   }
 
   normalize(): this {
-    return this.copy(quat.normalize([], this.toArray()) as number[]);
+    const { x, y, z, w } = this;
+    const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w || 1);
+    return this.set(x * scale, y * scale, z * scale, w * scale);
   }
 
   /** Turns the share `t` of the shorter way to `other`, at a steady rate. */
   slerp(other: QuatLike, t: number): this {
-    const { x, y, z, w } = this.clone().invert().multiply(other);
-    const axis = toVec3([x, y, z]);
-    const halfAngle = atan2(axis.length(), Math.abs(w));
-    if (!(halfAngle > 0)) return this;
-    return this.multiply(new Quat().setAxisAngle(axis, 2 * halfAngle * (w < 0 ? -t : t)));
+    const { x, y, z, w } = turn.copy(this).invert().multiply(other);
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (!(length > 0)) return this;
+    const halfAngle = atan2(length, Math.abs(w)) * (w < 0 ? -t : t);
+    const sine = sin(halfAngle);
+    return this.multiply(turn.set((x / length) * sine, (y / length) * sine, (z / length) * sine, cos(halfAngle)));
   }
 
   toArray(): [x: number, y: number, z: number, w: number] {
@@ -135,6 +147,9 @@ export class Quat {
     return this.toArray().values();
   }
 }
+
+/** Reused by `slerp`, which animation calls for every joint in every frame. */
+const turn = /* @__PURE__ */ new Quat();
 
 /** The argument itself if it is a `Quat`, else a new one. */
 export function toQuat(rotation: QuatLike): Readonly<Quat> {

@@ -1,5 +1,5 @@
 import { refuse } from "../check.ts";
-import type { Mat4 } from "./mat4.ts";
+import { elementsOf, type Mat4Like } from "./mat4.ts";
 import { type QuatLike, toQuat } from "./quat.ts";
 
 /** What every vector argument takes. */
@@ -84,7 +84,11 @@ export class Vec3 {
   }
 
   distance(other: Vec3Like): number {
-    return this.clone().subtract(other).length();
+    const { x, y, z } = toVec3(other);
+    const dx = this.x - x;
+    const dy = this.y - y;
+    const dz = this.z - z;
+    return Math.sqrt(dx * dx + dy * dy + dz * dz);
   }
 
   /** Moves the share `t` of the way to `other`. */
@@ -93,19 +97,30 @@ export class Vec3 {
     return this.set(this.x + (x - this.x) * t, this.y + (y - this.y) * t, this.z + (z - this.z) * t);
   }
 
-  /** Turns the vector by a unit quaternion. */
+  /** Turns the vector v by a unit quaternion (q, w): with t = 2 q × v, it becomes v + w t + q × t. */
   rotate(rotation: QuatLike): this {
-    const { x, y, z, w } = toQuat(rotation);
-    const twice = new Vec3(x, y, z).cross(this).scale(2);
-    return this.addScaled(twice, w).add(new Vec3(x, y, z).cross(twice));
+    const { x: qx, y: qy, z: qz, w } = toQuat(rotation);
+    const { x, y, z } = this;
+    const tx = 2 * (qy * z - qz * y);
+    const ty = 2 * (qz * x - qx * z);
+    const tz = 2 * (qx * y - qy * x);
+    return this.set(
+      x + w * tx + (qy * tz - qz * ty),
+      y + w * ty + (qz * tx - qx * tz),
+      z + w * tz + (qx * ty - qy * tx),
+    );
   }
 
   /** Transforms the vector as a point, dividing by w. */
-  transform({ elements: m }: Mat4): this {
+  transform(matrix: Mat4Like): this {
+    const m = elementsOf(matrix);
     const { x, y, z } = this;
-    const row = (index: number): number => m[index] * x + m[index + 4] * y + m[index + 8] * z + m[index + 12];
-    const w = row(3);
-    return this.set(row(0) / w, row(1) / w, row(2) / w);
+    const w = m[3] * x + m[7] * y + m[11] * z + m[15];
+    return this.set(
+      (m[0] * x + m[4] * y + m[8] * z + m[12]) / w,
+      (m[1] * x + m[5] * y + m[9] * z + m[13]) / w,
+      (m[2] * x + m[6] * y + m[10] * z + m[14]) / w,
+    );
   }
 
   toArray(): [x: number, y: number, z: number] {
@@ -131,10 +146,15 @@ export function toVec3(vector: Vec3Like, name = "A vector"): Readonly<Vec3> {
   return new Vec3(list[0], list[1], list[2]);
 }
 
+/** The square of a length beyond this, or under its inverse, comes near the ends of a double's range. */
+const LONGEST = 1e150;
+
 /** A new unit vector along the argument, which must have a direction. */
 export function toDirection(vector: Vec3Like, name: string): Vec3 {
   const direction = toVec3(vector, name).clone();
-  const length = direction.length();
-  if (!(length > 0 && length < Infinity)) refuse(name, "a finite vector that is not zero", direction.toArray());
+  const { x, y, z } = direction;
+  const size = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+  if (!(size > 0 && size < Infinity)) refuse(name, "a finite vector that is not zero", [x, y, z]);
+  if (size > LONGEST || size < 1 / LONGEST) direction.set(x / size, y / size, z / size);
   return direction.normalize();
 }
