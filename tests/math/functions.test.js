@@ -59,6 +59,8 @@ describe("colours", () => {
     (color) => expect(packColor("color", color)).toBe(0xff4763ff),
   );
 
+  test("three numbers are linear light", () => expect(packColor("color", [1, 0.5, 0])).toBe(0xff00bcff));
+
   test("CSS colours keep their alpha", () => {
     expect(packColor("color", "#10203040")).toBe(0x40302010);
     expect(packColor("color", "transparent")).toBe(0);
@@ -69,10 +71,10 @@ describe("colours", () => {
     expect(times(256, alphaOf)).toEqual(times(256, Number));
   });
 
-  test.each([-1, 0x1000000, 0.5, NaN, "tomatoe", "", null, [1, 0, 0]].map((color) => [color]))(
+  test.each([-1, 0x1000000, 0.5, NaN, "tomatoe", "", null, [1, 0]].map((color) => [color]))(
     "%j is refused",
     (color) => {
-      expectRefusal(() => packColor("tint", color), "invalid-argument", "tint must be", "0xrrggbb or a CSS string");
+      expectRefusal(() => packColor("tint", color), "invalid-argument", "tint must be", "0xrrggbb, a CSS string");
     },
   );
 });
