@@ -208,6 +208,14 @@ describe("animation", () => {
     expectSameBytes(await draw(box, { time: 2 }), await draw(box));
   });
 
+  test("a part at a scale of 0 takes no room, and a model may rest at one", async () => {
+    const speck = ({ document, scene, node }) =>
+      scene.addChild(document.createNode().setMesh(node.getMesh()).setTranslation([50, 0, 0]).setScale([0, 0, 0]));
+    expectSameBytes(await draw(await glbOf(BOX, { extend: speck })), await draw(await glbOf(BOX)));
+    const shrunk = await glbOf(BOX, { extend: ({ node }) => node.setScale([0, 0, 0]) });
+    expect(pixelAt(await draw(shrunk), 48, 48)).toEqual([255, 255, 255, 255]);
+  });
+
   test("a turntable is an APNG in which the model turns once and stays in the picture", async () => {
     const { frames, fps } = decodeAnimation(await renderFile(box, { ...HEAD_ON, turntable: 8, fps: 12.5 }));
     expect([frames.length, fps]).toEqual([8, 12.5]);

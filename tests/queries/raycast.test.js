@@ -208,6 +208,25 @@ test("a sprite faces the camera that is given, or else the ray", () => {
   expect(raycast(sprite, [0, 1.5, 5], [0, 0, -1], Infinity, { camera }).distance).toBeCloseTo(5);
 });
 
+test("a sprite with no depth is hit, as it is drawn", () => {
+  expect(raycast(configured(new Sprite(), { scale: [2, 2, 0] }), [0.9, 0, 5], [0, 0, -1]).distance).toBeCloseTo(5);
+});
+
+test("what a turned parent flattens is hidden from queries, as from frames", () =>
+  forAll({}, (_, random) => {
+    const flattened = configured(new Group(), { scale: [1, 0, 1], rotation: random.vector() });
+    flattened.add(configured(new Mesh(boxGeometry()), { rotation: random.vector() }));
+    expect(raycast(flattened, flattened.up, flattened.up.scale(-1))).toBeNull();
+    expect(sphereContacts(flattened, [0, 0, 0], 2)).toEqual([]);
+  }));
+
+test("a disposed node is refused", () => {
+  const mesh = new Mesh(boxGeometry());
+  mesh.dispose();
+  expectRefusal(() => raycast(mesh, [0, 5, 0], DOWN), "disposed", "Mesh");
+  expectRefusal(() => sphereContacts(mesh, [0, 0, 0], 1), "disposed", "Mesh");
+});
+
 test("the blocks of a moved, turned and stretched world are hit where boxes in their place would be", () =>
   forAll(
     {},

@@ -1,4 +1,5 @@
-import { boxGeometry, Group, InstancedMesh, Mat4, Material, Mesh, Quat, Scene } from "rastile";
+import { inspect } from "node:util";
+import { boxGeometry, Group, InstancedMesh, Mat4, Material, Mesh, Quat, Scene, Sprite, VoxelWorld } from "rastile";
 import * as three from "three";
 import { describe, expect, test } from "vitest";
 import { nodeColumns } from "../../src/core/scene/node-table.ts";
@@ -109,6 +110,15 @@ describe("transforms", () => {
     expectClose(child.lookAt([3, 0, 0]).forward, [0.6, -0.8, 0]);
   });
 
+  test("show their numbers in a log, in JSON and when spread", () => {
+    const { position, quaternion, rotation } = Object.assign(new Group(), { position: [1, 2, 3] });
+    expect(inspect(position)).toBe("Vec3 { x: 1, y: 2, z: 3 }");
+    expect(inspect(quaternion)).toBe("Quat { x: 0, y: 0, z: 0, w: 1 }");
+    expect(inspect(rotation.set(4, 5, 6))).toBe("{ x: 4, y: 5, z: 6, order: 'XYZ' }");
+    expect(JSON.stringify(rotation)).toBe('{"x":4,"y":5,"z":6,"order":"XYZ"}');
+    expect([...rotation]).toEqual([4, 5, 6]);
+  });
+
   test("live in shared columns, and survive their growth", () => {
     const nodes = times(3000, (index) => Object.assign(new Group(), { position: [index, 0, 0] }));
     expect(nodes.map((node) => node.position.x)).toEqual(times(3000, Number));
@@ -193,6 +203,25 @@ describe("getBounds", () => {
     expect(new Group().getBounds().isEmpty).toBe(true);
   });
 
+  test("leaves out the nodes and instances that a zero scale hides", () => {
+    const copies = new InstancedMesh(boxGeometry(), new Material(), 2);
+    copies
+      .setMatrixAt(0, new Mat4().compose([4, 4, 4]))
+      .setMatrixAt(1, new Mat4().compose([9, 9, 9], undefined, [0, 0, 0]));
+    const flattened = Object.assign(new Group(), { scale: [1, 0, 1], rotation: [3, 2, 1] });
+    flattened.add(cubeAt([-9, 0, 0], { rotation: [1, 2, 3] }));
+    const world = Object.assign(new VoxelWorld(), { position: [NaN, 0, 0], scale: [0, 0, 0] });
+    world.setBlock(0, 0, 0, world.defineBlock({ color: "red" }));
+    const group = new Group().add(copies, flattened, world, cubeAt([99, 0, 0], { scale: [0, 0, 0] }));
+    expect(cornersOf(group.getBounds())).toEqual([3.5, 3.5, 3.5, 4.5, 4.5, 4.5]);
+  });
+
+  test("holds a sprite whichever way it faces", () => {
+    const sprite = Object.assign(new Sprite(), { position: [10, 0, 0], scale: [6, 8, 0], rotation: [1, 2, 3] });
+    expectClose(cornersOf(sprite.getBounds()), [5, -5, -5, 15, 5, 5]);
+    expect(Object.assign(sprite, { scale: [0, 0, 0] }).getBounds().isEmpty).toBe(true);
+  });
+
   test("covers the instances that are drawn", () => {
     const mesh = new InstancedMesh(boxGeometry(), new Material(), 3);
     mesh.setMatrixAt(1, new Mat4().compose([0, 4, 0])).setMatrixAt(2, new Mat4().compose([9, 9, 9])).count = 2;
@@ -209,6 +238,7 @@ describe("dispose", () => {
     expect(namesOf(scene.children)).toEqual(["c"]);
     expectRefusal(() => scene.add(b), "disposed", '"b"');
     expectRefusal(() => a.add(new Group()), "disposed", '"a"');
+    expectRefusal(() => a.clone(), "disposed", '"a"');
   });
 
   test("hands its row to a new node, which starts clean and is safe from the old one", () => {

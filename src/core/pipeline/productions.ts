@@ -1,3 +1,4 @@
+import { isShownBy } from "../scene/placement.ts";
 import type { Part, Producer } from "../scene/producer.ts";
 import type { View } from "./view.ts";
 import { VisibleVolume } from "./volume.ts";
@@ -12,8 +13,7 @@ export function produceAll(producers: readonly Producer[], view: View, culls: bo
   const productions: Productions = { parts: new Map() };
   for (const producer of producers) {
     const { worldMatrix } = producer;
-    // A flat or broken transform hides the node.
-    if (!(Math.abs(worldMatrix.determinant()) > 0 && worldMatrix.elements.every(Number.isFinite))) continue;
+    if (!isShownBy(worldMatrix)) continue;
     const nodeFromWorld = worldMatrix.clone().invert();
     const { parts, volume } = producer.produce({
       eye: view.eye.clone().transform(nodeFromWorld),

@@ -1,12 +1,13 @@
-import { mat4 } from "gl-matrix";
 import type { CellGrid } from "../cells/cell-grid.ts";
 import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import { Mat4 } from "../math/mat4.ts";
+import type { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { Camera } from "../scene/cameras.ts";
 import type { SceneNode } from "../scene/node.ts";
+import { isShownBy } from "../scene/placement.ts";
+import { turnSprite } from "../scene/sprite.ts";
 import type { VoxelWorld } from "../voxels/voxel-world.ts";
 import { type Facing, MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
 import { Ray, type RayHit, type TriangleHit } from "./ray.ts";
@@ -129,18 +130,14 @@ class NearestHit implements Query {
     };
   }
 
-  turnSprite({ elements: m }: Mat4): Mat4 {
-    const facing = this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction);
-    return new Mat4().compose(m.slice(12, 15), facing, mat4.getScaling([0, 0, 0], m) as number[]);
+  turnSprite(worldFromSprite: Mat4): Mat4 {
+    return turnSprite(worldFromSprite, this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction));
   }
 
   /** Knowing these nodes by their members, and not by their classes, keeps them out of bundles that have none. */
   testOther(node: SceneNode, worldFromNode: Mat4): void {
-    if (!("raycast" in node)) return;
-    const nodeFromWorld = new Mat4();
-    if (!mat4.invert(nodeFromWorld.elements, worldFromNode.elements)) return;
-    if (!nodeFromWorld.elements.every(Number.isFinite)) return;
-    if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, nodeFromWorld);
+    if (!("raycast" in node && isShownBy(worldFromNode))) return;
+    if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, worldFromNode.clone().invert());
     else this.#testCells(node as CellGrid);
   }
 

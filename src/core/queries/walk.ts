@@ -7,6 +7,7 @@ import { Mesh } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { SceneNode } from "../scene/node.ts";
 import { nodeColumns } from "../scene/node-table.ts";
+import { isShownBy } from "../scene/placement.ts";
 import { Surface } from "./surface.ts";
 
 export interface QueryOptions {
@@ -53,14 +54,6 @@ function place(target: Mat4, worldFromParent: Mat4, { slot: { row } }: SceneNode
   mat4.multiply(target.elements, worldFromParent.elements, local.elements);
 }
 
-function placeInstance(target: Mat4, worldFromNode: Mat4, { matrices }: InstancedMesh, instance: number): void {
-  const start = instance * matrices.stride;
-  for (let column = 0; column < 4; column++) {
-    for (let row = 0; row < 3; row++) local.elements[column * 4 + row] = matrices.data[start + row * 4 + column];
-  }
-  mat4.multiply(target.elements, worldFromNode.elements, local.elements);
-}
-
 /** Tests the sphere around the box in the world that holds the surface's own. */
 function isReached(query: Query, { bounds: { min, max } }: Surface, { elements: m }: Mat4): boolean {
   const halfX = (max.x - min.x) / 2;
@@ -79,8 +72,7 @@ function isReached(query: Query, { bounds: { min, max } }: Surface, { elements: 
 }
 
 function testCopy(query: Query, mesh: Mesh, instance: number, surface: Surface, worldFromMesh: Mat4): void {
-  if (!isReached(query, surface, worldFromMesh)) return;
-  // A zero scale hides a mesh from queries as it does from frames.
+  if (!(isReached(query, surface, worldFromMesh) && isShownBy(worldFromMesh))) return;
   if (!mat4.invert(meshFromWorld.elements, worldFromMesh.elements)) return;
   query.testMesh({ mesh, instance, surface, worldFromMesh, meshFromWorld });
 }
@@ -106,7 +98,7 @@ function testInstances(query: Query, mesh: InstancedMesh, surface: Surface, worl
       squares += data[at] * data[at] + data[at + 1] * data[at + 1] + data[at + 2] * data[at + 2];
     }
     if (!query.reaches(worldX, worldY, worldZ, radius * Math.sqrt(squares))) continue;
-    placeInstance(worldFromInstance, worldFromNode, mesh, instance);
+    worldFromInstance.copy(worldFromNode).multiply(mesh.readMatrix(instance, local));
     testCopy(query, mesh, instance, surface, worldFromInstance);
   }
 }
@@ -121,7 +113,7 @@ function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
 
 /** Puts the query to `root`, even if it is hidden, and to what is visible under it, in the order of submission. */
 export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): void {
-  checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh");
+  checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh").checkAlive();
   if (filter !== undefined && typeof filter !== "function") refuse("filter", "a function", filter);
   /** For each depth, the world matrix of the parent of the node that is being visited there. */
   const matrices = [root.parent?.worldMatrix ?? IDENTITY];

@@ -6,6 +6,9 @@ import type { Slot } from "../memory/table.ts";
 import type { TrackedArray } from "../memory/tracked-array.ts";
 import { nodeColumns, writeQuaternion, writeTriple } from "./node-table.ts";
 
+/** The method by which Node's `console.log` shows an object. Without it, that is the whole column and no component. */
+export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
 interface Owner {
   readonly slot: Slot;
 }
@@ -43,6 +46,10 @@ export class ColumnVec3 extends Vec3 {
     // The base constructor calls this before there is an owner, and must not clear the row.
     if (this.owner) writeTriple(this.column, this.owner.slot.row, x, y, z);
     return this;
+  }
+
+  [INSPECT](): Vec3 {
+    return this.clone();
   }
 
   private write(component: number, value: number): void {
@@ -92,6 +99,10 @@ export class ColumnQuat extends Quat {
     writeQuaternion(this.owner.slot.row, x, y, z, w);
     this.writeCount++;
     return this;
+  }
+
+  [INSPECT](): Quat {
+    return this.clone();
   }
 
   private read(component: number): number {

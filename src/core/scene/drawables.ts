@@ -11,7 +11,7 @@ import {
 import { boundsOf } from "../geometry/attributes.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
-import type { Box3 } from "../math/box3.ts";
+import { Box3 } from "../math/box3.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { Deformer } from "./deformer.ts";
@@ -22,7 +22,7 @@ import { Skin } from "./skin.ts";
 
 const MAX_RENDER_ORDER = 1_000_000;
 
-/** Whether a box can be added to others: a NaN transform hides its object from bounds as it does from frames. */
+/** Whether a box can be added to others: a NaN in a pose hides its object from bounds as it does from frames. */
 function isFiniteBox(box: Box3): boolean {
   return Number.isFinite(box.max.clone().subtract(box.min).length());
 }
@@ -188,10 +188,14 @@ export abstract class Drawable extends SceneNode {
     copy.skin = new Skin({ joints: joints.map((joint) => copies.get(joint) ?? joint), inverseBindMatrices });
   }
 
+  /** A new box around the posed vertices, in the node's own space. */
+  protected ownBounds(): Box3 {
+    const box = this.deformer ? boundsOf(this.deformer.positions()) : this.#geometry.getBounds();
+    return isFiniteBox(box) ? box : new Box3();
+  }
+
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
-    const own = this.deformer ? boundsOf(this.deformer.positions()) : this.#geometry.getBounds();
-    const box = own.transform(worldFromNode);
-    if (isFiniteBox(box)) bounds.include(box);
+    bounds.include(this.ownBounds().transform(worldFromNode));
   }
 
   protected override releaseContent(): void {

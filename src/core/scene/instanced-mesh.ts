@@ -8,6 +8,7 @@ import { announceDisposal } from "../memory/disposal.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
 import { type Drawable, Mesh } from "./drawables.ts";
 import type { Material } from "./material.ts";
+import { isShownBy } from "./placement.ts";
 
 const MAX_INSTANCES = 1 << 24;
 /** A matrix is kept as its three upper rows, each of four doubles. */
@@ -67,8 +68,17 @@ export class InstancedMesh extends Mesh {
   }
 
   getMatrixAt(index: number): Mat4 {
-    const start = this.#checkIndex(index) * AFFINE_LENGTH;
-    return new Mat4([...this.matrices.data.subarray(start, start + AFFINE_LENGTH), 0, 0, 0, 1]).transpose();
+    return this.readMatrix(this.#checkIndex(index), new Mat4());
+  }
+
+  /** @internal Overwrites the three upper rows of `target`. */
+  readMatrix(index: number, target: Mat4): Mat4 {
+    const { data } = this.matrices;
+    const start = index * AFFINE_LENGTH;
+    for (let column = 0; column < 4; column++) {
+      for (let row = 0; row < 3; row++) target.elements[column * 4 + row] = data[start + row * 4 + column];
+    }
+    return target;
   }
 
   setColorAt(index: number, color: Color): this {
@@ -90,8 +100,11 @@ export class InstancedMesh extends Mesh {
   }
 
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
+    const own = this.ownBounds();
+    const [nodeFromInstance, worldFromInstance] = [new Mat4(), new Mat4()];
     for (let index = 0; index < this.#count; index++) {
-      super.includeContent(bounds, worldFromNode.clone().multiply(this.getMatrixAt(index)));
+      worldFromInstance.copy(worldFromNode).multiply(this.readMatrix(index, nodeFromInstance));
+      if (isShownBy(worldFromInstance)) bounds.include(own.clone().transform(worldFromInstance));
     }
   }
 

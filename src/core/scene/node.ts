@@ -7,6 +7,7 @@ import { toVec3, Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Slot } from "../memory/table.ts";
 import { ColumnQuat, ColumnVec3 } from "./column-views.ts";
 import { nodeColumns, nodeTable, resetRow } from "./node-table.ts";
+import { isShownBy } from "./placement.ts";
 import { Rotation } from "./rotation.ts";
 
 const NO_CHILDREN: SceneNode[] = [];
@@ -176,6 +177,7 @@ export abstract class SceneNode {
 
   /** A copy of the subtree that shares its geometry and materials. */
   clone(): this {
+    this.checkAlive();
     const copies = new Map<SceneNode | null, SceneNode>();
     this.traverse((node) => {
       const copy = node.cloneContent();
@@ -197,7 +199,7 @@ export abstract class SceneNode {
     const bounds = new Box3();
     const pending: [SceneNode, Mat4][] = [[this, this.worldMatrix]];
     for (const [node, worldFromNode] of pending) {
-      node.includeContent(bounds, worldFromNode);
+      if (node.showsAt(worldFromNode)) node.includeContent(bounds, worldFromNode);
       for (const child of node.#children) {
         if (child.#visible) pending.push([child, worldFromNode.clone().multiply(child.#localMatrix())]);
       }
@@ -224,19 +226,24 @@ export abstract class SceneNode {
     for (let node: SceneNode | null = this; node; node = node.#parent) node.structureVersion++;
   }
 
+  /** @internal */
+  checkAlive(): void {
+    if (this.slot.row === 0) throw new RastileError("disposed", `${this.#label()} was disposed and cannot be used`);
+  }
+
   /** A new node of the same kind with the same content, and no transform or children. */
   protected abstract cloneContent(): SceneNode;
 
   /** Points the node's copy at the copies of other nodes that it refers to. */
   protected relinkClone(_copy: SceneNode, _copies: ReadonlyMap<SceneNode | null, SceneNode>): void {}
 
+  protected showsAt(worldFromNode: Mat4): boolean {
+    return isShownBy(worldFromNode);
+  }
+
   protected includeContent(_bounds: Box3, _worldFromNode: Mat4): void {}
 
   protected releaseContent(): void {}
-
-  protected checkAlive(): void {
-    if (this.slot.row === 0) throw new RastileError("disposed", `${this.#label()} was disposed and cannot be used`);
-  }
 
   #localMatrix(): Mat4 {
     return new Mat4().compose(this.position, this.quaternion, this.scale);

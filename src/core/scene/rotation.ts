@@ -1,7 +1,7 @@
 import { eulerFromQuat } from "../math/euler.ts";
 import { axesOf, type RotationOrder } from "../math/quat.ts";
 import { toVec3, type Vec3Like } from "../math/vec3.ts";
-import type { ColumnQuat } from "./column-views.ts";
+import { type ColumnQuat, INSPECT } from "./column-views.ts";
 
 /** A node's orientation as three angles in radians. It and the node's quaternion follow each other. */
 export class Rotation {
@@ -59,6 +59,19 @@ export class Rotation {
 
   toArray(): [x: number, y: number, z: number] {
     return [this.x, this.y, this.z];
+  }
+
+  toJSON(): { x: number; y: number; z: number; order: RotationOrder } {
+    return { x: this.x, y: this.y, z: this.z, order: this.order };
+  }
+
+  [Symbol.iterator](): Iterator<number> {
+    return this.toArray().values();
+  }
+
+  /** @internal */
+  [INSPECT](): object {
+    return this.toJSON();
   }
 
   #current(): number[] {

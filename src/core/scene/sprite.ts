@@ -1,8 +1,22 @@
+import { mat4 } from "gl-matrix";
 import { Geometry } from "../geometry/geometry.ts";
+import type { Box3 } from "../math/box3.ts";
+import { Mat4 } from "../math/mat4.ts";
+import { Quat } from "../math/quat.ts";
+import { Vec3 } from "../math/vec3.ts";
 import { type Drawable, Mesh } from "./drawables.ts";
 import { Material } from "./material.ts";
 
+/** As in the kernels, a sprite is at least this share of its width deep, so a scale of 0 along z does not hide it. */
+const LEAST_DEPTH = 1e-3;
+
 let square: Geometry | undefined;
+
+/** A sprite keeps the place and the size that its world matrix gives it, and takes the turn of what it faces. */
+export function turnSprite({ elements: m }: Mat4, facing: Quat = new Quat()): Mat4 {
+  const [width, height, depth] = mat4.getScaling([0, 0, 0], m);
+  return new Mat4().compose(m.slice(12, 15), facing, [width, height, Math.max(depth, width * LEAST_DEPTH)]);
+}
 
 /**
  * A unit square that always faces the camera, sized by its scale. Its `geometry` may be any other in the XY plane.
@@ -22,6 +36,19 @@ export class Sprite extends Mesh {
     });
     super(square, material);
     this.castsShadows = false;
+  }
+
+  protected override showsAt(worldFromNode: Mat4): boolean {
+    return super.showsAt(turnSprite(worldFromNode));
+  }
+
+  /** It may face any way, so this is the box around the sphere that it turns in. */
+  protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
+    const center = new Vec3().transform(worldFromNode);
+    const box = this.ownBounds().transform(turnSprite(worldFromNode));
+    if (box.isEmpty) return;
+    const radius = box.center.distance(center) + box.size.length() / 2;
+    for (const reach of [-radius, radius]) bounds.include(center.clone().add([reach, reach, reach]));
   }
 
   protected override cloneDrawable(): Drawable {

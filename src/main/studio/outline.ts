@@ -5,6 +5,7 @@ import { Vec3 } from "../../core/math/vec3.ts";
 import { Drawable } from "../../core/scene/drawables.ts";
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
+import { isShownBy } from "../../core/scene/placement.ts";
 import { Producer } from "../../core/scene/producer.ts";
 
 export type Point = readonly [x: number, y: number, z: number];
@@ -45,6 +46,7 @@ class Envelope {
   }
 
   include(positions: ArrayLike<number>, worldFromLocal = new Mat4()): void {
+    if (!isShownBy(worldFromLocal)) return;
     const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = worldFromLocal.elements;
     const { center, size } = this.#bounds;
     const [acrossX, acrossZ] = [size.x, size.z].map((side) => (COLUMNS - 2 + 2 * SLIVER) / (side || 1));

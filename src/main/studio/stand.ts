@@ -2,6 +2,7 @@ import { RastileError } from "../../core/errors.ts";
 import type { Model } from "../../core/formats/model.ts";
 import type { Vec3Like } from "../../core/math/vec3.ts";
 import { type Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
+import { Drawable } from "../../core/scene/drawables.ts";
 import { Light, PointLight, SpotLight } from "../../core/scene/lights.ts";
 import { Group } from "../../core/scene/node.ts";
 import type { StudioCamera } from "./framing.ts";
@@ -25,7 +26,10 @@ export class Stand extends Group {
 
   constructor(model: Model) {
     const bounds = model.getBounds();
-    if (bounds.isEmpty) throw new RastileError("invalid-file", "it has no triangles, lines or points");
+    // A model that rests at a scale of 0, until a clip grows it, has vertices but no bounds.
+    let hasContent = !bounds.isEmpty;
+    model.traverse((node) => (hasContent ||= node instanceof Drawable && node.geometry.vertexCount > 0));
+    if (!hasContent) throw new RastileError("invalid-file", "it has no triangles, lines or points");
     super();
     const scale = 2 / (bounds.size.length() || 2);
     this.scale.set(scale, scale, scale);
