@@ -191,6 +191,20 @@ test("a bad file or attribute is an error event and a message, and the last src 
   expect(await page.evaluate(() => viewer.model.clips.length)).toBe(2);
 });
 
+test("a mended attribute brings the model and ends the message, and an auto-rotate of 0 stands still", async () => {
+  await show('<rastile-viewer src="/box.obj" clip="none such" auto-rotate="0"></rastile-viewer>');
+  await eventually(lastEvent).toEqual({ type: "error", code: "invalid-argument" });
+  await page.evaluate(() => viewer.removeAttribute("clip"));
+  await drawn();
+  expect(await drawsSoon()).toBe(0);
+  const message = page.locator("[part=message]");
+  await page.evaluate(() => viewer.setAttribute("fov", "wide"));
+  await page.evaluate(() => viewer.setAttribute("exposure", "2"));
+  expect(await message.textContent()).toContain("wide");
+  await page.evaluate(() => viewer.setAttribute("fov", "40"));
+  expect(await message.textContent()).toBe("");
+});
+
 test("the gallery opens with a credited sample, takes picked and dropped files, plays clips and saves a PNG", async () => {
   page = await browser.open("/#viewer", { viewport });
   await eventually(() => page.locator("rastile-viewer canvas:not(.empty)").count()).toBe(1);

@@ -22,6 +22,7 @@ export class Chrome {
   readonly #message = make("p", { part: "message", role: "alert" });
   #toolbar: Toolbar | undefined;
   #path = "";
+  #error: string | undefined;
 
   constructor(viewer: RastileViewer, report: (error: unknown) => void) {
     this.#viewer = viewer;
@@ -53,7 +54,12 @@ export class Chrome {
 
   showError(message: string): void {
     this.#progress.hidden = true;
-    this.#message.textContent = message;
+    this.#message.textContent = this.#error = message;
+  }
+
+  /** A model's warnings stay. */
+  clearError(): void {
+    if (this.#message.textContent === this.#error) this.#message.replaceChildren();
   }
 
   reveal(hasPicture: boolean): void {

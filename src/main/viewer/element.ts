@@ -156,11 +156,14 @@ export class RastileViewer extends Base {
     const touches = (names: string[]): boolean => names.some((name) => changed.has(name));
     this.#changed.clear();
     if (changed.has("src")) this.#source = this.src || undefined;
+    const isIdle = !this.#view && !this.#loading;
     if (!this.isConnected || (changed.has("src") && !this.src)) this.#release();
-    else if (changed.has("src") || (changed.has("connection") && !this.#view && !this.#loading)) {
+    else if (changed.has("src") || (isIdle && touches(["connection", ...MODEL_ATTRIBUTES]))) {
       // An event tells of a failure. The former model goes, so that a page never shows the wrong one.
       if (this.#source) this.#load(this.#source).catch((error) => error.code === "aborted" || this.#clear());
     } else if (this.#view && touches(STUDIO_ATTRIBUTES)) {
+      // What is still wrong is reported anew.
+      this.#chrome.clearError();
       try {
         this.#view.configure(this.#options(), { pose: touches(POSE_ATTRIBUTES), camera: touches(CAMERA_ATTRIBUTES) });
       } catch (error) {
@@ -239,7 +242,8 @@ export class RastileViewer extends Base {
 
   #refresh(): void {
     if (this.#view) {
-      const speed = Number.parseFloat(this.getAttribute("auto-rotate") ?? "") || DEGREES_PER_SECOND;
+      const given = Number.parseFloat(this.getAttribute("auto-rotate") ?? "");
+      const speed = Number.isFinite(given) ? given : DEGREES_PER_SECOND;
       this.#view.spin = this.autoRotate && !prefersStillness() ? (speed * Math.PI) / 180 : 0;
       this.#view.wake();
     }
