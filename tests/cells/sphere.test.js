@@ -98,3 +98,9 @@ test("a fast sphere of any size never leaves the open cells that it can reach, a
     },
     10,
   ));
+
+test("an offset too vast to be squared still ends at the wall", () => {
+  const centre = new Vec3(5, 5, 5);
+  expectClose(room().moveSphere(centre, 0.5, [1e300, 0, 0]).toArray(), [-1, 0, 0]);
+  expectClose(centre.toArray(), [8.5, 5, 5]);
+});

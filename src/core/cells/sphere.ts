@@ -9,6 +9,7 @@ const CLEARANCE = 1e-6;
 const MAX_PUSHES = 16;
 /** No move is so long that it could skip a cell. */
 const LONGEST_MOVE = 0.5;
+const LONGEST_OFFSET = 2 ** 64;
 const SHORTEST_STEP = 1 / 32;
 
 const isInOpenCell = (map: CellMap, [x, y, z]: Triple): boolean =>
@@ -91,7 +92,11 @@ export function moveSphere(map: CellMap, centre: Triple, radius: number, offset:
   if (!isInOpenCell(map, centre) && !surface(map, centre, pushes)) return null;
   pushOut(map, centre, radius, pushes);
 
-  const direction = offset.map((part) => part / lengthOf(offset)) as Triple;
+  // The square of a vast offset would overflow, and leave it with no direction.
+  const largest = Math.max(...offset.map(Math.abs));
+  const bounded =
+    largest > LONGEST_OFFSET ? (offset.map((part) => (part / largest) * LONGEST_OFFSET) as Triple) : offset;
+  const direction = bounded.map((part) => part / lengthOf(bounded)) as Triple;
   const longestStep = Math.min(Math.max(radius / 2, SHORTEST_STEP), LONGEST_MOVE);
   // Far more than it takes to cross the grid. The limit ends a slide that would otherwise creep on for hours.
   const length = Math.min(lengthOf(offset), 8 * lengthOf(map.size));
