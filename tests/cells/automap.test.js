@@ -1,6 +1,6 @@
-import { Automap, CellGrid, PerspectiveCamera, Pose } from "rastile";
+import { Automap, CellGrid, Group, PerspectiveCamera, Pose } from "rastile";
 import { expect, test } from "vitest";
-import { expectRefusal } from "../support/expectations.js";
+import { expectClose, expectRefusal } from "../support/expectations.js";
 import { countColors } from "../support/pictures.js";
 import { times } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";
@@ -85,4 +85,15 @@ test("its lines lie where the grid does and fade with depth, and its markers do 
   map.fade = 15;
   expect((await blues()).length).toBeGreaterThan(20);
   expect(await colors()).toContain("255,0,0,255");
+});
+
+test("the outline lies on the walls of a grid that is turned, stretched and mirrored", () => {
+  const grid = new CellGrid({ size: [7, 5, 6], cellSize: 2 }).carve([1, 1, 1], [6, 4, 5]);
+  Object.assign(grid, { position: [3, 4, 5], scale: [1, 2, 0.5] }).rotate([1, 2, 3], 1);
+  new Group().add(grid).scale.set(1, -1, 1);
+  const map = lookAround(new Automap(grid, { range: Infinity }), grid.centerOf([3, 2, 2])).update();
+  const [lines, walls] = [map.lines, grid].map((node) => node.getBounds());
+  for (const corner of ["min", "max"]) expectClose(lines[corner].toArray(), walls[corner].toArray());
+  expect(() => map.hasSeen([3.5, 2, 2])).toThrow("cell.x must be an integer");
+  expect(() => map.focus(null)).toThrow("The viewer must be a camera");
 });

@@ -211,3 +211,20 @@ test("a change looks at its cell and six neighbours alone, and keeps the geometr
   expect(fresh.length).toBeGreaterThan(0);
   for (const { geometry } of fresh) expect(geometry.getBounds().center.distance([24, 8, 24])).toBeLessThan(14);
 });
+
+test("a mesh that shows through walls keeps the light of a lamp behind them", async () => {
+  const position = [12, 2.5, 2.5];
+  const mesh = Object.assign(new Mesh(boxGeometry(), new Material()), { position, renderOrder: 1 });
+  const lamp = Object.assign(new PointLight({ color: "lime", range: 2 }), { position: [11, 2.5, 2.5] });
+  const [scene, camera] = [new Scene().add(twoRooms(), mesh, lamp), lookAlongX([2.5, 2.5, 2.5])];
+  const greenOf = ([{ data }]) => data[4 * (32 * 96 + 48) + 1];
+  expect(greenOf(await expectCullingUnseen(scene, camera))).toBe(0);
+  mesh.material.depthTest = false;
+  expect(greenOf(await expectCullingUnseen(scene, camera))).toBeGreaterThan(100);
+});
+
+test("the visible set refuses a point in place of a cell", () => {
+  const visible = twoRooms().visibleCells(lookAlongX([2.5, 2.5, 2.5]));
+  expect(visible.has([3, 2, 2])).toBe(true);
+  expect(() => visible.has([3, 2.5, 2])).toThrow("cell.y must be an integer");
+});

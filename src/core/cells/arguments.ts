@@ -21,6 +21,11 @@ export function toCell({ size }: CellMap, cell: Vec3Like): Triple {
   return toIntegers("cell", cell, [0, 0, 0], last);
 }
 
+/** It may lie outside the grid. A fraction is refused, since it tells of a point that was given for a cell. */
+export function toAnyCell(cell: Vec3Like): Triple {
+  return toIntegers("cell", cell, [], []);
+}
+
 export function toBox({ size }: CellMap, min: Vec3Like, maxExclusive: Vec3Like): CellBox {
   const start = toIntegers("min", min, [0, 0, 0], size);
   return { min: start, max: toIntegers("maxExclusive", maxExclusive, start, size) };

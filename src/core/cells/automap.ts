@@ -6,8 +6,9 @@ import { toPoint } from "../queries/arguments.ts";
 import { type Camera, PerspectiveCamera } from "../scene/cameras.ts";
 import { Lines, type Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
+import { SceneNode } from "../scene/node.ts";
 import { Scene } from "../scene/scene.ts";
-import { checkReach } from "./arguments.ts";
+import { checkReach, toAnyCell } from "./arguments.ts";
 import { CellGrid, type CellInfo } from "./cell-grid.ts";
 import { type Blocker, lengthOf, offsetToCell, type Triple } from "./cell-map.ts";
 import { MeshBuilder } from "./mesh-builder.ts";
@@ -96,19 +97,20 @@ export class Automap {
 
   hasSeen(cell: Vec3Like | null): boolean {
     if (cell === null) return false;
-    const { x, y, z } = toPoint(cell, "cell");
+    const [x, y, z] = toAnyCell(cell);
     return this.grid.map.contains(x, y, z) && this.#seen.has(this.grid.map.indexOf(x, y, z));
   }
 
   /** Remembers the cells within `range` that the camera sees. From inside rock, it learns nothing. */
   explore(camera: Camera): this {
-    const cells = this.grid.cellsInPlainSight(camera, this.#range);
+    const runs = this.grid.cellsInPlainSight(camera, this.#range);
     const [space, countBefore] = [this.#space(), this.#seen.size];
     const [eye, range] = [space.toCells(camera.worldPosition), this.#range / space.cellSide];
-    for (let at = 0; at < cells.length; at += 3) {
-      const index = this.grid.map.indexOf(cells[at], cells[at + 1], cells[at + 2]);
-      if (this.#seen.has(index)) continue;
-      if (lengthOf(offsetToCell(eye, [cells[at], cells[at + 1], cells[at + 2]])) <= range) this.#seen.add(index);
+    for (const { left, right, y, z } of runs) {
+      for (let x = left; x < right; x++) {
+        const index = this.grid.map.indexOf(x, y, z);
+        if (!this.#seen.has(index) && lengthOf(offsetToCell(eye, [x, y, z])) <= range) this.#seen.add(index);
+      }
     }
     if (this.#seen.size > countBefore) this.#shownVersion = undefined;
     return this;
@@ -144,7 +146,7 @@ export class Automap {
 
   /** Puts the `target` on a viewer, and the map's camera above and behind it, at the side of 16 cells by default. */
   focus(viewer: Camera, distance: number = 16 * this.#space().cellSide): this {
-    const { forward, worldPosition } = viewer;
+    const { forward, worldPosition } = checkInstance("The viewer", viewer, SceneNode, "a camera or another node");
     const heading = new Vec3(forward.x, 0, forward.z).normalize();
     const offset = (heading.length() > 0 ? heading.scale(-1) : Vec3.Z.clone()).add([0, 0.8, 0]).normalize();
     this.camera.position = offset.scale(checkPositive("distance", distance)).add(worldPosition);
@@ -156,9 +158,7 @@ export class Automap {
   update(target: Vec3Like = this.target): this {
     this.target.copy(toPoint(target, "target"));
     if (this.#shownVersion !== this.grid.version) this.#redraw();
-    const { worldPosition, worldRotation } = this.grid;
-    const scale = this.#space().cellSide;
-    Object.assign(this.lines, { position: worldPosition, quaternion: worldRotation, scale: [scale, scale, scale] });
+    Object.assign(this.lines, this.#space().placement);
     const depth = this.camera.worldPosition.distance(this.target);
     const color = this.scene.background ?? 0x000000;
     this.scene.fog = this.#fade === Infinity ? null : { color, near: depth - this.#fade / 2, far: depth + this.#fade };

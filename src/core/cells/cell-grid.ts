@@ -3,13 +3,13 @@ import { RastileError } from "../errors.ts";
 import { Box3 } from "../math/box3.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
-import { toDirection, toVec3, Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { toPoint } from "../queries/arguments.ts";
 import { Camera } from "../scene/cameras.ts";
 import { Material } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { Producer, type Production, type Viewpoint } from "../scene/producer.ts";
-import { checkReach, toBox, toCell, toSize } from "./arguments.ts";
+import { checkReach, toAnyCell, toBox, toCell, toSize } from "./arguments.ts";
 import {
   type Blocker,
   boxOfCell,
@@ -23,14 +23,14 @@ import {
   type Triple,
   WHITE,
 } from "./cell-map.ts";
-import { PortalFlood } from "./portals.ts";
+import { floodPortals } from "./portals.ts";
 import { roughen } from "./roughen.ts";
 import { load, save } from "./save.ts";
 import { Sight } from "./sight.ts";
 import { Space } from "./space.ts";
 import { moveSphere } from "./sphere.ts";
 import { traceWalls } from "./trace.ts";
-import { VisibleCells } from "./visible-cells.ts";
+import { type Run, VisibleCells } from "./visible-cells.ts";
 import { WallChunks } from "./wall-chunks.ts";
 
 export interface CellGridOptions {
@@ -90,7 +90,6 @@ export class CellGrid extends Producer {
   /** @internal */
   readonly map: CellMap;
   readonly #chunks: WallChunks;
-  readonly #flood: PortalFlood;
   #version = 0;
 
   constructor(options: CellGridOptions) {
@@ -101,7 +100,6 @@ export class CellGrid extends Producer {
     this.material = checkInstance("material", material, Material, "a Material");
     this.map = new CellMap(toSize(size));
     this.#chunks = new WallChunks(this.map, cellSize);
-    this.#flood = new PortalFlood(this.map);
   }
 
   /** Reads what `toBytes` gave. Each of `materials` is used in place of the saved material of the same name. */
@@ -228,9 +226,7 @@ export class CellGrid extends Producer {
 
   /** False for a cell that is solid, sealed or outside the grid, and for `null`. */
   isOpen(cell: Vec3Like | null): boolean {
-    if (cell === null) return false;
-    const { x, y, z } = toVec3(cell, "cell");
-    return this.map.isOpen(checkInteger("cell.x", x), checkInteger("cell.y", y), checkInteger("cell.z", z));
+    return cell !== null && this.map.isOpen(...toAnyCell(cell));
   }
 
   /** The tint of the cell that holds a point, or white if there is none. It suits a mesh's `tint`. */
@@ -295,16 +291,18 @@ export class CellGrid extends Producer {
   /** What a camera may see, in a picture of that width over height: by default, that of its last one. */
   visibleCells(camera: Camera, aspect?: number): VisibleCells {
     const sight = this.#sightOf(camera, aspect);
-    const flooded = this.#flood.run(sight);
+    const flooded = floodPortals(this.map, sight);
     if (flooded) return new VisibleCells(flooded);
-    const cells: number[] = [];
+    const runs: Run[] = [];
     for (const box of this.#chunks.boxesWithin(sight)) {
-      this.map.forEach(
-        box,
-        (index, x, y, z) => this.map.flags[index] && sight.reaches(x, y, z, 1) && cells.push(x, y, z),
-      );
+      this.map.forEach(box, (index, x, y, z) => {
+        if (!this.map.flags[index] || !sight.reaches(x, y, z, 1)) return;
+        const last = runs.at(-1);
+        if (last?.right === x && last.y === y && last.z === z) last.right++;
+        else runs.push({ left: x, right: x + 1, y, z });
+      });
     }
-    return new VisibleCells(Int32Array.from(cells));
+    return new VisibleCells(runs);
   }
 
   /** The cells, blockers, materials and textures, though not the node's transform or children. */
@@ -312,10 +310,10 @@ export class CellGrid extends Producer {
     return save(this);
   }
 
-  /** @internal The cells that a camera may see up to a depth, as x, y and z for each; from within rock, none. */
-  cellsInPlainSight(camera: Camera, depth: number): Int32Array {
+  /** @internal The cells that a camera may see up to a depth; from within rock, none. */
+  cellsInPlainSight(camera: Camera, depth: number): Run[] {
     const sight = this.#sightOf(camera);
-    return this.#flood.run(depth < camera.far ? sight.endAt(depth) : sight) ?? new Int32Array();
+    return floodPortals(this.map, depth < camera.far ? sight.endAt(depth) : sight) ?? [];
   }
 
   /** @internal */
@@ -323,11 +321,10 @@ export class CellGrid extends Producer {
     if (!culls) return { parts: this.#chunks.within() };
     const { cellSize } = this;
     const sight = new Sight(clipFromNode, cellSize);
-    const flooded = this.#flood.run(sight);
+    const flooded = floodPortals(this.map, sight);
     if (!flooded) return { parts: this.#chunks.within(sight) };
-    const visible = new VisibleCells(flooded);
-    const { min, size, marks } = visible;
-    return { parts: this.#chunks.around(visible), volume: { min, size, cellSize, cells: marks } };
+    const { min, size, marks } = new VisibleCells(flooded);
+    return { parts: this.#chunks.around(flooded), volume: { min, size, cellSize, cells: marks } };
   }
 
   protected cloneContent(): SceneNode {

@@ -1,7 +1,8 @@
 // Which cells the eye may see: a flood from its own cell, through the open sides between cells.
 //
 // A ray never turns back along an axis, so the flood takes one octant at a time, and only steps away from the eye.
-// Breadth first, it then reaches a cell after all three cells that can lead to it, and visits each cell once.
+// Row by row and layer by layer, it then comes to a cell after all three cells that can lead to it. A row is swept only
+// where the frustum crosses it, and only as far as the rows before it lead.
 //
 // With each cell goes a beam: the rays that may get there. A ray meets a box if and only if it does so in all three
 // views along an axis, so a beam is a range of bearings in each of the planes xy, yz and zx. A step narrows the beam
@@ -11,16 +12,31 @@
 // The bearing of (u, v), both at least 0, is v / (u + v): it rises with the angle, from 0 to 1. That of (v, u) is 1
 // minus that of (u, v), so a range is kept as the lowest of each, and is empty once the two add up to more than 1.
 import type { Material } from "../scene/material.ts";
-import { type CellMap, signOf } from "./cell-map.ts";
+import { type CellMap, type Triple, WALLS } from "./cell-map.ts";
 import type { Sight } from "./sight.ts";
+import type { Run } from "./visible-cells.ts";
 
 /** Widens each cell, in cells and in bearing, for the snapping of corners to subpixels. */
 const SLACK = 1 / 4096;
+const BEAM_LENGTH = 6;
+/** A lowest bearing that leaves no rays. */
+const SHUT = 2;
 
-// An entry of the queue has its cell in `spots`, and at the same place its six bearings in `beams`.
-const ENTRY_LENGTH = 6;
-/** Of a spot: the cell's index, after its x, y and z. */
-const INDEX = 3;
+// The sides through which rays may leave a cell, away from the eye.
+const EXIT_X = 1;
+const EXIT_Y = 2;
+const EXIT_Z = 4;
+
+/** The cells that rays reach in a row along x, in steps from the eye's. Each has its entry at `base` plus its step. */
+interface Row {
+  first: number;
+  end: number;
+  base: number;
+}
+
+const NO_ROW: Row = { first: 1 << 29, end: 0, base: 0 };
+/** It stands behind the eye's cell, and lets in every ray. */
+const SOURCE: Row = { first: 0, end: 1, base: 0 };
 
 /** Whether walls of this material hide all that is behind them. */
 function hides(material: Material): boolean {
@@ -28,115 +44,175 @@ function hides(material: Material): boolean {
   return blending === "opaque" && alphaTest === 0 && !wireframe && side !== "back" && depthTest && depthWrite;
 }
 
-function doubled<Numbers extends Int32Array | Float64Array>(numbers: Numbers): Numbers {
-  const larger = new (numbers.constructor as new (length: number) => Numbers)(2 * numbers.length);
-  larger.set(numbers);
-  return larger;
+/** The lowest bearing of a cell that begins `u` and `v` from the eye, which is less than 0 if the eye is in its span. */
+function lowestBearing(u: number, v: number): number {
+  return v > SLACK ? (v - SLACK) / (u + v + 1) - SLACK : 0;
+}
+
+// biome-ignore-start lint/complexity/useMathMinMax: those pay for NaN and -0, which cannot come here
+const lesser = (a: number, b: number): number => (a < b ? a : b);
+const greater = (a: number, b: number): number => (a > b ? a : b);
+// biome-ignore-end lint/complexity/useMathMinMax: as above
+
+/** An entry for each cell that was swept in an octant. Floods run one at a time, and so share these. */
+let exits = new Uint8Array(1024);
+let beams = new Float64Array(exits.length * BEAM_LENGTH);
+
+function reserveEntries(count: number): void {
+  if (count <= exits.length) return;
+  const [formerExits, formerBeams] = [exits, beams];
+  exits = new Uint8Array(2 * count);
+  beams = new Float64Array(exits.length * BEAM_LENGTH);
+  exits.set(formerExits);
+  beams.set(formerBeams);
 }
 
 /**
- * Raises a beam's lowest bearing to that of a cell. The cell begins `u` and `v` from the eye, which is less than 0 if
- * the eye lies within its span.
+ * The cells that may be seen. Those in line with the eye's may be in more than one run.
+ * Gives `null` if some rays run through rock, which has no portals to follow.
  */
-function narrowed(lowest: number, u: number, v: number): number {
-  return v > SLACK ? Math.max(lowest, (v - SLACK) / (u + v + 1) - SLACK) : lowest;
+export function floodPortals(map: CellMap, sight: Sight): Run[] | null {
+  if (!sight.eye || !sight.startsInTheOpen(map)) return null;
+  const flood = new Flood(map, sight, sight.eye);
+  for (let octant = 0; octant < 8 && !flood.meetsRock; octant++) flood.sweepOctant(octant);
+  return flood.meetsRock ? null : flood.runs;
 }
 
-export class PortalFlood {
+class Flood {
+  readonly runs: Run[] = [];
+  meetsRock = false;
   readonly #map: CellMap;
-  #spots = new Int32Array(1024 * ENTRY_LENGTH);
-  #beams = new Float64Array(1024 * ENTRY_LENGTH);
-  /** Where each cell is in the queue. It is never cleared: a place counts only if the entry there names the cell. */
-  readonly #places: Int32Array;
-  #found = new Int32Array(3 * 1024);
-  #foundLength = 0;
+  readonly #sight: Sight;
+  readonly #eye: Triple;
+  readonly #seeThrough: Material[];
+  /** It has a bit for each axis along which it runs backward. */
+  #octant = 0;
+  #entryCount = 0;
 
-  constructor(map: CellMap) {
+  constructor(map: CellMap, sight: Sight, eye: Triple) {
     this.#map = map;
-    this.#places = new Int32Array(map.flags.length);
+    this.#sight = sight;
+    this.#eye = eye;
+    this.#seeThrough = [...map.materials].filter((material) => !hides(material));
   }
 
-  /**
-   * The cells that may be seen, as x, y and z for each. Those in line with the eye's may come more than once.
-   * Gives `null` if some rays run through rock, which has no portals to follow.
-   */
-  run(sight: Sight): Int32Array | null {
-    if (!sight.eye || !sight.startsInTheOpen(this.#map)) return null;
-    const seeThrough = [...this.#map.materials].filter((material) => !hides(material));
-    const eye = Float64Array.from(sight.eye);
-    const home = Int32Array.from(sight.eye, Math.floor);
-    this.#foundLength = 0;
-    for (let octant = 0; octant < 8; octant++) {
-      this.#spots.set([...home, this.#map.indexOf(home[0], home[1], home[2])]);
-      this.#beams.fill(0, 0, ENTRY_LENGTH);
-      if (!this.#floodOctant(sight, eye, octant, seeThrough)) return null;
+  sweepOctant(octant: number): void {
+    this.#octant = octant;
+    this.#entryCount = 1;
+    exits[0] = EXIT_Z;
+    beams.fill(0, 0, BEAM_LENGTH);
+    const [homeY, homeZ] = [Math.floor(this.#eye[1]), Math.floor(this.#eye[2])];
+    for (let former = [SOURCE], z = homeZ; former.length > 0; z += octant & 4 ? -1 : 1) {
+      const layer: Row[] = [];
+      for (let step = 0, row = NO_ROW; step < former.length || row !== NO_ROW; step++) {
+        const behind = step < former.length ? former[step] : NO_ROW;
+        if (row !== NO_ROW || behind !== NO_ROW)
+          row = this.#sweepRow(homeY + (octant & 2 ? -step : step), z, row, behind);
+        layer.push(row);
+      }
+      while (layer.at(-1) === NO_ROW) layer.pop();
+      former = layer;
     }
-    return this.#found.slice(0, this.#foundLength);
   }
 
-  /** An octant has a bit for each axis along which it runs backward. */
-  #floodOctant(sight: Sight, eye: Float64Array, octant: number, seeThrough: Material[]): boolean {
+  /** `below` and `behind` are the rows that lead to this one, along y and along z. */
+  #sweepRow(y: number, z: number, below: Row, behind: Row): Row {
+    const eye = this.#eye;
+    const octant = this.#octant;
+    const { flags, size } = this.#map;
+    const homeX = Math.floor(eye[0]);
+    const heading = octant & 1 ? -1 : 1;
+    const { left, right } = this.#sight.spanOfRow(y, z, size[0]);
+    const start = Math.max(Math.min(below.first, behind.first), heading > 0 ? left - homeX : homeX + 1 - right) | 0;
+    const limit = (heading > 0 ? right - homeX : homeX + 1 - left) | 0;
+    const lastLed = Math.max(below.end, behind.end);
+    if (start >= limit) return NO_ROW;
+    reserveEntries(this.#entryCount + limit - start);
+    const rowExits = exits;
+    const rowBeams = beams;
+    const base = this.#entryCount - start;
+    const homeIndex = this.#map.indexOf(homeX, y, z);
+    const sideX = octant & 1;
+    const sideY = 2 + ((octant >> 1) & 1);
+    const sideZ = 4 + (octant >> 2);
+    const wallsAhead = (1 << sideX) | (1 << sideY) | (1 << sideZ);
+    const homeAcross = heading > 0 ? homeX - eye[0] : eye[0] - homeX - 1;
+    const up = octant & 2 ? eye[1] - y - 1 : y - eye[1];
+    const along = octant & 4 ? eye[2] - z - 1 : z - eye[2];
+    const rowYz = lowestBearing(up, along);
+    const rowZy = lowestBearing(along, up);
+    let xy = SHUT;
+    let yx = SHUT;
+    let yz = SHUT;
+    let zy = SHUT;
+    let zx = SHUT;
+    let xz = SHUT;
+    let first = -1;
+    let end = 0;
+    let runStart = 0;
+    for (let step = start, ways = 0; step < limit && (step < lastLed || ways & EXIT_X); step++) {
+      // The beam goes on from the last cell, and is widened to hold those from the other two.
+      if (!(ways & EXIT_X)) xy = yx = yz = zy = zx = xz = SHUT;
+      for (let exit = EXIT_Y, row = below; exit <= EXIT_Z; exit <<= 1, row = behind) {
+        if (step < row.first || step >= row.end || !(rowExits[row.base + step] & exit)) continue;
+        const from = (row.base + step) * BEAM_LENGTH;
+        xy = lesser(xy, rowBeams[from]);
+        yx = lesser(yx, rowBeams[from + 1]);
+        yz = lesser(yz, rowBeams[from + 2]);
+        zy = lesser(zy, rowBeams[from + 3]);
+        zx = lesser(zx, rowBeams[from + 4]);
+        xz = lesser(xz, rowBeams[from + 5]);
+      }
+      rowExits[base + step] = ways = 0;
+      if (xy === SHUT) continue;
+      const across = homeAcross + step;
+      xy = greater(xy, lowestBearing(across, up));
+      yx = greater(yx, lowestBearing(up, across));
+      yz = greater(yz, rowYz);
+      zy = greater(zy, rowZy);
+      zx = greater(zx, lowestBearing(along, across));
+      xz = greater(xz, lowestBearing(across, along));
+      if (xy + yx > 1 || yz + zy > 1 || zx + xz > 1) continue;
+
+      if (first < 0) first = runStart = step;
+      else if (step > end) {
+        this.#keep(runStart, end, y, z);
+        runStart = step;
+      }
+      end = step + 1;
+      const index = homeIndex + heading * step;
+      const walls = this.#seeThrough.length > 0 ? this.#opaqueWalls(index, wallsAhead) : flags[index];
+      ways = ((~walls >> sideX) & 1) * EXIT_X + ((~walls >> sideY) & 1) * EXIT_Y + ((~walls >> sideZ) & 1) * EXIT_Z;
+      rowExits[base + step] = ways;
+      const to = (base + step) * BEAM_LENGTH;
+      rowBeams[to] = xy;
+      rowBeams[to + 1] = yx;
+      rowBeams[to + 2] = yz;
+      rowBeams[to + 3] = zy;
+      rowBeams[to + 4] = zx;
+      rowBeams[to + 5] = xz;
+    }
+    if (first < 0) return NO_ROW;
+    this.#keep(runStart, end, y, z);
+    this.#entryCount = base + end;
+    return { first, end, base };
+  }
+
+  /** Those of a cell's walls, among the given sides, at which the flood stops. */
+  #opaqueWalls(index: number, sides: number): number {
     const map = this.#map;
-    const { flags, steps } = map;
-    const places = this.#places;
-    let spots = this.#spots;
-    let beams = this.#beams;
-    for (let entry = 0, end = ENTRY_LENGTH; entry < end; entry += ENTRY_LENGTH) {
-      if (end + 3 * ENTRY_LENGTH > spots.length) {
-        spots = this.#spots = doubled(spots);
-        beams = this.#beams = doubled(beams);
-      }
-      const x = spots[entry];
-      const y = spots[entry + 1];
-      const z = spots[entry + 2];
-      const across = octant & 1 ? eye[0] - x - 1 : x - eye[0];
-      const up = octant & 2 ? eye[1] - y - 1 : y - eye[1];
-      const along = octant & 4 ? eye[2] - z - 1 : z - eye[2];
-      const xy = narrowed(beams[entry], across, up);
-      const yx = narrowed(beams[entry + 1], up, across);
-      const yz = narrowed(beams[entry + 2], up, along);
-      const zy = narrowed(beams[entry + 3], along, up);
-      const zx = narrowed(beams[entry + 4], along, across);
-      const xz = narrowed(beams[entry + 5], across, along);
-      if (xy + yx > 1 || yz + zy > 1 || zx + xz > 1 || !sight.reaches(x, y, z, 1)) continue;
-      this.#keep(x, y, z);
-      const index = spots[entry + INDEX];
-      for (let axis = 0; axis < 3; axis++) {
-        const side = 2 * axis + ((octant >> axis) & 1);
-        const next = index + steps[side];
-        if (flags[index] & (1 << side)) {
-          if (seeThrough.length === 0 || !seeThrough.includes(map.wallMaterial(index, side))) continue;
-          if (flags[next] === 0) return false;
-        }
-        // The next cell joins the queue with this beam, or if it is there already, has its own widened to hold it.
-        let place = places[next];
-        const isNew = place >= end || spots[place + INDEX] !== next;
-        if (isNew) {
-          place = places[next] = end;
-          end += ENTRY_LENGTH;
-          spots[place] = x;
-          spots[place + 1] = y;
-          spots[place + 2] = z;
-          spots[place + axis] += signOf(side);
-          spots[place + INDEX] = next;
-        }
-        if (isNew || xy < beams[place]) beams[place] = xy;
-        if (isNew || yx < beams[place + 1]) beams[place + 1] = yx;
-        if (isNew || yz < beams[place + 2]) beams[place + 2] = yz;
-        if (isNew || zy < beams[place + 3]) beams[place + 3] = zy;
-        if (isNew || zx < beams[place + 4]) beams[place + 4] = zx;
-        if (isNew || xz < beams[place + 5]) beams[place + 5] = xz;
-      }
+    let walls = map.flags[index] & WALLS & sides;
+    for (let side = 0; walls >> side !== 0; side++) {
+      if (!(walls & (1 << side)) || !this.#seeThrough.includes(map.wallMaterial(index, side))) continue;
+      if (map.flags[index + map.steps[side]] === 0) this.meetsRock = true;
+      else walls ^= 1 << side;
     }
-    return true;
+    return walls;
   }
 
-  #keep(x: number, y: number, z: number): void {
-    const at = this.#foundLength;
-    if (at === this.#found.length) this.#found = doubled(this.#found);
-    this.#found[at] = x;
-    this.#found[at + 1] = y;
-    this.#found[at + 2] = z;
-    this.#foundLength = at + 3;
+  #keep(first: number, end: number, y: number, z: number): void {
+    const homeX = Math.floor(this.#eye[0]);
+    const left = this.#octant & 1 ? homeX + 1 - end : homeX + first;
+    this.runs.push({ left, right: left + end - first, y, z });
   }
 }

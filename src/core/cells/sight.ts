@@ -61,6 +61,21 @@ export class Sight {
     return true;
   }
 
+  /** The cells of a row along x that may reach into the frustum: from `left` up to `right`, within the grid's width. */
+  spanOfRow(y: number, z: number, width: number): { left: number; right: number } {
+    const planes = this.#planes;
+    let lowest = 0;
+    let highest = width - 1;
+    for (let at = 0; at < planes.length; at += PLANE_LENGTH) {
+      const slope = planes[at];
+      const atZero = planes[at + 1] * y + planes[at + 2] * z + planes[at + 3] + planes[at + 4];
+      if (slope * lowest + atZero < 0) lowest = slope > 0 ? Math.min(-atZero / slope, width) : width;
+      else if (slope * highest + atZero < 0 && slope < 0) highest = -atZero / slope;
+      if (lowest > highest) return { left: 0, right: 0 };
+    }
+    return { left: Math.ceil(lowest) | 0, right: (highest | 0) + 1 };
+  }
+
   /** Whether every ray starts in the open. If the near plane cuts a wall, some start behind it. */
   startsInTheOpen(map: CellMap): boolean {
     const box: CellBox = {

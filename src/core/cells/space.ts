@@ -1,4 +1,5 @@
 import type { Mat4 } from "../math/mat4.ts";
+import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Triple } from "./cell-map.ts";
 
@@ -18,6 +19,15 @@ export class Space {
   get cellSide(): number {
     const m = this.#worldFromNode.elements;
     return this.#cellSize * Math.min(...[0, 4, 8].map((at) => new Vec3(m[at], m[at + 1], m[at + 2]).length()));
+  }
+
+  /** The transform of a node that counts in cells, also where the grid is stretched or mirrored. */
+  get placement(): { position: Vec3; quaternion: Quat; scale: number[] } {
+    const m = this.#worldFromNode.elements;
+    const [x, y, z, position] = [0, 4, 8, 12].map((at) => new Vec3(m[at], m[at + 1], m[at + 2]));
+    const quaternion = new Quat().setLookDirection(z.clone().scale(-1), y);
+    const lengths = [Math.sign(this.#worldFromNode.determinant()) * x.length(), y.length(), z.length()];
+    return { position, quaternion, scale: lengths.map((length) => length * this.#cellSize) };
   }
 
   /** It divides last, which keeps a point on the border between two cells exactly there. */

@@ -1,5 +1,14 @@
-import { toVec3, type Vec3Like } from "../math/vec3.ts";
+import type { Vec3Like } from "../math/vec3.ts";
+import { toAnyCell } from "./arguments.ts";
 import type { Triple } from "./cell-map.ts";
+
+/** Cells in a row along x, from `left` up to `right`, which is left out. */
+export interface Run {
+  left: number;
+  right: number;
+  y: number;
+  z: number;
+}
 
 /**
  * The cells that a camera may see. It holds all that do show, and a few that just miss. Iterating gives `[x, y, z]`.
@@ -16,43 +25,48 @@ export class VisibleCells {
   readonly size: Triple = [0, 0, 0];
   /** @internal */
   readonly marks: Uint8Array;
-  /** @internal x, y and z for each. */
-  readonly coordinates: Int32Array;
 
-  /** @internal Takes over a list of coordinates, in which a cell may come more than once. */
-  constructor(coordinates: Int32Array) {
-    for (let axis = 0; axis < 3 && coordinates.length > 0; axis++) {
-      let low = coordinates[axis];
-      let high = low;
-      for (let at = axis; at < coordinates.length; at += 3) {
-        low = Math.min(low, coordinates[at]);
-        high = Math.max(high, coordinates[at]);
+  /** @internal The runs may overlap. */
+  constructor(runs: readonly Run[]) {
+    if (runs.length > 0) {
+      let { left, right, y: bottom, y: top, z: back, z: front } = runs[0];
+      for (const run of runs) {
+        left = Math.min(left, run.left);
+        right = Math.max(right, run.right);
+        bottom = Math.min(bottom, run.y);
+        top = Math.max(top, run.y);
+        back = Math.min(back, run.z);
+        front = Math.max(front, run.z);
       }
-      this.min[axis] = low;
-      this.size[axis] = high - low + 1;
+      this.min = [left, bottom, back];
+      this.size = [right - left, top + 1 - bottom, front + 1 - back];
     }
-    this.marks = new Uint8Array(this.size[0] * this.size[1] * this.size[2]);
-    let kept = 0;
-    for (let at = 0; at < coordinates.length; at += 3) {
-      const place = this.#placeOf(coordinates[at], coordinates[at + 1], coordinates[at + 2]);
-      if (this.marks[place]) continue;
-      this.marks[place] = 1;
-      for (let axis = 0; axis < 3; axis++) coordinates[kept++] = coordinates[at + axis];
+    const marks = new Uint8Array(this.size[0] * this.size[1] * this.size[2]);
+    let count = 0;
+    for (const { left, right, y, z } of runs) {
+      for (let place = this.#placeOf(left, y, z), end = place + right - left; place < end; place++) {
+        count += 1 - marks[place];
+        marks[place] = 1;
+      }
     }
-    this.coordinates = coordinates.subarray(0, kept);
-    this.count = kept / 3;
+    this.marks = marks;
+    this.count = count;
   }
 
   /** Takes `null`, which `cellAt` gives outside the grid. */
   has(cell: Vec3Like | null): boolean {
     if (cell === null) return false;
-    const coordinates = toVec3(cell, "A cell").toArray();
+    const coordinates = toAnyCell(cell);
     const isInBox = coordinates.every((at, axis) => at >= this.min[axis] && at < this.min[axis] + this.size[axis]);
     return isInBox && this.marks[this.#placeOf(...coordinates)] === 1;
   }
 
   *[Symbol.iterator](): Iterator<Triple> {
-    for (let at = 0; at < this.coordinates.length; at += 3) yield [...this.coordinates.subarray(at, at + 3)] as Triple;
+    const { min, size, marks } = this;
+    for (let place = marks.indexOf(1); place >= 0; place = marks.indexOf(1, place + 1)) {
+      const row = Math.floor(place / size[0]);
+      yield [min[0] + (place % size[0]), min[1] + (row % size[1]), min[2] + Math.floor(row / size[1])];
+    }
   }
 
   #placeOf(x: number, y: number, z: number): number {

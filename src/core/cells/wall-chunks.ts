@@ -5,7 +5,7 @@ import type { Material } from "../scene/material.ts";
 import type { Part } from "../scene/producer.ts";
 import { type CellBox, type CellMap, SIDE_COUNT, type Triple, WALLS, withNeighbours } from "./cell-map.ts";
 import type { Sight } from "./sight.ts";
-import type { VisibleCells } from "./visible-cells.ts";
+import type { Run } from "./visible-cells.ts";
 
 const CHUNK_SHIFT = 3;
 const CHUNK_SIZE = 1 << CHUNK_SHIFT;
@@ -42,14 +42,16 @@ export class WallChunks {
   }
 
   /** The walls of the chunks in which one of these cells has a wall. */
-  around({ coordinates }: VisibleCells): Part[] {
+  around(runs: readonly Run[]): Part[] {
     const map = this.#map;
     const chunks = new Set<number>();
-    for (let at = 0; at < coordinates.length; at += 3) {
-      const x = coordinates[at];
-      const y = coordinates[at + 1];
-      const z = coordinates[at + 2];
-      if (map.flags[map.indexOf(x, y, z)] & WALLS) chunks.add(this.#chunkOf(x, y, z));
+    for (const { left, right, y, z } of runs) {
+      for (let x = left, row = map.indexOf(0, y, z); x < right; x++) {
+        if (!(map.flags[row + x] & WALLS)) continue;
+        chunks.add(this.#chunkOf(x, y, z));
+        // The rest of this chunk can add nothing.
+        x |= CHUNK_SIZE - 1;
+      }
     }
     // In the same order as without culling, since the order settles ties in depth.
     return [...chunks].sort((a, b) => a - b).flatMap((chunk) => this.#partsOf(chunk));

@@ -5,8 +5,9 @@ export interface Viewed {
 
 /** The base of the generated views of `kernels/records.ts`. Move one along an array by changing its address. */
 export class RecordView {
-  protected readonly memory: Viewed;
-  address: number;
+  // Only declared: fields that are defined before they are set are slow in a base class of so many others.
+  declare protected readonly memory: Viewed;
+  declare address: number;
 
   constructor(memory: Viewed, address: number) {
     this.memory = memory;

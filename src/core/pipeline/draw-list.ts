@@ -52,6 +52,8 @@ export class DrawList {
   readonly #productions: Productions;
   readonly #wiringVersion = materialWiring.version;
 
+  #materials: Material[] | undefined;
+
   static of(nodes: NodeList, productions: Productions): DrawList {
     let list = lists.get(nodes);
     if (!list || list.#wiringVersion !== materialWiring.version || !drawTheSame(list.#productions, productions)) {
@@ -101,6 +103,14 @@ export class DrawList {
       if (material.blending === "opaque" && !(material.depthTest && material.depthWrite)) return layer;
     }
     return this.drawCount;
+  }
+
+  /** Whether something that takes light shows through walls, so that even a lamp behind them matters. */
+  get isLitBehindWalls(): boolean {
+    this.#materials ??= [
+      ...new Set(this.nodes.drawn.flatMap(({ node }) => (node instanceof Drawable ? node.material : []))),
+    ];
+    return this.#materials.some(({ depthTest, shading }) => !depthTest && shading !== "unlit");
   }
 
   /** Whether a draw's primitives are those of its node's own geometry. */

@@ -81,7 +81,8 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
     heap.clear(record, Frame.BYTES);
     const frame = Object.assign(new Frame(heap, record), addresses, { strokeScale: 1 }, settings);
     writeView(heap, frame, view);
-    new Lighting(heap, frame, view).write(nodes.lights, at, productions.volume);
+    const lampVolume = productions.volume && !list.isLitBehindWalls ? productions.volume : undefined;
+    new Lighting(heap, frame, view).write(nodes.lights, at, lampVolume);
     writeAir(frame, scene);
     writeColumns(cache, frame, block);
     productions.volume?.write(heap, at.volume);
