@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
 import { outputsFor } from "../../src/main/cli/output-names.ts";
@@ -62,9 +63,34 @@ describe("rastile render", () => {
     expect(await readFile(join(folder, "paint.png"))).toEqual(Buffer.from(SAMPLE["paint.png"]));
   });
 
+  test.each([
+    ["a later model", () => "paint.obj sign.obj"],
+    ["a model given as a URL", (folder) => `${pathToFileURL(join(folder, "sign.obj"))} -o paint.png`],
+  ])("never writes over the texture of %s", async (_, parameters) => {
+    const folder = await folderOf({ ...SAMPLE, "paint.obj": box });
+    const before = await filesIn(folder);
+    const { code, stderr } = await render(folder, parameters(folder));
+    expect([code, stderr]).toEqual([1, expect.stringContaining("paint.png is part of a model")]);
+    expect(await readFile(join(folder, "paint.png"))).toEqual(Buffer.from(SAMPLE["paint.png"]));
+    expect((await filesIn(folder)).filter((name) => name !== "sign.png")).toEqual(before);
+  });
+
+  test("replaces the pictures of an earlier run", async () => {
+    const folder = await folderOf({ "a.obj": box, "b.obj": box, "a.png": "old" });
+    expect(await render(folder, "a.obj b.obj")).toMatchObject({ code: 0, stdout: "b.png\na.png\n" });
+    expect(await readFile(join(folder, "a.png"))).toEqual(await readFile(join(folder, "b.png")));
+  });
+
+  test("says so when there is nothing to animate", async () => {
+    const folder = await folderOf({ "a.obj": box });
+    const { code, stderr } = await render(folder, "a.obj --animate -o f%3d.png");
+    expect([code, stderr]).toEqual([0, "warning: a.obj: It has no animation, so it is drawn at rest\n"]);
+    expect(await filesIn(folder)).toEqual(["a.obj", "f000.png"]);
+  });
+
   test("reads outside the model's folder only where it is allowed to", async () => {
     const folder = await folderOf({ "models/a.obj": `mtllib ../paints/a.mtl\n${box}`, "paints/a.mtl": "newmtl a\n" });
-    expect((await render(folder, "models/a.obj")).stderr).toContain("outside the model's folder");
+    expect((await render(folder, "models/a.obj")).stderr).toContain("outside the model's folder; --allow-read can");
     expect((await render(folder, "models/a.obj --allow-read paints")).stderr).toBe("");
   });
 

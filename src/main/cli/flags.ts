@@ -64,7 +64,7 @@ export function addLoadingFlags(command: Command): void {
     .option("--allow-read <folder>", "let models refer to files in this folder, besides their own")
     .option(
       "--limit <name=number>",
-      "change a limit: bytes, files, objects, vertices, triangles, textureSize or texels",
+      "change a limit: bytes, unpackedBytes, files, objects, vertices, triangles, textureSize or texels",
       parseLimit,
     );
 }

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { basename, extname, join, parse } from "node:path";
 
 export const STANDARD_OUTPUT = "-";
-/** As in ffmpeg: `%d`, or `%03d` for three digits. */
-const FRAME_NUMBER = /%(?:0(\d))?d/;
+/** As in ffmpeg: `%d`, or `%03d` or `%3d` for three digits. */
+const FRAME_NUMBER = /%0?(\d)?d/;
 
 /** Where one model's picture goes. If `isNumbered`, each frame has a file, and the path has its number's place. */
 export interface Output {

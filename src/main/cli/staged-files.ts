@@ -6,6 +6,8 @@ import { explained } from "./terminal.ts";
 
 /** Files that appear whole or not at all: each is written under another name, and renamed once all are complete. */
 export class StagedFiles {
+  /** The paths at which there is a file already. */
+  readonly replaced: string[] = [];
   /** The path that each temporary file will take. */
   readonly #staged = new Map<string, string>();
 
@@ -27,6 +29,7 @@ export class StagedFiles {
     const existing = await stat(path).catch(() => undefined);
     // A device or a pipe must be written to, and not replaced.
     if (existing && !existing.isFile()) return writeFile(path, bytes);
+    if (existing) this.replaced.push(path);
     await mkdir(dirname(path), { recursive: true });
     const target = existing ? await realpath(path) : path;
     const temporary = join(dirname(target), `.rastile-${randomUUID()}.tmp`);

@@ -28,13 +28,21 @@ export function print(line: string, stream: NodeJS.WriteStream = process.stdout)
   stream.write(`${plain(line)}\n`);
 }
 
+/** The loader's advice is for programs. The command has a flag for folders, and nothing for the network. */
+function withOwnAdvice(message: string): string {
+  return message.replace(/(folder)?; the resolve option can supply it$/, (_, folder) =>
+    folder ? "folder; --allow-read can add another" : "",
+  );
+}
+
 export function printWarning(file: string, warning: string): void {
-  print(`warning: ${warning.startsWith(`${file},`) ? warning : `${file}: ${warning}`}`, process.stderr);
+  const named = warning.startsWith(`${file},`) ? warning : `${file}: ${warning}`;
+  print(withOwnAdvice(`warning: ${named}`), process.stderr);
 }
 
 /** One line, with no stack. The command goes on, and will end with a code that is not 0. */
 export function printError(error: unknown): void {
-  print(`error: ${error instanceof Error ? error.message : error}`, process.stderr);
+  print(withOwnAdvice(`error: ${error instanceof Error ? error.message : error}`), process.stderr);
   process.exitCode = 1;
 }
 

@@ -65,6 +65,9 @@ export async function* renderFrames(source: Source, plan: RenderPlan): AsyncGene
     leave = await turnstile.enter(signal);
     model ??= await loadModel(source, plan.loading);
     for (const warning of model.warnings) plan.onWarning?.(warning);
+    if (model.clips.length === 0 && (plan.animate || plan.studio.time !== undefined)) {
+      plan.onWarning?.("It has no animation, so it is drawn at rest");
+    }
     yield* photograph(model, plan);
   } catch (error) {
     if (signal?.aborted)
