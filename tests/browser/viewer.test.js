@@ -99,6 +99,19 @@ test("it loads with events, has a text alternative, and draws only when somethin
   expect((await picture()).width).toBe(60);
 });
 
+test("the same src comes back after another model was opened, and is tried again after a failure", async () => {
+  await show('<rastile-viewer src="/box.obj"></rastile-viewer>');
+  await drawn();
+  await page.evaluate(() => viewer.open("/moving.glb"));
+  const setSource = (src) => page.evaluate((url) => void Object.assign(viewer, { src: url }), src);
+  await setSource("/box.obj");
+  await eventually(() => page.evaluate(() => viewer.model.format)).toBe("obj");
+  for (const count of [1, 2]) {
+    await setSource("/bad.obj");
+    await eventually(() => page.evaluate(() => events.filter(({ type }) => type === "error").length)).toBe(count);
+  }
+});
+
 test("its picture is the first of the command's turntable", async () => {
   await show('<rastile-viewer src="/box.obj" background="white" azimuth="-20" color="tomato"></rastile-viewer>');
   await drawn();

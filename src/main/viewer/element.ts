@@ -142,7 +142,9 @@ export class RastileViewer extends Base {
   }
 
   attributeChangedCallback(name: string, former: string | null, value: string | null): void {
-    if (value !== former) this.#schedule(name);
+    // The same URL is loaded again if it failed, or if a file that was opened has taken its place.
+    const isLost = name === "src" && value !== null && (value !== this.#source || !(this.#view || this.#loading));
+    if (value !== former || isLost) this.#schedule(name);
   }
 
   /** Waiting for the end of the task also lets an element that is only moved keep its model. */
