@@ -19,6 +19,12 @@ async function expectTriangles(loading) {
   return model;
 }
 
+test("bytes of a binary file that is cut short are not just of an unknown format", async () => {
+  const bytes = Buffer.alloc(84 + 50);
+  bytes.writeUInt32LE(2, 80);
+  await expectError(loadModel(bytes), "unsupported", /If it is a binary STL file, it is cut short$/);
+});
+
 describe("text", () => {
   test.each([
     ["the clean file", TEXT],

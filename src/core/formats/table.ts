@@ -1,7 +1,7 @@
 import { RastileError } from "../errors.ts";
 import { decodeText, describeContent, type ModelReader, type SourceFile } from "./format.ts";
 import type { Model } from "./model.ts";
-import { fitsBinaryStl } from "./stl/layout.ts";
+import { fitsBinaryStl, mayBeCutBinaryStl } from "./stl/layout.ts";
 
 interface ModelFormat {
   name: Model["format"];
@@ -75,5 +75,6 @@ export function formatOf({ name, bytes }: SourceFile): ModelFormat {
     FORMATS.find(({ signature }) => signature.test(start));
   if (format) return format;
   const message = `${name} is in no format that loadModel reads (${FORMAT_LIST}): ${describeContent(bytes)}`;
-  throw new RastileError("unsupported", message);
+  const guess = mayBeCutBinaryStl(bytes) ? ". If it is a binary STL file, it is cut short" : "";
+  throw new RastileError("unsupported", message + guess);
 }

@@ -13,3 +13,12 @@ export function claimedTriangles(bytes: Uint8Array): number {
 export function fitsBinaryStl(bytes: Uint8Array): boolean {
   return bytes.length > FIRST_FACET && bytes.length === FIRST_FACET + claimedTriangles(bytes) * Facet.size;
 }
+
+/** More than any real file has, and less than any four letters of text come to. */
+const MOST_TRIANGLES = 1 << 27;
+
+/** Only a guess, for a message: a binary file that has lost its end has no other mark. */
+export function mayBeCutBinaryStl(bytes: Uint8Array): boolean {
+  const count = bytes.length > FIRST_FACET ? claimedTriangles(bytes) : 0;
+  return count > 0 && count < MOST_TRIANGLES && bytes.length < FIRST_FACET + count * Facet.size;
+}
