@@ -1,5 +1,6 @@
 import * as THREE from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
+import { Lensflare } from "three/addons/objects/Lensflare.js";
 import { Reflector } from "three/addons/objects/Reflector.js";
 import { EffectComposer } from "three/addons/postprocessing/EffectComposer.js";
 import { OutputPass } from "three/addons/postprocessing/OutputPass.js";
@@ -165,4 +166,22 @@ test("the renderer's own limits are named once each", async () => {
     "castShadow",
   ];
   expect(warnings).toEqual(features.map((feature) => expect.stringContaining(feature)));
+});
+
+test("a Lensflare is left out, with a warning", async () => {
+  const { draw, warnings } = await adapterForTest();
+  const view = lit(mesh(ball(), "Lambert"));
+  const plain = await draw(view);
+  view.scene.add(new Lensflare());
+  expectSameBytes(await draw(view), plain);
+  expect(warnings).toContainEqual(expect.stringContaining("renderBufferDirect"));
+});
+
+test("an inset does not replace the frame that it lies on, and alone it fills the canvas", async () => {
+  const { renderer, draw } = await adapterForTest();
+  const [main, inset] = ["red", "blue"].map((color) => unlit(mesh(ball(), "Basic", { color })));
+  renderer.render(main.scene, main.camera);
+  renderer.setViewport(0, 0, 20, 20);
+  expect(centerOf(await draw(inset))).toEqual([255, 0, 0, 255]);
+  expect(centerOf(await draw(inset))).toEqual([0, 0, 255, 255]);
 });

@@ -27,6 +27,8 @@ export abstract class GpuMembers {
     buffers: { depth: { getReversed: (): boolean => false, setMask(): void {} } },
     viewport(): void {},
   };
+  /** Whether the viewport is other than the whole canvas. */
+  protected isInset = false;
   #renderTarget: RenderTarget | null = null;
 
   getRenderTarget(): RenderTarget | null {
@@ -53,7 +55,12 @@ export abstract class GpuMembers {
 
   setViewport(x: number | Vector4, y?: number, width?: number, height?: number): void {
     const wanted = typeof x === "number" ? [x, y, width, height] : x.toArray();
-    if (wanted.join() !== [0, 0, ...this.size].join()) this.warnOf("setViewport", "Each frame fills the canvas");
+    this.isInset = wanted.join() !== [0, 0, ...this.size].join();
+    if (this.isInset) this.warnOf("setViewport", "Each frame fills the canvas, and an inset over one is left out");
+  }
+
+  getCurrentViewport(target: Vector4): Vector4 {
+    return this.getViewport(target).multiplyScalar(this.getPixelRatio()).floor();
   }
 
   setScissor(_x: number | Vector4, _y?: number, _width?: number, _height?: number): void {}
@@ -96,6 +103,10 @@ export abstract class GpuMembers {
     this.warnOf("copyTextureToTexture");
   }
 
+  renderBufferDirect(..._parameters: unknown[]): void {
+    this.warnOf("renderBufferDirect");
+  }
+
   initRenderTarget(_target: RenderTarget): void {}
 
   initTexture(_texture: unknown): void {}
@@ -121,6 +132,8 @@ export abstract class GpuMembers {
   async readRenderTargetPixelsAsync(): Promise<never> {
     return this.readRenderTargetPixels();
   }
+
+  abstract getPixelRatio(): number;
 
   /** In CSS pixels. */
   protected abstract get size(): readonly [width: number, height: number];

@@ -44,6 +44,8 @@ export class ThreeRenderer extends GpuMembers {
   #heldBack: Promise<FrameStats> | undefined;
   /** The last scene that was meant for a render target. */
   #offscreenView: [THREE.Object3D, THREE.Camera] | undefined;
+  /** Whether the code that is running now has drawn a frame over the whole canvas. */
+  #hasJustDrawn = false;
   #stopLoop: (() => void) | undefined;
 
   /** @internal */
@@ -71,6 +73,8 @@ export class ThreeRenderer extends GpuMembers {
       if ("isScene" in scene) this.#offscreenView = [scene, camera];
       return Promise.resolve(undefined);
     }
+    // A minimap or a ViewHelper would take the place of the picture that it is meant to lie on.
+    if (this.isInset && this.#hasJustDrawn) return Promise.resolve(this.#latest?.frame);
     if (this.#offscreenView && "isMesh" in scene && "isOrthographicCamera" in camera) {
       // A pass of an EffectComposer: its quad would cover the canvas with a stand-in.
       this.warnOf("Post-processing", "The scene is drawn without it");
@@ -79,6 +83,10 @@ export class ThreeRenderer extends GpuMembers {
       this.#offscreenView = undefined;
     }
     this.#warnOfLimits(camera);
+    this.#hasJustDrawn = !this.isInset;
+    queueMicrotask(() => {
+      this.#hasJustDrawn = false;
+    });
 
     this.#isTranslating = true;
     try {
@@ -134,6 +142,7 @@ export class ThreeRenderer extends GpuMembers {
     // A hidden container measures 0 by 0, which WebGL puts up with.
     this.engine.setSize(Math.floor(width * scale) || 1, Math.floor(height * scale) || 1);
     this.#size = [width, height];
+    this.isInset = false;
     this.#pixelRatio = pixelRatio;
     if (this.domElement) resize(this.domElement, this.engine.width, this.engine.height);
   }
