@@ -50,6 +50,16 @@ function listSmall(setup: Setup, end: usize): usize {
   return append(end, i32x4.add(stamp, i32x4(STAMP_SIZE * i32(PITCH) + 16, STAMP_SIZE, STAMP_SIZE, 0)), isWide & isTall);
 }
 
+/** For a small triangle that would need a surface before its pixels are tested. */
+function isHidden(setup: Setup): bool {
+  const left = first(setup.left);
+  const top = first(setup.top);
+  const right = left + first(setup.moreAcross);
+  return (
+    first(setup.testsDepth) !== 0 && hides(horizon, left, top, right, top + first(setup.moreDown), first(setup.nearest))
+  );
+}
+
 /** An edge's highest value in each of four stamps. */
 // @inline
 function edgeAtBest(value: v128, perX: v128, perY: v128, x: v128, top: i32): v128 {
@@ -135,6 +145,7 @@ function drawQueue(count: i32, pass: Pass): void {
     const setup = laneOf(at<Setup>(setups, index >> 2), index & 3);
     const size = first(setup.moreAcross) | first(setup.moreDown);
     if (u32(size) < 2 * STAMP_SIZE) {
+      if (pass !== Pass.Opaque && isHidden(setup)) continue;
       end = listSmall(setup, end);
     } else if (size > 0) {
       refreshIfStale();
