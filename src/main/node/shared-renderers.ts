@@ -14,7 +14,9 @@ const renderers = new Map<number | undefined, Shared>();
 
 /** A renderer for `capture`, shared with other calls. Neither it nor its timer keeps Node alive. */
 export async function borrowRenderer(workers: number | undefined): Promise<{ renderer: Renderer; giveBack(): void }> {
-  const shared = renderers.get(workers) ?? { renderer: createRenderer({ width: 1, height: 1, workers }), users: 0 };
+  // A file's picture shows every voxel, however large the model.
+  const options = { width: 1, height: 1, workers, lodError: 0 };
+  const shared = renderers.get(workers) ?? { renderer: createRenderer(options), users: 0 };
   renderers.set(workers, shared);
   clearTimeout(shared.expiry);
   shared.users++;
