@@ -19,6 +19,8 @@ async function expectTriangles(loading) {
   return model;
 }
 
+test("text may be all on one line", () => expectTriangles(loadModel(Buffer.from(TEXT.replace(/\s+/g, " ")))));
+
 test("bytes of a binary file that is cut short are not just of an unknown format", async () => {
   const bytes = Buffer.alloc(84 + 50);
   bytes.writeUInt32LE(2, 80);

@@ -135,7 +135,8 @@ export class Pool {
 
   #runJob(): boolean {
     try {
-      return this.#running.some(({ place }) => place.board.runJob(place.desk));
+      for (const { place } of this.#running) if (place.board.runJob(place.desk)) return true;
+      return false;
     } catch (cause) {
       this.#recover(cause);
       return true;

@@ -76,7 +76,7 @@ class StlParser {
         break;
       case "solid":
         this.#closeSolid();
-        this.#name = text.name().text;
+        this.#name = this.#readName();
         break;
       case "endsolid":
         this.#closeSolid();
@@ -89,6 +89,19 @@ class StlParser {
         if (text.isAtEnd) text.failShort("endsolid");
         text.failAtWord("a word of STL, such as facet or vertex");
     }
+  }
+
+  /** The rest of the line, unless the facets go on in that line. */
+  #readName(): string {
+    const text = this.#text;
+    const { offset, line } = text;
+    for (; text.hasWord(); text.skipWord()) {
+      if (!(text.takeWord("facet") && text.hasWord() && text.takeWord("normal"))) continue;
+      for (let axis = 0; axis < 3; axis++) text.skipWord();
+      this.#openFacet();
+      return "";
+    }
+    return Object.assign(text, { offset, line }).name().text;
   }
 
   /** A facet of more than three corners is a fan. */
