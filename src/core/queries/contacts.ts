@@ -58,7 +58,8 @@ function addContacts(contacts: Contact[], placement: Placement, center: Vec3, ra
   const reach = [radius, radius, radius];
   const around = new Box3(center.clone().subtract(reach), center.clone().add(reach)).transform(meshFromWorld);
   for (const triangle of surface.tree.trianglesNear(around)) {
-    const corners = surface.tree.cornersOf(triangle).map((corner) => corner.transform(worldFromMesh));
+    const corners = surface.tree.cornersOf(triangle);
+    for (const corner of corners) corner.transform(worldFromMesh);
     // As in a frame, the outside stays the front.
     if (isMirrored) corners.reverse();
     const front = faceNormal(corners);
