@@ -47,7 +47,7 @@ export class Toolbar {
       if (picker.files?.length) viewer.open([...picker.files]).catch(() => {});
       picker.value = "";
     };
-    this.#open = button("Open…", () => picker.click());
+    this.#open = button("Open", () => picker.click());
     this.#play = button("Play", () => (viewer.paused ? viewer.play() : viewer.pause()));
     this.#time.oninput = () => {
       const seconds = this.#time.valueAsNumber;

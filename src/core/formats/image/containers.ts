@@ -29,8 +29,9 @@ function pieceOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
 
 /** Gives nothing for a file of another type. */
 export function readContainer(bytes: Uint8Array): EncodedImage | undefined {
-  if (hasText(bytes, 0, "\x89PNG")) return readPng(bytes);
-  if (hasText(bytes, 0, "\xff\xd8\xff")) return readJpeg(bytes);
+  // No string has a byte beyond ASCII: a minifier writes it raw, and a page without a charset then misreads it.
+  if (bytes[0] === 0x89 && hasText(bytes, 1, "PNG")) return readPng(bytes);
+  if (bytes[0] === 0xff && bytes[1] === 0xd8 && bytes[2] === 0xff) return readJpeg(bytes);
   if (hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WEBP")) return readWebp(bytes);
   return undefined;
 }

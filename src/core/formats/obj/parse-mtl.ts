@@ -60,7 +60,7 @@ export class MtlReader {
 
   readStatement(text: TextScanner, word: string): void {
     const keyword = word.toLowerCase();
-    if (keyword.includes("\u00a0")) text.failAtWord("a keyword and a plain space");
+    if (/\u00a0/.test(keyword)) text.failAtWord("a keyword and a plain space");
     if (keyword === "newmtl") {
       const { key } = text.name();
       this.#material = {};
