@@ -58,6 +58,8 @@ function assemble(text) {
   module.setFeatures(features.reduce((all, name) => all | binaryen.Features[name], 0));
   if (!module.validate()) throw new Error("The rewritten kernels are not valid WebAssembly");
   binaryen.setDebugInfo(Boolean(process.env.KERNEL_NAMES));
+  // These only renumber. Smaller numbers that repeat more often compress better.
+  module.runPasses(["coalesce-locals", "reorder-locals", "reorder-functions"]);
   return Buffer.from(module.emitBinary());
 }
 
