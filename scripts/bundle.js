@@ -46,8 +46,14 @@ await build({
         minify: true,
         comments: { legal: true, annotation: false, jsdoc: false },
         chunkFileNames: "chunks/[name]-[hash].js",
-        // Every page needs all that core.js imports, and one file compresses better than ten.
-        codeSplitting: { groups: [{ name: "core", test: (id) => id === entry.core }] },
+        codeSplitting: {
+          groups: [
+            // Base64 and code spoil each other's compression.
+            { name: "kernels", test: /generated[\\/](kernels|antialias)\.js$/, priority: 1 },
+            // Every page needs all that core.js imports, and one file compresses better than ten.
+            { name: "core", test: (id) => id === entry.core },
+          ],
+        },
       },
     },
   },

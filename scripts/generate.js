@@ -8,6 +8,7 @@ import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 import { build } from "vite";
 import "./draco.js";
+import { orderFunctions } from "./function-order.js";
 import { expandHints } from "./hints.js";
 import { applyPeepholes } from "./peephole.js";
 import { recordViews } from "./records.js";
@@ -52,15 +53,20 @@ async function compileKernels(entry, records) {
   return output;
 }
 
-function assemble(text) {
+function parse(text) {
   const module = binaryen.parseText(text);
   const features = "Atomics BulkMemory BulkMemoryOpt MutableGlobals NontrappingFPToInt SIMD128 SignExt".split(" ");
   module.setFeatures(features.reduce((all, name) => all | binaryen.Features[name], 0));
   if (!module.validate()) throw new Error("The rewritten kernels are not valid WebAssembly");
-  binaryen.setDebugInfo(Boolean(process.env.KERNEL_NAMES));
+  return module;
+}
+
+function assemble(text) {
+  const module = parse(text);
   // These only renumber. Smaller numbers that repeat more often compress better.
-  module.runPasses(["coalesce-locals", "reorder-locals", "reorder-functions"]);
-  return Buffer.from(module.emitBinary());
+  module.runPasses(["coalesce-locals", "reorder-locals"]);
+  binaryen.setDebugInfo(Boolean(process.env.KERNEL_NAMES));
+  return Buffer.from(parse(orderFunctions(module.emitStackIR())).emitBinary());
 }
 
 async function bundleWorker(platform) {

@@ -2,7 +2,7 @@
 import { Pass } from "../generated/pass-records.ts";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import type { RecordView } from "../memory/record-view.ts";
+import type { RecordKind, RecordView } from "../memory/record-view.ts";
 import { Picture, tileCountOf } from "../pipeline/picture.ts";
 import type { Snapshot } from "../pipeline/snapshot.ts";
 import type { Program } from "./programs.ts";
@@ -44,11 +44,6 @@ export interface PassPlan {
   rowsTogether?: number;
   /** How many times the work of a plain kernel a pixel of the target takes. */
   cost?: number;
-}
-
-interface RecordKind<View> {
-  new (heap: Heap, address: number): View;
-  readonly BYTES: number;
 }
 
 function imageOf({ fields, width, height }: Picture): Image {
