@@ -31,7 +31,7 @@ Examples:
 
 const program = new Command("rastile")
   .description("Draws glTF, GLB, OBJ, STL, PLY and MagicaVoxel models, with no GPU.")
-  .version(createRequire(import.meta.url)("../../../package.json").version)
+  .version(createRequire(import.meta.url)("rastile/package.json").version)
   .showHelpAfterError("(--help lists the options)")
   .addHelpText("after", EXAMPLES);
 

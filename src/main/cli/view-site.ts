@@ -17,7 +17,7 @@ interface Resource extends Pick<Place, "open"> {
 /** By the path of each one's URL, decoded. */
 export type Site = Map<string, Resource>;
 
-const SCRIPTS = new URL("../../browser/", import.meta.url);
+const SCRIPTS = new URL(".", import.meta.resolve("rastile/browser/viewer.js"));
 const SCRIPTS_PATH = "/rastile/";
 const MODEL_PATH = "/model/";
 const BYTES = "application/octet-stream";
