@@ -29,11 +29,23 @@ const coreEntry = {
   load: (id) => (id === entry.core ? coreSource() : null),
 };
 
+/** Or a page would hear of the kernels only once it had the chunk that imports them, a round trip later. */
+const earlyKernels = {
+  name: "early-kernels",
+  generateBundle(_options, bundle) {
+    const chunks = Object.values(bundle);
+    const [core, kernels] = ["core", "kernels"].map((name) => chunks.find((it) => it.name === name && !it.isEntry));
+    for (const chunk of chunks) {
+      if (chunk.isEntry && chunk.imports.includes(core.fileName)) chunk.code += `import"./${kernels.fileName}";`;
+    }
+  },
+};
+
 await build({
   root: fileURLToPath(new URL("..", import.meta.url)),
   configFile: false,
   logLevel: "warn",
-  plugins: [coreEntry],
+  plugins: [coreEntry, earlyKernels],
   build: {
     outDir: "dist/browser",
     target: "es2022",

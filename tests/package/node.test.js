@@ -35,6 +35,18 @@ test("Node and browsers get the same names, as the one set of types says", async
   }
 });
 
+test("the entries share one copy of each class, which keeps its name", async () => {
+  const script = `
+    import { Mesh, RastileError } from "rastile";
+    import { loadModel } from "rastile/loaders";
+    import { renderFile } from "rastile/node";
+    const model = await loadModel(new TextEncoder().encode("v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3"), { format: "obj" });
+    const meshes = [];
+    model.traverse((node) => node instanceof Mesh && meshes.push(node.constructor.name));
+    console.log(meshes.join(), (await renderFile("missing.obj").catch((error) => error)) instanceof RastileError);`;
+  expect((await node("--input-type=module", "--eval", script)).stdout).toBe("Mesh true\n");
+});
+
 test("publint has nothing to say", async () => {
   const tarball = new Uint8Array(await readFile(inject("tarball"))).buffer;
   const { messages, pkg } = await publint({ pack: { tarball }, strict: true });

@@ -7,8 +7,8 @@ export function kernelProgram(base64: string, memoryFlagsAt: number): Program {
   const kernels = new Kernels(base64, memoryFlagsAt);
   return {
     id: newId(),
-    source: async (isShared) => ({ module: await kernels.compile(isShared) }),
-    load: async (memory, isShared) => loadModule(await kernels.compile(isShared), memory),
+    source: async (host) => ({ module: await kernels.compile(host) }),
+    load: async (memory, host) => loadModule(await kernels.compile(host), memory),
     loadFailure: (cause) => cause,
   };
 }

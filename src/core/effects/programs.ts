@@ -1,5 +1,6 @@
 // Passes are run by programs: modules of kernels, and users' scripts. Each thread loads those that its pool has needed.
 import { Pass } from "../generated/pass-records.ts";
+import type { Host } from "../pipeline/kernels.ts";
 
 /** It can be posted to a worker. */
 export type ProgramSource = { module: WebAssembly.Module } | { url: string };
@@ -7,9 +8,9 @@ export type ProgramSource = { module: WebAssembly.Module } | { url: string };
 /** A program, as the calling thread knows it. */
 export interface Program {
   id: number;
-  source(isShared: boolean): Promise<ProgramSource>;
+  source(host: Host): Promise<ProgramSource>;
   /** Loads it on the calling thread. Each kind brings its own, so that a page bundles only those that it uses. */
-  load(memory: WebAssembly.Memory, isShared: boolean): Promise<RunRows>;
+  load(memory: WebAssembly.Memory, host: Host): Promise<RunRows>;
   /** The error for frames that need it, if a thread could not load it. */
   loadFailure(cause: unknown): unknown;
 }

@@ -9,13 +9,12 @@ const HAS_MAXIMUM = 1;
 /** A system that will not reserve this much is not asked for less. */
 const LEAST_CEILING = 32 << 20;
 
-/** `Response` would do this in a line, but Node takes longer to load it than to draw a frame. */
-async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
-  const deflated = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
-  const chunks: BlobPart[] = [];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) chunks.push(read.value);
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+/** Where kernels are to run. */
+export interface Host {
+  /** Whether the memory is. */
+  isShared: boolean;
+  /** Turns base64 of deflated bytes into those bytes. */
+  unpack(base64: string): Promise<Uint8Array<ArrayBuffer>>;
 }
 
 /** A module that the build compiled, as the files of `generated` hold it. */
@@ -29,15 +28,16 @@ export class Kernels {
     this.#memoryFlagsAt = memoryFlagsAt;
   }
 
-  /** For a memory that is shared, or not. It is compiled once for each. */
-  compile(isShared: boolean): Promise<WebAssembly.Module> {
-    const module = this.#modules.get(isShared) ?? this.#compile(isShared);
+  /** It is compiled once for a memory that is shared, and once for one that is not. */
+  compile(host: Host): Promise<WebAssembly.Module> {
+    const { isShared } = host;
+    const module = this.#modules.get(isShared) ?? this.#compile(host);
     this.#modules.set(isShared, module);
     module.catch(() => this.#modules.delete(isShared));
     return module;
   }
 
-  async #compile(isShared: boolean): Promise<WebAssembly.Module> {
+  async #compile({ isShared, unpack }: Host): Promise<WebAssembly.Module> {
     const binary = await unpack(this.#base64);
     // A module that asks for shared memory refuses any other, and that flag is all that differs.
     if (!isShared) binary[this.#memoryFlagsAt] = HAS_MAXIMUM;

@@ -38,6 +38,12 @@ export const browserPlatform: Platform = {
     "If a Content Security Policy forbids workers from blobs, serve rastile/worker.js from the page's own origin, " +
     "with the page's Cross-Origin-Embedder-Policy, and give its address as workerUrl.",
 
+  async unpack(base64) {
+    const deflated = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
+    const inflated = deflated.stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Uint8Array(await new Response(inflated).arrayBuffer());
+  },
+
   startWorker({ onMessage, onError }, url) {
     if (url === undefined) blobUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     // The script runs as either type, but Vite's dev server adds an `import` to the file.

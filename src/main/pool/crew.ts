@@ -68,12 +68,12 @@ export class Crew {
 
   /** Loads the program on every thread. No frame may be running, since the workers leave the board meanwhile. */
   async install(program: Program): Promise<void> {
-    const isShared = this.#settings.workers > 0;
-    const source = await program.source(isShared);
+    const host = { isShared: this.#settings.workers > 0, unpack: this.#settings.platform.unpack };
+    const source = await program.source(host);
     if (!this.#isAtWork) return;
     const shift = this.board.endShift();
     const outcomes = await Promise.allSettled([
-      this.board.programs.install(program.id, (memory) => program.load(memory, isShared)),
+      this.board.programs.install(program.id, (memory) => program.load(memory, host)),
       ...this.#hands.map((hand) => hand.call((loop) => loop.install(program.id, source))),
     ]);
     if (!this.#isAtWork) return;

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { inflateSync } from "node:zlib";
 import type { Endpoint } from "comlink";
 import adapter from "comlink/dist/umd/node-adapter.js";
 import { WORKER_SOURCE } from "../../workers/generated/node.ts";
@@ -14,6 +15,9 @@ export const nodePlatform: Platform = {
   findObstacle: () => undefined,
   fixForWorkers:
     "Let the process start threads (--allow-worker, under Node's permission model), or ask for fewer workers.",
+
+  // Node takes longer to load the web's streams than to draw a frame.
+  unpack: async (base64) => inflateSync(Buffer.from(base64, "base64")) as Uint8Array<ArrayBuffer>,
 
   startWorker({ onMessage, onError }) {
     // The program's own flags, such as --input-type=module or a loader, are not meant for this script.

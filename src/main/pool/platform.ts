@@ -1,4 +1,5 @@
 import type { Endpoint } from "comlink";
+import type { Host } from "../../core/pipeline/kernels.ts";
 
 export interface WorkerEvents {
   /** The worker posted something. It does so to call the calling thread back to work. */
@@ -21,7 +22,7 @@ export interface Obstacle {
 }
 
 /** What differs between a browser and Node. */
-export interface Platform {
+export interface Platform extends Pick<Host, "unpack"> {
   coreCount: number;
   /** What keeps threads from sharing memory here, if anything does. */
   findObstacle(): Obstacle | undefined;

@@ -244,7 +244,7 @@ export class Renderer extends Settings {
     const { platform, memoryLimit, workerUrl } = this.#parts;
     const obstacle = wanted > 0 ? platform.findObstacle() : undefined;
     const workers = obstacle ? 0 : wanted;
-    const module = await pipelineKernels.compile(workers > 0);
+    const module = await pipelineKernels.compile({ isShared: workers > 0, unpack: platform.unpack });
     if (obstacle) warnOfOneThread(obstacle);
     const pool = Pool.acquire({ platform, workers, memoryLimit, workerUrl, module });
     await pool.ready;
