@@ -40,7 +40,7 @@ test("the entries share one copy of each class, which keeps its name", async () 
     import { Mesh, RastileError } from "rastile";
     import { loadModel } from "rastile/loaders";
     import { renderFile } from "rastile/node";
-    const model = await loadModel(new TextEncoder().encode("v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3"), { format: "obj" });
+    const model = await loadModel(new TextEncoder().encode("v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3"));
     const meshes = [];
     model.traverse((node) => node instanceof Mesh && meshes.push(node.constructor.name));
     console.log(meshes.join(), (await renderFile("missing.obj").catch((error) => error)) instanceof RastileError);`;

@@ -12,6 +12,7 @@ import { Placement } from "./placement.ts";
  */
 export class Draw extends Placement<Drawable> {
   readonly object: THREE.Mesh;
+  /** @internal */
   readonly reading: Drawable["reading"];
   readonly instances: InstancesMirror | undefined;
   /** The same object's next draw. */
