@@ -1,7 +1,7 @@
 // Texturing, in two loops. The first finds each pixel's 2x2 texels and their weights. The second fetches and blends
 // them, and since all its addresses are known, the processor overlaps its cache misses.
 import { Filter, TEXEL_BYTES, TEXEL_ONE, Wrap } from "../constants";
-import { TextureRecord } from "../records";
+import { MipLevel, TextureRecord } from "../records";
 import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
@@ -29,6 +29,7 @@ import {
   times,
   toFloats,
 } from "../support/simd";
+import { Feature } from "./program";
 import { Batch, QUADS_PER_BATCH, Rgba } from "./quad";
 
 /** Of four pixels, in one mip level. */
@@ -41,6 +42,8 @@ class Taps {
   leftWeights: v128;
   rightWeights: v128;
 }
+
+const READS_ALPHA = Feature.AlphaTested | Feature.Claims | Feature.Blends | Feature.Adds;
 
 /** What the weights of a pixel add up to. */
 const WHOLE = 16384;
@@ -107,12 +110,13 @@ function findTaps(
   maySnap: bool,
   snaps: v128,
 ): void {
-  const a = vectorAt(levels, first(level));
-  let width = allX(a);
-  let height = allY(a);
-  let rowBytes = allZ(a);
-  let origin = allW(a);
+  const own = at<MipLevel>(levels, first(level));
+  let width = splat(own.width);
+  let height = splat(own.height);
+  let rowBytes = splatInt(own.rowBytes);
+  let origin = splatInt(i32(own.origin));
   if (i32x4.bitmask(i32x4.eq(level, allX(level))) !== 15) {
+    const a = vectorAt(levels, first(level));
     const b = vectorAt(levels, i32x4.extract_lane(level, 1));
     const c = vectorAt(levels, i32x4.extract_lane(level, 2));
     const d = vectorAt(levels, i32x4.extract_lane(level, 3));
@@ -208,7 +212,7 @@ function fetched(taps: Taps, pixel: i32, filter: Filter): v128 {
 }
 
 // @inline
-function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize): void {
+function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize, hasAlpha: bool): void {
   const scale = splat(1.0 / f32(filter === Filter.Nearest ? TEXEL_ONE : TEXEL_ONE * WHOLE));
   let taps = at<Taps>(nearerTaps, 0);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
@@ -220,7 +224,7 @@ function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize): v
     color.red = times(times(toFloats(eachX(a, b, c, d)), scale), color.red);
     color.green = times(times(toFloats(eachY(a, b, c, d)), scale), color.green);
     color.blue = times(times(toFloats(eachZ(a, b, c, d)), scale), color.blue);
-    color.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), color.alpha);
+    if (hasAlpha) color.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), color.alpha);
     colors += stride;
     taps = after(taps);
   }
@@ -230,7 +234,7 @@ function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize): v
 
 function sampleNearest(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   findNearestLevel(batch, texture, false, texture.wrapU, texture.wrapV);
-  modulate(batch, Filter.Nearest, colors, stride);
+  modulate(batch, Filter.Nearest, colors, stride, true);
 }
 
 function findRepeating(batch: Batch, texture: TextureRecord): void {
@@ -240,12 +244,13 @@ function findRepeating(batch: Batch, texture: TextureRecord): void {
 function sampleBilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   if (texture.wrapU === Wrap.Repeat && texture.wrapV === Wrap.Repeat) findRepeating(batch, texture);
   else findNearestLevel(batch, texture, true, texture.wrapU, texture.wrapV);
-  modulate(batch, Filter.Bilinear, colors, stride);
+  if (batch.program & READS_ALPHA) modulate(batch, Filter.Bilinear, colors, stride, true);
+  else modulate(batch, Filter.Bilinear, colors, stride, false);
 }
 
 function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   findTwoLevels(batch, texture);
-  modulate(batch, Filter.Trilinear, colors, stride);
+  modulate(batch, Filter.Trilinear, colors, stride, true);
 }
 
 /** Multiplies `Rgba`s, one for each quad and `stride` bytes apart, by the texture at the quads' coordinates. */
