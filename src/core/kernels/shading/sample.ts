@@ -5,10 +5,7 @@ import { MipLevel, TextureRecord } from "../records";
 import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
-  allW,
   allX,
-  allY,
-  allZ,
   choose,
   eachW,
   eachX,
@@ -43,6 +40,7 @@ class Taps {
   rightWeights: v128;
 }
 
+/** Without any of these, a pixel's alpha is never looked at. */
 const READS_ALPHA = Feature.AlphaTested | Feature.Claims | Feature.Blends | Feature.Adds;
 
 /** What the weights of a pixel add up to. */
