@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { inflateSync } from "node:zlib";
 import { encodePNG, renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
 import { voxFile, voxShape } from "../loaders/binary-files.js";
@@ -307,4 +308,22 @@ test("encodePNG keeps every pair of bytes that lie above each other", async () =
   const data = new Uint8ClampedArray(2 * 65536).map((_, at) => (at < 65536 ? at & 255 : (at >> 8) & 255));
   const picture = { width: 16384, height: 2, data };
   expectSameBytes(decode(await encodePNG(picture)), picture);
+});
+
+test("pictures of many bands, encoded at once, are each one zlib stream with the right checksum", async () => {
+  const pictures = [
+    [700, 1200],
+    [300_000, 2],
+    [1, 1],
+  ].map(([width, height]) => {
+    const bytes = new Uint8ClampedArray(4 * width * height + 1).map((_, at) => Math.imul(at, at + width) >>> 24);
+    return { width, height, data: bytes.subarray(1) };
+  });
+  const files = await Promise.all([...pictures, ...pictures].map(encodePNG));
+  for (const [index, file] of files.entries()) {
+    const picture = pictures[index % pictures.length];
+    expectSameBytes(decode(file), picture);
+    const stream = file.subarray(Buffer.from(file).indexOf("IDAT") + 4, -16);
+    expect(inflateSync(stream).length).toBe((1 + 4 * picture.width) * picture.height);
+  }
 });

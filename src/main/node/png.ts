@@ -1,14 +1,18 @@
 // The parts of a PNG file (ISO 15948), for still and animated pictures of 8-bit RGBA.
-import { promisify } from "node:util";
-import { crc32, deflate } from "node:zlib";
+import { crc32 } from "node:zlib";
+import { deflatePiece, joinPieces } from "./deflate.ts";
 
 const SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
 const BIT_DEPTH = 8;
 const COLOR_TYPE_RGBA = 6;
 const FILTER_UP = 2;
-/** The last of zlib's quick levels. Above it, a shaded picture takes twice the time for a tenth fewer bytes. */
-const DEFLATE_LEVEL = 3;
 const TOP_BITS = 0x80808080 | 0;
+/** A band of rows is compressed on another thread while the next is filtered. */
+const BAND_BYTES = 1 << 20;
+const MAX_SPARE_BANDS = 8;
+
+/** Used again, since every few megabytes of new buffers set off a full garbage collection. */
+const spareBands: Uint8Array[] = [];
 
 export function uint32s(...values: number[]): Buffer {
   const bytes = Buffer.alloc(4 * values.length);
@@ -31,24 +35,37 @@ function subtractBytes(left: number, right: number): number {
   return ((left | TOP_BITS) - (right & ~TOP_BITS)) ^ ((left ^ ~right) & TOP_BITS);
 }
 
-/** Each row as its difference from the one above, after a byte that says so. */
-function filterRows(pixels: DataView, width: number, height: number): Uint8Array {
-  const rowBytes = 4 * width;
-  const rows = new DataView(new ArrayBuffer((1 + rowBytes) * height));
-  for (let y = 0; y < height; y++) {
-    const start = y * rowBytes;
-    rows.setUint8(start + y, FILTER_UP);
-    for (let at = start; at < start + rowBytes; at += 4) {
-      const above = y > 0 ? pixels.getInt32(at - rowBytes, true) : 0;
-      rows.setInt32(at + y + 1, subtractBytes(pixels.getInt32(at, true), above), true);
-    }
+function subtractRows(difference: Int32Array, row: Int32Array, above: Int32Array): void {
+  for (let x = 0; x < row.length; x++) difference[x] = subtractBytes(row[x], above[x]);
+}
+
+/** Writes each row from `top` on as its difference from the one above, after a byte that says so. */
+function filterRows(band: Uint8Array, pixels: Int32Array, width: number, top: number): void {
+  const difference = new Int32Array(width);
+  const differenceBytes = new Uint8Array(difference.buffer);
+  const rowAt = (y: number): Int32Array =>
+    y < 0 ? new Int32Array(width) : pixels.subarray(y * width, (y + 1) * width);
+  for (let y = top, at = 0; at < band.length; y++, at += 1 + 4 * width) {
+    subtractRows(difference, rowAt(y), rowAt(y - 1));
+    band[at] = FILTER_UP;
+    band.set(differenceBytes, at + 1);
   }
-  return new Uint8Array(rows.buffer);
 }
 
 /** A picture's data as a chunk holds it. The pixels are read at the call, and compressed off this thread. */
-export function compressPixels(data: Uint8ClampedArray, width: number, height: number): Promise<Buffer> {
-  const rows = filterRows(new DataView(data.buffer, data.byteOffset, data.length), width, height);
-  // Each time that zlib fills its output, it waits for this thread, which may be busy with the next picture.
-  return promisify(deflate)(rows, { level: DEFLATE_LEVEL, chunkSize: 1 << 20 });
+export async function compressPixels(data: Uint8ClampedArray, width: number, height: number): Promise<Buffer> {
+  const { buffer, byteOffset } = data.byteOffset % 4 === 0 ? data : data.slice();
+  const pixels = new Int32Array(buffer, byteOffset, width * height);
+  const rowBytes = 1 + 4 * width;
+  const bandRows = Math.max(Math.floor(BAND_BYTES / rowBytes), 1);
+  const pieces = Array.from({ length: Math.ceil(height / bandRows) }, async (_, index) => {
+    const top = index * bandRows;
+    const room = rowBytes > BAND_BYTES ? new Uint8Array(rowBytes) : (spareBands.pop() ?? new Uint8Array(BAND_BYTES));
+    const band = room.subarray(0, Math.min(bandRows, height - top) * rowBytes);
+    filterRows(band, pixels, width, top);
+    const piece = await deflatePiece(band);
+    if (room.length === BAND_BYTES && spareBands.length < MAX_SPARE_BANDS) spareBands.push(room);
+    return piece;
+  });
+  return joinPieces(await Promise.all(pieces));
 }

@@ -70,6 +70,24 @@ function shadowTexels({ data }: Pixels, spreadTexels: number): Uint8Array {
   return texels;
 }
 
+/** The least and the greatest u and v at which the filtered shadow shows. */
+function extentOf(texels: Uint8Array): [us: number[], vs: number[]] {
+  let [left, right, bottom, top] = [SIDE, 0, SIDE, 0];
+  for (let y = 0; y < SIDE; y++) {
+    for (let x = 0; x < SIDE; x++) {
+      if (texels[4 * (y * SIDE + x) + 3] === 0) continue;
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      bottom = Math.min(bottom, y);
+      top = y;
+    }
+  }
+  // A texel reaches to the centres of its neighbours.
+  const span = (first: number, last: number): number[] =>
+    first > last ? [0, 0] : [Math.max(first - 0.5, 0) / SIDE, Math.min(last + 1.5, SIDE) / SIDE];
+  return [span(left, right), span(bottom, top)];
+}
+
 /** A square under the model that shows its shadow alone, and that cannot be seen from below. */
 export class Ground extends Mesh {
   readonly #map: Texture;
@@ -126,6 +144,14 @@ export class Ground extends Mesh {
     scene.fog = { color: 0xffffff, near: -far, far };
     const heights = renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none" });
     Object.assign(scene, { background, exposure, toneMapping, fog });
-    this.#map.update(shadowTexels(await heights, (SPREAD * this.#radius * SIDE) / side));
+    this.#show(shadowTexels(await heights, (SPREAD * this.#radius * SIDE) / side));
+  }
+
+  /** The square is cropped to the shadow, since blending its clear parts may take as long as shading the model. */
+  #show(texels: Uint8Array): void {
+    this.#map.update(texels);
+    const [us, vs] = extentOf(texels);
+    const corners = vs.flatMap((v) => us.map((u) => [u, v]));
+    this.geometry.update({ positions: corners.flatMap(([u, v]) => [u - 0.5, 0, 0.5 - v]), uvs: corners.flat() });
   }
 }
