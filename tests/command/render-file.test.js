@@ -322,7 +322,7 @@ test("pictures of many bands, encoded at once, are each one zlib stream with the
   const files = await Promise.all([...pictures, ...pictures].map(encodePNG));
   for (const [index, file] of files.entries()) {
     const picture = pictures[index % pictures.length];
-    expectSameBytes(decode(file), picture);
+    expectSameBytes(decode(file), { ...picture, data: picture.data.slice() });
     const stream = file.subarray(Buffer.from(file).indexOf("IDAT") + 4, -16);
     expect(inflateSync(stream).length).toBe((1 + 4 * picture.width) * picture.height);
   }

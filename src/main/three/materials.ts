@@ -14,6 +14,7 @@ import { MAX_STROKE } from "../../core/kernels/constants.ts";
 import { Material, type MaterialOptions } from "../../core/scene/material.ts";
 import type { UvTransform } from "../../core/scene/uv-transform.ts";
 import type { Context } from "./context.ts";
+import { blankDigest, hasMaps, updateDigest } from "./material-digest.ts";
 import { type AnyMaterial, MAP_NAMES, warnOfLimits } from "./material-limits.ts";
 import type { TangentSense } from "./tangents.ts";
 import { Watch } from "./watch.ts";
@@ -73,35 +74,50 @@ export class MaterialMirror {
   readonly #shading: MaterialOptions["shading"];
   readonly #isPoints: boolean;
   readonly #pass: Pass;
-  readonly #normalSign: number;
+  readonly #tangentSense: TangentSense;
   readonly #values = new Watch();
+  readonly #maps = new Watch();
   readonly #transforms = new Watch();
-  #hasNewMaps = false;
+  #digest = blankDigest();
+  #hadMaps = false;
 
   constructor(source: AnyMaterial, pass: Pass, tangentSense: TangentSense) {
     this.#source = source;
     this.#shading = shadingOf(source);
     this.#isPoints = source.isPointsMaterial === true;
     this.#pass = pass;
-    this.#normalSign = tangentSense || 1;
+    this.#tangentSense = tangentSense;
     this.material = new Material({ shading: this.#shading, sort: "submitted", unitTangents: tangentSense !== 0 });
+  }
+
+  isOf(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense): boolean {
+    return source === this.#source && pass === this.#pass && tangentSense === this.#tangentSense;
   }
 
   follow(owner: Object3D, context: Context): void {
     const source = this.#source;
-    if (this.#values.restart().differs(source.version) || (context.frame + source.id) % LIMITS_INTERVAL === 0) {
-      warnOfLimits(source, owner, context.warnings);
-    }
+    const usesMaps = hasMaps(source);
+    if ((context.frame + source.id) % LIMITS_INTERVAL === 0) warnOfLimits(source, owner, context.warnings);
     try {
-      this.#followSurface();
-      if (this.#isPoints) this.#followPoints(context);
-      if (this.#shading !== "unlit" && this.#shading !== "shadow") this.#followLighting();
-      this.#followMaps(owner, context);
+      if (updateDigest(this.#digest, source, colorOf(source)) || this.#isPoints) this.#followValues(owner, context);
+      if (usesMaps || this.#hadMaps) this.#followMaps(owner, context);
     } catch (error) {
+      this.#digest = blankDigest();
       this.#values.forget();
+      this.#maps.forget();
+      this.#hadMaps = true;
       throw error;
     }
+    this.#hadMaps = usesMaps;
     this.frame = context.frame;
+  }
+
+  /** Whatever this reads must be in the digest. */
+  #followValues(owner: Object3D, context: Context): void {
+    if (this.#values.restart().differs(this.#source.version)) warnOfLimits(this.#source, owner, context.warnings);
+    this.#followSurface();
+    if (this.#isPoints) this.#followPoints(context);
+    if (this.#shading !== "unlit" && this.#shading !== "shadow") this.#followLighting();
   }
 
   #followSurface(): void {
@@ -141,7 +157,7 @@ export class MaterialMirror {
     const source = this.#source;
     const { x, y } = source.normalScale;
     this.#set("flatShading", source.flatShading === true && !source.wireframe);
-    if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y * this.#normalSign];
+    if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y * (this.#tangentSense || 1)];
     this.#set("bumpScale", source.bumpScale);
     if (this.#shading === "normal") return;
     this.#setColor("emissive", source.emissive);
@@ -157,8 +173,8 @@ export class MaterialMirror {
 
   #followMaps(owner: Object3D, context: Context): void {
     const source = this.#source;
+    this.#maps.restart();
     this.#transforms.restart();
-    this.#hasNewMaps = false;
     this.#setMap("map", source.map, owner, context);
     this.#setMap("alphaMap", source.alphaMap, owner, context);
     this.#setMap("occlusionMap", source.aoMap, owner, context);
@@ -175,7 +191,7 @@ export class MaterialMirror {
     } else if (this.#shading === "phong") {
       this.#setMap("specularMap", source.specularMap, owner, context);
     }
-    if (!this.#hasNewMaps && !this.#transforms.hasChanged) return;
+    if (!this.#maps.hasChanged && !this.#transforms.hasChanged) return;
     const transforms = Object.entries(MAP_NAMES).flatMap(([name, sourceName]) => {
       const map = source[sourceName];
       return map ? [[name, uvTransformOf(map)]] : [];
@@ -193,10 +209,7 @@ export class MaterialMirror {
 
   #setMap(name: keyof typeof MAP_NAMES, map: ThreeTexture | null | undefined, owner: Object3D, context: Context): void {
     const texture = map ? context.textures.get(map, owner) : null;
-    if (this.#values.differs(texture)) {
-      this.material[name] = texture;
-      this.#hasNewMaps = true;
-    }
+    if (this.#maps.differs(texture)) this.material[name] = texture;
     if (!map) return;
     if (map.matrixAutoUpdate) map.updateMatrix();
     this.#transforms.differs(map.channel);
@@ -207,13 +220,8 @@ export class MaterialMirror {
 /** The mirrors of all the materials that a renderer has drawn. They hold nothing that needs disposing of. */
 export class Materials {
   readonly #mirrors = new WeakMap<ThreeMaterial, MaterialMirror[]>();
-  readonly #context: Context;
 
-  constructor(context: Context) {
-    this.#context = context;
-  }
-
-  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense, owner: Object3D): MaterialMirror {
+  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense): MaterialMirror {
     let variants = this.#mirrors.get(source);
     if (!variants) {
       variants = [];
@@ -221,8 +229,6 @@ export class Materials {
     }
     const variant = 3 * PASSES.indexOf(pass) + tangentSense + 1;
     variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass, tangentSense);
-    const mirror = variants[variant];
-    if (mirror.frame !== this.#context.frame) mirror.follow(owner, this.#context);
-    return mirror;
+    return variants[variant];
   }
 }

@@ -6,6 +6,7 @@ import type { Material } from "../../core/scene/material.ts";
 import type { Context } from "./context.ts";
 import { Draw } from "./draw.ts";
 import type { Corners } from "./geometries.ts";
+import type { MaterialMirror } from "./materials.ts";
 import { SkinMirror } from "./skins.ts";
 import { spriteMatrix } from "./sprites.ts";
 
@@ -27,6 +28,8 @@ const KINDS = [
 export class ObjectMirror {
   readonly corners: Corners;
   readonly source: AnyObject;
+  /** Most objects keep their one material, and this saves looking it up. */
+  lastMaterial: MaterialMirror | undefined;
   readonly #kind: (typeof KINDS)[number] | undefined;
   #firstDraw: Draw | undefined;
   /** The draw that was last given out in this frame. */

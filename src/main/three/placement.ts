@@ -2,8 +2,9 @@
 // matrix whose columns are at right angles. Any other, M, is turned until they are: M V = B for a rotation V, so that
 // M = B V^T (Hestenes' singular value decomposition). A carrier node then takes B, and the node under it takes V^T.
 import { mat3, mat4, quat, vec3 } from "gl-matrix";
+import type { TrackedArray } from "../../core/memory/tracked-array.ts";
 import { Group, type SceneNode } from "../../core/scene/node.ts";
-import { nodeColumns, writeQuaternion, writeTriple } from "../../core/scene/node-table.ts";
+import { nodeColumns } from "../../core/scene/node-table.ts";
 
 /** The cosine between two columns up to which they count as square. Single-precision rotations stay within it. */
 const SQUARE = 1e-6;
@@ -17,24 +18,33 @@ type Matrix = readonly number[];
 type Columns = number[][];
 
 const AXES = [0, 1, 2];
-const basis = new Array<number>(9).fill(0.5);
-const rotation = [0.5, 0.5, 0.5, 0.5];
+// Numbers pass between functions in these, since V8 allocates for each one that is an argument or a result.
+const basis = new Float64Array(9);
+const squares = new Float64Array(3);
+const triple = new Float64Array(3);
+const rotation = new Float64Array(4);
 
-function dotColumns(matrix: Matrix, first: number, second: number): number {
-  const a = 4 * first;
-  const b = 4 * second;
-  return matrix[a] * matrix[b] + matrix[a + 1] * matrix[b + 1] + matrix[a + 2] * matrix[b + 2];
-}
-
-function shapeOf(matrix: Matrix): "sheared" | "flat" | "plain" {
-  const xx = dotColumns(matrix, 0, 0);
-  const yy = dotColumns(matrix, 1, 1);
-  const zz = dotColumns(matrix, 2, 2);
-  const xy = dotColumns(matrix, 0, 1) / SQUARE;
-  const yz = dotColumns(matrix, 1, 2) / SQUARE;
-  const zx = dotColumns(matrix, 2, 0) / SQUARE;
-  if (xy * xy > xx * yy || yz * yz > yy * zz || zx * zx > zz * xx) return "sheared";
-  return Math.min(xx, yy, zz) < (xx + yy + zz) * THINNEST * THINNEST ? "flat" : "plain";
+/** Copies the columns to `basis`, and the squares of their lengths to `squares`. */
+function measure(matrix: Matrix): "sheared" | "flat" | "plain" {
+  for (let axis = 0; axis < 3; axis++) {
+    const x = matrix[4 * axis];
+    const y = matrix[4 * axis + 1];
+    const z = matrix[4 * axis + 2];
+    basis[3 * axis] = x;
+    basis[3 * axis + 1] = y;
+    basis[3 * axis + 2] = z;
+    squares[axis] = x * x + y * y + z * z;
+  }
+  const xx = squares[0];
+  const yy = squares[1];
+  const zz = squares[2];
+  const xy = basis[0] * basis[3] + basis[1] * basis[4] + basis[2] * basis[5];
+  const yz = basis[3] * basis[6] + basis[4] * basis[7] + basis[5] * basis[8];
+  const zx = basis[6] * basis[0] + basis[7] * basis[1] + basis[8] * basis[2];
+  const most = SQUARE * SQUARE;
+  if (xy * xy > most * xx * yy || yz * yz > most * yy * zz || zx * zx > most * zz * xx) return "sheared";
+  const least = (xx + yy + zz) * THINNEST * THINNEST;
+  return xx < least || yy < least || zz < least ? "flat" : "plain";
 }
 
 function turnPair(a: number[], b: number[], cosine: number, sine: number): void {
@@ -43,8 +53,8 @@ function turnPair(a: number[], b: number[], cosine: number, sine: number): void 
   }
 }
 
-/** Turns `columns` pair by pair until they are square, and returns the rotation that undoes it. */
-function removeShear(columns: Columns): number[] {
+/** Turns `columns` pair by pair until they are square, and leaves the rotation that undoes it in `basis`. */
+function removeShear(columns: Columns): void {
   const turn = AXES.map((axis) => AXES.map((other) => Number(axis === other)));
   for (let step = 0; step < 3 * MAX_SWEEPS; step++) {
     const [first, second] = [step % 3, (step + 1) % 3];
@@ -56,7 +66,7 @@ function removeShear(columns: Columns): number[] {
     turnPair(a, b, cosine, cosine * tangent);
     turnPair(turn[first], turn[second], cosine, cosine * tangent);
   }
-  return mat3.transpose(basis, turn.flat()) as number[];
+  mat3.transpose(basis, turn.flat());
 }
 
 /** Rebuilds the shortest column from the other two if it is next to nothing, since its direction is then noise. */
@@ -72,33 +82,37 @@ function thicken(columns: Columns): void {
 }
 
 /** Writes only a change, since a frame uploads the pages that were written. */
-function updateTriple(column: typeof nodeColumns.scales, row: number, x: number, y: number, z: number): void {
+function updateRow(column: TrackedArray<Float64Array>, row: number, values: Float64Array): void {
   const { data } = column;
-  if (data[3 * row] !== x || data[3 * row + 1] !== y || data[3 * row + 2] !== z) writeTriple(column, row, x, y, z);
-}
-
-function updateRotation(row: number, matrix: number[]): void {
-  quat.normalize(rotation, quat.fromMat3(rotation, matrix));
-  const { data } = nodeColumns.quaternions;
-  let same = 0;
-  while (same < 4 && data[4 * row + same] === rotation[same]) same++;
-  if (same < 4) writeQuaternion(row, rotation[0], rotation[1], rotation[2], rotation[3]);
-}
-
-/** From a matrix whose columns are square. */
-function updateRotationAndScale(row: number, matrix: Matrix): void {
-  mat3.fromMat4(basis, matrix as number[]);
-  const scaleX = Math.sqrt(dotColumns(matrix, 0, 0)) * (mat3.determinant(basis) < 0 ? -1 : 1);
-  const scaleY = Math.sqrt(dotColumns(matrix, 1, 1));
-  const scaleZ = Math.sqrt(dotColumns(matrix, 2, 2));
-  updateTriple(nodeColumns.scales, row, scaleX, scaleY, scaleZ);
-  if (scaleX * scaleY * scaleZ === 0) return;
-  for (let axis = 0; axis < 3; axis++) {
-    basis[axis] /= scaleX;
-    basis[axis + 3] /= scaleY;
-    basis[axis + 6] /= scaleZ;
+  const { length } = values;
+  let differs = false;
+  for (let index = 0; index < length; index++) {
+    if (data[length * row + index] === values[index]) continue;
+    data[length * row + index] = values[index];
+    differs = true;
   }
-  updateRotation(row, basis);
+  if (differs) column.touch(row);
+}
+
+/** From `basis`. */
+function updateRotation(row: number): void {
+  quat.normalize(rotation, quat.fromMat3(rotation, basis));
+  updateRow(nodeColumns.quaternions, row, rotation);
+}
+
+/** From the matrix that was last measured, whose columns are square. */
+function updateRotationAndScale(row: number): void {
+  for (let axis = 0; axis < 3; axis++) triple[axis] = Math.sqrt(squares[axis]);
+  if (mat3.determinant(basis) < 0) triple[0] = -triple[0];
+  updateRow(nodeColumns.scales, row, triple);
+  if (triple[0] * triple[1] * triple[2] === 0) return;
+  for (let axis = 0; axis < 3; axis++) {
+    const shrink = 1 / triple[axis];
+    basis[3 * axis] *= shrink;
+    basis[3 * axis + 1] *= shrink;
+    basis[3 * axis + 2] *= shrink;
+  }
+  updateRotation(row);
 }
 
 /**
@@ -121,16 +135,18 @@ export class Placement<Node extends SceneNode = SceneNode> {
   }
 
   moveTo(matrix: Matrix): void {
-    const shape = shapeOf(matrix);
+    const shape = measure(matrix);
     if (shape === "plain" && this.root === this.node) {
       this.#known = undefined;
-      updateRotationAndScale(this.#row, matrix);
+      updateRotationAndScale(this.#row);
     } else if (!this.#known || !mat4.exactEquals(this.#known as number[], matrix as number[])) {
       this.#known = [...matrix];
       if (shape === "sheared" && this.root === this.node) this.#addCarrier();
-      updateRotationAndScale(this.#row, this.#makePlain(matrix));
+      measure(this.#makePlain(matrix));
+      updateRotationAndScale(this.#row);
     }
-    updateTriple(nodeColumns.positions, this.#row, matrix[12], matrix[13], matrix[14]);
+    for (let axis = 0; axis < 3; axis++) triple[axis] = matrix[12 + axis];
+    updateRow(nodeColumns.positions, this.#row, triple);
   }
 
   #addCarrier(): void {
@@ -142,7 +158,10 @@ export class Placement<Node extends SceneNode = SceneNode> {
 
   #makePlain(matrix: Matrix): Matrix {
     const columns = AXES.map((axis) => matrix.slice(4 * axis, 4 * axis + 3));
-    if (this.root !== this.node) updateRotation(this.node.slot.row, removeShear(columns));
+    if (this.root !== this.node) {
+      removeShear(columns);
+      updateRotation(this.node.slot.row);
+    }
     thicken(columns);
     return columns.flatMap((column) => [...column, 0]);
   }

@@ -11,7 +11,7 @@ import type { Draw } from "./draw.ts";
 import { type GeometryMirror, NO_GROUP } from "./geometries.ts";
 import { countDraw } from "./info.ts";
 import { LightMirror } from "./lights.ts";
-import { Materials, type Pass } from "./materials.ts";
+import { type MaterialMirror, Materials, type Pass } from "./materials.ts";
 import { type AnyObject, ObjectMirror } from "./objects.ts";
 import { orderDraws } from "./order.ts";
 import { Placement } from "./placement.ts";
@@ -19,6 +19,7 @@ import type { ThreeRenderer } from "./renderer.ts";
 
 const ONE_PASS: Pass[] = ["whole"];
 const TWO_PASSES: Pass[] = ["back", "front"];
+const { onBeforeRender: IDLE_BEFORE, onAfterRender: IDLE_AFTER } = THREE.Object3D.prototype;
 
 /** Replaces a scene's children only if they differ, since that makes the engine list its draws again. */
 function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
@@ -38,7 +39,7 @@ export class Translator {
   readonly camera = new MatrixCamera();
   readonly #cameraPlacement = new Placement(this.camera);
   readonly #renderer: ThreeRenderer;
-  readonly #materials = new Materials(this.context);
+  readonly #materials = new Materials();
   readonly #scenes = new WeakMap<THREE.Object3D, Scene>();
   readonly #objects = new WeakMap<THREE.Object3D, ObjectMirror>();
   readonly #lights = new WeakMap<THREE.Object3D, LightMirror>();
@@ -126,12 +127,12 @@ export class Translator {
 
   #addObject(object: AnyObject, groupOrder: number): void {
     const { context } = this;
-    if (object.isBatchedMesh || "isInstancedBufferGeometry" in object.geometry) {
+    if (object.isBatchedMesh || (object.geometry as THREE.InstancedBufferGeometry).isInstancedBufferGeometry) {
       const feature = object.isBatchedMesh ? "BatchedMesh" : "InstancedBufferGeometry";
       context.warnings.unsupported(object, feature, "The object is left out");
       return;
     }
-    if (object.onBeforeRender !== THREE.Object3D.prototype.onBeforeRender) this.#call(object, "onBeforeRender");
+    if (object.onBeforeRender !== IDLE_BEFORE) this.#call(object, "onBeforeRender");
     const geometry = context.geometries.get(object.geometry, context.frame);
     if (!geometry) return;
     const mirror = this.#mirrorOf(object);
@@ -145,7 +146,7 @@ export class Translator {
     } else {
       this.#addDraws(mirror, geometry, NO_GROUP, material, groupOrder);
     }
-    if (object.onAfterRender !== THREE.Object3D.prototype.onAfterRender) this.#call(object, "onAfterRender");
+    if (object.onAfterRender !== IDLE_AFTER) this.#call(object, "onAfterRender");
   }
 
   /** Most frames meet the objects in the order of the last one, and that guess is far quicker than the map. */
@@ -170,13 +171,10 @@ export class Translator {
     const { overrideMaterial } = this.#source;
     const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
     const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
-    for (const pass of source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS) {
-      const { material, needsItsTurn, isWireframe } = this.#materials.get(
-        source,
-        pass,
-        geometry.tangentSense,
-        mirror.source,
-      );
+    const passes = source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS;
+    for (let index = 0; index < passes.length; index++) {
+      const pass = passes[index];
+      const { material, needsItsTurn, isWireframe } = this.#followMaterial(mirror, source, pass, geometry);
       if (!source.colorWrite) return;
       const draw = mirror.nextDraw(part, material, this.context);
       draw.needsItsTurn = needsItsTurn;
@@ -188,6 +186,20 @@ export class Translator {
       this.#nodes.push(draw.root);
       countDraw(this.context.info, draw, isWireframe);
     }
+  }
+
+  #followMaterial(
+    owner: ObjectMirror,
+    source: THREE.Material,
+    pass: Pass,
+    { tangentSense }: GeometryMirror,
+  ): MaterialMirror {
+    if (!owner.lastMaterial?.isOf(source, pass, tangentSense)) {
+      owner.lastMaterial = this.#materials.get(source, pass, tangentSense);
+    }
+    const mirror = owner.lastMaterial;
+    if (mirror.frame !== this.context.frame) mirror.follow(owner.source, this.context);
+    return mirror;
   }
 
   /** An object's callback runs once for the whole object, and may change it for this frame. */
