@@ -23,7 +23,7 @@ import {
   times,
 } from "../support/simd";
 import { Batch } from "./quad";
-import { firstSpot, Spot } from "./spots";
+import { firstSpot } from "./spots";
 
 /** Of four pixels. Offsets are from the pixel's place in the map to the first texel under its filter. */
 @unmanaged
