@@ -18,10 +18,12 @@ const OCCLUSION_COST_IN_SLOTS = 4;
 const OCCLUSION_PAUSE = 30;
 
 /** Enough for most first frames. Pages that are never touched cost the system nothing. */
-function guessArenaBytes({ frame, triangleCount, shadowTexels }: Snapshot): number {
+function guessArenaBytes({ frame, list, triangleCount, shadowTexels }: Snapshot): number {
   const bins = frame.threadCount * (MEBIBYTE / 8 + 400 * tileCountOf(frame.width, frame.height));
   const passes = 1 + frame.shadowCount;
-  return MEBIBYTE + 5 * shadowTexels + passes * (bins + Math.min(32 * triangleCount, 32 * MEBIBYTE));
+  return (
+    MEBIBYTE + 5 * shadowTexels + passes * (bins + Math.min(32 * (triangleCount + list.strokeCount), 32 * MEBIBYTE))
+  );
 }
 
 /** An idle arena of at least `least` bytes. A new one has `wanted` bytes, or as near to that as fits. */

@@ -39,6 +39,8 @@ export class DrawList {
   readonly draws: { view: DataView };
   readonly owners: SceneNode[] = [];
   triangleCount = 0;
+  /** Lines and points. */
+  strokeCount = 0;
   hasDetails = false;
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
@@ -130,7 +132,7 @@ export class DrawList {
     const topology = geometry.topology(reading);
     const copies = node instanceof InstancedMesh ? node.count : 1;
     if (topology.primitiveCount * copies === 0) return;
-    if (reading === "triangles" && !blocks) this.triangleCount += topology.primitiveCount * copies;
+    if (!blocks) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
     const { look } = material;
