@@ -1,5 +1,6 @@
 import type * as THREE from "three";
 import type { Geometry } from "../../core/geometry/geometry.ts";
+import type { Reading } from "../../core/geometry/topology.ts";
 import type { Drawable } from "../../core/scene/drawables.ts";
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { Material } from "../../core/scene/material.ts";
@@ -12,8 +13,7 @@ import { Placement } from "./placement.ts";
  */
 export class Draw extends Placement<Drawable> {
   readonly object: THREE.Mesh;
-  /** @internal */
-  readonly reading: Drawable["reading"];
+  readonly reading: Reading;
   readonly instances: InstancesMirror | undefined;
   /** The same object's next draw. */
   next: Draw | undefined;
