@@ -31,7 +31,7 @@ import {
   sum3,
   times,
 } from "../support/simd";
-import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat } from "./constants";
+import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat, FAR_BLOCKS, MERGED } from "./constants";
 import { BinnedBrick } from "./draw";
 import { Brick, brickAt, firstFaceOf, firstFaceOfCoat } from "./faces";
 import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
@@ -42,8 +42,6 @@ import { ChunkItem, chunk, enterChunk, enterWorld, keepChunk, voxelsOf } from ".
 /** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
 const MOST_TILES = 36;
 
-/** A chunk is drawn coarsely if it is more than this many blocks away, and small enough on the screen. */
-const FAR_BLOCKS: f32 = 512;
 /** Coarse surfaces are off by half a block on average. Seen at a slant, a chunk is about this many times that across. */
 const ERRORS_ACROSS: f32 = 100;
 
@@ -165,14 +163,17 @@ function isFar(): bool {
   const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
   const largest = splat(frame.lodError * ERRORS_ACROSS * f32(SUBPIXELS));
   const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
-  return frame.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > FAR_BLOCKS * FAR_BLOCKS;
+  return frame.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
 }
 
 function binChunk(mesh: ChunkMesh, coat: i32, firstSlot: i32, endSlot: i32): void {
   enterChunk(mesh);
   const reach = projectBox(splat(0), splat(f32(CHUNK_SIZE)));
   if (reach === Reach.OutOfView) return;
-  if (coat === Coat.Opaque && mesh.coarseCount > 0 && reach === Reach.Boxed && isFar()) coat = COARSE;
+  if (reach === Reach.Boxed && isFar()) {
+    if (coat === Coat.Opaque && mesh.coarseCount > 0) coat = COARSE;
+    if (coat === Coat.Blended && mesh.mergedCount > 0) coat = MERGED;
+  }
   chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfCoat(mesh, coat);
   const kept = keepChunk();
   for (let slot = firstSlot; slot < endSlot; slot++) setWord(frame.slotItems, slot, i32(addressOf(kept)));

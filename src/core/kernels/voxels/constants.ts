@@ -13,8 +13,8 @@ export const BRICK_SIZE = CHUNK_SIZE >> 1;
 /** A chunk and the 26 around it. */
 export const NEIGHBORHOOD = 27;
 
-/** No mesh takes more: every side of every block as a face of its own, the coarse faces, and the bricks. */
-export const MAX_MESH_BYTES = (6 + 4) * CHUNK_VOLUME * 11 + 4096;
+/** No mesh takes more: every side of every block as a face of its own, the faces for afar, and the bricks. */
+export const MAX_MESH_BYTES = (6 + 7) * CHUNK_VOLUME * 11 + 4096;
 
 /** How a kind of block is drawn. A world has one draw for each but the last. */
 export enum Coat {
@@ -24,5 +24,9 @@ export enum Coat {
   None,
 }
 
-/** In place of a coat, it marks the bricks that stand in for a far chunk's opaque ones. */
-export const COARSE = 4;
+/** In place of a coat, they mark the bricks that stand in for a far chunk's blended ones, and for its opaque ones. */
+export const MERGED = 4;
+export const COARSE = 5;
+
+/** A chunk is far if it is more than this many blocks away, and small enough on the screen. */
+export const FAR_BLOCKS = 512;

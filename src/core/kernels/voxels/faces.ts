@@ -1,7 +1,7 @@
 // A chunk's mesh. A face is a rectangle of squares, each the side of one block. Faces merge whatever their blocks'
 // colours and occlusion, which are kept for each square and looked up while shading.
 import { addressOf, wordAt } from "../support/arrays";
-import { COARSE, Coat } from "./constants";
+import { COARSE, Coat, MERGED } from "./constants";
 import { ChunkMesh } from "./records";
 
 /** A side of a block is twice its axis, plus 1 if it faces up that axis. */
@@ -92,7 +92,7 @@ export function facesOf(mesh: ChunkMesh): usize {
 
 export function firstFaceOfCoat(mesh: ChunkMesh, coat: i32): i32 {
   const afterOpaque = (coat > Coat.Cutout ? mesh.cutoutCount : 0) + (coat > Coat.Blended ? mesh.blendedCount : 0);
-  return coat > Coat.Opaque ? mesh.opaqueCount + afterOpaque : 0;
+  return coat > Coat.Opaque ? mesh.opaqueCount + afterOpaque + (coat > MERGED ? mesh.mergedCount : 0) : 0;
 }
 
 // @inline

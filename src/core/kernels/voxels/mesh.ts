@@ -3,7 +3,7 @@
 import { addressOf, setWord, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { splatInt, toFloats } from "../support/simd";
-import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat } from "./constants";
+import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat, MERGED } from "./constants";
 import {
   BRICK_BYTES,
   brickAt,
@@ -162,15 +162,15 @@ function mergePlane(corner: v128, side: i32, plane: i32, most: i32): void {
   }
 }
 
-/** Returns whether the brick has any faces. */
-function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat): bool {
+/** `mark` is the coat, or what stands in for it. Returns whether the brick has any faces. */
+function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat, mark: i32): bool {
   const brick = brickAt(bricks, brickCount);
   const x = (eighth & 1) * BRICK_SIZE;
   const y = (eighth >> 2) * BRICK_SIZE;
   const z = ((eighth >> 1) & 1) * BRICK_SIZE;
   const firstFace = faceCount;
-  // Merged faces must overlap a little, and blended ones must not. Single squares also sort better.
-  const most = coat === Coat.Blended ? 1 : BRICK_SIZE;
+  // Single squares sort better, and meet without overlapping.
+  const most = mark === Coat.Blended ? 1 : BRICK_SIZE;
   low = splatInt(CHUNK_SIZE);
   high = splatInt(0);
   for (let side = 0; side < SIDE_COUNT; side++) {
@@ -185,29 +185,35 @@ function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat): boo
   setWord(sideStartsOf(brick), SIDE_COUNT, faceCount);
   brick.low = toFloats(low);
   brick.high = toFloats(high);
-  brick.coat = coat;
+  brick.coat = mark;
   return faceCount > firstFace;
 }
 
-/** Adds the coarse faces, unless they need more than `mostSquares` or save too little to be worth their memory. */
-function meshCoarsely(mesh: ChunkMesh, bricks: usize, mostSquares: i32): void {
-  mesh.coarseCount = 0;
-  if (mesh.opaqueCount < LEAST_TO_COARSEN) return;
-  coarsenGrid();
-  if (countSquares(Coat.Opaque) > mostSquares) return;
+/** Returns how many faces it added. That is none if they would be more than `mostFaces`. */
+function meshBricks(mesh: ChunkMesh, coat: Coat, mark: i32, mostFaces: i32): i32 {
   const firstFace = faceCount;
   const firstSquare = squareCount;
   let brickCount = mesh.brickCount;
   for (let eighth = 0; eighth < BRICKS_PER_CHUNK; eighth++) {
-    if (meshBrick(bricks, brickCount, eighth, Coat.Opaque)) brickAt(bricks, brickCount++).coat = COARSE;
+    brickCount += i32(meshBrick(mesh.body, brickCount, eighth, coat, mark));
   }
-  if (4 * (faceCount - firstFace) > 3 * mesh.opaqueCount) {
+  if (faceCount - firstFace > mostFaces) {
     faceCount = firstFace;
     squareCount = firstSquare;
-    return;
+  } else {
+    mesh.brickCount = brickCount;
   }
-  mesh.brickCount = brickCount;
-  mesh.coarseCount = faceCount - firstFace;
+  return faceCount - firstFace;
+}
+
+/** Adds the faces for afar, unless they save too little to be worth their memory, or the coarse ones lack room. */
+function meshForAfar(mesh: ChunkMesh, coarseSquares: i32): void {
+  mesh.mergedCount = mesh.blendedCount ? meshBricks(mesh, Coat.Blended, MERGED, (3 * mesh.blendedCount) / 4) : 0;
+  mesh.coarseCount = 0;
+  if (mesh.opaqueCount < LEAST_TO_COARSEN) return;
+  coarsenGrid();
+  if (countSquares(Coat.Opaque) > coarseSquares) return;
+  mesh.coarseCount = meshBricks(mesh, Coat.Opaque, COARSE, (3 * mesh.opaqueCount) / 4);
 }
 
 /** Leaves the job undone if the room is used up. The caller then asks again. */
@@ -218,30 +224,27 @@ export function meshChunk(job: MeshingJob): void {
   let coats = 0;
   for (let coat = 0; coat < Coat.None; coat++) {
     const count = hasCoat(coat) ? countSquares(coat) : 0;
-    allSquares += count;
+    allSquares += coat === Coat.Blended ? 2 * count : count;
     if (coat === Coat.Opaque) coarseSquares = count + count / 4;
     if (count > 0) coats |= 1 << coat;
   }
   allSquares += coarseSquares;
-  const brickBytes = BRICKS_PER_CHUNK * (Coat.None + 1) * BRICK_BYTES;
+  const brickBytes = BRICKS_PER_CHUNK * (Coat.None + 2) * BRICK_BYTES;
   const bytes = u64((brickBytes + allSquares * (FACE_BYTES + SQUARE_BYTES) + 15) & ~15);
   const start = atomic.add<u64>(addressOf(job.room) + offsetof<MeshingRoom>("next"), bytes);
   if (start + bytes > job.room.end) return;
 
   const body = usize(start);
   const mesh = job.mesh;
+  mesh.body = body;
   faces = body + brickBytes;
   squares = faces + allSquares * FACE_BYTES;
   faceCount = squareCount = mesh.brickCount = 0;
   for (let coat = 0; coat < Coat.None; coat++) {
-    const firstFace = faceCount;
-    for (let eighth = 0; eighth < BRICKS_PER_CHUNK && (coats >> coat) & 1; eighth++) {
-      mesh.brickCount += i32(meshBrick(body, mesh.brickCount, eighth, coat));
-    }
-    setWord(addressOf(mesh) + offsetof<ChunkMesh>("opaqueCount"), coat, faceCount - firstFace);
+    const count = (coats >> coat) & 1 ? meshBricks(mesh, coat, coat, allSquares) : 0;
+    setWord(addressOf(mesh) + offsetof<ChunkMesh>("opaqueCount"), coat, count);
   }
-  meshCoarsely(mesh, body, coarseSquares);
-  mesh.body = body;
+  meshForAfar(mesh, coarseSquares);
   memory.copy(facesOf(mesh), faces, faceCount * FACE_BYTES);
   memory.copy(squaresOf(mesh), squares, squareCount * SQUARE_BYTES);
   mesh.bodyBytes = i32(squaresOf(mesh) + squareCount * SQUARE_BYTES - body);

@@ -2,7 +2,7 @@
 //
 // Where a small face meets the middle of a large one's edge, rounding its corner to a subpixel would open a crack. So
 // each outline is first moved outward by more than rounding can take back, a 200th of a pixel, and then covers all that
-// the exact face does. Blended faces must not overlap; they are single squares, which meet corner to corner.
+// the exact face does. Near faces that blend are single squares instead, which meet corner to corner.
 import { Side, SUBPIXEL_SHIFT, SUBPIXELS } from "../constants";
 import { clipPolygon, polygonCorner, transformExactly } from "../geometry/clip";
 import { GUARD_BAND, screenFromObject, viewFromObject } from "../geometry/item";

@@ -35,7 +35,8 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { tileX, tileY } from "../tiles/buffers";
+import { IDS, tileX, tileY } from "../tiles/buffers";
+import { CHUNK_SIZE, FAR_BLOCKS } from "./constants";
 import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
 import { BlockTraits } from "./records";
 import { ChunkItem, shadeOf, WorldView } from "./view";
@@ -150,6 +151,24 @@ function findPlaces(batch: Batch, view: WorldView): void {
     quad.red = times(mulAdd(allX(perDepth), depth, mulAdd(allX(perColumn), x, allX(row))), w);
     quad.green = times(mulAdd(allY(perDepth), depth, mulAdd(allY(perColumn), x, allY(row))), w);
     quad.blue = times(mulAdd(allZ(perDepth), depth, mulAdd(allZ(perColumn), x, allZ(row))), w);
+  }
+}
+
+/** In blocks. Far away, layers that are nearer to each other than this are within a pixel of where they meet. */
+const SAME_LAYER: f32 = 0.5;
+
+/**
+ * Far faces overlap a little, and must not blend twice there. So each pixel notes how far off its last layer was. That
+ * takes the place of its id, which is no longer needed, and is negative, which no id is.
+ */
+function skipOverlaps(batch: Batch): void {
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    const distance = plus(plus(f32x4.abs(quad.red), f32x4.abs(quad.green)), f32x4.abs(quad.blue));
+    const last = v128.load(quad.pixel, IDS);
+    const isFar = v128.and(quad.mask, f32x4.gt(distance, splat(f32(FAR_BLOCKS - 2 * CHUNK_SIZE))));
+    v128.store(quad.pixel, choose(isFar, f32x4.neg(distance), last), IDS);
+    const isSame = f32x4.lt(f32x4.abs(plus(distance, last)), splat(SAME_LAYER));
+    quad.mask = v128.andnot(quad.mask, v128.and(isFar, isSame));
   }
 }
 
@@ -286,6 +305,7 @@ export function paintBlocks(batch: Batch): void {
   const view = changetype<ChunkItem>(surfaceOf(batch.start, 0).item).view;
   const texture = at<MapRecord>(frame.scene.maps, (batch.program >>> LOOK_SHIFT) * MAP_COUNT).texture;
   findPlaces(batch, view);
+  if (batch.program & Feature.Blends && frame.isPerspective) skipOverlaps(batch);
   findSquares(batch);
   if (addressOf(texture)) findFootprints(batch, at<MipLevel>(texture.levels, 0));
   findColors(batch, view);

@@ -33,7 +33,8 @@ export class ChunkMesh {
   opaqueCount: i32;
   cutoutCount: i32;
   blendedCount: i32;
-  /** It is 0 unless they are fewer than the opaque ones, whose ids they take. */
+  /** Each is 0 unless they are fewer than the blended or the opaque ones, whose ids they take. */
+  mergedCount: i32;
   coarseCount: i32;
 }
 
