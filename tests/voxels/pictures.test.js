@@ -188,6 +188,28 @@ describe("glass and water", () => {
     }
   });
 
+  test("are still one layer from afar, where their faces merge", async () => {
+    const world = new VoxelWorld({ ambientOcclusion: false });
+    const [water, glass] = times(2, () => world.defineBlock({ color: "red", opacity: 0.5 }));
+    const random = new Random(5);
+    const scene = configured(plainScene(world), { background: "white" });
+    world.fill([-150, -3, -150], [150, 3, 150], water).fill([0, -3, -150], [20, 3, 150], glass);
+    // Islands break the surface into faces of many sizes. On a white background, a gap would be white.
+    const island = world.defineBlock({ color: "black" });
+    times(900, () =>
+      world.setBlock(Math.floor(random.between(-90, 90)), 2, Math.floor(random.between(-90, 90)), island),
+    );
+    const exact = await rendererForTest({ ...SIZE, workers: 0, lodError: 0 });
+    const coarse = await rendererForTest({ ...SIZE, workers: 0, lodError: 2 });
+    for (const distance of [505, 560, 700]) {
+      const camera = configured(cameraAt([0.6 * distance, 0.48 * distance, -0.64 * distance]), { fov: 6 });
+      const merged = await coarse.render(scene, camera);
+      const colors = countColors(coarse.readPixels());
+      expect(Object.keys(colors).sort(), `From ${distance}`).toEqual(["0,0,0,255", "128,0,0,255", "255,128,128,255"]);
+      expect(merged.trianglesDrawn).toBeLessThan((await exact.render(scene, camera)).trianglesDrawn);
+    }
+  });
+
   test("blend from back to front, from either side", async () => {
     const world = new VoxelWorld({ ambientOcclusion: false });
     world.setBlock(0, 0, -33, world.defineBlock({ color: "red", opacity: 0.5 }));

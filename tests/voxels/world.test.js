@@ -153,3 +153,13 @@ test("overlaps counts solid blocks that reach into a box, and not those that tou
   expect(world.overlaps(new Box3([-Infinity, -Infinity, -Infinity], [Infinity, Infinity, Infinity]))).toBe(true);
   expect(world.overlaps(new Box3())).toBe(false);
 });
+
+test("the list of kinds cannot be changed from outside, and follows new kinds", () => {
+  const world = new VoxelWorld();
+  world.setBlock(0, 0, 0, world.defineBlock({ name: "stone" }));
+  expect(() => world.blockTypes.shift()).toThrow(TypeError);
+  expect(() => world.blockTypes.reverse()).toThrow(TypeError);
+  const sand = world.defineBlock({ name: "sand" });
+  expect(world.blockTypes[sand].name).toBe("sand");
+  expect(VoxelWorld.load(world.save()).blockTypes[1].name).toBe("stone");
+});

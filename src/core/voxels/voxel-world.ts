@@ -63,6 +63,8 @@ export class VoxelWorld extends Producer {
   readonly #table = new BlockTable();
   readonly #types = this.#table.types;
   readonly #parts = new WorldParts(this.#table, this.#chunks);
+  /** Read-only, since sorting or shortening the list itself would change what the ids stand for. */
+  readonly #shownTypes = new Proxy(this.#types, { set: () => false, deleteProperty: () => false });
 
   constructor(options: VoxelWorldOptions = {}) {
     super();
@@ -96,7 +98,7 @@ export class VoxelWorld extends Producer {
 
   /** What each id stands for. The first is air. */
   get blockTypes(): readonly BlockType[] {
-    return this.#types;
+    return this.#shownTypes;
   }
 
   /** Adds a kind of block and returns its id. Ids count up from 1. */

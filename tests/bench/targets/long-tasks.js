@@ -23,6 +23,8 @@ export async function longTasks({ size, seed, rounds }) {
     for (const name of Object.keys(SCENES)) {
       for (const raster of ["shared", "workers"]) {
         await tab.page.evaluate((call) => bench.open(...call), [name, { size, seed, raster }]);
+        // Or else the last scene and its renderer would be freed in one of this scene's tasks.
+        await tab.page.requestGC();
         const run = () => tab.page.evaluate((count) => bench.run(count), rounds * FRAMES_PER_ROUND);
         const [tasks, frameMs] = await traceTasks(tab, run);
         const longestMs = (field) => tasks.reduce((longest, task) => Math.max(longest, task[field] ?? 0), 0) / 1000;

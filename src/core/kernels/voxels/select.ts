@@ -157,6 +157,10 @@ function sortOut(chunk: ChunkItem, side: i32, face: i32, end: i32, limits: v128)
     const left = f32x4.ceil(greater(allX(limits), least(ax, bx, cx, dx)));
     const right = f32x4.floor(lesser(allZ(limits), most(ax, bx, cx, dx)));
 
+    // A face that reaches behind the eye has no box on the screen. It is left to clipping.
+    const inColumns = facing & (someBehind | i32x4.bitmask(f32x4.le(left, right)));
+    if (inColumns === 0) continue;
+
     base = mulAdd(allY(perLevel), level, allY(origin));
     let ay = times(atCorner(base, allY(perU), startU, allY(perV), startV), a);
     let by = times(atCorner(base, allY(perU), endU, allY(perV), startV), b);
@@ -166,8 +170,7 @@ function sortOut(chunk: ChunkItem, side: i32, face: i32, end: i32, limits: v128)
     const top = f32x4.ceil(greater(allY(limits), least(ay, by, cy, dy)));
     const bottom = f32x4.floor(lesser(allW(limits), most(ay, by, cy, dy)));
 
-    // A face that reaches behind the eye has no box on the screen. It is left to clipping.
-    const wanted = facing & (someBehind | i32x4.bitmask(v128.and(f32x4.le(left, right), f32x4.le(top, bottom))));
+    const wanted = inColumns & (someBehind | i32x4.bitmask(f32x4.le(top, bottom)));
     if (wanted === 0) continue;
     const small = wanted & ~someBehind & i32x4.bitmask(f32x4.lt(plus(width, height), splat(SPECK_GIRTH)));
     if (wanted !== small) selectedCount = appendLanes(selected, selectedCount, wanted ^ small, face, 1);
