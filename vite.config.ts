@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import isolate from "./src/main/vite/index.ts";
@@ -19,6 +20,8 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: entryPoints(mode === "test" ? "index.node" : "index") },
   test: {
     root: inProject("."),
+    // Tests start threads and browsers of their own, but one file at a time leaves a core idle.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // A project's set-up runs only if some of its tests do.
