@@ -37,8 +37,13 @@ export async function interleave(subjects, rounds, measure) {
   return samples;
 }
 
-/** The median time of each lap, warmed up and measured in turns. */
+/** The median time of each lap, once warm. They take turns lap by lap, since a shared machine's speed drifts within a second. */
 export async function timeInTurns(laps, rounds) {
   for (const lap of laps) await warmUp(lap);
-  return (await interleave(laps, rounds, (lap) => sampleMs(lap))).map(median);
+  const samples = laps.map(() => []);
+  const end = performance.now() + rounds * laps.length * SAMPLE_MS;
+  while (samples[0].length < rounds || performance.now() < end) {
+    for (const [index, times] of (await interleave(laps, 2, elapsedMs)).entries()) samples[index].push(...times);
+  }
+  return samples.map(median);
 }
