@@ -88,6 +88,7 @@ describe("Texture", () => {
   test("names what it refuses", () => {
     const texture = blankTexture();
     expectRefusal(() => blankTexture({ data: new Uint8Array(18) }), "invalid-argument", "24 bytes", "length 18");
+    expectRefusal(() => blankTexture({ data: new Array(24).fill(0.5) }), "invalid-argument", "0 to 255", "0.5");
     expectRefusal(() => blankTexture({ width: 0 }), "out-of-range", "width", "from 1", "not 0");
     expectRefusal(() => blankTexture({ filter: "linear" }), "invalid-argument", '"linear"', '"bilinear"');
     expectRefusal(() => blankTexture({ wrap: ["clamp", "edge"] }), "invalid-argument", "wrap[1]", '"edge"', '"mirror"');

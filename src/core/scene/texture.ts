@@ -37,17 +37,28 @@ export interface TexelRect {
 }
 
 /** A copy of the texels as bytes. */
-function toTexels(data: ArrayLike<number>, width: number, height: number): Uint8Array {
+const handedOver = new WeakSet<object>();
+
+/** The first texture that is made from these bytes keeps them, in place of a copy. */
+export function handOverTexels(bytes: Uint8Array): Uint8Array {
+  const plain = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+  handedOver.add(plain);
+  return plain;
+}
+
+function checkTexels(data: ArrayLike<number>, width: number, height: number): void {
   const length = width * height * 4;
   if (checkNumbers("data", data).length !== length) {
     refuse("data", `${length} bytes (RGBA for ${width}x${height} texels)`, data);
   }
-  if (!(data instanceof Uint8Array || data instanceof Uint8ClampedArray)) {
-    for (let index = 0; index < length; index++) {
-      if (!(data[index] >= 0 && data[index] < 256)) checkNumber(`data[${index}]`, data[index], 0, 255);
-    }
+  if (data instanceof Uint8Array || data instanceof Uint8ClampedArray) return;
+  let [highest, fraction] = [0, 0];
+  for (let index = 0; index < length; index++) {
+    if (!(data[index] >= 0 && data[index] < 256)) checkNumber(`data[${index}]`, data[index], 0, 255);
+    highest = Math.max(highest, data[index]);
+    fraction ||= data[index] % 1;
   }
-  return new Uint8Array(data);
+  if (highest <= 1 && fraction) refuse("data", "bytes from 0 to 255, where these go from 0 to 1", fraction);
 }
 
 /**
@@ -85,7 +96,9 @@ export class Texture {
         : checkChoice("wrap", wrap as TextureWrap, WRAPS);
     this.colorSpace = checkChoice("colorSpace", colorSpace, ["srgb", "linear"]);
     this.mipmaps = checkBoolean("mipmaps", mipmaps);
-    this.texels = new TrackedArray(toTexels(data, width, height), width * 4, 0);
+    checkTexels(data, width, height);
+    const bytes = handedOver.delete(data) ? (data as Uint8Array) : new Uint8Array(data);
+    this.texels = new TrackedArray(bytes, width * 4, 0);
   }
 
   /** The texels, for reading. Change them with `update`. */
@@ -100,7 +113,8 @@ export class Texture {
     checkInteger("rect.y", y, 0, this.height - 1);
     checkInteger("rect.width", width, 0, this.width - x);
     checkInteger("rect.height", height, 0, this.height - y);
-    const bytes = toTexels(data, width, height);
+    checkTexels(data, width, height);
+    const bytes = new Uint8Array(data);
     for (let row = 0; row < height; row++) {
       this.texels.data.set(bytes.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * this.width + x) * 4);
     }

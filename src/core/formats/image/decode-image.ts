@@ -1,4 +1,5 @@
 import { RastileError } from "../../errors.ts";
+import { handOverTexels } from "../../scene/texture.ts";
 import { describeContent, type SourceFile } from "../format.ts";
 import type { Budget } from "../limits.ts";
 import { type EncodedImage, readContainer } from "./containers.ts";
@@ -16,7 +17,7 @@ export async function decodeImage(file: SourceFile, budget: Budget, decodePixels
   const data = await decodePixels(encoded).catch((error) => fail(file, error.message, error));
   if (data.length === 0 || data.length !== width * height * 4)
     fail(file, `it does not hold the ${width}x${height} pixels it claims`);
-  return orient({ width, height, data }, encoded.orientation);
+  return orient({ width, height, data: handOverTexels(data) }, encoded.orientation);
 }
 
 function inspect(file: SourceFile): EncodedImage {
