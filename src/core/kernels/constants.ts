@@ -12,6 +12,11 @@ export const MAX_STROKE = 1024;
 /** In texels. */
 export const MAX_SHADOW_SOFTNESS = 8;
 
+/** A transform whose volume is under this share of what its axes' lengths could span is flat, and hides its node. */
+export const FLATTEST = 1e-14;
+/** A sprite is at least this share of its width deep, so a scale of 0 along z does not hide it. */
+export const LEAST_SPRITE_DEPTH = 1e-3;
+
 /** A meshlet is this many consecutive primitives, so a primitive's number also tells its meshlet. */
 export const MESHLET_SHIFT = 6;
 export const MESHLET_SIZE = 1 << MESHLET_SHIFT;

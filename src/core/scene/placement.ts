@@ -1,7 +1,5 @@
+import { FLATTEST } from "../kernels/constants.ts";
 import type { Mat4 } from "../math/mat4.ts";
-
-/** A volume under this share of what the axes' lengths could span is rounding. The kernels draw the same line. */
-const FLATTEST = 1e-14;
 
 /** Whether what a world matrix places can show. A flat or broken one hides it from frames, bounds and queries alike. */
 export function isShownBy(matrix: Mat4): boolean {

@@ -1,5 +1,6 @@
 import { mat4 } from "gl-matrix";
 import { Geometry } from "../geometry/geometry.ts";
+import { LEAST_SPRITE_DEPTH } from "../kernels/constants.ts";
 import type { Box3 } from "../math/box3.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
@@ -7,15 +8,12 @@ import { Vec3 } from "../math/vec3.ts";
 import { type Drawable, Mesh } from "./drawables.ts";
 import { Material } from "./material.ts";
 
-/** As in the kernels, a sprite is at least this share of its width deep, so a scale of 0 along z does not hide it. */
-const LEAST_DEPTH = 1e-3;
-
 let square: Geometry | undefined;
 
 /** A sprite keeps the place and the size that its world matrix gives it, and takes the turn of what it faces. */
 export function turnSprite({ elements: m }: Mat4, facing: Quat = new Quat()): Mat4 {
   const [width, height, depth] = mat4.getScaling([0, 0, 0], m);
-  return new Mat4().compose(m.slice(12, 15), facing, [width, height, Math.max(depth, width * LEAST_DEPTH)]);
+  return new Mat4().compose(m.slice(12, 15), facing, [width, height, Math.max(depth, width * LEAST_SPRITE_DEPTH)]);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Opaque points skip the triangles' path. Each becomes a dot: a rectangle of one depth, in the bins that it touches.
 // If its colour needs no pixel to be known, it is painted here, while its vertex is in cache.
-import { SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../constants";
+import { SUBPIXELS, TILE_SHIFT } from "../constants";
 import { encodeColor } from "../shading/encode";
 import { Feature } from "../shading/program";
 import { colorAt } from "../shading/surface";
@@ -14,7 +14,7 @@ import { materialOf } from "./draws";
 import { item, toScreen } from "./item";
 import { isWithinGuard, project } from "./project";
 import { pointSizeAt } from "./strokes";
-import { bottomOf, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "./triangle";
+import { bottomOf, boxInTile, coversNoPixel, leftOf, packedBox, pixelBox, rightOf, topOf } from "./triangle";
 
 @unmanaged
 export class Dot {
@@ -50,15 +50,8 @@ function addDot(column: i32, row: i32, box: v128, dot: v128): void {
     bin.lastDots = chunk;
     bin.cost += DOT_COST * f32(DOTS_PER_CHUNK);
   }
-  const inTile = i32x4.min_s(
-    i32x4.sub(box, i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT)),
-    splatInt(TILE_SIZE - 1),
-  );
-  const shorts = i16x8.narrow_i32x4_s(inTile, inTile);
-  v128.store(
-    addressOf(at<Dot>(bin.lastDots, index)),
-    v128.shuffle<i32>(i8x16.narrow_i16x8_u(shorts, shorts), dot, 0, 5, 6, 7),
-  );
+  const place = packedBox(boxInTile(box, column, row));
+  v128.store(addressOf(at<Dot>(bin.lastDots, index)), v128.shuffle<i32>(place, dot, 0, 5, 6, 7));
 }
 
 /** Bins the points of a meshlet of `item`, whose look must be set. */

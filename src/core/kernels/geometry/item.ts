@@ -1,6 +1,6 @@
 // An item is one object as the camera sees it. Its matrices are multiplied in doubles, so that the camera's position
 // has cancelled out before anything is rounded to single precision.
-import { AFFINE_BYTES, MESHLET_SHIFT, Side, SUBPIXELS } from "../constants";
+import { AFFINE_BYTES, FLATTEST, LEAST_SPRITE_DEPTH, MESHLET_SHIFT, Side, SUBPIXELS } from "../constants";
 import { Candidate, Draw, Shape, TopologyRecord } from "../records";
 import { programOf } from "../shading/program";
 import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint, setRow } from "../support/affine";
@@ -151,7 +151,7 @@ function columnLength(column: i32): f64 {
 function faceCamera(): void {
   const width = columnLength(0);
   const height = columnLength(1);
-  setRow(viewFromObject, 2, 0, 0, max(columnLength(2), width * 1e-3), element(viewFromObject, 2, 3));
+  setRow(viewFromObject, 2, 0, 0, max(columnLength(2), width * LEAST_SPRITE_DEPTH), element(viewFromObject, 2, 3));
   setRow(viewFromObject, 0, width, 0, 0, element(viewFromObject, 0, 3));
   setRow(viewFromObject, 1, 0, height, 0, element(viewFromObject, 1, 3));
   multiply(screenFromObject, frame.screenFromView, 4, viewFromObject);
@@ -170,7 +170,7 @@ export function beginItem(candidate: Candidate, firstSlot: i32): bool {
   if (draw.facesCamera) faceCamera();
 
   const determinant = expansion(0, 0);
-  if (!(abs(determinant) > 1e-14 * columnSize(0) * columnSize(1) * columnSize(2))) return false;
+  if (!(abs(determinant) > FLATTEST * columnSize(0) * columnSize(1) * columnSize(2))) return false;
   item.isMirrored = determinant < 0;
   setScreenColumns(determinant);
   const all = plus(plus(item.screenX, item.screenY), plus(item.screenZ, item.screenPivot));

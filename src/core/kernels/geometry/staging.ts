@@ -11,10 +11,12 @@ import { item } from "./item";
 import { addOrderKeys } from "./order";
 import {
   bottomOf,
+  boxInTile,
   edgeValue,
   highest,
   leftOf,
   lowest,
+  packedBox,
   pixelBox,
   rightOf,
   Triangle,
@@ -114,10 +116,8 @@ function writeRun(column: i32, row: i32, pass: Pass): void {
     high = i32x4.max_s(high, highest(a, b, c));
   }
   run.nearest = i32x4.extract_lane(high, 2);
-  const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
-  const box = i32x4.min_s(i32x4.max_s(i32x4.sub(pixelBox(low, high), corner), splatInt(0)), splatInt(TILE_SIZE - 1));
-  const shorts = i16x8.narrow_i32x4_s(box, box);
-  v128.store32_lane(addressOf(run), i8x16.narrow_i16x8_u(shorts, shorts), 0, offsetof<Run>("left"));
+  const box = boxInTile(pixelBox(low, high), column, row);
+  v128.store32_lane(addressOf(run), packedBox(box), 0, offsetof<Run>("left"));
 
   const pixels = (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
   bin.staged = 0;

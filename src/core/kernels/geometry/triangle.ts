@@ -2,9 +2,9 @@
 //
 // Depth is reversed (1 at the near plane, 0 at the far one) and is compared as an integer, which keeps the order of
 // floats from 0 up and puts whatever lies beyond the far plane behind the background.
-import { SUBPIXEL_SHIFT, SUBPIXELS } from "../constants";
+import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../constants";
 import { frame } from "../support/context";
-import { highHalves, lowHalves } from "../support/simd";
+import { highHalves, lowHalves, splatInt } from "../support/simd";
 
 /** The fourth lanes hold its id and, if it is ordered, its depth key and its rank. */
 @unmanaged
@@ -63,6 +63,20 @@ export function areaOf(a: v128, b: v128, c: v128): f64 {
 export function pixelBox(low: v128, high: v128): v128 {
   const box = i32x4.shr_s(i32x4.add(lowHalves(low, high), i32x4(SUBPIXELS - 1, SUBPIXELS - 1, 0, 0)), SUBPIXEL_SHIFT);
   return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), frame.boxLimits);
+}
+
+/** The part of a box of the picture's pixels that lies in a tile, counted from the tile's first pixel. */
+// @inline
+export function boxInTile(box: v128, column: i32, row: i32): v128 {
+  const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
+  return i32x4.min_s(i32x4.max_s(i32x4.sub(box, corner), splatInt(0)), splatInt(TILE_SIZE - 1));
+}
+
+/** A box within a tile as four bytes, in the first lane. */
+// @inline
+export function packedBox(box: v128): v128 {
+  const shorts = i16x8.narrow_i32x4_s(box, box);
+  return i8x16.narrow_i16x8_u(shorts, shorts);
 }
 
 // @inline

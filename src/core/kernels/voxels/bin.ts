@@ -1,14 +1,14 @@
 // Binning a world. Most bricks go to the bins as they are, by their boxes, and their faces are looked at only in a tile
 // whose horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
 // are near, and those that blend, become triangles here.
-import { MAX_TARGET_SIZE, MESHLET_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../constants";
+import { MAX_TARGET_SIZE, MESHLET_SHIFT, SUBPIXELS, TILE_SHIFT } from "../constants";
 import { addRun, Bin } from "../geometry/bins";
 import { Pass, passOf } from "../geometry/draws";
 import { item, toScreen } from "../geometry/item";
 import { isWithinGuard } from "../geometry/project";
 import { ROUNDING_SLACK } from "../geometry/spheres";
 import { binStaged } from "../geometry/staging";
-import { bottomOf, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../geometry/triangle";
+import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../geometry/triangle";
 import { allocate } from "../support/arena";
 import { addressOf, at, bytesOf, setWord, wordAt } from "../support/arrays";
 import { frame, lane } from "../support/context";
@@ -117,8 +117,7 @@ function binWhole(kept: ChunkItem, brick: Brick, tiles: v128): void {
   const cost = (30 * faceCount) / areaOfBox(tiles);
   for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
     for (let column = leftOf(tiles); column <= rightOf(tiles); column++) {
-      const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
-      const box = i32x4.min_s(i32x4.max_s(i32x4.sub(pixels, corner), splatInt(0)), splatInt(TILE_SIZE - 1));
+      const box = boxInTile(pixels, column, row);
       const bin = at<Bin>(lane.bins, row * frame.tilesAcross + column);
       const run = addRun(bin);
       run.triangles = addressOf(binned);
