@@ -96,9 +96,9 @@ class StlParser {
     const text = this.#text;
     const { offset, line } = text;
     for (; text.hasWord(); text.skipWord()) {
+      const word = { offset: text.offset, line: text.line };
       if (!(text.takeWord("facet") && text.hasWord() && text.takeWord("normal"))) continue;
-      for (let axis = 0; axis < 3; axis++) text.skipWord();
-      this.#openFacet();
+      Object.assign(text, word);
       return "";
     }
     return Object.assign(text, { offset, line }).name().text;
