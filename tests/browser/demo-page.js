@@ -1,5 +1,13 @@
 // Drives a demo's page as a user does, by its labels.
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
+import { startBrowser } from "../support/browser.js";
+
+/** A browser for all the tests of a file. */
+export async function browserForFile() {
+  const browser = await startBrowser();
+  afterAll(() => browser.close());
+  return browser;
+}
 
 /** Polls until the matcher that follows holds. The limit is far off, for busy machines. */
 export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 100 });

@@ -1,9 +1,8 @@
 // The interactive demos, driven by real mouse and key events.
 import { readFile } from "node:fs/promises";
 import { loadModel } from "rastile/loaders";
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
-import { startBrowser } from "../support/browser.js";
-import { choose, eventually, readNumber, toggle } from "./demo-page.js";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { browserForFile, choose, eventually, readNumber, toggle } from "./demo-page.js";
 import { countColors, demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
 
 /** Half a device pixel for each CSS pixel keeps the panel open and the frames cheap. */
@@ -11,13 +10,8 @@ const SCALE = 0.5;
 const TITLE_BAR_HEIGHT = 44;
 vi.setConfig({ testTimeout: 240_000 });
 
-let browser;
+const browser = await browserForFile();
 let page;
-
-beforeAll(async () => {
-  browser = await startBrowser();
-});
-afterAll(() => browser?.close());
 
 afterEach(async () => {
   await page.close();

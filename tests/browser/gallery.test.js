@@ -1,9 +1,17 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
-import { startBrowser } from "../support/browser.js";
-import { choose, eventually, openWithCores, readNumber, readout, toggle, waitForFrames } from "./demo-page.js";
+import { afterEach, expect, test, vi } from "vitest";
+import {
+  browserForFile,
+  choose,
+  eventually,
+  openWithCores,
+  readNumber,
+  readout,
+  toggle,
+  waitForFrames,
+} from "./demo-page.js";
 import { countColors, demoPicture, difference, screenshot, stillPicture } from "./screenshots.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
@@ -11,13 +19,8 @@ const viewport = { width: 640, height: 400 };
 const TITLE_BAR_HEIGHT = 44;
 vi.setConfig({ testTimeout: 240_000 });
 
-let browser;
+const browser = await browserForFile();
 let page;
-
-beforeAll(async () => {
-  browser = await startBrowser();
-});
-afterAll(() => browser?.close());
 
 afterEach(async () => {
   await page.close();

@@ -1,16 +1,10 @@
 // In a browser whose WebGL is switched off.
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { eventually, readout, waitForFrames } from "../browser/demo-page.js";
+import { afterEach, expect, test } from "vitest";
+import { browserForFile, eventually, readout, waitForFrames } from "../browser/demo-page.js";
 import { countColors, demoPicture, difference } from "../browser/screenshots.js";
-import { startBrowser } from "../support/browser.js";
 
-let browser;
+const browser = await browserForFile();
 let page;
-
-beforeAll(async () => {
-  browser = await startBrowser();
-});
-afterAll(() => browser?.close());
 
 afterEach(async () => {
   await page.close();
