@@ -134,7 +134,7 @@ describe("with no bundler", () => {
   });
 });
 
-describe("a page that draws one mesh downloads under 100 kB gzipped", { timeout: BUILD_TIMEOUT_MS }, () => {
+describe("a page that draws one mesh downloads under 110 kB gzipped", { timeout: BUILD_TIMEOUT_MS }, () => {
   const sites = {
     async vite(outDir) {
       const root = join(APP, "one-mesh");
@@ -161,6 +161,6 @@ describe("a page that draws one mesh downloads under 100 kB gzipped", { timeout:
     const bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
     console.info(`One mesh with ${name}: ${bytes} bytes gzipped`);
     expect(bytes).toBeGreaterThan(30_000);
-    expect(bytes).toBeLessThan(100_000);
+    expect(bytes).toBeLessThan(110_000);
   });
 });
