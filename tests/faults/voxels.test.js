@@ -1,6 +1,6 @@
 import { AmbientLight, PerspectiveCamera, Scene } from "rastile";
 import { expect, test, vi } from "vitest";
-import { Stage } from "../../src/core/kernels/constants.ts";
+import { Stage } from "../../src/core/kernels/scene/constants.ts";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { Random } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";

@@ -2,7 +2,7 @@
 import { createRenderer, threadSupport } from "rastile";
 import { Bloom, CustomEffect } from "rastile/effects";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { Stage } from "../../src/core/kernels/constants.ts";
+import { Stage } from "../../src/core/kernels/scene/constants.ts";
 import { expectRejection } from "../support/expectations.js";
 import { expectSameBytes } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";

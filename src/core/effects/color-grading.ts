@@ -1,6 +1,6 @@
 import { GradeSettings } from "../generated/pass-records.ts";
-import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/constants.ts";
 import { LookRoutine } from "../kernels/effects/constants.ts";
+import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 import { type Color, packColor, toLinear } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";

@@ -1,4 +1,4 @@
-import { MAX_TARGET_SIZE } from "../kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type Antialias, FXAA, RESOLVE } from "./antialias.ts";
 import type { Effect } from "./effect.ts";

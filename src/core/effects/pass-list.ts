@@ -1,6 +1,6 @@
 // What happens to a frame after its tiles are drawn: steps, each from one picture to the next, in one or more passes.
 import { Pass } from "../generated/pass-records.ts";
-import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/constants.ts";
+import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { RecordKind, RecordView } from "../memory/record-view.ts";
 import { Picture, tileCountOf } from "../pipeline/picture.ts";

@@ -1,6 +1,7 @@
 // What a user's effect sees of the picture.
 import type { Pass, ScriptSettings } from "../generated/pass-records.ts";
-import { ENCODING_STEPS, SUBPIXELS, TEXEL_ONE } from "../kernels/constants.ts";
+import { SUBPIXELS } from "../kernels/raster/constants.ts";
+import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 
 type Triple = [x: number, y: number, z: number];
 

@@ -1,7 +1,7 @@
 import { checkInteger } from "../check.ts";
 import { ScanlineSettings } from "../generated/pass-records.ts";
-import { MAX_TARGET_SIZE } from "../kernels/constants.ts";
 import { LookRoutine } from "../kernels/effects/constants.ts";
+import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, onePass } from "./looks.ts";
 import type { Step } from "./pass-list.ts";

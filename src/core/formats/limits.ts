@@ -1,6 +1,6 @@
 import { checkInteger, checkOptions } from "../check.ts";
 import { RastileError } from "../errors.ts";
-import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
+import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 
 /** The most that one load may take. `Infinity` lifts a limit. */
 export interface Limits {

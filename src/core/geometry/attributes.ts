@@ -1,6 +1,6 @@
 // Checked copies of a geometry's arrays.
 import { checkInteger, checkNumbers, refuse } from "../check.ts";
-import { PAGE_SHIFT } from "../kernels/constants.ts";
+import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import { Box3 } from "../math/box3.ts";
 import { TrackedArray } from "../memory/tracked-array.ts";
 

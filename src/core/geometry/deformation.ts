@@ -1,6 +1,6 @@
 // The arrays by which skins and morph targets move a geometry's vertices.
 import { checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
-import { PAGE_SHIFT } from "../kernels/constants.ts";
+import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import { TrackedArray } from "../memory/tracked-array.ts";
 import { toAttribute } from "./attributes.ts";
 

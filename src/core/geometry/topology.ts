@@ -1,4 +1,4 @@
-import { Primitive } from "../kernels/constants.ts";
+import { Primitive } from "../kernels/scene/constants.ts";
 import { TrackedArray } from "../memory/tracked-array.ts";
 
 const ONE_PAGE = 30;

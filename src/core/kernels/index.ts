@@ -1,20 +1,21 @@
 // A frame, as the kernels see it. For each stage in turn, one thread calls `openStage`, which says how many jobs the
 // stage has, and then any threads call `runJob` for each of them.
-import { ChoreKind, Failure, SEGMENT_SIZE, Stage } from "./constants";
-import { beginBinning, binJobCount, binSlots } from "./geometry/bin";
-import { beginCulling, cullSegments } from "./geometry/cull";
-import { placeNodes } from "./geometry/place";
-import { Chore, Frame, MeshingJob } from "./records";
-import { beginFitting, boundCasters } from "./shadows/fit";
-import { openShadowStage, runShadowJob } from "./shadows/passes";
+import { scheduleTiles } from "./raster/schedule";
+import { Chore, Frame } from "./records";
+import { ChoreKind, Failure, SEGMENT_SIZE, Stage } from "./scene/constants";
+import { beginBinning, binJobCount, binSlots } from "./scene/geometry/bin";
+import { beginCulling, cullSegments } from "./scene/geometry/cull";
+import { placeNodes } from "./scene/geometry/place";
+import { beginFitting, boundCasters } from "./scene/shadows/fit";
+import { openShadowStage, runShadowJob } from "./scene/shadows/passes";
+import { depthJobCount, drawOccluders, drawRegions, sortRegions } from "./scene/tiles/tile";
+import { deform } from "./scene/upload/deform";
+import { buildMeshlets, fitMeshlets, fitShape } from "./scene/upload/meshlets";
+import { buildMipmaps, decodeTexels } from "./scene/upload/texels";
 import { at, divideUp } from "./support/arrays";
 import { enterFrame, frame } from "./support/context";
-import { scheduleTiles } from "./tiles/schedule";
-import { depthJobCount, drawOccluders, drawRegions, sortRegions } from "./tiles/tile";
-import { deform } from "./unpack/deform";
-import { buildMeshlets, fitMeshlets, fitShape } from "./unpack/meshlets";
-import { buildMipmaps, decodeTexels } from "./unpack/texels";
 import { meshChunk } from "./voxels/mesh";
+import { MeshingJob } from "./voxels/records";
 
 function countJobs(stage: Stage): i32 {
   switch (stage) {

@@ -1,5 +1,5 @@
 import { RastileError } from "../errors.ts";
-import { HEAP_START } from "../kernels/constants.ts";
+import { HEAP_START } from "../kernels/support/constants.ts";
 
 export const PAGE_BYTES = 65536;
 /** Blocks start on cache lines. Each also ends with room for a vector load that starts at its last element. */

@@ -1,5 +1,5 @@
 import type { Frame } from "../generated/records.ts";
-import { Fog } from "../kernels/constants.ts";
+import { Fog } from "../kernels/scene/material-constants.ts";
 import { packColor } from "../math/color.ts";
 import { LINEAR_FROM_BYTE } from "../math/srgb.ts";
 import { checkFog, type Scene, TONE_MAPPINGS } from "../scene/scene.ts";

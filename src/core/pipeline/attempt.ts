@@ -1,7 +1,8 @@
 // One try at drawing a snapshot. If the arena turns out too small, the next try gets a larger one.
 import { RastileError } from "../errors.ts";
 import { Lane } from "../generated/records.ts";
-import { Failure, LANE_BYTES, MAX_SLOTS, MESHLET_SIZE } from "../kernels/constants.ts";
+import { LANE_BYTES } from "../kernels/raster/constants.ts";
+import { Failure, MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import type { MeshingRound } from "./blocks.ts";
 import type { Cache } from "./cache.ts";

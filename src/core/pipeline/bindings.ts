@@ -1,7 +1,8 @@
 import { Deformation, Instances, MapRecord, SceneRecord, Shape, TopologyRecord } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
-import { ChoreKind, MAP_COUNT } from "../kernels/constants.ts";
+import { ChoreKind } from "../kernels/scene/constants.ts";
+import { MAP_COUNT } from "../kernels/scene/material-constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock, type TrackedArray } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";

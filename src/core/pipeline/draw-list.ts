@@ -2,7 +2,7 @@ import { RastileError } from "../errors.ts";
 import { Draw } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
-import { MAX_LOOKS } from "../kernels/constants.ts";
+import { MAX_LOOKS } from "../kernels/scene/material-constants.ts";
 import { newId } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";

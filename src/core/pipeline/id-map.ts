@@ -1,5 +1,6 @@
 import { Candidate, CullResult } from "../generated/records.ts";
-import { MESHLET_SHIFT, TILE_SIZE } from "../kernels/constants.ts";
+import { TILE_SIZE } from "../kernels/raster/constants.ts";
+import { MESHLET_SHIFT } from "../kernels/scene/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { tileCountOf } from "./picture.ts";

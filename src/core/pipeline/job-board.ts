@@ -1,7 +1,7 @@
 // Threads share a frame's jobs through a few atomic words, with no message and no lock. A ticket counts down the jobs
 // of the open stage; whoever finishes the last one opens the next stage.
 import { Programs } from "../effects/programs.ts";
-import { Stage } from "../kernels/constants.ts";
+import { Stage } from "../kernels/scene/constants.ts";
 import { sharedArray } from "../memory/tracked-array.ts";
 import { JobLog } from "./job-log.ts";
 

@@ -1,4 +1,4 @@
-import { Stage } from "../kernels/constants.ts";
+import { Stage } from "../kernels/scene/constants.ts";
 import { STAGE_NAMES, type StageName, type ThreadStats, type TimelineEntry } from "./statistics.ts";
 
 /** The name that users know each of the kernels' stages by. */

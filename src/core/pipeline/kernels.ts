@@ -1,7 +1,7 @@
 // The compiled kernels, and the memory that they run in.
 import { RastileError } from "../errors.ts";
 import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/kernels.ts";
-import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE, TEXEL_ONE } from "../kernels/constants.ts";
+import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE, TEXEL_ONE } from "../kernels/support/constants.ts";
 import { fillEncodingTable, LINEAR_FROM_BYTE } from "../math/srgb.ts";
 import { PAGE_BYTES, type Reservation } from "../memory/heap.ts";
 

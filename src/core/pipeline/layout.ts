@@ -1,5 +1,6 @@
 import { Draw, type SceneRecord, Segment } from "../generated/records.ts";
-import { AFFINE_BYTES, SEGMENT_SIZE } from "../kernels/constants.ts";
+import { SEGMENT_SIZE } from "../kernels/scene/constants.ts";
+import { AFFINE_BYTES } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { DrawList } from "./draw-list.ts";
 

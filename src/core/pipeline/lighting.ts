@@ -1,6 +1,7 @@
 // The lights of a frame, in view space. One that a NaN has hit is left out, as a mesh would be.
 import { type Frame, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
-import { LINEAR_FALLOFF, MAX_TARGET_SIZE, SOFTBOX_COUNT, TILE_SIZE } from "../kernels/constants.ts";
+import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
+import { LINEAR_FALLOFF, SOFTBOX_COUNT } from "../kernels/scene/material-constants.ts";
 import { toLinear } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { cos } from "../math/trig.ts";

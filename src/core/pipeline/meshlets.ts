@@ -1,5 +1,5 @@
 import type { Topology } from "../geometry/topology.ts";
-import { ChoreKind, MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_CHORE } from "../kernels/constants.ts";
+import { ChoreKind, MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_CHORE } from "../kernels/scene/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { Chores } from "./chores.ts";

@@ -1,5 +1,7 @@
 import { MipLevel, TextureRecord } from "../generated/records.ts";
-import { ChoreKind, DECODING_TABLE, TEXEL_BYTES, TEXEL_ROWS_PER_CHORE } from "../kernels/constants.ts";
+import { ChoreKind, TEXEL_ROWS_PER_CHORE } from "../kernels/scene/constants.ts";
+import { TEXEL_BYTES } from "../kernels/scene/material-constants.ts";
+import { DECODING_TABLE } from "../kernels/support/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import { FILTERS, type Texture, WRAPS } from "../scene/texture.ts";

@@ -1,4 +1,4 @@
-import { TILE_SIZE } from "../kernels/constants.ts";
+import { TILE_SIZE } from "../kernels/raster/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 
 export function tileCountOf(width: number, height: number): number {

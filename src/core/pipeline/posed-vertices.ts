@@ -1,5 +1,5 @@
 import type { Geometry } from "../geometry/geometry.ts";
-import { ChoreKind, VERTICES_PER_CHORE } from "../kernels/constants.ts";
+import { ChoreKind, VERTICES_PER_CHORE } from "../kernels/scene/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { Chores } from "./chores.ts";
 

@@ -1,5 +1,5 @@
 import { Frame } from "../generated/records.ts";
-import { LANE_BYTES } from "../kernels/constants.ts";
+import { LANE_BYTES } from "../kernels/raster/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Camera } from "../scene/cameras.ts";

@@ -1,6 +1,6 @@
 import { RastileError } from "../errors.ts";
 import type { Frame } from "../generated/records.ts";
-import { SUBPIXELS } from "../kernels/constants.ts";
+import { SUBPIXELS } from "../kernels/raster/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
 import type { Vec3 } from "../math/vec3.ts";
 import type { Heap } from "../memory/heap.ts";

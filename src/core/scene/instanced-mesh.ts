@@ -1,6 +1,6 @@
 import { checkInteger, refuse } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import { PAGE_SHIFT } from "../kernels/constants.ts";
+import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import type { Box3 } from "../math/box3.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { elementsOf, Mat4, type Mat4Like } from "../math/mat4.ts";

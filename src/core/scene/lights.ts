@@ -7,7 +7,8 @@ import {
   checkPositive,
   refuse,
 } from "../check.ts";
-import { MAX_SHADOW_SOFTNESS, MAX_TARGET_SIZE } from "../kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
+import { MAX_SHADOW_SOFTNESS } from "../kernels/scene/material-constants.ts";
 import { Box3 } from "../math/box3.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";

@@ -1,5 +1,5 @@
 import { checkBoolean, checkChoice, checkInstance, checkNumber, checkString, refuse } from "../check.ts";
-import { MAX_STROKE } from "../kernels/constants.ts";
+import { MAX_STROKE } from "../kernels/scene/constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Texture } from "./texture.ts";
 import { checkUvTransforms, type MapName, type UvTransforms } from "./uv-transform.ts";

@@ -1,6 +1,6 @@
 import { assignOptions } from "../check.ts";
 import { MaterialRecord } from "../generated/records.ts";
-import { Shading } from "../kernels/constants.ts";
+import { Shading } from "../kernels/scene/material-constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { type Slot, Table } from "../memory/table.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";

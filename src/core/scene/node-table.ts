@@ -1,4 +1,4 @@
-import { PAGE_SHIFT } from "../kernels/constants.ts";
+import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import { Table } from "../memory/table.ts";
 import { sharedArray, TrackedArray } from "../memory/tracked-array.ts";
 

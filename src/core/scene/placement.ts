@@ -1,4 +1,4 @@
-import { FLATTEST } from "../kernels/constants.ts";
+import { FLATTEST } from "../kernels/scene/constants.ts";
 import type { Mat4 } from "../math/mat4.ts";
 
 /** Whether what a world matrix places can show. A flat or broken one hides it from frames, bounds and queries alike. */

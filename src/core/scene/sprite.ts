@@ -1,6 +1,6 @@
 import { mat4 } from "gl-matrix";
 import { Geometry } from "../geometry/geometry.ts";
-import { LEAST_SPRITE_DEPTH } from "../kernels/constants.ts";
+import { LEAST_SPRITE_DEPTH } from "../kernels/scene/constants.ts";
 import type { Box3 } from "../math/box3.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";

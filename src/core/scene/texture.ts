@@ -1,5 +1,5 @@
 import { checkBoolean, checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
-import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
+import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock, TrackedArray } from "../memory/tracked-array.ts";
 

@@ -1,7 +1,7 @@
 // A world's meshes in one pool. The pool keeps only surfaces: blocks are uploaded for a round of meshing, a few
 // megabytes at a time, and dropped again.
 import { ChunkMesh, MeshingJob, MeshingRoom, PackedCells, type VoxelDraw } from "../generated/records.ts";
-import { ChoreKind, MESHLET_SIZE } from "../kernels/constants.ts";
+import { ChoreKind, MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import { CHUNK_SIZE, Coat, MAX_MESH_BYTES, NEIGHBORHOOD } from "../kernels/voxels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { MeshingRound } from "../pipeline/blocks.ts";

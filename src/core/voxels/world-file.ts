@@ -1,7 +1,7 @@
 // A saved world, version 1. docs/voxels.md describes the format.
 import { refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
-import { MAX_TEXTURE_SIZE } from "../kernels/constants.ts";
+import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { CHUNK_SIZE, CHUNK_VOLUME } from "../kernels/voxels/constants.ts";
 import { packColor } from "../math/color.ts";
 import { FILTERS, Texture, WRAPS } from "../scene/texture.ts";

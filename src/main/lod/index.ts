@@ -3,7 +3,7 @@ import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { refuse } from "../../core/check.ts";
 import { Geometry } from "../../core/geometry/geometry.ts";
 import { Topology } from "../../core/geometry/topology.ts";
-import { Primitive } from "../../core/kernels/constants.ts";
+import { Primitive } from "../../core/kernels/scene/constants.ts";
 import { announceDisposal } from "../../core/memory/disposal.ts";
 import { clock } from "../../core/memory/tracked-array.ts";
 import { Mesh } from "../../core/scene/drawables.ts";

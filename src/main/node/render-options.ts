@@ -7,7 +7,7 @@ import {
   checkOptions,
   refuse,
 } from "../../core/check.ts";
-import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
 import { checkCallback } from "../loaders/load.ts";
 import { checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../studio/options.ts";

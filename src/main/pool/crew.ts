@@ -1,5 +1,5 @@
 import type { Program } from "../../core/effects/programs.ts";
-import { WORKSPACE_BYTES } from "../../core/kernels/constants.ts";
+import { WORKSPACE_BYTES } from "../../core/kernels/support/constants.ts";
 import { sharedArray } from "../../core/memory/tracked-array.ts";
 import { CALLER, createBoard, DESK_COUNT, JobBoard, type Membership } from "../../core/pipeline/job-board.ts";
 import { LOG_ROW_LENGTH } from "../../core/pipeline/job-log.ts";

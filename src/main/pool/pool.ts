@@ -1,5 +1,6 @@
 import { RastileError } from "../../core/errors.ts";
-import { Stage, WORKSPACE_BYTES } from "../../core/kernels/constants.ts";
+import { Stage } from "../../core/kernels/scene/constants.ts";
+import { WORKSPACE_BYTES } from "../../core/kernels/support/constants.ts";
 import { disposalListeners } from "../../core/memory/disposal.ts";
 import { type Block, Heap } from "../../core/memory/heap.ts";
 import { Cache } from "../../core/pipeline/cache.ts";

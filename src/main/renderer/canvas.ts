@@ -1,6 +1,6 @@
 import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
-import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
 
 export type Size = readonly [width: number, height: number];

@@ -3,7 +3,7 @@ import { checkAntialias } from "../../core/effects/antialias.ts";
 import { checkEffects } from "../../core/effects/effect.ts";
 import { planFinish } from "../../core/effects/finish.ts";
 import { RastileError } from "../../core/errors.ts";
-import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import type { Picked } from "../../core/pipeline/id-map.ts";
 import { pipelineKernels } from "../../core/pipeline/kernels.ts";

@@ -1,6 +1,6 @@
 import { type Object3D, type RenderTarget, type Vector4, WebGLCoordinateSystem } from "three";
 import { RastileError } from "../../core/errors.ts";
-import { MAX_TEXTURE_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TEXTURE_SIZE } from "../../core/kernels/scene/material-constants.ts";
 
 function refuseCall(name: string, advice: string): never {
   throw new RastileError("unsupported", `renderer.${name} needs WebGL. ${advice}`);

@@ -1,5 +1,6 @@
 import * as THREE from "three";
-import { MAX_SHADOW_SOFTNESS, MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
+import { MAX_SHADOW_SOFTNESS } from "../../core/kernels/scene/material-constants.ts";
 import { Box3 } from "../../core/math/box3.ts";
 import {
   AmbientLight,

@@ -10,7 +10,7 @@ import {
   type Material as ThreeMaterial,
   type Texture as ThreeTexture,
 } from "three";
-import { MAX_STROKE } from "../../core/kernels/constants.ts";
+import { MAX_STROKE } from "../../core/kernels/scene/constants.ts";
 import { Material, type MaterialOptions } from "../../core/scene/material.ts";
 import type { UvTransform } from "../../core/scene/uv-transform.ts";
 import type { Context } from "./context.ts";

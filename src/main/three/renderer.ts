@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import { checkNumber, checkPositive, refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
-import { MAX_TARGET_SIZE } from "../../core/kernels/constants.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { FrameStats } from "../../core/pipeline/statistics.ts";
 import type { Scene } from "../../core/scene/scene.ts";
 import type { Platform } from "../pool/platform.ts";

@@ -1,5 +1,6 @@
 // Mixing single pixels in linear light. Each counts by its alpha, so the colour of what is transparent leaves no fringe.
-import { ENCODING_STEPS, TEXEL_ONE } from "../constants";
+
+import { ENCODING_STEPS, TEXEL_ONE } from "../support/constants";
 import { allW, greater, over, rounded, splat, times, toFloats } from "../support/simd";
 import { Pass } from "./records";
 

@@ -1,6 +1,6 @@
 // A frame's working memory. Threads take it in large pieces, with one atomic addition each, and nothing is freed.
-import { Failure } from "../constants";
 import { Frame } from "../records";
+import { Failure } from "../scene/constants";
 import { addressOf } from "./arrays";
 import { frame, lane, reserve, root } from "./context";
 

@@ -1,6 +1,7 @@
 // Each thread has its own instance of the kernels, so a module's variables and scratch memory are the thread's own.
-import { LANE_BYTES, WORKSPACE_BYTES } from "../constants";
+import { LANE_BYTES } from "../raster/constants";
 import { Frame, Lane } from "../records";
+import { WORKSPACE_BYTES } from "./constants";
 
 /** The address of this thread's scratch memory, given at instantiation. */
 declare const workspace: usize;

@@ -1,14 +1,15 @@
 // Binning a world. Most bricks go to the bins as they are, by their boxes, and their faces are looked at only in a tile
 // whose horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
 // are near, and those that blend, become triangles here.
-import { MAX_TARGET_SIZE, MESHLET_SHIFT, SUBPIXELS, TILE_SHIFT } from "../constants";
-import { addRun, Bin } from "../geometry/bins";
-import { Pass, passOf } from "../geometry/draws";
-import { item, toScreen } from "../geometry/item";
-import { isWithinGuard } from "../geometry/project";
-import { ROUNDING_SLACK } from "../geometry/spheres";
-import { binStaged } from "../geometry/staging";
-import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../geometry/triangle";
+import { addRun, Bin } from "../raster/bins";
+import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT } from "../raster/constants";
+import { binStaged } from "../raster/staging";
+import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../raster/triangle";
+import { MESHLET_SHIFT } from "../scene/constants";
+import { Pass, passOf } from "../scene/draws";
+import { item, toScreen } from "../scene/geometry/item";
+import { isWithinGuard } from "../scene/geometry/project";
+import { ROUNDING_SLACK } from "../scene/geometry/spheres";
 import { allocate } from "../support/arena";
 import { addressOf, at, bytesOf, setWord, wordAt } from "../support/arrays";
 import { frame, lane } from "../support/context";

@@ -1,12 +1,12 @@
 // A brick that was binned by its box is drawn here, in a tile that may show it: as specks, and the rest as triangles.
-import { TILE_SIZE } from "../constants";
-import { Pass } from "../geometry/draws";
-import { Triangle } from "../geometry/triangle";
+import { lastColumn, tileX, tileY } from "../raster/buffers";
+import { TILE_SIZE } from "../raster/constants";
+import { drawTriangles } from "../raster/raster";
+import { Triangle } from "../raster/triangle";
+import { Pass } from "../scene/draws";
 import { bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
 import { toFloats } from "../support/simd";
-import { lastColumn, tileX, tileY } from "../tiles/buffers";
-import { drawTriangles } from "../tiles/raster";
 import { Brick } from "./faces";
 import { FACES_PER_TURN, writeTriangles } from "./outline";
 import { DRAWS_NOTHING, selected, selectFaces } from "./select";

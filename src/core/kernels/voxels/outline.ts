@@ -3,12 +3,13 @@
 // Where a small face meets the middle of a large one's edge, rounding its corner to a subpixel would open a crack. So
 // each outline is first moved outward by more than rounding can take back, a 200th of a pixel, and then covers all that
 // the exact face does. Near faces that blend are single squares instead, which meet corner to corner.
-import { Side, SUBPIXEL_SHIFT, SUBPIXELS } from "../constants";
-import { clipPolygon, polygonCorner, transformExactly } from "../geometry/clip";
-import { GUARD_BAND, screenFromObject, viewFromObject } from "../geometry/item";
-import { NEEDS_CLIPPING } from "../geometry/project";
-import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf } from "../geometry/triangle";
-import { stageIfShown } from "../geometry/triangles";
+import { clipPolygon, polygonCorner, transformExactly } from "../raster/clip";
+import { SUBPIXEL_SHIFT, SUBPIXELS } from "../raster/constants";
+import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf } from "../raster/triangle";
+import { GUARD_BAND, screenFromObject, viewFromObject } from "../scene/geometry/item";
+import { NEEDS_CLIPPING } from "../scene/geometry/project";
+import { stageIfShown } from "../scene/geometry/triangles";
+import { Side } from "../scene/material-constants";
 import { rowTimesPoint } from "../support/affine";
 import { addressOf, after, at, bytesOf, laneOf, setVector, vectorAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";

@@ -1,13 +1,14 @@
 // The first stage of shading for voxel faces. A pixel's depth tells where on its face it lies, and the square there
 // gives its block's colour and its occlusion. So a face needs no planes of its own, however small it is.
-import { LOOK_SHIFT, MAP_COUNT } from "../constants";
-import { Item } from "../geometry/item";
+import { IDS, tileX, tileY } from "../raster/buffers";
 import { MapRecord, MipLevel, TextureRecord } from "../records";
-import { surfaceOf } from "../shading/interpolate";
-import { Feature } from "../shading/program";
-import { Batch, columnsOfQuad, Quad, rowOfQuad } from "../shading/quad";
-import { sample } from "../shading/sample";
-import { Surface } from "../shading/surface";
+import { Item } from "../scene/geometry/item";
+import { LOOK_SHIFT, MAP_COUNT } from "../scene/material-constants";
+import { surfaceOf } from "../scene/shading/interpolate";
+import { Feature } from "../scene/shading/program";
+import { Batch, columnsOfQuad, Quad, rowOfQuad } from "../scene/shading/quad";
+import { sample } from "../scene/shading/sample";
+import { Surface } from "../scene/shading/surface";
 import { addressOf, after, at, bytesOf, vectorAt, wordAt } from "../support/arrays";
 import { frame } from "../support/context";
 import {
@@ -35,7 +36,6 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { IDS, tileX, tileY } from "../tiles/buffers";
 import { CHUNK_SIZE, FAR_BLOCKS } from "./constants";
 import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
 import { BlockTraits } from "./records";

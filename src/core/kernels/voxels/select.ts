@@ -1,7 +1,9 @@
 // Which faces of a brick may cover a pixel of a rectangle. Whole sides go first, and then faces, four at a time. Those
 // that are specks are set up on the way.
-import { SUBPIXELS } from "../constants";
-import { Item } from "../geometry/item";
+import { STAMP_SHIFT } from "../raster/buffers";
+import { SUBPIXELS } from "../raster/constants";
+import { noteStamps } from "../raster/raster";
+import { Item } from "../scene/geometry/item";
 import { addressOf, setWord, vectorAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
@@ -21,8 +23,6 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { STAMP_SHIFT } from "../tiles/buffers";
-import { noteStamps } from "../tiles/raster";
 import { BRICK_SIZE } from "./constants";
 import { Brick, faceAt, firstFaceOf, isUpright, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
 import { coversPixel, DEPTH, drawSpeck, SLACK, Slope, SPECK_BYTES, Speck, setBox, setEdge, slopeOf } from "./specks";

@@ -1,9 +1,9 @@
 // A speck is a face that is only a few pixels across. Cutting it into two triangles would cost more than all of its
 // pixels, so it is drawn as it is: four edge functions and a depth, in floats, counted from the first pixel of its box.
+import { firstRow, lastRow, PITCH, pixelAt, STAMP_SIZE, tileX, tileY } from "../raster/buffers";
+import { claimPixels } from "../raster/stamp";
 import { addressOf, bytesOf } from "../support/arrays";
 import { first, lesser, minus, mulAdd, plus, rounded, splat, splatInt, spread, times } from "../support/simd";
-import { firstRow, lastRow, PITCH, pixelAt, STAMP_SIZE, tileX, tileY } from "../tiles/buffers";
-import { claimPixels } from "../tiles/stamp";
 
 /** In pixels. It is more than rounding moves a corner, so a speck leaves no crack beside any other face. */
 export const SLACK: f32 = 1.0 / 192;

@@ -1,10 +1,10 @@
 // A world as one pass sees it. Positions are counted from a pivot, a whole block near the eye. So they are small where
 // precision shows, and a corner that two chunks share is the same three floats in both.
-import { SUBPIXELS } from "../constants";
-import { Item, item, itemOf, screenFromObject, setLook, viewFromObject } from "../geometry/item";
+import { SUBPIXELS } from "../raster/constants";
 import { Draw } from "../records";
-import { lightOn } from "../shading/light";
-import { FEATURES, Feature, needsSpots } from "../shading/program";
+import { Item, item, itemOf, screenFromObject, setLook, viewFromObject } from "../scene/geometry/item";
+import { lightOn } from "../scene/shading/light";
+import { FEATURES, Feature, needsSpots } from "../scene/shading/program";
 import { element, ROW_BYTES } from "../support/affine";
 import { allocate } from "../support/arena";
 import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";

@@ -1,0 +1,106 @@
+// A triangle as the bins hold it: three projected vertices that enclose a positive area.
+//
+// Depth is reversed (1 at the near plane, 0 at the far one) and is compared as an integer, which keeps the order of
+// floats from 0 up and puts whatever lies beyond the far plane behind the background.
+
+import { frame } from "../support/context";
+import { highHalves, lowHalves, splatInt } from "../support/simd";
+import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
+
+/** The fourth lanes hold its id and, if it is ordered, its depth key and its rank. */
+@unmanaged
+export class Triangle {
+  a: v128;
+  b: v128;
+  c: v128;
+}
+
+/** In a rank, below the bits that are sorted by. */
+export const IGNORES_DEPTH = 1;
+
+// @inline
+export function xOf(vertex: v128): i32 {
+  return i32x4.extract_lane(vertex, 0);
+}
+
+// @inline
+export function yOf(vertex: v128): i32 {
+  return i32x4.extract_lane(vertex, 1);
+}
+
+// @inline
+export function tagOf(vertex: v128): i32 {
+  return i32x4.extract_lane(vertex, 3);
+}
+
+// @inline
+export function tagged(vertex: v128, tag: i32): v128 {
+  return i32x4.replace_lane(vertex, 3, tag);
+}
+
+// @inline
+export function lowest(a: v128, b: v128, c: v128): v128 {
+  return i32x4.min_s(i32x4.min_s(a, b), c);
+}
+
+// @inline
+export function highest(a: v128, b: v128, c: v128): v128 {
+  return i32x4.max_s(i32x4.max_s(a, b), c);
+}
+
+/** Twice the area between an edge and a point, in square subpixels. It is positive inside, and exact. */
+// @inline
+export function edgeValue(from: v128, to: v128, x: i32, y: i32): f64 {
+  return f64(xOf(to) - xOf(from)) * f64(y - yOf(from)) - f64(yOf(to) - yOf(from)) * f64(x - xOf(from));
+}
+
+// @inline
+export function areaOf(a: v128, b: v128, c: v128): f64 {
+  return edgeValue(a, b, xOf(c), yOf(c));
+}
+
+/** Left, top, right and bottom of the picture's pixels whose centres lie between two points, ends included. */
+// @inline
+export function pixelBox(low: v128, high: v128): v128 {
+  const box = i32x4.shr_s(i32x4.add(lowHalves(low, high), i32x4(SUBPIXELS - 1, SUBPIXELS - 1, 0, 0)), SUBPIXEL_SHIFT);
+  return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), frame.boxLimits);
+}
+
+/** The part of a box of the picture's pixels that lies in a tile, counted from the tile's first pixel. */
+// @inline
+export function boxInTile(box: v128, column: i32, row: i32): v128 {
+  const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
+  return i32x4.min_s(i32x4.max_s(i32x4.sub(box, corner), splatInt(0)), splatInt(TILE_SIZE - 1));
+}
+
+/** A box within a tile as four bytes, in the first lane. */
+// @inline
+export function packedBox(box: v128): v128 {
+  const shorts = i16x8.narrow_i32x4_s(box, box);
+  return i8x16.narrow_i16x8_u(shorts, shorts);
+}
+
+// @inline
+export function coversNoPixel(box: v128): bool {
+  return v128.any_true(i32x4.gt_s(box, highHalves(box, box)));
+}
+
+// @inline
+export function leftOf(box: v128): i32 {
+  return i32x4.extract_lane(box, 0);
+}
+
+// @inline
+export function topOf(box: v128): i32 {
+  return i32x4.extract_lane(box, 1);
+}
+
+// @inline
+export function rightOf(box: v128): i32 {
+  return i32x4.extract_lane(box, 2);
+}
+
+// @inline
+export function bottomOf(box: v128): i32 {
+  return i32x4.extract_lane(box, 3);
+}

@@ -1,0 +1,73 @@
+// The limits and enums of geometry and of a frame's steps.
+// This file compiles as both AssemblyScript and TypeScript.
+
+/** The widest line and the largest point, in pixels. */
+export const MAX_STROKE = 1024;
+/** A transform whose volume is under this share of what its axes' lengths could span is flat, and hides its node. */
+export const FLATTEST = 1e-14;
+/** A sprite is at least this share of its width deep, so a scale of 0 along z does not hide it. */
+export const LEAST_SPRITE_DEPTH = 1e-3;
+
+/** A meshlet is this many consecutive primitives, so a primitive's number also tells its meshlet. */
+export const MESHLET_SHIFT = 6;
+export const MESHLET_SIZE = 1 << MESHLET_SHIFT;
+/** Pixel ids are 31 bits: a meshlet's slot in the frame, and a primitive within the meshlet. */
+export const MAX_SLOTS = 1 << (31 - MESHLET_SHIFT);
+
+/** Nodes, instances and vertices have one version for each page of 2^this rows. */
+export const PAGE_SHIFT = 8;
+/** Nodes are placed, and objects culled, this many to a job. */
+export const SEGMENT_SIZE = 1024;
+export const MESHLETS_PER_CHORE = 256;
+export const VERTICES_PER_CHORE = 4096;
+export const TEXEL_ROWS_PER_CHORE = 64;
+
+/** The value is the number of corners. */
+export enum Primitive {
+  Point = 1,
+  Line = 2,
+  Triangle = 3,
+}
+
+/** The stages of a frame, in order. */
+export enum Stage {
+  Deform,
+  Unpack,
+  Mipmap,
+  Place,
+  Cull,
+  FitShadows,
+  CullShadows,
+  BinShadows,
+  DrawShadows,
+  BinOccluders,
+  Occlude,
+  Bin,
+  Sort,
+  Raster,
+  Effects,
+  Done,
+}
+
+/** Why a frame stopped early. */
+export enum Failure {
+  None,
+  ArenaFull,
+  TooManySlots,
+  /** It only meshed chunks, which the caller must now give their place in memory. */
+  Unmeshed,
+}
+
+/** Work on uploaded data that a frame needs done before it can draw. */
+export enum ChoreKind {
+  Deform,
+  BuildMeshlets,
+  FitShape,
+  FitMeshlets,
+  MeshChunk,
+  DecodeTexels,
+  BuildMipmaps,
+}
+
+/** Bytes of one `Meshlet` with its corners and vertices. */
+export const MESHLET_BYTES = 1024;

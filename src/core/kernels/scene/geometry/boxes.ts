@@ -1,0 +1,84 @@
+// Whether a box of `item` can show. The answer errs only toward yes, so culling never changes a pixel.
+import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../../raster/constants";
+import { hides, horizonOfTile } from "../../raster/hi-z";
+import { bottomOf, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../../raster/triangle";
+import { frame } from "../../support/context";
+import {
+  allW,
+  allX,
+  allY,
+  allZ,
+  combined,
+  firstFloat,
+  greater,
+  lesser,
+  minus,
+  mulAdd,
+  over,
+  plus,
+  rounded,
+  splat,
+  times,
+} from "../../support/simd";
+import { materialOf } from "../draws";
+import { item, toScreen } from "./item";
+import { ROUNDING_SLACK } from "./spheres";
+
+export enum Sight {
+  InView,
+  OutOfView,
+  Occluded,
+}
+
+function isOccluded(box: v128, nearest: i32): bool {
+  for (let row = topOf(box) >> TILE_SHIFT; row <= bottomOf(box) >> TILE_SHIFT; row++) {
+    const top = max(topOf(box) - row * TILE_SIZE, 0);
+    const bottom = min(bottomOf(box) - row * TILE_SIZE, TILE_SIZE - 1);
+    for (let column = leftOf(box) >> TILE_SHIFT; column <= rightOf(box) >> TILE_SHIFT; column++) {
+      const left = max(leftOf(box) - column * TILE_SIZE, 0);
+      const right = min(rightOf(box) - column * TILE_SIZE, TILE_SIZE - 1);
+      if (!hides(horizonOfTile(row * frame.tilesAcross + column), left, top, right, bottom, nearest)) return false;
+    }
+  }
+  return true;
+}
+
+/** How far a step of `edge` moves a point that projects to `middle`, times the w where it arrives. */
+// @inline
+function swing(edge: v128, middle: v128): v128 {
+  return f32x4.abs(minus(edge, times(middle, allW(edge))));
+}
+
+// @inline
+function toSubpixels(point: v128): v128 {
+  const limit: f32 = f32((MAX_TARGET_SIZE + 1) * SUBPIXELS);
+  return rounded(lesser(splat(limit), greater(splat(-limit), point)));
+}
+
+/** `margin` widens the box on the screen, in subpixels. Occluders count only if `mayBeOccluded`. */
+export function sightOf(center: v128, extent: v128, margin: f32, mayBeOccluded: bool): Sight {
+  if (!frame.culls) return Sight.InView;
+  const screen = toScreen(item, center);
+  const x = times(item.screenX, allX(extent));
+  const y = times(item.screenY, allY(extent));
+  const z = times(item.screenZ, allZ(extent));
+  const reach = plus(f32x4.abs(minus(center, item.pivot)), extent);
+  const terms = combined(f32x4.abs(item.screenX), f32x4.abs(item.screenY), f32x4.abs(item.screenZ), reach);
+  const error = times(plus(terms, f32x4.abs(item.screenPivot)), splat(ROUNDING_SLACK));
+
+  const wReach = allW(plus(plus(f32x4.abs(x), f32x4.abs(y)), plus(f32x4.abs(z), error)));
+  const nearestW = minus(allW(screen), wReach);
+  if (!(firstFloat(nearestW) > 0)) return firstFloat(plus(allW(screen), wReach)) < 0 ? Sight.OutOfView : Sight.InView;
+
+  const middle = over(screen, allW(screen));
+  const slack = mulAdd(f32x4.abs(middle), allW(error), error);
+  const swings = plus(plus(swing(x, middle), swing(y, middle)), plus(swing(z, middle), slack));
+  const half = plus(over(swings, nearestW), f32x4(margin + 2, margin + 2, 0, 0));
+  if (!i32x4.all_true(f32x4.lt(half, splat(Infinity)))) return Sight.InView;
+  const high = plus(middle, half);
+  const box = pixelBox(toSubpixels(minus(middle, half)), toSubpixels(high));
+  const nearest = i32x4.extract_lane(high, 2);
+  if (coversNoPixel(box) || nearest < 0) return Sight.OutOfView;
+  const isTested = mayBeOccluded && (materialOf(item.draw).testsDepth || item.draw.isMask);
+  return isTested && isOccluded(box, nearest) ? Sight.Occluded : Sight.InView;
+}

@@ -1,0 +1,165 @@
+// Objects are tested against the view, four spheres at a time. Each that remains becomes a candidate, with a level of
+// detail and a slot for each of its meshlets. Slots count up in the order of submission, and so do pixel ids.
+import { SUBPIXELS, TILE_SIZE } from "../../raster/constants";
+import { Candidate, CullResult, Draw, Segment } from "../../records";
+import { element, multiply, ROW_BYTES, rowAsFloats } from "../../support/affine";
+import { allocate, tryAllocate } from "../../support/arena";
+import { addressOf, at, bytesOf, divideUp, setVector, vectorAt, wordAt } from "../../support/arrays";
+import { frame, reserve, root } from "../../support/context";
+import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
+import { voxelsOf } from "../../voxels/view";
+import { Failure, MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
+import { castsShadow, drawAt, levelOf, materialOf, Pass, passOf, shapeOf } from "../draws";
+import { meshletCountOf } from "../upload/meshlets";
+import { worldMatrixOf } from "./place";
+import { ROUNDING_SLACK, reachOf, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
+import { enterVolume, touchesVolume } from "./volume";
+
+/** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
+const OCCLUDER_RADIUS: f32 = 0.06;
+const OCCLUDER_TRIANGLE_PIXELS: f32 = 48;
+
+const PLANE_COUNT = 6;
+const planes = reserve(PLANE_COUNT * 16);
+/** From the space that the segment's spheres are in. */
+const screenFromSpheres = reserve(4 * ROW_BYTES);
+/** How much that space is magnified in the world, at most. */
+let sphereScale: f32 = 1;
+
+const found = reserve(2 * SEGMENT_SIZE * bytesOf<Candidate>());
+
+// @inline
+function planeElement(column: i32, row: i32, rowWeight: f64, wWeight: f64): f64 {
+  return element(screenFromSpheres, row, column) * rowWeight + element(screenFromSpheres, 3, column) * wWeight;
+}
+
+/** Inside is where `rowWeight` times the screen coordinate `row`, plus `wWeight` times w, is positive. */
+function setPlane(index: i32, row: i32, rowWeight: f64, wWeight: f64): void {
+  const x = planeElement(0, row, rowWeight, wWeight);
+  const y = planeElement(1, row, rowWeight, wWeight);
+  const z = planeElement(2, row, rowWeight, wWeight);
+  const scale = 1 / sqrt(x * x + y * y + z * z);
+  const shift = f32(planeElement(3, row, rowWeight, wWeight) * scale);
+  // A far plane at infinity comes out as NaN, which culls nothing.
+  setVector(planes, index, f32x4(f32(x * scale), f32(y * scale), f32(z * scale), shift + abs(shift) * ROUNDING_SLACK));
+}
+
+function enterSpaceOf(segment: Segment): void {
+  if (segment.firstInstance < 0) {
+    memory.copy(screenFromSpheres, frame.screenFromWorld, 4 * ROW_BYTES);
+    sphereScale = 1;
+    if (addressOf(frame.volume)) enterVolume(0);
+  } else {
+    const worldFromMesh = worldMatrixOf(drawAt(segment.firstDraw).node);
+    multiply(screenFromSpheres, frame.screenFromWorld, 4, worldFromMesh);
+    if (addressOf(frame.volume)) enterVolume(worldFromMesh);
+    const widest = max(reachOf(worldFromMesh, f32x4(1, 0, 0, 0)), reachOf(worldFromMesh, f32x4(0, 1, 0, 0)));
+    sphereScale = max(widest, reachOf(worldFromMesh, f32x4(0, 0, 1, 0)));
+  }
+  setPlane(0, 0, 1, SUBPIXELS);
+  setPlane(1, 0, -1, frame.width * SUBPIXELS);
+  setPlane(2, 1, 1, SUBPIXELS);
+  setPlane(3, 1, -1, frame.height * SUBPIXELS);
+  setPlane(4, 2, 1, 0);
+  setPlane(5, 2, -1, 1);
+}
+
+/** A bit for each of four spheres that may be in view. */
+// @inline
+function inView(x: v128, y: v128, z: v128, radius: v128): i32 {
+  let outside = splat(0);
+  for (let index = 0; index < PLANE_COUNT; index++) {
+    const plane = vectorAt(planes, index);
+    const distance = plus(dot3(x, y, z, allX(plane), allY(plane), allZ(plane)), allW(plane));
+    outside = v128.or(outside, f32x4.lt(plus(distance, radius), splat(0)));
+  }
+  return frame.culls ? i32x4.bitmask(outside) ^ 15 : 15;
+}
+
+/** The sphere's radius in pixels, as large as its nearest point makes it. */
+function apparentRadius(sphere: SphereGroup): f32 {
+  const radius = firstFloat(sphere.radius) * sphereScale;
+  if (!frame.isPerspective) return radius * frame.pixelsPerUnit;
+  const wRow = rowAsFloats(screenFromSpheres, 3);
+  const center = f32x4(firstFloat(sphere.x), firstFloat(sphere.y), firstFloat(sphere.z), 0);
+  const distance = firstFloat(plus(sum3(times(wRow, center)), allW(wRow))) - radius;
+  return distance > 0 ? (radius * frame.pixelsPerUnit) / distance : Infinity;
+}
+
+function isOccluder(draw: Draw, level: i32, radius: f32): bool {
+  const topology = levelOf(shapeOf(draw), level);
+  const height = f32(frame.height);
+  if (radius < OCCLUDER_RADIUS * height || topology.primitive !== Primitive.Triangle) return false;
+  const area = min(radius * radius, f32(frame.width) * height);
+  return area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) && passOf(draw) === Pass.Opaque;
+}
+
+// @inline
+function isWanted(draw: Draw, sphere: SphereGroup): bool {
+  if (frame.isShadowPass) return castsShadow(draw);
+  return !addressOf(frame.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
+}
+
+function addCandidate(result: CullResult, segment: Segment, index: i32): void {
+  const isInstanced = segment.firstInstance >= 0;
+  const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
+  const draw = drawAt(drawNumber);
+  if (!isWanted(draw, sphereAt(segment, index))) return;
+  const candidate = at<Candidate>(found, result.candidateCount++);
+  candidate.draw = drawNumber;
+  candidate.instance = isInstanced ? segment.firstInstance + index : -1;
+  candidate.firstSlot = result.slotCount;
+
+  const shape = shapeOf(draw);
+  const radius = apparentRadius(sphereAt(segment, index));
+  let level = 0;
+  while (level + 1 < shape.levelCount && levelOf(shape, level + 1).error * radius < frame.lodError) level++;
+  candidate.level = u8(level);
+  candidate.isOccluder = !draw.voxels && isOccluder(draw, level, radius);
+
+  const slots = draw.voxels ? voxelsOf(draw).slotCount : meshletCountOf(levelOf(shape, level));
+  result.slotCount = min(result.slotCount + slots, MAX_SLOTS);
+  if (candidate.isOccluder) result.occluderSlotCount += slots;
+}
+
+export function beginCulling(): void {
+  frame.tilesAcross = divideUp(frame.width, TILE_SIZE);
+  frame.tileCount = frame.tilesAcross * divideUp(frame.height, TILE_SIZE);
+  frame.boxLimits = i32x4(i32.MAX_VALUE, i32.MAX_VALUE, frame.width - 1, frame.height - 1);
+  frame.cullResults = tryAllocate(frame.scene.cullJobCount * bytesOf<CullResult>());
+}
+
+export function cullSegments(job: i32): void {
+  const scene = frame.scene;
+  const result = at<CullResult>(frame.cullResults, job);
+  result.candidateCount = result.slotCount = result.occluderSlotCount = 0;
+  for (let index = wordAt(scene.cullJobStarts, job); index < wordAt(scene.cullJobStarts, job + 1); index++) {
+    const segment = at<Segment>(scene.segments, index);
+    refreshSpheres(segment);
+    enterSpaceOf(segment);
+    const bounds = segment.bounds;
+    if (!inView(allX(bounds), allY(bounds), allZ(bounds), allW(bounds))) continue;
+    for (let start = 0; start < segment.count; start += 4) {
+      const group = sphereAt(segment, start);
+      let seen = inView(group.x, group.y, group.z, group.radius) & ((1 << min(4, segment.count - start)) - 1);
+      for (; seen; seen &= seen - 1) addCandidate(result, segment, start + ctz(seen));
+    }
+  }
+  const bytes = result.candidateCount * bytesOf<Candidate>();
+  result.candidates = allocate(bytes);
+  memory.copy(result.candidates, found, bytes);
+}
+
+/** Numbers the slots of all jobs, from 1: id 0 is the background. Returns how many of them belong to occluders. */
+export function numberSlots(): i32 {
+  let occluderSlots = 0;
+  frame.slotCount = 1;
+  for (let job = 0; job < frame.scene.cullJobCount && !frame.failure; job++) {
+    const result = at<CullResult>(frame.cullResults, job);
+    result.firstSlot = frame.slotCount;
+    frame.slotCount += result.slotCount;
+    occluderSlots += result.occluderSlotCount;
+    if (frame.slotCount >= MAX_SLOTS) root.failure = frame.failure = Failure.TooManySlots;
+  }
+  return occluderSlots;
+}

@@ -1,0 +1,82 @@
+// The limits and enums of materials, textures and lights.
+// This file compiles as both AssemblyScript and TypeScript.
+
+export const MAX_TEXTURE_SIZE = 16384;
+/** In texels. */
+export const MAX_SHADOW_SOFTNESS = 8;
+
+/** A look is a material that shading reads for each pixel. A program has its number above this many feature bits. */
+export const LOOK_SHIFT = 16;
+export const MAX_LOOKS = 1 << (32 - LOOK_SHIFT);
+
+/** In place of a lamp's decay. */
+export const LINEAR_FALLOFF = -1;
+export const SOFTBOX_COUNT = 3;
+
+/** Bytes of one texel: linear red, green, blue and alpha of 16 bits each. */
+export const TEXEL_BYTES = 8;
+
+export enum Shading {
+  Unlit,
+  Flat,
+  Lambert,
+  Phong,
+  Pbr,
+  Normal,
+  Shadow,
+}
+
+export enum MapSlot {
+  Color,
+  Alpha,
+  Normal,
+  Bump,
+  Roughness,
+  Metalness,
+  Specular,
+  Occlusion,
+  Light,
+  Emissive,
+}
+export const MAP_COUNT = 10;
+
+export enum ToneMapping {
+  None,
+  Linear,
+  Reinhard,
+  Aces,
+  Agx,
+  Neutral,
+}
+
+export enum Blending {
+  Opaque,
+  Alpha,
+  Additive,
+}
+
+/** A set of faces, as bits. */
+export enum Side {
+  None = 0,
+  Front = 1,
+  Back = 2,
+  Double = 3,
+}
+
+export enum Filter {
+  Nearest,
+  Bilinear,
+  Trilinear,
+}
+
+export enum Wrap {
+  Repeat,
+  Clamp,
+  Mirror,
+}
+
+export enum Fog {
+  None,
+  Linear,
+  Exponential,
+}

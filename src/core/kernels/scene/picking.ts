@@ -1,0 +1,55 @@
+// The ids that a frame keeps for picking: one word for each stamp, and the sixteen of a stamp only if they differ.
+// Those lie side by side, so that writing them streams, and the stamp's word is then the complement of their place.
+import {
+  firstRow,
+  IDS,
+  lastColumn,
+  lastRow,
+  PITCH,
+  pixelAt,
+  STAMP_SHIFT,
+  STAMP_SIZE,
+  STAMPS_ACROSS,
+  tileNumber,
+} from "../raster/buffers";
+import { setVector, setWord } from "../support/arrays";
+import { frame } from "../support/context";
+import { splatInt } from "../support/simd";
+
+let nextPlace = 0;
+
+// @inline
+export function stampNumber(x: i32, y: i32): i32 {
+  return (tileNumber * STAMPS_ACROSS + (y >> STAMP_SHIFT)) * STAMPS_ACROSS + (x >> STAMP_SHIFT);
+}
+
+export function beginIds(): void {
+  nextPlace = stampNumber(0, firstRow);
+}
+
+// @inline
+export function keepUniformId(stamp: i32, id: i32): void {
+  setWord(frame.stampIds, stamp, id);
+}
+
+// @inline
+export function keepMixedIds(stamp: i32, pixel: usize): void {
+  setWord(frame.stampIds, stamp, ~nextPlace);
+  const ids = frame.pixelIds + usize(nextPlace++) * 64;
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    setVector(ids, down, v128.load(pixel + down * PITCH, IDS));
+  }
+}
+
+export function keepAllIds(): void {
+  for (let y = firstRow; frame.stampIds && y <= lastRow; y += STAMP_SIZE) {
+    for (let x = 0; x <= lastColumn; x += STAMP_SIZE) keepMixedIds(stampNumber(x, y), pixelAt(x, y));
+  }
+}
+
+export function keepNoIds(): void {
+  if (!frame.stampIds) return;
+  const end = (stampNumber(0, lastRow) + STAMPS_ACROSS) >> 2;
+  for (let four = stampNumber(0, firstRow) >> 2; four < end; four++) setVector(frame.stampIds, four, splatInt(0));
+}

@@ -1,0 +1,212 @@
+// Shades each pixel of the visibility buffer once. First every id becomes a surface, then the surfaces are set up in
+// one loop, whose cache misses overlap, and then the pixels go to the batches of their programs.
+import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../../raster/buffers";
+import { TILE_SIZE } from "../../raster/constants";
+import { addressOf, after, at, setWord, wordAt } from "../../support/arrays";
+import { frame, reserve } from "../../support/context";
+import { allX, choose, first, splatInt } from "../../support/simd";
+import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
+import { batchFor, flushBatches, makeRoom } from "./batch";
+import { Feature } from "./program";
+import { Batch, fillQuad, oneRowDown, placeOf, Quad } from "./quad";
+import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+
+/** One for each pixel at most, and one that is written ahead. */
+const surfaces = reserve((TILE_SIZE * TILE_SIZE + 3) * SURFACE_BYTES);
+
+/** The surface of a recent id. When two ids collide, one of them is merely set up twice. */
+@unmanaged
+class Recent {
+  id: i32;
+  surface: usize;
+}
+
+const RECENT_BITS = 10;
+const recents = reserve(offsetof<Recent>() << RECENT_BITS);
+memory.fill(recents, 0xff, offsetof<Recent>() << RECENT_BITS);
+
+/** Stamps that hold one id, and stamps that hold more, each as y << 8 | x. */
+const uniformStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
+const mixedStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
+let uniformCount = 0;
+let mixedCount = 0;
+
+// @inline
+function recentOf(table: usize, id: i32): Recent {
+  return changetype<Recent>(table + ((id * 0x61c88647) >>> (32 - RECENT_BITS)) * offsetof<Recent>());
+}
+
+/** Replaces a pixel's id by its surface, with no branch. `unused` is the next free surface, before and after. */
+// @inline
+function assignSurface(pixel: usize, table: usize, unused: usize, stride: usize): usize {
+  const id = load<i32>(pixel, IDS);
+  const recent = recentOf(table, id);
+  const isNew = recent.id !== id;
+  const surface = select(unused, recent.surface, isNew);
+  recent.id = id;
+  recent.surface = surface;
+  changetype<Surface>(unused).id = id;
+  store<usize>(pixel, surface, IDS);
+  return select(unused + stride, unused, isNew);
+}
+
+// @inline
+function fillStamp(pixel: usize, color: v128): void {
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    v128.store(pixel + down * PITCH, color, COLORS);
+  }
+}
+
+/** Returns the end of the surfaces. */
+function classifyStamps(stride: usize, keepsIds: bool): usize {
+  const table = recents;
+  const background = splatInt(frame.backgroundPixel);
+  // The first surface is the background's.
+  changetype<Surface>(surfaces).program = 0;
+  recentOf(table, 0).id = 0;
+  recentOf(table, 0).surface = surfaces;
+  let unused = surfaces + stride;
+  uniformCount = mixedCount = 0;
+  for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
+    for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
+      const pixel = pixelAt(x, y);
+      const id = allX(v128.load(pixel, IDS));
+      const upper = v128.or(v128.xor(v128.load(pixel, IDS), id), v128.xor(v128.load(pixel, IDS + PITCH), id));
+      const lower = v128.or(
+        v128.xor(v128.load(pixel, IDS + 2 * PITCH), id),
+        v128.xor(v128.load(pixel, IDS + 3 * PITCH), id),
+      );
+      if (v128.any_true(v128.or(upper, lower))) {
+        fillStamp(pixel, background);
+        if (keepsIds) keepMixedIds(stampNumber(x, y), pixel);
+        setWord(mixedStamps, mixedCount++, (y << 8) | x);
+        // @unroll
+        for (let index = 0; index < 16; index++) {
+          unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused, stride);
+        }
+      } else {
+        if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
+        if (first(id) === 0) {
+          fillStamp(pixel, background);
+          continue;
+        }
+        setWord(uniformStamps, uniformCount++, (y << 8) | x);
+        unused = assignSurface(pixel, table, unused, stride);
+      }
+    }
+  }
+  return unused;
+}
+
+/** Returns whether all but the first have one program, which draws. */
+function setUpSurfaces(end: usize, stride: usize): bool {
+  let anyHas = 0;
+  let allHave = -1;
+  for (let address = surfaces + stride; address < end; address += stride) {
+    const surface = changetype<Surface>(address);
+    recentOf(recents, surface.id).id = -1;
+    if (surface.id === 0) surface.program = 0;
+    else setUpSurface(surface, false);
+    anyHas |= surface.program;
+    allHave &= surface.program;
+  }
+  return anyHas === allHave && anyHas !== 0;
+}
+
+// @inline
+function surfaceAt(pixel: usize, across: i32): Surface {
+  return changetype<Surface>(load<usize>(pixel + 4 * across, IDS));
+}
+
+/** Stands for no batch: it has the program that no quad is queued for. */
+const noBatch = changetype<Batch>(reserve(offsetof<Batch>()));
+noBatch.program = 0;
+
+function queueUniformStamps(): void {
+  let batch = noBatch;
+  for (let index = 0, count = uniformCount, list = uniformStamps; index < count; index++) {
+    const x = wordAt(list, index) & 0xff;
+    const y = wordAt(list, index) >> 8;
+    const pixel = pixelAt(x, y);
+    const surface = surfaceAt(pixel, 0);
+    if (surface.program === (Feature.Drawn | Feature.Solid) || surface.program === 0) {
+      fillStamp(pixel, splatInt(surface.program ? surface.pixel : frame.backgroundPixel));
+      continue;
+    }
+    if (surface.program !== batch.program) batch = batchFor(surface);
+    makeRoom(batch, STAMP_SIZE);
+    const top = batch.end;
+    let place = placeOf(pixel, x, y, STAMP_SIZE);
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      fillQuad(
+        at<Quad>(addressOf(top), down),
+        place,
+        splatInt(i32(addressOf(surface))),
+        splatInt(-1),
+        v128.load(pixel + down * PITCH, DEPTHS),
+      );
+      place = oneRowDown(place);
+    }
+    batch.end = at<Quad>(addressOf(top), STAMP_SIZE);
+  }
+}
+
+/** In a tile with one program, a pixel is drawn unless it is the background's, and no program need be looked up. */
+function queueMixedStampsAlike(lead: Surface): void {
+  const batch = batchFor(lead);
+  const background = splatInt(i32(surfaces));
+  const stand = splatInt(i32(addressOf(lead)));
+  for (let index = 0, count = mixedCount, list = mixedStamps; index < count; index++) {
+    const x = wordAt(list, index) & 0xff;
+    const y = wordAt(list, index) >> 8;
+    const pixel = pixelAt(x, y);
+    makeRoom(batch, STAMP_SIZE);
+    let quad = batch.end;
+    let place = placeOf(pixel, x, y, 0);
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      const owners = v128.load(pixel + down * PITCH, IDS);
+      const mask = i32x4.gt_s(i32x4.sub(owners, background), splatInt(0));
+      fillQuad(quad, place, choose(mask, owners, stand), mask, v128.load(pixel + down * PITCH, DEPTHS));
+      quad = select(after(quad), quad, i32x4.bitmask(mask));
+      place = oneRowDown(place);
+    }
+    batch.end = quad;
+  }
+}
+
+function queueMixedStamps(): void {
+  let batch = noBatch;
+  for (let index = 0, count = STAMP_SIZE * mixedCount, list = mixedStamps; index < count; index++) {
+    const x = wordAt(list, index >> 2) & 0xff;
+    const y = (wordAt(list, index >> 2) >> 8) + (index & 3);
+    const pixel = pixelAt(x, y);
+    const programs = i32x4(
+      surfaceAt(pixel, 0).program,
+      surfaceAt(pixel, 1).program,
+      surfaceAt(pixel, 2).program,
+      surfaceAt(pixel, 3).program,
+    );
+    for (let waiting = i32x4.bitmask(i32x4.eq(programs, splatInt(0))) ^ 15; waiting; ) {
+      const lead = surfaceAt(pixel, ctz(waiting));
+      if (lead.program !== batch.program) batch = batchFor(lead);
+      makeRoom(batch, 1);
+      const mask = i32x4.eq(programs, splatInt(lead.program));
+      const owners = choose(mask, v128.load(pixel, IDS), splatInt(i32(addressOf(lead))));
+      fillQuad(batch.end, placeOf(pixel, x, y, 0), owners, mask, v128.load(pixel, DEPTHS));
+      batch.end = after(batch.end);
+      waiting &= ~i32x4.bitmask(mask);
+    }
+  }
+}
+
+export function shadeVisible(keepsIds: bool): void {
+  const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
+  const areAlike = setUpSurfaces(classifyStamps(stride, keepsIds), stride);
+  queueUniformStamps();
+  if (areAlike) queueMixedStampsAlike(changetype<Surface>(surfaces + stride));
+  else queueMixedStamps();
+  flushBatches();
+}

@@ -1,0 +1,84 @@
+// Linear light to sRGB bytes, through a table.
+
+import { addressOf, after } from "../../support/arrays";
+import { ENCODING_STEPS, ENCODING_TABLE } from "../../support/constants";
+import { frame } from "../../support/context";
+import { first, mulAdd, ROUNDER, rounded, saturated, splat, splatInt, times } from "../../support/simd";
+import { materialOf } from "../draws";
+import { Shading } from "../material-constants";
+import { Feature } from "./program";
+import { Batch, Quad } from "./quad";
+
+export const OPAQUE: i32 = 0xff << 24;
+
+/** The low 16 bits of each lane are a place in the table. */
+// @inline
+function stepsOf(linear: v128): v128 {
+  return mulAdd(saturated(linear), splat(f32(ENCODING_STEPS - 1)), splat(ROUNDER));
+}
+
+// @inline
+function lookUp(step: usize): u32 {
+  return load<u8>(step, ENCODING_TABLE);
+}
+
+// @inline
+function linearBytes(linear: v128): v128 {
+  return rounded(times(saturated(linear), splat(255)));
+}
+
+export function encodeColor(color: v128): u32 {
+  if (frame.isLinear) {
+    const shorts = i16x8.narrow_i32x4_s(linearBytes(color), linearBytes(color));
+    return first(i8x16.narrow_i16x8_u(shorts, shorts)) | OPAQUE;
+  }
+  const steps = stepsOf(color);
+  const red = lookUp(i16x8.extract_lane_u(steps, 0));
+  return red | (lookUp(i16x8.extract_lane_u(steps, 2)) << 8) | (lookUp(i16x8.extract_lane_u(steps, 4)) << 16) | OPAQUE;
+}
+
+function encodeLinear(batch: Batch): void {
+  for (let quad = batch.start; quad !== batch.end; quad = after(quad)) {
+    const lower = v128.or(linearBytes(quad.red), i32x4.shl(linearBytes(quad.green), 8));
+    quad.encoded = v128.or(v128.or(lower, i32x4.shl(linearBytes(quad.blue), 16)), splatInt(OPAQUE));
+  }
+}
+
+export function encode(batch: Batch): void {
+  if (frame.isLinear || (batch.program & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
+    encodeLinear(batch);
+    return;
+  }
+  const end = batch.end;
+  for (let quad = batch.start; quad !== end; quad = after(quad)) {
+    quad.red = stepsOf(quad.red);
+    quad.green = stepsOf(quad.green);
+    quad.blue = stepsOf(quad.blue);
+  }
+  // The places come through memory, which is faster than moving twelve lanes out of the vector registers.
+  for (let quad = batch.start; quad !== end; quad = after(quad)) {
+    let bytes = splatInt(OPAQUE);
+    // @unroll
+    for (let pixel = 0; pixel < 4; pixel++) {
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("red") + 4 * pixel),
+        bytes,
+        u8(4 * pixel),
+        ENCODING_TABLE,
+      );
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("green") + 4 * pixel),
+        bytes,
+        u8(4 * pixel + 1),
+        ENCODING_TABLE,
+      );
+      bytes = v128.load8_lane(
+        load<u16>(addressOf(quad), offsetof<Quad>("blue") + 4 * pixel),
+        bytes,
+        u8(4 * pixel + 2),
+        ENCODING_TABLE,
+      );
+    }
+    quad.encoded = bytes;
+  }
+}

@@ -1,0 +1,39 @@
+// Fog is mixed into the encoded pixel, by view depth.
+
+import { after } from "../../support/arrays";
+import { frame } from "../../support/context";
+import { allZ, lesser, minus, mulAdd, smoothed, splat, splatInt, times } from "../../support/simd";
+import { Fog } from "../material-constants";
+import { OPAQUE } from "./encode";
+import { mixPixels } from "./output";
+import { Batch } from "./quad";
+
+/** exp(-x) for x from 0 up, to within 0.0002: a series for a sixteenth of it, squared four times. */
+// @inline
+function decay(x: v128): v128 {
+  const part = times(lesser(splat(10), x), splat(-1.0 / 16));
+  let power = mulAdd(mulAdd(mulAdd(part, splat(1.0 / 6), splat(0.5)), part, splat(1)), part, splat(1));
+  power = times(power, power);
+  power = times(power, power);
+  power = times(power, power);
+  return times(power, power);
+}
+
+export function addFog(batch: Batch): void {
+  const perDepth = f32x4.neg(allZ(frame.viewFromScreenDepth));
+  const perW = f32x4.neg(allZ(frame.viewFromScreenW));
+  const near = splat(frame.fogNear);
+  const scale = splat(frame.fogScale);
+  const fog = splatInt(frame.fogPixel | OPAQUE);
+  const isLinear = frame.fog === Fog.Linear;
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    let amount = times(minus(times(mulAdd(quad.depth, perDepth, perW), quad.w), near), scale);
+    if (isLinear) {
+      if (!i32x4.bitmask(f32x4.gt(amount, splat(0)))) continue;
+      amount = smoothed(amount);
+    } else {
+      amount = minus(splat(1), decay(times(amount, amount)));
+    }
+    quad.encoded = mixPixels(quad.encoded, fog, amount);
+  }
+}

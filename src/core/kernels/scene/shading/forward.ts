@@ -1,0 +1,82 @@
+// Cutout and ordered triangles go straight from their stamps to a batch, with the pixels that pass the depth test.
+import { DEPTHS, PITCH, STAMP_SIZE } from "../../raster/buffers";
+import { Setup } from "../../raster/setup";
+import { columnsOf, coveredDepth, depthAcross, edgeAt, Stamp } from "../../raster/stamp";
+import { addressOf, after, bytesOf } from "../../support/arrays";
+import { reserve } from "../../support/context";
+import { first, plus, splat, splatInt, spread, toFloats } from "../../support/simd";
+import { Pass } from "../draws";
+import { batchFor, flushBatches, makeRoom } from "./batch";
+import { Batch, fillQuad, oneRowDown, Quad } from "./quad";
+import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+
+/** Surfaces are used in turn. When the last is used, the batches are shaded, which frees them all. */
+const SURFACE_COUNT = 64;
+const surfaces = reserve(SURFACE_COUNT * SURFACE_BYTES);
+let surfaceCount = 0;
+
+// Of the triangle that the last stamp belonged to.
+let current = changetype<Setup>(0);
+let surface = changetype<Surface>(surfaces);
+let batch = changetype<Batch>(0);
+let program = 0;
+
+/** Call when the records of `Setup` are reused. */
+export function forgetTriangle(): void {
+  current = changetype<Setup>(0);
+}
+
+function beginTriangle(setup: Setup, pass: Pass): void {
+  if (surfaceCount === SURFACE_COUNT) {
+    flushBatches();
+    surfaceCount = 0;
+  }
+  current = setup;
+  surface = changetype<Surface>(surfaces + surfaceCount++ * SURFACE_BYTES);
+  surface.id = first(setup.id);
+  setUpSurface(surface, pass === Pass.Cutout);
+  // Order holds within a batch and not between batches, so only one may be open.
+  if (pass === Pass.Ordered && surface.program !== program) flushBatches();
+  program = surface.program;
+  batch = batchFor(surface);
+}
+
+export function emitStamps(stamp: Stamp, end: Stamp, pass: Pass): void {
+  for (; stamp !== end; stamp = after(stamp)) {
+    const setup = stamp.setup;
+    if (setup !== current) beginTriangle(setup, pass);
+    makeRoom(batch, STAMP_SIZE);
+    const x = columnsOf(stamp);
+    const row = splatInt(stamp.y);
+    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+    const across = depthAcross(setup, x);
+    const owners = splatInt(i32(addressOf(surface)));
+    const perY = spread(setup.depthPerY);
+    const nearest = spread(setup.nearest);
+    const testsDepth = spread(setup.testsDepth);
+    const pixel = stamp.pixel;
+    const top = batch.end;
+    let place = v128.load(addressOf(stamp));
+    const aPerY = spread(setup.edgeAPerY);
+    const bPerY = spread(setup.edgeBPerY);
+    const cPerY = spread(setup.edgeCPerY);
+    let y = toFloats(row);
+    let quad = top;
+    // @unroll
+    for (let down = 0; down < 4; down++) {
+      const depth = coveredDepth(a, b, c, across, perY, y, nearest);
+      const hidden = i32x4.gt_s(v128.and(v128.load(pixel + down * PITCH, DEPTHS), testsDepth), depth);
+      fillQuad(quad, place, owners, v128.not(hidden), depth);
+      place = oneRowDown(place);
+      quad = select(quad, after(quad), i32x4.bitmask(hidden) === 15);
+      a = i32x4.add(a, aPerY);
+      b = i32x4.add(b, bPerY);
+      c = i32x4.add(c, cPerY);
+      y = plus(y, splat(1));
+    }
+    top.uniformRows = i32((addressOf(quad) - addressOf(top)) / bytesOf<Quad>());
+    batch.end = quad;
+  }
+}

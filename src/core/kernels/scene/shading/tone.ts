@@ -1,0 +1,130 @@
+// Tone curves, with the constants that their authors published and that three.js uses.
+
+import { after } from "../../support/arrays";
+import { frame } from "../../support/context";
+import { log2, power } from "../../support/powers";
+import {
+  choose,
+  dot3,
+  greater,
+  lesser,
+  minus,
+  mix,
+  mulAdd,
+  over,
+  plus,
+  saturated,
+  splat,
+  times,
+} from "../../support/simd";
+import { ToneMapping } from "../material-constants";
+import { Batch, Quad } from "./quad";
+
+// @inline
+function weighed(quad: Quad, red: f32, green: f32, blue: f32): v128 {
+  return dot3(quad.red, quad.green, quad.blue, splat(red), splat(green), splat(blue));
+}
+
+// @inline
+function setRgb(quad: Quad, red: v128, green: v128, blue: v128): void {
+  quad.red = red;
+  quad.green = green;
+  quad.blue = blue;
+}
+
+// @inline
+function reinhard(light: v128): v128 {
+  return over(light, plus(light, splat(1)));
+}
+
+// @inline
+function acesCurve(light: v128): v128 {
+  const x = times(light, splat(1 / 0.6));
+  const above = mulAdd(plus(x, splat(0.0245786)), x, splat(-0.000090537));
+  return over(above, mulAdd(mulAdd(x, splat(0.983729), splat(0.432951)), x, splat(0.238081)));
+}
+
+/** Stephen Hill's fit. */
+function aces(quad: Quad): void {
+  setRgb(
+    quad,
+    acesCurve(weighed(quad, 0.59719, 0.35458, 0.04823)),
+    acesCurve(weighed(quad, 0.076, 0.90834, 0.01566)),
+    acesCurve(weighed(quad, 0.0284, 0.13383, 0.83777)),
+  );
+  setRgb(
+    quad,
+    weighed(quad, 1.60475, -0.53108, -0.07367),
+    weighed(quad, -0.10208, 1.10813, -0.00605),
+    weighed(quad, -0.00327, -0.07276, 1.07602),
+  );
+}
+
+/** A sigmoid over 16.5 stops. */
+function agxCurve(light: v128): v128 {
+  const x = saturated(times(plus(log2(greater(splat(1e-10), light)), splat(12.47393)), splat(1 / 16.5)));
+  const upper = mulAdd(mulAdd(mulAdd(x, splat(15.5), splat(-40.14)), x, splat(31.96)), x, splat(-6.868));
+  return mulAdd(mulAdd(mulAdd(upper, x, splat(0.4298)), x, splat(0.1191)), x, splat(-0.00232));
+}
+
+function displayGamma(value: v128): v128 {
+  return power(value, splat(2.2));
+}
+
+/** Troy Sobotka's, in Rec. 2020. The first matrix is the change of primaries and the inset in one. */
+function agx(quad: Quad): void {
+  setRgb(
+    quad,
+    agxCurve(weighed(quad, 0.54481, 0.37379, 0.0814)),
+    agxCurve(weighed(quad, 0.14042, 0.75414, 0.10545)),
+    agxCurve(weighed(quad, 0.08882, 0.17886, 0.73232)),
+  );
+  setRgb(
+    quad,
+    displayGamma(weighed(quad, 1.1271, -0.11061, -0.01649)),
+    displayGamma(weighed(quad, -0.14133, 1.15782, -0.01649)),
+    displayGamma(weighed(quad, -0.14133, -0.11061, 1.25194)),
+  );
+  setRgb(
+    quad,
+    weighed(quad, 1.6605, -0.5876, -0.0728),
+    weighed(quad, -0.1246, 1.1329, -0.0083),
+    weighed(quad, -0.0182, -0.1006, 1.1187),
+  );
+}
+
+/** Where Khronos PBR Neutral starts to compress. Below it, a dielectric shows its own colour. */
+const KNEE: f32 = 0.76;
+
+// @inline
+function neutral(quad: Quad): void {
+  const least = lesser(splat(0.08), lesser(quad.red, lesser(quad.green, quad.blue)));
+  const offset = times(least, mulAdd(least, splat(-6.25), splat(1)));
+  setRgb(quad, minus(quad.red, offset), minus(quad.green, offset), minus(quad.blue, offset));
+  const peak = greater(quad.red, greater(quad.green, quad.blue));
+  const isBright = f32x4.gt(peak, splat(KNEE));
+  if (!v128.any_true(isBright)) return;
+  const lowered = minus(splat(1), over(splat((1 - KNEE) * (1 - KNEE)), plus(peak, splat(1 - 2 * KNEE))));
+  const top = v128.and(isBright, lowered);
+  const scale = choose(isBright, over(lowered, peak), splat(1));
+  const whitening = v128.and(isBright, reinhard(times(minus(peak, lowered), splat(0.15))));
+  setRgb(
+    quad,
+    mix(times(quad.red, scale), top, whitening),
+    mix(times(quad.green, scale), top, whitening),
+    mix(times(quad.blue, scale), top, whitening),
+  );
+}
+
+export function mapTones(batch: Batch): void {
+  const exposure = splat(frame.exposure);
+  const curve = frame.toneMapping;
+  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+    setRgb(quad, times(quad.red, exposure), times(quad.green, exposure), times(quad.blue, exposure));
+    if (curve === ToneMapping.Neutral) neutral(quad);
+    else if (curve === ToneMapping.Aces) aces(quad);
+    else if (curve === ToneMapping.Agx) agx(quad);
+    else if (curve === ToneMapping.Reinhard)
+      setRgb(quad, reinhard(quad.red), reinhard(quad.green), reinhard(quad.blue));
+  }
+}

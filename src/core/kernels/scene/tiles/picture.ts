@@ -1,0 +1,72 @@
+// From the tile's colours to the picture.
+import { COLORS, DEPTHS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "../../raster/buffers";
+import { TILE_SIZE } from "../../raster/constants";
+import { setVector, setWord, vectorAt, wordAt } from "../../support/arrays";
+import { frame, thread } from "../../support/context";
+import { splatInt } from "../../support/simd";
+
+// @inline
+function pictureRow(y: i32): usize {
+  return frame.pixels + 4 * usize((tileY + y) * frame.width + tileX);
+}
+
+// @inline
+function fillOf(region: Region): usize {
+  return frame.tileFills + 8 * region.tile;
+}
+
+// @inline
+function fillRow(row: usize, word: i32): void {
+  const width = lastColumn + 1;
+  for (let quad = 0; quad < width >> 2; quad++) setVector(row, quad, splatInt(word));
+  for (let x = width & ~3; x < width; x++) setWord(row, x, word);
+}
+
+/** From one of the tile's buffers to an array as large as the picture. */
+function copyRows(target: usize, buffer: usize): void {
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y) - frame.pixels + target;
+    const words = pixelAt(0, y) + buffer;
+    if (lastColumn === TILE_SIZE - 1) {
+      // @unroll
+      for (let quad = 0; quad < 16; quad++) {
+        setVector(row, quad, vectorAt(words, quad));
+      }
+    } else {
+      for (let x = 0; x <= lastColumn; x++) setWord(row, x, wordAt(words, x));
+    }
+  }
+}
+
+/** Keeps the region's depths, if the frame wants them. One that `isEmpty` has none in the tile's buffer. */
+export function copyDepths(isEmpty: bool): void {
+  if (!frame.depths) return;
+  if (!isEmpty) copyRows(frame.depths, DEPTHS);
+  else for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y) - frame.pixels + frame.depths, 0);
+}
+
+/** Fills the region with the background, unless an earlier frame left the whole tile so. */
+export function fillBackground(region: Region): void {
+  const fill = region.bottom - region.top + 1 === TILE_SIZE ? u64(frame.backgroundPixel) + 1 : 0;
+  if (fill && load<u64>(fillOf(region)) === fill) return;
+  store<u64>(fillOf(region), fill);
+  for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y), frame.backgroundPixel);
+}
+
+export function copyColors(region: Region): void {
+  store<u64>(fillOf(region), 0);
+  copyRows(frame.pixels, COLORS);
+}
+
+/** Mixes a colour of this thread's own into the region, darker along the region's top and left. */
+export function tintByThread(region: Region): void {
+  store<u64>(fillOf(region), 0);
+  const tint = (0x2060f0 + thread * 0x9e3b5d) & 0xfefefe;
+  for (let y = firstRow; y <= lastRow; y++) {
+    const row = pictureRow(y);
+    for (let x = 0; x <= lastColumn; x++) {
+      const own = x === 0 || y === firstRow ? 0 : tint;
+      setWord(row, x, (((wordAt(row, x) & 0xfefefe) + own) >> 1) | (0xff << 24));
+    }
+  }
+}

@@ -1,0 +1,15 @@
+// The memory that all modules of kernels share. This file compiles as both AssemblyScript and TypeScript.
+
+/** Texels are linear, with this as 1.0, so that they multiply as signed 16-bit lanes. */
+export const TEXEL_ONE = 32767;
+export const ENCODING_STEPS = 8192;
+
+// The start of memory. Below the tables lie the module's vector constants.
+export const DECODING_TABLE = 16384;
+export const ENCODING_TABLE = DECODING_TABLE + 2 * 256 * 2;
+export const HEAP_START = ENCODING_TABLE + ENCODING_STEPS;
+
+/** Bytes of an affine matrix: three rows of four doubles. */
+export const AFFINE_BYTES = 96;
+/** Each thread's scratch memory. */
+export const WORKSPACE_BYTES = 9 << 18;
