@@ -15,6 +15,8 @@ export interface LoadContext {
   warn(message: string): void;
   /** Reads the first of `paths`, from the model's folder, that exists and that the model may reach. */
   open(paths: readonly string[]): Promise<SourceFile>;
+  /** Tells of a file that the model names, even if it is never opened. `paths` are as for `open`. */
+  refer(paths: readonly string[]): void;
   decodeImage(file: SourceFile): Promise<Image>;
   /** Long work calls this every few milliseconds. It reports progress, lets other tasks run and throws on abort. */
   checkpoint(parsedBytes: number): Promise<void>;

@@ -48,6 +48,10 @@ export class Allowance {
     this.#limit = limit;
   }
 
+  get spent(): number {
+    return this.#spent;
+  }
+
   /** Throws if `amount` more would pass the limit. */
   check(amount: number, fileName: string): void {
     if (this.#spent + amount > this.#limit) this.#refuse(this.#spent + amount, fileName);

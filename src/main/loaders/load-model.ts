@@ -6,7 +6,7 @@ import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
 import { formatOf } from "../../core/formats/table.ts";
 import { droppedPlace, isFileList } from "./dropped-files.ts";
-import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadOptions } from "./load.ts";
+import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
 import type { ByteStream, Place, Platform } from "./platform.ts";
 import { placeOf, type Source } from "./source.ts";
 
@@ -27,10 +27,15 @@ export interface LoadModelOptions extends LoadOptions {
 const SLICE_MS = 12;
 const MAX_WARNINGS = 1000;
 
-export async function loadModelOn(platform: Platform, source: ModelSource, options: LoadModelOptions): Promise<Model> {
+export async function loadModelOn(
+  platform: Platform,
+  source: ModelSource,
+  options: LoadModelOptions,
+  hooks?: LoadHooks,
+): Promise<Model> {
   checkOptions("loadModel", options, [...LOAD_OPTION_NAMES, "resolve"]);
   checkCallback("resolve", options.resolve);
-  const load = new Load(options);
+  const load = new Load(options, hooks);
   const place = isFileList(source) ? droppedPlace([...source], platform) : placeOf(source, "The model", platform);
   return load.run(place.name, async () => {
     const file = await load.read(place);
@@ -72,6 +77,7 @@ class ModelContext implements LoadContext {
   async open(paths: readonly string[]): Promise<SourceFile> {
     const { load, file } = this.#setting;
     this.budget.files.spend(1, file.name);
+    this.refer(paths);
     const failures: RastileError[] = [];
     for (const path of paths) {
       const name = /^data:/i.test(path) ? "A data URL" : path;
@@ -82,9 +88,14 @@ class ModelContext implements LoadContext {
     throw failures[0];
   }
 
+  refer(paths: readonly string[]): void {
+    this.#setting.load.hooks.onReference?.(paths);
+  }
+
   decodeImage(file: SourceFile): ReturnType<LoadContext["decodeImage"]> {
-    this.#setting.load.throwIfEnded();
-    return decodeImage(file, this.budget, this.#setting.platform.decodePixels);
+    const { platform, load } = this.#setting;
+    load.throwIfEnded();
+    return decodeImage(file, this.budget, (image) => load.reserve().then(() => platform.decodePixels(image)));
   }
 
   async checkpoint(parsedBytes: number): Promise<void> {
@@ -99,7 +110,7 @@ class ModelContext implements LoadContext {
       await platform.nextTask();
       this.#sliceStart = performance.now();
     }
-    load.throwIfEnded();
+    await load.reserve();
   }
 
   async #openPath(path: string, signal: AbortSignal): Promise<ByteStream> {

@@ -20,6 +20,14 @@ export interface LoadOptions {
   limits?: Limits;
 }
 
+/** What the command and `renderFile` need of a load, beyond its options. */
+export interface LoadHooks {
+  /** For each file that the model names, read or not: where it may be, from the model's folder, best first. */
+  onReference?(paths: readonly string[]): void;
+  /** Awaited before the load takes more memory. `comingBytes` are those of a file that is about to be read. */
+  reserve?(budget: Budget, comingBytes: number): Promise<void>;
+}
+
 export const LOAD_OPTION_NAMES = ["signal", "onProgress", "limits"] as const;
 
 export function checkCallback(name: string, callback: unknown): void {
@@ -37,15 +45,17 @@ export function readFailure(name: string, error: unknown): RastileError {
 /** One call of a loader: what it may still take, who is told how it goes, and how it is stopped. */
 export class Load {
   readonly budget: Budget;
+  readonly hooks: LoadHooks;
   readonly #options: LoadOptions;
   /** Aborted when the load ends in any way, which stops what is still being read. */
   readonly #ending = new AbortController();
 
-  constructor(options: LoadOptions) {
+  constructor(options: LoadOptions, hooks: LoadHooks = {}) {
     if (options.signal !== undefined) checkInstance("signal", options.signal, AbortSignal, "an AbortSignal");
     checkCallback("onProgress", options.onProgress);
     this.budget = createBudget(options.limits);
     this.#options = options;
+    this.hooks = hooks;
   }
 
   /** Rejects as soon as the caller aborts, whatever `work` is waiting for. */
@@ -68,6 +78,12 @@ export class Load {
     this.#ending.signal.throwIfAborted();
   }
 
+  /** Waits until the caller has room for all that the budget has spent. */
+  async reserve(comingBytes = 0): Promise<void> {
+    this.throwIfEnded();
+    await this.hooks.reserve?.(this.budget, comingBytes);
+  }
+
   report(progress: LoadProgress): void {
     this.throwIfEnded();
     this.#options.onProgress?.(progress);
@@ -77,10 +93,12 @@ export class Load {
     this.throwIfEnded();
     const { size, chunks } = await open(this.#ending.signal).catch((error) => Promise.reject(readFailure(name, error)));
     this.budget.bytes.check(size ?? 0, name);
+    await this.reserve(size);
     const pieces: Uint8Array[] = [];
     let loaded = 0;
     for await (const chunk of namingFailures(name, chunks)) {
       this.budget.bytes.spend(chunk.length, name);
+      await this.reserve();
       pieces.push(chunk);
       loaded += chunk.length;
       // Across origins, a compressed response does not say that it is one, and outgrows its size.

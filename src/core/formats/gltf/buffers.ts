@@ -25,6 +25,17 @@ export function pathsOf(owner: Entry): string[] {
   return [...new Set([decoded, uri, decoded.replace(/[?#].*/s, "")].flatMap((path) => likelyPaths(path)))];
 }
 
+/** The scene may not use them all, and a broken entry that it does not use is no error. */
+export function referToFiles(root: Entry, context: LoadContext): void {
+  for (const owner of [...root.list("buffers"), ...root.list("images")]) {
+    try {
+      if (owner.has("uri")) context.refer(pathsOf(owner));
+    } catch (error) {
+      unavailable(error);
+    }
+  }
+}
+
 function meshoptOf(view: Entry): Entry | undefined {
   return view.extension("EXT_meshopt_compression") ?? view.extension("KHR_meshopt_compression");
 }

@@ -3,7 +3,7 @@ import type { LoadContext, SourceFile } from "../format.ts";
 import { adopt, Model, placeholders } from "../model.ts";
 import { Accessors } from "./accessors.ts";
 import { clipReader } from "./animations.ts";
-import { loadBuffers } from "./buffers.ts";
+import { loadBuffers, referToFiles } from "./buffers.ts";
 import { openContainer } from "./container.ts";
 import { Entry, onceEach } from "./entry.ts";
 import { DRACO, GeometryReader } from "./geometry.ts";
@@ -15,6 +15,7 @@ import { Textures } from "./textures.ts";
 /** Builds the file's scene, and nothing that the scene does not use. */
 export async function readGltf(file: SourceFile, context: LoadContext): Promise<Model> {
   const container = openContainer(file, context);
+  referToFiles(container.root, context);
   const hierarchy = readHierarchy(container.root, context);
   const accessors = new Accessors(await loadBuffers(container, context), context.budget);
   const parts = await loadParts(primitivesOf(hierarchy.shown, context), { file, accessors, context });

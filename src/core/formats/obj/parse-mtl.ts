@@ -37,6 +37,10 @@ const SYNONYMS = new Map([
 const MAP_OPTION =
   /^-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+]?[.\d][-+.,\de]*(?=\s|$)){1,3})|(clamp|blendu|blendv|cc|imfchan|type|colorspace)\s+(\S+))\s*/i;
 
+/** Every statement that names an image, supported or not. */
+const NAMES_IMAGE = /^(map_|(bump|norm|disp|decal|refl)$)/;
+const MAP_OPTIONS = new RegExp(`^(?:${MAP_OPTION.source.slice(1)})+`, "i");
+
 /** Gathers materials by the keys of their names. A name that is already there keeps its material. */
 export class MtlReader {
   readonly materials = new Map<string, MtlMaterial>();
@@ -84,6 +88,8 @@ function readProperty(text: TextScanner, keyword: string, material: MtlMaterial,
   } else {
     const map = MAP_KEYWORDS.find((name) => name === (SYNONYMS.get(keyword) ?? keyword));
     if (map) material[map] = readMap(text);
+    if (map) context.refer(material[map]?.paths ?? []);
+    else if (NAMES_IMAGE.test(keyword)) context.refer(pathsOf(imageName(text.rest().replace(MAP_OPTIONS, "")), text));
   }
 }
 
@@ -102,9 +108,17 @@ function readColor(text: TextScanner): number {
 function readMap(text: TextScanner): MtlMap | undefined {
   const map: MtlMap = { paths: [], scale: [1, 1], offset: [0, 0], isClamped: false, strength: 1 };
   const rest = readMapOptions(text, text.rest(), map);
-  const [name] = rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1);
+  const name = imageName(rest);
   readMapOptions(text, rest.slice(name.length).trim(), map);
-  return name ? { ...map, paths: likelyPaths(name.replaceAll('"', ""), text.fileName) } : undefined;
+  return name ? { ...map, paths: pathsOf(name, text) } : undefined;
+}
+
+function imageName(rest: string): string {
+  return rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1)[0];
+}
+
+function pathsOf(name: string, text: TextScanner): string[] {
+  return likelyPaths(name.replaceAll('"', ""), text.fileName);
 }
 
 /** Returns what follows them. */

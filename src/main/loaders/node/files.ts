@@ -67,7 +67,8 @@ async function findInside(folder: string, reference: string): Promise<string> {
   return path;
 }
 
-async function matchCase(folder: string, way: string): Promise<string> {
+/** The path as the disk spells it, for a way from `folder` that may be in another letter case. */
+export async function matchCase(folder: string, way: string): Promise<string> {
   let path = folder;
   for (const step of way.split(sep)) {
     const entries = (await readdir(path)).sort();
