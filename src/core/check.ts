@@ -42,6 +42,11 @@ export function assignOptions<Options extends object>(
   for (const key of known) if (options[key] !== undefined) target[key] = options[key];
 }
 
+/** For setters: assigning `undefined` gives an option its default again. `null` stays a value to check. */
+export function orDefault<Value>(value: Value | undefined, initial: NoInfer<Value>): Value {
+  return value === undefined ? initial : value;
+}
+
 export function checkChoice<Choice>(name: string, value: Choice, choices: readonly Choice[]): Choice {
   return choices.includes(value) ? value : refuse(name, `one of ${choices.map(describe).join(", ")}`, value);
 }

@@ -1,6 +1,6 @@
 import { createRendererWithFallback, createThreeRenderer } from "rastile/three";
 import * as THREE from "three";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { expectRefusal, expectRejection } from "../support/expectations.js";
 import { countColors, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { kit } from "./scenes/kit.js";
@@ -22,6 +22,22 @@ test("sizes are in CSS pixels, and a size of 0 is put up with", async () => {
   view.camera.updateProjectionMatrix();
   expect(await draw(view)).toMatchObject({ width: 1, height: 1 });
   expect(renderer.domElement).toBeNull();
+});
+
+test.each([
+  ["no getContext", {}],
+  ["a getContext that gives null", { getContext: () => null }],
+])("a stub for a canvas, with %s, is kept and sized, and the pixels are read back", async (_, members) => {
+  const canvas = { width: 32, height: 16, style: {}, addEventListener() {}, ...members };
+  const renderer = await createThreeRenderer({ canvas, workers: 0 });
+  onTestFinished(() => renderer.dispose());
+  const { scene, camera } = unlit(mesh(square(9), "Basic", { color: "red" }));
+  await renderer.render(scene, camera);
+  expect(countColors(renderer.readPixels())).toEqual({ "255,0,0,255": 32 * 16 });
+  renderer.setSize(8, 4);
+  expect(renderer.domElement).toBe(canvas);
+  expect(canvas).toMatchObject({ width: 8, height: 4, style: { width: "8px" } });
+  await expectRejection(() => createThreeRenderer({ canvas: "#view" }), "invalid-argument", "canvas", '"#view"');
 });
 
 test("the clear colour shows unless the scene has a background", async () => {

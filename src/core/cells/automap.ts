@@ -1,6 +1,6 @@
-import { assignOptions, checkInstance, checkPositive, refuse } from "../check.ts";
+import { assignOptions, checkInstance, checkPositive, orDefault, refuse } from "../check.ts";
 import { Geometry } from "../geometry/geometry.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { type Color, toLight } from "../math/color.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { toPoint } from "../queries/arguments.ts";
 import { type Camera, PerspectiveCamera } from "../scene/cameras.ts";
@@ -32,6 +32,9 @@ export interface AutomapOptions {
   color?: (wall: AutomapWall) => Color;
 }
 
+const RANGE_IN_CELLS = 10;
+const FADE_IN_CELLS = 30;
+
 const plainColor = ({ blocker }: AutomapWall): Color => (blocker ? 0xffb030 : 0x90c8ff);
 
 /**
@@ -61,8 +64,8 @@ export class Automap {
   constructor(grid: CellGrid, options: AutomapOptions = {}) {
     this.grid = checkInstance("The grid of an Automap", grid, CellGrid, "a CellGrid");
     const { cellSide } = this.#space();
-    this.#range = 10 * cellSide;
-    this.#fade = 30 * cellSide;
+    this.#range = RANGE_IN_CELLS * cellSide;
+    this.#fade = FADE_IN_CELLS * cellSide;
     assignOptions(this, "Automap", options, ["range", "fade", "color"]);
     this.camera = new PerspectiveCamera({ near: cellSide / 10, far: Infinity });
     this.scene.add(this.lines);
@@ -71,21 +74,23 @@ export class Automap {
   get range(): number {
     return this.#range;
   }
-  set range(distance: number) {
-    this.#range = checkReach("range", distance);
+  set range(distance: number | undefined) {
+    this.#range = checkReach("range", orDefault(distance, RANGE_IN_CELLS * this.#space().cellSide));
   }
 
   get fade(): number {
     return this.#fade;
   }
-  set fade(distance: number) {
+  set fade(value: number | undefined) {
+    const distance = orDefault(value, FADE_IN_CELLS * this.#space().cellSide);
     this.#fade = distance === Infinity ? distance : checkPositive("fade", distance);
   }
 
   get color(): (wall: AutomapWall) => Color {
     return this.#color;
   }
-  set color(color: (wall: AutomapWall) => Color) {
+  set color(value: ((wall: AutomapWall) => Color) | undefined) {
+    const color = orDefault(value, plainColor);
     this.#color = typeof color === "function" ? color : refuse("color", "a function", color);
     this.#shownVersion = undefined;
   }
@@ -180,7 +185,7 @@ export class Automap {
     // In the order of the cells, so that an edge's colour does not depend on the way that the camera took.
     for (const { ends, index, behind } of outline(map, Uint32Array.from(this.#seen).sort())) {
       const wall = { ...map.styleAt(index), cell: map.cellOf(index), blocker: map.seals.get(behind) ?? null };
-      const color = toLinear("What an Automap's color gives", this.#color(wall));
+      const color = toLight("What an Automap's color gives", this.#color(wall));
       positions.push(...ends[0], ...ends[1]);
       colors.push(...color, ...color);
     }

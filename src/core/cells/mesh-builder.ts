@@ -1,6 +1,6 @@
 import { checkBoolean, checkInteger, checkOptions, checkPositive, refuse } from "../check.ts";
 import { Geometry } from "../geometry/geometry.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { type Color, toRgba } from "../math/color.ts";
 import { byteFromLinear } from "../math/srgb.ts";
 import { cos, sin } from "../math/trig.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
@@ -100,7 +100,8 @@ export class MeshBuilder {
     windOutward(loose, allCorners);
 
     // An emissive face is black to the lights, and takes its glow from a strip of texels, of which the first is black.
-    const texelOf = ({ emissive, color }: Face): string => (emissive ? color : BLACK).map(byteFromLinear).join();
+    const texelOf = ({ emissive, color }: Face): string =>
+      (emissive ? color.slice(0, 3) : BLACK).map(byteFromLinear).join();
     const texels = [...new Set([BLACK.join(), ...faces.map(texelOf)])];
     const [positions, colors, uvs, indices]: number[][] = [[], [], [], []];
     for (const face of faces) {
@@ -112,14 +113,15 @@ export class MeshBuilder {
       const u = (texels.indexOf(texelOf(face)) + 0.5) / texels.length;
       for (const corner of face.corners) {
         positions.push(...corner);
-        colors.push(...(face.emissive ? BLACK : face.color));
+        colors.push(...(face.emissive ? [...BLACK, face.color[3]] : face.color));
         uvs.push(u, 0.5);
       }
     }
-    if (texels.length === 1) return new Mesh(new Geometry({ positions, colors, indices }));
+    const blending = faces.some(({ color }) => color[3] < 1) ? "alpha" : "opaque";
+    if (texels.length === 1) return new Mesh(new Geometry({ positions, colors, indices }), new Material({ blending }));
     const data = texels.flatMap((texel) => [...texel.split(",").map(Number), 255]);
     const emissiveMap = new Texture({ width: texels.length, height: 1, data, filter: "nearest", mipmaps: false });
-    const material = new Material({ emissive: "white", emissiveMap });
+    const material = new Material({ emissive: "white", emissiveMap, blending });
     return new Mesh(new Geometry({ positions, colors, uvs, indices }), material);
   }
 
@@ -149,7 +151,7 @@ export class MeshBuilder {
 function toLook(options: FaceOptions): Pick<Face, "color" | "emissive" | "doubleSided"> {
   const { color = "white", emissive = false, doubleSided = false } = options;
   return {
-    color: toLinear("color", color),
+    color: toRgba("color", color),
     emissive: checkBoolean("emissive", emissive),
     doubleSided: checkBoolean("doubleSided", doubleSided),
   };

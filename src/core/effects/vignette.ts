@@ -1,6 +1,6 @@
 import { VignetteSettings } from "../generated/pass-records.ts";
 import { LookRoutine } from "../kernels/effects/constants.ts";
-import { type Color, packColor } from "../math/color.ts";
+import { alphaOf, type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";
 import type { Step } from "./pass-list.ts";
@@ -30,7 +30,8 @@ export class Vignette extends Effect {
 
   /** @internal */
   snapshot(): Step {
-    const fields = { intensity: this.intensity, radius: this.radius, pixel: packColor("Vignette's color", this.color) };
+    const intensity = this.intensity * alphaOf("Vignette's color", this.color);
+    const fields = { intensity, radius: this.radius, pixel: packColor("Vignette's color", this.color) };
     return onePass(LookRoutine.Vignette, (list) => list.record(VignetteSettings, fields));
   }
 }

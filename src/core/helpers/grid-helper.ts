@@ -1,6 +1,6 @@
 import { checkInteger, checkOptions, checkPositive } from "../check.ts";
 import { Geometry } from "../geometry/geometry.ts";
-import { type Color, packColor, writeLinear } from "../math/color.ts";
+import { type Color, toRgba } from "../math/color.ts";
 import { Lines } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 
@@ -24,15 +24,15 @@ export class GridHelper extends Lines {
     const { size = 10, divisions = 10, color = 0x555555, centerColor = 0x999999 } = options;
     const half = checkPositive("size", size) / 2;
     checkInteger("divisions", divisions, 1, MAX_DIVISIONS);
-    const [plain, central] = [packColor("color", color), packColor("centerColor", centerColor)];
+    const [plain, central] = [toRgba("color", color), toRgba("centerColor", centerColor)];
     const positions: number[] = [];
     const colors: number[] = [];
     for (let line = 0; line <= divisions; line++) {
       const offset = (size * line) / divisions - half;
       positions.push(-half, 0, offset, half, 0, offset, offset, 0, -half, offset, 0, half);
-      while (colors.length < positions.length)
-        writeLinear(2 * line === divisions ? central : plain, colors, colors.length);
+      for (let end = 0; end < 4; end++) colors.push(...(2 * line === divisions ? central : plain));
     }
-    super(new Geometry({ positions, colors }), new Material({ shading: "unlit" }));
+    const blending = Math.min(plain[3], central[3]) < 1 ? "alpha" : "opaque";
+    super(new Geometry({ positions, colors }), new Material({ shading: "unlit", blending }));
   }
 }

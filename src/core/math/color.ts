@@ -3,14 +3,38 @@ import names from "colord/plugins/names";
 import { checkNumber, refuse } from "../check.ts";
 import { byteFromLinear, LINEAR_FROM_BYTE } from "./srgb.ts";
 
-/** `0xrrggbb` or a CSS string such as `"tomato"`, both in sRGB; or `[red, green, blue]` as linear light. */
+/**
+ * `0xrrggbb` or a CSS string such as `"tomato"`, both in sRGB; or `[red, green, blue]` as linear light. The alpha of a
+ * CSS colour makes a surface translucent, and a light dimmer.
+ */
 export type Color = number | string | readonly [red: number, green: number, blue: number];
 
 export function toLinear(name: string, color: Color): [red: number, green: number, blue: number] {
-  const linear: [number, number, number] = [0, 0, 0];
-  if (!Array.isArray(color) || color.length !== 3) writeLinear(packColor(name, color), linear);
-  else for (const channel of [0, 1, 2]) linear[channel] = checkNumber(`${name}[${channel}]`, color[channel], 0);
-  return linear;
+  if (Array.isArray(color) && color.length === 3) {
+    const channelAt = (index: number): number => checkNumber(`${name}[${index}]`, color[index], 0);
+    return [channelAt(0), channelAt(1), channelAt(2)];
+  }
+  const pixel = packColor(name, color);
+  return [
+    LINEAR_FROM_BYTE[pixel & 0xff],
+    LINEAR_FROM_BYTE[(pixel >> 8) & 0xff],
+    LINEAR_FROM_BYTE[(pixel >> 16) & 0xff],
+  ];
+}
+
+export function alphaOf(name: string, color: Color): number {
+  return typeof color === "string" ? (packColor(name, color) >>> 24) / 255 : 1;
+}
+
+/** For surfaces: the linear colour with straight alpha. */
+export function toRgba(name: string, color: Color): [red: number, green: number, blue: number, alpha: number] {
+  return [...toLinear(name, color), alphaOf(name, color)];
+}
+
+/** For light that is added: the linear colour times its alpha. */
+export function toLight(name: string, color: Color): [red: number, green: number, blue: number] {
+  const [red, green, blue, alpha] = toRgba(name, color);
+  return [red * alpha, green * alpha, blue * alpha];
 }
 
 /** The colour as four sRGB bytes in a little-endian word, red first: the form of a pixel. */
@@ -28,11 +52,4 @@ export function packColor(name: string, color: Color): number {
   if (!parsed?.isValid()) refuse(name, "a colour: 0xrrggbb, a CSS string or linear [r, g, b]", color);
   const { r, g, b, a } = parsed.toRgb();
   return ((Math.round(a * 255) << 24) | (b << 16) | (g << 8) | r) >>> 0;
-}
-
-/** Writes the linear red, green and blue of a packed colour at `offset`. */
-export function writeLinear(packed: number, target: Float32Array | number[], offset = 0): void {
-  for (let channel = 0; channel < 3; channel++) {
-    target[offset + channel] = LINEAR_FROM_BYTE[(packed >>> (8 * channel)) & 0xff];
-  }
 }

@@ -2,7 +2,7 @@
 import { type Frame, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
 import { LINEAR_FALLOFF, SOFTBOX_COUNT } from "../kernels/scene/material-constants.ts";
-import { toLinear } from "../math/color.ts";
+import { toLight } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { cos } from "../math/trig.ts";
 import { Vec3 } from "../math/vec3.ts";
@@ -92,7 +92,7 @@ export class Lighting {
 
   /** It is the mean of its colours, and half their difference by a cosine that may be negative. */
   #addHemisphere(light: HemisphereLight): void {
-    const ground = new Vec3().addScaled(toLinear("groundColor", light.groundColor), light.intensity);
+    const ground = new Vec3().addScaled(toLight("groundColor", light.groundColor), light.intensity);
     const half = new Vec3().add(light.radiance).subtract(ground).scale(0.5);
     if (this.#addDistant(this.#toView(light, light.direction), half.toArray(), -Infinity)) {
       this.#ambient.add(ground).add(half);

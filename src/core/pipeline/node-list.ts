@@ -8,8 +8,8 @@ const lists = new WeakMap<Scene, NodeList>();
 
 function ancestorsOf(node: SceneNode): SceneNode[] {
   const ancestors: SceneNode[] = [];
-  for (let above = node.parent; above; above = above.parent) ancestors.unshift(above);
-  return ancestors;
+  for (let above = node.parent; above; above = above.parent) ancestors.push(above);
+  return ancestors.reverse();
 }
 
 /** A scene's tree, flattened. It is made again when the structure changes, and not when things move. */
@@ -47,7 +47,7 @@ export class NodeList {
       if (node instanceof Drawable || node instanceof Producer) this.drawn.push({ node, place });
       if (node instanceof Producer) this.producers.push(node);
       if (node instanceof Light) this.lights.push(node);
-      const { children } = node;
+      const children = node.childArray;
       for (let index = children.length - 1; index >= 0; index--) {
         pending.push(children[index]);
         pendingParents.push(place);

@@ -126,7 +126,7 @@ export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): v
     place(matrices[depth + 1], matrices[depth], node);
     if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
     else query.testOther?.(node, matrices[depth + 1]);
-    const { children } = node;
+    const children = node.childArray;
     for (let index = children.length - 1; index >= 0; index--) {
       if (!children[index].visible) continue;
       pending.push(children[index]);

@@ -1,4 +1,4 @@
-import { assignOptions, checkInstance, checkNumber, checkOptions, checkPositive, refuse } from "../check.ts";
+import { assignOptions, checkInstance, checkNumber, checkOptions, checkPositive, orDefault, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
 import { Mat4, type Mat4Like } from "../math/mat4.ts";
 import { tan } from "../math/trig.ts";
@@ -53,10 +53,12 @@ export interface PerspectiveCameraOptions {
   far?: number;
 }
 
+const PERSPECTIVE_DEFAULTS = { fov: 50, near: 0.1, far: 2000 } as const;
+
 export class PerspectiveCamera extends Camera {
-  #fov = 50;
-  #near = 0.1;
-  #far = 2000;
+  #fov: number = PERSPECTIVE_DEFAULTS.fov;
+  #near: number = PERSPECTIVE_DEFAULTS.near;
+  #far: number = PERSPECTIVE_DEFAULTS.far;
 
   constructor(options: PerspectiveCameraOptions = {}) {
     super();
@@ -67,7 +69,8 @@ export class PerspectiveCamera extends Camera {
   get fov(): number {
     return this.#fov;
   }
-  set fov(degrees: number) {
+  set fov(value: number | undefined) {
+    const degrees = orDefault(value, PERSPECTIVE_DEFAULTS.fov);
     if (checkPositive("fov", degrees) >= 180) refuse("fov", "under 180 degrees", degrees, "out-of-range");
     this.#fov = degrees;
   }
@@ -75,14 +78,15 @@ export class PerspectiveCamera extends Camera {
   get near(): number {
     return this.#near;
   }
-  set near(distance: number) {
-    this.#near = checkPositive("near", distance);
+  set near(distance: number | undefined) {
+    this.#near = checkPositive("near", orDefault(distance, PERSPECTIVE_DEFAULTS.near));
   }
 
   get far(): number {
     return this.#far;
   }
-  set far(distance: number) {
+  set far(value: number | undefined) {
+    const distance = orDefault(value, PERSPECTIVE_DEFAULTS.far);
     this.#far = distance === Infinity ? distance : checkPositive("far", distance);
   }
 
@@ -117,10 +121,12 @@ export interface OrthographicCameraOptions {
   far?: number;
 }
 
+const ORTHOGRAPHIC_DEFAULTS = { height: 2, near: 0.1, far: 2000 } as const;
+
 export class OrthographicCamera extends Camera {
-  #height = 2;
-  #near = 0.1;
-  #far = 2000;
+  #height: number = ORTHOGRAPHIC_DEFAULTS.height;
+  #near: number = ORTHOGRAPHIC_DEFAULTS.near;
+  #far: number = ORTHOGRAPHIC_DEFAULTS.far;
 
   constructor(options: OrthographicCameraOptions = {}) {
     super();
@@ -131,22 +137,22 @@ export class OrthographicCamera extends Camera {
   get height(): number {
     return this.#height;
   }
-  set height(height: number) {
-    this.#height = checkPositive("height", height);
+  set height(height: number | undefined) {
+    this.#height = checkPositive("height", orDefault(height, ORTHOGRAPHIC_DEFAULTS.height));
   }
 
   get near(): number {
     return this.#near;
   }
-  set near(distance: number) {
-    this.#near = checkNumber("near", distance);
+  set near(distance: number | undefined) {
+    this.#near = checkNumber("near", orDefault(distance, ORTHOGRAPHIC_DEFAULTS.near));
   }
 
   get far(): number {
     return this.#far;
   }
-  set far(distance: number) {
-    this.#far = checkNumber("far", distance);
+  set far(distance: number | undefined) {
+    this.#far = checkNumber("far", orDefault(distance, ORTHOGRAPHIC_DEFAULTS.far));
   }
 
   protected projection(aspect: number): number[] {

@@ -6,13 +6,14 @@ import {
   checkNumber,
   checkNumbers,
   checkOptions,
+  orDefault,
   refuse,
 } from "../check.ts";
 import { boundsOf } from "../geometry/attributes.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
 import { Box3 } from "../math/box3.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { type Color, toLight, toLinear } from "../math/color.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { Deformer } from "./deformer.ts";
 import { Material } from "./material.ts";
@@ -37,6 +38,14 @@ function checkJoints({ bonds }: Geometry, skin: Skin | null): void {
   );
 }
 
+const DEFAULTS = {
+  tint: 0xffffff,
+  flash: 0x000000,
+  renderOrder: 0,
+  castsShadows: true,
+  receivesShadows: true,
+} as const;
+
 /** A node that draws a geometry with a material. */
 export abstract class Drawable extends SceneNode {
   /** @internal */
@@ -45,11 +54,11 @@ export abstract class Drawable extends SceneNode {
   readonly facesCamera: boolean = false;
   #geometry: Geometry;
   #material: Material;
-  #tint: Color = 0xffffff;
-  #flash: Color = 0x000000;
-  #renderOrder = 0;
-  #castsShadows = true;
-  #receivesShadows = true;
+  #tint: Color = DEFAULTS.tint;
+  #flash: Color = DEFAULTS.flash;
+  #renderOrder: number = DEFAULTS.renderOrder;
+  #castsShadows: boolean = DEFAULTS.castsShadows;
+  #receivesShadows: boolean = DEFAULTS.receivesShadows;
   #skin: Skin | null = null;
   #morphWeights: number[] | undefined;
   #deformer: Deformer | undefined;
@@ -93,7 +102,8 @@ export abstract class Drawable extends SceneNode {
   get tint(): Color {
     return this.#tint;
   }
-  set tint(color: Color) {
+  set tint(value: Color | undefined) {
+    const color = orDefault(value, DEFAULTS.tint);
     writeTriple(nodeColumns.tints, this.slot.row, ...toLinear("tint", color));
     this.#tint = color;
   }
@@ -102,8 +112,9 @@ export abstract class Drawable extends SceneNode {
   get flash(): Color {
     return this.#flash;
   }
-  set flash(color: Color) {
-    writeTriple(nodeColumns.flashes, this.slot.row, ...toLinear("flash", color));
+  set flash(value: Color | undefined) {
+    const color = orDefault(value, DEFAULTS.flash);
+    writeTriple(nodeColumns.flashes, this.slot.row, ...toLight("flash", color));
     this.#flash = color;
   }
 
@@ -111,7 +122,8 @@ export abstract class Drawable extends SceneNode {
   get castsShadows(): boolean {
     return this.#castsShadows;
   }
-  set castsShadows(casts: boolean) {
+  set castsShadows(value: boolean | undefined) {
+    const casts = orDefault(value, DEFAULTS.castsShadows && !this.facesCamera);
     if (checkBoolean("castsShadows", casts) === this.#castsShadows) return;
     this.#castsShadows = casts;
     this.restructure();
@@ -120,7 +132,8 @@ export abstract class Drawable extends SceneNode {
   get receivesShadows(): boolean {
     return this.#receivesShadows;
   }
-  set receivesShadows(receives: boolean) {
+  set receivesShadows(value: boolean | undefined) {
+    const receives = orDefault(value, DEFAULTS.receivesShadows);
     if (checkBoolean("receivesShadows", receives) === this.#receivesShadows) return;
     this.#receivesShadows = receives;
     this.restructure();
@@ -145,9 +158,9 @@ export abstract class Drawable extends SceneNode {
     this.#morphWeights ??= new Array(this.#geometry.morphCount).fill(0);
     return this.#morphWeights;
   }
-  set morphWeights(weights: ArrayLike<number>) {
-    checkNumbers("morphWeights", weights);
-    this.#morphWeights = Array.from(weights, (weight, target) => checkNumber(`morphWeights[${target}]`, weight));
+  set morphWeights(weights: ArrayLike<number> | undefined) {
+    const check = (weight: number, target: number): number => checkNumber(`morphWeights[${target}]`, weight);
+    this.#morphWeights = weights === undefined ? undefined : Array.from(checkNumbers("morphWeights", weights), check);
   }
 
   /** @internal It has one if a skin or morph targets move its vertices. */
@@ -167,7 +180,8 @@ export abstract class Drawable extends SceneNode {
   get renderOrder(): number {
     return this.#renderOrder;
   }
-  set renderOrder(order: number) {
+  set renderOrder(value: number | undefined) {
+    const order = orDefault(value, DEFAULTS.renderOrder);
     if (checkInteger("renderOrder", order, -MAX_RENDER_ORDER, MAX_RENDER_ORDER) === this.#renderOrder) return;
     this.#renderOrder = order;
     this.restructure();

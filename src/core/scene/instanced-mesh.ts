@@ -1,4 +1,4 @@
-import { checkInteger, refuse } from "../check.ts";
+import { checkInteger, orDefault, refuse } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import type { Box3 } from "../math/box3.ts";
@@ -46,7 +46,8 @@ export class InstancedMesh extends Mesh {
   get count(): number {
     return this.#count;
   }
-  set count(count: number) {
+  set count(value: number | undefined) {
+    const count = orDefault(value, this.capacity);
     if (checkInteger("count", count, 0, this.capacity) === this.#count) return;
     this.#count = count;
     this.restructure();

@@ -5,12 +5,13 @@ import {
   checkInteger,
   checkNumber,
   checkPositive,
+  orDefault,
   refuse,
 } from "../check.ts";
 import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import { MAX_SHADOW_SOFTNESS } from "../kernels/scene/material-constants.ts";
 import { Box3 } from "../math/box3.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { type Color, toLight } from "../math/color.ts";
 import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { SceneNode } from "./node.ts";
 
@@ -23,25 +24,28 @@ export interface LightOptions {
 
 const LIGHT_OPTIONS = ["color", "intensity"] as const;
 
+const LIGHT_DEFAULTS = { color: 0xffffff, intensity: 1 } as const;
+
 export abstract class Light extends SceneNode {
-  #color: Color = 0xffffff;
+  #color: Color = LIGHT_DEFAULTS.color;
   #linearColor = [1, 1, 1];
-  #intensity = 1;
+  #intensity: number = LIGHT_DEFAULTS.intensity;
   #optionNames: readonly string[] = [];
 
   get color(): Color {
     return this.#color;
   }
-  set color(color: Color) {
-    this.#linearColor = toLinear("color", color);
+  set color(value: Color | undefined) {
+    const color = orDefault(value, LIGHT_DEFAULTS.color);
+    this.#linearColor = toLight("color", color);
     this.#color = color;
   }
 
   get intensity(): number {
     return this.#intensity;
   }
-  set intensity(intensity: number) {
-    this.#intensity = checkNumber("intensity", intensity, 0);
+  set intensity(intensity: number | undefined) {
+    this.#intensity = checkNumber("intensity", orDefault(intensity, LIGHT_DEFAULTS.intensity), 0);
   }
 
   /** @internal Linear colour times intensity. */
@@ -87,7 +91,8 @@ export abstract class DistantLight extends Light {
   get direction(): Vec3 {
     return this.#direction;
   }
-  set direction(direction: Vec3Like) {
+  set direction(value: Vec3Like | undefined) {
+    const direction = orDefault(value, Vec3.Y);
     toDirection(direction, "direction");
     this.#direction.copy(direction);
   }
@@ -112,8 +117,9 @@ export class HemisphereLight extends DistantLight {
   get groundColor(): Color {
     return this.#groundColor;
   }
-  set groundColor(color: Color) {
-    toLinear("groundColor", color);
+  set groundColor(value: Color | undefined) {
+    const color = orDefault(value, 0x000000);
+    toLight("groundColor", color);
     this.#groundColor = color;
   }
 }
@@ -131,12 +137,14 @@ export interface DirectionalLightOptions extends LightOptions {
   shadowBounds?: Box3 | null;
 }
 
+const SHADOW_DEFAULTS = { castsShadows: false, shadowMapSize: 1024, shadowSoftness: 2, shadowBounds: null } as const;
+
 /** Light from far away, as from the sun. */
 export class DirectionalLight extends DistantLight {
-  #castsShadows = false;
-  #shadowMapSize = 1024;
-  #shadowSoftness = 2;
-  #shadowBounds: Box3 | null = null;
+  #castsShadows: boolean = SHADOW_DEFAULTS.castsShadows;
+  #shadowMapSize: number = SHADOW_DEFAULTS.shadowMapSize;
+  #shadowSoftness: number = SHADOW_DEFAULTS.shadowSoftness;
+  #shadowBounds: Box3 | null = SHADOW_DEFAULTS.shadowBounds;
 
   constructor(options: DirectionalLightOptions = {}) {
     super();
@@ -147,28 +155,39 @@ export class DirectionalLight extends DistantLight {
   get castsShadows(): boolean {
     return this.#castsShadows;
   }
-  set castsShadows(casts: boolean) {
-    this.#castsShadows = checkBoolean("castsShadows", casts);
+  set castsShadows(casts: boolean | undefined) {
+    this.#castsShadows = checkBoolean("castsShadows", orDefault(casts, SHADOW_DEFAULTS.castsShadows));
   }
 
   get shadowMapSize(): number {
     return this.#shadowMapSize;
   }
-  set shadowMapSize(texels: number) {
-    this.#shadowMapSize = checkInteger("shadowMapSize", texels, 64, MAX_TARGET_SIZE);
+  set shadowMapSize(texels: number | undefined) {
+    this.#shadowMapSize = checkInteger(
+      "shadowMapSize",
+      orDefault(texels, SHADOW_DEFAULTS.shadowMapSize),
+      64,
+      MAX_TARGET_SIZE,
+    );
   }
 
   get shadowSoftness(): number {
     return this.#shadowSoftness;
   }
-  set shadowSoftness(texels: number) {
-    this.#shadowSoftness = checkNumber("shadowSoftness", texels, 1, MAX_SHADOW_SOFTNESS);
+  set shadowSoftness(texels: number | undefined) {
+    this.#shadowSoftness = checkNumber(
+      "shadowSoftness",
+      orDefault(texels, SHADOW_DEFAULTS.shadowSoftness),
+      1,
+      MAX_SHADOW_SOFTNESS,
+    );
   }
 
   get shadowBounds(): Box3 | null {
     return this.#shadowBounds;
   }
-  set shadowBounds(box: Box3 | null) {
+  set shadowBounds(value: Box3 | null | undefined) {
+    const box = orDefault(value, SHADOW_DEFAULTS.shadowBounds);
     this.#shadowBounds = box === null ? null : checkInstance("shadowBounds", box, Box3, "a Box3 or null").clone();
   }
 }
@@ -185,22 +204,26 @@ export interface PointLightOptions extends LightOptions {
   falloff?: Falloff;
 }
 
+const RANGE_DEFAULTS = { range: Infinity, falloff: "linear" } as const;
+
 /** Light from the node's position. */
 export abstract class Lamp extends Light {
-  #range = Infinity;
-  #falloff: Falloff = "linear";
+  #range: number = RANGE_DEFAULTS.range;
+  #falloff: Falloff = RANGE_DEFAULTS.falloff;
 
   get range(): number {
     return this.#range;
   }
-  set range(range: number) {
+  set range(value: number | undefined) {
+    const range = orDefault(value, RANGE_DEFAULTS.range);
     this.#range = range === Infinity ? range : checkPositive("range", range);
   }
 
   get falloff(): Falloff {
     return this.#falloff;
   }
-  set falloff(falloff: Falloff) {
+  set falloff(value: Falloff | undefined) {
+    const falloff = orDefault(value, RANGE_DEFAULTS.falloff);
     if (typeof falloff === "number") checkNumber("falloff", falloff, 0);
     else if (falloff !== "linear" && falloff !== "inverse-square") {
       refuse("falloff", 'one of "linear", "inverse-square", or a number', falloff);
@@ -224,10 +247,12 @@ export interface SpotLightOptions extends PointLightOptions {
   penumbra?: number;
 }
 
+const CONE_DEFAULTS = { angle: Math.PI / 4, penumbra: 0 } as const;
+
 /** Shines from the node's position along its `forward`. */
 export class SpotLight extends Lamp {
-  #angle = Math.PI / 4;
-  #penumbra = 0;
+  #angle: number = CONE_DEFAULTS.angle;
+  #penumbra: number = CONE_DEFAULTS.penumbra;
 
   constructor(options: SpotLightOptions = {}) {
     super();
@@ -237,14 +262,14 @@ export class SpotLight extends Lamp {
   get angle(): number {
     return this.#angle;
   }
-  set angle(radians: number) {
-    this.#angle = checkNumber("angle", radians, 0, Math.PI / 2);
+  set angle(radians: number | undefined) {
+    this.#angle = checkNumber("angle", orDefault(radians, CONE_DEFAULTS.angle), 0, Math.PI / 2);
   }
 
   get penumbra(): number {
     return this.#penumbra;
   }
-  set penumbra(share: number) {
-    this.#penumbra = checkNumber("penumbra", share, 0, 1);
+  set penumbra(share: number | undefined) {
+    this.#penumbra = checkNumber("penumbra", orDefault(share, CONE_DEFAULTS.penumbra), 0, 1);
   }
 }

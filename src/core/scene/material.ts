@@ -1,7 +1,7 @@
 import { assignOptions } from "../check.ts";
 import { MaterialRecord } from "../generated/records.ts";
 import { Shading } from "../kernels/scene/material-constants.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { alphaOf, type Color, toLight, toLinear } from "../math/color.ts";
 import { type Slot, Table } from "../memory/table.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
 import {
@@ -96,6 +96,8 @@ export class Material {
   /** @internal */
   readonly slot: Slot = materialTable.claim(this);
   readonly #settings: MaterialSettings = { ...DEFAULTS };
+  /** The opacity times the alpha of the colour. */
+  #alpha = 1;
   #users = 0;
   #isReady = false;
 
@@ -120,10 +122,10 @@ export class Material {
   }
 
   get blending(): MaterialSettings["blending"] {
-    const { blending, opacity, shading } = this.#settings;
-    return blending === "opaque" && (opacity < 1 || shading === "shadow") ? "alpha" : blending;
+    const { blending, shading } = this.#settings;
+    return blending === "opaque" && (this.#alpha < 1 || shading === "shadow") ? "alpha" : blending;
   }
-  set blending(blending: MaterialSettings["blending"]) {
+  set blending(blending: MaterialSettings["blending"] | undefined) {
     this.#set("blending", blending);
   }
 
@@ -173,7 +175,7 @@ export class Material {
     return textures;
   }
 
-  #set<Name extends OptionName>(name: Name, value: MaterialSettings[Name]): void {
+  #set<Name extends OptionName>(name: Name, value: MaterialSettings[Name] | undefined): void {
     const [initial, check] = RULES[name] as unknown as Rule<MaterialSettings[Name]>;
     const checked = value === undefined ? initial : check(name, value);
     if (checked === this.#settings[name]) return;
@@ -183,6 +185,7 @@ export class Material {
     if (isWired) this.#countUse(-1);
     this.#settings[name] = checked;
     if (isWired) this.#countUse(1);
+    if (name === "color" || name === "opacity") this.#alpha = this.opacity * alphaOf("color", this.color);
     if (isWired || (isUsed && formerLook !== this.look)) materialWiring.version++;
     if (name === "uvTransforms") clock.lastEdit = clock.now;
     if (this.#isReady) this.#writeRecord();
@@ -194,9 +197,9 @@ export class Material {
     const record = new MaterialRecord(recordMemory, this.slot.row * MaterialRecord.BYTES);
     const settings = this.#settings;
     const { normalScale } = settings;
-    record.color = [...toLinear("color", settings.color), settings.opacity];
-    record.emissive = toLinear("emissive", settings.emissive).map((channel) => channel * settings.emissiveIntensity);
-    record.specular = toLinear("specular", settings.specular);
+    record.color = [...toLinear("color", settings.color), this.#alpha];
+    record.emissive = toLight("emissive", settings.emissive).map((channel) => channel * settings.emissiveIntensity);
+    record.specular = toLight("specular", settings.specular);
     record.shininess = settings.shininess;
     record.metalness = settings.metalness;
     record.roughness = settings.roughness;

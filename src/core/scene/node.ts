@@ -1,26 +1,31 @@
-import { checkBoolean, checkInstance, describe } from "../check.ts";
+import { checkBoolean, checkInstance, describe, orDefault } from "../check.ts";
 import { RastileError } from "../errors.ts";
 import { Box3 } from "../math/box3.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Quat, type QuatLike } from "../math/quat.ts";
 import { toVec3, Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Slot } from "../memory/table.ts";
+import { ChildList } from "./child-list.ts";
 import { ColumnQuat, ColumnVec3 } from "./column-views.ts";
 import { nodeColumns, nodeTable, resetRow } from "./node-table.ts";
 import { isShownBy } from "./placement.ts";
 import { Rotation } from "./rotation.ts";
 
-const NO_CHILDREN: SceneNode[] = [];
+const NO_CHILDREN: readonly SceneNode[] = Object.freeze([]);
+
+/** Ticks whenever a `structureVersion` is read, so that the next change gives a new one. */
+let structureClock = 1;
 
 /** A place in the scene's tree. Its transform lives in shared columns, and every change shows in the next frame. */
 export abstract class SceneNode {
   name = "";
   /** @internal */
   readonly slot: Slot = nodeTable.claim(this);
-  /** @internal Raised whenever what is drawn under this node changes; moving does not count. */
-  structureVersion = 0;
+  /** @internal */
+  placeInParent = 0;
+  #structureVersion = 0;
   #parent: SceneNode | null = null;
-  #children = NO_CHILDREN;
+  #children: ChildList<SceneNode> | undefined;
   #visible = true;
   #position?: ColumnVec3;
   #quaternion?: ColumnQuat;
@@ -67,9 +72,9 @@ export abstract class SceneNode {
   get visible(): boolean {
     return this.#visible;
   }
-  set visible(visible: boolean) {
-    if (checkBoolean("visible", visible) === this.#visible) return;
-    this.#visible = visible;
+  set visible(visible: boolean | undefined) {
+    if (checkBoolean("visible", orDefault(visible, true)) === this.#visible) return;
+    this.#visible = !this.#visible;
     this.restructure();
   }
 
@@ -78,7 +83,18 @@ export abstract class SceneNode {
   }
 
   get children(): readonly SceneNode[] {
-    return this.#children;
+    return this.#children?.view ?? NO_CHILDREN;
+  }
+
+  /** @internal `children` as a plain array, which is faster to read but holds only until the next removal. */
+  get childArray(): readonly SceneNode[] {
+    return this.#children?.array ?? NO_CHILDREN;
+  }
+
+  /** @internal Differs from what it last was if what is drawn under this node has changed; moving does not count. */
+  get structureVersion(): number {
+    structureClock++;
+    return this.#structureVersion;
   }
 
   /** A new matrix, always up to date. */
@@ -122,11 +138,11 @@ export abstract class SceneNode {
         throw new RastileError("invalid-argument", `${node.#label()} cannot be added to itself or to a node under it`);
       }
     }
-    if (this.#children === NO_CHILDREN) this.#children = [];
+    this.#children ??= new ChildList();
     for (const node of nodes) {
       node.#parent?.remove(node);
-      node.#attach(this);
-      this.#children.push(node);
+      node.#parent = this;
+      this.#children.add(node);
     }
     this.restructure();
     return this;
@@ -137,8 +153,8 @@ export abstract class SceneNode {
     for (const node of nodes) checkInstance("A child", node, SceneNode, "a node");
     for (const node of nodes) {
       if (node.#parent !== this) continue;
-      this.#children.splice(this.#children.lastIndexOf(node), 1);
-      node.#attach(null);
+      this.#children?.remove(node);
+      node.#parent = null;
     }
     this.restructure();
     return this;
@@ -200,7 +216,7 @@ export abstract class SceneNode {
     const pending: [SceneNode, Mat4][] = [[this, this.worldMatrix]];
     for (const [node, worldFromNode] of pending) {
       if (node.showsAt(worldFromNode)) node.includeContent(bounds, worldFromNode);
-      for (const child of node.#children) {
+      for (const child of node.childArray) {
         if (child.#visible) pending.push([child, worldFromNode.clone().multiply(child.#localMatrix())]);
       }
     }
@@ -215,15 +231,17 @@ export abstract class SceneNode {
     for (const node of subtree) {
       if (node.slot.row !== 0) node.releaseContent();
       node.#parent = null;
-      node.#children = NO_CHILDREN;
+      node.#children = undefined;
       nodeTable.release(node.slot);
     }
     this.restructure();
   }
 
-  /** @internal Tells the scene that its list of draws is out of date. */
+  /** @internal Tells the scene that its list of draws is out of date. A node with the newest version has told it already. */
   restructure(): void {
-    for (let node: SceneNode | null = this; node; node = node.#parent) node.structureVersion++;
+    for (let node: SceneNode | null = this; node && node.#structureVersion !== structureClock; node = node.#parent) {
+      node.#structureVersion = structureClock;
+    }
   }
 
   /** @internal */
@@ -249,15 +267,28 @@ export abstract class SceneNode {
     return new Mat4().compose(this.position, this.quaternion, this.scale);
   }
 
-  #attach(parent: SceneNode | null): void {
-    this.#parent = parent;
-    this.structureVersion++;
+  /**
+   * No path down from `ancestor` is longer than it has descendants, so they are counted as the search climbs. That
+   * stops at the smaller of the depth and the subtree, whether a tree is built from the top or from the bottom.
+   */
+  #isWithin(ancestor: SceneNode): boolean {
+    if (!ancestor.#children) return ancestor === this;
+    const descendants = ancestor.#descendants();
+    for (let node: SceneNode | null = this; node; node = node.#parent) {
+      if (node === ancestor) return true;
+      if (descendants.next().done) break;
+    }
+    return false;
   }
 
-  #isWithin(ancestor: SceneNode): boolean {
-    if (ancestor.#children.length === 0) return ancestor === this;
-    for (let node: SceneNode | null = this; node; node = node.#parent) if (node === ancestor) return true;
-    return false;
+  *#descendants(): Generator<SceneNode> {
+    const parents: SceneNode[] = [this];
+    for (const parent of parents) {
+      for (const child of parent.children) {
+        yield child;
+        if (child.#children) parents.push(child);
+      }
+    }
   }
 
   /** Depth first, without recursion: a chain of bones may be deeper than the stack. */
@@ -265,7 +296,8 @@ export abstract class SceneNode {
     const pending: SceneNode[] = [this];
     for (let node = pending.pop(); node; node = pending.pop()) {
       if (matches(node)) return node;
-      for (let index = node.#children.length - 1; index >= 0; index--) pending.push(node.#children[index]);
+      const children = node.childArray;
+      for (let index = children.length - 1; index >= 0; index--) pending.push(children[index]);
     }
     return null;
   }

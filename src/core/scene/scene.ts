@@ -1,4 +1,4 @@
-import { checkChoice, checkNumber, checkOptions, refuse } from "../check.ts";
+import { checkChoice, checkNumber, checkOptions, orDefault, refuse } from "../check.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { newId } from "../memory/tracked-array.ts";
@@ -38,23 +38,26 @@ export function checkFog(fog: SceneFog): SceneFog {
   return fog;
 }
 
+const DEFAULTS = { background: 0x000000, toneMapping: "none", exposure: 1, colorSpace: "srgb" } as const;
+
 /** The root of what a renderer draws. It needs no renderer, and works with several. */
 export class Scene extends SceneNode {
   /** @internal */
   readonly id: number = newId();
   /** @internal */
-  backgroundPixel: number = packColor("background", 0x000000);
-  #background: Color | null = 0x000000;
+  backgroundPixel: number = packColor("background", DEFAULTS.background);
+  #background: Color | null = DEFAULTS.background;
   #fog: SceneFog | null = null;
-  #toneMapping: ToneMapping = "none";
-  #exposure = 1;
-  #colorSpace: "srgb" | "linear" = "srgb";
+  #toneMapping: ToneMapping = DEFAULTS.toneMapping;
+  #exposure: number = DEFAULTS.exposure;
+  #colorSpace: "srgb" | "linear" = DEFAULTS.colorSpace;
 
   /** Black at first; `null` is transparent. */
   get background(): Color | null {
     return this.#background;
   }
-  set background(color: Color | null) {
+  set background(value: Color | null | undefined) {
+    const color = orDefault(value, DEFAULTS.background);
     this.backgroundPixel = color === null ? 0 : packColor("scene.background", color);
     this.#background = color;
   }
@@ -70,24 +73,24 @@ export class Scene extends SceneNode {
   get toneMapping(): ToneMapping {
     return this.#toneMapping;
   }
-  set toneMapping(curve: ToneMapping) {
-    this.#toneMapping = checkChoice("scene.toneMapping", curve, TONE_MAPPINGS);
+  set toneMapping(curve: ToneMapping | undefined) {
+    this.#toneMapping = checkChoice("scene.toneMapping", orDefault(curve, DEFAULTS.toneMapping), TONE_MAPPINGS);
   }
 
   /** Multiplies the light before it is tone mapped. With `"none"`, it does nothing. */
   get exposure(): number {
     return this.#exposure;
   }
-  set exposure(exposure: number) {
-    this.#exposure = checkNumber("scene.exposure", exposure, 0);
+  set exposure(exposure: number | undefined) {
+    this.#exposure = checkNumber("scene.exposure", orDefault(exposure, DEFAULTS.exposure), 0);
   }
 
   /** Of the picture's bytes. */
   get colorSpace(): "srgb" | "linear" {
     return this.#colorSpace;
   }
-  set colorSpace(space: "srgb" | "linear") {
-    this.#colorSpace = checkChoice("scene.colorSpace", space, ["srgb", "linear"]);
+  set colorSpace(space: "srgb" | "linear" | undefined) {
+    this.#colorSpace = checkChoice("scene.colorSpace", orDefault(space, DEFAULTS.colorSpace), ["srgb", "linear"]);
   }
 
   protected cloneContent(): SceneNode {

@@ -1,5 +1,5 @@
 import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
-import { type Color, packColor, toLinear } from "../math/color.ts";
+import { alphaOf, type Color, packColor, toLinear } from "../math/color.ts";
 import { Texture } from "../scene/texture.ts";
 
 /** A texture for each kind of face. */
@@ -42,15 +42,20 @@ function toTextures(texture: BlockOptions["texture"]): BlockTextures {
   return { top, side, bottom };
 }
 
+/** `0xrrggbb` from a pixel, which has red in its lowest byte. */
+const rgbOf = (pixel: number): number => ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
+
+/** A colour's alpha moves into the opacity, which is where meshing and saving look for it. */
 export function toBlockType(options: BlockOptions): BlockType {
   checkOptions("defineBlock", options, ["name", "color", "texture", "opacity", "alphaTest", "solid"]);
   const { name = "", color = 0xffffff, texture, opacity = 1, alphaTest = 0, solid = true } = options;
-  packColor("color", color);
+  const pixel = packColor("color", color);
+  const alpha = alphaOf("color", color);
   return Object.freeze({
     name: checkString("name", name),
-    color: Array.isArray(color) ? Object.freeze(toLinear("color", color)) : color,
+    color: Array.isArray(color) ? Object.freeze(toLinear("color", color)) : alpha < 1 ? rgbOf(pixel) : color,
     texture: Object.freeze(toTextures(texture)),
-    opacity: checkNumber("opacity", opacity, 0, 1),
+    opacity: checkNumber("opacity", opacity, 0, 1) * alpha,
     alphaTest: checkNumber("alphaTest", alphaTest, 0, 1),
     solid: checkBoolean("solid", solid),
   });

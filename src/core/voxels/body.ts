@@ -5,6 +5,7 @@ import {
   checkNumber,
   checkOptions,
   checkPositive,
+  orDefault,
   refuse,
 } from "../check.ts";
 import { Box3 } from "../math/box3.ts";
@@ -47,6 +48,8 @@ function checkWorld(world: VoxelWorld): VoxelWorld {
   return checkInstance("world", world, VoxelWorld, "a VoxelWorld");
 }
 
+const DEFAULTS = { width: 0.6, height: 1.8, gravity: 32, terminalVelocity: 78 } as const;
+
 /**
  * An upright box that falls, and slides along the solid blocks of a `VoxelWorld`. Every option is also a writable
  * property.
@@ -59,10 +62,10 @@ function checkWorld(world: VoxelWorld): VoxelWorld {
 export class VoxelBody {
   readonly #position = new Vec3();
   readonly #velocity = new Vec3();
-  #width = 0.6;
-  #height = 1.8;
-  #gravity = 32;
-  #terminalVelocity = 78;
+  #width: number = DEFAULTS.width;
+  #height: number = DEFAULTS.height;
+  #gravity: number = DEFAULTS.gravity;
+  #terminalVelocity: number = DEFAULTS.terminalVelocity;
   #onGround = false;
 
   constructor(options: VoxelBodyOptions = {}) {
@@ -72,8 +75,8 @@ export class VoxelBody {
   get position(): Vec3 {
     return this.#position;
   }
-  set position(position: Vec3Like) {
-    this.#position.copy(toPoint(position, "position"));
+  set position(position: Vec3Like | undefined) {
+    this.#position.copy(toPoint(orDefault(position, Vec3.ZERO), "position"));
   }
 
   /** Blocks a second. A collision zeroes the component that runs into it, and there is no friction. */
@@ -87,28 +90,29 @@ export class VoxelBody {
   get width(): number {
     return this.#width;
   }
-  set width(width: number) {
-    this.#width = checkNumber("width", width, LEAST_SIZE, GREATEST_SIZE);
+  set width(width: number | undefined) {
+    this.#width = checkNumber("width", orDefault(width, DEFAULTS.width), LEAST_SIZE, GREATEST_SIZE);
   }
 
   get height(): number {
     return this.#height;
   }
-  set height(height: number) {
-    this.#height = checkNumber("height", height, LEAST_SIZE, GREATEST_SIZE);
+  set height(height: number | undefined) {
+    this.#height = checkNumber("height", orDefault(height, DEFAULTS.height), LEAST_SIZE, GREATEST_SIZE);
   }
 
   get gravity(): number {
     return this.#gravity;
   }
-  set gravity(gravity: number) {
-    this.#gravity = checkNumber("gravity", gravity, 0);
+  set gravity(gravity: number | undefined) {
+    this.#gravity = checkNumber("gravity", orDefault(gravity, DEFAULTS.gravity), 0);
   }
 
   get terminalVelocity(): number {
     return this.#terminalVelocity;
   }
-  set terminalVelocity(speed: number) {
+  set terminalVelocity(value: number | undefined) {
+    const speed = orDefault(value, DEFAULTS.terminalVelocity);
     this.#terminalVelocity = speed === Infinity ? speed : checkPositive("terminalVelocity", speed);
   }
 

@@ -5,6 +5,7 @@ import {
   checkNumber,
   checkNumbers,
   checkOptions,
+  orDefault,
   refuse,
 } from "../check.ts";
 import { RastileError } from "../errors.ts";
@@ -87,8 +88,8 @@ export class VoxelWorld extends Producer {
   get ambientOcclusion(): boolean {
     return this.#parts.ambientOcclusion;
   }
-  set ambientOcclusion(darkens: boolean) {
-    this.#parts.ambientOcclusion = checkBoolean("ambientOcclusion", darkens);
+  set ambientOcclusion(darkens: boolean | undefined) {
+    this.#parts.ambientOcclusion = checkBoolean("ambientOcclusion", orDefault(darkens, true));
   }
 
   /** How many blocks are not air. */

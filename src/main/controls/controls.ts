@@ -1,4 +1,4 @@
-import { checkBoolean, checkInstance, checkNumber, refuse } from "../../core/check.ts";
+import { checkBoolean, checkInstance, checkNumber, orDefault, refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import type { Vec3 } from "../../core/math/vec3.ts";
 import { Camera } from "../../core/scene/cameras.ts";
@@ -28,7 +28,8 @@ export abstract class Controls {
   get enabled(): boolean {
     return this.#enabled;
   }
-  set enabled(enabled: boolean) {
+  set enabled(value: boolean | undefined) {
+    const enabled = orDefault(value, true);
     if (checkBoolean("enabled", enabled) === this.#enabled) return;
     this.#enabled = enabled;
     this.#renewListeners();

@@ -1,4 +1,4 @@
-import { assignOptions, checkBoolean } from "../../core/check.ts";
+import { assignOptions, checkBoolean, orDefault } from "../../core/check.ts";
 import { Quat } from "../../core/math/quat.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import type { Camera } from "../../core/scene/cameras.ts";
@@ -33,8 +33,8 @@ export class FirstPersonControls extends UprightControls {
   get lookOnly(): boolean {
     return this.#lookOnly;
   }
-  set lookOnly(lookOnly: boolean) {
-    this.#lookOnly = checkBoolean("lookOnly", lookOnly);
+  set lookOnly(lookOnly: boolean | undefined) {
+    this.#lookOnly = checkBoolean("lookOnly", orDefault(lookOnly, false));
   }
 
   /** Whether the mouse is captured. */

@@ -1,6 +1,6 @@
 import type { CellGrid } from "../../core/cells/cell-grid.ts";
 import { Pose } from "../../core/cells/pose.ts";
-import { assignOptions, checkNumber, checkPositive, refuse } from "../../core/check.ts";
+import { assignOptions, checkNumber, checkPositive, orDefault, refuse } from "../../core/check.ts";
 import { Quat } from "../../core/math/quat.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import type { Camera } from "../../core/scene/cameras.ts";
@@ -53,6 +53,8 @@ function ease(rate: Vec3, wanted: Vec3, inertia: number, dt: number): Vec3 {
   return lag.scale(inertia * share).addScaled(wanted, dt);
 }
 
+const DEFAULTS = { speed: 5, turnRate: 2, sensitivity: 0.0025, inertia: 0.25, grid: null, radius: 0.3 } as const;
+
 /**
  * Flies a camera along and about all three of its own axes, with no fixed up. WASD, Space and Shift thrust; the arrows
  * or the mouse, which a click captures, pitch and yaw; Q and E roll. Every option is also a writable property, and the
@@ -69,12 +71,12 @@ export class FlightControls extends Controls {
   readonly #spin = new Vec3();
   readonly #keys = new Keys(BINDINGS);
   readonly #look: PointerLook;
-  #speed = 5;
-  #turnRate = 2;
-  #sensitivity = 0.0025;
-  #inertia = 0.25;
-  #grid: CellGrid | null = null;
-  #radius = 0.3;
+  #speed: number = DEFAULTS.speed;
+  #turnRate: number = DEFAULTS.turnRate;
+  #sensitivity: number = DEFAULTS.sensitivity;
+  #inertia: number = DEFAULTS.inertia;
+  #grid: CellGrid | null = DEFAULTS.grid;
+  #radius: number = DEFAULTS.radius;
 
   constructor(camera: Camera, element: HTMLElement, options: FlightControlsOptions = {}) {
     super("FlightControls", camera, element);
@@ -91,35 +93,36 @@ export class FlightControls extends Controls {
   get speed(): number {
     return this.#speed;
   }
-  set speed(unitsPerSecond: number) {
-    this.#speed = checkNumber("speed", unitsPerSecond, 0);
+  set speed(unitsPerSecond: number | undefined) {
+    this.#speed = checkNumber("speed", orDefault(unitsPerSecond, DEFAULTS.speed), 0);
   }
 
   get turnRate(): number {
     return this.#turnRate;
   }
-  set turnRate(radiansPerSecond: number) {
-    this.#turnRate = checkNumber("turnRate", radiansPerSecond, 0);
+  set turnRate(radiansPerSecond: number | undefined) {
+    this.#turnRate = checkNumber("turnRate", orDefault(radiansPerSecond, DEFAULTS.turnRate), 0);
   }
 
   get sensitivity(): number {
     return this.#sensitivity;
   }
-  set sensitivity(radiansPerPixel: number) {
-    this.#sensitivity = checkNumber("sensitivity", radiansPerPixel, 0);
+  set sensitivity(radiansPerPixel: number | undefined) {
+    this.#sensitivity = checkNumber("sensitivity", orDefault(radiansPerPixel, DEFAULTS.sensitivity), 0);
   }
 
   get inertia(): number {
     return this.#inertia;
   }
-  set inertia(seconds: number) {
-    this.#inertia = checkNumber("inertia", seconds, 0);
+  set inertia(seconds: number | undefined) {
+    this.#inertia = checkNumber("inertia", orDefault(seconds, DEFAULTS.inertia), 0);
   }
 
   get grid(): CellGrid | null {
     return this.#grid;
   }
-  set grid(grid: CellGrid | null) {
+  set grid(value: CellGrid | null | undefined) {
+    const grid = orDefault(value, DEFAULTS.grid);
     // Not by `instanceof`, which would bring the whole class into pages that fly in the open.
     this.#grid =
       grid === null || typeof grid?.moveSphere === "function" ? grid : refuse("grid", "a CellGrid or null", grid);
@@ -128,8 +131,8 @@ export class FlightControls extends Controls {
   get radius(): number {
     return this.#radius;
   }
-  set radius(radius: number) {
-    this.#radius = checkPositive("radius", radius);
+  set radius(radius: number | undefined) {
+    this.#radius = checkPositive("radius", orDefault(radius, DEFAULTS.radius));
   }
 
   protected listen(signal: AbortSignal): void {

@@ -1,4 +1,4 @@
-import { assignOptions, checkNumber, checkPositive } from "../../core/check.ts";
+import { assignOptions, checkNumber, checkPositive, orDefault } from "../../core/check.ts";
 import { toVec3, Vec3, type Vec3Like } from "../../core/math/vec3.ts";
 import { type Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
 import { Controls, type ControlsOptions } from "./controls.ts";
@@ -46,6 +46,15 @@ type Motion = Record<"yaw" | "pitch" | "zoom" | "right" | "up", number>;
 const noMotion = (): Motion => ({ yaw: 0, pitch: 0, zoom: 0, right: 0, up: 0 });
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
+const DEFAULTS = {
+  damping: 0.08,
+  autoRotate: 0,
+  minDistance: 0,
+  maxDistance: Infinity,
+  minPitch: -QUARTER_TURN,
+  maxPitch: QUARTER_TURN,
+} as const;
+
 /**
  * Circles a camera around a target, with +Y up. Drag to turn, scroll or pinch to zoom, and pan with the right button,
  * Shift or two fingers. Every option is also a writable property, and the camera may be moved between updates.
@@ -56,12 +65,12 @@ const clamp = (value: number, min: number, max: number): number => Math.min(Math
  */
 export class OrbitControls extends Controls {
   readonly #target = new Vec3();
-  #damping = 0.08;
-  #autoRotate = 0;
-  #minDistance = 0;
-  #maxDistance = Infinity;
-  #minPitch = -QUARTER_TURN;
-  #maxPitch = QUARTER_TURN;
+  #damping: number = DEFAULTS.damping;
+  #autoRotate: number = DEFAULTS.autoRotate;
+  #minDistance: number = DEFAULTS.minDistance;
+  #maxDistance: number = DEFAULTS.maxDistance;
+  #minPitch: number = DEFAULTS.minPitch;
+  #maxPitch: number = DEFAULTS.maxPitch;
   /** What the user asked for and the camera has yet to do. */
   #pending = noMotion();
   #gestures: Gestures | undefined;
@@ -77,7 +86,8 @@ export class OrbitControls extends Controls {
   get target(): Vec3 {
     return this.#target;
   }
-  set target(target: Vec3Like) {
+  set target(value: Vec3Like | undefined) {
+    const target = orDefault(value, Vec3.ZERO);
     for (const coordinate of toVec3(target, "target")) checkNumber("A coordinate of target", coordinate);
     this.#target.copy(target);
   }
@@ -85,43 +95,44 @@ export class OrbitControls extends Controls {
   get damping(): number {
     return this.#damping;
   }
-  set damping(seconds: number) {
-    this.#damping = checkNumber("damping", seconds, 0);
+  set damping(seconds: number | undefined) {
+    this.#damping = checkNumber("damping", orDefault(seconds, DEFAULTS.damping), 0);
   }
 
   get autoRotate(): number {
     return this.#autoRotate;
   }
-  set autoRotate(radiansPerSecond: number) {
-    this.#autoRotate = checkNumber("autoRotate", radiansPerSecond);
+  set autoRotate(radiansPerSecond: number | undefined) {
+    this.#autoRotate = checkNumber("autoRotate", orDefault(radiansPerSecond, DEFAULTS.autoRotate));
   }
 
   get minDistance(): number {
     return this.#minDistance;
   }
-  set minDistance(distance: number) {
-    this.#minDistance = checkNumber("minDistance", distance, 0);
+  set minDistance(distance: number | undefined) {
+    this.#minDistance = checkNumber("minDistance", orDefault(distance, DEFAULTS.minDistance), 0);
   }
 
   get maxDistance(): number {
     return this.#maxDistance;
   }
-  set maxDistance(distance: number) {
+  set maxDistance(value: number | undefined) {
+    const distance = orDefault(value, DEFAULTS.maxDistance);
     this.#maxDistance = distance === Infinity ? distance : checkPositive("maxDistance", distance);
   }
 
   get minPitch(): number {
     return this.#minPitch;
   }
-  set minPitch(angle: number) {
-    this.#minPitch = checkNumber("minPitch", angle, -QUARTER_TURN, QUARTER_TURN);
+  set minPitch(angle: number | undefined) {
+    this.#minPitch = checkNumber("minPitch", orDefault(angle, DEFAULTS.minPitch), -QUARTER_TURN, QUARTER_TURN);
   }
 
   get maxPitch(): number {
     return this.#maxPitch;
   }
-  set maxPitch(angle: number) {
-    this.#maxPitch = checkNumber("maxPitch", angle, -QUARTER_TURN, QUARTER_TURN);
+  set maxPitch(angle: number | undefined) {
+    this.#maxPitch = checkNumber("maxPitch", orDefault(angle, DEFAULTS.maxPitch), -QUARTER_TURN, QUARTER_TURN);
   }
 
   protected advance(dt: number): boolean {

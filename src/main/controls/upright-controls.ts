@@ -1,4 +1,4 @@
-import { checkNumber } from "../../core/check.ts";
+import { checkNumber, orDefault } from "../../core/check.ts";
 import { Quat } from "../../core/math/quat.ts";
 import type { Vec3 } from "../../core/math/vec3.ts";
 import type { Camera } from "../../core/scene/cameras.ts";
@@ -34,13 +34,15 @@ export function yawOf({ forward, up }: Camera): number {
   return Math.atan2(-heading.x, -heading.z);
 }
 
+const DEFAULTS = { speed: 5, sensitivity: 0.0025 } as const;
+
 /** Controls in which the pointer turns the view, the horizon stays level, and keys move the camera. */
 export abstract class UprightControls extends Controls {
   /** @internal */
   protected readonly look: PointerLook;
   readonly #keys = new Keys(BINDINGS);
-  #speed = 5;
-  #sensitivity = 0.0025;
+  #speed: number = DEFAULTS.speed;
+  #sensitivity: number = DEFAULTS.sensitivity;
 
   protected constructor(name: string, camera: Camera, element: HTMLElement, look: { captures: boolean }) {
     super(name, camera, element);
@@ -50,15 +52,15 @@ export abstract class UprightControls extends Controls {
   get speed(): number {
     return this.#speed;
   }
-  set speed(unitsPerSecond: number) {
-    this.#speed = checkNumber("speed", unitsPerSecond, 0);
+  set speed(unitsPerSecond: number | undefined) {
+    this.#speed = checkNumber("speed", orDefault(unitsPerSecond, DEFAULTS.speed), 0);
   }
 
   get sensitivity(): number {
     return this.#sensitivity;
   }
-  set sensitivity(radiansPerPixel: number) {
-    this.#sensitivity = checkNumber("sensitivity", radiansPerPixel, 0);
+  set sensitivity(radiansPerPixel: number | undefined) {
+    this.#sensitivity = checkNumber("sensitivity", orDefault(radiansPerPixel, DEFAULTS.sensitivity), 0);
   }
 
   /** The direction in the world, of any length, in which those keys move the camera. */

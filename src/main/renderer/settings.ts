@@ -1,4 +1,4 @@
-import { checkBoolean, checkChoice, checkNumber, checkPositive } from "../../core/check.ts";
+import { checkBoolean, checkChoice, checkNumber, checkPositive, orDefault } from "../../core/check.ts";
 import { type Antialias, checkAntialias } from "../../core/effects/antialias.ts";
 import { checkEffects, type Effect } from "../../core/effects/effect.ts";
 import type { RasterMode, RendererSettings } from "./options.ts";
@@ -17,44 +17,56 @@ export const SETTING_NAMES = [
 
 const LEAST_STALL_TIMEOUT = 100;
 
+const DEFAULTS = {
+  raster: "shared",
+  antialias: "none",
+  stallTimeout: 5000,
+  culling: true,
+  debugView: "none",
+  timeline: false,
+  lodError: 1,
+  targetFps: null,
+} as const;
+
 /** The writable properties of a renderer; see `RendererSettings`. */
 export class Settings implements Required<RendererSettings> {
-  #raster: RasterMode = "shared";
-  #antialias: Antialias = "none";
+  #raster: RasterMode = DEFAULTS.raster;
+  #antialias: Antialias = DEFAULTS.antialias;
   #effects: Effect[] = [];
-  #stallTimeout = 5000;
-  #culling = true;
-  #debugView: "none" | "threads" = "none";
-  #timeline = false;
-  #lodError = 1;
-  #targetFps: number | null = null;
+  #stallTimeout: number = DEFAULTS.stallTimeout;
+  #culling: boolean = DEFAULTS.culling;
+  #debugView: "none" | "threads" = DEFAULTS.debugView;
+  #timeline: boolean = DEFAULTS.timeline;
+  #lodError: number = DEFAULTS.lodError;
+  #targetFps: number | null = DEFAULTS.targetFps;
 
   get raster(): RasterMode {
     return this.#raster;
   }
-  set raster(mode: RasterMode) {
-    this.#raster = checkChoice("raster", mode, ["main", "shared", "workers"]);
+  set raster(mode: RasterMode | undefined) {
+    this.#raster = checkChoice("raster", orDefault(mode, DEFAULTS.raster), ["main", "shared", "workers"]);
   }
 
   get antialias(): Antialias {
     return this.#antialias;
   }
-  set antialias(mode: Antialias) {
-    this.#antialias = checkAntialias(mode);
+  set antialias(mode: Antialias | undefined) {
+    this.#antialias = checkAntialias(orDefault(mode, DEFAULTS.antialias));
   }
 
   /** The renderer's own copy of the list, which may be edited in place. */
   get effects(): Effect[] {
     return this.#effects;
   }
-  set effects(effects: readonly Effect[]) {
-    this.#effects = [...checkEffects(effects)];
+  set effects(effects: readonly Effect[] | undefined) {
+    this.#effects = [...checkEffects(orDefault(effects, []))];
   }
 
   get stallTimeout(): number {
     return this.#stallTimeout;
   }
-  set stallTimeout(milliseconds: number) {
+  set stallTimeout(value: number | undefined) {
+    const milliseconds = orDefault(value, DEFAULTS.stallTimeout);
     this.#stallTimeout =
       milliseconds === Infinity ? Infinity : checkNumber("stallTimeout", milliseconds, LEAST_STALL_TIMEOUT);
   }
@@ -62,35 +74,36 @@ export class Settings implements Required<RendererSettings> {
   get culling(): boolean {
     return this.#culling;
   }
-  set culling(culls: boolean) {
-    this.#culling = checkBoolean("culling", culls);
+  set culling(culls: boolean | undefined) {
+    this.#culling = checkBoolean("culling", orDefault(culls, DEFAULTS.culling));
   }
 
   get debugView(): "none" | "threads" {
     return this.#debugView;
   }
-  set debugView(view: "none" | "threads") {
-    this.#debugView = checkChoice("debugView", view, ["none", "threads"]);
+  set debugView(view: "none" | "threads" | undefined) {
+    this.#debugView = checkChoice("debugView", orDefault(view, DEFAULTS.debugView), ["none", "threads"]);
   }
 
   get timeline(): boolean {
     return this.#timeline;
   }
-  set timeline(isKept: boolean) {
-    this.#timeline = checkBoolean("timeline", isKept);
+  set timeline(isKept: boolean | undefined) {
+    this.#timeline = checkBoolean("timeline", orDefault(isKept, DEFAULTS.timeline));
   }
 
   get lodError(): number {
     return this.#lodError;
   }
-  set lodError(pixels: number) {
-    this.#lodError = checkNumber("lodError", pixels, 0);
+  set lodError(pixels: number | undefined) {
+    this.#lodError = checkNumber("lodError", orDefault(pixels, DEFAULTS.lodError), 0);
   }
 
   get targetFps(): number | null {
     return this.#targetFps;
   }
-  set targetFps(fps: number | null) {
+  set targetFps(value: number | null | undefined) {
+    const fps = orDefault(value, DEFAULTS.targetFps);
     this.#targetFps = fps === null ? null : checkPositive("targetFps", fps);
   }
 }

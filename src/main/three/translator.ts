@@ -23,7 +23,7 @@ const { onBeforeRender: IDLE_BEFORE, onAfterRender: IDLE_AFTER } = THREE.Object3
 
 /** Replaces a scene's children only if they differ, since that makes the engine list its draws again. */
 function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
-  const { children } = scene;
+  const children = scene.childArray;
   if (children.length === nodes.length && nodes.every((node, index) => node === children[index])) return;
   for (const child of children.toReversed()) scene.remove(child);
   for (const node of nodes) scene.add(node);
