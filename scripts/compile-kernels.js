@@ -25,7 +25,7 @@ async function compileToText(root, entry, records) {
     transforms: [
       class {
         afterCompile() {
-          if (records) output.views = recordViews(this.program, records);
+          if (records.length > 0) output.views = recordViews(this.program, records);
         }
       },
     ],
@@ -42,7 +42,7 @@ function assemble(text) {
   return Buffer.from(module.emitBinary());
 }
 
-/** Returns the module in base64, and the TypeScript views of the classes in `records`. Paths start at `root`. */
+/** Returns the module in base64, and the TypeScript views of the classes in the files `records`. Paths start at `root`. */
 export async function compileKernels(root, { entry, pool, records }) {
   const { text, views } = await compileToText(root, entry, records);
   return { base64: assemble(applyPeepholes(text, pool)).toString("base64"), views };

@@ -12,10 +12,25 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const KERNELS = "src/core/kernels";
 const CACHE = join(root, "node_modules/.cache/rastile/kernels");
 
-/** They share one memory, so each has a `pool` of its own for vector constants, below the tables of constants.ts. */
+const SCENE_RECORDS = ["frame", "pass", "geometry", "materials", "lights", "uploads"];
+
+/**
+ * The modules share one memory, so each has a `pool` of its own for vector constants, below the tables of
+ * support/constants.ts, which start at 32768. The classes in its files of `records` become generated/`views`.ts.
+ */
 const MODULES = {
-  kernels: { entry: "index.ts", pool: [1024, 14336], records: "records", views: "records" },
-  antialias: { entry: "effects/antialias.ts", pool: [14336, 15360], records: "effects/records", views: "pass-records" },
+  kernels: {
+    entry: "index.ts",
+    pool: [1024, 14336],
+    records: ["raster/records", ...SCENE_RECORDS.map((name) => `scene/records/${name}`), "voxels/records"],
+    views: "records",
+  },
+  antialias: {
+    entry: "effects/antialias.ts",
+    pool: [14336, 15360],
+    records: ["effects/records"],
+    views: "pass-records",
+  },
   looks: { entry: "effects/looks.ts", pool: [15360, 16384] },
 };
 
@@ -38,7 +53,7 @@ function hashWithImports(hash, path, seen = new Set()) {
 /** Compiling takes many seconds, so its result is kept under a hash of all that goes into it. */
 async function compileOnce(module) {
   const hash = createHash("sha256").update(JSON.stringify([module, process.env.KERNEL_NAMES]));
-  const inputs = [module.entry, `${module.records}.ts`, "scripts/compile-kernels.js"];
+  const inputs = [module.entry, ...module.records.map((path) => `${path}.ts`), "scripts/compile-kernels.js"];
   for (const path of [...inputs, "node_modules/assemblyscript/package.json"]) hashWithImports(hash, join(root, path));
   const kept = join(CACHE, `${hash.digest("hex")}.json`);
   if (existsSync(kept)) return JSON.parse(readFileSync(kept, "utf8"));
@@ -49,14 +64,18 @@ async function compileOnce(module) {
   return output;
 }
 
-async function buildModule(name, { entry, pool, records, views }) {
-  const output = await compileOnce({ entry: `${KERNELS}/${entry}`, pool, records: records && `${KERNELS}/${records}` });
+async function buildModule(name, { entry, pool, records = [], views }) {
+  const output = await compileOnce({
+    entry: `${KERNELS}/${entry}`,
+    pool,
+    records: records.map((path) => `${KERNELS}/${path}`),
+  });
   const binary = Buffer.from(output.base64, "base64");
   // The import is "env", "memory", its kind (2), and then the flags: has a maximum (1), is shared (2).
   const flagsAt = binary.indexOf("\x03env\x06memory\x02\x03", 0, "latin1") + 12;
   // A server's gzip does badly on base64, so the module is compressed first.
   const packed = deflateSync(binary, { level: 9 }).toString("base64");
-  if (records) write(`src/core/generated/${views}.ts`, output.views);
+  if (views) write(`src/core/generated/${views}.ts`, output.views);
   write(
     `src/core/generated/${name}.ts`,
     `export const KERNELS_BASE64: string = "${packed}";\nexport const MEMORY_FLAGS_AT = ${flagsAt};\n`,

@@ -1,4 +1,4 @@
-// Two comments in the kernels' source are instructions to the build.
+// Three comments in the kernels' source are instructions to the build.
 
 /** `// @unroll` repeats the body of the counting loop below it, since neither the compiler nor V8 would. */
 function unroll(source) {
@@ -8,9 +8,9 @@ function unroll(source) {
   );
 }
 
-/** `// @inline` is the decorator, which Biome cannot parse on a free function. */
+/** `// @inline` and `// @global` are the decorators, which Biome cannot parse on a free function. */
 export function expandHints(source) {
-  const expanded = unroll(source.replace(/^\/\/ @inline$/gm, "@inline"));
+  const expanded = unroll(source.replace(/^\/\/ (@inline|@global)$/gm, "$1"));
   if (expanded.includes("// @unroll")) throw new Error("// @unroll must precede `for (let i = 0; i < 4; i++) {`");
   return expanded;
 }

@@ -1,4 +1,4 @@
-// Turns the classes of a records.ts into TypeScript views, with the offsets that the compiler chose.
+// Turns the classes of files of records into TypeScript views, with the offsets that the compiler chose.
 
 /** Any other type is an address. */
 const KINDS = ["bool", "u8", "i32", "u32", "u64", "f32", "f64", "v128"];
@@ -23,10 +23,10 @@ function view({ name, members, nextMemoryOffset }) {
 export const ${name} = /* @__PURE__ */ recordKind<${name}>(${(nextMemoryOffset + 15) & ~15}, ${JSON.stringify(offsets)});`;
 }
 
-/** `program` is the AssemblyScript compiler's, and `path` has no extension. */
-export function recordViews(program, path) {
-  const file = program.filesByName.get(path);
-  const records = [...file.exports.values()].map((prototype) => program.resolver.resolveClass(prototype, null));
+/** `program` is the AssemblyScript compiler's, and `paths` have no extension. */
+export function recordViews(program, paths) {
+  const prototypes = paths.flatMap((path) => [...program.filesByName.get(path).exports.values()]);
+  const records = prototypes.map((prototype) => program.resolver.resolveClass(prototype, null));
   const header = 'import { type RecordView, recordKind } from "../memory/record-view.ts";';
   return `${[header, ...records.map(view)].join("\n\n")}\n`;
 }

@@ -68,7 +68,7 @@ export class PassList {
 
   constructor(snapshot: Snapshot, { steps, isLinear }: Finish, picture: Picture) {
     const { heap } = picture.block;
-    const { width, height } = snapshot.frame;
+    const { width, height } = snapshot.target;
     const readsDepth = steps.some((step) => step.readsDepth);
     this.heap = heap;
     this.snapshot = snapshot;
@@ -118,7 +118,7 @@ export class PassList {
       width: target.width,
       height: target.height,
       settings,
-      isOpaque: this.snapshot.frame.backgroundPixel >>> 24 === 0xff,
+      isOpaque: this.snapshot.display.backgroundPixel >>> 24 === 0xff,
     });
     if (this.#last) this.#last.next = pass.address;
     else this.first = pass.address;

@@ -40,9 +40,9 @@ function readMatrix({ heap }: PassList, address: number, rowCount: number): Mat4
 }
 
 function unprojectionOf(list: PassList): Unprojection {
-  const { frame } = list.snapshot;
-  const worldFromScreen = readMatrix(list, frame.screenFromWorld, 4).invert();
-  const { elements } = readMatrix(list, frame.viewFromWorld, 3).multiply(worldFromScreen);
+  const { view } = list.snapshot;
+  const worldFromScreen = readMatrix(list, view.screenFromWorld, 4).invert();
+  const { elements } = readMatrix(list, view.viewFromWorld, 3).multiply(worldFromScreen);
   // The camera looks down -z.
   return { worldFromScreen: worldFromScreen.toArray(), depthFromScreen: [2, 6, 10, 14].map((z) => -elements[z]) };
 }

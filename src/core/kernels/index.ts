@@ -1,55 +1,55 @@
 // A frame, as the kernels see it. For each stage in turn, one thread calls `openStage`, which says how many jobs the
 // stage has, and then any threads call `runJob` for each of them.
-import { scheduleTiles } from "./raster/schedule";
-import { Chore, Frame } from "./records";
-import { ChoreKind, Failure, SEGMENT_SIZE, Stage } from "./scene/constants";
+import { target } from "./raster/target";
+import { SEGMENT_SIZE, Stage, UploadKind } from "./scene/constants";
+import { enterFrame, frame, hasFailed, lighting, pass, scene } from "./scene/context";
 import { beginBinning, binJobCount, binSlots } from "./scene/geometry/bin";
 import { beginCulling, cullSegments } from "./scene/geometry/cull";
 import { placeNodes } from "./scene/geometry/place";
+import { Frame } from "./scene/records/frame";
+import { UploadJob } from "./scene/records/uploads";
 import { beginFitting, boundCasters } from "./scene/shadows/fit";
 import { openShadowStage, runShadowJob } from "./scene/shadows/passes";
-import { depthJobCount, drawOccluders, drawRegions, sortRegions } from "./scene/tiles/tile";
+import { beginSorting, depthJobCount, drawOccluders, drawRegions, sortRegions } from "./scene/tiles/tile";
 import { deform } from "./scene/upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "./scene/upload/meshlets";
 import { buildMipmaps, decodeTexels } from "./scene/upload/texels";
 import { at, divideUp } from "./support/arrays";
-import { enterFrame, frame } from "./support/context";
 import { meshChunk } from "./voxels/mesh";
 import { MeshingJob } from "./voxels/records";
+import "./voxels/procedural";
 
 function countJobs(stage: Stage): i32 {
   switch (stage) {
     case Stage.Deform:
-      return frame.deformChoreCount;
+      return frame.uploads.deformJobCount;
     case Stage.Unpack:
-      return frame.unpackChoreCount;
+      return frame.uploads.unpackJobCount;
     case Stage.Mipmap:
-      return frame.mipmapChoreCount;
+      return frame.uploads.mipmapJobCount;
     case Stage.Place:
-      if (frame.meshesChunks) frame.failure = Failure.Unmeshed;
-      return divideUp(frame.scene.nodeCount, SEGMENT_SIZE);
+      return divideUp(scene.nodeCount, SEGMENT_SIZE);
     case Stage.Cull:
       beginCulling();
-      return frame.scene.cullJobCount;
+      return scene.cullJobCount;
     case Stage.FitShadows:
       beginFitting();
-      return frame.shadowCount > 0 ? frame.scene.cullJobCount : 0;
+      return lighting.shadowCount > 0 ? scene.cullJobCount : 0;
     case Stage.CullShadows:
     case Stage.BinShadows:
     case Stage.DrawShadows:
       return openShadowStage(stage);
     case Stage.BinOccluders:
       beginBinning();
-      return frame.occludes ? binJobCount() : 0;
+      return pass.occludes ? binJobCount() : 0;
     case Stage.Occlude:
-      return frame.occludes ? depthJobCount() : 0;
+      return pass.occludes ? depthJobCount() : 0;
     case Stage.Bin:
       return binJobCount();
     case Stage.Sort:
-      scheduleTiles();
-      return frame.sortsApart ? frame.tileJobCount : 0;
+      return beginSorting();
     case Stage.Raster:
-      return frame.tileJobCount;
+      return target.jobCount;
     default:
       return 0;
   }
@@ -58,25 +58,26 @@ function countJobs(stage: Stage): i32 {
 /** After a failure, every stage is empty. */
 export function openStage(opened: Frame, thread: i32, stage: Stage): i32 {
   enterFrame(opened, thread);
-  const jobCount = frame.failure ? 0 : countJobs(stage);
-  return frame.failure ? 0 : jobCount;
+  if (frame.uploads.meshesChunks && stage > Stage.Mipmap) return 0;
+  const jobCount = hasFailed() ? 0 : countJobs(stage);
+  return hasFailed() ? 0 : jobCount;
 }
 
-function runChore(chore: Chore): void {
-  if (chore.kind === ChoreKind.Deform) deform(chore);
-  else if (chore.kind === ChoreKind.BuildMeshlets) buildMeshlets(chore);
-  else if (chore.kind === ChoreKind.FitMeshlets) fitMeshlets(chore);
-  else if (chore.kind === ChoreKind.FitShape) fitShape(chore);
-  else if (chore.kind === ChoreKind.MeshChunk) meshChunk(changetype<MeshingJob>(chore.target));
-  else if (chore.kind === ChoreKind.DecodeTexels) decodeTexels(chore);
-  else buildMipmaps(chore);
+function runUpload(job: UploadJob): void {
+  if (job.kind === UploadKind.Deform) deform(job);
+  else if (job.kind === UploadKind.BuildMeshlets) buildMeshlets(job);
+  else if (job.kind === UploadKind.FitMeshlets) fitMeshlets(job);
+  else if (job.kind === UploadKind.FitShape) fitShape(job);
+  else if (job.kind === UploadKind.MeshChunk) meshChunk(changetype<MeshingJob>(job.target));
+  else if (job.kind === UploadKind.DecodeTexels) decodeTexels(job);
+  else buildMipmaps(job);
 }
 
 export function runJob(running: Frame, thread: i32, stage: Stage, job: i32): void {
   enterFrame(running, thread);
-  if (stage === Stage.Deform) runChore(at<Chore>(frame.deformChores, job));
-  else if (stage === Stage.Unpack) runChore(at<Chore>(frame.unpackChores, job));
-  else if (stage === Stage.Mipmap) runChore(at<Chore>(frame.mipmapChores, job));
+  if (stage === Stage.Deform) runUpload(at<UploadJob>(frame.uploads.deformJobs, job));
+  else if (stage === Stage.Unpack) runUpload(at<UploadJob>(frame.uploads.unpackJobs, job));
+  else if (stage === Stage.Mipmap) runUpload(at<UploadJob>(frame.uploads.mipmapJobs, job));
   else if (stage === Stage.Place) placeNodes(job);
   else if (stage === Stage.Cull) cullSegments(job);
   else if (stage === Stage.FitShadows) boundCasters(job);

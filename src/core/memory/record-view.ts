@@ -3,7 +3,7 @@ export interface Viewed {
   readonly view: DataView;
 }
 
-/** The base of the generated views of `kernels/records.ts`. Move one along an array by changing its address. */
+/** The base of the generated views of the kernels' records. Move one along an array by changing its address. */
 export class RecordView {
   // Only declared: fields that are defined before they are set are slow in a base class of so many others.
   declare readonly memory: Viewed;

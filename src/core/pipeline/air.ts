@@ -1,4 +1,4 @@
-import type { Frame } from "../generated/records.ts";
+import type { Display } from "../generated/records.ts";
 import { Fog } from "../kernels/scene/material-constants.ts";
 import { packColor } from "../math/color.ts";
 import { LINEAR_FROM_BYTE } from "../math/srgb.ts";
@@ -12,17 +12,17 @@ function linearPixel(pixel: number): number {
 }
 
 /** Writes what happens to light on its way to the picture. */
-export function writeAir(frame: Frame, scene: Scene): void {
+export function writeAir(display: Display, scene: Scene): void {
   const isLinear = scene.colorSpace === "linear";
   const encoded = isLinear ? linearPixel : (pixel: number): number => pixel;
-  frame.isLinear = isLinear;
-  frame.toneMapping = TONE_MAPPINGS.indexOf(scene.toneMapping);
-  frame.exposure = scene.exposure;
-  frame.backgroundPixel = encoded(scene.backgroundPixel);
+  display.isLinear = isLinear;
+  display.toneMapping = TONE_MAPPINGS.indexOf(scene.toneMapping);
+  display.exposure = scene.exposure;
+  display.backgroundPixel = encoded(scene.backgroundPixel);
   if (!scene.fog) return;
   const fog = checkFog(scene.fog) as { near: number; far: number; density?: number };
-  frame.fogPixel = encoded(packColor("fog.color", scene.fog.color));
-  frame.fog = fog.density === undefined ? Fog.Linear : Fog.Exponential;
-  frame.fogNear = fog.density === undefined ? fog.near : 0;
-  frame.fogScale = fog.density ?? 1 / (fog.far - fog.near);
+  display.fogPixel = encoded(packColor("fog.color", scene.fog.color));
+  display.fog = fog.density === undefined ? Fog.Linear : Fog.Exponential;
+  display.fogNear = fog.density === undefined ? fog.near : 0;
+  display.fogScale = fog.density ?? 1 / (fog.far - fog.near);
 }

@@ -1,15 +1,15 @@
 // One try at drawing a snapshot. If the arena turns out too small, the next try gets a larger one.
 import { RastileError } from "../errors.ts";
-import { Lane } from "../generated/records.ts";
-import { LANE_BYTES } from "../kernels/raster/constants.ts";
-import { Failure, MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
+import { PassThread } from "../generated/records.ts";
+import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
+import { MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import type { MeshingRound } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
-import { Chores } from "./chores.ts";
 import type { IdMap } from "./id-map.ts";
 import { type Picture, tileCountOf } from "./picture.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { Uploads } from "./uploads.ts";
 
 const ARENAS = 0;
 const MEBIBYTE = 1 << 20;
@@ -19,9 +19,9 @@ const OCCLUSION_COST_IN_SLOTS = 4;
 const OCCLUSION_PAUSE = 30;
 
 /** Enough for most first frames. Pages that are never touched cost the system nothing. */
-function guessArenaBytes({ frame, list, triangleCount, shadowTexels }: Snapshot): number {
-  const bins = frame.threadCount * (MEBIBYTE / 8 + 400 * tileCountOf(frame.width, frame.height));
-  const passes = 1 + frame.shadowCount;
+function guessArenaBytes({ target, lighting, list, triangleCount, shadowTexels }: Snapshot): number {
+  const bins = target.threadCount * (MEBIBYTE / 8 + 400 * tileCountOf(target.width, target.height));
+  const passes = 1 + lighting.shadowCount;
   return (
     MEBIBYTE + 5 * shadowTexels + passes * (bins + Math.min(32 * (triangleCount + list.strokeCount), 32 * MEBIBYTE))
   );
@@ -43,37 +43,34 @@ function takeArena(cache: Cache, least: number, wanted: number): Block {
 export class Attempt {
   readonly #snapshot: Snapshot;
   readonly #arena: Block;
-  readonly #chores: Block;
+  readonly #uploads: Block;
   #round: MeshingRound | undefined;
   readonly #ids: IdMap | undefined;
 
   /** Readies the frame's record for its first stage. */
   constructor(cache: Cache, snapshot: Snapshot, picture: Picture, ids?: IdMap) {
     const { heap } = cache;
-    const { frame, bindings } = snapshot;
-    const needed = frame.arenaUsed;
+    const { frame, pass, target, arena, framebuffer, bindings } = snapshot;
+    const needed = arena.used;
     this.#snapshot = snapshot;
     this.#ids = ids;
     this.#arena = takeArena(cache, needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
-    const chores = new Chores();
-    const commit = bindings.plan(chores);
-    this.#chores = this.#arena.fillWith(() => this.#upload(chores));
+    const uploads = new Uploads();
+    const commit = bindings.plan(uploads);
+    this.#uploads = this.#arena.fillWith(() => this.#upload(uploads));
     commit();
 
-    Object.assign(frame, picture.fields, ids?.fields);
-    frame.arena = this.#arena.address;
-    frame.arenaBytes = this.#arena.bytes;
-    frame.arenaUsed = 0;
-    frame.failure = Failure.None;
+    Object.assign(framebuffer, picture.fields, ids?.fields);
+    Object.assign(arena, { start: this.#arena.address, bytes: this.#arena.bytes, used: 0, isFull: false });
     const isPaused = bindings.layout.occlusionPause-- > 0 || !frame.culls;
-    frame.slotsToOcclude = isPaused ? MAX_SLOTS : OCCLUSION_COST_IN_SLOTS * tileCountOf(frame.width, frame.height);
-    heap.clear(frame.lanes, frame.threadCount * LANE_BYTES);
+    pass.slotsToOcclude = isPaused ? MAX_SLOTS : OCCLUSION_COST_IN_SLOTS * tileCountOf(target.width, target.height);
+    heap.clear(target.threads, target.threadCount * TARGET_THREAD_BYTES);
   }
 
   /** Call in place of `end` if its threads were stopped. All that they may have left half done is done again. */
   abandon(): void {
     this.#arena.release();
-    this.#chores.release();
+    this.#uploads.release();
     this.#snapshot.bindings.distrust();
   }
 
@@ -83,36 +80,37 @@ export class Attempt {
 
   /** Call when its last stage is done. Returns whether the picture is complete; if not, try again. */
   end(): boolean {
-    const { frame, bindings } = this.#snapshot;
+    const { frame, pass, arena, bindings } = this.#snapshot;
+    const isComplete = !this.#round && !arena.isFull && !frame.hasTooManySlots;
     try {
-      if (frame.failure === Failure.Unmeshed) this.#round?.collect();
-      if (frame.failure === Failure.None) this.#ids?.keepLegend(this.#snapshot);
+      this.#round?.collect();
+      if (isComplete) this.#ids?.keepLegend(this.#snapshot);
     } finally {
       this.#arena.release();
-      this.#chores.release();
+      this.#uploads.release();
     }
-    if (frame.failure === Failure.TooManySlots) {
+    if (frame.hasTooManySlots) {
       const limit = `${MAX_SLOTS} objects, or ${MAX_SLOTS * MESHLET_SIZE} triangles`;
       throw new RastileError("limit-exceeded", `A frame can have no more than ${limit}, in view`);
     }
-    if (frame.failure !== Failure.None) return false;
-    if (frame.occludes && this.#total("slotsOccluded") < frame.slotsToOcclude) {
+    if (!isComplete) return false;
+    if (pass.occludes && this.#total("slotsOccluded") < pass.slotsToOcclude) {
       bindings.layout.occlusionPause = OCCLUSION_PAUSE;
     }
     return true;
   }
 
-  /** Adds a round of meshing to the chores, if any voxels need one. */
-  #upload(chores: Chores): Block {
+  /** Adds a round of meshing to the uploads, if any voxels need one. */
+  #upload(uploads: Uploads): Block {
     const snapshot = this.#snapshot;
-    const { frame, block, blocks, list } = snapshot;
-    for (const captured of blocks) this.#round ??= captured.planRound(chores);
+    const { block, blocks, list } = snapshot;
+    for (const captured of blocks) this.#round ??= captured.planRound(uploads);
     const round = this.#round;
-    frame.meshesChunks = round !== undefined;
+    snapshot.uploads.meshesChunks = round !== undefined;
     if (!round)
       snapshot.triangleCount = blocks.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
     try {
-      const uploaded = chores.upload(block.heap, frame);
+      const uploaded = uploads.write(block.heap, snapshot.uploads);
       if (round) uploaded.hold(round.block);
       snapshot.uploadedBytes += round?.uploadedBytes ?? 0;
       return uploaded;
@@ -122,10 +120,10 @@ export class Attempt {
   }
 
   #total(counter: "trianglesDrawn" | "slotsOccluded"): number {
-    const { frame, block } = this.#snapshot;
+    const { target, block } = this.#snapshot;
     let total = 0;
-    for (let thread = 0; thread < frame.threadCount; thread++) {
-      total += new Lane(block.heap, frame.lanes + thread * LANE_BYTES)[counter];
+    for (let thread = 0; thread < target.threadCount; thread++) {
+      total += new PassThread(block.heap, target.threads + thread * TARGET_THREAD_BYTES)[counter];
     }
     return total;
   }

@@ -1,7 +1,7 @@
 import { Deformation, Instances, MapRecord, SceneRecord, Shape, TopologyRecord } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
-import { ChoreKind } from "../kernels/scene/constants.ts";
+import { UploadKind } from "../kernels/scene/constants.ts";
 import { MAP_COUNT } from "../kernels/scene/material-constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock, type TrackedArray } from "../memory/tracked-array.ts";
@@ -11,12 +11,12 @@ import type { Scene } from "../scene/scene.ts";
 import type { Texture } from "../scene/texture.ts";
 import { MAP_NAMES, matrixOf } from "../scene/uv-transform.ts";
 import type { Cache } from "./cache.ts";
-import type { Chores } from "./chores.ts";
 import type { DrawList, ShapeSource } from "./draw-list.ts";
 import { Layout } from "./layout.ts";
 import { Meshlets } from "./meshlets.ts";
 import { Mipmaps } from "./mipmaps.ts";
 import { PosedVertices } from "./posed-vertices.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** A shape is remote if it lies this many times its own size from its origin. */
 const REMOTE_RATIO = 16;
@@ -25,7 +25,7 @@ const REMOTE_RATIO = 16;
 interface Derivation {
   product: { version: number };
   version: number;
-  plan(chores: Chores): void;
+  plan(uploads: Uploads): void;
 }
 
 /** Where the kernels read a shape's vertices. */
@@ -114,12 +114,12 @@ export class Bindings {
     return this.#outdated().some(({ product }) => !(product instanceof Meshlets) && product.version > 0);
   }
 
-  /** Plans what must be derived before a frame can draw. Call the result once the chores are sure to run. */
-  plan(chores: Chores): () => void {
+  /** Plans what must be derived before a frame can draw. Call the result once the uploads are sure to run. */
+  plan(uploads: Uploads): () => void {
     const outdated = this.#outdated();
-    for (const { plan } of outdated) plan(chores);
+    for (const { plan } of outdated) plan(uploads);
     for (const target of this.#posedShapes)
-      chores.mipmap.push({ kind: ChoreKind.FitShape, target, first: 0, count: 1 });
+      uploads.mipmap.push({ kind: UploadKind.FitShape, target, first: 0, count: 1 });
     return () => {
       for (const { product, version } of outdated) product.version = version;
     };
@@ -163,7 +163,7 @@ export class Bindings {
       record[name as keyof typeof arrays] = this.#addressOf(array, "a geometry");
     Object.assign(record, posed.fields, { vertexCount, jointCount, morphCount });
     const version = Math.max(pose.version, positions.version, normals?.version ?? 0);
-    this.#derivations.push({ product: posed, version, plan: (chores) => posed.plan(chores, record.address) });
+    this.#derivations.push({ product: posed, version, plan: (uploads) => posed.plan(uploads, record.address) });
     return { positions: { address: record.posedPositions, versionsAddress: 0, version }, normals: record.posedNormals };
   }
 
@@ -200,7 +200,7 @@ export class Bindings {
       record.primitiveCount = topology.primitiveCount;
       record.primitive = topology.primitive;
       record.error = topology.error && topology.error / (source.geometry.cullingBounds.size.length() / 2);
-      const plan = (chores: Chores): void => meshlets.plan(chores, positions, record.address);
+      const plan = (uploads: Uploads): void => meshlets.plan(uploads, positions, record.address);
       this.#derivations.push({ product: meshlets, version: positions.version, plan });
     });
   }
@@ -230,7 +230,7 @@ export class Bindings {
     this.#derivations.push({
       product: mipmaps,
       version: source.version,
-      plan: (chores) => mipmaps.plan(chores, source),
+      plan: (uploads) => mipmaps.plan(uploads, source),
     });
     this.#textures.set(texture, mipmaps.block.address);
     return mipmaps.block.address;

@@ -4,8 +4,8 @@ import { type Frame, VoxelDraw } from "../generated/records.ts";
 import type { Block } from "../memory/heap.ts";
 import type { Material } from "../scene/material.ts";
 import type { Cache } from "./cache.ts";
-import type { Chores } from "./chores.ts";
 import type { DrawList } from "./draw-list.ts";
+import type { Uploads } from "./uploads.ts";
 
 export interface Blocks {
   /** What its pixels are batched by: each has one of its textures as its map, or none. */
@@ -17,17 +17,17 @@ export interface Blocks {
 
 export interface CapturedBlocks {
   /** Returns nothing if all of its chunks are meshed. */
-  planRound(chores: Chores): MeshingRound | undefined;
+  planRound(uploads: Uploads): MeshingRound | undefined;
   /** Completes the draw's record, once they are. Returns how many triangles it has. */
   complete(): number;
 }
 
-/** An attempt that has one stops after its chores. The next attempt draws, or has another round. */
+/** An attempt that has one stops after its uploads. The next attempt draws, or has another round. */
 export interface MeshingRound {
-  /** What the chores read and write. */
+  /** What the uploads read and write. */
   readonly block: Block;
   readonly uploadedBytes: number;
-  /** Keeps the meshes that the chores made. */
+  /** Keeps the meshes that the uploads made. */
   collect(): void;
 }
 
@@ -41,7 +41,7 @@ export function captureBlocks(cache: Cache, holder: Block, frame: Frame, list: D
   });
   holder.hold(block);
   block.release();
-  frame.voxelDraws = at.draws;
+  frame.proceduralDraws = at.draws;
   return list.blocks.map((blocks, index) => {
     const record = new VoxelDraw(heap, at.draws + index * VoxelDraw.BYTES);
     record.looks = at.looks;

@@ -148,7 +148,7 @@ export class DrawList {
     record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isMask = material.wireframe && reading === "triangles";
-    record.voxels = blocks ? this.blocks.push(blocks) : 0;
+    record.procedural = blocks ? this.blocks.push(blocks) : 0;
     for (const own of blocks?.looks ?? []) numberOf(this.looks, own);
     record.isPart = !drawable;
     record.facesCamera = drawable?.facesCamera ?? false;

@@ -22,7 +22,7 @@ export interface Picked {
 /** The ids of one frame's pixels, and what they stand for. Release its block when a later frame is complete. */
 export class IdMap {
   readonly block: Block;
-  /** The fields of a `Frame` that point here. */
+  /** The fields of a `Framebuffer` that point here. */
   readonly fields: { stampIds: number; pixelIds: number };
   readonly #tilesAcross: number;
   /** For each culling job that found anything: its first slot, and the address of its candidates in the copy. */
@@ -41,10 +41,10 @@ export class IdMap {
   }
 
   /** Copies the frame's candidates, while its arena still holds them. */
-  keepLegend({ frame, list, bindings }: Snapshot): void {
+  keepLegend({ pass, list, bindings }: Snapshot): void {
     const { heap } = this.block;
     const results = Array.from({ length: bindings.layout.fields.cullJobCount ?? 0 }, (_, job) => {
-      return new CullResult(heap, frame.cullResults + job * CullResult.BYTES);
+      return new CullResult(heap, pass.cullResults + job * CullResult.BYTES);
     });
     const total = results.reduce((sum, { candidateCount }) => sum + candidateCount, 0);
     this.#candidates = heap.allocate("the objects that can be picked", total * Candidate.BYTES);

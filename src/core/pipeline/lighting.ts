@@ -1,5 +1,5 @@
 // The lights of a frame, in view space. One that a NaN has hit is left out, as a mesh would be.
-import { type Frame, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
+import { type LightingRecord, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
 import { LINEAR_FALLOFF, SOFTBOX_COUNT } from "../kernels/scene/material-constants.ts";
 import { toLight } from "../math/color.ts";
@@ -36,24 +36,24 @@ export function lightingParts(
 
 export class Lighting {
   readonly #heap: Heap;
-  readonly #frame: Frame;
+  readonly #lighting: LightingRecord;
   readonly #view: View;
   readonly #turnToView: Mat4;
   readonly #ambient = new Vec3();
 
-  constructor(heap: Heap, frame: Frame, view: View) {
+  constructor(heap: Heap, lighting: LightingRecord, view: View) {
     this.#heap = heap;
-    this.#frame = frame;
+    this.#lighting = lighting;
     this.#view = view;
     this.#turnToView = new Mat4([...view.viewFromWorld.elements.slice(0, 12), 0, 0, 0, 1]);
   }
 
   /** Distant lights are listed in three runs: those with shadows, the other direct ones, and the indirect ones. */
   write(lights: readonly Light[], at: { shadows: number; studio: number }, volume: VisibleVolume | undefined): void {
-    const frame = this.#frame;
+    const lighting = this.#lighting;
     for (const light of lights.filter(castsShadows)) {
       const record = this.#addDirectional(light);
-      if (record) record.shadow = this.#writeShadow(light, at.shadows + frame.shadowCount++ * SHADOW_BYTES);
+      if (record) record.shadow = this.#writeShadow(light, at.shadows + lighting.shadowCount++ * SHADOW_BYTES);
     }
     const indirect: Light[] = [];
     for (const light of lights) {
@@ -61,18 +61,18 @@ export class Lighting {
       else if (!(light instanceof DirectionalLight)) indirect.push(light);
       else if (!castsShadows(light as Light)) this.#addDirectional(light);
     }
-    frame.directLightCount = frame.distantLightCount;
+    lighting.directLightCount = lighting.distantLightCount;
     for (const light of indirect) {
       if (light instanceof HemisphereLight) this.#addHemisphere(light);
       else if (!(light instanceof EnvironmentLight)) this.#ambient.add(light.radiance);
     }
-    frame.hemisphereEnd = frame.distantLightCount;
-    frame.mirroredAmbient = this.#ambient.toArray();
+    lighting.hemisphereEnd = lighting.distantLightCount;
+    lighting.mirroredAmbient = this.#ambient.toArray();
     this.#addStudio(
       indirect.filter((light) => light instanceof EnvironmentLight),
       at.studio,
     );
-    frame.ambient = this.#ambient.toArray();
+    lighting.ambient = this.#ambient.toArray();
   }
 
   #toView(light: Light, direction: Vec3): Vec3 {
@@ -81,8 +81,11 @@ export class Lighting {
 
   #addDistant(vector: Vec3, color: number[], floor: number): LightRecord | undefined {
     if (!(vector.length() > 0)) return undefined;
-    const frame = this.#frame;
-    const record = new LightRecord(this.#heap, frame.distantLights + frame.distantLightCount++ * LightRecord.BYTES);
+    const lighting = this.#lighting;
+    const record = new LightRecord(
+      this.#heap,
+      lighting.distantLights + lighting.distantLightCount++ * LightRecord.BYTES,
+    );
     return Object.assign(record, { vector: vector.toArray(), color, floor });
   }
 
@@ -106,7 +109,7 @@ export class Lighting {
     const diffuse = writeStudio(this.#heap, address, color.toArray(), (direction) =>
       this.#toView(lights[0], direction),
     );
-    this.#frame.studio = address;
+    this.#lighting.studio = address;
     this.#ambient.addScaled(color, diffuse.ambient);
     for (const { vector, strength, floor } of diffuse.lights) {
       this.#addDistant(vector, color.clone().scale(strength).toArray(), floor);
@@ -116,8 +119,8 @@ export class Lighting {
   #addLamp(lamp: Lamp, volume: VisibleVolume | undefined): void {
     const { worldPosition, range, falloff } = lamp;
     if (!Number.isFinite(worldPosition.length()) || volume?.touches(worldPosition, range) === false) return;
-    const frame = this.#frame;
-    const record = new LightRecord(this.#heap, frame.lamps + frame.lampCount++ * LightRecord.BYTES);
+    const lighting = this.#lighting;
+    const record = new LightRecord(this.#heap, lighting.lamps + lighting.lampCount++ * LightRecord.BYTES);
     record.vector = worldPosition.transform(this.#view.viewFromWorld).toArray();
     record.color = lamp.radiance;
     record.inverseRange = 1 / range;

@@ -1,8 +1,8 @@
 import type { Topology } from "../geometry/topology.ts";
-import { ChoreKind, MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_CHORE } from "../kernels/scene/constants.ts";
+import { MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_JOB, UploadKind } from "../kernels/scene/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import type { Chores } from "./chores.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** Room for a topology's meshlets. Only binning reads them, and one frame bins at a time, so one set is enough. */
 export class Meshlets {
@@ -17,11 +17,11 @@ export class Meshlets {
   }
 
   /** Plans the work that fits them to `positions`. `target` is their `TopologyRecord`. */
-  plan(chores: Chores, positions: Pick<Copy, "address" | "versionsAddress" | "version">, target: number): void {
-    chores.addInPieces(
+  plan(uploads: Uploads, positions: Pick<Copy, "address" | "versionsAddress" | "version">, target: number): void {
+    uploads.addInPieces(
       "unpack",
       {
-        kind: this.version === 0 ? ChoreKind.BuildMeshlets : ChoreKind.FitMeshlets,
+        kind: this.version === 0 ? UploadKind.BuildMeshlets : UploadKind.FitMeshlets,
         target,
         first: 0,
         count: this.#count,
@@ -29,7 +29,7 @@ export class Meshlets {
         positionVersions: positions.versionsAddress,
         sinceVersion: positions.version > this.version ? this.version : 0,
       },
-      MESHLETS_PER_CHORE,
+      MESHLETS_PER_JOB,
     );
   }
 }

@@ -1,11 +1,11 @@
 import { MipLevel, TextureRecord } from "../generated/records.ts";
-import { ChoreKind, TEXEL_ROWS_PER_CHORE } from "../kernels/scene/constants.ts";
+import { TEXEL_ROWS_PER_JOB, UploadKind } from "../kernels/scene/constants.ts";
 import { TEXEL_BYTES } from "../kernels/scene/material-constants.ts";
 import { DECODING_TABLE } from "../kernels/support/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import { FILTERS, type Texture, WRAPS } from "../scene/texture.ts";
-import type { Chores } from "./chores.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** A texture as the kernels sample it. Its block starts with its `TextureRecord`. */
 export class Mipmaps {
@@ -48,7 +48,7 @@ export class Mipmaps {
   }
 
   /** Plans the work that makes it show `texels`: the rows from the first that differs to the last. */
-  plan(chores: Chores, texels: Copy): void {
+  plan(uploads: Uploads, texels: Copy): void {
     const since = texels.version > this.version ? this.version : 0;
     let first = 0;
     let last = this.#height - 1;
@@ -56,7 +56,7 @@ export class Mipmaps {
     while (texels.pageVersion(last) <= since) last--;
     new TextureRecord(this.block.heap, this.block.address).source = texels.address;
     const rows = { target: this.block.address, first, count: last - first + 1 };
-    chores.addInPieces("unpack", { ...rows, kind: ChoreKind.DecodeTexels }, TEXEL_ROWS_PER_CHORE);
-    chores.mipmap.push({ ...rows, kind: ChoreKind.BuildMipmaps });
+    uploads.addInPieces("unpack", { ...rows, kind: UploadKind.DecodeTexels }, TEXEL_ROWS_PER_JOB);
+    uploads.mipmap.push({ ...rows, kind: UploadKind.BuildMipmaps });
   }
 }

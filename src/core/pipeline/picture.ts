@@ -10,7 +10,7 @@ export class Picture {
   readonly block: Block;
   readonly width: number;
   readonly height: number;
-  /** The fields of a `Frame` that point here. */
+  /** The fields of a `Framebuffer` that point here. */
   readonly fields: { pixels: number; depths: number; tileFills: number };
 
   /** With `keepsDepth`, frames also leave each pixel's reversed depth as a float, which is 0 for the background. */

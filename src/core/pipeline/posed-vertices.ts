@@ -1,7 +1,7 @@
 import type { Geometry } from "../geometry/geometry.ts";
-import { ChoreKind, VERTICES_PER_CHORE } from "../kernels/scene/constants.ts";
+import { UploadKind, VERTICES_PER_JOB } from "../kernels/scene/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import type { Chores } from "./chores.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** Room for the vertices of one node's geometry, as its deformer moves them. */
 export class PosedVertices {
@@ -22,7 +22,7 @@ export class PosedVertices {
   }
 
   /** `target` is their `Deformation`. */
-  plan(chores: Chores, target: number): void {
-    chores.addInPieces("deform", { kind: ChoreKind.Deform, target, first: 0, count: this.#count }, VERTICES_PER_CHORE);
+  plan(uploads: Uploads, target: number): void {
+    uploads.addInPieces("deform", { kind: UploadKind.Deform, target, first: 0, count: this.#count }, VERTICES_PER_JOB);
   }
 }

@@ -1,5 +1,5 @@
-import { Frame } from "../generated/records.ts";
-import { LANE_BYTES } from "../kernels/raster/constants.ts";
+import type { Frame, NodeColumns, Target } from "../generated/records.ts";
+import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Camera } from "../scene/cameras.ts";
@@ -12,23 +12,21 @@ import { Bindings } from "./bindings.ts";
 import { type CapturedBlocks, captureBlocks } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import { DrawList } from "./draw-list.ts";
+import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./frame-records.ts";
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
 import { MATRIX_BYTES, viewOf, writeView } from "./view.ts";
 
-/** The fields of a `Frame` that the renderer chooses. */
-export type FrameSettings = Pick<
-  Frame,
-  "width" | "height" | "threadCount" | "rasterThreadCount" | "lodError" | "culls" | "sortsApart" | "tintsThreads"
-> &
+/** What the renderer chooses. */
+export type FrameSettings = Pick<Target, "width" | "height" | "threadCount" | "rasterThreadCount"> &
+  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads"> &
   Partial<Pick<Frame, "strokeScale">>;
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
-export interface Snapshot {
+export interface Snapshot extends FrameRecords {
   /** Holds everything else. */
   block: Block;
-  frame: Frame;
   list: DrawList;
   bindings: Bindings;
   blocks: CapturedBlocks[];
@@ -38,19 +36,24 @@ export interface Snapshot {
   shadowTexels: number;
 }
 
-function writeColumns(cache: Cache, frame: Frame, holder: Block): void {
+function writeColumns(cache: Cache, nodes: NodeColumns, holder: Block): void {
   const positions = cache.copyOf(nodeColumns.positions, "the nodes' transforms", holder);
   const quaternions = cache.copyOf(nodeColumns.quaternions, "the nodes' transforms", holder);
   const scales = cache.copyOf(nodeColumns.scales, "the nodes' transforms", holder);
-  frame.positions = positions.address;
-  frame.positionVersions = positions.versionsAddress;
-  frame.quaternions = quaternions.address;
-  frame.quaternionVersions = quaternions.versionsAddress;
-  frame.scales = scales.address;
-  frame.scaleVersions = scales.versionsAddress;
-  frame.tints = cache.copyOf(nodeColumns.tints, "the nodes' tints", holder).address;
-  frame.flashes = cache.copyOf(nodeColumns.flashes, "the nodes' tints", holder).address;
-  frame.materials = cache.copyOf(materialRecords, "the materials", holder).address;
+  nodes.positions = positions.address;
+  nodes.positionVersions = positions.versionsAddress;
+  nodes.quaternions = quaternions.address;
+  nodes.quaternionVersions = quaternions.versionsAddress;
+  nodes.scales = scales.address;
+  nodes.scaleVersions = scales.versionsAddress;
+  nodes.tints = cache.copyOf(nodeColumns.tints, "the nodes' tints", holder).address;
+  nodes.flashes = cache.copyOf(nodeColumns.flashes, "the nodes' tints", holder).address;
+}
+
+function writeSettings({ frame, target }: FrameRecords, settings: FrameSettings): void {
+  const { width, height, threadCount, rasterThreadCount, strokeScale = 1, ...rest } = settings;
+  Object.assign(target, { width, height, threadCount, rasterThreadCount, usesHiZ: settings.culls });
+  Object.assign(frame, rest, { strokeScale });
 }
 
 /** The caller's serial part of a frame. Its cost follows what changed, and not the size of the scene. */
@@ -67,26 +70,30 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
   heap.age++;
   const uploadedBefore = cache.uploadedBytes;
   const [block, at] = heap.allocateParts("a frame", {
-    record: Frame.BYTES,
+    records: FRAME_RECORDS_BYTES,
     screenFromWorld: MATRIX_BYTES,
     screenFromView: MATRIX_BYTES,
     viewFromWorld: MATRIX_BYTES,
-    lanes: settings.threadCount * LANE_BYTES,
+    threads: settings.threadCount * TARGET_THREAD_BYTES,
     volume: productions.volume?.bytes ?? 0,
     ...lightingParts(nodes.lights),
   });
   return block.fillWith(() => {
-    const { record, screenFromWorld, screenFromView, viewFromWorld, lanes, distantLights, lamps } = at;
-    const addresses = { screenFromWorld, screenFromView, viewFromWorld, lanes, distantLights, lamps };
-    heap.clear(record, Frame.BYTES);
-    const frame = Object.assign(new Frame(heap, record), addresses, { strokeScale: 1 }, settings);
-    writeView(heap, frame, view);
+    const records = createFrameRecords(heap, at.records);
+    const { frame, target, lighting } = records;
+    writeSettings(records, settings);
+    target.threads = at.threads;
+    const { screenFromWorld, screenFromView, viewFromWorld, distantLights, lamps } = at;
+    Object.assign(records.view, { screenFromWorld, screenFromView, viewFromWorld });
+    writeView(heap, records.view, view, target);
+    Object.assign(lighting, { distantLights, lamps });
     const lampVolume = productions.volume && !list.isLitBehindWalls ? productions.volume : undefined;
-    new Lighting(heap, frame, view).write(nodes.lights, at, lampVolume);
-    writeAir(frame, scene);
-    writeColumns(cache, frame, block);
+    new Lighting(heap, lighting, view).write(nodes.lights, at, lampVolume);
+    writeAir(records.display, scene);
+    writeColumns(cache, records.nodes, block);
+    frame.materials = cache.copyOf(materialRecords, "the materials", block).address;
     productions.volume?.write(heap, at.volume);
-    frame.volume = productions.volume ? at.volume : 0;
+    records.view.volume = productions.volume ? at.volume : 0;
     const bindings = Bindings.of(cache, scene, list);
     block.hold(bindings.block);
     frame.scene = bindings.block.address;
@@ -95,6 +102,15 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
     const blocks = captureBlocks(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
-    return { block, frame, list, bindings, blocks, triangleCount: list.triangleCount, shadowTexels, uploadedBytes };
+    return {
+      ...records,
+      block,
+      list,
+      bindings,
+      blocks,
+      triangleCount: list.triangleCount,
+      shadowTexels,
+      uploadedBytes,
+    };
   });
 }

@@ -1,5 +1,5 @@
 import { RastileError } from "../errors.ts";
-import type { Frame } from "../generated/records.ts";
+import type { Target, ViewRecord } from "../generated/records.ts";
 import { SUBPIXELS } from "../kernels/raster/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
 import type { Vec3 } from "../math/vec3.ts";
@@ -41,17 +41,18 @@ export function viewOf(camera: Camera, aspect: number): View {
   return { eye, viewFromWorld, clipFromView, isPerspective: clipFromView.elements[11] !== 0 };
 }
 
-/** For a frame whose size and matrix addresses are set. */
-export function writeView(heap: Heap, frame: Frame, { viewFromWorld, clipFromView, isPerspective }: View): void {
-  const screenFromView = screenFromClip(frame.width, frame.height).multiply(clipFromView);
-  writeRows(heap, frame.viewFromWorld, viewFromWorld);
-  writeRows(heap, frame.screenFromView, screenFromView);
-  writeRows(heap, frame.screenFromWorld, screenFromView.clone().multiply(viewFromWorld));
+/** For a record whose matrix addresses are set. */
+export function writeView(heap: Heap, record: ViewRecord, view: View, { width, height }: Target): void {
+  const { viewFromWorld, clipFromView, isPerspective } = view;
+  const screenFromView = screenFromClip(width, height).multiply(clipFromView);
+  writeRows(heap, record.viewFromWorld, viewFromWorld);
+  writeRows(heap, record.screenFromView, screenFromView);
+  writeRows(heap, record.screenFromWorld, screenFromView.clone().multiply(viewFromWorld));
   const { elements } = screenFromView.invert();
-  frame.viewFromScreenX = elements.slice(0, 4);
-  frame.viewFromScreenY = elements.slice(4, 8);
-  frame.viewFromScreenDepth = elements.slice(8, 12);
-  frame.viewFromScreenW = elements.slice(12, 16);
-  frame.pixelsPerUnit = (clipFromView.elements[5] * frame.height) / 2;
-  frame.isPerspective = isPerspective;
+  record.viewFromScreenX = elements.slice(0, 4);
+  record.viewFromScreenY = elements.slice(4, 8);
+  record.viewFromScreenDepth = elements.slice(8, 12);
+  record.viewFromScreenW = elements.slice(12, 16);
+  record.pixelsPerUnit = (clipFromView.elements[5] * height) / 2;
+  record.isPerspective = isPerspective;
 }

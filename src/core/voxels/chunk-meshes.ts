@@ -1,12 +1,12 @@
 // A world's meshes in one pool. The pool keeps only surfaces: blocks are uploaded for a round of meshing, a few
 // megabytes at a time, and dropped again.
 import { ChunkMesh, MeshingJob, MeshingRoom, PackedCells, type VoxelDraw } from "../generated/records.ts";
-import { ChoreKind, MESHLET_SIZE } from "../kernels/scene/constants.ts";
+import { MESHLET_SIZE, UploadKind } from "../kernels/scene/constants.ts";
 import { CHUNK_SIZE, Coat, MAX_MESH_BYTES, NEIGHBORHOOD } from "../kernels/voxels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { MeshingRound } from "../pipeline/blocks.ts";
 import type { Cache } from "../pipeline/cache.ts";
-import type { Chores } from "../pipeline/chores.ts";
+import type { Uploads } from "../pipeline/uploads.ts";
 import { Cells } from "./cells.ts";
 import { type Chunk, type Chunks, forEachIn } from "./chunks.ts";
 
@@ -53,7 +53,7 @@ class Mesh {
 }
 
 /** Takes meshes from the start of `unmade` for one round. */
-function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, chores: Chores): MeshingRound {
+function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, uploads: Uploads): MeshingRound {
   const { heap } = cache;
   const air = Cells.uniform(0);
   const meshes: Mesh[] = [];
@@ -81,7 +81,7 @@ function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, chores
     Object.assign(job, { mesh: block.address, room: at.room, traits, isDone: false });
     const addresses = neighborhood.map((cells = air) => at.uploads + (places.get(cells) as number));
     heap.write(job.address + MeshingJob.BYTES, Uint32Array.from(addresses));
-    chores.unpack.push({ kind: ChoreKind.MeshChunk, target: job.address, first: 0, count: 1 });
+    uploads.unpack.push({ kind: UploadKind.MeshChunk, target: job.address, first: 0, count: 1 });
     return job;
   });
   const collect = (): void => {
@@ -139,9 +139,9 @@ export class ChunkMeshes {
   }
 
   /** Returns nothing if every mesh is made. */
-  planRound(traits: number, chores: Chores): MeshingRound | undefined {
+  planRound(traits: number, uploads: Uploads): MeshingRound | undefined {
     this.#unmade = this.#unmade.filter(({ neighborhood }) => neighborhood);
-    return this.#unmade.length > 0 ? planRound(this.#cache, this.#unmade, traits, chores) : undefined;
+    return this.#unmade.length > 0 ? planRound(this.#cache, this.#unmade, traits, uploads) : undefined;
   }
 
   /** Points a draw at the meshes, which must all be made. Returns how many faces of its coat they have. */

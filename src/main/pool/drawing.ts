@@ -43,7 +43,7 @@ export class Drawing {
     this.#picture = order.takePicture(place.cache.heap, ...order.size);
     try {
       if (order.finish.steps.length > 0) this.#passes = new PassList(order.snapshot, order.finish, this.#picture);
-      const { width, height } = order.snapshot.frame;
+      const { width, height } = order.snapshot.target;
       if (order.pickingSize) this.#picker = new Picker(place.cache.heap, [width, height], order.pickingSize);
       place.board.logs[place.desk].reset(order.keepsTimeline);
       this.#postAttempt();

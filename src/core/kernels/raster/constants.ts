@@ -7,5 +7,5 @@ export const SUBPIXELS = 1 << SUBPIXEL_SHIFT;
 
 export const MAX_TARGET_SIZE = 8192;
 
-/** Lanes lie this far apart, so that no two threads write to one cache line. */
-export const LANE_BYTES = 128;
+/** `TargetThread`s lie this far apart, so that no two threads write to one cache line. */
+export const TARGET_THREAD_BYTES = 128;

@@ -1,33 +1,32 @@
-// A horizon holds the farthest depth in each stamp of a tile. Whatever lies behind it cannot show.
+// Hierarchical depth (hi-Z): the farthest depth in each stamp of a tile, and in all of it. Whatever lies behind that
+// cannot show. Depth is reversed, so greater is nearer.
+
 import { addressOf, bytesOf, setVector } from "../support/arrays";
-import { frame, reserve } from "../support/context";
+import { reserve } from "../support/context";
 import { eachW, eachX, eachY, eachZ, first, highHalves, splatInt, yzx } from "../support/simd";
+import { Run } from "./bins";
 import { BLOCKED, DEPTHS, firstRow, lastRow, PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
+import { target } from "./target";
 
 /** It is followed by the depths of its stamps, row by row. */
 @unmanaged
-export class Horizon {
+export class HiZ {
   farthest: i32;
 }
 
 /** With room to read four depths from the last stamp on. */
-export const HORIZON_BYTES: usize = 32 + 4 * STAMPS_ACROSS * STAMPS_ACROSS;
+export const HI_Z_BYTES: usize = 32 + 4 * STAMPS_ACROSS * STAMPS_ACROSS;
 
 /** Of the tile being drawn. It may lag behind the depth buffer, which only makes it hide less. */
-export const horizon: Horizon = changetype<Horizon>(reserve(HORIZON_BYTES));
+export const hiZ: HiZ = changetype<HiZ>(reserve(HI_Z_BYTES));
 
 // @inline
-export function horizonOfTile(tile: i32): Horizon {
-  return changetype<Horizon>(frame.occluderHorizons + tile * HORIZON_BYTES);
-}
-
-// @inline
-export function stampDepths(tile: Horizon, column: i32, row: i32): usize {
-  return addressOf(tile) + bytesOf<Horizon>() + 4 * (row * STAMPS_ACROSS + column);
+export function stampDepths(tile: HiZ, column: i32, row: i32): usize {
+  return addressOf(tile) + bytesOf<HiZ>() + 4 * (row * STAMPS_ACROSS + column);
 }
 
 /** Whether nothing at `nearest` or beyond can show in a box of the tile's pixels. */
-export function hides(tile: Horizon, left: i32, top: i32, right: i32, bottom: i32, nearest: i32): bool {
+export function hides(tile: HiZ, left: i32, top: i32, right: i32, bottom: i32, nearest: i32): bool {
   if (nearest < tile.farthest) return true;
   const depth = splatInt(nearest);
   const lastColumn = right >> STAMP_SHIFT;
@@ -40,8 +39,14 @@ export function hides(tile: Horizon, left: i32, top: i32, right: i32, bottom: i3
   return true;
 }
 
-export function clearHorizon(): void {
-  memory.fill(addressOf(horizon), 0, HORIZON_BYTES);
+/** Refreshing costs about as much as drawing twenty stamps. */
+const STAMPS_PER_REFRESH = 192;
+let stampsSinceRefresh = 0;
+
+/** Hi-Z then hides nothing from the far plane on. */
+export function clearHiZ(): void {
+  stampsSinceRefresh = 0;
+  memory.fill(addressOf(hiZ), 0, HI_Z_BYTES);
 }
 
 // @inline
@@ -55,7 +60,9 @@ function farthestByColumn(stamp: usize): v128 {
   return farther(upper, farther(v128.load(stamp, DEPTHS + 2 * PITCH), v128.load(stamp, DEPTHS + 3 * PITCH)));
 }
 
-export function refreshHorizon(): void {
+/** Reads the region's depth buffer. */
+export function refreshHiZ(): void {
+  stampsSinceRefresh = 0;
   let all = splatInt(BLOCKED);
   for (let row = firstRow >> STAMP_SHIFT; row <= lastRow >> STAMP_SHIFT; row++) {
     for (let column = 0; column < STAMPS_ACROSS; column += 4) {
@@ -68,10 +75,30 @@ export function refreshHorizon(): void {
         farther(eachX(a, b, c, d), eachY(a, b, c, d)),
         farther(eachZ(a, b, c, d), eachW(a, b, c, d)),
       );
-      setVector(stampDepths(horizon, column, row), 0, four);
+      setVector(stampDepths(hiZ, column, row), 0, four);
       all = farther(all, four);
     }
   }
   all = farther(all, highHalves(all, all));
-  horizon.farthest = first(farther(all, yzx(all)));
+  hiZ.farthest = first(farther(all, yzx(all)));
+}
+
+/** Tells hi-Z that so many stamps have written depth. */
+// @inline
+export function countDrawnStamps(count: i32): void {
+  stampsSinceRefresh += count;
+}
+
+export function refreshHiZIfStale(): void {
+  if (stampsSinceRefresh >= STAMPS_PER_REFRESH && target.usesHiZ) refreshHiZ();
+}
+
+export function refreshHiZIfChanged(): void {
+  if (stampsSinceRefresh > 0 && target.usesHiZ) refreshHiZ();
+}
+
+/** Whether nothing of a run can show in the region. */
+// @inline
+export function hidesRun(run: Run): bool {
+  return hides(hiZ, run.left, max(i32(run.top), firstRow), run.right, min(i32(run.bottom), lastRow), run.nearest);
 }

@@ -1,49 +1,98 @@
-// Dots come last among what claims pixels, so the colours that they leave in a buffer of their own are final.
+// A rect is an upright rectangle of one depth, and perhaps of one colour. It needs no set-up, and so is far cheaper
+// than two triangles. Rects are drawn after all else that writes ids, so the colours that they leave in `PAINT` are final.
 
-import { DOTS_PER_CHUNK, Dot, dotsBefore } from "../scene/geometry/points";
-import { at } from "../support/arrays";
-import { frame } from "../support/context";
+import { addressOf, at, bytesOf } from "../support/arrays";
 import { choose, splatInt } from "../support/simd";
+import { allocate } from "./arena";
+import { binOf, ownBin } from "./bins";
 import { COLORS, firstRow, IDS, lastColumn, lastRow, PAINT, pixelAt, STAMP_SIZE } from "./buffers";
-import { binOf } from "./sort";
+import { TILE_SHIFT } from "./constants";
 import { claimPixels } from "./stamp";
+import { target } from "./target";
+import { bottomOf, boxInTile, leftOf, packedBox, rightOf, topOf } from "./triangle";
 
-export function countDots(tile: i32): i32 {
+@unmanaged
+class Rect {
+  /** The pixels of the tile that it covers, ends included. */
+  left: u8;
+  top: u8;
+  right: u8;
+  bottom: u8;
+  /** 0 if it is shaded from its id, as a triangle is. */
+  pixel: u32;
+  depth: i32;
+  id: i32;
+}
+
+const RECTS_PER_PAGE = 32;
+/** Roughly, in nanoseconds. */
+const RECT_COST: f32 = 15;
+
+// @inline
+function rectsBefore(page: usize): usize {
+  return load<usize>(page + RECTS_PER_PAGE * bytesOf<Rect>());
+}
+
+// @inline
+function addRect(column: i32, row: i32, box: v128, rect: v128): void {
+  const bin = ownBin(column, row);
+  const index = bin.rectCount++ & (RECTS_PER_PAGE - 1);
+  if (index === 0) {
+    const page = allocate((RECTS_PER_PAGE + 1) * bytesOf<Rect>());
+    store<usize>(page + RECTS_PER_PAGE * bytesOf<Rect>(), bin.lastRects);
+    bin.lastRects = page;
+    bin.cost += RECT_COST * f32(RECTS_PER_PAGE);
+  }
+  const place = packedBox(boxInTile(box, column, row));
+  v128.store(addressOf(at<Rect>(bin.lastRects, index)), v128.shuffle<i32>(place, rect, 0, 5, 6, 7));
+}
+
+/** `box` is in the target's pixels. The last three lanes of `rect` are its colour, depth and id. */
+// @inline
+export function binRect(box: v128, rect: v128): void {
+  const tiles = i32x4.shr_s(box, TILE_SHIFT);
+  for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
+    for (let column = leftOf(tiles); column <= rightOf(tiles); column++) addRect(column, row, box, rect);
+  }
+}
+
+export function countRects(tile: i32): i32 {
   let count = 0;
-  for (let threadIndex = 0; threadIndex < frame.threadCount; threadIndex++) count += binOf(threadIndex, tile).dotCount;
+  for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++)
+    count += binOf(threadIndex, tile).rectCount;
   return count;
 }
 
 // @inline
-function drawDot(dot: Dot): void {
-  const id = splatInt(dot.id);
-  const paint = splatInt(dot.pixel);
-  const bottom = min(i32(dot.bottom), lastRow);
-  const right = i32(dot.right);
-  for (let x = i32(dot.left); x <= right; x += STAMP_SIZE) {
-    const depth = v128.or(splatInt(dot.depth), i32x4.gt_s(i32x4(0, 1, 2, 3), splatInt(right - x)));
-    for (let y = max(i32(dot.top), firstRow); y <= bottom; y++) {
+function drawRect(rect: Rect): void {
+  const id = splatInt(rect.id);
+  const paint = splatInt(rect.pixel);
+  const bottom = min(i32(rect.bottom), lastRow);
+  const right = i32(rect.right);
+  for (let x = i32(rect.left); x <= right; x += STAMP_SIZE) {
+    const depth = v128.or(splatInt(rect.depth), i32x4.gt_s(i32x4(0, 1, 2, 3), splatInt(right - x)));
+    for (let y = max(i32(rect.top), firstRow); y <= bottom; y++) {
       const pixel = pixelAt(x, y);
       v128.store(pixel, choose(claimPixels(pixel, depth, id), paint, v128.load(pixel, PAINT)), PAINT);
     }
   }
 }
 
-export function drawDots(tile: i32): void {
+export function drawRects(tile: i32): void {
   for (let y = firstRow; y <= lastRow; y++) {
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) v128.store(pixelAt(x, y), splatInt(0), PAINT);
   }
-  for (let threadIndex = 0; threadIndex < frame.threadCount; threadIndex++) {
+  for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++) {
     const bin = binOf(threadIndex, tile);
-    let size = ((bin.dotCount - 1) & (DOTS_PER_CHUNK - 1)) + 1;
-    for (let chunk = bin.lastDots; chunk; chunk = dotsBefore(chunk)) {
-      for (let index = 0; index < size; index++) drawDot(at<Dot>(chunk, index));
-      size = DOTS_PER_CHUNK;
+    let size = ((bin.rectCount - 1) & (RECTS_PER_PAGE - 1)) + 1;
+    for (let page = bin.lastRects; page; page = rectsBefore(page)) {
+      for (let index = 0; index < size; index++) drawRect(at<Rect>(page, index));
+      size = RECTS_PER_PAGE;
     }
   }
 }
 
-/** Where there is paint, puts it in `buffer`; or 0, which in the ids makes shading pass those pixels by. */
+/** Where a rect has left a colour, writes that colour to `buffer`, or else 0. */
 // @inline
 function coverPainted(buffer: usize, takesPaint: bool): void {
   for (let y = firstRow; y <= lastRow; y++) {
@@ -55,10 +104,12 @@ function coverPainted(buffer: usize, takesPaint: bool): void {
   }
 }
 
+/** Gives the pixels that already have their colour the background's id, so that they are not shaded. */
 export function hidePainted(): void {
   coverPainted(IDS, false);
 }
 
+/** Call after shading. */
 export function showPainted(): void {
   coverPainted(COLORS, true);
 }

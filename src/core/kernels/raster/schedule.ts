@@ -1,12 +1,12 @@
-// Cuts the picture into regions and those into jobs, by what binning saw. A crowded tile becomes bands of rows, heavy
+// Cuts the target into regions and those into jobs, by what binning saw. A crowded tile becomes bands of rows, heavy
 // regions go first, and the jobs shrink toward the end, so that all threads finish together.
 
-import { tryAllocate } from "../support/arena";
-import { at, bytesOf, setWord } from "../support/arrays";
-import { frame } from "../support/context";
+import { at, bytesOf, setWord, wordAt } from "../support/arrays";
+import { tryAllocate } from "./arena";
+import { binOf } from "./bins";
 import { Region, STAMPS_ACROSS } from "./buffers";
 import { TILE_SIZE } from "./constants";
-import { binOf } from "./sort";
+import { target } from "./target";
 
 // Costs are rough nanoseconds.
 const EMPTY_TILE_COST: f32 = 500;
@@ -16,57 +16,67 @@ const LONGEST_JOB: f32 = 1_000_000;
 /** Each thread gets at least this many jobs. */
 const JOBS_PER_THREAD: f32 = 16;
 
-let regionCount = 0;
+// @inline
+export function regionAt(index: i32): Region {
+  return at<Region>(target.regions, index);
+}
+
+/** A job has the regions from its own first up to the next job's. */
+// @inline
+export function firstRegionOf(job: i32): i32 {
+  return wordAt(target.jobStarts, job);
+}
 
 function costOf(tile: i32): f32 {
   let cost: f32 = 0;
-  for (let threadIndex = 0; threadIndex < frame.threadCount; threadIndex++) cost += binOf(threadIndex, tile).cost;
+  for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++) cost += binOf(threadIndex, tile).cost;
   return EMPTY_TILE_COST + cost + min(cost * 4, SHADING_COST);
 }
 
 function addRegion(tile: i32, top: i32, rows: i32): void {
-  const region = at<Region>(frame.regions, regionCount++);
+  const region = regionAt(target.regionCount++);
   region.tile = tile;
   region.top = top;
   region.bottom = top + rows - 1;
 }
 
 function endJob(): void {
-  setWord(frame.tileJobStarts, ++frame.tileJobCount, regionCount);
+  setWord(target.jobStarts, ++target.jobCount, target.regionCount);
 }
 
 /** Bands set up the triangles that they share again, so a tile is split only if it would hold the other threads up. */
 function bandsFor(cost: f32, total: f32): i32 {
-  const threads = frame.rasterThreadCount;
+  const threads = target.rasterThreadCount;
   const fair = threads > 1 ? min(total / f32(threads * 3), LONGEST_JOB * 4) : LONGEST_JOB * 4;
   let bands = 1;
   while (bands < STAMPS_ACROSS && cost > f32(bands) * max(fair, SHADING_COST * 2)) bands *= 2;
   return bands;
 }
 
-export function scheduleTiles(): void {
-  const costs = tryAllocate(4 * frame.tileCount);
+/** One thread calls this when all have binned. Every tile gets a region, even an empty one. */
+export function scheduleRegions(): void {
+  target.regionCount = target.jobCount = 0;
+  const costs = tryAllocate(4 * target.tileCount);
   if (!costs) return;
   let total: f32 = 0;
-  for (let tile = 0; tile < frame.tileCount; tile++) {
+  for (let tile = 0; tile < target.tileCount; tile++) {
     const cost = costOf(tile);
     store<f32>(costs + 4 * tile, cost);
     total += cost;
   }
-  const heavy = min(total / (JOBS_PER_THREAD * f32(frame.rasterThreadCount)), LONGEST_JOB);
+  const heavy = min(total / (JOBS_PER_THREAD * f32(target.rasterThreadCount)), LONGEST_JOB);
   let capacity = 0;
-  for (let tile = 0; tile < frame.tileCount; tile++) {
+  for (let tile = 0; tile < target.tileCount; tile++) {
     const cost = load<f32>(costs + 4 * tile);
     capacity += cost > heavy ? bandsFor(cost, total) : 1;
   }
-  frame.regions = tryAllocate(capacity * bytesOf<Region>());
-  frame.tileJobStarts = tryAllocate(4 * (capacity + 1));
-  if (frame.failure) return;
+  target.regions = tryAllocate(capacity * bytesOf<Region>());
+  target.jobStarts = tryAllocate(4 * (capacity + 1));
+  if (target.arena.isFull) return;
 
-  regionCount = frame.tileJobCount = 0;
-  setWord(frame.tileJobStarts, 0, 0);
+  setWord(target.jobStarts, 0, 0);
   let remaining = total;
-  for (let tile = 0; tile < frame.tileCount; tile++) {
+  for (let tile = 0; tile < target.tileCount; tile++) {
     const cost = load<f32>(costs + 4 * tile);
     if (cost <= heavy) continue;
     remaining -= cost;
@@ -77,13 +87,13 @@ export function scheduleTiles(): void {
     }
   }
   let jobCost: f32 = 0;
-  for (let tile = 0; tile < frame.tileCount; tile++) {
+  for (let tile = 0; tile < target.tileCount; tile++) {
     const cost = load<f32>(costs + 4 * tile);
     if (cost > heavy) continue;
     addRegion(tile, 0, TILE_SIZE);
     jobCost += cost;
     remaining -= cost;
-    if (jobCost < min(heavy, max(remaining / f32(frame.rasterThreadCount * 6), SHADING_COST))) continue;
+    if (jobCost < min(heavy, max(remaining / f32(target.rasterThreadCount * 6), SHADING_COST))) continue;
     endJob();
     jobCost = 0;
   }

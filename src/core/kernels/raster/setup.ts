@@ -4,7 +4,7 @@
 // a left edge. From pixel to pixel that changes by a multiple of 256, so the low 8 bits can be shifted out without
 // changing any sign, and what is left fits 32 bits across a tile. A pixel is covered if no edge's value is negative.
 
-import { addressOf, laneOf, wordAt } from "../support/arrays";
+import { addressOf, at, laneOf, wordAt } from "../support/arrays";
 import { eachW, eachX, eachY, eachZ, minus, over, plus, splat, splatInt, times, toFloats } from "../support/simd";
 import { firstRow, lastColumn, lastRow, tileX, tileY } from "./buffers";
 import { SUBPIXEL_SHIFT, SUBPIXELS } from "./constants";
@@ -160,4 +160,17 @@ export function setUpFour(setup: Setup, list: usize): void {
   setup.depthPerY = times(perY, splat(f32(SUBPIXELS)));
 
   for (; large; large &= large - 1) setUpLarge(laneOf(setup, ctz(large)), triangleAt(list, ctz(large)));
+}
+
+/** Fills a `Setup` for every four of the `count` triangles whose addresses are in `list`, which needs room for 4 more. */
+// @inline
+export function setUpTriangles(setups: usize, list: usize, count: i32): void {
+  v128.store(list + 4 * count, splatInt(wordAt(list, 0)));
+  for (let index = 0; index < count; index += 4) setUpFour(at<Setup>(setups, index >> 2), list + 4 * index);
+}
+
+/** One of those triangles. Read its fields with `first` or `spread`. */
+// @inline
+export function setupAt(setups: usize, index: i32): Setup {
+  return laneOf(at<Setup>(setups, index >> 2), index & 3);
 }

@@ -1,14 +1,11 @@
-// A meshlet's triangles wait here, and then go to the bins together: first each tile collects a bit for every triangle
-// that touches it, then each tile gets one run with copies of its triangles.
+// Up to 64 triangles wait here, and then go to the bins together: first each tile collects a bit for every triangle
+// that touches it, then each tile gets one run with copies of its triangles, in the order in which they were staged.
 
-import { Pass, passOf } from "../scene/draws";
-import { item } from "../scene/geometry/item";
-import { addOrderKeys } from "../scene/geometry/order";
-import { allocate } from "../support/arena";
 import { addressOf, after, at, bytesOf, setWord, wordAt } from "../support/arrays";
-import { frame, lane, reserve } from "../support/context";
+import { reserve } from "../support/context";
 import { splatInt } from "../support/simd";
-import { addRun, Bin, Run } from "./bins";
+import { allocate } from "./arena";
+import { addRun, ownBin, Run } from "./bins";
 import { MAX_TARGET_SIZE, SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
 import {
   bottomOf,
@@ -27,18 +24,22 @@ import {
   yOf,
 } from "./triangle";
 
-const CAPACITY = 64;
-const staged = reserve(CAPACITY * bytesOf<Triangle>());
-let stagedCount = 0;
+export const STAGING_CAPACITY = 64;
+const staged = reserve(STAGING_CAPACITY * bytesOf<Triangle>());
+export let stagedCount: i32 = 0;
 
 /** The tiles that staged triangles touch, each as its row << 16 | its column. */
 const touched = reserve((4 * MAX_TARGET_SIZE * MAX_TARGET_SIZE) / (TILE_SIZE * TILE_SIZE) + 4);
 
-/** The vertices must enclose a positive area, and their box must hold a pixel. */
+// @inline
+export function stagedAt(index: i32): Triangle {
+  return at<Triangle>(staged, index);
+}
+
+/** There must be room. The vertices must wind clockwise, and their box must hold a pixel. `b` and `c` keep their tags. */
 // @inline
 export function stage(a: v128, b: v128, c: v128, id: i32): void {
-  if (stagedCount === CAPACITY) binStaged();
-  const triangle = at<Triangle>(staged, stagedCount++);
+  const triangle = stagedAt(stagedCount++);
   triangle.a = tagged(a, id);
   triangle.b = b;
   triangle.c = c;
@@ -47,7 +48,7 @@ export function stage(a: v128, b: v128, c: v128, id: i32): void {
 /** Returns the new number of touched tiles. */
 // @inline
 function touch(column: i32, row: i32, bit: u64, touchedCount: i32): i32 {
-  const bin = at<Bin>(lane.bins, row * frame.tilesAcross + column);
+  const bin = ownBin(column, row);
   const before = bin.staged;
   bin.staged = before | bit;
   setWord(touched, touchedCount, (row << 16) | column);
@@ -82,7 +83,7 @@ function touchSeveral(triangle: Triangle, tiles: v128, bit: u64, touchedCount: i
 function touchTiles(): i32 {
   let touchedCount = 0;
   for (let index = 0, count = stagedCount; index < count; index++) {
-    const triangle = at<Triangle>(staged, index);
+    const triangle = stagedAt(index);
     const box = pixelBox(lowest(triangle.a, triangle.b, triangle.c), highest(triangle.a, triangle.b, triangle.c));
     const tiles = i32x4.shr_s(box, TILE_SHIFT);
     const bit = u64(1) << index;
@@ -93,14 +94,15 @@ function touchTiles(): i32 {
   return touchedCount;
 }
 
-function writeRun(column: i32, row: i32, pass: Pass): void {
-  const bin = at<Bin>(lane.bins, row * frame.tilesAcross + column);
+function writeRun(column: i32, row: i32, queue: i32, triangleCost: i32, pixelCost: i32): void {
+  const bin = ownBin(column, row);
   const count = i32(popcnt(bin.staged));
   const run = addRun(bin);
   let copy = changetype<Triangle>(allocate(count * bytesOf<Triangle>()));
-  run.triangles = addressOf(copy);
+  run.data = addressOf(copy);
   run.count = u8(count);
-  run.pass = u8(pass);
+  run.queue = u8(queue);
+  run.isCustom = false;
 
   let low = splatInt(i32.MAX_VALUE);
   let high = splatInt(i32.MIN_VALUE);
@@ -122,18 +124,14 @@ function writeRun(column: i32, row: i32, pass: Pass): void {
 
   const pixels = (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
   bin.staged = 0;
-  bin.cost += f32(pass === Pass.Opaque ? count * 30 + pixels : count * 100 + pixels * 4);
-  if (pass === Pass.Ordered) bin.orderedCount += count;
+  bin.cost += f32(count * triangleCost + pixels * pixelCost);
 }
 
-/** Moves the staged triangles, which are all of `item`, to the bins. */
-export function binStaged(): void {
-  const pass = passOf(item.draw);
-  if (pass === Pass.Ordered)
-    for (let index = 0; index < stagedCount; index++) addOrderKeys(at<Triangle>(staged, index));
+/** Moves the staged triangles to the bins. Costs are rough nanoseconds: for a triangle, and for a pixel of a run's box. */
+export function binStaged(queue: i32, triangleCost: i32, pixelCost: i32): void {
   for (let index = 0, count = touchTiles(); index < count; index++) {
     const tile = wordAt(touched, index);
-    writeRun(tile & 0xffff, tile >> 16, pass);
+    writeRun(tile & 0xffff, tile >> 16, queue, triangleCost, pixelCost);
   }
   stagedCount = 0;
 }

@@ -3,11 +3,14 @@
 // Depth is reversed (1 at the near plane, 0 at the far one) and is compared as an integer, which keeps the order of
 // floats from 0 up and puts whatever lies beyond the far plane behind the background.
 
-import { frame } from "../support/context";
 import { highHalves, lowHalves, splatInt } from "../support/simd";
 import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
+import { target } from "./target";
 
-/** The fourth lanes hold its id and, if it is ordered, its depth key and its rank. */
+/**
+ * A vertex is x and y in whole subpixels, the depth as a float, and a tag. The tag of `a` is the triangle's id. The
+ * tags of `c` and `b` are the high and the low word of the key that `listByKey` gives it.
+ */
 @unmanaged
 export class Triangle {
   a: v128;
@@ -15,7 +18,7 @@ export class Triangle {
   c: v128;
 }
 
-/** In a rank, below the bits that are sorted by. */
+/** In the tag of `c`, where it is no part of the key: hi-Z must not hide the triangle. */
 export const IGNORES_DEPTH = 1;
 
 // @inline
@@ -59,14 +62,26 @@ export function areaOf(a: v128, b: v128, c: v128): f64 {
   return edgeValue(a, b, xOf(c), yOf(c));
 }
 
-/** Left, top, right and bottom of the picture's pixels whose centres lie between two points, ends included. */
+/** A set of windings, as bits. They are as seen on a screen whose y runs down. */
+export enum Winding {
+  None = 0,
+  CounterClockwise = 1,
+  Clockwise = 2,
+  Both = 3,
+}
+
+export function windingOf(area: f64): Winding {
+  return area < 0 ? Winding.CounterClockwise : area > 0 ? Winding.Clockwise : Winding.None;
+}
+
+/** Left, top, right and bottom of the target's pixels whose centres lie between two points, ends included. */
 // @inline
 export function pixelBox(low: v128, high: v128): v128 {
   const box = i32x4.shr_s(i32x4.add(lowHalves(low, high), i32x4(SUBPIXELS - 1, SUBPIXELS - 1, 0, 0)), SUBPIXEL_SHIFT);
-  return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), frame.boxLimits);
+  return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), target.boxLimits);
 }
 
-/** The part of a box of the picture's pixels that lies in a tile, counted from the tile's first pixel. */
+/** The part of a box of the target's pixels that lies in a tile, counted from the tile's first pixel. */
 // @inline
 export function boxInTile(box: v128, column: i32, row: i32): v128 {
   const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);

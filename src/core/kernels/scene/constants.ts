@@ -18,9 +18,9 @@ export const MAX_SLOTS = 1 << (31 - MESHLET_SHIFT);
 export const PAGE_SHIFT = 8;
 /** Nodes are placed, and objects culled, this many to a job. */
 export const SEGMENT_SIZE = 1024;
-export const MESHLETS_PER_CHORE = 256;
-export const VERTICES_PER_CHORE = 4096;
-export const TEXEL_ROWS_PER_CHORE = 64;
+export const MESHLETS_PER_JOB = 256;
+export const VERTICES_PER_JOB = 4096;
+export const TEXEL_ROWS_PER_JOB = 64;
 
 /** The value is the number of corners. */
 export enum Primitive {
@@ -49,17 +49,7 @@ export enum Stage {
   Done,
 }
 
-/** Why a frame stopped early. */
-export enum Failure {
-  None,
-  ArenaFull,
-  TooManySlots,
-  /** It only meshed chunks, which the caller must now give their place in memory. */
-  Unmeshed,
-}
-
-/** Work on uploaded data that a frame needs done before it can draw. */
-export enum ChoreKind {
+export enum UploadKind {
   Deform,
   BuildMeshlets,
   FitShape,

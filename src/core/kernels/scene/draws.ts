@@ -1,11 +1,14 @@
 // What a draw refers to, and how its triangles reach the picture.
-import { Draw, Instances, MaterialRecord, Shape, TopologyRecord } from "../records";
+
 import { at } from "../support/arrays";
 import { AFFINE_BYTES } from "../support/constants";
-import { frame } from "../support/context";
+import { frame, pass, scene } from "./context";
 import { Blending, Shading } from "./material-constants";
+import { Draw, Instances, Shape, TopologyRecord } from "./records/geometry";
+import { MaterialRecord } from "./records/materials";
 
-export enum Pass {
+/** The rasterizer's queues, in the order in which a tile draws them. */
+export enum Queue {
   /** Depth and id first, in any order; the pixels that remain are shaded once. */
   Opaque,
   /** The same, but each pixel must pass an alpha test first. */
@@ -16,12 +19,12 @@ export enum Pass {
 
 // @inline
 export function drawAt(index: i32): Draw {
-  return at<Draw>(frame.scene.draws, index);
+  return at<Draw>(scene.draws, index);
 }
 
 // @inline
 export function shapeOf(draw: Draw): Shape {
-  return at<Shape>(frame.scene.shapes, draw.shape);
+  return at<Shape>(scene.shapes, draw.shape);
 }
 
 // @inline
@@ -36,7 +39,7 @@ export function materialOf(draw: Draw): MaterialRecord {
 
 // @inline
 export function instancesOf(draw: Draw): Instances {
-  return at<Instances>(frame.scene.instances, draw.instances);
+  return at<Instances>(scene.instances, draw.instances);
 }
 
 // @inline
@@ -53,10 +56,10 @@ export function castsShadow(draw: Draw): bool {
   return draw.castsShadows && material.blending !== Blending.Additive && material.shading !== Shading.Shadow;
 }
 
-export function passOf(draw: Draw): Pass {
-  if (draw.isMask) return Pass.Opaque;
+export function queueOf(draw: Draw): Queue {
+  if (draw.isMask) return Queue.Opaque;
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
-  if ((material.blending !== Blending.Opaque || waitsItsTurn) && !frame.isShadowPass) return Pass.Ordered;
-  return material.alphaTest > 0 ? Pass.Cutout : Pass.Opaque;
+  if ((material.blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass) return Queue.Ordered;
+  return material.alphaTest > 0 ? Queue.Cutout : Queue.Opaque;
 }

@@ -13,8 +13,8 @@ import {
   tileNumber,
 } from "../raster/buffers";
 import { setVector, setWord } from "../support/arrays";
-import { frame } from "../support/context";
 import { splatInt } from "../support/simd";
+import { framebuffer } from "./context";
 
 let nextPlace = 0;
 
@@ -29,13 +29,13 @@ export function beginIds(): void {
 
 // @inline
 export function keepUniformId(stamp: i32, id: i32): void {
-  setWord(frame.stampIds, stamp, id);
+  setWord(framebuffer.stampIds, stamp, id);
 }
 
 // @inline
 export function keepMixedIds(stamp: i32, pixel: usize): void {
-  setWord(frame.stampIds, stamp, ~nextPlace);
-  const ids = frame.pixelIds + usize(nextPlace++) * 64;
+  setWord(framebuffer.stampIds, stamp, ~nextPlace);
+  const ids = framebuffer.pixelIds + usize(nextPlace++) * 64;
   // @unroll
   for (let down = 0; down < 4; down++) {
     setVector(ids, down, v128.load(pixel + down * PITCH, IDS));
@@ -43,13 +43,13 @@ export function keepMixedIds(stamp: i32, pixel: usize): void {
 }
 
 export function keepAllIds(): void {
-  for (let y = firstRow; frame.stampIds && y <= lastRow; y += STAMP_SIZE) {
+  for (let y = firstRow; framebuffer.stampIds && y <= lastRow; y += STAMP_SIZE) {
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) keepMixedIds(stampNumber(x, y), pixelAt(x, y));
   }
 }
 
 export function keepNoIds(): void {
-  if (!frame.stampIds) return;
+  if (!framebuffer.stampIds) return;
   const end = (stampNumber(0, lastRow) + STAMPS_ACROSS) >> 2;
-  for (let four = stampNumber(0, firstRow) >> 2; four < end; four++) setVector(frame.stampIds, four, splatInt(0));
+  for (let four = stampNumber(0, firstRow) >> 2; four < end; four++) setVector(framebuffer.stampIds, four, splatInt(0));
 }

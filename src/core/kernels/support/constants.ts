@@ -4,8 +4,8 @@
 export const TEXEL_ONE = 32767;
 export const ENCODING_STEPS = 8192;
 
-// The start of memory. Below the tables lie the module's vector constants.
-export const DECODING_TABLE = 16384;
+// The start of memory. Below the tables lie the modules' vector constants (see scripts/generate.js).
+export const DECODING_TABLE = 32768;
 export const ENCODING_TABLE = DECODING_TABLE + 2 * 256 * 2;
 export const HEAP_START = ENCODING_TABLE + ENCODING_STEPS;
 

@@ -1,18 +1,20 @@
 // Binning a world. Most bricks go to the bins as they are, by their boxes, and their faces are looked at only in a tile
-// whose horizon does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
+// whose hi-Z does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
 // are near, and those that blend, become triangles here.
-import { addRun, Bin } from "../raster/bins";
+import { allocate } from "../raster/arena";
+import { binCustomRun, ownBin } from "../raster/bins";
 import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT } from "../raster/constants";
-import { binStaged } from "../raster/staging";
+import { isWithinGuard } from "../raster/project";
+import { target } from "../raster/target";
 import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../raster/triangle";
 import { MESHLET_SHIFT } from "../scene/constants";
-import { Pass, passOf } from "../scene/draws";
-import { item, toScreen } from "../scene/geometry/item";
-import { isWithinGuard } from "../scene/geometry/project";
+import { counters, frame, pass, view } from "../scene/context";
+import { Queue, queueOf } from "../scene/draws";
+import { object } from "../scene/geometry/current-object";
+import { binStagedOfObject } from "../scene/geometry/queues";
 import { ROUNDING_SLACK } from "../scene/geometry/spheres";
-import { allocate } from "../support/arena";
-import { addressOf, at, bytesOf, setWord, wordAt } from "../support/arrays";
-import { frame, lane } from "../support/context";
+import { toScreen } from "../scene/object";
+import { addressOf, bytesOf, setWord, wordAt } from "../support/arrays";
 import {
   allW,
   allX,
@@ -38,7 +40,7 @@ import { Brick, brickAt, firstFaceOf, firstFaceOfCoat } from "./faces";
 import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
 import { ChunkMesh } from "./records";
 import { DRAWS_NOTHING, selected, selectFaces, sidesFacing } from "./select";
-import { ChunkItem, chunk, enterChunk, enterWorld, keepChunk, voxelsOf } from "./view";
+import { chunk, enterChunk, enterWorld, keepChunk, VisibleChunk, voxelsOf } from "./view";
 
 /** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
 const MOST_TILES = 36;
@@ -62,7 +64,7 @@ function projectBox(low: v128, high: v128): Reach {
   const start = toScreen(chunk, low);
   const margin = OUTLINE_MARGIN + f32(SUBPIXELS);
   const viewLow = f32x4(-margin, -margin, -ROUNDING_SLACK, 0);
-  const viewHigh = f32x4(f32(frame.width * SUBPIXELS) + margin, f32(frame.height * SUBPIXELS) + margin, 2, 1);
+  const viewHigh = f32x4(f32(target.width * SUBPIXELS) + margin, f32(target.height * SUBPIXELS) + margin, 2, 1);
   let below = splatInt(-1);
   let above = below;
   let within = below;
@@ -70,9 +72,9 @@ function projectBox(low: v128, high: v128): Reach {
   let highest = splat(-Infinity);
   let leastW = lowest;
   for (let corner = 0; corner < 8; corner++) {
-    let screen = corner & 1 ? mulAdd(chunk.screenX, allX(size), start) : start;
-    if (corner & 2) screen = mulAdd(chunk.screenY, allY(size), screen);
-    if (corner & 4) screen = mulAdd(chunk.screenZ, allZ(size), screen);
+    let screen = corner & 1 ? mulAdd(chunk.screenPerX, allX(size), start) : start;
+    if (corner & 2) screen = mulAdd(chunk.screenPerY, allY(size), screen);
+    if (corner & 4) screen = mulAdd(chunk.screenPerZ, allZ(size), screen);
     below = v128.and(below, f32x4.lt(screen, times(viewLow, allW(screen))));
     above = v128.and(above, f32x4.gt(screen, times(viewHigh, allW(screen))));
     within = v128.and(within, isWithinGuard(screen));
@@ -84,8 +86,8 @@ function projectBox(low: v128, high: v128): Reach {
   if (!i32x4.all_true(within)) return Reach.Clipped;
 
   const reach = plus(f32x4.abs(minus(low, chunk.pivot)), size);
-  const terms = combined(f32x4.abs(chunk.screenX), f32x4.abs(chunk.screenY), f32x4.abs(chunk.screenZ), reach);
-  const error = times(plus(terms, f32x4.abs(chunk.screenPivot)), splat(ROUNDING_SLACK));
+  const terms = combined(f32x4.abs(chunk.screenPerX), f32x4.abs(chunk.screenPerY), f32x4.abs(chunk.screenPerZ), reach);
+  const error = times(plus(terms, f32x4.abs(chunk.screenAtPivot)), splat(ROUNDING_SLACK));
   const slack = over(mulAdd(greater(f32x4.abs(lowest), f32x4.abs(highest)), allW(error), error), leastW);
   boxLow = minus(lowest, slack);
   boxHigh = plus(highest, slack);
@@ -103,50 +105,41 @@ function areaOfBox(box: v128): i32 {
   return (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
 }
 
-function binWhole(kept: ChunkItem, brick: Brick, tiles: v128): void {
+function binWhole(kept: VisibleChunk, brick: Brick, tiles: v128): void {
   let faceCount = 0;
   for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
     faceCount += firstFaceOf(brick, ctz(sides) + 1) - firstFaceOf(brick, ctz(sides));
   }
   if (faceCount === 0) return;
-  lane.trianglesDrawn += 2 * faceCount;
+  counters.trianglesDrawn += 2 * faceCount;
   const binned = changetype<BinnedBrick>(allocate(bytesOf<BinnedBrick>()));
   binned.chunk = kept;
   binned.brick = brick;
-  const pass = passOf(item.draw);
+  const queue = queueOf(object.draw);
   const pixels = pixelsOfBox(OUTLINE_MARGIN);
+  const nearest = i32x4.extract_lane(boxHigh, 2);
   const cost = (30 * faceCount) / areaOfBox(tiles);
   for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
     for (let column = leftOf(tiles); column <= rightOf(tiles); column++) {
       const box = boxInTile(pixels, column, row);
-      const bin = at<Bin>(lane.bins, row * frame.tilesAcross + column);
-      const run = addRun(bin);
-      run.triangles = addressOf(binned);
-      run.nearest = i32x4.extract_lane(boxHigh, 2);
-      run.left = u8(leftOf(box));
-      run.top = u8(topOf(box));
-      run.right = u8(rightOf(box));
-      run.bottom = u8(bottomOf(box));
-      run.count = 0;
-      run.pass = u8(pass);
-      bin.cost += f32(cost + areaOfBox(box) / 2);
+      binCustomRun(ownBin(column, row), addressOf(binned), box, nearest, queue, f32(cost + areaOfBox(box) / 2));
     }
   }
 }
 
 function binFaces(brick: Brick): void {
-  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(frame.width - 1), f32(frame.height - 1)), DRAWS_NOTHING);
+  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(target.width - 1), f32(target.height - 1)), DRAWS_NOTHING);
   for (let done = 0; done < count; done += FACES_PER_TURN) {
     const overlaps = brick.coat !== Coat.Blended;
-    lane.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACES_PER_TURN), overlaps);
-    binStaged();
+    counters.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACES_PER_TURN), overlaps);
+    binStagedOfObject();
   }
 }
 
-function binBrick(kept: ChunkItem, brick: Brick): void {
+function binBrick(kept: VisibleChunk, brick: Brick): void {
   const reach = projectBox(brick.low, brick.high);
   if (reach === Reach.OutOfView) return;
-  if (reach === Reach.Boxed && passOf(item.draw) !== Pass.Ordered) {
+  if (reach === Reach.Boxed && queueOf(object.draw) !== Queue.Ordered) {
     const pixels = pixelsOfBox(2);
     if (coversNoPixel(pixels)) return;
     const tiles = i32x4.shr_s(pixels, TILE_SHIFT);
@@ -163,7 +156,7 @@ function isFar(): bool {
   const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
   const largest = splat(frame.lodError * ERRORS_ACROSS * f32(SUBPIXELS));
   const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
-  return frame.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
+  return view.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
 }
 
 function binChunk(mesh: ChunkMesh, coat: i32, firstSlot: i32, endSlot: i32): void {
@@ -176,15 +169,15 @@ function binChunk(mesh: ChunkMesh, coat: i32, firstSlot: i32, endSlot: i32): voi
   }
   chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfCoat(mesh, coat);
   const kept = keepChunk();
-  for (let slot = firstSlot; slot < endSlot; slot++) setWord(frame.slotItems, slot, i32(addressOf(kept)));
+  for (let slot = firstSlot; slot < endSlot; slot++) setWord(pass.slotObjects, slot, i32(addressOf(kept)));
   for (let index = 0; index < mesh.brickCount; index++) {
     if (brickAt(mesh.body, index).coat === coat) binBrick(kept, brickAt(mesh.body, index));
   }
 }
 
-/** Bins the chunks of `item` whose first slots lie from `start` up to `end`. */
+/** Bins the chunks of `object` whose first slots lie from `start` up to `end`. */
 export function binChunks(firstSlot: i32, start: i32, end: i32): void {
-  const voxels = voxelsOf(item.draw);
+  const voxels = voxelsOf(object.draw);
   const slots = voxels.firstSlots;
   let index = 0;
   for (let step = 1 << (31 - clz(voxels.chunkCount)); step > 0; step >>= 1) {

@@ -1,34 +1,33 @@
 // A brick that was binned by its box is drawn here, in a tile that may show it: as specks, and the rest as triangles.
 import { lastColumn, tileX, tileY } from "../raster/buffers";
 import { TILE_SIZE } from "../raster/constants";
-import { drawTriangles } from "../raster/raster";
 import { Triangle } from "../raster/triangle";
-import { Pass } from "../scene/draws";
+import { Queue } from "../scene/draws";
+import { drawTriangles } from "../scene/tiles/draw";
 import { bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
 import { toFloats } from "../support/simd";
 import { Brick } from "./faces";
 import { FACES_PER_TURN, writeTriangles } from "./outline";
 import { DRAWS_NOTHING, selected, selectFaces } from "./select";
-import { ChunkItem } from "./view";
+import { VisibleChunk } from "./view";
 
-/** What a run without triangles points at. */
+/** The data of a custom run. */
 @unmanaged
 export class BinnedBrick {
-  chunk: ChunkItem;
+  chunk: VisibleChunk;
   brick: Brick;
 }
 
 const triangles = reserve(2 * FACES_PER_TURN * bytesOf<Triangle>());
 
-export function drawBrick(address: usize, nearest: i32, pass: Pass): void {
-  const binned = changetype<BinnedBrick>(address);
+export function drawBrick(binned: BinnedBrick, nearest: i32, queue: Queue): void {
   // All of the tile's rows count, so that cutting it into bands changes no pixel.
   const limits = toFloats(i32x4(tileX, tileY, tileX + lastColumn, tileY + TILE_SIZE - 1));
-  const count = selectFaces(binned.chunk, binned.brick, limits, pass === Pass.Opaque ? nearest : DRAWS_NOTHING);
+  const count = selectFaces(binned.chunk, binned.brick, limits, queue === Queue.Opaque ? nearest : DRAWS_NOTHING);
   for (let done = 0; done < count; done += FACES_PER_TURN) {
     const turn = min(count - done, FACES_PER_TURN);
     writeTriangles(binned.chunk, selected + 4 * done, turn, changetype<Triangle>(triangles));
-    drawTriangles(triangles, 2 * turn, pass);
+    drawTriangles(triangles, 2 * turn, queue);
   }
 }

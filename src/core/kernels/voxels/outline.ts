@@ -5,11 +5,10 @@
 // the exact face does. Near faces that blend are single squares instead, which meet corner to corner.
 import { clipPolygon, polygonCorner, transformExactly } from "../raster/clip";
 import { SUBPIXEL_SHIFT, SUBPIXELS } from "../raster/constants";
-import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf } from "../raster/triangle";
-import { GUARD_BAND, screenFromObject, viewFromObject } from "../scene/geometry/item";
-import { NEEDS_CLIPPING } from "../scene/geometry/project";
+import { GUARD_BAND, NEEDS_CLIPPING } from "../raster/project";
+import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf, Winding } from "../raster/triangle";
+import { screenFromObject, viewFromObject } from "../scene/geometry/current-object";
 import { stageIfShown } from "../scene/geometry/triangles";
-import { Side } from "../scene/material-constants";
 import { rowTimesPoint } from "../support/affine";
 import { addressOf, after, at, bytesOf, laneOf, setVector, vectorAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
@@ -36,7 +35,7 @@ import {
   toFloats,
 } from "../support/simd";
 import { Face, faceAt, inSpace, isUpright, levelOfFace, SIDE_COUNT, sideOf, uAxisOf } from "./faces";
-import { chunk as binned, ChunkItem } from "./view";
+import { chunk as binned, VisibleChunk } from "./view";
 
 /** How far an edge moves out, in subpixels. */
 const SEAM: f32 = 1.25;
@@ -75,11 +74,11 @@ function cornersAlong(face: Face, axis: i32, pivot: v128): v128 {
 }
 
 /** Projects the faces with the `count` numbers at `numbers`. */
-function projectFaces(chunk: ChunkItem, numbers: usize, count: i32): void {
-  const perX = chunk.screenX;
-  const perY = chunk.screenY;
-  const perZ = chunk.screenZ;
-  const origin = chunk.screenPivot;
+function projectFaces(chunk: VisibleChunk, numbers: usize, count: i32): void {
+  const perX = chunk.screenPerX;
+  const perY = chunk.screenPerY;
+  const perZ = chunk.screenPerZ;
+  const origin = chunk.screenAtPivot;
   const pivot = chunk.pivot;
   for (let index = 0, outline = at<Outline>(outlines, 0); index < count; index++, outline = after(outline)) {
     const face = faceAt(chunk.faces, wordAt(numbers, index));
@@ -126,7 +125,7 @@ function widenAll(outline: Outline): void {
  * Writes two triangles for each of up to `FACES_PER_TURN` faces that need no clipping. One that rounding turns over
  * covers no pixel, so areas are not looked at.
  */
-export function writeTriangles(chunk: ChunkItem, numbers: usize, count: i32, triangle: Triangle): void {
+export function writeTriangles(chunk: VisibleChunk, numbers: usize, count: i32, triangle: Triangle): void {
   projectFaces(chunk, numbers, count);
   const isMirrored = chunk.isMirrored;
   for (let index = 0, outline = at<Outline>(outlines, 0); index < count; index++, outline = after(outline)) {
@@ -159,7 +158,7 @@ function cornersWithin(outline: Outline): i32 {
 }
 
 /** Makes the face the polygon, cut to the near plane and the guard band. Returns how many corners that has. */
-function clipFace(chunk: ChunkItem, face: Face, outline: Outline): i32 {
+function clipFace(chunk: VisibleChunk, face: Face, outline: Outline): i32 {
   const within = cornersWithin(outline);
   for (let corner = 0; corner < 4; corner++) {
     polygonCorner(corner).projected = tagged(cornerOf(outline, corner), (within >> corner) & 1 ? 0 : NEEDS_CLIPPING);
@@ -171,7 +170,7 @@ function clipFace(chunk: ChunkItem, face: Face, outline: Outline): i32 {
     const own = laneOf(outline, corner);
     transformExactly(polygonCorner(corner), screenFromObject, i32x4(first(own.x), first(own.y), first(own.z), 0));
   }
-  return clipPolygon(4);
+  return clipPolygon(4, false);
 }
 
 function widenedCorner(corner: i32, count: i32, outline: Outline): v128 {
@@ -212,15 +211,15 @@ function slipsThrough(a: v128, b: v128, c: v128): bool {
 }
 
 // @inline
-function stageIfSeen(a: v128, b: v128, c: v128, id: i32, shown: Side): i32 {
+function stageIfSeen(a: v128, b: v128, c: v128, id: i32, shown: Winding): i32 {
   return i32(!slipsThrough(a, b, c) && stageIfShown(a, b, c, id, shown));
 }
 
 /** Stages up to `FACES_PER_TURN` faces of any size and place. Returns how many triangles that makes. */
-export function stageFaces(chunk: ChunkItem, numbers: usize, count: i32, overlaps: bool): i32 {
+export function stageFaces(chunk: VisibleChunk, numbers: usize, count: i32, overlaps: bool): i32 {
   projectFaces(chunk, numbers, count);
-  // Clockwise from outside is a back face's winding.
-  const shown = chunk.isMirrored ? Side.Front : Side.Back;
+  // An outline's corners go clockwise, seen from outside.
+  const shown = chunk.isMirrored ? Winding.CounterClockwise : Winding.Clockwise;
   let staged = 0;
   for (let index = 0, outline = at<Outline>(outlines, 0); index < count; index++, outline = after(outline)) {
     const number = wordAt(numbers, index);

@@ -1,16 +1,16 @@
 // The first stage of shading for voxel faces. A pixel's depth tells where on its face it lies, and the square there
 // gives its block's colour and its occlusion. So a face needs no planes of its own, however small it is.
-import { IDS, tileX, tileY } from "../raster/buffers";
-import { MapRecord, MipLevel, TextureRecord } from "../records";
-import { Item } from "../scene/geometry/item";
+import { tileX, tileY } from "../raster/buffers";
+import { scene, view } from "../scene/context";
 import { LOOK_SHIFT, MAP_COUNT } from "../scene/material-constants";
+import { VisibleObject } from "../scene/object";
+import { MapRecord, MipLevel, TextureRecord } from "../scene/records/materials";
 import { surfaceOf } from "../scene/shading/interpolate";
 import { Feature } from "../scene/shading/program";
 import { Batch, columnsOfQuad, Quad, rowOfQuad } from "../scene/shading/quad";
 import { sample } from "../scene/shading/sample";
 import { Surface } from "../scene/shading/surface";
 import { addressOf, after, at, bytesOf, vectorAt, wordAt } from "../support/arrays";
-import { frame } from "../support/context";
 import {
   allW,
   allX,
@@ -36,10 +36,10 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { CHUNK_SIZE, FAR_BLOCKS } from "./constants";
 import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
+import { withoutOverlaps } from "./layers";
 import { BlockTraits } from "./records";
-import { ChunkItem, shadeOf, WorldView } from "./view";
+import { shadeOf, VisibleChunk, WorldView } from "./view";
 
 @unmanaged
 class FaceSurface {
@@ -75,14 +75,14 @@ function alongFace(step: v128, eye: v128, axis: i32, level: f32): v128 {
   return axis === 1 ? v128.shuffle<f32>(along, along, 0, 2, 3, 3) : v128.shuffle<f32>(along, along, 0, 1, 3, 3);
 }
 
-export function setUpFace(surface: Surface, seen: Item, claims: bool): void {
-  const chunk = changetype<ChunkItem>(seen);
+export function setUpFace(surface: Surface, seen: VisibleObject, claims: bool): void {
+  const chunk = changetype<VisibleChunk>(seen);
   const voxels = chunk.view.draw;
   const face = faceAt(chunk.faces, surface.id - chunk.firstId);
   const side = sideOf(face);
   const axis = side >> 1;
   const squares = chunk.squares + (face.place >> SQUARE_SHIFT) * SQUARE_BYTES;
-  const pivot = addressOf(chunk) + offsetof<Item>("pivot");
+  const pivot = addressOf(chunk) + offsetof<VisibleObject>("pivot");
   const edges = toFloats(i32x4.extend_low_i16x8_u(v128.load8x8_u(addressOf(face))));
   const pivotU = load<f32>(pivot + select(8, 0, axis === 0));
   const low = f32x4(pivotU, load<f32>(pivot + select(8, 4, axis === 1)), INSET, INSET);
@@ -103,7 +103,7 @@ export function setUpFace(surface: Surface, seen: Item, claims: bool): void {
     if (claims) program = Feature.Drawn | Feature.Blocks | Feature.Claims;
   }
   surface.program = program | (wordAt(voxels.looks, look) << LOOK_SHIFT);
-  surface.item = seen;
+  surface.object = seen;
 }
 
 // One field of the four pixels' faces.
@@ -137,11 +137,11 @@ const PER_COLUMN = offsetof<FaceSurface>("perColumn");
 const PER_ROW = offsetof<FaceSurface>("perRow");
 
 /** Leaves each pixel's place in the world, from the pivot, in its red, green and blue. */
-function findPlaces(batch: Batch, view: WorldView): void {
-  const perColumn = view.perColumn;
-  const perRow = view.perRow;
-  const perDepth = view.perDepth;
-  const corner = mulAdd(perColumn, splat(f32(tileX)), mulAdd(perRow, splat(f32(tileY)), view.origin));
+function findPlaces(batch: Batch, world: WorldView): void {
+  const perColumn = world.perColumn;
+  const perRow = world.perRow;
+  const perDepth = world.perDepth;
+  const corner = mulAdd(perColumn, splat(f32(tileX)), mulAdd(perRow, splat(f32(tileY)), world.origin));
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     const row = mulAdd(perRow, rowOfQuad(quad), corner);
     const x = columnsOfQuad(quad);
@@ -154,21 +154,9 @@ function findPlaces(batch: Batch, view: WorldView): void {
   }
 }
 
-/** In blocks. Far away, layers that are nearer to each other than this are within a pixel of where they meet. */
-const SAME_LAYER: f32 = 0.5;
-
-/**
- * Far faces overlap a little, and must not blend twice there. So each pixel notes how far off its last layer was. That
- * takes the place of its id, which is no longer needed, and is negative, which no id is.
- */
 function skipOverlaps(batch: Batch): void {
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const distance = plus(plus(f32x4.abs(quad.red), f32x4.abs(quad.green)), f32x4.abs(quad.blue));
-    const last = v128.load(quad.pixel, IDS);
-    const isFar = v128.and(quad.mask, f32x4.gt(distance, splat(f32(FAR_BLOCKS - 2 * CHUNK_SIZE))));
-    v128.store(quad.pixel, choose(isFar, f32x4.neg(distance), last), IDS);
-    const isSame = f32x4.lt(f32x4.abs(plus(distance, last)), splat(SAME_LAYER));
-    quad.mask = v128.andnot(quad.mask, v128.and(isFar, isSame));
+    quad.mask = withoutOverlaps(quad.pixel, quad.mask, quad.red, quad.green, quad.blue);
   }
 }
 
@@ -237,10 +225,10 @@ function blocksAtCorner(squares: v128, corner: i32): v128 {
   return toFloats(v128.and(i32x4.shr_u(squares, 16 + 2 * corner), splatInt(3)));
 }
 
-function findColors(batch: Batch, view: WorldView): void {
-  const colors = view.draw.colors;
+function findColors(batch: Batch, world: WorldView): void {
+  const colors = world.draw.colors;
   // Claiming reads only the alpha.
-  const occlusion: f32 = batch.program & Feature.Claims ? 0 : view.draw.occlusion;
+  const occlusion: f32 = batch.program & Feature.Claims ? 0 : world.draw.occlusion;
   const isLitLater = (batch.program & Feature.Lit) !== 0;
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     const first = squareOf(quad, 0);
@@ -302,13 +290,13 @@ function testAlphas(batch: Batch): void {
 /** A batch has one look, and so one world and one texture. */
 export function paintBlocks(batch: Batch): void {
   if (batch.start === batch.end) return;
-  const view = changetype<ChunkItem>(surfaceOf(batch.start, 0).item).view;
-  const texture = at<MapRecord>(frame.scene.maps, (batch.program >>> LOOK_SHIFT) * MAP_COUNT).texture;
-  findPlaces(batch, view);
-  if (batch.program & Feature.Blends && frame.isPerspective) skipOverlaps(batch);
+  const world = changetype<VisibleChunk>(surfaceOf(batch.start, 0).object).view;
+  const texture = at<MapRecord>(scene.maps, (batch.program >>> LOOK_SHIFT) * MAP_COUNT).texture;
+  findPlaces(batch, world);
+  if (batch.program & Feature.Blends && view.isPerspective) skipOverlaps(batch);
   findSquares(batch);
   if (addressOf(texture)) findFootprints(batch, at<MipLevel>(texture.levels, 0));
-  findColors(batch, view);
+  findColors(batch, world);
   if (addressOf(texture)) applyTexture(batch, texture);
-  if (view.draw.readsTraits && batch.program & (Feature.Claims | Feature.Blends)) testAlphas(batch);
+  if (world.draw.readsTraits && batch.program & (Feature.Claims | Feature.Blends)) testAlphas(batch);
 }

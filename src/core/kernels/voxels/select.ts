@@ -2,8 +2,8 @@
 // that are specks are set up on the way.
 import { STAMP_SHIFT } from "../raster/buffers";
 import { SUBPIXELS } from "../raster/constants";
-import { noteStamps } from "../raster/raster";
-import { Item } from "../scene/geometry/item";
+import { countDrawnStamps } from "../raster/hi-z";
+import { VisibleObject } from "../scene/object";
 import { addressOf, setWord, vectorAt, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import {
@@ -26,7 +26,7 @@ import {
 import { BRICK_SIZE } from "./constants";
 import { Brick, faceAt, firstFaceOf, isUpright, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
 import { coversPixel, DEPTH, drawSpeck, SLACK, Slope, SPECK_BYTES, Speck, setBox, setEdge, slopeOf } from "./specks";
-import { ChunkItem, WorldView } from "./view";
+import { VisibleChunk, WorldView } from "./view";
 
 /** The numbers of the faces that were selected. */
 export const selected: usize = reserve(4 * (SIDE_COUNT * BRICK_SIZE * BRICK_SIZE * BRICK_SIZE + 4));
@@ -40,7 +40,7 @@ const speckRecords = reserve((SPECKS_PER_TURN / 4) * SPECK_BYTES);
 const specks = reserve(4 * (SPECKS_PER_TURN + 1));
 
 /** A bit for each side of which the brick may have a face that is turned to the eye. */
-export function sidesFacing(chunk: ChunkItem, brick: Brick): i32 {
+export function sidesFacing(chunk: VisibleChunk, brick: Brick): i32 {
   const eye = chunk.eye;
   const downs = i32x4.bitmask(f32x4.lt(eye, times(minus(brick.high, chunk.pivot), allW(eye))));
   const ups = i32x4.bitmask(f32x4.gt(eye, times(minus(brick.low, chunk.pivot), allW(eye))));
@@ -53,8 +53,8 @@ function inPixels(screen: v128): v128 {
 }
 
 // @inline
-function columnOf(chunk: ChunkItem, axis: i32): v128 {
-  return inPixels(vectorAt(addressOf(chunk) + offsetof<Item>("screenX"), axis));
+function columnOf(chunk: VisibleChunk, axis: i32): v128 {
+  return inPixels(vectorAt(addressOf(chunk) + offsetof<VisibleObject>("screenPerX"), axis));
 }
 
 // @inline
@@ -112,17 +112,17 @@ function setDepth(depth: Slope, view: usize, axis: i32, level: v128, left: v128,
 }
 
 /** Sorts the faces from `face` up to `end`, all of one side, into `selected` and `specks`. Returns how many specks. */
-function sortOut(chunk: ChunkItem, side: i32, face: i32, end: i32, limits: v128): i32 {
+function sortOut(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v128): i32 {
   const perU = columnOf(chunk, uAxisOf(side));
   const perV = columnOf(chunk, vAxisOf(side));
   const perLevel = columnOf(chunk, side >> 1);
-  const origin = inPixels(chunk.screenPivot);
-  const pivot = addressOf(chunk) + offsetof<Item>("pivot");
+  const origin = inPixels(chunk.screenAtPivot);
+  const pivot = addressOf(chunk) + offsetof<VisibleObject>("pivot");
   const pivotU = laneAt(pivot, uAxisOf(side));
   const pivotV = laneAt(pivot, vAxisOf(side));
   const pivotLevel = laneAt(pivot, side >> 1);
   const outward = splat(side & 1 ? 1 : -1);
-  const eyeLevel = times(laneAt(addressOf(chunk) + offsetof<ChunkItem>("eye"), side >> 1), outward);
+  const eyeLevel = times(laneAt(addressOf(chunk) + offsetof<VisibleChunk>("eye"), side >> 1), outward);
   const eyeW = times(allW(chunk.eye), outward);
   // Starting from the other end of u turns the corners a, b, c and d clockwise.
   const startShift = isUpright(side) === chunk.isMirrored ? 0 : 16;
@@ -210,7 +210,7 @@ function drawSpecks(count: i32, firstId: i32, nearest: i32): void {
     drawSpeck(speck, firstId, splatInt(nearest));
     stampCount += ((first(speck.moreAcross) >> STAMP_SHIFT) + 1) * ((first(speck.moreDown) >> STAMP_SHIFT) + 1);
   }
-  noteStamps(stampCount);
+  countDrawnStamps(stampCount);
 }
 
 /** In place of a brick's nearest depth, it has specks selected like other faces. */
@@ -220,7 +220,7 @@ export const DRAWS_NOTHING = i32.MIN_VALUE;
  * `limits` are the left, top, right and bottom pixel, as floats. Specks are drawn into the tile at once, no nearer than
  * `nearest`. Returns how many faces it selected.
  */
-export function selectFaces(chunk: ChunkItem, brick: Brick, limits: v128, nearest: i32): i32 {
+export function selectFaces(chunk: VisibleChunk, brick: Brick, limits: v128, nearest: i32): i32 {
   selectedCount = 0;
   for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
     const side = ctz(sides);

@@ -1,14 +1,16 @@
 // A world as one pass sees it. Positions are counted from a pivot, a whole block near the eye. So they are small where
 // precision shows, and a corner that two chunks share is the same three floats in both.
+import { allocate } from "../raster/arena";
 import { SUBPIXELS } from "../raster/constants";
-import { Draw } from "../records";
-import { Item, item, itemOf, screenFromObject, setLook, viewFromObject } from "../scene/geometry/item";
+import { frame } from "../scene/context";
+import { object, screenFromObject, setLook, viewFromObject } from "../scene/geometry/current-object";
+import { VisibleObject } from "../scene/object";
+import { Draw } from "../scene/records/geometry";
 import { lightOn } from "../scene/shading/light";
 import { FEATURES, Feature, needsSpots } from "../scene/shading/program";
 import { element, ROW_BYTES } from "../support/affine";
-import { allocate } from "../support/arena";
 import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";
-import { frame, reserve } from "../support/context";
+import { reserve } from "../support/context";
 import { splat, times, withW } from "../support/simd";
 import { facesOf, SIDE_COUNT, squaresOf } from "./faces";
 import { ChunkMesh, VoxelDraw } from "./records";
@@ -26,7 +28,7 @@ export class WorldView {
 
 /** Its `pivot` is the world's, in the chunk's coordinates. */
 @unmanaged
-export class ChunkItem extends Item {
+export class VisibleChunk extends VisibleObject {
   /** From the pivot: a point with a positive w, or a direction if the view is orthographic. */
   eye: v128;
   view: WorldView;
@@ -38,11 +40,11 @@ const pivot = reserve(3 * 8);
 const minors = reserve(4 * ROW_BYTES);
 
 /** The chunk being binned. */
-export const chunk: ChunkItem = changetype<ChunkItem>(reserve(bytesOf<ChunkItem>()));
+export const chunk: VisibleChunk = changetype<VisibleChunk>(reserve(bytesOf<VisibleChunk>()));
 
 // @inline
 export function voxelsOf(draw: Draw): VoxelDraw {
-  return at<VoxelDraw>(frame.voxelDraws, draw.voxels - 1);
+  return at<VoxelDraw>(frame.proceduralDraws, draw.procedural - 1);
 }
 
 // @inline
@@ -86,7 +88,7 @@ function moveToPivot(matrix: usize, rowCount: i32): void {
   }
 }
 
-/** Follows `beginItem`. Afterwards the item's matrices take positions from the pivot. */
+/** Follows `beginObject`. Afterwards the object's matrices take positions from the pivot. */
 export function enterWorld(): void {
   // The pivot is where the picture's corner lies on the near plane.
   invert();
@@ -96,26 +98,26 @@ export function enterWorld(): void {
   }
   moveToPivot(screenFromObject, 4);
   moveToPivot(viewFromObject, 3);
-  item.screenPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
+  object.screenAtPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
   setLook(-1);
 
   const scale = 1 / invert();
-  const view = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
-  view.perColumn = scaledRow(minors, 1, scale * SUBPIXELS);
-  view.perRow = scaledRow(minors + ROW_BYTES, 1, scale * SUBPIXELS);
-  view.perDepth = chunk.eye = scaledRow(minors + 2 * ROW_BYTES, 1, scale);
-  view.origin = scaledRow(minors + 3 * ROW_BYTES, 1, scale);
-  view.draw = voxelsOf(item.draw);
+  const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
+  world.perColumn = scaledRow(minors, 1, scale * SUBPIXELS);
+  world.perRow = scaledRow(minors + ROW_BYTES, 1, scale * SUBPIXELS);
+  world.perDepth = chunk.eye = scaledRow(minors + 2 * ROW_BYTES, 1, scale);
+  world.origin = scaledRow(minors + 3 * ROW_BYTES, 1, scale);
+  world.draw = voxelsOf(object.draw);
 
-  const isLitOnce = !needsSpots(item.program);
+  const isLitOnce = !needsSpots(object.program);
   for (let side = 0; side < SIDE_COUNT; side++) {
-    const axis = vectorAt(addressOf(item) + offsetof<Item>("normalX"), side >> 1);
+    const axis = vectorAt(addressOf(object) + offsetof<VisibleObject>("normalX"), side >> 1);
     const normal = times(axis, splat(side & 1 ? 1 : -1));
-    setVector(addressOf(view) + bytesOf<WorldView>(), side, withW(isLitOnce ? lightOn(normal) : normal, 1));
+    setVector(addressOf(world) + bytesOf<WorldView>(), side, withW(isLitOnce ? lightOn(normal) : normal, 1));
   }
-  memory.copy(addressOf(chunk), addressOf(item), offsetof<Item>());
-  chunk.program = (item.program & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Blocks;
-  chunk.view = view;
+  memory.copy(addressOf(chunk), addressOf(object), offsetof<VisibleObject>());
+  chunk.program = (object.program & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Blocks;
+  chunk.view = world;
 }
 
 export function enterChunk(mesh: ChunkMesh): void {
@@ -126,13 +128,8 @@ export function enterChunk(mesh: ChunkMesh): void {
 }
 
 /** A copy of `chunk` for the tiles. */
-export function keepChunk(): ChunkItem {
-  const kept = allocate(bytesOf<ChunkItem>());
-  memory.copy(kept, addressOf(chunk), bytesOf<ChunkItem>());
-  return changetype<ChunkItem>(kept);
-}
-
-// @inline
-export function chunkOf(id: i32): ChunkItem {
-  return changetype<ChunkItem>(itemOf(id));
+export function keepChunk(): VisibleChunk {
+  const kept = allocate(bytesOf<VisibleChunk>());
+  memory.copy(kept, addressOf(chunk), bytesOf<VisibleChunk>());
+  return changetype<VisibleChunk>(kept);
 }

@@ -1,68 +1,68 @@
 // A binning job takes a range of slots, so one giant mesh spreads over the threads as evenly as many small ones.
+import { tryAllocate } from "../../raster/arena";
 import { openBins } from "../../raster/bins";
-import { HORIZON_BYTES } from "../../raster/hi-z";
-import { binStaged } from "../../raster/staging";
-import { Candidate, CullResult } from "../../records";
-import { tryAllocate } from "../../support/arena";
+import { HI_Z_BYTES } from "../../raster/hi-z";
+import { target } from "../../raster/target";
 import { at, divideUp } from "../../support/arrays";
-import { frame, lane } from "../../support/context";
-import { binChunks } from "../../voxels/bin";
 import { MESHLET_SHIFT, Primitive } from "../constants";
-import { Pass, passOf } from "../draws";
+import { counters, pass, scene } from "../context";
+import { Queue, queueOf } from "../draws";
+import { Candidate, CullResult } from "../records/pass";
 import { meshletAt, meshletCountOf } from "../upload/meshlets";
 import { Sight, sightOf } from "./boxes";
 import { numberSlots } from "./cull";
-import { beginItem, forgetMesh, item, keepExactMatrix, keepItem } from "./item";
-import { binDots } from "./points";
+import { beginObject, forgetMesh, keepExactMatrix, keepObject, object } from "./current-object";
+import { binPoints } from "./points";
+import { binStagedOfObject } from "./queues";
 import { stageStrokes, strokeMargin } from "./strokes";
 import { stageTriangles } from "./triangles";
 
 export function beginBinning(): void {
   const occluderSlots = numberSlots();
-  frame.slotItems = tryAllocate(4 * u64(frame.slotCount));
-  frame.slotsPerJob = min(max(frame.slotCount / (32 * frame.threadCount), 8), 256);
-  frame.occludes = occluderSlots > 0 && frame.slotCount - occluderSlots > frame.slotsToOcclude;
-  if (frame.occludes) frame.occluderHorizons = tryAllocate(frame.tileCount * HORIZON_BYTES);
+  pass.slotObjects = tryAllocate(4 * u64(pass.slotCount));
+  pass.slotsPerJob = min(max(pass.slotCount / (32 * target.threadCount), 8), 256);
+  pass.occludes = occluderSlots > 0 && pass.slotCount - occluderSlots > pass.slotsToOcclude;
+  if (pass.occludes) pass.occluderHiZ = tryAllocate(target.tileCount * HI_Z_BYTES);
 }
 
 export function binJobCount(): i32 {
-  return divideUp(frame.slotCount - 1, frame.slotsPerJob);
+  return divideUp(pass.slotCount - 1, pass.slotsPerJob);
 }
 
 /** Bins the meshlets from slot `start` up to `end` of a candidate whose first slot is `firstSlot`. */
 function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32): void {
-  if (!beginItem(candidate, firstSlot)) return;
-  if (item.draw.voxels) {
-    binChunks(firstSlot, start, end);
+  if (!beginObject(candidate, firstSlot)) return;
+  if (object.draw.procedural) {
+    binProcedural(firstSlot, start, end);
     return;
   }
-  const topology = item.topology;
+  const topology = object.topology;
   const isSurface = topology.primitive === Primitive.Triangle;
-  const areDots = topology.primitive === Primitive.Point && passOf(item.draw) === Pass.Opaque;
+  const areRects = topology.primitive === Primitive.Point && queueOf(object.draw) === Queue.Opaque;
   const margin = strokeMargin();
-  const mayBeOccluded = frame.occludes && !candidate.isOccluder;
+  const mayBeOccluded = pass.occludes && !candidate.isOccluder;
   if (meshletCountOf(topology) > 1) {
-    const sight = sightOf(item.shape.center, item.shape.extent, margin, mayBeOccluded);
-    if (sight === Sight.Occluded) lane.slotsOccluded += end - start;
+    const sight = sightOf(object.shape.center, object.shape.extent, margin, mayBeOccluded);
+    if (sight === Sight.Occluded) counters.slotsOccluded += end - start;
     if (sight !== Sight.InView) return;
   }
   for (let slot = start; slot < end; slot++) {
     const meshlet = meshletAt(topology, slot - firstSlot);
     const sight = sightOf(meshlet.center, meshlet.extent, margin, mayBeOccluded);
-    if (sight === Sight.Occluded) lane.slotsOccluded++;
+    if (sight === Sight.Occluded) counters.slotsOccluded++;
     if (sight !== Sight.InView) continue;
     const firstId = slot << MESHLET_SHIFT;
-    if (areDots) {
-      keepItem(slot, candidate.instance);
+    if (areRects) {
+      keepObject(slot, candidate.instance);
       keepExactMatrix();
-      binDots(meshlet, firstId);
+      binPoints(meshlet, firstId);
       continue;
     }
     const count = isSurface ? stageTriangles(meshlet, firstId) : stageStrokes(meshlet, firstId);
     if (count === 0) continue;
-    if (isSurface) lane.trianglesDrawn += count;
-    binStaged();
-    keepItem(slot, candidate.instance);
+    if (isSurface) counters.trianglesDrawn += count;
+    binStagedOfObject();
+    keepObject(slot, candidate.instance);
   }
 }
 
@@ -78,24 +78,21 @@ function search<Record>(records: usize, count: i32, slot: i32): i32 {
   return found;
 }
 
-/** In a frame that occludes, the slots are gone through twice: for the occluders, and then for the rest. */
+/** In a pass that occludes, the slots are gone through twice: for the occluders, and then for the rest. */
 export function binSlots(job: i32, takesOccluders: bool): void {
   if (!openBins()) return;
   forgetMesh();
-  let slot = 1 + job * frame.slotsPerJob;
-  const end = min(slot + frame.slotsPerJob, frame.slotCount);
+  let slot = 1 + job * pass.slotsPerJob;
+  const end = min(slot + pass.slotsPerJob, pass.slotCount);
   while (slot < end) {
-    const result = at<CullResult>(
-      frame.cullResults,
-      search<CullResult>(frame.cullResults, frame.scene.cullJobCount, slot),
-    );
+    const result = at<CullResult>(pass.cullResults, search<CullResult>(pass.cullResults, scene.cullJobCount, slot));
     const count = result.candidateCount;
     let index = search<Candidate>(result.candidates, count, slot - result.firstSlot);
     for (; index < count && slot < end; index++) {
       const candidate = at<Candidate>(result.candidates, index);
       const following = index + 1 < count ? at<Candidate>(result.candidates, index + 1).firstSlot : result.slotCount;
       const stop = min(result.firstSlot + following, end);
-      const isWanted = takesOccluders === (frame.occludes && candidate.isOccluder);
+      const isWanted = takesOccluders === (pass.occludes && candidate.isOccluder);
       if (isWanted) binCandidate(candidate, result.firstSlot + candidate.firstSlot, slot, stop);
       slot = stop;
     }

@@ -1,8 +1,8 @@
-// Whether a box of `item` can show. The answer errs only toward yes, so culling never changes a pixel.
+// Whether a box of `object` can show. The answer errs only toward yes, so culling never changes a pixel.
 import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../../raster/constants";
-import { hides, horizonOfTile } from "../../raster/hi-z";
+import { HI_Z_BYTES, HiZ, hides } from "../../raster/hi-z";
+import { target } from "../../raster/target";
 import { bottomOf, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../../raster/triangle";
-import { frame } from "../../support/context";
 import {
   allW,
   allX,
@@ -20,14 +20,21 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { frame, pass } from "../context";
 import { materialOf } from "../draws";
-import { item, toScreen } from "./item";
+import { toScreen } from "../object";
+import { object } from "./current-object";
 import { ROUNDING_SLACK } from "./spheres";
 
 export enum Sight {
   InView,
   OutOfView,
   Occluded,
+}
+
+// @inline
+export function occluderHiZOf(tile: i32): HiZ {
+  return changetype<HiZ>(pass.occluderHiZ + tile * HI_Z_BYTES);
 }
 
 function isOccluded(box: v128, nearest: i32): bool {
@@ -37,7 +44,7 @@ function isOccluded(box: v128, nearest: i32): bool {
     for (let column = leftOf(box) >> TILE_SHIFT; column <= rightOf(box) >> TILE_SHIFT; column++) {
       const left = max(leftOf(box) - column * TILE_SIZE, 0);
       const right = min(rightOf(box) - column * TILE_SIZE, TILE_SIZE - 1);
-      if (!hides(horizonOfTile(row * frame.tilesAcross + column), left, top, right, bottom, nearest)) return false;
+      if (!hides(occluderHiZOf(row * target.tilesAcross + column), left, top, right, bottom, nearest)) return false;
     }
   }
   return true;
@@ -58,13 +65,18 @@ function toSubpixels(point: v128): v128 {
 /** `margin` widens the box on the screen, in subpixels. Occluders count only if `mayBeOccluded`. */
 export function sightOf(center: v128, extent: v128, margin: f32, mayBeOccluded: bool): Sight {
   if (!frame.culls) return Sight.InView;
-  const screen = toScreen(item, center);
-  const x = times(item.screenX, allX(extent));
-  const y = times(item.screenY, allY(extent));
-  const z = times(item.screenZ, allZ(extent));
-  const reach = plus(f32x4.abs(minus(center, item.pivot)), extent);
-  const terms = combined(f32x4.abs(item.screenX), f32x4.abs(item.screenY), f32x4.abs(item.screenZ), reach);
-  const error = times(plus(terms, f32x4.abs(item.screenPivot)), splat(ROUNDING_SLACK));
+  const screen = toScreen(object, center);
+  const x = times(object.screenPerX, allX(extent));
+  const y = times(object.screenPerY, allY(extent));
+  const z = times(object.screenPerZ, allZ(extent));
+  const reach = plus(f32x4.abs(minus(center, object.pivot)), extent);
+  const terms = combined(
+    f32x4.abs(object.screenPerX),
+    f32x4.abs(object.screenPerY),
+    f32x4.abs(object.screenPerZ),
+    reach,
+  );
+  const error = times(plus(terms, f32x4.abs(object.screenAtPivot)), splat(ROUNDING_SLACK));
 
   const wReach = allW(plus(plus(f32x4.abs(x), f32x4.abs(y)), plus(f32x4.abs(z), error)));
   const nearestW = minus(allW(screen), wReach);
@@ -79,6 +91,6 @@ export function sightOf(center: v128, extent: v128, margin: f32, mayBeOccluded: 
   const box = pixelBox(toSubpixels(minus(middle, half)), toSubpixels(high));
   const nearest = i32x4.extract_lane(high, 2);
   if (coversNoPixel(box) || nearest < 0) return Sight.OutOfView;
-  const isTested = mayBeOccluded && (materialOf(item.draw).testsDepth || item.draw.isMask);
+  const isTested = mayBeOccluded && (materialOf(object.draw).testsDepth || object.draw.isMask);
   return isTested && isOccluded(box, nearest) ? Sight.Occluded : Sight.InView;
 }

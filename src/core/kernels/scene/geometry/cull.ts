@@ -1,15 +1,17 @@
 // Objects are tested against the view, four spheres at a time. Each that remains becomes a candidate, with a level of
 // detail and a slot for each of its meshlets. Slots count up in the order of submission, and so do pixel ids.
-import { SUBPIXELS, TILE_SIZE } from "../../raster/constants";
-import { Candidate, CullResult, Draw, Segment } from "../../records";
+import { allocate, tryAllocate } from "../../raster/arena";
+import { SUBPIXELS } from "../../raster/constants";
+import { layOutTiles, target } from "../../raster/target";
 import { element, multiply, ROW_BYTES, rowAsFloats } from "../../support/affine";
-import { allocate, tryAllocate } from "../../support/arena";
-import { addressOf, at, bytesOf, divideUp, setVector, vectorAt, wordAt } from "../../support/arrays";
-import { frame, reserve, root } from "../../support/context";
+import { addressOf, at, bytesOf, setVector, vectorAt, wordAt } from "../../support/arrays";
+import { reserve } from "../../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
-import { voxelsOf } from "../../voxels/view";
-import { Failure, MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
-import { castsShadow, drawAt, levelOf, materialOf, Pass, passOf, shapeOf } from "../draws";
+import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
+import { frame, pass, scene, view } from "../context";
+import { castsShadow, drawAt, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
+import { Draw, Segment } from "../records/geometry";
+import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
 import { worldMatrixOf } from "./place";
 import { ROUNDING_SLACK, reachOf, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
@@ -46,20 +48,20 @@ function setPlane(index: i32, row: i32, rowWeight: f64, wWeight: f64): void {
 
 function enterSpaceOf(segment: Segment): void {
   if (segment.firstInstance < 0) {
-    memory.copy(screenFromSpheres, frame.screenFromWorld, 4 * ROW_BYTES);
+    memory.copy(screenFromSpheres, view.screenFromWorld, 4 * ROW_BYTES);
     sphereScale = 1;
-    if (addressOf(frame.volume)) enterVolume(0);
+    if (addressOf(view.volume)) enterVolume(0);
   } else {
     const worldFromMesh = worldMatrixOf(drawAt(segment.firstDraw).node);
-    multiply(screenFromSpheres, frame.screenFromWorld, 4, worldFromMesh);
-    if (addressOf(frame.volume)) enterVolume(worldFromMesh);
+    multiply(screenFromSpheres, view.screenFromWorld, 4, worldFromMesh);
+    if (addressOf(view.volume)) enterVolume(worldFromMesh);
     const widest = max(reachOf(worldFromMesh, f32x4(1, 0, 0, 0)), reachOf(worldFromMesh, f32x4(0, 1, 0, 0)));
     sphereScale = max(widest, reachOf(worldFromMesh, f32x4(0, 0, 1, 0)));
   }
   setPlane(0, 0, 1, SUBPIXELS);
-  setPlane(1, 0, -1, frame.width * SUBPIXELS);
+  setPlane(1, 0, -1, target.width * SUBPIXELS);
   setPlane(2, 1, 1, SUBPIXELS);
-  setPlane(3, 1, -1, frame.height * SUBPIXELS);
+  setPlane(3, 1, -1, target.height * SUBPIXELS);
   setPlane(4, 2, 1, 0);
   setPlane(5, 2, -1, 1);
 }
@@ -79,25 +81,25 @@ function inView(x: v128, y: v128, z: v128, radius: v128): i32 {
 /** The sphere's radius in pixels, as large as its nearest point makes it. */
 function apparentRadius(sphere: SphereGroup): f32 {
   const radius = firstFloat(sphere.radius) * sphereScale;
-  if (!frame.isPerspective) return radius * frame.pixelsPerUnit;
+  if (!view.isPerspective) return radius * view.pixelsPerUnit;
   const wRow = rowAsFloats(screenFromSpheres, 3);
   const center = f32x4(firstFloat(sphere.x), firstFloat(sphere.y), firstFloat(sphere.z), 0);
   const distance = firstFloat(plus(sum3(times(wRow, center)), allW(wRow))) - radius;
-  return distance > 0 ? (radius * frame.pixelsPerUnit) / distance : Infinity;
+  return distance > 0 ? (radius * view.pixelsPerUnit) / distance : Infinity;
 }
 
 function isOccluder(draw: Draw, level: i32, radius: f32): bool {
   const topology = levelOf(shapeOf(draw), level);
-  const height = f32(frame.height);
+  const height = f32(target.height);
   if (radius < OCCLUDER_RADIUS * height || topology.primitive !== Primitive.Triangle) return false;
-  const area = min(radius * radius, f32(frame.width) * height);
-  return area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) && passOf(draw) === Pass.Opaque;
+  const area = min(radius * radius, f32(target.width) * height);
+  return area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) && queueOf(draw) === Queue.Opaque;
 }
 
 // @inline
 function isWanted(draw: Draw, sphere: SphereGroup): bool {
-  if (frame.isShadowPass) return castsShadow(draw);
-  return !addressOf(frame.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
+  if (pass.isShadowPass) return castsShadow(draw);
+  return !addressOf(view.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
 }
 
 function addCandidate(result: CullResult, segment: Segment, index: i32): void {
@@ -115,23 +117,20 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   let level = 0;
   while (level + 1 < shape.levelCount && levelOf(shape, level + 1).error * radius < frame.lodError) level++;
   candidate.level = u8(level);
-  candidate.isOccluder = !draw.voxels && isOccluder(draw, level, radius);
+  candidate.isOccluder = !draw.procedural && isOccluder(draw, level, radius);
 
-  const slots = draw.voxels ? voxelsOf(draw).slotCount : meshletCountOf(levelOf(shape, level));
+  const slots = draw.procedural ? proceduralSlotCount(draw) : meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);
   if (candidate.isOccluder) result.occluderSlotCount += slots;
 }
 
 export function beginCulling(): void {
-  frame.tilesAcross = divideUp(frame.width, TILE_SIZE);
-  frame.tileCount = frame.tilesAcross * divideUp(frame.height, TILE_SIZE);
-  frame.boxLimits = i32x4(i32.MAX_VALUE, i32.MAX_VALUE, frame.width - 1, frame.height - 1);
-  frame.cullResults = tryAllocate(frame.scene.cullJobCount * bytesOf<CullResult>());
+  layOutTiles();
+  pass.cullResults = tryAllocate(scene.cullJobCount * bytesOf<CullResult>());
 }
 
 export function cullSegments(job: i32): void {
-  const scene = frame.scene;
-  const result = at<CullResult>(frame.cullResults, job);
+  const result = at<CullResult>(pass.cullResults, job);
   result.candidateCount = result.slotCount = result.occluderSlotCount = 0;
   for (let index = wordAt(scene.cullJobStarts, job); index < wordAt(scene.cullJobStarts, job + 1); index++) {
     const segment = at<Segment>(scene.segments, index);
@@ -153,13 +152,13 @@ export function cullSegments(job: i32): void {
 /** Numbers the slots of all jobs, from 1: id 0 is the background. Returns how many of them belong to occluders. */
 export function numberSlots(): i32 {
   let occluderSlots = 0;
-  frame.slotCount = 1;
-  for (let job = 0; job < frame.scene.cullJobCount && !frame.failure; job++) {
-    const result = at<CullResult>(frame.cullResults, job);
-    result.firstSlot = frame.slotCount;
-    frame.slotCount += result.slotCount;
+  pass.slotCount = 1;
+  for (let job = 0; job < scene.cullJobCount && !frame.hasTooManySlots; job++) {
+    const result = at<CullResult>(pass.cullResults, job);
+    result.firstSlot = pass.slotCount;
+    pass.slotCount += result.slotCount;
     occluderSlots += result.occluderSlotCount;
-    if (frame.slotCount >= MAX_SLOTS) root.failure = frame.failure = Failure.TooManySlots;
+    if (pass.slotCount >= MAX_SLOTS) frame.hasTooManySlots = true;
   }
   return occluderSlots;
 }

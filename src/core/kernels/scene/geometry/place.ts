@@ -4,23 +4,24 @@
 import { multiply, setRow } from "../../support/affine";
 import { doubleAt, hashed, wordAt } from "../../support/arrays";
 import { AFFINE_BYTES } from "../../support/constants";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import { PAGE_SHIFT, SEGMENT_SIZE } from "../constants";
+import { frame, scene } from "../context";
 
 const localMatrix = reserve(AFFINE_BYTES);
 const outsideParentMatrix = reserve(AFFINE_BYTES);
 
 // @inline
 export function worldMatrixOf(node: i32): usize {
-  return frame.scene.worldMatrices + usize(node) * AFFINE_BYTES;
+  return scene.worldMatrices + usize(node) * AFFINE_BYTES;
 }
 
 /** Scales, then rotates, then moves. */
 function compose(matrix: usize, node: i32): void {
-  const row = wordAt(frame.scene.nodeRows, node);
-  const position = frame.positions + usize(row) * 24;
-  const quaternion = frame.quaternions + usize(row) * 32;
-  const scale = frame.scales + usize(row) * 24;
+  const row = wordAt(scene.nodeRows, node);
+  const position = frame.nodes.positions + usize(row) * 24;
+  const quaternion = frame.nodes.quaternions + usize(row) * 32;
+  const scale = frame.nodes.scales + usize(row) * 24;
   const x = doubleAt(quaternion, 0);
   const y = doubleAt(quaternion, 1);
   const z = doubleAt(quaternion, 2);
@@ -35,7 +36,7 @@ function compose(matrix: usize, node: i32): void {
 
 // @inline
 function parentOf(node: i32): i32 {
-  return wordAt(frame.scene.nodeParents, node);
+  return wordAt(scene.nodeParents, node);
 }
 
 /** For a node of another job, which may not have run yet. */
@@ -57,27 +58,27 @@ function signatureOf(start: i32, end: i32): u64 {
     compose(localMatrix, node);
     for (let byte = 0; byte < AFFINE_BYTES; byte += 8) signature = hashed(signature, load<u64>(localMatrix + byte));
   }
-  const rows = frame.scene.nodeRows;
+  const rows = scene.nodeRows;
   for (let node = start, lastPage = -1; node < end; node++) {
     const page = wordAt(rows, node) >> PAGE_SHIFT;
     if (page === lastPage) continue;
     lastPage = page;
-    const moved = max(doubleAt(frame.positionVersions, page), doubleAt(frame.quaternionVersions, page));
-    signature = hashed(signature, reinterpret<u64>(max(moved, doubleAt(frame.scaleVersions, page))));
+    const moved = max(doubleAt(frame.nodes.positionVersions, page), doubleAt(frame.nodes.quaternionVersions, page));
+    signature = hashed(signature, reinterpret<u64>(max(moved, doubleAt(frame.nodes.scaleVersions, page))));
   }
   return signature;
 }
 
 export function placementSignature(job: i32): u64 {
-  return load<u64>(frame.scene.placementSignatures + job * 8);
+  return load<u64>(scene.placementSignatures + job * 8);
 }
 
 export function placeNodes(job: i32): void {
   const start = job * SEGMENT_SIZE;
-  const end = min(start + SEGMENT_SIZE, frame.scene.nodeCount);
+  const end = min(start + SEGMENT_SIZE, scene.nodeCount);
   const signature = signatureOf(start, end);
   if (signature === placementSignature(job)) return;
-  store<u64>(frame.scene.placementSignatures + job * 8, signature);
+  store<u64>(scene.placementSignatures + job * 8, signature);
 
   let outsideParent = i32.MIN_VALUE;
   for (let node = start; node < end; node++) {

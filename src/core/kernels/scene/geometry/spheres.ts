@@ -1,8 +1,7 @@
 // The bounding spheres of a segment, kept from frame to frame, so that what stands still costs only its test.
-import { Draw, Segment } from "../../records";
+
 import { rowAsFloats, rowTimesPoint } from "../../support/affine";
 import { addressOf, at, doubleAt, hashed, laneOf } from "../../support/arrays";
-import { frame } from "../../support/context";
 import {
   allW,
   dot3,
@@ -18,7 +17,9 @@ import {
   yzx,
 } from "../../support/simd";
 import { PAGE_SHIFT, Primitive, SEGMENT_SIZE } from "../constants";
+import { scene } from "../context";
 import { drawAt, instanceMatrixOf, instancesOf, levelOf, shapeOf } from "../draws";
+import { Draw, Segment } from "../records/geometry";
 import { placementSignature, worldMatrixOf } from "./place";
 
 @unmanaged
@@ -68,7 +69,7 @@ function sphereAround(draw: Draw, matrix: usize): v128 {
 }
 
 function signatureOf(segment: Segment): u64 {
-  let signature = hashed(1, reinterpret<u64>(frame.scene.boundsVersion));
+  let signature = hashed(1, reinterpret<u64>(scene.boundsVersion));
   if (segment.firstInstance < 0) {
     for (let job = segment.firstNode / SEGMENT_SIZE; job <= segment.lastNode / SEGMENT_SIZE; job++) {
       signature = hashed(signature, placementSignature(job));

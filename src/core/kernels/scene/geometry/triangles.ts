@@ -1,9 +1,10 @@
 // Triangles that face the wrong way, or whose bounding box holds no pixel's centre, go no further.
-import { clipPolygon, determinantOf, loadPolygon, polygonCorner } from "../../raster/clip";
+import { clipPolygon, determinantOf, polygonCorner } from "../../raster/clip";
 import { SUBPIXEL_SHIFT, SUBPIXELS } from "../../raster/constants";
-import { stage } from "../../raster/staging";
-import { areaOf, coversNoPixel, highest, lowest, pixelBox, tagged } from "../../raster/triangle";
-import { frame } from "../../support/context";
+import { NEEDS_CLIPPING, outcodeOf } from "../../raster/project";
+import { STAGING_CAPACITY, stage, stagedCount } from "../../raster/staging";
+import { target } from "../../raster/target";
+import { areaOf, coversNoPixel, highest, lowest, pixelBox, tagged, Winding, windingOf } from "../../raster/triangle";
 import {
   firstFloat,
   highHalves,
@@ -15,16 +16,12 @@ import {
   times,
   toFloats,
 } from "../../support/simd";
+import { frame } from "../context";
 import { materialOf } from "../draws";
-import { Side } from "../material-constants";
 import { Meshlet } from "../upload/meshlets";
-import { item, windingsShown } from "./item";
-import { addOutcodes, NEEDS_CLIPPING, outcodeOf, projectedCorner, projectMeshlet } from "./project";
-
-/** The picture's y runs down, so a front face has a negative area. */
-function windingOf(area: f64): Side {
-  return area < 0 ? Side.Front : area > 0 ? Side.Back : Side.None;
-}
+import { object, windingsShown } from "./current-object";
+import { addOutcodes, loadPolygon, projectedCorner, projectMeshlet } from "./project";
+import { binStagedOfObject } from "./queues";
 
 /** How far a mask steps back, so that the lines along its edges are not hidden by the face that they lie on. */
 function maskOffset(a: v128, b: v128, c: v128, area: f64): v128 {
@@ -35,7 +32,7 @@ function maskOffset(a: v128, b: v128, c: v128, area: f64): v128 {
   const riseC = splat(f32x4.extract_lane(c, 2) - depth);
   const slopes = f32x4.abs(minus(times(riseB, toC), times(riseC, toB)));
   const slope = (firstFloat(slopes) + f32x4.extract_lane(slopes, 1)) / f32(abs(area));
-  const reach = (materialOf(item.draw).lineWidth * frame.strokeScale + 1) * f32(SUBPIXELS / 2);
+  const reach = (materialOf(object.draw).lineWidth * frame.strokeScale + 1) * f32(SUBPIXELS / 2);
   return f32x4(0, 0, slope * reach + abs(depth) * 1e-6, 0);
 }
 
@@ -46,27 +43,28 @@ function steppedBack(vertex: v128, offset: v128): v128 {
 }
 
 /** Stages a triangle if it winds one of the ways that are `shown`. Returns whether it did. */
-export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Side): bool {
+export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding): bool {
   const area = areaOf(a, b, c);
   if (!(windingOf(area) & shown) || coversNoPixel(pixelBox(lowest(a, b, c), highest(a, b, c)))) return false;
-  if (item.draw.isMask) {
+  if (object.draw.isMask) {
     const offset = maskOffset(a, b, c, area);
     a = steppedBack(a, offset);
     b = steppedBack(b, offset);
     c = steppedBack(c, offset);
   }
-  // The last vertex's outcode must not be taken for a rank.
+  if (stagedCount === STAGING_CAPACITY) binStagedOfObject();
+  // The last vertex's tag holds flags from here on, so its outcode is cleared.
   if (area > 0) stage(a, b, tagged(c, 0), id);
   else stage(a, c, tagged(b, 0), id);
   return true;
 }
 
-function stageClipped(meshlet: Meshlet, primitive: i32, id: i32, shown: Side): bool {
+function stageClipped(meshlet: Meshlet, primitive: i32, id: i32, shown: Winding): bool {
   loadPolygon(meshlet, primitive, id);
   const winding = windingOf(determinantOf(polygonCorner(0), polygonCorner(1), polygonCorner(2))) & shown;
   if (!winding) return false;
   let isStaged = false;
-  for (let last = 2, count = clipPolygon(3); last < count; last++) {
+  for (let last = 2, count = clipPolygon(3, false); last < count; last++) {
     const hub = polygonCorner(0).projected;
     if (stageIfShown(hub, polygonCorner(last - 1).projected, polygonCorner(last).projected, id, winding)) {
       isStaged = true;
@@ -75,7 +73,7 @@ function stageClipped(meshlet: Meshlet, primitive: i32, id: i32, shown: Side): b
   return isStaged;
 }
 
-function stageOneByOne(meshlet: Meshlet, firstId: i32, shown: Side): i32 {
+function stageOneByOne(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
   if (addOutcodes(meshlet, 0)) return 0;
   let count = 0;
   for (let primitive = 0; primitive < meshlet.primitiveCount; primitive++) {
@@ -104,12 +102,13 @@ function missesPixels(a: v128, b: v128, c: v128, last: v128): v128 {
   return i32x4.gt_s(i32x4.max_s(low, splatInt(0)), i32x4.min_s(high, last));
 }
 
-function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Side): i32 {
-  const lastColumn = splatInt(frame.width - 1);
-  const lastRow = splatInt(frame.height - 1);
+/** Nothing is staged yet, and no triangle is cut in two, so all of them fit. */
+function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
+  const lastColumn = splatInt(target.width - 1);
+  const lastRow = splatInt(target.height - 1);
   // A bit for each triangle.
-  let fronts: u64 = 0;
-  let backs: u64 = 0;
+  let counterClockwise: u64 = 0;
+  let clockwise: u64 = 0;
   let misses: u64 = 0;
   for (let start = 0; start < meshlet.primitiveCount; start += 4) {
     const a01 = cornerPair(meshlet, start, 0);
@@ -128,22 +127,23 @@ function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Side): i32 {
     const along = times(toFloats(i32x4.sub(bx, ax)), toFloats(i32x4.sub(cy, ay)));
     const against = times(toFloats(i32x4.sub(cx, ax)), toFloats(i32x4.sub(by, ay)));
     const missed = v128.or(missesPixels(ax, bx, cx, lastColumn), missesPixels(ay, by, cy, lastRow));
-    fronts |= u64(i32x4.bitmask(f32x4.lt(along, against))) << start;
-    backs |= u64(i32x4.bitmask(f32x4.gt(along, against))) << start;
+    counterClockwise |= u64(i32x4.bitmask(f32x4.lt(along, against))) << start;
+    clockwise |= u64(i32x4.bitmask(f32x4.gt(along, against))) << start;
     misses |= u64(i32x4.bitmask(missed)) << start;
   }
 
   const hits = ~misses & (u64.MAX_VALUE >> (64 - meshlet.primitiveCount));
-  const survivors = hits & ((shown & Side.Front ? fronts : 0) | (shown & Side.Back ? backs : 0));
+  const survivors =
+    hits & ((shown & Winding.CounterClockwise ? counterClockwise : 0) | (shown & Winding.Clockwise ? clockwise : 0));
   for (let rest = survivors; rest; rest &= rest - 1) {
     const primitive = i32(ctz(rest));
-    const swap = i32(fronts >> primitive) & 1;
+    const swap = i32(counterClockwise >> primitive) & 1;
     const b = projectedCorner(meshlet, primitive, 1 + swap);
     const c = projectedCorner(meshlet, primitive, 2 - swap);
     stage(projectedCorner(meshlet, primitive, 0), b, c, firstId + primitive);
   }
   let count = i32(popcnt(survivors));
-  for (let ties = hits & ~(fronts | backs); ties; ties &= ties - 1) {
+  for (let ties = hits & ~(counterClockwise | clockwise); ties; ties &= ties - 1) {
     const primitive = i32(ctz(ties));
     const b = projectedCorner(meshlet, primitive, 1);
     const c = projectedCorner(meshlet, primitive, 2);
@@ -152,9 +152,9 @@ function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Side): i32 {
   return count;
 }
 
-/** Stages what may show of a meshlet of `item`. Returns how many of its triangles that is. */
+/** Stages what may show of a meshlet of `object`. Returns how many of its triangles that is. */
 export function stageTriangles(meshlet: Meshlet, firstId: i32): i32 {
-  const isPlain = projectMeshlet(meshlet) && !item.draw.isMask;
+  const isPlain = projectMeshlet(meshlet) && !object.draw.isMask;
   const shown = windingsShown();
   return isPlain ? stageFourByFour(meshlet, firstId, shown) : stageOneByOne(meshlet, firstId, shown);
 }

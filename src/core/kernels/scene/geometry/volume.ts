@@ -2,7 +2,7 @@
 import { xOf, yOf } from "../../raster/triangle";
 import { multiply, rowAsFloats } from "../../support/affine";
 import { AFFINE_BYTES } from "../../support/constants";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import {
   dot3,
   eachW,
@@ -18,6 +18,7 @@ import {
   splat,
   spread,
 } from "../../support/simd";
+import { view } from "../context";
 import { SphereGroup } from "./spheres";
 
 const cellFromSpheres = reserve(AFFINE_BYTES);
@@ -26,13 +27,13 @@ const SLACK: f32 = 0.01;
 
 /** `worldFromSpheres` is 0 if they are in the world. */
 export function enterVolume(worldFromSpheres: usize): void {
-  if (worldFromSpheres) multiply(cellFromSpheres, frame.volume.cellFromWorld, 3, worldFromSpheres);
-  else memory.copy(cellFromSpheres, frame.volume.cellFromWorld, AFFINE_BYTES);
+  if (worldFromSpheres) multiply(cellFromSpheres, view.volume.cellFromWorld, 3, worldFromSpheres);
+  else memory.copy(cellFromSpheres, view.volume.cellFromWorld, AFFINE_BYTES);
 }
 
 /** Whether the box of cells around the sphere holds a marked one. */
 export function touchesVolume(sphere: SphereGroup): bool {
-  const volume = frame.volume;
+  const volume = view.volume;
   const a = rowAsFloats(cellFromSpheres, 0);
   const b = rowAsFloats(cellFromSpheres, 1);
   const c = rowAsFloats(cellFromSpheres, 2);

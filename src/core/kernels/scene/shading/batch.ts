@@ -2,7 +2,6 @@
 
 import { addressOf, at, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
-import { paintBlocks } from "../../voxels/paint";
 import { MapSlot } from "../material-constants";
 import { addDetailedLight } from "./detailed";
 import { addEmission } from "./emit";
@@ -27,7 +26,7 @@ let openCount = 0;
 
 export function shade(batch: Batch): void {
   const program = batch.program;
-  if (program & Feature.Blocks) paintBlocks(batch);
+  if (program & Feature.Blocks) shadeProcedural(batch);
   else interpolate(batch);
   if (program & Feature.Textured) {
     const texture = mapOf(batch.draw, MapSlot.Color).texture;
@@ -67,7 +66,7 @@ export function batchFor(surface: Surface): Batch {
   if (openCount === OPEN_BATCHES) flushBatches();
   const batch = at<Batch>(batches, openCount);
   batch.program = surface.program;
-  batch.draw = surface.item.draw;
+  batch.draw = surface.object.draw;
   batch.start = batch.end = at<Quad>(quads, openCount++ * BATCH_PITCH);
   return batch;
 }

@@ -3,8 +3,9 @@
 import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
 import { addressOf, after, at, setWord, wordAt } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import { allX, choose, first, splatInt } from "../../support/simd";
+import { display, frame } from "../context";
 import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { Feature } from "./program";
@@ -61,7 +62,7 @@ function fillStamp(pixel: usize, color: v128): void {
 /** Returns the end of the surfaces. */
 function classifyStamps(stride: usize, keepsIds: bool): usize {
   const table = recents;
-  const background = splatInt(frame.backgroundPixel);
+  const background = splatInt(display.backgroundPixel);
   // The first surface is the background's.
   changetype<Surface>(surfaces).program = 0;
   recentOf(table, 0).id = 0;
@@ -131,7 +132,7 @@ function queueUniformStamps(): void {
     const pixel = pixelAt(x, y);
     const surface = surfaceAt(pixel, 0);
     if (surface.program === (Feature.Drawn | Feature.Solid) || surface.program === 0) {
-      fillStamp(pixel, splatInt(surface.program ? surface.pixel : frame.backgroundPixel));
+      fillStamp(pixel, splatInt(surface.program ? surface.pixel : display.backgroundPixel));
       continue;
     }
     if (surface.program !== batch.program) batch = batchFor(surface);

@@ -1,7 +1,6 @@
 // The lighting of a batch whose material has more than a colour map, or a shading beyond Lambert's.
-import { LightRecord } from "../../records";
+
 import { addressOf, after, at } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { exp2, power, squared } from "../../support/powers";
 import {
   allX,
@@ -18,8 +17,10 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { lighting } from "../context";
 import { materialOf } from "../draws";
 import { MapSlot, Shading } from "../material-constants";
+import { LightRecord } from "../records/lights";
 import { addDirectLight } from "./direct";
 import { DIELECTRIC, Finish, findEyes, findFinishes, findOpenness, firstFinish } from "./finish";
 import { firstTexel, readMap } from "./maps";
@@ -55,11 +56,11 @@ function addIndirectLight(batch: Batch, isPbr: bool): void {
   let spot = firstSpot;
   let texel = firstTexel;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    let red = allX(frame.ambient);
-    let green = allY(frame.ambient);
-    let blue = allZ(frame.ambient);
-    for (let index = frame.directLightCount; index < frame.distantLightCount; index++) {
-      const light = at<LightRecord>(frame.distantLights, index);
+    let red = allX(lighting.ambient);
+    let green = allY(lighting.ambient);
+    let blue = allZ(lighting.ambient);
+    for (let index = lighting.directLightCount; index < lighting.distantLightCount; index++) {
+      const light = at<LightRecord>(lighting.distantLights, index);
       const facing = greater(splat(light.floor), along(own.normalX, own.normalY, own.normalZ, light.vector));
       red = mulAdd(facing, allX(light.color), red);
       green = mulAdd(facing, allY(light.color), green);
@@ -105,22 +106,22 @@ function fullGlint(own: Finish, glint: v128, mirror: v128, lost: v128, around: v
 }
 
 function completeGlints(batch: Batch): void {
-  const hasStudio = addressOf(frame.studio) !== 0;
+  const hasStudio = addressOf(lighting.studio) !== 0;
   const isOccluded = hasMap(batch.draw, MapSlot.Occlusion);
-  if (hasStudio || frame.hemisphereEnd > frame.directLightCount) aimMirrors(batch);
+  if (hasStudio || lighting.hemisphereEnd > lighting.directLightCount) aimMirrors(batch);
   if (hasStudio) mirrorStudio(batch);
   let spot = firstSpot;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    let red = allX(frame.mirroredAmbient);
-    let green = allY(frame.mirroredAmbient);
-    let blue = allZ(frame.mirroredAmbient);
+    let red = allX(lighting.mirroredAmbient);
+    let green = allY(lighting.mirroredAmbient);
+    let blue = allZ(lighting.mirroredAmbient);
     if (hasStudio) {
-      red = mulAdd(spot.strength, allX(frame.studio.color), red);
-      green = mulAdd(spot.strength, allY(frame.studio.color), green);
-      blue = mulAdd(spot.strength, allZ(frame.studio.color), blue);
+      red = mulAdd(spot.strength, allX(lighting.studio.color), red);
+      green = mulAdd(spot.strength, allY(lighting.studio.color), green);
+      blue = mulAdd(spot.strength, allZ(lighting.studio.color), blue);
     }
-    for (let index = frame.directLightCount; index < frame.hemisphereEnd; index++) {
-      const light = at<LightRecord>(frame.distantLights, index);
+    for (let index = lighting.directLightCount; index < lighting.hemisphereEnd; index++) {
+      const light = at<LightRecord>(lighting.distantLights, index);
       const side = blurredHorizon(along(own.lightX, own.lightY, own.lightZ, light.vector), own.gloss);
       red = mulAdd(side, allX(light.color), red);
       green = mulAdd(side, allY(light.color), green);
@@ -174,7 +175,7 @@ function applyBakedLight(batch: Batch): void {
 
 export function addDetailedLight(batch: Batch): void {
   const shading = materialOf(batch.draw).shading;
-  const shadowCount = batch.program & Feature.Shadowed ? frame.shadowCount : 0;
+  const shadowCount = batch.program & Feature.Shadowed ? lighting.shadowCount : 0;
   if (batch.program & Feature.Lit) locate(batch);
   if (shading === Shading.Shadow) {
     keepShadowsOnly(batch, shadowCount);

@@ -1,8 +1,7 @@
 // Direct light on detailed surfaces, one light at a time: first it is aimed, and then it is reflected.
 // Highlights are pi times their usual formulas, as a light of intensity 1 is pi times a unit of irradiance.
-import { LightRecord } from "../../records";
+
 import { after, at, laneOf } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { fifthPower, power, squared } from "../../support/powers";
 import {
   allX,
@@ -22,8 +21,10 @@ import {
   spread,
   times,
 } from "../../support/simd";
+import { lighting } from "../context";
 import { materialOf } from "../draws";
 import { Shading } from "../material-constants";
+import { LightRecord } from "../records/lights";
 import { DIELECTRIC, Finish, firstFinish } from "./finish";
 import { fadingOf, tileLamp, tileLampCount } from "./lamps";
 import { gather } from "./light";
@@ -105,8 +106,8 @@ function reflect(batch: Batch, light: LightRecord): void {
 
 /** Gathers the diffuse light in the spots, and the highlights in the finishes. */
 export function addDirectLight(batch: Batch, shadowCount: i32): void {
-  for (let index = 0; index < frame.directLightCount; index++) {
-    const light = at<LightRecord>(frame.distantLights, index);
+  for (let index = 0; index < lighting.directLightCount; index++) {
+    const light = at<LightRecord>(lighting.distantLights, index);
     aimDistant(batch, light, index < shadowCount);
     reflect(batch, light);
   }

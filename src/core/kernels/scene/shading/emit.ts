@@ -11,10 +11,10 @@ import { Batch } from "./quad";
 
 export function addEmission(batch: Batch): void {
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const a = surfaceOf(quad, 0).item.emissive;
-    const b = surfaceOf(quad, 1).item.emissive;
-    const c = surfaceOf(quad, 2).item.emissive;
-    const d = surfaceOf(quad, 3).item.emissive;
+    const a = surfaceOf(quad, 0).object.emissive;
+    const b = surfaceOf(quad, 1).object.emissive;
+    const c = surfaceOf(quad, 2).object.emissive;
+    const d = surfaceOf(quad, 3).object.emissive;
     quad.red = plus(quad.red, eachX(a, b, c, d));
     quad.green = plus(quad.green, eachY(a, b, c, d));
     quad.blue = plus(quad.blue, eachZ(a, b, c, d));

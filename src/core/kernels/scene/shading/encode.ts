@@ -2,8 +2,8 @@
 
 import { addressOf, after } from "../../support/arrays";
 import { ENCODING_STEPS, ENCODING_TABLE } from "../../support/constants";
-import { frame } from "../../support/context";
 import { first, mulAdd, ROUNDER, rounded, saturated, splat, splatInt, times } from "../../support/simd";
+import { display } from "../context";
 import { materialOf } from "../draws";
 import { Shading } from "../material-constants";
 import { Feature } from "./program";
@@ -28,7 +28,7 @@ function linearBytes(linear: v128): v128 {
 }
 
 export function encodeColor(color: v128): u32 {
-  if (frame.isLinear) {
+  if (display.isLinear) {
     const shorts = i16x8.narrow_i32x4_s(linearBytes(color), linearBytes(color));
     return first(i8x16.narrow_i16x8_u(shorts, shorts)) | OPAQUE;
   }
@@ -45,7 +45,7 @@ function encodeLinear(batch: Batch): void {
 }
 
 export function encode(batch: Batch): void {
-  if (frame.isLinear || (batch.program & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
+  if (display.isLinear || (batch.program & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
     encodeLinear(batch);
     return;
   }

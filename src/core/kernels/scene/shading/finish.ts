@@ -1,7 +1,7 @@
 // How each pixel of a detailed batch takes light: what its material and maps say, before any light is looked at.
-import { MaterialRecord } from "../../records";
+
 import { after, bytesOf } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import { fifthPower, squared } from "../../support/powers";
 import {
   allX,
@@ -20,8 +20,10 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { view } from "../context";
 import { materialOf } from "../draws";
 import { MapSlot, Shading } from "../material-constants";
+import { MaterialRecord } from "../records/materials";
 import { attributeOf } from "./interpolate";
 import { firstTexel, readMap } from "./maps";
 import { Batch, QUADS_PER_BATCH } from "./quad";
@@ -71,9 +73,9 @@ export function findEyes(batch: Batch): void {
   let spot = firstSpot;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
     const scale = f32x4.neg(inverseLength(spot.x, spot.y, spot.z));
-    own.eyeX = frame.isPerspective ? times(spot.x, scale) : splat(0);
-    own.eyeY = frame.isPerspective ? times(spot.y, scale) : splat(0);
-    own.eyeZ = frame.isPerspective ? times(spot.z, scale) : splat(1);
+    own.eyeX = view.isPerspective ? times(spot.x, scale) : splat(0);
+    own.eyeY = view.isPerspective ? times(spot.y, scale) : splat(0);
+    own.eyeZ = view.isPerspective ? times(spot.z, scale) : splat(1);
     spot = after(spot);
   }
 }

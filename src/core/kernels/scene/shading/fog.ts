@@ -1,8 +1,8 @@
 // Fog is mixed into the encoded pixel, by view depth.
 
 import { after } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { allZ, lesser, minus, mulAdd, smoothed, splat, splatInt, times } from "../../support/simd";
+import { display, view } from "../context";
 import { Fog } from "../material-constants";
 import { OPAQUE } from "./encode";
 import { mixPixels } from "./output";
@@ -20,12 +20,12 @@ function decay(x: v128): v128 {
 }
 
 export function addFog(batch: Batch): void {
-  const perDepth = f32x4.neg(allZ(frame.viewFromScreenDepth));
-  const perW = f32x4.neg(allZ(frame.viewFromScreenW));
-  const near = splat(frame.fogNear);
-  const scale = splat(frame.fogScale);
-  const fog = splatInt(frame.fogPixel | OPAQUE);
-  const isLinear = frame.fog === Fog.Linear;
+  const perDepth = f32x4.neg(allZ(view.viewFromScreenDepth));
+  const perW = f32x4.neg(allZ(view.viewFromScreenW));
+  const near = splat(display.fogNear);
+  const scale = splat(display.fogScale);
+  const fog = splatInt(display.fogPixel | OPAQUE);
+  const isLinear = display.fog === Fog.Linear;
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     let amount = times(minus(times(mulAdd(quad.depth, perDepth, perW), quad.w), near), scale);
     if (isLinear) {

@@ -5,7 +5,7 @@ import { columnsOf, coveredDepth, depthAcross, edgeAt, Stamp } from "../../raste
 import { addressOf, after, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../../support/simd";
-import { Pass } from "../draws";
+import { Queue } from "../draws";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { Batch, fillQuad, oneRowDown, Quad } from "./quad";
 import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
@@ -26,7 +26,7 @@ export function forgetTriangle(): void {
   current = changetype<Setup>(0);
 }
 
-function beginTriangle(setup: Setup, pass: Pass): void {
+function beginTriangle(setup: Setup, queue: Queue): void {
   if (surfaceCount === SURFACE_COUNT) {
     flushBatches();
     surfaceCount = 0;
@@ -34,17 +34,17 @@ function beginTriangle(setup: Setup, pass: Pass): void {
   current = setup;
   surface = changetype<Surface>(surfaces + surfaceCount++ * SURFACE_BYTES);
   surface.id = first(setup.id);
-  setUpSurface(surface, pass === Pass.Cutout);
+  setUpSurface(surface, queue === Queue.Cutout);
   // Order holds within a batch and not between batches, so only one may be open.
-  if (pass === Pass.Ordered && surface.program !== program) flushBatches();
+  if (queue === Queue.Ordered && surface.program !== program) flushBatches();
   program = surface.program;
   batch = batchFor(surface);
 }
 
-export function emitStamps(stamp: Stamp, end: Stamp, pass: Pass): void {
+export function emitStamps(stamp: Stamp, end: Stamp, queue: Queue): void {
   for (; stamp !== end; stamp = after(stamp)) {
     const setup = stamp.setup;
-    if (setup !== current) beginTriangle(setup, pass);
+    if (setup !== current) beginTriangle(setup, queue);
     makeRoom(batch, STAMP_SIZE);
     const x = columnsOf(stamp);
     const row = splatInt(stamp.y);

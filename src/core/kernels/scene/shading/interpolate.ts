@@ -1,7 +1,7 @@
 // The attributes of each pixel. Uniform quads evaluate one surface's planes for four pixels at once, and share all but
 // the last term with the quads under them. A mixed quad evaluates each pixel's own plane for four attributes at once,
 // and transposes.
-import { MipLevel } from "../../records";
+
 import { addressOf, after, at, laneOf, wordAt } from "../../support/arrays";
 import { squared } from "../../support/powers";
 import {
@@ -24,6 +24,7 @@ import {
   times,
 } from "../../support/simd";
 import { MapSlot } from "../material-constants";
+import { MipLevel } from "../records/materials";
 import { Feature, mapOf, needsSpots } from "./program";
 import { Batch, columnsOfQuad, Quad, rowOfQuad } from "./quad";
 import { Attribute, planeOf, Surface } from "./surface";

@@ -1,10 +1,9 @@
 // Point and spot lights: which of them reach a tile, and how they fade.
 import { firstRow, lastRow, tileX, tileY } from "../../raster/buffers";
 import { SUBPIXELS, TILE_SIZE } from "../../raster/constants";
-import { LightRecord } from "../../records";
 import { rowAsFloats } from "../../support/affine";
 import { at, setWord, wordAt } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import { power, squared } from "../../support/powers";
 import {
   along,
@@ -21,7 +20,9 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { lighting, view } from "../context";
 import { LINEAR_FALLOFF } from "../material-constants";
+import { LightRecord } from "../records/lights";
 
 /** A frame with more lamps than this tries them all on each batch. */
 const MOST_LISTED = 4096;
@@ -30,18 +31,18 @@ export let tileLampCount: i32 = 0;
 
 // @inline
 export function tileLamp(index: i32): LightRecord {
-  return at<LightRecord>(frame.lamps, frame.lampCount > MOST_LISTED ? index : wordAt(listed, index));
+  return at<LightRecord>(lighting.lamps, lighting.lampCount > MOST_LISTED ? index : wordAt(listed, index));
 }
 
 /** The plane in view space on whose positive side the screen coordinate `row` is above that of `pixel`. */
 function planeAt(row: i32, pixel: i32): v128 {
-  const w = times(rowAsFloats(frame.screenFromView, 3), splat(f32(pixel * SUBPIXELS)));
-  return minus(rowAsFloats(frame.screenFromView, row), w);
+  const w = times(rowAsFloats(view.screenFromView, 3), splat(f32(pixel * SUBPIXELS)));
+  return minus(rowAsFloats(view.screenFromView, row), w);
 }
 
 /** Tests each lamp's sphere against the four sides of the region at once, with a pixel to spare. */
 export function listLamps(): void {
-  tileLampCount = frame.lampCount;
+  tileLampCount = lighting.lampCount;
   if (tileLampCount === 0 || tileLampCount > MOST_LISTED) return;
   const a = planeAt(0, tileX - 1);
   const b = f32x4.neg(planeAt(0, tileX + TILE_SIZE));
@@ -52,8 +53,8 @@ export function listLamps(): void {
   const z = eachZ(a, b, c, d);
   const scale = inverseLength(x, y, z);
   tileLampCount = 0;
-  for (let index = 0; index < frame.lampCount; index++) {
-    const lamp = at<LightRecord>(frame.lamps, index);
+  for (let index = 0; index < lighting.lampCount; index++) {
+    const lamp = at<LightRecord>(lighting.lamps, index);
     const distance = times(plus(along(x, y, z, lamp.vector), eachW(a, b, c, d)), scale);
     setWord(listed, tileLampCount, index);
     tileLampCount += i32(!v128.any_true(f32x4.lt(times(distance, splat(lamp.inverseRange)), splat(-1.001))));

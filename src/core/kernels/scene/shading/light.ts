@@ -1,7 +1,6 @@
 // Lambert's law, in view space.
-import { LightRecord } from "../../records";
+
 import { after, at, laneOf } from "../../support/arrays";
-import { frame } from "../../support/context";
 import {
   allX,
   allY,
@@ -21,6 +20,8 @@ import {
   times,
   withW,
 } from "../../support/simd";
+import { lighting } from "../context";
+import { LightRecord } from "../records/lights";
 import { fadingOf, tileLamp, tileLampCount } from "./lamps";
 import { Feature, needsSpots } from "./program";
 import { Batch } from "./quad";
@@ -30,9 +31,9 @@ import { firstSpot, locate, reachesSpots, Spot } from "./spots";
 /** The light from afar on one normal of any length, as red, green, blue and 1. */
 export function lightOn(normal: v128): v128 {
   const unit = over(normal, f32x4.sqrt(greater(splat(SHORTEST_SQUARE), sum3(times(normal, normal)))));
-  let sum = frame.ambient;
-  for (let index = 0; index < frame.distantLightCount; index++) {
-    const light = at<LightRecord>(frame.distantLights, index);
+  let sum = lighting.ambient;
+  for (let index = 0; index < lighting.distantLightCount; index++) {
+    const light = at<LightRecord>(lighting.distantLights, index);
     sum = mulAdd(greater(splat(light.floor), sum3(times(unit, light.vector))), light.color, sum);
   }
   return withW(sum, 1);
@@ -74,9 +75,9 @@ function addSunlight(batch: Batch, sun: LightRecord): void {
   const red = allX(sun.color);
   const green = allY(sun.color);
   const blue = allZ(sun.color);
-  const ambientRed = allX(frame.ambient);
-  const ambientGreen = allY(frame.ambient);
-  const ambientBlue = allZ(frame.ambient);
+  const ambientRed = allX(lighting.ambient);
+  const ambientGreen = allY(lighting.ambient);
+  const ambientBlue = allZ(lighting.ambient);
   const floor = splat(sun.floor);
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     const x = quad.normalX;
@@ -93,19 +94,19 @@ function addSunlight(batch: Batch, sun: LightRecord): void {
 /** Multiplies the colour of each pixel by the light on it. The normal's length is divided out once, from the sum. */
 export function addLight(batch: Batch): void {
   const hasSpots = needsSpots(batch.program);
-  if (!hasSpots && frame.distantLightCount === 1) {
-    addSunlight(batch, at<LightRecord>(frame.distantLights, 0));
+  if (!hasSpots && lighting.distantLightCount === 1) {
+    addSunlight(batch, at<LightRecord>(lighting.distantLights, 0));
     return;
   }
   if (hasSpots) locate(batch);
   for (let index = 0; index < tileLampCount; index++)
     if (reachesSpots(tileLamp(index))) castLamp(batch, tileLamp(index));
-  const shadowCount = batch.program & Feature.Shadowed ? frame.shadowCount : 0;
-  for (let index = 0; index < shadowCount; index++) castShadowed(batch, at<LightRecord>(frame.distantLights, index));
+  const shadowCount = batch.program & Feature.Shadowed ? lighting.shadowCount : 0;
+  for (let index = 0; index < shadowCount; index++) castShadowed(batch, at<LightRecord>(lighting.distantLights, index));
 
-  const firstLight = at<LightRecord>(frame.distantLights, shadowCount);
-  const lastLight = at<LightRecord>(frame.distantLights, frame.distantLightCount);
-  const ambient = frame.ambient;
+  const firstLight = at<LightRecord>(lighting.distantLights, shadowCount);
+  const lastLight = at<LightRecord>(lighting.distantLights, lighting.distantLightCount);
+  const ambient = lighting.ambient;
   for (let quad = batch.start, end = batch.end, spot = firstSpot; quad !== end; quad = after(quad)) {
     const x = quad.normalX;
     const y = quad.normalY;

@@ -1,5 +1,5 @@
 // The maps besides the colour's. Their coordinates are interpolated once for each set of UVs, and moved for each map.
-import { MapRecord, MipLevel } from "../../records";
+
 import { addressOf, after, at, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { squared } from "../../support/powers";
@@ -20,6 +20,7 @@ import {
   times,
 } from "../../support/simd";
 import { MapSlot } from "../material-constants";
+import { MapRecord, MipLevel } from "../records/materials";
 import { atPixel, attributeOf } from "./interpolate";
 import { hasMap, mapOf } from "./program";
 import { Batch, columnsOfQuad, QUADS_PER_BATCH, Rgba, rowOfQuad } from "./quad";

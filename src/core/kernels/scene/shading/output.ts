@@ -2,7 +2,6 @@
 import { COLORS, DEPTHS } from "../../raster/buffers";
 import { claimPixels } from "../../raster/stamp";
 import { after } from "../../support/arrays";
-import { frame } from "../../support/context";
 import {
   choose,
   greater,
@@ -18,6 +17,7 @@ import {
   times,
   toFloats,
 } from "../../support/simd";
+import { display } from "../context";
 import { materialOf } from "../draws";
 import { surfaceOf } from "./interpolate";
 import { Feature } from "./program";
@@ -92,7 +92,7 @@ function composite(below: v128, above: v128, alpha: v128, adds: bool): v128 {
 
 export function blend(batch: Batch): void {
   const adds = (batch.program & Feature.Adds) !== 0;
-  const isOpaque = frame.backgroundPixel >> 24 === 0xff;
+  const isOpaque = display.backgroundPixel >> 24 === 0xff;
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     const below = v128.load(quad.pixel, COLORS);
     const alpha = v128.and(saturated(quad.alpha), quad.mask);

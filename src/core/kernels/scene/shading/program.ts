@@ -1,10 +1,12 @@
 // A program is the set of shading stages that a triangle needs. Pixels with the same program are shaded together.
-import { Draw, MapRecord, Shape } from "../../records";
+
 import { addressOf, at } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { Primitive } from "../constants";
-import { levelOf, materialOf, Pass, passOf } from "../draws";
+import { display, lighting, scene } from "../context";
+import { levelOf, materialOf, Queue, queueOf } from "../draws";
 import { Blending, Fog, LOOK_SHIFT, MAP_COUNT, MapSlot, Shading, ToneMapping } from "../material-constants";
+import { Draw, Shape } from "../records/geometry";
+import { MapRecord } from "../records/materials";
 
 /** Program 0 draws nothing. */
 export enum Feature {
@@ -35,7 +37,7 @@ export const FEATURES = (1 << LOOK_SHIFT) - 1;
 /** For a draw that has a look. */
 // @inline
 export function mapOf(draw: Draw, slot: MapSlot): MapRecord {
-  return at<MapRecord>(frame.scene.maps, draw.look * MAP_COUNT + slot);
+  return at<MapRecord>(scene.maps, draw.look * MAP_COUNT + slot);
 }
 
 // @inline
@@ -64,14 +66,14 @@ export function programOf(draw: Draw, shape: Shape, isEmissive: bool): i32 {
   let features: i32 = Feature.Drawn | featuresOfLook(draw);
   if (shape.colors && material.takesVertexColors) features |= Feature.VertexColors;
   if (material.shading !== Shading.Unlit && hasNormals) {
-    features |= Feature.Lit | (draw.receivesShadows && frame.shadowCount > 0 ? Feature.Shadowed : 0);
+    features |= Feature.Lit | (draw.receivesShadows && lighting.shadowCount > 0 ? Feature.Shadowed : 0);
   }
   if (isEmissive) features |= Feature.Emissive;
   if (material.shading !== Shading.Normal) {
-    if (material.isToneMapped && frame.toneMapping !== ToneMapping.None) features |= Feature.ToneMapped;
-    if (material.takesFog && frame.fog !== Fog.None) features |= Feature.Fogged;
+    if (material.isToneMapped && display.toneMapping !== ToneMapping.None) features |= Feature.ToneMapped;
+    if (material.takesFog && display.fog !== Fog.None) features |= Feature.Fogged;
   }
-  if (passOf(draw) === Pass.Ordered) {
+  if (queueOf(draw) === Queue.Ordered) {
     if (material.alphaTest > 0) features |= Feature.AlphaTested;
     if (material.blending === Blending.Alpha) features |= Feature.Blends;
     if (material.blending === Blending.Additive) features |= Feature.Adds;
@@ -89,5 +91,7 @@ export function claimingProgram(program: i32, draw: Draw): i32 {
 /** Whether lighting asks where in view space each pixel lies. */
 // @inline
 export function needsSpots(program: i32): bool {
-  return (program & Feature.Lit) !== 0 && (frame.lampCount | (program & (Feature.Detailed | Feature.Shadowed))) !== 0;
+  return (
+    (program & Feature.Lit) !== 0 && (lighting.lampCount | (program & (Feature.Detailed | Feature.Shadowed))) !== 0
+  );
 }

@@ -1,9 +1,9 @@
 // Pixels are shaded in quads: four side by side, one to a lane. Each stage runs over a whole batch of quads and leaves
 // its results in their fields, so that a stage's loop is short enough to keep its values in registers.
 import { PITCH } from "../../raster/buffers";
-import { Draw } from "../../records";
 import { addressOf } from "../../support/arrays";
 import { splatInt, toFloats } from "../../support/simd";
+import { Draw } from "../records/geometry";
 
 @unmanaged
 export class Quad {

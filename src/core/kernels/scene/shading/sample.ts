@@ -1,6 +1,6 @@
 // Texturing, in two loops. The first finds each pixel's 2x2 texels and their weights. The second fetches and blends
 // them, and since all its addresses are known, the processor overlaps its cache misses.
-import { MipLevel, TextureRecord } from "../../records";
+
 import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../../support/arrays";
 import { TEXEL_ONE } from "../../support/constants";
 import { reserve } from "../../support/context";
@@ -27,6 +27,7 @@ import {
   toFloats,
 } from "../../support/simd";
 import { Filter, TEXEL_BYTES, Wrap } from "../material-constants";
+import { MipLevel, TextureRecord } from "../records/materials";
 import { Feature } from "./program";
 import { Batch, QUADS_PER_BATCH, Rgba } from "./quad";
 

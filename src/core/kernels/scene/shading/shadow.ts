@@ -1,8 +1,8 @@
 // Percentage-closer filtering of a shadow map, with a tent, for four pixels at a time. Each texel is compared with the
 // depth that the receiver's own plane has there, so a wide filter needs no more bias than a narrow one.
-import { LightRecord, ShadowRecord } from "../../records";
+
 import { addressOf, after, at, bytesOf, wordAt } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import {
   allW,
   along,
@@ -22,6 +22,8 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { lighting } from "../context";
+import { LightRecord, ShadowRecord } from "../records/lights";
 import { Batch } from "./quad";
 import { firstSpot } from "./spots";
 
@@ -148,7 +150,7 @@ export function keepShadowsOnly(batch: Batch, shadowCount: i32): void {
     spot.red = splat(1);
   }
   for (let index = 0; index < shadowCount; index++) {
-    findUnshadowed(batch, at<LightRecord>(frame.distantLights, index));
+    findUnshadowed(batch, at<LightRecord>(lighting.distantLights, index));
     for (let quad = batch.start, spot = firstSpot; quad !== batch.end; quad = after(quad), spot = after(spot)) {
       spot.red = times(spot.red, spot.strength);
     }

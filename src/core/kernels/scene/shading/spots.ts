@@ -1,9 +1,8 @@
 // Where a batch's pixels lie in view space, for the lights that care.
 import { tileX, tileY } from "../../raster/buffers";
 import { SUBPIXELS } from "../../raster/constants";
-import { LightRecord } from "../../records";
 import { after, bytesOf, laneOf } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import {
   dot3,
   eachW,
@@ -20,6 +19,8 @@ import {
   sum3,
   times,
 } from "../../support/simd";
+import { view } from "../context";
+import { LightRecord } from "../records/lights";
 import { Batch, columnsOfQuad, QUADS_PER_BATCH, Quad, rowOfQuad } from "./quad";
 
 /** One for each quad of the batch. */
@@ -45,7 +46,7 @@ let spotsHigh = splat(0);
 /** One coordinate in view space of the pixels at `x` and `y`, in subpixels. */
 // @inline
 function viewCoordinate(quad: Quad, axis: i32, x: v128, y: v128): v128 {
-  const row = laneOf(frame, axis);
+  const row = laneOf(view, axis);
   const sum = dot3(
     x,
     y,

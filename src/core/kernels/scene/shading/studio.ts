@@ -1,9 +1,8 @@
 // What a metallic-roughness surface mirrors of the studio. The studio is a formula and not an image: a dome that is
 // brighter above its horizon, and rectangular softboxes. A rectangle blurred by a box is a trapezoid along each axis,
 // so roughness only widens the edges, until the reflection fades into the diffuse light from the same direction.
-import { Softbox } from "../../records";
+
 import { after, at } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { squared } from "../../support/powers";
 import {
   along,
@@ -21,7 +20,9 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { lighting } from "../context";
 import { SOFTBOX_COUNT } from "../material-constants";
+import { Softbox } from "../records/lights";
 import { firstFinish } from "./finish";
 import { Batch } from "./quad";
 import { firstSpot } from "./spots";
@@ -56,7 +57,7 @@ export function aimMirrors(batch: Batch): void {
 
 /** Sets each spot's `strength` to the brightness that its pixel mirrors. The mirrors must be aimed. */
 export function mirrorStudio(batch: Batch): void {
-  const studio = frame.studio;
+  const studio = lighting.studio;
   let spot = firstSpot;
   for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
     const x = own.lightX;

@@ -1,7 +1,6 @@
 // A surface is a primitive set up for shading in this tile. Only primitives that show get one.
-import { MapRecord } from "../../records";
+
 import { addressOf, bytesOf, laneOf, tripleAt, wordAt } from "../../support/arrays";
-import { frame } from "../../support/context";
 import {
   allW,
   allX,
@@ -29,11 +28,12 @@ import {
   yzx,
   zxy,
 } from "../../support/simd";
-import { setUpFace } from "../../voxels/paint";
 import { Primitive } from "../constants";
+import { view } from "../context";
 import { materialOf } from "../draws";
-import { Item, itemOf, toScreen } from "../geometry/item";
 import { MapSlot, Side, Wrap } from "../material-constants";
+import { objectOf, toScreen, VisibleObject } from "../object";
+import { MapRecord } from "../records/materials";
 import { encodeColor } from "./encode";
 import { lightOn } from "./light";
 import { claimingProgram, Feature, hasMap, mapOf, needsSpots, withFeatures } from "./program";
@@ -46,7 +46,7 @@ export class Surface {
   id: i32;
   /** If it is solid. */
   pixel: u32;
-  item: Item;
+  object: VisibleObject;
 }
 
 export enum Attribute {
@@ -83,20 +83,20 @@ function setPlane(plane: Plane, a: v128, b: v128, c: v128): void {
 }
 
 // @inline
-export function colorAt(seen: Item, vertex: i32): v128 {
+export function colorAt(seen: VisibleObject, vertex: i32): v128 {
   const color = v128.load(seen.shape.colors + usize(vertex) * seen.shape.colorBytes);
   return times(seen.color, seen.shape.colorBytes === 12 ? withW(color, 1) : color);
 }
 
 /** A point without UVs has its maps spread over its square. */
 // @inline
-function spansSquare(seen: Item): bool {
+function spansSquare(seen: VisibleObject): bool {
   return seen.topology.primitive === Primitive.Point && !seen.shape.uvs;
 }
 
 /** `corner` counts the primitive's corners from 0. */
 // @inline
-function uvAt(seen: Item, uvSet: i32, vertex: i32, corner: i32): v128 {
+function uvAt(seen: VisibleObject, uvSet: i32, vertex: i32, corner: i32): v128 {
   const uvs = uvSet ? seen.shape.secondUvs : seen.shape.uvs;
   if (uvs) return v128.load64_zero(uvs + usize(vertex) * 8);
   return spansSquare(seen) ? f32x4(f32(corner === 1), f32(corner === 2), 0, 0) : splat(0);
@@ -104,7 +104,7 @@ function uvAt(seen: Item, uvSet: i32, vertex: i32, corner: i32): v128 {
 
 /** In the first two lanes. */
 // @inline
-function mappedUvAt(seen: Item, map: MapRecord, vertex: i32, corner: i32): v128 {
+function mappedUvAt(seen: VisibleObject, map: MapRecord, vertex: i32, corner: i32): v128 {
   const uv = uvAt(seen, map.uvSet, vertex, corner);
   if (!map.isMoved) return uv;
   const terms = times(map.turn, v128.shuffle<f32>(uv, uv, 0, 0, 1, 1));
@@ -115,7 +115,7 @@ function mappedUvAt(seen: Item, map: MapRecord, vertex: i32, corner: i32): v128 
 }
 
 // @inline
-function setTexturePlane(surface: Surface, seen: Item, a: i32, b: i32, c: i32): void {
+function setTexturePlane(surface: Surface, seen: VisibleObject, a: i32, b: i32, c: i32): void {
   // Whole periods are taken off, which leaves a texture that repeats a thousand times its precision.
   const map = mapOf(seen.draw, MapSlot.Color);
   const periodic = i32x4(-i32(map.texture.wrapU !== Wrap.Clamp), -i32(map.texture.wrapV !== Wrap.Clamp), 0, 0);
@@ -131,14 +131,14 @@ function setTexturePlane(surface: Surface, seen: Item, a: i32, b: i32, c: i32): 
 }
 
 // @inline
-function toView(seen: Item, normal: v128): v128 {
+function toView(seen: VisibleObject, normal: v128): v128 {
   return combined(seen.normalX, seen.normalY, seen.normalZ, normal);
 }
 
 /** Of a homogeneous point, or a difference of two. */
 function screenToView(screen: v128): v128 {
-  const linear = combined(frame.viewFromScreenX, frame.viewFromScreenY, frame.viewFromScreenDepth, screen);
-  return mulAdd(frame.viewFromScreenW, allW(screen), linear);
+  const linear = combined(view.viewFromScreenX, view.viewFromScreenY, view.viewFromScreenDepth, screen);
+  return mulAdd(view.viewFromScreenW, allW(screen), linear);
 }
 
 // @inline
@@ -157,12 +157,12 @@ function largestOf(vector: v128): v128 {
   return allX(greater(size, greater(yzx(size), zxy(size))));
 }
 
-function edgeInView(seen: Item, from: i32, to: i32): v128 {
+function edgeInView(seen: VisibleObject, from: i32, to: i32): v128 {
   const edge = minus(tripleAt(seen.shape.positions, to), tripleAt(seen.shape.positions, from));
-  return screenToView(combined(seen.screenX, seen.screenY, seen.screenZ, edge));
+  return screenToView(combined(seen.screenPerX, seen.screenPerY, seen.screenPerZ, edge));
 }
 
-function setTangents(tangents: Plane, seen: Item, a: i32, b: i32, c: i32): void {
+function setTangents(tangents: Plane, seen: VisibleObject, a: i32, b: i32, c: i32): void {
   const map = mapOf(seen.draw, MapSlot.Normal);
   const toB = minus(mappedUvAt(seen, map, b, 1), mappedUvAt(seen, map, a, 0));
   const toC = minus(mappedUvAt(seen, map, c, 2), mappedUvAt(seen, map, a, 0));
@@ -183,7 +183,7 @@ function curvatureOf(surface: Surface, normal: v128, w: v128): v128 {
   return greater(splat(0), times(greater(across, down), w));
 }
 
-function setUvPlanes(surface: Surface, seen: Item, a: i32, b: i32, c: i32): void {
+function setUvPlanes(surface: Surface, seen: VisibleObject, a: i32, b: i32, c: i32): void {
   const one = f32x4(0, 0, 1, 0);
   for (let uvSet = 0; uvSet < 2; uvSet++) {
     if (!((i32(materialOf(seen.draw).uvSets) >> uvSet) & 1)) continue;
@@ -198,9 +198,9 @@ function setUvPlanes(surface: Surface, seen: Item, a: i32, b: i32, c: i32): void
 }
 
 /** A line or a point has no winding. If both its sides show, the one that its normal is seen from does. */
-function strokeShowsBack(seen: Item, position: v128, normal: v128): bool {
+function strokeShowsBack(seen: VisibleObject, position: v128, normal: v128): bool {
   if (materialOf(seen.draw).side !== Side.Double) return false;
-  const sight = frame.isPerspective ? screenToView(toScreen(seen, position)) : f32x4(0, 0, -1, 0);
+  const sight = view.isPerspective ? screenToView(toScreen(seen, position)) : f32x4(0, 0, -1, 0);
   return firstFloat(sum3(times(sight, toView(seen, normal)))) > 0;
 }
 
@@ -211,9 +211,9 @@ function areEqual(a: v128, b: v128, c: v128): i32 {
 
 /** Sets the surface up for the primitive with its `id`: for drawing, or for finding the pixels that it `claims`. */
 export function setUpSurface(surface: Surface, claims: bool): void {
-  const seen = itemOf(surface.id);
+  const seen = objectOf(surface.id);
   if (seen.program & Feature.Blocks) {
-    setUpFace(surface, seen, claims);
+    setUpProceduralSurface(surface, seen, claims);
     return;
   }
   const draw = seen.draw;
@@ -275,5 +275,5 @@ export function setUpSurface(surface: Surface, claims: bool): void {
     program = withFeatures((program & ~Feature.Emissive) | Feature.Solid, draw);
   }
   surface.program = program;
-  surface.item = seen;
+  surface.object = seen;
 }

@@ -1,7 +1,6 @@
 // Tone curves, with the constants that their authors published and that three.js uses.
 
 import { after } from "../../support/arrays";
-import { frame } from "../../support/context";
 import { log2, power } from "../../support/powers";
 import {
   choose,
@@ -17,6 +16,7 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { display } from "../context";
 import { ToneMapping } from "../material-constants";
 import { Batch, Quad } from "./quad";
 
@@ -117,8 +117,8 @@ function neutral(quad: Quad): void {
 }
 
 export function mapTones(batch: Batch): void {
-  const exposure = splat(frame.exposure);
-  const curve = frame.toneMapping;
+  const exposure = splat(display.exposure);
+  const curve = display.toneMapping;
   for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
     setRgb(quad, times(quad.red, exposure), times(quad.green, exposure), times(quad.blue, exposure));
     if (curve === ToneMapping.Neutral) neutral(quad);

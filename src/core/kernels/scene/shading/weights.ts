@@ -1,8 +1,9 @@
 // How much each corner of a primitive counts at a pixel of the tile. A corner's weight over w is linear on the screen,
 // so any attribute over w is too, and dividing by the sum of the weights corrects for perspective.
 import { tileX, tileY } from "../../raster/buffers";
-import { determinantOf, ExactVertex, transformExactly } from "../../raster/clip";
+import { ClipVertex, determinantOf, transformExactly } from "../../raster/clip";
 import { SUBPIXELS } from "../../raster/constants";
+import { GUARD_BAND } from "../../raster/project";
 import { addressOf, at, bytesOf, laneOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
@@ -23,8 +24,8 @@ import {
 } from "../../support/simd";
 import { Primitive } from "../constants";
 import { materialOf } from "../draws";
-import { GUARD_BAND, Item, toScreen } from "../geometry/item";
-import { isThin, pointSizeAt } from "../geometry/strokes";
+import { toScreen, VisibleObject } from "../object";
+import { isThin, pointSizeAt } from "../stroke-size";
 
 /** Four values that are linear in the tile's pixels. */
 @unmanaged
@@ -37,9 +38,9 @@ export class Plane {
 /** The last result: one lane for each corner. */
 export const weights: Plane = changetype<Plane>(reserve(bytesOf<Plane>()));
 
-const corners = reserve(3 * bytesOf<ExactVertex>());
+const corners = reserve(3 * bytesOf<ClipVertex>());
 
-function setWeight(corner: i32, next: ExactVertex, last: ExactVertex, scale: f64): void {
+function setWeight(corner: i32, next: ClipVertex, last: ClipVertex, scale: f64): void {
   const perX = (next.y * last.w - next.w * last.y) * scale * SUBPIXELS;
   const perY = (next.w * last.x - next.x * last.w) * scale * SUBPIXELS;
   const origin = (next.x * last.y - next.y * last.x) * scale + perX * tileX + perY * tileY;
@@ -50,7 +51,7 @@ function setWeight(corner: i32, next: ExactVertex, last: ExactVertex, scale: f64
 }
 
 /** A line's third corner lies infinitely far off, in the direction across it, along which nothing changes. */
-function setCrossing(crossing: ExactVertex, from: ExactVertex, to: ExactVertex, seen: Item): void {
+function setCrossing(crossing: ClipVertex, from: ClipVertex, to: ClipVertex, seen: VisibleObject): void {
   const x = to.x * from.w - from.x * to.w;
   const y = to.y * from.w - from.y * to.w;
   const isMeasuredOnAxis = isThin(materialOf(seen.draw));
@@ -60,10 +61,10 @@ function setCrossing(crossing: ExactVertex, from: ExactVertex, to: ExactVertex, 
 }
 
 /** In homogeneous coordinates and doubles, which holds for corners behind the camera too (Olano and Greer). */
-function weighExactly(seen: Item, positionA: v128, positionB: v128, positionC: v128): bool {
-  const a = at<ExactVertex>(corners, 0);
-  const b = at<ExactVertex>(corners, 1);
-  const c = at<ExactVertex>(corners, 2);
+function weighExactly(seen: VisibleObject, positionA: v128, positionB: v128, positionC: v128): bool {
+  const a = at<ClipVertex>(corners, 0);
+  const b = at<ClipVertex>(corners, 1);
+  const c = at<ClipVertex>(corners, 2);
   const primitive = seen.topology.primitive;
   transformExactly(a, seen.exactMatrix, positionA);
   weights.origin = f32x4(f32(1 / a.w), 0, 0, 0);
@@ -92,22 +93,22 @@ function snapped(subpixels: v128, corner: i32): v128 {
 
 /** Sets `weights` for a primitive with these corners, and returns whether its back is seen. */
 // @inline
-export function weigh(seen: Item, positionA: v128, positionB: v128, positionC: v128): bool {
+export function weigh(seen: VisibleObject, positionA: v128, positionB: v128, positionC: v128): bool {
   const a = toScreen(seen, positionA);
   const b = toScreen(seen, positionB);
   const c = toScreen(seen, positionC);
   const w = eachW(a, b, c, c);
-  const screenX = eachX(a, b, c, c);
-  const screenY = eachY(a, b, c, c);
+  const screenPerX = eachX(a, b, c, c);
+  const screenPerY = eachY(a, b, c, c);
   if (seen.exactMatrix) {
-    const fitsGuard = f32x4.lt(greater(f32x4.abs(screenX), f32x4.abs(screenY)), times(w, splat(GUARD_BAND)));
+    const fitsGuard = f32x4.lt(greater(f32x4.abs(screenPerX), f32x4.abs(screenPerY)), times(w, splat(GUARD_BAND)));
     const isUnclipped = i32x4.all_true(v128.and(fitsGuard, f32x4.lt(f32x4.abs(eachZ(a, b, c, c)), w)));
     if (!isUnclipped || seen.topology.primitive !== Primitive.Triangle) {
       return weighExactly(seen, positionA, positionB, positionC);
     }
   }
-  const x = snapped(over(screenX, w), tileX);
-  const y = snapped(over(screenY, w), tileY);
+  const x = snapped(over(screenPerX, w), tileX);
+  const y = snapped(over(screenPerY, w), tileY);
   const perX = minus(yzx(y), zxy(y));
   const perY = minus(zxy(x), yzx(x));
   const rounded = firstFloat(minus(times(yzx(perX), zxy(perY)), times(zxy(perX), yzx(perY))));
@@ -120,7 +121,7 @@ export function weigh(seen: Item, positionA: v128, positionB: v128, positionC: v
 }
 
 /** For a point, whose corners are then those of its square: the lower left, the lower right and the upper left. */
-export function weighSquare(seen: Item, position: v128): void {
+export function weighSquare(seen: VisibleObject, position: v128): void {
   const screen = toScreen(seen, position);
   const w = f32x4.extract_lane(screen, 3);
   const size = pointSizeAt(materialOf(seen.draw), w);

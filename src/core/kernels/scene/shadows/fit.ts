@@ -1,15 +1,19 @@
-// Each light that casts shadows gets a pass: a frame of its own, which sees the casters from the light and keeps their
-// depth. Its picture is fitted around their boxes, with a border for the filter.
-import { LANE_BYTES, SUBPIXELS } from "../../raster/constants";
-import { Frame, LightRecord, Segment, ShadowRecord, VolumeRecord } from "../../records";
+// Each light that casts shadows gets a render pass, which sees the casters from the light and keeps their depth. Its
+// view is fitted around their boxes, with a border for the filter.
+import { tryAllocate } from "../../raster/arena";
+import { SUBPIXELS, TARGET_THREAD_BYTES } from "../../raster/constants";
+import { target } from "../../raster/target";
 import { multiply, ROW_BYTES, rowAsFloats, rowTimesPoint, setRow } from "../../support/affine";
-import { tryAllocate } from "../../support/arena";
 import { addressOf, at, bytesOf, wordAt } from "../../support/arrays";
 import { AFFINE_BYTES } from "../../support/constants";
-import { frame, reserve } from "../../support/context";
+import { reserve } from "../../support/context";
 import { choose, firstFloat, greater, lesser, minus, plus, splat, sum3, times, withW } from "../../support/simd";
+import { frame, lighting, pass, scene, view } from "../context";
 import { castsShadow, drawAt, instanceMatrixOf, shapeOf } from "../draws";
 import { worldMatrixOf } from "../geometry/place";
+import { Segment } from "../records/geometry";
+import { LightRecord, ShadowRecord } from "../records/lights";
+import { Framebuffer, RenderPass, VolumeRecord } from "../records/pass";
 
 /** In a light's space, whose z points at the light. */
 @unmanaged
@@ -22,16 +26,16 @@ const lightFromObject = reserve(AFFINE_BYTES);
 
 // @inline
 export function shadowAt(index: i32): ShadowRecord {
-  return at<LightRecord>(frame.distantLights, index).shadow;
+  return at<LightRecord>(lighting.distantLights, index).shadow;
 }
 
 // @inline
 function boundsOf(shadow: i32, job: i32): Bounds {
-  return at<Bounds>(frame.casterBounds, shadow * frame.scene.cullJobCount + job);
+  return at<Bounds>(frame.casterBounds, shadow * scene.cullJobCount + job);
 }
 
 export function beginFitting(): void {
-  frame.casterBounds = tryAllocate(frame.shadowCount * frame.scene.cullJobCount * bytesOf<Bounds>());
+  frame.casterBounds = tryAllocate(lighting.shadowCount * scene.cullJobCount * bytesOf<Bounds>());
 }
 
 function reachAlong(row: i32, extent: v128): f32 {
@@ -61,8 +65,7 @@ function includeSegment(bounds: Bounds, segment: Segment, lightFromWorld: usize)
 
 /** Takes the objects of one culling job. */
 export function boundCasters(job: i32): void {
-  const scene = frame.scene;
-  for (let shadow = 0; shadow < frame.shadowCount; shadow++) {
+  for (let shadow = 0; shadow < lighting.shadowCount; shadow++) {
     const bounds = boundsOf(shadow, job);
     bounds.low = splat(Infinity);
     bounds.high = splat(-Infinity);
@@ -72,36 +75,51 @@ export function boundCasters(job: i32): void {
   }
 }
 
-/** A copy of the frame, with lanes and matrices of its own and a picture that is depth alone. */
-function newPass(shadow: ShadowRecord, side: i32): Frame {
-  const laneBytes = frame.threadCount * LANE_BYTES;
-  const pass = changetype<Frame>(tryAllocate(bytesOf<Frame>()));
-  const lanes = tryAllocate(laneBytes);
+/** A record in the arena that starts as a copy of another. It is 0 if the arena is full. */
+function copyOf<Record>(record: Record): Record {
+  const copy = tryAllocate(bytesOf<Record>());
+  if (copy) memory.copy(copy, addressOf(record), bytesOf<Record>());
+  return changetype<Record>(copy);
+}
+
+/** A pass like the camera's, with a square target of depth alone. Its matrices are not filled in yet. */
+function newShadowPass(shadow: ShadowRecord, side: i32): RenderPass {
+  const shadowPass = copyOf(pass);
+  const shadowTarget = copyOf(target);
+  const lightView = copyOf(view);
+  const map = changetype<Framebuffer>(tryAllocate(bytesOf<Framebuffer>()));
+  const threadBytes = target.threadCount * TARGET_THREAD_BYTES;
+  const threads = tryAllocate(threadBytes);
   const matrices = tryAllocate(8 * ROW_BYTES);
   const depths = tryAllocate(4 * u64(side) * side);
-  if (frame.failure) return changetype<Frame>(0);
-  memory.copy(addressOf(pass), addressOf(frame), bytesOf<Frame>());
-  memory.fill(lanes, 0, laneBytes);
-  pass.isShadowPass = true;
-  pass.isPerspective = false;
-  pass.lanes = lanes;
-  pass.viewFromWorld = shadow.lightFromWorld;
-  pass.screenFromView = matrices;
-  pass.screenFromWorld = matrices + 4 * ROW_BYTES;
-  pass.width = pass.height = side;
-  pass.depths = depths;
-  pass.slotsToOcclude = i32.MAX_VALUE;
-  pass.volume = changetype<VolumeRecord>(0);
-  return pass;
+  if (target.arena.isFull) return changetype<RenderPass>(0);
+
+  memory.fill(threads, 0, threadBytes);
+  shadowTarget.threads = threads;
+  shadowTarget.width = shadowTarget.height = side;
+  lightView.isPerspective = false;
+  lightView.viewFromWorld = shadow.lightFromWorld;
+  lightView.screenFromView = matrices;
+  lightView.screenFromWorld = matrices + 4 * ROW_BYTES;
+  lightView.volume = changetype<VolumeRecord>(0);
+  memory.fill(addressOf(map), 0, bytesOf<Framebuffer>());
+  map.depths = depths;
+  shadowPass.target = shadowTarget;
+  shadowPass.view = lightView;
+  shadowPass.framebuffer = map;
+  shadowPass.isShadowPass = true;
+  shadowPass.slotsToOcclude = i32.MAX_VALUE;
+  return shadowPass;
 }
 
 /** Depths keep this far from 0 and 1, where they would be clipped. */
 const DEPTH_MARGIN: f64 = 0.01;
 
-function aim(shadow: ShadowRecord, low: v128, high: v128): void {
+function aimPass(shadow: ShadowRecord, low: v128, high: v128): void {
   const border = ((i32(ceil(shadow.softness * 2)) + 3) & ~3) + 4;
-  const pass = newPass(shadow, shadow.size + 2 * border);
-  if (!addressOf(pass)) return;
+  const shadowPass = newShadowPass(shadow, shadow.size + 2 * border);
+  if (!addressOf(shadowPass)) return;
+  const lightView = shadowPass.view;
   const size = minus(high, low);
   const texelWidth = f64(f32x4.extract_lane(size, 0)) / shadow.size;
   const texelHeight = f64(f32x4.extract_lane(size, 1)) / shadow.size;
@@ -110,16 +128,16 @@ function aim(shadow: ShadowRecord, low: v128, high: v128): void {
   const firstColumn = -f32x4.extract_lane(low, 0) / texelWidth - 0.5;
   const firstRow = f32x4.extract_lane(high, 1) / texelHeight - 0.5;
   const firstDepth = DEPTH_MARGIN - f32x4.extract_lane(low, 2) * perZ;
-  setRow(pass.screenFromView, 0, SUBPIXELS / texelWidth, 0, 0, (firstColumn + border) * SUBPIXELS);
-  setRow(pass.screenFromView, 1, 0, -SUBPIXELS / texelHeight, 0, (firstRow + border) * SUBPIXELS);
-  setRow(pass.screenFromView, 2, 0, 0, perZ, firstDepth);
-  setRow(pass.screenFromView, 3, 0, 0, 0, 1);
-  multiply(pass.screenFromWorld, pass.screenFromView, 4, shadow.lightFromWorld);
-  pass.pixelsPerUnit = f32(1 / texelSize);
+  setRow(lightView.screenFromView, 0, SUBPIXELS / texelWidth, 0, 0, (firstColumn + border) * SUBPIXELS);
+  setRow(lightView.screenFromView, 1, 0, -SUBPIXELS / texelHeight, 0, (firstRow + border) * SUBPIXELS);
+  setRow(lightView.screenFromView, 2, 0, 0, perZ, firstDepth);
+  setRow(lightView.screenFromView, 3, 0, 0, 0, 1);
+  multiply(lightView.screenFromWorld, lightView.screenFromView, 4, shadow.lightFromWorld);
+  lightView.pixelsPerUnit = f32(1 / texelSize);
 
-  shadow.pass = pass;
-  shadow.rowBytes = 4 * pass.width;
-  shadow.depths = pass.depths + border * (shadow.rowBytes + 4);
+  shadow.pass = shadowPass;
+  shadow.rowBytes = 4 * shadowPass.target.width;
+  shadow.depths = shadowPass.framebuffer.depths + border * (shadow.rowBytes + 4);
   shadow.texelSize = f32(texelSize);
   shadow.columnFromView = withW(times(shadow.right, splat(f32(1 / texelWidth))), f32(firstColumn));
   shadow.rowFromView = withW(times(shadow.up, splat(f32(-1 / texelHeight))), f32(firstRow));
@@ -131,11 +149,11 @@ function aim(shadow: ShadowRecord, low: v128, high: v128): void {
 /** Makes the pass of a light, unless nothing casts its shadows. */
 export function fitPass(index: i32): void {
   const shadow = shadowAt(index);
-  shadow.pass = changetype<Frame>(0);
+  shadow.pass = changetype<RenderPass>(0);
   shadow.depths = 0;
   let low = splat(Infinity);
   let high = splat(-Infinity);
-  for (let job = 0; job < frame.scene.cullJobCount; job++) {
+  for (let job = 0; job < scene.cullJobCount; job++) {
     low = lesser(low, boundsOf(index, job).low);
     high = greater(high, boundsOf(index, job).high);
   }
@@ -143,6 +161,6 @@ export function fitPass(index: i32): void {
   const side = max(f32x4.extract_lane(size, 0), f32x4.extract_lane(size, 1));
   if (!(side > 0)) return;
   const across = i32x4(-1, -1, 0, 0);
-  if (shadow.isBounded) aim(shadow, choose(across, shadow.low, low), choose(across, shadow.high, high));
-  else aim(shadow, low, choose(across, plus(low, splat(side)), high));
+  if (shadow.isBounded) aimPass(shadow, choose(across, shadow.low, low), choose(across, shadow.high, high));
+  else aimPass(shadow, low, choose(across, plus(low, splat(side)), high));
 }

@@ -1,8 +1,9 @@
 // The stages of the shadow passes. Each runs those of all lights side by side, with the main pass's own kernels.
 
+import { thread } from "../../raster/target";
 import { addressOf } from "../../support/arrays";
-import { enterPass, frame, root } from "../../support/context";
 import { Stage } from "../constants";
+import { enterPass, frame, lighting, scene } from "../context";
 import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
 import { beginCulling, cullSegments } from "../geometry/cull";
 import { depthJobCount, drawDepths } from "../tiles/tile";
@@ -10,25 +11,25 @@ import { fitPass, shadowAt } from "./fit";
 
 /** Returns false if the light has no pass. */
 function enterShadow(index: i32): bool {
-  const pass = shadowAt(index).pass;
-  if (addressOf(pass)) enterPass(pass);
-  return addressOf(pass) !== 0;
+  const shadowPass = shadowAt(index).pass;
+  if (addressOf(shadowPass)) enterPass(shadowPass, thread);
+  return addressOf(shadowPass) !== 0;
 }
 
 function jobsOfPass(stage: Stage): i32 {
-  if (stage === Stage.CullShadows) return frame.scene.cullJobCount;
+  if (stage === Stage.CullShadows) return scene.cullJobCount;
   return stage === Stage.BinShadows ? binJobCount() : depthJobCount();
 }
 
 export function openShadowStage(stage: Stage): i32 {
   let jobCount = 0;
-  for (let index = 0; index < root.shadowCount; index++) {
+  for (let index = 0; index < lighting.shadowCount; index++) {
     if (stage === Stage.CullShadows) fitPass(index);
     if (!enterShadow(index)) continue;
     if (stage === Stage.CullShadows) beginCulling();
     if (stage === Stage.BinShadows) beginBinning();
     jobCount += jobsOfPass(stage);
-    enterPass(root);
+    enterPass(frame.pass, thread);
   }
   return jobCount;
 }

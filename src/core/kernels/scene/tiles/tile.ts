@@ -1,70 +1,85 @@
 // A region from start to end, and the other jobs that go by tiles.
+import { tryAllocate } from "../../raster/arena";
 import { Run } from "../../raster/bins";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
-import { clearHorizon, HORIZON_BYTES, horizon, horizonOfTile, refreshHorizon } from "../../raster/hi-z";
-import { beginRaster, drawOrdered, drawRuns } from "../../raster/raster";
-import { countDots, drawDots, hidePainted, showPainted } from "../../raster/rects";
-import { sortRegion } from "../../raster/sort";
-import { addressOf, at, bytesOf, divideUp, wordAt } from "../../support/arrays";
-import { frame, reserve } from "../../support/context";
-import { Pass } from "../draws";
+import { clearHiZ, HI_Z_BYTES, hiZ, refreshHiZ } from "../../raster/hi-z";
+import { countRects, drawRects, hidePainted, showPainted } from "../../raster/rects";
+import { firstRegionOf, regionAt, scheduleRegions } from "../../raster/schedule";
+import { target } from "../../raster/target";
+import { addressOf, at, bytesOf, divideUp } from "../../support/arrays";
+import { reserve } from "../../support/context";
+import { frame, framebuffer, pass } from "../context";
+import { Queue } from "../draws";
+import { occluderHiZOf } from "../geometry/boxes";
 import { beginIds, keepAllIds, keepNoIds } from "../picking";
 import { flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
 import { listLamps } from "../shading/lamps";
-import { copyColors, copyDepths, fillBackground, tintByThread } from "./picture";
+import { drawOrdered, drawRuns } from "./draw";
+import { SortedRegion, sortRegion } from "./sort";
+import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
 
 const TILES_PER_DEPTH_JOB = 8;
 
 /** Finds the depth and id of each pixel. */
-function drawVisibility(region: Region): void {
+function drawVisibility(sorted: SortedRegion): void {
   clearRegion();
-  clearHorizon();
-  beginRaster();
-  drawRuns(region.runs, region.opaqueCount, Pass.Opaque);
-  drawRuns(addressOf(at<Run>(region.runs, region.opaqueCount)), region.cutoutCount, Pass.Cutout);
+  clearHiZ();
+  drawRuns(sorted.runs, sorted.opaqueCount, Queue.Opaque);
+  drawRuns(addressOf(at<Run>(sorted.runs, sorted.opaqueCount)), sorted.cutoutCount, Queue.Cutout);
   flushBatches();
 }
 
-function drawRegion(region: Region): void {
-  const hasDots = countDots(region.tile) > 0;
-  if (region.opaqueCount + region.cutoutCount + region.orderedCount === 0 && !hasDots) {
+function drawRegion(region: Region, sorted: SortedRegion): void {
+  const hasRects = countRects(region.tile) > 0;
+  if (sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && !hasRects) {
     fillBackground(region);
     copyDepths(true);
     keepNoIds();
     return;
   }
-  drawVisibility(region);
+  drawVisibility(sorted);
   listLamps();
   beginIds();
-  if (hasDots) {
-    drawDots(region.tile);
+  if (hasRects) {
+    drawRects(region.tile);
     keepAllIds();
     hidePainted();
   }
-  shadeVisible(frame.stampIds !== 0 && !hasDots);
-  if (hasDots) showPainted();
-  if (region.orderedCount > 0) drawOrdered(region.ordered, region.orderedCount);
+  shadeVisible(framebuffer.stampIds !== 0 && !hasRects);
+  if (hasRects) showPainted();
+  if (sorted.orderedCount > 0) drawOrdered(sorted.ordered, sorted.orderedCount);
   flushBatches();
   copyColors(region);
   copyDepths(false);
 }
 
+/** Returns how many jobs sorting has: none, unless it is a step of its own. */
+export function beginSorting(): i32 {
+  scheduleRegions();
+  if (!frame.sortsApart) return 0;
+  pass.sortedRegions = tryAllocate(target.regionCount * bytesOf<SortedRegion>());
+  return target.jobCount;
+}
+
 export function sortRegions(job: i32): void {
-  for (let index = wordAt(frame.tileJobStarts, job); index < wordAt(frame.tileJobStarts, job + 1); index++) {
-    enterRegion(at<Region>(frame.regions, index));
-    sortRegion(at<Region>(frame.regions, index), true);
+  for (let index = firstRegionOf(job); index < firstRegionOf(job + 1); index++) {
+    enterRegion(regionAt(index));
+    sortRegion(at<SortedRegion>(pass.sortedRegions, index), true);
   }
 }
 
+/** For a region that this thread both sorts and draws. */
+const ownSorted = changetype<SortedRegion>(reserve(bytesOf<SortedRegion>()));
+
 export function drawRegions(job: i32): void {
-  for (let index = wordAt(frame.tileJobStarts, job); index < wordAt(frame.tileJobStarts, job + 1); index++) {
-    const region = at<Region>(frame.regions, index);
+  for (let index = firstRegionOf(job); index < firstRegionOf(job + 1); index++) {
+    const region = regionAt(index);
     enterRegion(region);
     if (firstRow > lastRow) continue;
-    if (!frame.sortsApart) sortRegion(region, false);
-    drawRegion(region);
+    if (!frame.sortsApart) sortRegion(ownSorted, false);
+    drawRegion(region, frame.sortsApart ? at<SortedRegion>(pass.sortedRegions, index) : ownSorted);
     if (frame.tintsThreads) tintByThread(region);
   }
 }
@@ -72,7 +87,7 @@ export function drawRegions(job: i32): void {
 const wholeTile = changetype<Region>(reserve(bytesOf<Region>()));
 
 export function depthJobCount(): i32 {
-  return divideUp(frame.tileCount, TILES_PER_DEPTH_JOB);
+  return divideUp(target.tileCount, TILES_PER_DEPTH_JOB);
 }
 
 /** Returns false, and leaves the buffers as they were, if the tile's bins are empty. */
@@ -81,24 +96,24 @@ function drawDepthOf(tile: i32): bool {
   wholeTile.top = 0;
   wholeTile.bottom = TILE_SIZE - 1;
   enterRegion(wholeTile);
-  sortRegion(wholeTile, false);
-  if (wholeTile.opaqueCount + wholeTile.cutoutCount === 0) return false;
-  drawVisibility(wholeTile);
+  sortRegion(ownSorted, false);
+  if (ownSorted.opaqueCount + ownSorted.cutoutCount === 0) return false;
+  drawVisibility(ownSorted);
   return true;
 }
 
-/** Draws the depth of the occluders, which are all that the bins hold so far, and keeps each tile's horizon. */
+/** Draws the depth of the occluders, which are all that the bins hold so far, and keeps each tile's hi-Z. */
 export function drawOccluders(job: i32): void {
-  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, frame.tileCount); tile++) {
-    if (drawDepthOf(tile)) refreshHorizon();
-    else clearHorizon();
-    memory.copy(addressOf(horizonOfTile(tile)), addressOf(horizon), HORIZON_BYTES);
+  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, target.tileCount); tile++) {
+    if (drawDepthOf(tile)) refreshHiZ();
+    else clearHiZ();
+    memory.copy(addressOf(occluderHiZOf(tile)), addressOf(hiZ), HI_Z_BYTES);
   }
 }
 
 /** All that a shadow pass draws. */
 export function drawDepths(job: i32): void {
-  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, frame.tileCount); tile++) {
+  for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, target.tileCount); tile++) {
     copyDepths(!drawDepthOf(tile));
   }
 }

@@ -1,14 +1,15 @@
 // Morph targets and then skins move a stretch of a geometry's vertices, into arrays that are the node's own.
-import { Chore, Deformation } from "../../records";
+
 import { setVector, tripleAt, vectorAt } from "../../support/arrays";
 import { allW, allX, allY, allZ, combined, mulAdd, plus, splat, times } from "../../support/simd";
+import { Deformation, UploadJob } from "../records/uploads";
 
 const MATRIX_BYTES = 64;
 
 /** A stretch starts on a whole vector, and the last one may run into its array's padding. */
-function morph(posed: usize, base: usize, targets: usize, deformation: Deformation, chore: Chore): void {
-  const start = (chore.first * 3) >> 2;
-  const end = ((chore.first + chore.count) * 3 + 3) >> 2;
+function morph(posed: usize, base: usize, targets: usize, deformation: Deformation, job: UploadJob): void {
+  const start = (job.first * 3) >> 2;
+  const end = ((job.first + job.count) * 3 + 3) >> 2;
   for (let index = start; index < end; index++) setVector(posed, index, vectorAt(base, index));
   for (let target = 0; targets && target < deformation.morphCount; target++) {
     const weight = load<f32>(deformation.pose + deformation.jointCount * MATRIX_BYTES + 4 * target);
@@ -36,10 +37,10 @@ function blendedColumn(pose: usize, joints: usize, weights: v128, column: i32): 
   return plus(plus(a, b), plus(c, d));
 }
 
-function bend(deformation: Deformation, chore: Chore): void {
+function bend(deformation: Deformation, job: UploadJob): void {
   const positions = deformation.posedPositions;
   const normals = deformation.posedNormals;
-  for (let vertex = chore.first; vertex < chore.first + chore.count; vertex++) {
+  for (let vertex = job.first; vertex < job.first + job.count; vertex++) {
     const joints = deformation.joints + usize(vertex) * 8;
     const weights = vectorAt(deformation.weights, vertex);
     const x = blendedColumn(deformation.pose, joints, weights, 0);
@@ -51,10 +52,10 @@ function bend(deformation: Deformation, chore: Chore): void {
   }
 }
 
-export function deform(chore: Chore): void {
-  const deformation = changetype<Deformation>(chore.target);
-  morph(deformation.posedPositions, deformation.positions, deformation.morphPositions, deformation, chore);
+export function deform(job: UploadJob): void {
+  const deformation = changetype<Deformation>(job.target);
+  morph(deformation.posedPositions, deformation.positions, deformation.morphPositions, deformation, job);
   if (deformation.normals)
-    morph(deformation.posedNormals, deformation.normals, deformation.morphNormals, deformation, chore);
-  if (deformation.jointCount > 0) bend(deformation, chore);
+    morph(deformation.posedNormals, deformation.normals, deformation.morphNormals, deformation, job);
+  if (deformation.jointCount > 0) bend(deformation, job);
 }

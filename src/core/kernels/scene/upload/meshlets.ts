@@ -1,9 +1,11 @@
 // A meshlet is a run of consecutive primitives with a list of their vertices, each transformed once, and a box.
-import { Chore, Shape, TopologyRecord } from "../../records";
+
 import { addressOf, bytesOf, doubleAt, setWord, tripleAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { greater, lesser, minus, plus, splat, times, withW } from "../../support/simd";
 import { MESHLET_BYTES, MESHLET_SHIFT, MESHLET_SIZE, PAGE_SHIFT } from "../constants";
+import { Shape, TopologyRecord } from "../records/geometry";
+import { UploadJob } from "../records/uploads";
 
 /** It is followed by its corners and its vertices. */
 @unmanaged
@@ -88,32 +90,32 @@ function fitBox(meshlet: Meshlet, positions: usize): void {
   meshlet.extent = extentOf(low, high);
 }
 
-function hasMoved(meshlet: Meshlet, chore: Chore): bool {
+function hasMoved(meshlet: Meshlet, job: UploadJob): bool {
   for (let place = 0; place < meshlet.vertexCount; place++) {
     const page = wordAt(verticesOf(meshlet), place) >> PAGE_SHIFT;
-    if (doubleAt(chore.positionVersions, page) > chore.sinceVersion) return true;
+    if (doubleAt(job.positionVersions, page) > job.sinceVersion) return true;
   }
   return false;
 }
 
-export function buildMeshlets(chore: Chore): void {
-  const topology = changetype<TopologyRecord>(chore.target);
-  for (let index = chore.first; index < chore.first + chore.count; index++) {
+export function buildMeshlets(job: UploadJob): void {
+  const topology = changetype<TopologyRecord>(job.target);
+  for (let index = job.first; index < job.first + job.count; index++) {
     listVertices(meshletAt(topology, index), topology, index << MESHLET_SHIFT);
-    fitBox(meshletAt(topology, index), chore.positions);
+    fitBox(meshletAt(topology, index), job.positions);
   }
 }
 
-export function fitMeshlets(chore: Chore): void {
-  for (let index = chore.first; index < chore.first + chore.count; index++) {
-    const meshlet = meshletAt(changetype<TopologyRecord>(chore.target), index);
-    if (!chore.positionVersions || hasMoved(meshlet, chore)) fitBox(meshlet, chore.positions);
+export function fitMeshlets(job: UploadJob): void {
+  for (let index = job.first; index < job.first + job.count; index++) {
+    const meshlet = meshletAt(changetype<TopologyRecord>(job.target), index);
+    if (!job.positionVersions || hasMoved(meshlet, job)) fitBox(meshlet, job.positions);
   }
 }
 
 /** A posed shape's box is that of its meshlets. */
-export function fitShape(chore: Chore): void {
-  const shape = changetype<Shape>(chore.target);
+export function fitShape(job: UploadJob): void {
+  const shape = changetype<Shape>(job.target);
   const topology = changetype<TopologyRecord>(shape.levels);
   let low = splat(Infinity);
   let high = splat(-Infinity);

@@ -1,9 +1,11 @@
 // Uploaded bytes become linear texels of 16 bits a channel, in mip levels with a border of one texel.
-import { Chore, MipLevel, TextureRecord } from "../../records";
+
 import { at, wordAt } from "../../support/arrays";
 import { DECODING_TABLE } from "../../support/constants";
 import { mulAdd, rounded, splat, splatInt, toFloats } from "../../support/simd";
 import { TEXEL_BYTES, Wrap } from "../material-constants";
+import { MipLevel, TextureRecord } from "../records/materials";
+import { UploadJob } from "../records/uploads";
 
 /** Follows the table for sRGB. Alpha is always linear. */
 const LINEAR_TABLE: usize = DECODING_TABLE + 256 * 2;
@@ -18,12 +20,12 @@ function decoded(table: usize, rgba: i32, channel: i32): u64 {
   return u64(load<u16>(table + ((rgba >> (8 * channel)) & 0xff) * 2)) << (16 * channel);
 }
 
-export function decodeTexels(chore: Chore): void {
-  const texture = changetype<TextureRecord>(chore.target);
+export function decodeTexels(job: UploadJob): void {
+  const texture = changetype<TextureRecord>(job.target);
   const level = at<MipLevel>(texture.levels, 0);
   const width = i32(level.width);
   const table = texture.decodingTable;
-  for (let y = chore.first; y < chore.first + chore.count; y++) {
+  for (let y = job.first; y < job.first + job.count; y++) {
     const source = texture.source + y * width * 4;
     const row = texelAt(level, 0, y);
     for (let x = 0; x < width; x++) {
@@ -85,11 +87,11 @@ function fillBorder(level: MipLevel, texture: TextureRecord): void {
   memory.copy(texelAt(level, -1, bottom + 1), texelAt(level, -1, bottom - beforeFirstRow), level.rowBytes);
 }
 
-/** Brings the borders, and the rows of smaller levels that lie under the chore's rows, up to date. */
-export function buildMipmaps(chore: Chore): void {
-  const texture = changetype<TextureRecord>(chore.target);
-  let top = chore.first;
-  let bottom = chore.first + chore.count - 1;
+/** Brings the borders, and the rows of smaller levels that lie under the job's rows, up to date. */
+export function buildMipmaps(job: UploadJob): void {
+  const texture = changetype<TextureRecord>(job.target);
+  let top = job.first;
+  let bottom = job.first + job.count - 1;
   fillBorder(at<MipLevel>(texture.levels, 0), texture);
   for (let index = 1; index < texture.levelCount; index++) {
     const larger = at<MipLevel>(texture.levels, index - 1);

@@ -1,36 +1,37 @@
-// From the tile's colours to the picture.
+// Stores a finished region in the framebuffer.
 import { COLORS, DEPTHS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
+import { target, thread } from "../../raster/target";
 import { setVector, setWord, vectorAt, wordAt } from "../../support/arrays";
-import { frame, thread } from "../../support/context";
 import { splatInt } from "../../support/simd";
+import { display, framebuffer } from "../context";
 
 // @inline
 function pictureRow(y: i32): usize {
-  return frame.pixels + 4 * usize((tileY + y) * frame.width + tileX);
+  return framebuffer.pixels + 4 * usize((tileY + y) * target.width + tileX);
 }
 
 // @inline
 function fillOf(region: Region): usize {
-  return frame.tileFills + 8 * region.tile;
+  return framebuffer.tileFills + 8 * region.tile;
 }
 
 // @inline
 function fillRow(row: usize, word: i32): void {
   const width = lastColumn + 1;
-  for (let quad = 0; quad < width >> 2; quad++) setVector(row, quad, splatInt(word));
+  for (let four = 0; four < width >> 2; four++) setVector(row, four, splatInt(word));
   for (let x = width & ~3; x < width; x++) setWord(row, x, word);
 }
 
 /** From one of the tile's buffers to an array as large as the picture. */
-function copyRows(target: usize, buffer: usize): void {
+function copyRows(array: usize, buffer: usize): void {
   for (let y = firstRow; y <= lastRow; y++) {
-    const row = pictureRow(y) - frame.pixels + target;
+    const row = pictureRow(y) - framebuffer.pixels + array;
     const words = pixelAt(0, y) + buffer;
     if (lastColumn === TILE_SIZE - 1) {
       // @unroll
-      for (let quad = 0; quad < 16; quad++) {
-        setVector(row, quad, vectorAt(words, quad));
+      for (let four = 0; four < 16; four++) {
+        setVector(row, four, vectorAt(words, four));
       }
     } else {
       for (let x = 0; x <= lastColumn; x++) setWord(row, x, wordAt(words, x));
@@ -40,22 +41,22 @@ function copyRows(target: usize, buffer: usize): void {
 
 /** Keeps the region's depths, if the frame wants them. One that `isEmpty` has none in the tile's buffer. */
 export function copyDepths(isEmpty: bool): void {
-  if (!frame.depths) return;
-  if (!isEmpty) copyRows(frame.depths, DEPTHS);
-  else for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y) - frame.pixels + frame.depths, 0);
+  if (!framebuffer.depths) return;
+  if (!isEmpty) copyRows(framebuffer.depths, DEPTHS);
+  else for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y) - framebuffer.pixels + framebuffer.depths, 0);
 }
 
 /** Fills the region with the background, unless an earlier frame left the whole tile so. */
 export function fillBackground(region: Region): void {
-  const fill = region.bottom - region.top + 1 === TILE_SIZE ? u64(frame.backgroundPixel) + 1 : 0;
+  const fill = region.bottom - region.top + 1 === TILE_SIZE ? u64(display.backgroundPixel) + 1 : 0;
   if (fill && load<u64>(fillOf(region)) === fill) return;
   store<u64>(fillOf(region), fill);
-  for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y), frame.backgroundPixel);
+  for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y), display.backgroundPixel);
 }
 
 export function copyColors(region: Region): void {
   store<u64>(fillOf(region), 0);
-  copyRows(frame.pixels, COLORS);
+  copyRows(framebuffer.pixels, COLORS);
 }
 
 /** Mixes a colour of this thread's own into the region, darker along the region's top and left. */

@@ -1,0 +1,53 @@
+// What binning leaves for the tiles about each object: one instance of one draw, as a pass sees it.
+
+import { wordAt } from "../support/arrays";
+import { combined, minus, plus } from "../support/simd";
+import { MESHLET_SHIFT } from "./constants";
+import { pass } from "./context";
+import { Draw, Shape, TopologyRecord } from "./records/geometry";
+
+@unmanaged
+export class VisibleObject {
+  /** The columns of the matrix to homogeneous screen space, from positions counted from `pivot`. */
+  screenPerX: v128;
+  screenPerY: v128;
+  screenPerZ: v128;
+  screenAtPivot: v128;
+  pivot: v128;
+  /** The columns of the matrix that takes normals to view space, at no particular scale. */
+  normalX: v128;
+  normalY: v128;
+  normalZ: v128;
+  /** Of the material, the node and the instance together. */
+  color: v128;
+  emissive: v128;
+  draw: Draw;
+  shape: Shape;
+  topology: TopologyRecord;
+  /** Of its first primitive. */
+  firstId: i32;
+  program: i32;
+  /** The matrix to screen space in doubles, if any of its primitives is clipped or is not a triangle. */
+  exactMatrix: usize;
+  isMirrored: bool;
+}
+
+/** Binning and shading both use this, and so get the same bits. */
+// @inline
+export function toScreen(object: VisibleObject, position: v128): v128 {
+  return plus(
+    combined(object.screenPerX, object.screenPerY, object.screenPerZ, minus(position, object.pivot)),
+    object.screenAtPivot,
+  );
+}
+
+/** The number of a primitive's vertex in its geometry. */
+// @inline
+export function vertexOf(object: VisibleObject, id: i32, corner: i32): i32 {
+  return wordAt(object.topology.indices, (id - object.firstId) * object.topology.primitive + corner);
+}
+
+// @inline
+export function objectOf(id: i32): VisibleObject {
+  return changetype<VisibleObject>(wordAt(pass.slotObjects, id >> MESHLET_SHIFT));
+}

@@ -1,0 +1,119 @@
+// The scene's structure: shapes, draws and nodes.
+
+@unmanaged
+export class TopologyRecord {
+  indices: usize;
+  meshlets: usize;
+  primitiveCount: i32;
+  primitive: i32;
+  /** How far this level of detail strays from the full surface, as a share of the geometry's radius. */
+  error: f32;
+}
+
+/** A geometry, read as one kind of primitive. */
+@unmanaged
+export class Shape {
+  /** The bounding box: its centre, and half its size. */
+  center: v128;
+  extent: v128;
+  positions: usize;
+  /** Each is 0 if the geometry has none. */
+  normals: usize;
+  uvs: usize;
+  secondUvs: usize;
+  colors: usize;
+  colorBytes: i32;
+  /** `TopologyRecord`s, finest first. */
+  levels: usize;
+  levelCount: i32;
+  /** Its vertices lie so far from its own origin that single precision could not transform them from there. */
+  isRemote: bool;
+}
+
+@unmanaged
+export class Instances {
+  /** Affine matrices. */
+  matrices: usize;
+  matrixVersions: usize;
+  /** Three floats each, or 0. */
+  colors: usize;
+}
+
+/** One node's geometry with one material. Draws name what they use by index, since copies move between frames. */
+@unmanaged
+export class Draw {
+  /** In the scene's list of nodes. */
+  node: i32;
+  /** In the node columns. */
+  row: i32;
+  shape: i32;
+  material: i32;
+  /** -1 for none, as for `instances`. */
+  look: i32;
+  instances: i32;
+  /** The rank of the node's `renderOrder`. */
+  layer: i32;
+  /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */
+  isMask: bool;
+  /** 0 for a mesh. Otherwise its place among the frame's procedural draws, from 1; its shape is then only a box. */
+  procedural: i32;
+  /** It is a producer's, which has culled it already. */
+  isPart: bool;
+  facesCamera: bool;
+  castsShadows: bool;
+  receivesShadows: bool;
+}
+
+/** Up to `SEGMENT_SIZE` consecutive draws, or instances of one draw, whose bounding spheres are kept between frames. */
+@unmanaged
+export class Segment {
+  /** A sphere around all of them. */
+  bounds: v128;
+  /** A hash of everything that the spheres were computed from. */
+  signature: u64;
+  /** `SphereGroup`s: in the world for draws, and in the mesh's space for instances. */
+  spheres: usize;
+  firstDraw: i32;
+  /** -1 if the segment holds draws. */
+  firstInstance: i32;
+  count: i32;
+  /** The part of the scene's list of nodes that its draws lie in. */
+  firstNode: i32;
+  lastNode: i32;
+}
+
+/** What a frame reads of the scene's structure. It changes only when nodes or resources do. */
+@unmanaged
+export class SceneRecord {
+  /** The newest version of any geometry's positions. */
+  boundsVersion: f64;
+  /** For each node, parents first: its row in the node columns, and its parent's place in this list or -1. */
+  nodeRows: usize;
+  nodeParents: usize;
+  nodeCount: i32;
+  /** Kept between frames: an affine matrix for each node, and a signature for each `SEGMENT_SIZE` nodes. */
+  worldMatrices: usize;
+  placementSignatures: usize;
+  draws: usize;
+  segments: usize;
+  /** The first segment of each culling job, and one more entry to end the last. */
+  cullJobStarts: usize;
+  cullJobCount: i32;
+  shapes: usize;
+  /** `MAP_COUNT` `MapRecord`s for each look. */
+  maps: usize;
+  instances: usize;
+}
+
+/** The columns of the node table. Each transform's column has a version for each page of rows. */
+@unmanaged
+export class NodeColumns {
+  positions: usize;
+  positionVersions: usize;
+  quaternions: usize;
+  quaternionVersions: usize;
+  scales: usize;
+  scaleVersions: usize;
+  tints: usize;
+  flashes: usize;
+}

@@ -1,0 +1,109 @@
+// Lights and their shadows, and what happens to a colour between lighting and the picture.
+import { RenderPass } from "./pass";
+
+/** Lights are in view space, with their intensity multiplied into their colour. */
+@unmanaged
+export class LightRecord {
+  /** A lamp's position, or the unit vector toward a distant light. */
+  vector: v128;
+  color: v128;
+  /** Of a spot light: the unit vector against its beam, the cosine at its edge, and 1 over the cosines that it fades in. */
+  axis: v128;
+  coneEdge: f32;
+  /** 0 for a point light. */
+  coneScale: f32;
+  /** 0 for a lamp without end. */
+  inverseRange: f32;
+  /** The power of the distance that a lamp is divided by, or `LINEAR_FALLOFF`. */
+  decay: f32;
+  /** The least cosine that a distant light counts by: 0, or minus infinity for the difference of two hemispheres. */
+  floor: f32;
+  shadow: ShadowRecord;
+}
+
+/** A light's shadow map. Its space has x to the right, y up and z toward the light. */
+@unmanaged
+export class ShadowRecord {
+  /** Those axes in view space. */
+  right: v128;
+  up: v128;
+  toward: v128;
+  /** What the map covers, if it is bounded. */
+  low: v128;
+  high: v128;
+  /** An affine matrix. */
+  lightFromWorld: usize;
+  size: i32;
+  softness: f32;
+  isBounded: bool;
+
+  // The rest is set by the kernels.
+  /** Rows of the matrix from view space to texels and depth. */
+  columnFromView: v128;
+  rowFromView: v128;
+  depthFromView: v128;
+  /** Times a normal, and over its cosine to the light, these give the change of depth from texel to texel. */
+  slopeAcross: v128;
+  slopeDown: v128;
+  /** Both are 0 if nothing casts a shadow. The depths start inside a border. */
+  pass: RenderPass;
+  depths: usize;
+  rowBytes: i32;
+  /** In the world's units. */
+  texelSize: f32;
+}
+
+/** A bright rectangle at infinity. Its axes are in view space, and its half sizes are sines. */
+@unmanaged
+export class Softbox {
+  toward: v128;
+  across: v128;
+  up: v128;
+  halfWidth: f32;
+  halfHeight: f32;
+  radiance: f32;
+  irradiance: f32;
+}
+
+@unmanaged
+export class Studio {
+  color: v128;
+  up: v128;
+  base: f32;
+  slope: f32;
+  horizonStep: f32;
+  softboxes: usize;
+}
+
+/** All the lights of a frame. */
+@unmanaged
+export class LightingRecord {
+  ambient: v128;
+  /** The part of it that is not the studio's. */
+  mirroredAmbient: v128;
+  /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. */
+  distantLights: usize;
+  distantLightCount: i32;
+  directLightCount: i32;
+  /** From there to here, they are hemisphere lights. */
+  hemisphereEnd: i32;
+  shadowCount: i32;
+  lamps: usize;
+  lampCount: i32;
+  /** 0 for none. */
+  studio: Studio;
+}
+
+/** Tone mapping, encoding, fog and the background. */
+@unmanaged
+export class Display {
+  toneMapping: i32;
+  exposure: f32;
+  isLinear: bool;
+  fog: i32;
+  fogPixel: u32;
+  fogNear: f32;
+  /** One over the fog's depth range, or its density. */
+  fogScale: f32;
+  backgroundPixel: u32;
+}

@@ -1,0 +1,75 @@
+// Materials and their textures.
+
+/** One row of the material table. */
+@unmanaged
+export class MaterialRecord {
+  /** Linear red, green and blue, then opacity. */
+  color: v128;
+  emissive: v128;
+  specular: v128;
+  shininess: f32;
+  metalness: f32;
+  roughness: f32;
+  normalScaleX: f32;
+  normalScaleY: f32;
+  bumpScale: f32;
+  occlusionStrength: f32;
+  lightMapIntensity: f32;
+  alphaTest: f32;
+  lineWidth: f32;
+  pointSize: f32;
+  shading: i32;
+  blending: i32;
+  side: i32;
+  testsDepth: bool;
+  writesDepth: bool;
+  sortsTriangles: bool;
+  takesFog: bool;
+  takesVertexColors: bool;
+  takesNormals: bool;
+  /** A bit for each set of UVs that the maps besides the colour's read. */
+  uvSets: u8;
+  isToneMapped: bool;
+  attenuatesSize: bool;
+  hasUnitTangents: bool;
+}
+
+/** Texels are stored with a border of one, filled as the wrap mode says, so that sampling never wraps an address. */
+@unmanaged
+export class MipLevel {
+  width: f32;
+  height: f32;
+  rowBytes: i32;
+  /** Of texel (0, 0), inside the border. */
+  origin: usize;
+}
+
+@unmanaged
+export class TextureRecord {
+  /** The RGBA bytes as uploaded. */
+  source: usize;
+  /** Maps a colour byte to a texel's channel. */
+  decodingTable: usize;
+  /** `MipLevel`s, largest first. */
+  levels: usize;
+  levelCount: i32;
+  filter: i32;
+  wrapU: i32;
+  wrapV: i32;
+  /** Whether a trilinear filter takes the nearest texel of each level, where it magnifies and where it minifies. */
+  snapsNear: bool;
+  snapsFar: bool;
+}
+
+/** One of a look's maps. */
+@unmanaged
+export class MapRecord {
+  /** The columns of the matrix that UVs are multiplied by, before they are shifted. */
+  turn: v128;
+  shiftU: f32;
+  shiftV: f32;
+  /** 0 if it has none in this slot. */
+  texture: TextureRecord;
+  uvSet: u8;
+  isMoved: bool;
+}

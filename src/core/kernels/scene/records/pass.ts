@@ -1,0 +1,96 @@
+// One drawing of the scene: by the camera, or from a light for its shadow map.
+import { Target, TargetThread } from "../../raster/records";
+
+/** A box of cells, with a byte for each that is not 0 if it may be seen. */
+@unmanaged
+export class VolumeRecord {
+  size: v128;
+  cellFromWorld: usize;
+  cells: usize;
+}
+
+/** Screen space is the rasterizer's: x and y in subpixels with pixel centres on whole pixels, reversed depth, and w. */
+@unmanaged
+export class ViewRecord {
+  /** Columns of the matrix from screen space to view space. */
+  viewFromScreenX: v128;
+  viewFromScreenY: v128;
+  viewFromScreenDepth: v128;
+  viewFromScreenW: v128;
+  /** Four rows of four doubles each. */
+  screenFromWorld: usize;
+  screenFromView: usize;
+  /** An affine matrix. */
+  viewFromWorld: usize;
+  /** How many pixels a unit covers at w = 1. */
+  pixelsPerUnit: f32;
+  isPerspective: bool;
+  /** 0 if nothing but the view culls. */
+  volume: VolumeRecord;
+}
+
+/** Where finished tiles are stored. Each array is 0 if the pass does not keep it. */
+@unmanaged
+export class Framebuffer {
+  pixels: usize;
+  /** A float for each pixel. */
+  depths: usize;
+  /** For picking: a word for each stamp of each tile, and sixteen for each. */
+  stampIds: usize;
+  pixelIds: usize;
+  /** For each tile, 1 + the pixel that it is known to be filled with, or 0. They take 64 bits each. */
+  tileFills: usize;
+}
+
+/** An object that culling has kept. */
+@unmanaged
+export class Candidate {
+  draw: i32;
+  /** -1 if the draw has no instances. */
+  instance: i32;
+  /** Counted from the first slot of its `CullResult`. */
+  firstSlot: i32;
+  level: u8;
+  isOccluder: bool;
+}
+
+/** What one culling job found. */
+@unmanaged
+export class CullResult {
+  candidates: usize;
+  candidateCount: i32;
+  firstSlot: i32;
+  slotCount: i32;
+  occluderSlotCount: i32;
+}
+
+/** What one thread has counted while binning. */
+@unmanaged
+export class PassThread extends TargetThread {
+  trianglesDrawn: f64;
+  slotsOccluded: i32;
+}
+
+@unmanaged
+export class RenderPass {
+  /** Its threads are `PassThread`s. */
+  target: Target;
+  view: ViewRecord;
+  framebuffer: Framebuffer;
+  /** It keeps the depth of what casts shadows, and nothing else. */
+  isShadowPass: bool;
+  /** Occluders are drawn ahead only if they may hide more slots than this. */
+  slotsToOcclude: i32;
+
+  // The rest is set by the kernels.
+  cullResults: usize;
+  slotCount: i32;
+  slotsPerJob: i32;
+  /** The `VisibleObject` of each slot. */
+  slotObjects: usize;
+  occludes: bool;
+  /** For each tile, the `HiZ` of its occluders. */
+  occluderHiZ: usize;
+  /** A `SortedRegion` for each of the target's regions, if sorting is a step of its own. */
+  sortedRegions: usize;
+}
