@@ -1,46 +1,71 @@
-import { loadModule, type ProgramSource } from "../core/effects/programs.ts";
 import { loadScript } from "../core/effects/script.ts";
-import { DESK_COUNT, JobBoard, type Membership } from "../core/pipeline/job-board.ts";
+import { JobBoard, type Membership } from "../core/jobs/board.ts";
+import { Takers } from "../core/jobs/step.ts";
 
-/** Between the stages of a frame, a worker stays awake this long, which is about what waking it would take. */
+/** Between the steps of a task, a worker stays awake this long, which is about what waking it would take. */
 const LINGER_MS = 0.1;
-/** How often a worker that waits for a download shows that it is alive. */
-const BEAT_MS = 10;
+/** A worker that is loading a script needs its event loop, so it takes jobs in slices of this length. */
+const SLICE_MS = 4;
 
 /** What a worker exposes through comlink. */
 export class JobLoop {
-  readonly #callCaller: () => void;
+  readonly #wakeCaller: () => void;
   #board!: JobBoard;
+  #joined: Promise<unknown> | undefined;
+  #slices: ReturnType<typeof setInterval> | undefined;
 
-  constructor(callCaller: () => void) {
-    this.#callCaller = callCaller;
+  constructor(wakeCaller: () => void) {
+    this.#wakeCaller = wakeCaller;
   }
 
-  /** Answers, to show that the script runs. */
+  /** Answers, to show that the script runs and that no job does. */
   greet(): void {}
 
-  join(membership: Membership): void {
-    this.#board = new JobBoard(membership, this.#callCaller);
+  /** `scripts` are the URLs, by module number, that it must load before it takes any job. */
+  async join(membership: Membership, scripts: [number, string][]): Promise<void> {
+    this.#board = new JobBoard(membership, this.#wakeCaller);
+    this.#joined = Promise.all(scripts.map(([module, url]) => this.#load(module, url)));
+    await this.#joined;
+    // From its first beat on, the pool watches it, and takes its death for a fault and not for a refusal to start.
+    this.#board.beat();
   }
 
-  async install(program: number, source: ProgramSource): Promise<void> {
-    const timer = setInterval(() => this.#board.beat(), BEAT_MS);
-    const load = (memory: WebAssembly.Memory) =>
-      "url" in source ? loadScript(source.url, memory) : loadModule(source.module, memory);
-    await this.#board.programs.install(program, load).finally(() => clearInterval(timer));
+  async addScript(module: number, url: string): Promise<void> {
+    this.#slices ??= setInterval(() => {
+      const end = performance.now() + SLICE_MS;
+      while (this.#runJob() && performance.now() < end);
+    });
+    await this.#load(module, url);
   }
 
-  /** Takes jobs, and sleeps when there are none, until the shift ends. A trap in a kernel rejects the call. */
-  work(shift: number): void {
+  /** Takes jobs, and sleeps when there are none, until the epoch ends. A trap in a kernel rejects the call. */
+  async work(epoch: number): Promise<void> {
+    await this.#joined;
     const board = this.#board;
-    for (let signal = board.signal; board.shift === shift; signal = board.signal) {
-      board.beat();
-      let hasWorked = false;
-      for (let desk = 0; desk < DESK_COUNT && !hasWorked; desk++) hasWorked = board.runJob(desk);
-      if (hasWorked) continue;
-      const bedtime = performance.now() + LINGER_MS;
-      while (board.signal === signal && board.expectsStages && performance.now() < bedtime);
+    if (board.epoch !== epoch) return;
+    clearInterval(this.#slices);
+    this.#slices = undefined;
+    for (let signal = board.signal; board.epoch === epoch; signal = board.signal) {
+      if (this.#runJob()) continue;
+      const lingerUntil = board.expectsSteps ? performance.now() + LINGER_MS : 0;
+      while (board.signal === signal && performance.now() < lingerUntil);
       board.sleep(signal);
+    }
+  }
+
+  async #load(module: number, url: string): Promise<void> {
+    this.#board.modules.addScript(module, await loadScript(url));
+  }
+
+  #runJob(): boolean {
+    const board = this.#board;
+    board.beat();
+    board.modules.evictDropped();
+    try {
+      return board.runAnyJob(Takers.Workers);
+    } catch (error) {
+      board.reportFault();
+      throw error;
     }
   }
 }

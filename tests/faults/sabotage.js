@@ -29,16 +29,13 @@ function saboteur(plan, FAULTS, ANY_STAGE, PASSES) {
       }
       return run(...parameters);
     };
-  const { Instance, instantiate } = WebAssembly;
+  const { Instance, Module } = WebAssembly;
   WebAssembly.Instance = class {
-    constructor(...parameters) {
-      const { exports } = new Instance(...parameters);
-      this.exports = { ...exports, runJob: before(exports.runJob, ([, , stage]) => stage) };
+    constructor(module, imports) {
+      const { exports } = new Instance(module, imports);
+      const isEffect = !Module.imports(module).some(({ name }) => name === "workspace");
+      this.exports = { ...exports, runJob: before(exports.runJob, ([, , stage]) => (isEffect ? PASSES : stage)) };
     }
-  };
-  WebAssembly.instantiate = async (...parameters) => {
-    const { exports } = await instantiate(...parameters);
-    return { exports: { runRows: before(exports.runRows, () => PASSES) } };
   };
 }
 

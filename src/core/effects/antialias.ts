@@ -2,12 +2,12 @@ import { checkChoice } from "../check.ts";
 import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/antialias.ts";
 import { FxaaSettings } from "../generated/pass-records.ts";
 import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
-import { kernelProgram } from "./kernel-program.ts";
+import { kernelModule } from "./effect-module.ts";
 import type { Step } from "./pass-list.ts";
 
 export type Antialias = "none" | "fxaa" | "ssaa";
 
-const program = /* @__PURE__ */ kernelProgram(KERNELS_BASE64, MEMORY_FLAGS_AT);
+const module = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
 
 /** @internal */
 export function checkAntialias(mode: Antialias): Antialias {
@@ -16,13 +16,13 @@ export function checkAntialias(mode: Antialias): Antialias {
 
 /** @internal From a picture of twice the size. */
 export const RESOLVE: Step = {
-  program,
+  module,
   plan: (list, source, target) => list.add({ routine: AntialiasRoutine.Resolve, source, target }),
 };
 
 /** @internal */
 export const FXAA: Step = {
-  program,
+  module,
   plan(list, source, target) {
     const luma = list.allocate((target.width + 2 * LUMA_MARGIN) * target.height);
     const settings = list.record(FxaaSettings, { luma }).address;

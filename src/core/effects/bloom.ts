@@ -67,6 +67,6 @@ export class Bloom extends Effect {
       const glow = { glow: finest.address, glowWidth: finest.width, glowHeight: finest.height, ofSource: unweighed(0) };
       add(LookRoutine.AddGlow, source, target, glow);
     };
-    return { program: looks, plan };
+    return { module: looks, plan };
   }
 }

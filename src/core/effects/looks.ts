@@ -4,11 +4,11 @@ import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/looks.ts";
 import type { LookRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import type { RecordView } from "../memory/record-view.ts";
-import { kernelProgram } from "./kernel-program.ts";
+import type { EffectModule } from "./effect-module.ts";
+import { kernelModule } from "./effect-module.ts";
 import type { PassList, PassPlan, Step } from "./pass-list.ts";
-import type { Program } from "./programs.ts";
 
-export const looks: Program = /* @__PURE__ */ kernelProgram(KERNELS_BASE64, MEMORY_FLAGS_AT);
+export const looks: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
 
 /** A step of one pass. */
 export function onePass(
@@ -17,7 +17,7 @@ export function onePass(
   jobs: Pick<PassPlan, "rowsTogether" | "cost"> = {},
 ): Step {
   return {
-    program: looks,
+    module: looks,
     plan: (list, source, target) => list.add({ routine, source, target, settings: settingsIn(list).address, ...jobs }),
   };
 }

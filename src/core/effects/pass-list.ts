@@ -5,7 +5,7 @@ import type { Block, Heap } from "../memory/heap.ts";
 import type { RecordKind, RecordView } from "../memory/record-view.ts";
 import { Picture, tileCountOf } from "../pipeline/picture.ts";
 import type { Snapshot } from "../pipeline/snapshot.ts";
-import type { Program } from "./programs.ts";
+import type { EffectModule } from "./effect-module.ts";
 
 /** Enough to outweigh taking a job, and few enough for the caller's slices and for threads to end together. */
 const PIXELS_PER_JOB = 1 << 15;
@@ -19,7 +19,7 @@ export interface Image {
 
 /** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
 export interface Step {
-  program?: Program;
+  module?: EffectModule;
   readsDepth?: boolean;
   /** Adds the passes that write every pixel of `target`. */
   plan(list: PassList, source: Image, target: Image): void;
@@ -60,11 +60,10 @@ export class PassList {
   readonly tables: Pick<Pass, "decodingTable" | "encodingTable">;
   /** They are run when the passes are done, and throw if one failed. */
   readonly checks: (() => void)[] = [];
-  /** The address of the first `Pass`, or 0. */
-  first = 0;
+  /** In order, for the job board. */
+  readonly passes: { module: EffectModule; entry: number; record: number }[] = [];
   readonly #blocks: Block[];
-  #last: Pass | undefined;
-  #program = 0;
+  #module: EffectModule | undefined;
 
   constructor(snapshot: Snapshot, { steps, isLinear }: Finish, picture: Picture) {
     const { heap } = picture.block;
@@ -104,12 +103,10 @@ export class PassList {
     return Object.assign(new Kind(this.heap, address), fields);
   }
 
-  /** A pass of the program of the step that is being planned. */
+  /** A pass of the module of the step that is being planned. */
   add({ routine, source, target, settings = 0, rowsTogether = 1, cost = 1 }: PassPlan): void {
     const pass = this.record(Pass, {
       ...this.tables,
-      program: this.#program,
-      routine,
       rowsPerJob: rowsTogether * Math.ceil(PIXELS_PER_JOB / (cost * target.width * rowsTogether)),
       source: source.address,
       sourceWidth: source.width,
@@ -120,9 +117,7 @@ export class PassList {
       settings,
       isOpaque: this.snapshot.display.backgroundPixel >>> 24 === 0xff,
     });
-    if (this.#last) this.#last.next = pass.address;
-    else this.first = pass.address;
-    this.#last = pass;
+    this.passes.push({ module: this.#module as EffectModule, entry: routine, record: pass.address });
   }
 
   checkOutcome(): void {
@@ -143,7 +138,7 @@ export class PassList {
     let source = imageOf(this.canvas);
     steps.forEach((step, index) => {
       const target = targets[(steps.length - 1 - index) % 2];
-      this.#program = step.program?.id ?? 0;
+      this.#module = step.module;
       step.plan(this, source, target);
       source = target;
     });

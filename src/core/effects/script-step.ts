@@ -3,32 +3,30 @@ import { RastileError } from "../errors.ts";
 import { ScriptSettings } from "../generated/pass-records.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
-import { newId } from "../memory/tracked-array.ts";
+import type { EffectModule } from "./effect-module.ts";
 import type { Image, PassList, Step } from "./pass-list.ts";
 import type { Unprojection } from "./pixel.ts";
-import type { Program } from "./programs.ts";
 import { loadScript } from "./script.ts";
 
 /** A script takes about this many times as long for a pixel as a kernel. */
 const SCRIPT_COST = 8;
 
-const programs = new Map<string, Program>();
+const modules = new Map<string, EffectModule>();
 
 /** A bundler may have made the whole module into its URL. */
 function nameOf(url: string): string {
   return `The effect ${url.startsWith("data:") ? "from a data: URL" : url}`;
 }
 
-function programAt(url: string): Program {
-  const program = programs.get(url) ?? {
-    id: newId(),
-    source: async () => ({ url }),
-    load: (memory: WebAssembly.Memory) => loadScript(url, memory),
-    loadFailure: (cause) =>
-      new RastileError("effect-failed", `${nameOf(url)} could not be loaded: ${cause}`, { cause }),
-  };
-  programs.set(url, program);
-  return program;
+function moduleAt(url: string): EffectModule {
+  const load: EffectModule = (host) =>
+    host.addScript({ url, load: () => loadScript(url) }).catch((cause) => {
+      if (cause instanceof RastileError) throw cause;
+      throw new RastileError("effect-failed", `${nameOf(url)} could not be loaded: ${cause}`, { cause });
+    });
+  const module = modules.get(url) ?? load;
+  modules.set(url, module);
+  return module;
 }
 
 /** From rows of four doubles. Those that are left out are the identity's. */
@@ -72,5 +70,5 @@ export function scriptStep(url: string, parameters: string): Step {
         throw new RastileError("effect-failed", `${nameOf(url)} threw ${new TextDecoder().decode(message)}`);
     });
   }
-  return { program: programAt(url), readsDepth: true, plan };
+  return { module: moduleAt(url), readsDepth: true, plan };
 }

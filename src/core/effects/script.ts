@@ -1,8 +1,8 @@
 // Users' effects, on the threads that run them.
 import { Pass, ScriptSettings } from "../generated/pass-records.ts";
+import type { InstantiateScript } from "../jobs/module-instances.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
 import { type EffectPixel, PixelCursor, type Unprojection } from "./pixel.ts";
-import type { RunRows } from "./programs.ts";
 
 /** It is called for each pixel, on any thread and in any order, so it must keep nothing between calls. */
 export type EffectFunction<Parameters = Record<string, unknown>> = (pixel: EffectPixel, parameters: Parameters) => void;
@@ -47,7 +47,12 @@ async function importEffect(url: string): Promise<EffectFunction> {
   return effect;
 }
 
-function runRows(effect: EffectFunction, buffer: ArrayBufferLike, address: number, top: number, end: number): void {
+function countBands(buffer: ArrayBufferLike, address: number): number {
+  const { height, rowsPerJob } = new Pass({ view: new DataView(buffer) }, address);
+  return Math.ceil(height / rowsPerJob);
+}
+
+function runBand(effect: EffectFunction, buffer: ArrayBufferLike, address: number, band: number): void {
   const memory = { view: new DataView(buffer) };
   const pass = new Pass(memory, address);
   const settings = new ScriptSettings(memory, pass.settings);
@@ -57,8 +62,9 @@ function runRows(effect: EffectFunction, buffer: ArrayBufferLike, address: numbe
   const json = new TextDecoder().decode(new Uint8Array(buffer, settings.input, settings.inputLength).slice());
   const input: ScriptInput = JSON.parse(json);
   const pixel = new PixelCursor(buffer, pass, settings, input);
+  const end = Math.min((band + 1) * pass.rowsPerJob, pass.height);
   try {
-    for (let y = top; y < end; y++) runRow(effect, pixel, input.parameters, y);
+    for (let y = band * pass.rowsPerJob; y < end; y++) runRow(effect, pixel, input.parameters, y);
   } catch (error) {
     const message = new TextEncoder().encode(`at pixel (${pixel.x}, ${pixel.y}): ${error}`).subarray(0, MESSAGE_BYTES);
     const isFirst = Atomics.compareExchange(messageLength, 0, 0, message.length) === 0;
@@ -75,9 +81,12 @@ function runRow(effect: EffectFunction, pixel: PixelCursor, parameters: Record<s
 }
 
 /** @internal */
-export async function loadScript(url: string, memory: WebAssembly.Memory): Promise<RunRows> {
+export async function loadScript(url: string): Promise<InstantiateScript> {
   const imported = lastImport.then(() => importEffect(url));
   lastImport = imported.catch(() => {});
   const effect = await imported;
-  return (pass, top, end) => runRows(effect, memory.buffer, pass, top, end);
+  return (memory) => ({
+    openStep: (pass) => countBands(memory.buffer, pass),
+    runJob: (pass, _thread, _entry, band) => runBand(effect, memory.buffer, pass, band),
+  });
 }

@@ -1,4 +1,4 @@
-// A frame, as the kernels see it. For each stage in turn, one thread calls `openStage`, which says how many jobs the
+// A frame, as the kernels see it. For each stage in turn, one thread calls `openStep`, which says how many jobs the
 // stage has, and then any threads call `runJob` for each of them.
 import { target } from "./raster/target";
 import { SEGMENT_SIZE, Stage, UploadKind } from "./scene/constants";
@@ -56,7 +56,7 @@ function countJobs(stage: Stage): i32 {
 }
 
 /** After a failure, every stage is empty. */
-export function openStage(opened: Frame, thread: i32, stage: Stage): i32 {
+export function openStep(opened: Frame, thread: i32, stage: Stage): i32 {
   enterFrame(opened, thread);
   if (frame.uploads.meshesChunks && stage > Stage.Mipmap) return 0;
   const jobCount = hasFailed() ? 0 : countJobs(stage);

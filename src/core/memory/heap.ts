@@ -95,14 +95,16 @@ export class Heap {
   bytes: Uint8Array;
   /** Counts frames. */
   age = 0;
-  /** Asked to release what has gone stale before the memory grows, and all that it can when it cannot grow. */
-  onPressure: (isAtLimit: boolean) => void = () => {};
+  /** Asked to release what has gone stale before the memory grows, and all that they can when it cannot grow. */
+  readonly pressureListeners: Set<(isAtLimit: boolean) => void> = new Set();
   memory: WebAssembly.Memory;
   readonly limit: number;
   /** The most that the memory can grow to. It is under the limit if the system would not reserve that much. */
   #ceiling: number;
   /** By address; no two touch. */
   readonly #free: Span[] = [];
+  /** No block has reached past this address, so all from there on is still zero. */
+  #highWaterMark = 0;
 
   constructor({ memory, ceiling }: Reservation, limit: number) {
     this.memory = memory;
@@ -125,11 +127,19 @@ export class Heap {
     );
   }
 
+  /** It leaves fresh pages untouched, so that the system need not back them until they are used. */
+  allocateZeroed(purpose: string, bytes: number): Block {
+    const mark = this.#highWaterMark;
+    const block = this.allocate(purpose, bytes);
+    this.bytes.fill(0, block.address, Math.min(block.address + bytes, mark));
+    return block;
+  }
+
   tryAllocate(bytes: number): Block | undefined {
     const size = roundUp(bytes + OVERREAD, ALIGNMENT);
     let block = this.#take(size);
     for (let attempt = 0; attempt < 2 && !block; attempt++) {
-      this.onPressure(attempt > 0);
+      for (const listener of this.pressureListeners) listener(attempt > 0);
       block = this.#take(size) ?? (this.#grow(size) ? this.#take(size) : undefined);
     }
     return block;
@@ -188,6 +198,7 @@ export class Heap {
     const span = this.#free[index];
     span.address += size;
     span.bytes -= size;
+    this.#highWaterMark = Math.max(this.#highWaterMark, span.address);
     if (span.bytes === 0) this.#free.splice(index, 1);
     return new Block(this, span.address - size, size);
   }

@@ -74,14 +74,20 @@ export class Attempt {
     this.#snapshot.bindings.distrust();
   }
 
+  /** Whether the stages that are done leave no picture to draw. */
+  get hasStopped(): boolean {
+    const { frame, arena } = this.#snapshot;
+    return this.#round !== undefined || arena.isFull || frame.hasTooManySlots;
+  }
+
   get trianglesDrawn(): number {
     return this.#total("trianglesDrawn");
   }
 
   /** Call when its last stage is done. Returns whether the picture is complete; if not, try again. */
   end(): boolean {
-    const { frame, pass, arena, bindings } = this.#snapshot;
-    const isComplete = !this.#round && !arena.isFull && !frame.hasTooManySlots;
+    const { frame, pass, bindings } = this.#snapshot;
+    const isComplete = !this.hasStopped;
     try {
       this.#round?.collect();
       if (isComplete) this.#ids?.keepLegend(this.#snapshot);

@@ -1,4 +1,5 @@
 import { Copy } from "../memory/copy.ts";
+import { disposalListeners } from "../memory/disposal.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import { Shelf } from "../memory/shelf.ts";
 import type { TrackedArray } from "../memory/tracked-array.ts";
@@ -26,23 +27,19 @@ export class Cache {
   uploadedBytes = 0;
   readonly #copies = new Shelf<Copy>();
 
+  readonly #onPressure = (isAtLimit: boolean): void => {
+    for (const shelf of this.#shelves()) shelf.evict(isAtLimit ? Infinity : this.heap.age - STALE_AFTER);
+  };
+  /** Drops whatever was made from the array or scene with this id. */
+  readonly #onDisposal = (id: number): void => {
+    const shelves = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.voxels, this.#copies];
+    if (shelves.map((shelf) => shelf.drop(id)).includes(true)) this.bindings.clear();
+  };
+
   constructor(heap: Heap) {
     this.heap = heap;
-    heap.onPressure = (isAtLimit) => {
-      // Bindings pin the rest, so they go first.
-      for (const shelf of [
-        this.bindings,
-        this.layouts,
-        this.meshlets,
-        this.mipmaps,
-        this.posed,
-        this.voxels,
-        this.arenas,
-        this.#copies,
-      ]) {
-        shelf.evict(isAtLimit ? Infinity : heap.age - STALE_AFTER);
-      }
-    };
+    heap.pressureListeners.add(this.#onPressure);
+    disposalListeners.add(this.#onDisposal);
   }
 
   /**
@@ -61,11 +58,23 @@ export class Cache {
     return copy;
   }
 
-  /** Drops whatever was made from the array or scene with this id. */
-  forget(id: number): void {
-    const dropped = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.voxels, this.#copies].map((shelf) =>
-      shelf.drop(id),
-    );
-    if (dropped.includes(true)) this.bindings.clear();
+  dispose(): void {
+    this.heap.pressureListeners.delete(this.#onPressure);
+    disposalListeners.delete(this.#onDisposal);
+    for (const shelf of this.#shelves()) shelf.clear();
+  }
+
+  /** Bindings pin the rest, so they come first. */
+  #shelves(): Shelf<{ block: Block }>[] {
+    return [
+      this.bindings,
+      this.layouts,
+      this.meshlets,
+      this.mipmaps,
+      this.posed,
+      this.voxels,
+      this.arenas,
+      this.#copies,
+    ];
   }
 }

@@ -17,7 +17,7 @@ export const browserPlatform: Platform = {
   get coreCount() {
     return navigator.hardwareConcurrency;
   },
-  mayBlock: false,
+  mayBlock: "DedicatedWorkerGlobalScope" in globalThis,
 
   findObstacle() {
     if (crossOriginIsolated) return undefined;

@@ -1,5 +1,5 @@
 import type { Endpoint } from "comlink";
-import type { Host } from "../../core/pipeline/kernels.ts";
+import type { Unpack } from "../../core/jobs/embedded-module.ts";
 
 export interface WorkerEvents {
   /** The worker posted something. It does so to call the calling thread back to work. */
@@ -22,7 +22,8 @@ export interface Obstacle {
 }
 
 /** What differs between a browser and Node. */
-export interface Platform extends Pick<Host, "unpack"> {
+export interface Platform {
+  unpack: Unpack;
   coreCount: number;
   /** What keeps threads from sharing memory here, if anything does. */
   findObstacle(): Obstacle | undefined;

@@ -1,6 +1,6 @@
 import { checkOptions } from "../../core/check.ts";
-import { Hand, messageOf } from "./hand.ts";
 import type { Obstacle, Platform } from "./platform.ts";
+import { messageOf, RemoteWorker } from "./remote-worker.ts";
 import { checkUrl } from "./url.ts";
 
 export type ThreadSupport = { available: true } | ({ available: false } & Obstacle);
@@ -29,8 +29,8 @@ export function refusalOfWorkers(platform: Platform, cause: unknown): Obstacle {
 
 async function tryWorker(platform: Platform, url: string | undefined): Promise<Obstacle | undefined> {
   try {
-    const hand = new Hand(platform, url, { onMessage() {}, onError() {} });
-    await hand.started.finally(() => hand.dismiss());
+    const worker = new RemoteWorker(platform, url, { onMessage() {}, onError() {} });
+    await worker.started.finally(() => worker.terminate());
     return undefined;
   } catch (cause) {
     return refusalOfWorkers(platform, cause);

@@ -1,7 +1,7 @@
 import type { Platform } from "./platform.ts";
 
 /**
- * A worker is lost when it has missed this many roll calls. Counting calls, and not time, means that a machine that
+ * A worker is lost when it has missed this many checks of its pulse. Counting checks, and not time, means that a machine that
  * slept or a tab that was frozen loses none.
  */
 const MOST_MISSED = 4;
@@ -9,10 +9,10 @@ const MOST_MISSED = 4;
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export interface Watched {
-  /** Returns the most calls in a row that a worker has missed. */
-  callRoll(): number;
-  /** The `stallTimeout` of the frame in hand, if there is one. */
-  patience(): number | undefined;
+  /** Returns the most checks in a row that a worker has missed. */
+  checkPulses(): number;
+  /** The `stallTimeout` of the work in hand, or 0 if there is none. */
+  timeout(): number;
   onStall(reason: string): void;
 }
 
@@ -21,22 +21,22 @@ export class Watchdog {
   readonly #platform: Platform;
   readonly #watched: Watched;
   #cancel: (() => void) | undefined;
-  #patience = 0;
+  #timeout = 0;
 
   constructor(platform: Platform, watched: Watched) {
     this.#platform = platform;
     this.#watched = watched;
   }
 
-  /** Call when the frame in hand may have changed. */
+  /** Call when the work in hand may have changed. */
   watch(): void {
-    const patience = this.#watched.patience();
-    if (patience === undefined || (this.#cancel && patience === this.#patience)) return;
+    const timeout = this.#watched.timeout();
+    if (timeout === 0 || (this.#cancel && timeout === this.#timeout)) return;
     this.stop();
-    this.#patience = patience;
-    this.#cancel = this.#platform.after(Math.min(patience / MOST_MISSED, LONGEST_DELAY_MS), () => {
+    this.#timeout = timeout;
+    this.#cancel = this.#platform.after(Math.min(timeout / MOST_MISSED, LONGEST_DELAY_MS), () => {
       this.#cancel = undefined;
-      if (this.#watched.callRoll() >= MOST_MISSED) this.#watched.onStall(`it showed no life for ${patience} ms`);
+      if (this.#watched.checkPulses() >= MOST_MISSED) this.#watched.onStall(`it showed no life for ${timeout} ms`);
       this.watch();
     });
   }

@@ -6,24 +6,21 @@ import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import type { Picked } from "../../core/pipeline/id-map.ts";
-import { pipelineKernels } from "../../core/pipeline/kernels.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
 import { takeSnapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats } from "../../core/pipeline/statistics.ts";
 import { Camera } from "../../core/scene/cameras.ts";
 import { Scene } from "../../core/scene/scene.ts";
-import type { Drawn, Order } from "../pool/order.ts";
-import type { Picker } from "../pool/picker.ts";
 import type { Platform } from "../pool/platform.ts";
-import { Pool } from "../pool/pool.ts";
-import { warnOfOneThread } from "../pool/thread-support.ts";
+import { checkWorkers, usableWorkers } from "../pool/settings.ts";
 import type { CanvasPresenter, Size } from "./canvas.ts";
+import { Engine } from "./engine.ts";
+import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
 import { runLoop } from "./loop.ts";
 import type { CaptureOptions, Pixels } from "./options.ts";
+import type { Picker } from "./picker.ts";
 import { DynamicResolution } from "./resolution.ts";
 import { Settings } from "./settings.ts";
-
-const MAX_WORKERS = 255;
 
 /** @internal */
 export interface RendererParts {
@@ -36,14 +33,14 @@ export interface RendererParts {
 
 /** The calls of `render` that one frame answers. */
 interface Shown {
-  pool: Pool;
-  order: Order;
+  engine: Engine;
+  request: FrameRequest;
   result: Promise<FrameStats>;
   /** Told when the pixels are complete, before they are presented. */
   listeners: (() => void)[];
 }
 
-type Draft = Omit<Order, "takePicture" | "onDrawn" | "onFailed">;
+type Draft = Omit<FrameRequest, "takePicture" | "onDrawn" | "onFailed">;
 
 /** @internal */
 export function checkSize(width: number, height: number, least: number): Size {
@@ -61,7 +58,7 @@ export class Renderer extends Settings {
   /** Frames, and changes of pool, that have not ended. */
   readonly #pending = new Set<Promise<unknown>>();
   readonly #loopStops = new Set<() => void>();
-  #pool!: Pool;
+  #engine!: Engine;
   #poolChange: Promise<unknown> = Promise.resolve();
   #size: Size;
   #followsCanvas = true;
@@ -91,7 +88,7 @@ export class Renderer extends Settings {
 
   /** How many threads there are besides the caller. */
   get workers(): number {
-    return this.#pool.workers;
+    return this.#engine.pool.workers;
   }
 
   /** Of the last complete frame. */
@@ -115,7 +112,7 @@ export class Renderer extends Settings {
   /** Moves to the pool with that many workers. Frames go on meanwhile. */
   async setWorkers(workers: number): Promise<void> {
     this.#checkAlive();
-    checkInteger("workers", workers, 0, MAX_WORKERS);
+    checkWorkers(workers);
     const change = this.#poolChange.then(() => this.#changePool(workers));
     this.#poolChange = change.catch(() => {});
     await change;
@@ -155,11 +152,11 @@ export class Renderer extends Settings {
     const aborted = (): Error => new RastileError("aborted", "The capture was aborted", { cause: signal?.reason });
     if (signal?.aborted) throw aborted();
     const draft = this.#draft(scene, camera, checkSize(width, height, 1), options);
-    const pool = this.#pool;
+    const engine = this.#engine;
     return new Promise((resolve, reject) => {
       let onAbort: () => void;
       const ended = new Promise<void>((end) => {
-        const order: Order = {
+        const request: FrameRequest = {
           ...draft,
           takePicture: (heap) => new Picture(heap, width, height),
           onDrawn: ({ picture }) => {
@@ -170,10 +167,10 @@ export class Renderer extends Settings {
         };
         onAbort = () => {
           reject(aborted());
-          if (pool.isWaiting(order)) end(pool.withdraw(order));
+          if (engine.isWaiting(request)) end(engine.withdraw(request));
         };
         signal?.addEventListener("abort", onAbort);
-        pool.submit(order);
+        engine.submit(request);
       });
       this.#track(ended.then(() => signal?.removeEventListener("abort", onAbort)));
     });
@@ -211,7 +208,7 @@ export class Renderer extends Settings {
       for (const picture of [this.#complete, this.#spare]) picture?.block.release();
       this.#picker?.ids.block.release();
       this.#picker = this.#complete = this.#spare = this.#latest = undefined;
-      await this.#pool.release();
+      await this.#engine.release();
     });
     return this.#disposal;
   }
@@ -242,15 +239,9 @@ export class Renderer extends Settings {
 
   async #changePool(wanted: number): Promise<void> {
     const { platform, memoryLimit, workerUrl } = this.#parts;
-    const obstacle = wanted > 0 ? platform.findObstacle() : undefined;
-    const workers = obstacle ? 0 : wanted;
-    const module = await pipelineKernels.compile({ isShared: workers > 0, unpack: platform.unpack });
-    if (obstacle) warnOfOneThread(obstacle);
-    const pool = Pool.acquire({ platform, workers, memoryLimit, workerUrl, module });
-    await pool.ready;
-    if (pool.failure) throw pool.failure;
-    const former: Pool | undefined = this.#pool;
-    this.#pool = pool;
+    const engine = await Engine.acquire({ platform, workers: usableWorkers(platform, wanted), memoryLimit, workerUrl });
+    const former: Engine | undefined = this.#engine;
+    this.#engine = engine;
     await Promise.all(this.#pending);
     await former?.release();
   }
@@ -259,11 +250,11 @@ export class Renderer extends Settings {
   #draft(scene: Scene, camera: Camera, size: Size, options: CaptureOptions = {}): Draft {
     const calledAt = performance.now();
     this.#checkView(scene, camera);
-    if (this.#pool.failure) this.#pool = Pool.acquire(this.#pool.settings);
+    if (this.#engine.pool.failure) this.#engine = this.#engine.replace();
     const { raster, workers, stallTimeout } = this;
     const { antialias = this.antialias, effects = this.effects } = options;
     const finish = planFinish(scene, size, checkAntialias(antialias), checkEffects(effects));
-    const snapshot = takeSnapshot(this.#pool.cache, scene, camera, {
+    const snapshot = takeSnapshot(this.#engine.cache, scene, camera, {
       width: size[0] * finish.samples || 1,
       height: size[1] * finish.samples || 1,
       strokeScale: finish.samples,
@@ -282,23 +273,23 @@ export class Renderer extends Settings {
     const pickingSize = this.#currentSize();
     const [width, height] = pickingSize.map((pixels) => pixels && (Math.round(pixels * scale) || 1));
     const draft = { ...this.#draft(scene, camera, [width, height]), pickingSize };
-    const pool = this.#pool;
+    const engine = this.#engine;
     const latest = this.#latest;
-    if (latest?.pool === pool && pool.isWaiting(latest.order)) {
-      const replaced = latest.order;
-      latest.order = { ...replaced, ...draft };
-      pool.submit(latest.order, replaced);
+    if (latest?.engine === engine && engine.isWaiting(latest.request)) {
+      const replaced = latest.request;
+      latest.request = { ...replaced, ...draft };
+      engine.submit(latest.request, replaced);
       return latest;
     }
     const listeners: (() => void)[] = [];
-    let order!: Order;
+    let request!: FrameRequest;
     const result = new Promise<FrameStats>((resolve, onFailed) => {
-      const onDrawn = (drawn: Drawn): void => resolve(this.#present(drawn, listeners, scale));
-      order = { ...draft, onDrawn, onFailed, takePicture: (...wanted) => this.#takePicture(...wanted) };
+      const onDrawn = (drawn: DrawnFrame): void => resolve(this.#present(drawn, listeners, scale));
+      request = { ...draft, onDrawn, onFailed, takePicture: (...wanted) => this.#takePicture(...wanted) };
     });
     this.#track(result);
-    this.#latest = { pool, order, result, listeners };
-    pool.submit(order);
+    this.#latest = { engine, request, result, listeners };
+    engine.submit(request);
     return this.#latest;
   }
 
@@ -312,7 +303,7 @@ export class Renderer extends Settings {
 
   /** It is async only so that an error rejects the frame's promise. */
   async #present(
-    { picture, picker, stats, calledAt, drawingMs }: Drawn,
+    { picture, picker, stats, calledAt, drawingMs }: DrawnFrame,
     listeners: (() => void)[],
     scale: number,
   ): Promise<FrameStats> {

@@ -1,13 +1,17 @@
 // The module that every renderer has at hand, and compiles when it first antialiases.
+
+import { endOfBand } from "./bands";
 import { AntialiasRoutine } from "./constants";
 import { measureLumaRow, smoothEdgesRow } from "./fxaa";
 import { Pass } from "./records";
 import { resolveRow } from "./resolve";
 
-export function runRows(pass: Pass, top: i32, end: i32): void {
-  for (let y = top; y < end; y++) {
-    if (pass.routine === AntialiasRoutine.Resolve) resolveRow(pass, y);
-    else if (pass.routine === AntialiasRoutine.MeasureLuma) measureLumaRow(pass, y);
+export { openStep } from "./bands";
+
+export function runJob(pass: Pass, _thread: i32, routine: i32, band: i32): void {
+  for (let y = band * pass.rowsPerJob, end = endOfBand(pass, band); y < end; y++) {
+    if (routine === AntialiasRoutine.Resolve) resolveRow(pass, y);
+    else if (routine === AntialiasRoutine.MeasureLuma) measureLumaRow(pass, y);
     else smoothEdgesRow(pass, y);
   }
 }

@@ -1,4 +1,6 @@
 // The module of `rastile/effects`.
+
+import { endOfBand } from "./bands";
 import { addGlowRow, gatherGlowRow, shrinkGlowRow, spreadGlowRow } from "./bloom";
 import { LookRoutine } from "./constants";
 import { fringeRow } from "./fringe";
@@ -8,9 +10,10 @@ import { retroRow } from "./retro";
 import { scanlineRow } from "./scanlines";
 import { vignetteRow } from "./vignette";
 
-export function runRows(pass: Pass, top: i32, end: i32): void {
-  const routine = pass.routine;
-  for (let y = top; y < end; y++) {
+export { openStep } from "./bands";
+
+export function runJob(pass: Pass, _thread: i32, routine: i32, band: i32): void {
+  for (let y = band * pass.rowsPerJob, end = endOfBand(pass, band); y < end; y++) {
     if (routine === LookRoutine.GatherGlow) gatherGlowRow(pass, y);
     else if (routine === LookRoutine.ShrinkGlow) shrinkGlowRow(pass, y);
     else if (routine === LookRoutine.SpreadGlow) spreadGlowRow(pass, y);

@@ -3,9 +3,6 @@
 /** One sweep over a picture, after the tiles are drawn. Its jobs are bands of the rows that it writes. */
 @unmanaged
 export class Pass {
-  /** The program's number in the pool, and which of its routines this is. */
-  program: i32;
-  routine: i32;
   rowsPerJob: i32;
   source: usize;
   sourceWidth: i32;
@@ -20,8 +17,6 @@ export class Pass {
   encodingTable: usize;
   /** Whether the background, and so every pixel, is opaque. */
   isOpaque: bool;
-  /** The pass that follows it, or 0. */
-  next: usize;
 }
 
 @unmanaged

@@ -1,17 +1,17 @@
 import type { Finish } from "../../core/effects/pass-list.ts";
+import type { JobLog } from "../../core/jobs/log.ts";
 import type { Heap } from "../../core/memory/heap.ts";
-import type { JobLog } from "../../core/pipeline/job-log.ts";
-import { zeroForEachStage } from "../../core/pipeline/job-log.ts";
+import { threadStatsOf, timelineOf, zeroForEachStage } from "../../core/pipeline/job-log.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
 import type { Snapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats, STAGE_NAMES } from "../../core/pipeline/statistics.ts";
-import type { Size } from "../renderer/canvas.ts";
-import type { RasterMode } from "../renderer/options.ts";
+import type { Size } from "./canvas.ts";
+import type { RasterMode } from "./options.ts";
 import type { Picker } from "./picker.ts";
 
-export interface Drawn {
+export interface DrawnFrame {
   picture: Picture;
-  /** If the order has a `pickingSize`. Its ids are to be released, as the picture is. */
+  /** If the request has a `pickingSize`. Its ids are to be released, as the picture is. */
   picker: Picker | undefined;
   stats: FrameStats;
   /** The `performance.now()` that the statistics count from. */
@@ -20,8 +20,8 @@ export interface Drawn {
   drawingMs: number;
 }
 
-/** A frame that a pool is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is withdrawn. */
-export interface Order {
+/** A frame that an engine is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is withdrawn. */
+export interface FrameRequest {
   snapshot: Snapshot;
   /** The picture's size. The snapshot's is another if the finish changes it. */
   size: Size;
@@ -35,30 +35,30 @@ export interface Order {
   keepsTimeline: boolean;
   calledAt: number;
   snapshotMs: number;
-  /** Called when the frame starts. The pool owns the result until it passes it to `onDrawn`. */
+  /** Called when the frame starts. The engine owns the result until it passes it to `onDrawn`. */
   takePicture(heap: Heap, width: number, height: number): Picture;
-  onDrawn(drawn: Drawn): void;
+  onDrawn(drawn: DrawnFrame): void;
   onFailed(error: unknown): void;
 }
 
-export function statsOf(order: Order, log: JobLog, trianglesDrawn: number): FrameStats {
-  const { block, triangleCount, uploadedBytes } = order.snapshot;
-  const threads = log.threads();
+export function statsOf(request: FrameRequest, log: JobLog, trianglesDrawn: number): FrameStats {
+  const { block, triangleCount, uploadedBytes } = request.snapshot;
+  const threads = threadStatsOf(log);
   const stageMs = zeroForEachStage();
   for (const thread of threads) for (const name of STAGE_NAMES) stageMs[name] += thread.stageMs[name];
   const stats: FrameStats = {
-    width: order.size[0],
-    height: order.size[1],
+    width: request.size[0],
+    height: request.size[1],
     trianglesIn: triangleCount,
     trianglesCulled: triangleCount - trianglesDrawn,
     trianglesDrawn,
-    frameMs: performance.now() - order.calledAt,
+    frameMs: performance.now() - request.calledAt,
     stageMs,
     threads,
     uploadedBytes,
     memoryBytes: block.heap.bytes.length,
   };
-  if (order.keepsTimeline) stats.timeline = log.timeline(order.calledAt);
-  addCallerStage(stats, "snapshot", 0, order.snapshotMs);
+  if (request.keepsTimeline) stats.timeline = timelineOf(log, request.calledAt);
+  addCallerStage(stats, "snapshot", 0, request.snapshotMs);
   return stats;
 }

@@ -10,12 +10,13 @@ export function messageOf(cause: unknown): string {
 }
 
 /** One worker. Calls to it always settle, though comlink's never do once a worker has died. */
-export class Hand {
-  readonly worker: WorkerHandle;
+export class RemoteWorker {
+  readonly handle: WorkerHandle;
   /** Resolves when its script runs. */
   readonly started: Promise<void>;
   readonly #loop: Remote<JobLoop>;
   readonly #rejections = new Set<(cause: unknown) => void>();
+  #death: { cause: unknown } | undefined;
 
   /** Throws if the platform refuses at once. */
   constructor(platform: Platform, url: string | undefined, { onMessage, onError }: WorkerEvents) {
@@ -23,8 +24,8 @@ export class Hand {
       this.#rejectCalls(cause);
       onError(cause);
     };
-    this.worker = platform.startWorker({ onMessage, onError: onDeath }, url);
-    this.#loop = wrap<JobLoop>(this.worker.endpoint);
+    this.handle = platform.startWorker({ onMessage, onError: onDeath }, url);
+    this.#loop = wrap<JobLoop>(this.handle.endpoint);
     const cancel = platform.after(START_TIMEOUT_MS, () => onDeath(`it did not answer in ${START_TIMEOUT_MS} ms`));
     this.started = this.call((loop) => loop.greet()).finally(cancel);
     // If another worker fails first, nobody waits for this one.
@@ -33,6 +34,7 @@ export class Hand {
 
   call<Result>(request: (loop: Remote<JobLoop>) => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
+      if (this.#death) return reject(this.#death.cause);
       this.#rejections.add(reject);
       request(this.#loop)
         .then(resolve, reject)
@@ -41,15 +43,16 @@ export class Hand {
   }
 
   /** Call it once. */
-  async dismiss(): Promise<void> {
-    this.#rejectCalls("it was dismissed");
+  async terminate(): Promise<void> {
+    this.#rejectCalls("it was terminated");
     // Or comlink would keep the calls that were never answered, and through them the pool's memory.
     this.#loop[releaseProxy]();
-    this.worker.keepAlive(true);
-    await this.worker.terminate();
+    this.handle.keepAlive(true);
+    await this.handle.terminate();
   }
 
   #rejectCalls(cause: unknown): void {
+    this.#death ??= { cause };
     for (const reject of this.#rejections) reject(cause);
   }
 }

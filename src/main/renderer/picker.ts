@@ -1,6 +1,6 @@
 import type { Heap } from "../../core/memory/heap.ts";
 import { IdMap, type Picked } from "../../core/pipeline/id-map.ts";
-import type { Size } from "../renderer/canvas.ts";
+import type { Size } from "./canvas.ts";
 
 /** A frame's ids, by the renderer's own pixels. The frame has more with supersampling, and fewer at a lowered resolution. */
 export class Picker {

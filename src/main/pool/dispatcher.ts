@@ -1,0 +1,156 @@
+// The calling thread's part in running tasks: in slices from its event loop, or at a stretch when it must finish one.
+import type { JobBoard } from "../../core/jobs/board.ts";
+import { Takers } from "../../core/jobs/step.ts";
+import type { QueueHost, TaskQueue } from "../../core/jobs/task-queue.ts";
+import { type Heap, PAGE_BYTES } from "../../core/memory/heap.ts";
+import type { Platform } from "./platform.ts";
+
+/** The calling thread gives its event loop a turn this often. */
+const SLICE_MS = 8;
+/** Waiting is counted in spells of at most this long, so that a machine that slept loses no worker. */
+const SPELL_MS = 20;
+
+/** What a dispatcher needs of its pool. */
+export interface DispatchHost {
+  platform: Platform;
+  heap: Heap;
+  board(): JobBoard;
+  hasWorkers(): boolean;
+  /** A task was submitted, or some have ended. */
+  onTasksChanged(): void;
+  onFault(cause: unknown): void;
+}
+
+export class Dispatcher implements QueueHost {
+  readonly #host: DispatchHost;
+  /** Those that had tasks when it last looked. */
+  readonly #queues = new Set<TaskQueue>();
+  /** Counts the tasks that were submitted. */
+  lastSerial = 0;
+  #willWork = false;
+
+  constructor(host: DispatchHost) {
+    this.#host = host;
+  }
+
+  get board(): JobBoard {
+    return this.#host.board();
+  }
+
+  /** Of the tasks that have not ended; `Infinity` if there are none. */
+  get oldestSerial(): number {
+    let oldest = Infinity;
+    for (const queue of this.#queues) oldest = Math.min(oldest, queue.oldestSerial);
+    return oldest;
+  }
+
+  /** The longest of any task, or 0. */
+  get stallTimeout(): number {
+    let longest = 0;
+    for (const queue of this.#queues) longest = Math.max(longest, queue.stallTimeout);
+    return longest;
+  }
+
+  enlist(queue: TaskQueue): number {
+    this.#queues.add(queue);
+    this.#host.onTasksChanged();
+    this.workSoon();
+    return ++this.lastSerial;
+  }
+
+  start(place: number, stepCount: number): void {
+    try {
+      this.board.append(place, stepCount, this.#host.heap.bytes.length / PAGE_BYTES);
+    } catch (cause) {
+      this.#host.onFault(cause);
+    }
+  }
+
+  failTasks(error: unknown): void {
+    for (const queue of this.#queues) queue.fail(error);
+    this.workSoon();
+  }
+
+  workUntil(queue: TaskQueue, isOver: () => boolean): void {
+    for (let waitedMs = 0; ; ) {
+      const { board } = this;
+      const { signal } = board;
+      if (isOver()) break;
+      if (board !== this.board) continue;
+      // With no place on the board, it has one as soon as another queue's steps are done.
+      if (queue.place < 0) for (const other of this.#queues) other.update();
+      if (this.#runJob(queue.place, Takers.Anyone)) waitedMs = 0;
+      else if (board.hasFault) this.#host.onFault("a job threw");
+      else if (waitedMs > queue.stallTimeout) this.#host.onFault(`it showed no life for ${queue.stallTimeout} ms`);
+      else waitedMs += this.#waitForNews(signal);
+    }
+    this.#host.onTasksChanged();
+  }
+
+  workSoon(): void {
+    if (this.#willWork) return;
+    this.#willWork = true;
+    this.#host.platform.defer(() => {
+      this.#willWork = false;
+      this.work();
+    });
+  }
+
+  /** One slice. It ends early when a task does, so that promises which that settled are seen to first. */
+  work(): void {
+    const deadline = performance.now() + SLICE_MS;
+    const role = this.#host.hasWorkers() ? Takers.Caller : Takers.Anyone;
+    for (;;) {
+      const { board } = this;
+      const { signal } = board;
+      if (this.#pollQueues() || this.#queues.size === 0) break;
+      if (performance.now() >= deadline) {
+        this.workSoon();
+        break;
+      }
+      if (this.#runJob(-1, role) || board !== this.board) continue;
+      // Sleeping through the workers' last jobs of a step is quicker than being called back, where it is allowed.
+      const maySleep = this.#host.platform.mayBlock && role === Takers.Caller && board.hasSharedStep;
+      if (maySleep && board.sleep(signal, 1)) continue;
+      if (board.leave(signal)) break;
+    }
+    this.#host.onTasksChanged();
+  }
+
+  /** Returns whether a task ended. If tasks are left then, or a callback throws, another slice follows. */
+  #pollQueues(): boolean {
+    let hasEnded = false;
+    try {
+      // All free their places on the board before any is found to lack one.
+      if (this.#queues.size > 1) for (const queue of this.#queues) queue.update();
+      for (const queue of this.#queues) {
+        hasEnded = queue.poll() || hasEnded;
+        if (queue.isEmpty) this.#queues.delete(queue);
+      }
+    } catch (error) {
+      this.workSoon();
+      throw error;
+    }
+    if (hasEnded && this.#queues.size > 0) this.workSoon();
+    return hasEnded;
+  }
+
+  /** Of the queue at that place on the board, or with -1 of any. A job that throws counts as run. */
+  #runJob(place: number, role: Takers): boolean {
+    try {
+      return place < 0 ? this.board.runAnyJob(role) : this.board.runJob(place, role);
+    } catch (cause) {
+      this.#host.onFault(cause);
+      return true;
+    }
+  }
+
+  /** Returns how long it waited. */
+  #waitForNews(signal: number): number {
+    const { board } = this;
+    const start = performance.now();
+    if (this.#host.platform.mayBlock && this.#host.hasWorkers()) board.sleep(signal, SPELL_MS);
+    else while (board.signal === signal && performance.now() < start + SPELL_MS);
+    return Math.min(performance.now() - start, SPELL_MS);
+  }
+}
