@@ -1,8 +1,8 @@
 // Builds instructions. Each is folded, and then shared with an equal one that is already in scope.
-import type { Statement, Value } from "./nodes.ts";
+import { MAX_PRIVATE_BYTES } from "./call.ts";
+import { createValue, type Statement, type Value, type ValueDetails } from "./nodes.ts";
 import {
   bitsOfFloat,
-  isStore,
   LANE_OPS,
   type LaneOp,
   type LaneOpInfo,
@@ -15,8 +15,6 @@ import { simplify } from "./simplify.ts";
 
 /** A number stands for a constant: a float where the instruction takes one, and else an integer. */
 export type Operand = Value | number;
-
-type Details = Partial<Pick<Value, "immediate" | "lanes" | "isPointer" | "isInvariant" | "isOrdered">>;
 
 /** Thrown when a shader, with its calls inlined and its loops unrolled, grows past `MAX_INSTRUCTIONS`. */
 export class TooLarge extends Error {}
@@ -219,13 +217,12 @@ export class Instructions extends LaneMethods {
     return [start, this.iadd(this.shl(word, 4), this.lanes([0, 4, 8, 12]))];
   }
 
-  protected create(op: Op, operands: Value[], details: Details = {}): Value {
+  protected create(op: Op, operands: Value[], details: ValueDetails = {}): Value {
     if (this.valueCount === MAX_INSTRUCTIONS) throw new TooLarge(`it has over ${MAX_INSTRUCTIONS} instructions`);
-    const { immediate = 0, lanes, isPointer = false, isInvariant = false, isOrdered = isStore(op) } = details;
-    return { kind: "value", id: this.valueCount++, op, operands, immediate, lanes, isPointer, isInvariant, isOrdered };
+    return createValue(this.valueCount++, op, operands, details);
   }
 
-  #instruction(op: Op, operands: Value[], details: Details = {}): Value {
+  #instruction(op: Op, operands: Value[], details: ValueDetails = {}): Value {
     let key = details.lanes ? `${op} ${details.immediate} ${details.lanes}` : `${op} ${details.immediate ?? ""}`;
     for (const { id } of operands) key += ` ${id}`;
     let value = this.known.get(key);
@@ -239,9 +236,6 @@ export class Instructions extends LaneMethods {
     return value;
   }
 }
-
-/** For each vector. Two are in flight, and both fit a thread's scratch memory. */
-export const MAX_PRIVATE_BYTES = 1 << 18;
 
 /** Orders the operands of an instruction that commutes: varying ones, then invariant ones, then constants. */
 function rankOf({ id, op, isInvariant }: Value): number {

@@ -1,6 +1,6 @@
 // The IR: scalar instructions in SSA form, within structured control flow. It says what one invocation does. Passes
 // then find what the lanes share, and turn the branches that they do not share into masks.
-import { floatOfBits, isLaneOp, LANE_OPS, type Op } from "./ops.ts";
+import { floatOfBits, isLaneOp, isStore, LANE_OPS, type Op } from "./ops.ts";
 
 export interface Value {
   readonly kind: "value";
@@ -64,6 +64,13 @@ export interface Routine {
   readonly privateBytes: number;
   /** Ids of values are below this. */
   valueCount: number;
+}
+
+export type ValueDetails = Partial<Omit<Value, "kind" | "id" | "op" | "operands">>;
+
+export function createValue(id: number, op: Op, operands: Value[], details: ValueDetails = {}): Value {
+  const { immediate = 0, lanes, isPointer = false, isInvariant = false, isOrdered = isStore(op) } = details;
+  return { kind: "value", id, op, operands, immediate, lanes, isPointer, isInvariant, isOrdered };
 }
 
 export function bodiesOf(statement: Statement): Statement[][] {

@@ -85,8 +85,8 @@ export const LANE_OPS = {
   irem: integer("ii", (a, b) => a % (b || 1), { cost: 50 }),
   udiv: integer("ii", (a, b) => (a >>> 0) / (b >>> 0 || 1), { cost: 50 }),
   urem: integer("ii", (a, b) => (a >>> 0) % (b >>> 0 || 1), { cost: 50 }),
-  imin: integer("ii", Math.min, { commutes }),
-  imax: integer("ii", Math.max, { commutes }),
+  imin: integer("ii", (a, b) => Math.min(a, b), { commutes }),
+  imax: integer("ii", (a, b) => Math.max(a, b), { commutes }),
   umin: integer("ii", (a, b) => Math.min(a >>> 0, b >>> 0), { commutes }),
   umax: integer("ii", (a, b) => Math.max(a >>> 0, b >>> 0), { commutes }),
   ineg: integer("i", (a) => -a),
@@ -156,6 +156,8 @@ export type Op =
   | "parameter"
   | "record"
   | "private"
+  /** Where the values that are computed once for the draw are kept. */
+  | "invariants"
   /** The address of the table of constants numbered `immediate`. */
   | "table"
   /** A register that `move` statements write. */

@@ -1,0 +1,25 @@
+// How a compiled routine is called. This file compiles as AssemblyScript too, for the kernels that call it.
+
+/** Its two entries. Both take the address of a call. */
+export enum ShaderEntry {
+  /** Computes the invariants, from the parameter. */
+  Prepare,
+  /** Runs the routine for each record. */
+  Run,
+}
+
+/** The byte offsets of a call's words. */
+export enum Call {
+  Parameter = 0,
+  Invariants = 4,
+  /** There is at least one, and their number is a multiple of the vectors in flight. */
+  Records = 8,
+  RecordsEnd = 12,
+  Private = 16,
+  /** Set to 1 if a loop ran for so long that it was given up. */
+  IsExhausted = 20,
+}
+export const CALL_BYTES = 32;
+
+/** For the arrays of each of the two vectors in flight. */
+export const MAX_PRIVATE_BYTES = 1 << 18;

@@ -1,0 +1,92 @@
+// From a routine to a module with the two entries of call.ts.
+import { Call } from "../ir/call.ts";
+import { removeDeadCode } from "../ir/dead-code.ts";
+import { findDivergence } from "../ir/divergence.ts";
+import { createValue, type Routine, type Value } from "../ir/nodes.ts";
+import { predicate } from "../ir/predicate.ts";
+import { Emitter, type EmitterSettings, Local } from "./emitter.ts";
+import { Code, encodeModule, type WasmFunction } from "./encoding.ts";
+import { Invariants } from "./invariants.ts";
+
+export interface CompileOptions {
+  recordBytes: number;
+  /**
+   * How many records are in flight. Shaders wait on latency, so two take little longer than one. All loads of both may
+   * come before any store, so a routine whose records may touch the same memory takes one.
+   */
+  vectors: 1 | 2;
+  isShared: boolean;
+}
+
+export interface CompiledRoutine {
+  bytes: Uint8Array<ArrayBuffer>;
+  invariantBytes: number;
+}
+
+/** About a second of instructions. Loops that run longer than this for one vector are taken never to end. */
+const FUEL = 2 ** 30;
+
+function begin(settings: EmitterSettings): Emitter {
+  const emitter = new Emitter(settings);
+  emitter.out.get(Local.Call).byte(Code.I32Load).offset(Call.Invariants).set(Local.Invariants);
+  return emitter;
+}
+
+function emitRun(settings: EmitterSettings): WasmFunction {
+  const emitter = begin(settings);
+  const { out, locals } = emitter;
+  out.get(Local.Call).byte(Code.I32Load).offset(Call.Records).set(Local.Record);
+  out.get(Local.Call).byte(Code.I32Load).offset(Call.RecordsEnd).set(Local.RecordsEnd);
+  out.byte(Code.Loop, Code.Void).int(FUEL).set(Local.Fuel);
+  emitter.emitBody(settings.routine.body);
+  out
+    .get(Local.Record)
+    .int(settings.vectors * settings.recordBytes)
+    .byte(Code.I32Add, Code.LocalTee, Local.Record);
+  out.get(Local.RecordsEnd).byte(Code.I32LtU, Code.BrIf, 0, Code.End);
+  return { name: "run", locals, code: out.bytes };
+}
+
+/** The values, and all that they are computed from, in the order in which they were built. */
+function withOperands(values: Iterable<Value>): Value[] {
+  const needed = new Set(values);
+  for (const { operands } of needed) for (const operand of operands) needed.add(operand);
+  return [...needed].filter(({ operands }) => operands.length > 0).sort((a, b) => a.id - b.id);
+}
+
+function emitPrepare({ routine, invariants }: EmitterSettings): WasmFunction {
+  const emitter = begin({ routine, invariants, divergent: new Set(), vectors: 1, recordBytes: 0 });
+  const { out, locals } = emitter;
+  const start = createValue(routine.valueCount++, "invariants", [], { isPointer: true });
+  const body = withOperands(invariants.computed.keys()).flatMap((value): Value[] => {
+    const immediate = invariants.computed.get(value);
+    if (immediate === undefined) return [value];
+    const [op, lanes] = value.isPointer ? (["i32.store"] as const) : (["v128.store32_lane", [0]] as const);
+    return [value, createValue(routine.valueCount++, op, [start, value], { immediate, lanes })];
+  });
+  const head = out.bytes.splice(0);
+  emitter.emitBody(body);
+  // The constants come first, and only now is it known how many there are.
+  const code = out.bytes.splice(0);
+  out
+    .get(Local.Invariants)
+    .int(0)
+    .int(4 * invariants.words.length)
+    .byte(...MEMORY_INIT);
+  return { name: "prepare", locals, code: head.concat(out.bytes, code) };
+}
+
+/** Copies from data segment 0 to memory 0. */
+const MEMORY_INIT = [0xfc, 8, 0, 0];
+
+/** Uses the routine up. */
+export function compileRoutine(routine: Routine, { recordBytes, vectors, isShared }: CompileOptions): CompiledRoutine {
+  removeDeadCode(routine);
+  const divergent = findDivergence(routine);
+  predicate(routine, divergent);
+  const settings = { routine, divergent, invariants: new Invariants(), vectors, recordBytes };
+  const run = emitRun(settings);
+  const prepare = emitPrepare(settings);
+  const data = new Uint8Array(Int32Array.from(settings.invariants.words).buffer);
+  return { bytes: encodeModule([prepare, run], data, isShared), invariantBytes: data.length };
+}
