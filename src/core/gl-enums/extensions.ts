@@ -1,0 +1,19 @@
+// The constants of extensions that WebGL 2 does not have under another name.
+export const COMPRESSED_RGB_S3TC_DXT1_EXT = 0x83f0;
+export const COMPRESSED_RGBA_S3TC_DXT1_EXT = 0x83f1;
+export const COMPRESSED_RGBA_S3TC_DXT3_EXT = 0x83f2;
+export const COMPRESSED_RGBA_S3TC_DXT5_EXT = 0x83f3;
+export const TEXTURE_MAX_ANISOTROPY_EXT = 0x84fe;
+export const MAX_TEXTURE_MAX_ANISOTROPY_EXT = 0x84ff;
+export const SRGB_ALPHA_EXT = 0x8c42;
+export const COMPRESSED_SRGB_S3TC_DXT1_EXT = 0x8c4c;
+export const COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT = 0x8c4d;
+export const COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT = 0x8c4e;
+export const COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT = 0x8c4f;
+export const HALF_FLOAT_OES = 0x8d61;
+export const COMPRESSED_RED_RGTC1_EXT = 0x8dbb;
+export const COMPRESSED_SIGNED_RED_RGTC1_EXT = 0x8dbc;
+export const COMPRESSED_RED_GREEN_RGTC2_EXT = 0x8dbd;
+export const COMPRESSED_SIGNED_RED_GREEN_RGTC2_EXT = 0x8dbe;
+export const UNMASKED_VENDOR_WEBGL = 0x9245;
+export const UNMASKED_RENDERER_WEBGL = 0x9246;

@@ -1,0 +1,1 @@
+// The constants of WebGL 1, by value.
