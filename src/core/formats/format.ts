@@ -1,6 +1,5 @@
 // What a file format is given, and what it gives back. A format does no I/O of its own.
 import { RastileError } from "../errors.ts";
-import type { Image } from "./image/image.ts";
 import type { Budget } from "./limits.ts";
 import type { Model } from "./model.ts";
 
@@ -8,6 +7,13 @@ export interface SourceFile {
   /** For messages. For a file that a model refers to, it is the path from the model's folder. */
   name: string;
   bytes: Uint8Array;
+}
+
+/** RGBA bytes with straight alpha, top row first until it is flipped for a texture. */
+export interface Image {
+  width: number;
+  height: number;
+  data: Uint8Array;
 }
 
 export interface LoadContext {

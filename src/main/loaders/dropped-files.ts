@@ -2,7 +2,7 @@
 import { checkInstance } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { baseName, foldName, likelyPaths } from "../../core/formats/references.ts";
-import { FORMAT_LIST, hasModelExtension } from "../../core/formats/table.ts";
+import { FORMAT_LIST, hasModelExtension } from "./formats.ts";
 import type { Place, Platform } from "./platform.ts";
 import { placeOf } from "./source.ts";
 

@@ -4,8 +4,8 @@ import { type LoadContext, type SourceFile, unavailable } from "../../core/forma
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
-import { formatOf } from "../../core/formats/table.ts";
 import { droppedPlace, isFileList } from "./dropped-files.ts";
+import { formatOf } from "./formats.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
 import type { ByteStream, Place, Platform } from "./platform.ts";
 import { placeOf, type Source } from "./source.ts";

@@ -32,11 +32,19 @@ export function normalize(values: Float32Array, accessor: Entry): Float32Array {
   return values;
 }
 
-/** What it gives is shared by all who ask, and must not be changed. */
+/** Each accessor's floats are cached and shared, so callers must not change them. */
 export class Accessors {
   readonly readView: ViewReader;
   readonly #budget: Budget;
   readonly #floats = onceEach((accessor) => normalize(this.#read(accessor, Float32Array), accessor));
+  readonly #finiteFloats = onceEach((accessor) => {
+    const values = this.#floats(accessor);
+    for (let at = 0; at < values.length; at++) {
+      if (!Number.isFinite(values[at]))
+        accessor.fail(`element ${Math.floor(at / widthOf(accessor))} holds ${values[at]}`);
+    }
+    return values;
+  });
 
   constructor(readView: ViewReader, budget: Budget) {
     this.readView = readView;
@@ -48,14 +56,10 @@ export class Accessors {
     return this.#floats(accessor);
   }
 
-  /** As `floats`, where NaN and infinity have no meaning. */
+  /** As `floats`, but refuses NaN and infinity. */
   finiteFloats(accessor: Entry, ...allowed: ElementType[]): Float32Array {
-    const values = this.floats(accessor, ...allowed);
-    for (let place = 0; place < values.length; place++) {
-      if (Number.isFinite(values[place])) continue;
-      accessor.fail(`element ${Math.floor(place / widthOf(accessor))} holds ${values[place]}`);
-    }
-    return values;
+    widthOf(accessor, ...allowed);
+    return this.#finiteFloats(accessor);
   }
 
   /** A new array. */

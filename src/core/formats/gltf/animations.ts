@@ -18,7 +18,7 @@ const PATHS = new Map<string, { name: PropertyName; type: ElementType }>([
 /** Roughly. One channel of weights becomes one for each primitive, so a small file could ask for billions. */
 const CHANNEL_BYTES = 512;
 
-interface Setting {
+interface Inputs {
   nodes: Map<Entry, BuiltNode>;
   pose: Pose;
   accessors: Accessors;
@@ -26,7 +26,7 @@ interface Setting {
 }
 
 /** Gives the function that reads one animation. */
-export function clipReader({ nodes, pose, accessors, context }: Setting): (animation: Entry) => Clip {
+export function clipReader({ nodes, pose, accessors, context }: Inputs): (animation: Entry) => Clip {
   const timesOf = onceEach((input) => {
     const times = accessors.finiteFloats(input, "SCALAR");
     if (times.length === 0) input.fail("an animation needs at least one keyframe");
@@ -39,7 +39,7 @@ export function clipReader({ nodes, pose, accessors, context }: Setting): (anima
     const path = PATHS.get(target.string("path"));
     // Other targets belong to extensions, which have had their warning.
     const built = path && target.has("node") ? nodes.get(target.link("node", "nodes")) : undefined;
-    if (!path || !built) return [];
+    if (!path || !built || (!built.hasTransform && path.name !== "morphWeights")) return [];
     const sampler = channel.link("sampler", "samplers", animation);
     const interpolation = sampler.choice("interpolation", INTERPOLATIONS, "LINEAR");
     const times = timesOf(sampler.link("input", "accessors"));

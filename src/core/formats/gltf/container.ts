@@ -1,10 +1,10 @@
-// The outside of a glTF file: JSON by itself, or a GLB of a JSON chunk and a binary one.
+// The container of a glTF file: JSON by itself, or a GLB of a JSON chunk and a binary one.
 import { RastileError } from "../../errors.ts";
 import { ByteReader } from "../byte-reader.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
 import { Entry } from "./entry.ts";
 
-/** Read in full, or with a stand-in. */
+/** Implemented or approximated. */
 const EXTENSIONS = [
   "EXT_mesh_gpu_instancing",
   "EXT_meshopt_compression",
@@ -24,18 +24,28 @@ const EXTENSIONS = [
   "KHR_texture_transform",
 ];
 
+const BINARY_CHUNK = "BIN\0";
+const CHUNK_HEADER_BYTES = 8;
+
 export interface Container {
   root: Entry;
   binary?: Uint8Array;
 }
 
 export function openContainer(file: SourceFile, context: LoadContext): Container {
-  const isBinary = String.fromCharCode(...file.bytes.subarray(0, 4)) === "glTF";
+  const isBinary = tagAt(file.bytes, 0) === "glTF";
   const { json, binary } = isBinary ? readChunks(file) : { json: file.bytes, binary: undefined };
   const root = new Entry(parseJson(json, file.name), file.name);
-  checkVersion(root, root.child("asset").string("version"));
+  const asset = root.child("asset");
+  checkVersion(root, asset.string("version"));
+  const needed = asset.string("minVersion", "2.0");
+  if (Number.parseFloat(needed) > 2) root.fail(`it needs glTF ${needed}, and only 2.0 is supported`, "unsupported");
   checkExtensions(root, context);
   return { root, binary };
+}
+
+function tagAt(bytes: Uint8Array, offset: number): string {
+  return String.fromCharCode(...bytes.subarray(offset, offset + 4));
 }
 
 function readChunks(file: SourceFile): { json: Uint8Array; binary?: Uint8Array } {
@@ -43,13 +53,16 @@ function readChunks(file: SourceFile): { json: Uint8Array; binary?: Uint8Array }
   reader.tag();
   checkVersion(new Entry({}, file.name), `${reader.uint32()}.0`);
   const length = reader.uint32();
-  reader.need(length - reader.offset, "the rest that its header claims");
   const chunks = new Map<string, Uint8Array>();
-  while (reader.offset < length && !chunks.has("BIN\0")) {
+  // Some writers get the total length wrong, so only missing chunks count as a file cut short.
+  while (reader.offset < length && !chunks.has(BINARY_CHUNK)) {
+    if (reader.remaining < CHUNK_HEADER_BYTES && chunks.has("JSON") && length <= file.bytes.length) break;
     const size = reader.uint32();
     chunks.set(reader.tag(), reader.take(size, "a chunk"));
+    // A chunk's length should include its padding. Some writers leave it out, and others write no padding at all.
+    if (tagAt(file.bytes, reader.offset + 4) !== BINARY_CHUNK) reader.offset += Math.min(-size & 3, reader.remaining);
   }
-  return { json: chunks.get("JSON") ?? reader.fail("there is no JSON chunk"), binary: chunks.get("BIN\0") };
+  return { json: chunks.get("JSON") ?? reader.fail("there is no JSON chunk"), binary: chunks.get(BINARY_CHUNK) };
 }
 
 function parseJson(bytes: Uint8Array, fileName: string): unknown {

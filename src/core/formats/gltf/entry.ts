@@ -72,7 +72,7 @@ export class Entry {
   }
 
   /** A number that is brought within 0 to 1, since exporters overshoot. */
-  share(key: string, fallback: number): number {
+  fraction(key: string, fallback: number): number {
     return Math.min(Math.max(this.number(key, fallback), 0), 1);
   }
 

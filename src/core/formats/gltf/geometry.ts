@@ -5,7 +5,8 @@ import { gather, usableNormals, withoutNaN } from "../vertex-arrays.ts";
 import { type Accessors, type ElementType, widthOf } from "./accessors.ts";
 import type { Entry } from "./entry.ts";
 import { heaviestInfluences } from "./influences.ts";
-import { type Mode, modeOf } from "./modes.ts";
+import type { LoadedMaterial } from "./materials.ts";
+import { DRACO, type Mode, modeOf } from "./modes.ts";
 
 export interface Unpacked {
   indices: Uint32Array | undefined;
@@ -15,7 +16,6 @@ export interface Unpacked {
 
 export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => Unpacked;
 
-export const DRACO = "KHR_draco_mesh_compression";
 /** What a geometry keeps for a vertex, commonly, and for each morph target's offsets of it. */
 const VERTEX_BYTES = 32;
 const MORPH_BYTES = 24;
@@ -34,8 +34,7 @@ export class GeometryReader {
     this.#decode = decode;
   }
 
-  /** `uvSets` are the numbers of the two sets of UVs that its material reads. */
-  read(primitive: Entry, uvSets: readonly number[]): Geometry {
+  read(primitive: Entry, { uvSets, ignoresVertexAlpha }: LoadedMaterial): Geometry {
     const [attributes, targets] = [primitive.child("attributes"), primitive.list("targets")];
     const vertices = this.#unpack(primitive);
     const { indices, count } = vertices;
@@ -53,6 +52,8 @@ export class GeometryReader {
       return name === "POSITION" ? own : withoutNaN(own);
     };
     const normals = usableNormals(read(attributes, "NORMAL", "VEC3"));
+    const colors = read(attributes, "COLOR_0", "VEC3", "VEC4");
+    const dropsAlpha = ignoresVertexAlpha && colors?.length === 4 * (kept?.length ?? count);
     const influences = (name: string) => [0, 1].map((set) => read(attributes, `${name}_${set}`, "VEC4"));
     const options = {
       indices: indicesFor(modeOf(primitive), indices, count),
@@ -60,7 +61,7 @@ export class GeometryReader {
       normals,
       uvs: read(attributes, `TEXCOORD_${uvSets[0]}`, "VEC2"),
       uvs2: read(attributes, `TEXCOORD_${uvSets[1]}`, "VEC2"),
-      colors: read(attributes, "COLOR_0", "VEC3", "VEC4"),
+      colors: dropsAlpha ? colors.map((value, at) => (at % 4 === 3 ? 1 : value)) : colors,
       ...heaviestInfluences(influences("JOINTS"), influences("WEIGHTS")),
       morphTargets: targets.map((target) => ({
         positions: read(target, "POSITION", "VEC3"),

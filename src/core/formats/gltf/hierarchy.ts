@@ -8,6 +8,7 @@ export interface Hierarchy {
   nodes: Entry[];
   /** The part of it that is in the scene. The rest are skeletons that its skins need. */
   shown: Set<Entry>;
+  joints: Set<Entry>;
 }
 
 export function childrenOf(node: Entry): Entry[] {
@@ -28,11 +29,12 @@ export function readHierarchy(root: Entry, context: LoadContext): Hierarchy {
   for (const node of withDescendants([...listed].flatMap(childrenOf))) listed.delete(node);
   const shown = new Set(withDescendants([...listed]));
   const skins = new Set([...shown].flatMap((node) => (node.has("skin") ? node.link("skin", "skins") : [])));
-  const strayJoints = [...skins].flatMap((skin) => skin.links("joints", "nodes")).filter((joint) => !shown.has(joint));
+  const joints = new Set([...skins].flatMap((skin) => skin.links("joints", "nodes")));
+  const strayJoints = [...joints].filter((joint) => !shown.has(joint));
   const skeletons = withDescendants(strayJoints.map((joint) => tops.get(joint) as Entry));
   const nodes = [...new Set([...skeletons, ...shown])];
   const built = new Set(nodes);
-  return { nodes, shown, roots: nodes.filter((node) => !built.has(parents.get(node) as Entry)) };
+  return { nodes, shown, joints, roots: nodes.filter((node) => !built.has(parents.get(node) as Entry)) };
 }
 
 function findParents(root: Entry): Map<Entry, Entry> {
@@ -59,7 +61,7 @@ function looseMeshes(root: Entry): Entry[] {
   return root.list("meshes").map(({ path }, mesh) => new Entry({ mesh }, root.fileName, path, root));
 }
 
-/** A set visits what is added to it on the way. */
+/** Breadth first, without recursion: iterating over a set also visits what is added meanwhile. */
 function withDescendants(nodes: Entry[]): Entry[] {
   const found = new Set(nodes);
   for (const node of found) for (const child of childrenOf(node)) found.add(child);

@@ -5,8 +5,8 @@ import { InstancedMesh } from "../../scene/instanced-mesh.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import type { Budget } from "../limits.ts";
 import type { Accessors, ElementType } from "./accessors.ts";
-import { toColor } from "./draft.ts";
 import type { Entry } from "./entry.ts";
+import { toColor } from "./material-builder.ts";
 import { toRotation } from "./transforms.ts";
 
 /** What an `InstancedMesh` keeps for each: a matrix of doubles and a colour. */

@@ -1,16 +1,18 @@
 // From glTF's materials to the renderer's.
 import { Material } from "../../scene/material.ts";
 import type { LoadContext } from "../format.ts";
-import { Draft, toColor } from "./draft.ts";
+import { approximateExtensions } from "./approximations.ts";
 import type { Entry } from "./entry.ts";
+import { MaterialBuilder, toColor } from "./material-builder.ts";
 import { readSpecularGlossiness } from "./specular-glossiness.ts";
-import { applyStandIns } from "./stand-ins.ts";
 import type { Textures } from "./textures.ts";
 
-export interface Surface {
+export interface LoadedMaterial {
   material: Material;
   /** The file's numbers for the geometry's `uvs` and `uvs2`. */
   uvSets: readonly number[];
+  /** The material blends only to approximate transmission, so the alpha of vertex colours must not count. */
+  ignoresVertexAlpha: boolean;
 }
 
 const SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness";
@@ -31,63 +33,65 @@ export function textureUsesOf(material: Entry): Entry[] {
   ];
 }
 
-export function readMaterial(material: Entry, textures: Textures, context: LoadContext): Surface {
-  const draft = new Draft(material, textures);
+export function readMaterial(material: Entry, textures: Textures, context: LoadContext): LoadedMaterial {
+  const builder = new MaterialBuilder(material, textures);
   const specular = material.extension(SPECULAR_GLOSSINESS);
   const isUnlit = material.extension("KHR_materials_unlit") !== undefined;
-  if (isUnlit) readBaseColor(draft);
-  else if (specular) readSpecularGlossiness(specular, draft);
-  else readMetallicRoughness(draft);
-  readAlphaMode(draft);
+  if (isUnlit) readBaseColor(builder);
+  else if (specular) readSpecularGlossiness(specular, builder);
+  else readMetallicRoughness(builder);
+  readAlphaMode(builder);
+  const ignoresAlpha = builder.options.blending !== "alpha" && !builder.options.alphaTest;
   if (!isUnlit) {
-    readDetail(draft);
-    applyStandIns(draft);
+    readDetail(builder);
+    approximateExtensions(builder);
   }
-  const { uvSets, uvTransforms } = draft.placeMaps(context);
+  const { uvSets, uvTransforms } = builder.placeMaps(context);
   const side = material.flag("doubleSided") ? "double" : "front";
   const shading = isUnlit ? "unlit" : "pbr";
   return {
     uvSets,
+    ignoresVertexAlpha: ignoresAlpha && builder.options.blending === "alpha",
     material: material.build(
-      () => new Material({ ...draft.options, name: material.name, shading, side, uvTransforms }),
+      () => new Material({ ...builder.options, name: material.name, shading, side, uvTransforms }),
     ),
   };
 }
 
-function readBaseColor(draft: Draft): void {
-  const metallic = draft.material.child("pbrMetallicRoughness");
-  draft.setBaseColor(metallic.numbers("baseColorFactor", [1, 1, 1, 1]));
-  draft.setMap("map", metallic, "baseColorTexture");
+function readBaseColor(builder: MaterialBuilder): void {
+  const metallic = builder.material.child("pbrMetallicRoughness");
+  builder.setBaseColor(metallic.numbers("baseColorFactor", [1, 1, 1, 1]));
+  builder.setMap("map", metallic, "baseColorTexture");
 }
 
-function readMetallicRoughness(draft: Draft): void {
-  const metallic = draft.material.child("pbrMetallicRoughness");
-  readBaseColor(draft);
-  draft.options.metalness = metallic.share("metallicFactor", 1);
-  draft.options.roughness = metallic.share("roughnessFactor", 1);
-  draft.setMap("metalnessMap", metallic, "metallicRoughnessTexture");
-  draft.setMap("roughnessMap", metallic, "metallicRoughnessTexture");
-  // Its map would have said where it is metal, and most things are mostly not.
-  if (metallic.has("metallicRoughnessTexture") && !draft.options.metalnessMap) draft.options.metalness = 0;
+function readMetallicRoughness(builder: MaterialBuilder): void {
+  const metallic = builder.material.child("pbrMetallicRoughness");
+  readBaseColor(builder);
+  builder.options.metalness = metallic.fraction("metallicFactor", 1);
+  builder.options.roughness = metallic.fraction("roughnessFactor", 1);
+  builder.setMap("metalnessMap", metallic, "metallicRoughnessTexture");
+  builder.setMap("roughnessMap", metallic, "metallicRoughnessTexture");
+  // If the map failed to load, its factor of 1 would make the whole surface metal.
+  if (metallic.has("metallicRoughnessTexture") && !builder.options.metalnessMap) builder.options.metalness = 0;
 }
 
-function readDetail(draft: Draft): void {
-  const { material, options } = draft;
-  if (draft.setMap("normalMap", material, "normalTexture")) {
+function readDetail(builder: MaterialBuilder): void {
+  const { material, options } = builder;
+  if (builder.setMap("normalMap", material, "normalTexture")) {
     const scale = material.child("normalTexture").number("scale", 1);
     // The map's +y is up the image, and v runs down it.
     options.normalScale = [scale, -scale];
   }
-  if (draft.setMap("occlusionMap", material, "occlusionTexture")) {
-    options.occlusionStrength = material.child("occlusionTexture").share("strength", 1);
+  if (builder.setMap("occlusionMap", material, "occlusionTexture")) {
+    options.occlusionStrength = material.child("occlusionTexture").fraction("strength", 1);
   }
-  // Without the map that says where it glows, all of it would.
-  if (material.has("emissiveTexture") && !draft.setMap("emissiveMap", material, "emissiveTexture")) return;
+  // If the map failed to load, its factor would make the whole surface glow.
+  if (material.has("emissiveTexture") && !builder.setMap("emissiveMap", material, "emissiveTexture")) return;
   options.emissive = toColor(material.numbers("emissiveFactor", [0, 0, 0]));
   options.emissiveIntensity = material.extension("KHR_materials_emissive_strength")?.number("emissiveStrength", 1);
 }
 
-function readAlphaMode({ material, options }: Draft): void {
+function readAlphaMode({ material, options }: MaterialBuilder): void {
   const mode = material.choice("alphaMode", ALPHA_MODES, "OPAQUE");
   if (mode === "blend") {
     options.blending = "alpha";

@@ -29,10 +29,13 @@ function asLines(mode: LinesOptions["mode"]): Mode["draw"] {
   return (geometry, material) => new Lines(geometry, material, { mode });
 }
 
+export const DRACO = "KHR_draco_mesh_compression";
 const TRIANGLES = 4;
 
+/** Draco decodes to a list of triangles, even if the primitive was a strip. */
 export function modeOf(primitive: Entry): Mode {
-  return primitive.choice("mode", MODES, TRIANGLES);
+  const mode = primitive.choice("mode", MODES, TRIANGLES);
+  return mode.cornerOf && primitive.extension(DRACO) ? MODES[TRIANGLES] : mode;
 }
 
 const MODES: Record<number, Mode> = {

@@ -7,12 +7,12 @@ import { Skin } from "../../scene/skin.ts";
 import type { LoadContext } from "../format.ts";
 import { adopt } from "../model.ts";
 import type { Accessors } from "./accessors.ts";
+import { createCamerasAndLights } from "./cameras-and-lights.ts";
 import { type Entry, onceEach } from "./entry.ts";
-import { createFixtures } from "./fixtures.ts";
 import { childrenOf, type Hierarchy } from "./hierarchy.ts";
 import { instantiate } from "./instances.ts";
 import { modeOf } from "./modes.ts";
-import { placeNode } from "./transforms.ts";
+import { readTransform, scalesEvenly } from "./transforms.ts";
 
 export interface Part {
   geometry: Geometry;
@@ -23,9 +23,14 @@ export interface BuiltNode {
   node: SceneNode;
   /** One for each primitive of its mesh. */
   drawables: Drawable[];
+  /** Skinned primitives that go beside the node, out of reach of its scale. */
+  siblings: SceneNode[];
+  /** False if it holds only skinned primitives, for which glTF ignores the node's transform. */
+  hasTransform: boolean;
 }
 
-interface Setting {
+interface Inputs {
+  hierarchy: Hierarchy;
   /** By primitive. */
   parts: Map<Entry, Part>;
   accessors: Accessors;
@@ -35,18 +40,36 @@ interface Setting {
 const MATRIX_LENGTH = 16;
 
 /** A node that holds one thing is that thing: a mesh, a camera or a light. Any other is a group. */
-export function buildNode(entry: Entry, isShown: boolean, setting: Setting): BuiltNode {
-  const primitives = isShown && entry.has("mesh") ? createPrimitives(entry, setting) : [];
-  const contents = [...primitives, ...(isShown ? createFixtures(entry, setting.context) : [])];
-  if (primitives.length === 0) setting.context.budget.objects.spend(1, entry.fileName);
+export function buildNode(entry: Entry, inputs: Inputs): BuiltNode {
+  const { hierarchy, context } = inputs;
+  const isShown = hierarchy.shown.has(entry);
+  const primitives = isShown && entry.has("mesh") ? createPrimitives(entry, inputs) : [];
+  const drawables = primitives.filter((primitive) => primitive instanceof Drawable);
+  const all = [...primitives, ...(isShown ? createCamerasAndLights(entry, context) : [])];
+  if (primitives.length === 0) context.budget.objects.spend(1, entry.fileName);
+
+  // Joints alone place a skinned vertex, but a node's scale would still flip its winding, skew its normal or hide it.
+  const skinned = new Set<SceneNode>(entry.has("skin") ? drawables.filter(({ geometry }) => geometry.joints) : []);
+  const movesOthers = skinned.size < all.length || childrenOf(entry).length > 0 || hierarchy.joints.has(entry);
+  const hasTransform = skinned.size === 0 || movesOthers;
+  const transform = readTransform(entry);
+  const siblings = hasTransform && !scalesEvenly(transform) ? [...skinned] : [];
+  const contents = siblings.length > 0 ? all.filter((each) => !skinned.has(each)) : all;
+
   const node = contents.length === 1 ? contents[0] : adopt(new Group(), contents);
   node.name = entry.name || node.name;
-  node.visible = entry.extension("KHR_node_visibility")?.flag("visible", true) ?? true;
-  placeNode(node, entry);
-  return { node, drawables: primitives.filter((primitive) => primitive instanceof Drawable) };
+  if (hasTransform) Object.assign(node, transform);
+  const visible = entry.extension("KHR_node_visibility")?.flag("visible", true) ?? true;
+  for (const each of [node, ...siblings]) each.visible = visible;
+  return { node, drawables, siblings, hasTransform };
 }
 
-function createPrimitives(entry: Entry, { parts, accessors, context: { budget } }: Setting): SceneNode[] {
+/** What the node's parent gets as children. */
+export function sceneNodesOf({ node, siblings }: BuiltNode): SceneNode[] {
+  return [node, ...siblings];
+}
+
+function createPrimitives(entry: Entry, { parts, accessors, context: { budget } }: Inputs): SceneNode[] {
   const mesh = entry.link("mesh", "meshes");
   const instancing = entry.extension("EXT_mesh_gpu_instancing");
   const weights = (entry.has("weights") ? entry : mesh).numbers("weights");
@@ -65,10 +88,15 @@ function createPrimitives(entry: Entry, { parts, accessors, context: { budget } 
 }
 
 /** Puts each node under its parent, and each skin on its joints. */
-export function connectNodes({ nodes }: Hierarchy, built: Map<Entry, BuiltNode>, accessors: Accessors): void {
-  const nodeOf = (entry: Entry) => (built.get(entry) as BuiltNode).node;
+export async function connectNodes(built: Map<Entry, BuiltNode>, inputs: Inputs): Promise<void> {
+  const { hierarchy, accessors, context } = inputs;
+  const builtOf = (entry: Entry) => built.get(entry) as BuiltNode;
+  const nodeOf = (entry: Entry) => builtOf(entry).node;
   // From the leaves up, since adding to a node takes a step for each of its ancestors.
-  for (const entry of nodes.toReversed()) adopt(nodeOf(entry), childrenOf(entry).map(nodeOf));
+  for (const entry of hierarchy.nodes.toReversed()) {
+    await context.checkpoint(0);
+    adopt(nodeOf(entry), childrenOf(entry).map(builtOf).flatMap(sceneNodesOf));
+  }
 
   const skinOf = onceEach((skin) => {
     const joints = skin.links("joints", "nodes").map(nodeOf);

@@ -6,10 +6,11 @@ import { clipReader } from "./animations.ts";
 import { loadBuffers, referToFiles } from "./buffers.ts";
 import { openContainer } from "./container.ts";
 import { Entry, onceEach } from "./entry.ts";
-import { DRACO, GeometryReader } from "./geometry.ts";
+import { GeometryReader } from "./geometry.ts";
 import { readHierarchy } from "./hierarchy.ts";
 import { readMaterial, textureUsesOf } from "./materials.ts";
-import { type BuiltNode, buildNode, connectNodes, type Part } from "./nodes.ts";
+import { DRACO } from "./modes.ts";
+import { type BuiltNode, buildNode, connectNodes, type Part, sceneNodesOf } from "./nodes.ts";
 import { Textures } from "./textures.ts";
 
 /** Builds the file's scene, and nothing that the scene does not use. */
@@ -23,9 +24,9 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   const nodes = new Map<Entry, BuiltNode>();
   for (const entry of hierarchy.nodes) {
     await context.checkpoint(0);
-    nodes.set(entry, buildNode(entry, hierarchy.shown.has(entry), { parts, accessors, context }));
+    nodes.set(entry, buildNode(entry, { hierarchy, parts, accessors, context }));
   }
-  connectNodes(hierarchy, nodes, accessors);
+  await connectNodes(nodes, { hierarchy, parts, accessors, context });
 
   const pose = new Pose();
   const readClip = clipReader({ nodes, pose, accessors, context });
@@ -33,7 +34,7 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   model.clips = container.root.list("animations").map(readClip);
   return adopt(
     model,
-    hierarchy.roots.map((entry) => (nodes.get(entry) as BuiltNode).node),
+    hierarchy.roots.flatMap((entry) => sceneNodesOf(nodes.get(entry) as BuiltNode)),
   );
 }
 
@@ -57,11 +58,11 @@ async function loadParts(
     primitive.has("material") ? primitive.link("material", "materials") : defaultMaterial;
   const uses = [...new Set(primitives.map(materialOf))].flatMap(textureUsesOf);
   const textures = await Textures.load(uses, accessors.readView, context);
-  const surfaceOf = onceEach((material) => readMaterial(material, textures, context));
+  const loadedMaterialOf = onceEach((material) => readMaterial(material, textures, context));
   const withUnitTangents = onceEach((material) =>
-    Object.assign(surfaceOf(material).material.clone(), { unitTangents: true }),
+    Object.assign(loadedMaterialOf(material).material.clone(), { unitTangents: true }),
   );
-  placeholders.add(surfaceOf(defaultMaterial).material);
+  placeholders.add(loadedMaterialOf(defaultMaterial).material);
 
   const isCompressed = primitives.some((primitive) => primitive.extension(DRACO));
   const draco = isCompressed ? await import("./draco.ts") : undefined;
@@ -71,12 +72,12 @@ async function loadParts(
   for (const primitive of primitives) {
     await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
     const entry = materialOf(primitive);
-    const { material, uvSets } = surfaceOf(entry);
+    const { material } = loadedMaterialOf(entry);
     // Their directions follow from the UVs. That they are stored tells what the normal map was baked against.
     const usesTangents = material.normalMap && primitive.child("attributes").has("TANGENT");
     parts.set(primitive, {
       material: usesTangents ? withUnitTangents(entry) : material,
-      geometry: geometries.read(primitive, uvSets),
+      geometry: geometries.read(primitive, loadedMaterialOf(entry)),
     });
   }
   return parts;

@@ -1,7 +1,6 @@
 // From images and samplers to textures. glTF's v runs down an image, so its top row is texture row 0 as it is.
 import { type SamplerOptions, Texture } from "../../scene/texture.ts";
-import type { LoadContext, SourceFile } from "../format.ts";
-import type { Image } from "../image/image.ts";
+import type { Image, LoadContext, SourceFile } from "../format.ts";
 import { loadImages } from "../image/load-images.ts";
 import { pathsOf, type ViewReader } from "./buffers.ts";
 import type { Entry } from "./entry.ts";
@@ -57,7 +56,7 @@ export class Textures {
     return this.#images.get(imageOf(use) as Entry);
   }
 
-  /** A stand-in for an extension passes an image that it has made from the file's. */
+  /** `image` may be one that was derived from the file's. */
   textureFor(use: Entry, colorSpace: ColorSpace, image = this.imageFor(use)): Texture | undefined {
     if (!image) return undefined;
     const options = { ...samplerOf(use), colorSpace };
@@ -65,7 +64,7 @@ export class Textures {
     const textures = this.#made.get(image) ?? new Map<string, Texture>();
     this.#made.set(image, textures);
     if (!textures.has(key)) {
-      // The image paid for its first texture.
+      // Decoding already counted the texels of the first texture.
       if (textures.size > 0) this.#context.budget.texels.spend(image.width * image.height, use.place);
       textures.set(key, new Texture({ ...image, ...options }));
     }

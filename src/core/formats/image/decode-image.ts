@@ -1,9 +1,9 @@
 import { RastileError } from "../../errors.ts";
 import { handOverTexels } from "../../scene/texture.ts";
-import { describeContent, type SourceFile } from "../format.ts";
+import { describeContent, type Image, type SourceFile } from "../format.ts";
 import type { Budget } from "../limits.ts";
 import { type EncodedImage, readContainer } from "./containers.ts";
-import { type Image, orient } from "./image.ts";
+import { orient } from "./image.ts";
 
 /** A platform's own decoders. They give RGBA bytes with straight alpha as stored, with no colour management. */
 export type PixelDecoder = (image: EncodedImage) => Promise<Uint8Array>;

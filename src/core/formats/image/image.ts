@@ -1,9 +1,4 @@
-/** RGBA bytes with straight alpha, top row first until it is flipped for a texture. */
-export interface Image {
-  width: number;
-  height: number;
-  data: Uint8Array;
-}
+import type { Image } from "../format.ts";
 
 const ALPHA = 3;
 
@@ -58,4 +53,11 @@ export function withAlphaFrom(mask: Image, base?: Image): Image {
     }
   }
   return { width, height, data };
+}
+
+/** A copy of the image with each alpha replaced. */
+export function mapAlpha({ width, height, data }: Image, alphaFor: (alpha: number) => number): Image {
+  const copy = new Uint8Array(data);
+  for (let at = ALPHA; at < copy.length; at += 4) copy[at] = alphaFor(copy[at]);
+  return { width, height, data: copy };
 }

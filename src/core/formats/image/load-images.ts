@@ -1,6 +1,5 @@
 import { RastileError } from "../../errors.ts";
-import { type LoadContext, type SourceFile, unavailable } from "../format.ts";
-import type { Image } from "./image.ts";
+import { type Image, type LoadContext, type SourceFile, unavailable } from "../format.ts";
 
 /** As many requests as a browser sends to one server at a time. */
 const IMAGES_AT_ONCE = 6;

@@ -1,8 +1,8 @@
 // From MTL libraries and their images to materials. A file that cannot be had costs one warning, and no more.
 import { RastileError } from "../../errors.ts";
 import { Material } from "../../scene/material.ts";
-import { type LoadContext, unavailable } from "../format.ts";
-import { flipRows, type Image } from "../image/image.ts";
+import { type Image, type LoadContext, unavailable } from "../format.ts";
+import { flipRows } from "../image/image.ts";
 import { loadImages } from "../image/load-images.ts";
 import { placeholders } from "../model.ts";
 import { likelyPaths } from "../references.ts";

@@ -1,8 +1,8 @@
 // From MTL's materials to the renderer's.
 import { Material, type MaterialOptions } from "../../scene/material.ts";
 import { Texture, type TextureOptions } from "../../scene/texture.ts";
-import type { LoadContext } from "../format.ts";
-import { type Image, withAlphaFrom } from "../image/image.ts";
+import type { Image, LoadContext } from "../format.ts";
+import { withAlphaFrom } from "../image/image.ts";
 import { MAP_KEYWORDS, type MtlMap, type MtlMaterial, type UvTransform } from "./parse-mtl.ts";
 
 const WHITE = 0xffffff;

@@ -1,18 +1,19 @@
-// What metallic-roughness shading can show of the extensions that it has no terms for.
-import { type Draft, toColor } from "./draft.ts";
+// Approximations of the material extensions that metallic-roughness shading has no terms for.
+
 import type { Entry } from "./entry.ts";
+import { type MaterialBuilder, toColor } from "./material-builder.ts";
 
 /** Blending fades reflections with the rest, so even the clearest glass keeps this much opacity to be seen by. */
 const CLEAR_GLASS = 0.25;
 /** Frosted glass would blur what is behind it. This hides some of it instead. */
 const FROSTED_GLASS = 0.7;
-/** Sheen shows where cloth turns away, which is about this much of it. */
+/** Sheen shows at grazing angles, which cover about this fraction of a surface. */
 const SHEEN_SHARE = 0.25;
 /** The coat's highlight and the base's become one, halfway between them. */
 const COAT_SHARE = 0.5;
 const [RED, GREEN] = [0, 1];
 
-const STAND_INS: Record<string, (extension: Entry, draft: Draft) => void> = {
+const APPROXIMATIONS: Record<string, (extension: Entry, builder: MaterialBuilder) => void> = {
   KHR_materials_transmission: blendGlass,
   KHR_materials_volume(volume, { options }) {
     if (!volume.has("attenuationDistance") || volume.number("thicknessFactor", 0) <= 0) return;
@@ -20,8 +21,8 @@ const STAND_INS: Record<string, (extension: Entry, draft: Draft) => void> = {
     options.color = toColor(options.color.map((value, channel) => value * tint[channel]));
   },
   KHR_materials_clearcoat(coat, { options }) {
-    const gain = Math.max(options.roughness - coat.share("clearcoatRoughnessFactor", 0), 0);
-    options.roughness -= gain * coat.share("clearcoatFactor", 0) * COAT_SHARE;
+    const gain = Math.max(options.roughness - coat.fraction("clearcoatRoughnessFactor", 0), 0);
+    options.roughness -= gain * coat.fraction("clearcoatFactor", 0) * COAT_SHARE;
   },
   KHR_materials_sheen(sheen, { options }) {
     if (options.map || sheen.has("sheenColorTexture")) return;
@@ -30,32 +31,37 @@ const STAND_INS: Record<string, (extension: Entry, draft: Draft) => void> = {
   },
 };
 
-export function applyStandIns(draft: Draft): void {
-  for (const [name, apply] of Object.entries(STAND_INS)) {
-    const extension = draft.material.extension(name);
-    if (extension) apply(extension, draft);
+export function approximateExtensions(builder: MaterialBuilder): void {
+  for (const [name, apply] of Object.entries(APPROXIMATIONS)) {
+    const extension = builder.material.extension(name);
+    if (extension) apply(extension, builder);
   }
 }
 
-function blendGlass(transmission: Entry, draft: Draft): void {
-  const { options } = draft;
+function blendGlass(transmission: Entry, builder: MaterialBuilder): void {
+  const { options } = builder;
   // A factor beside a map is only a ceiling, and what transmits is mostly smooth and no metal.
   const roughness = options.roughnessMap ? 0 : options.roughness;
   const dielectric = options.metalnessMap ? 1 : 1 - options.metalness;
   const glass = CLEAR_GLASS + (FROSTED_GLASS - CLEAR_GLASS) * roughness;
-  const clearness = transmission.share("transmissionFactor", 0) * dielectric * (1 - glass);
+  const clearness = transmission.fraction("transmissionFactor", 0) * dielectric * (1 - glass);
   if (clearness === 0) return;
+  if (options.blending !== "alpha") {
+    // Blending would read the base colour's alpha, which OPAQUE ignores and MASK rounds to 0 or 1.
+    const cutoff = 255 * (options.alphaTest ?? 0);
+    builder.mapBaseAlpha((alpha) => (alpha >= cutoff ? 255 : 0));
+  }
   options.blending = "alpha";
-  const mask = draft.imageOf(transmission, "transmissionTexture");
+  const mask = builder.imageOf(transmission, "transmissionTexture");
   if (mask) {
-    const alphas = draft.textures.createImage(mask, transmission);
+    const alphas = builder.textures.createImage(mask, transmission);
     for (let texel = 0; texel < mask.data.length; texel += 4) {
       alphas.data[texel + GREEN] = Math.round(255 - mask.data[texel + RED] * clearness);
     }
-    draft.setMap("alphaMap", transmission, "transmissionTexture", alphas);
+    builder.setMap("alphaMap", transmission, "transmissionTexture", alphas);
   } else {
     options.opacity *= 1 - clearness;
   }
-  // The test sees the alpha after this fading.
+  // The alpha test runs after the fade, so its threshold fades too.
   if (options.alphaTest) options.alphaTest *= 1 - clearness;
 }

@@ -1,6 +1,6 @@
 import type { MaterialOptions } from "../../scene/material.ts";
-import type { LoadContext } from "../format.ts";
-import type { Image } from "../image/image.ts";
+import type { Image, LoadContext } from "../format.ts";
+import { isOpaque, mapAlpha } from "../image/image.ts";
 import type { Entry } from "./entry.ts";
 import type { Textures } from "./textures.ts";
 
@@ -21,8 +21,8 @@ function uvSetOf(use: Entry): number {
   return use.extension(TEXTURE_TRANSFORM)?.count("texCoord", own) ?? own;
 }
 
-/** A material's options while they are gathered. */
-export class Draft {
+/** Collects the options of one material from its properties and extensions. */
+export class MaterialBuilder {
   readonly material: Entry;
   readonly textures: Textures;
   readonly options: MaterialOptions & { color: Rgb; opacity: number; metalness: number; roughness: number } = {
@@ -55,6 +55,15 @@ export class Draft {
     this.options[name] = this.textures.textureFor(owner.child(key), colorSpace, image);
     this.#uses.set(name, owner.child(key));
     return true;
+  }
+
+  /** Replaces each alpha of the base colour map, if there is one. */
+  mapBaseAlpha(alphaFor: (alpha: number) => number): void {
+    const [use, map] = [this.#uses.get("map"), this.options.map];
+    if (!use || !map || isOpaque(map)) return;
+    const image = this.textures.createImage(map, use);
+    image.data.set(mapAlpha(map, alphaFor).data);
+    this.options.map = this.textures.textureFor(use, "srgb", image);
   }
 
   /** A geometry has two sets of UVs. They are the file's first two, unless the maps read others. */

@@ -1,7 +1,7 @@
-import { RastileError } from "../errors.ts";
-import { decodeText, describeContent, type ModelReader, type SourceFile } from "./format.ts";
-import type { Model } from "./model.ts";
-import { fitsBinaryStl, mayBeCutBinaryStl } from "./stl/layout.ts";
+import { RastileError } from "../../core/errors.ts";
+import { decodeText, describeContent, type ModelReader, type SourceFile } from "../../core/formats/format.ts";
+import type { Model } from "../../core/formats/model.ts";
+import { fitsBinaryStl, mayBeCutBinaryStl } from "../../core/formats/stl/layout.ts";
 
 interface ModelFormat {
   name: Model["format"];
@@ -23,21 +23,21 @@ const FORMATS: readonly ModelFormat[] = [
     extension: /\.(gltf|glb)$/i,
     signature:
       /^(glTF|\s*{\s*"(accessors|animations|buffers|bufferViews|extensions\w*|images|meshes|nodes)"|\s*{.*"asset"\s*:)/s,
-    importReader: async () => (await import("./gltf/read-gltf.ts")).readGltf,
+    importReader: async () => (await import("../../core/formats/gltf/read-gltf.ts")).readGltf,
   },
   {
     name: "vox",
     title: "MagicaVoxel",
     extension: /\.vox$/i,
     signature: /^VOX /,
-    importReader: async () => (await import("./vox/read-vox.ts")).readVox,
+    importReader: async () => (await import("../../core/formats/vox/read-vox.ts")).readVox,
   },
   {
     name: "ply",
     title: "PLY",
     extension: /\.ply$/i,
     signature: /^\s*ply\s/i,
-    importReader: async () => (await import("./ply/read-ply.ts")).readPly,
+    importReader: async () => (await import("../../core/formats/ply/read-ply.ts")).readPly,
   },
   {
     name: "stl",
@@ -45,14 +45,14 @@ const FORMATS: readonly ModelFormat[] = [
     extension: /\.stl$/i,
     signature: /^\s*solid\b/i,
     fits: fitsBinaryStl,
-    importReader: async () => (await import("./stl/read-stl.ts")).readStl,
+    importReader: async () => (await import("../../core/formats/stl/read-stl.ts")).readStl,
   },
   {
     name: "obj",
     title: "OBJ",
     extension: /\.obj$/i,
     signature: /^[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])/m,
-    importReader: async () => (await import("./obj/read-obj.ts")).readObj,
+    importReader: async () => (await import("../../core/formats/obj/read-obj.ts")).readObj,
   },
 ];
 
