@@ -42,8 +42,10 @@ function assemble(text) {
   return Buffer.from(module.emitBinary());
 }
 
-/** Returns the module in base64, and the TypeScript views of the classes in the files `records`. Paths start at `root`. */
-export async function compileKernels(root, { entry, pool, records }) {
+/**
+ * Returns the module in base64, and the TypeScript views of the classes in the files `records`. Paths start at `root`.
+ */
+export async function compileKernels(root, { entry, records, ...peepholes }) {
   const { text, views } = await compileToText(root, entry, records);
-  return { base64: assemble(applyPeepholes(text, pool)).toString("base64"), views };
+  return { base64: assemble(applyPeepholes(text, peepholes)).toString("base64"), views };
 }

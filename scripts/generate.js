@@ -22,6 +22,7 @@ const MODULES = {
   kernels: {
     entry: "index.ts",
     pool: [1024, 14336],
+    needsEveryRewrite: true,
     records: ["raster/records", ...SCENE_RECORDS.map((name) => `scene/records/${name}`), "voxels/records"],
     views: "records",
   },
@@ -64,16 +65,18 @@ async function compileOnce(module) {
   return output;
 }
 
-async function buildModule(name, { entry, pool, records = [], views }) {
+async function buildModule(name, { entry, records = [], views, ...peepholes }) {
   const output = await compileOnce({
     entry: `${KERNELS}/${entry}`,
-    pool,
+    ...peepholes,
     records: records.map((path) => `${KERNELS}/${path}`),
   });
   const binary = Buffer.from(output.base64, "base64");
   // The import is "env", "memory", its kind (2), and then the flags: has a maximum (1), is shared (2).
-  const flagsAt = binary.indexOf("\x03env\x06memory\x02\x03", 0, "latin1") + 12;
-  // A server's gzip does badly on base64, so the module is compressed first.
+  const memoryImport = "\x03env\x06memory\x02\x03";
+  if (!binary.includes(memoryImport, 0, "latin1")) throw new Error(`The module ${name} imports no shared memory`);
+  const flagsAt = binary.indexOf(memoryImport, 0, "latin1") + memoryImport.length - 1;
+  // A server's gzip does badly on base64, so the module is compressed first. That saves a quarter of it.
   const packed = deflateSync(binary, { level: 9 }).toString("base64");
   if (views) write(`src/core/generated/${views}.ts`, output.views);
   write(
