@@ -1,6 +1,6 @@
 // A world's kinds of block, and the same as the kernels read them.
 import { BlockTraits } from "../generated/records.ts";
-import { Coat } from "../kernels/voxels/constants.ts";
+import { AlphaMode } from "../kernels/voxels/constants.ts";
 import { toLinear } from "../math/color.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { sharedArray, TrackedArray } from "../memory/tracked-array.ts";
@@ -10,10 +10,10 @@ import { AIR, type BlockType } from "./block-types.ts";
 
 const PAGE_SHIFT = 6;
 
-function coatOf({ opacity, alphaTest, texture }: BlockType): Coat {
-  if (opacity === 0) return Coat.None;
-  if (opacity < 1) return Coat.Blended;
-  return alphaTest > 0 && Object.values(texture).some(Boolean) ? Coat.Cutout : Coat.Opaque;
+function alphaModeOf({ opacity, alphaTest, texture }: BlockType): AlphaMode {
+  if (opacity === 0) return AlphaMode.None;
+  if (opacity < 1) return AlphaMode.Blended;
+  return alphaTest > 0 && Object.values(texture).some(Boolean) ? AlphaMode.Cutout : AlphaMode.Opaque;
 }
 
 export class BlockTable {
@@ -26,8 +26,8 @@ export class BlockTable {
   );
   /** The first has no texture, and each of the others has one. */
   readonly looks: Material[] = [new Material()];
-  /** Those that any kind has. */
-  readonly coats = new Set<Coat>();
+  /** The alpha modes that are in use. */
+  readonly alphaModes = new Set<AlphaMode>();
   hasAlphaTest = false;
   readonly #lookNumbers = new Map<Texture | null, number>([[null, 0]]);
   readonly #mediums = new Map<string, number>();
@@ -45,13 +45,13 @@ export class BlockTable {
     const { color, texture, opacity, alphaTest, solid } = type;
     this.colors.data.set([...toLinear("color", color), opacity], 4 * id);
 
-    const coat = coatOf(type);
+    const alphaMode = alphaModeOf(type);
     const [topLook, sideLook, bottomLook] = [texture.top, texture.side, texture.bottom].map((map) => this.#lookOf(map));
-    const key = [topLook, sideLook, bottomLook, opacity, alphaTest, solid || coat === Coat.Opaque].join();
+    const key = [topLook, sideLook, bottomLook, opacity, alphaTest, solid || alphaMode === AlphaMode.Opaque].join();
     const medium = this.#mediums.get(key) ?? this.#mediums.set(key, this.#mediums.size).size - 1;
     const record = new BlockTraits({ view: new DataView(this.traits.data.buffer) }, id * BlockTraits.BYTES);
-    Object.assign(record, { coat, medium, alphaTest, topLook, sideLook, bottomLook });
-    if (coat !== Coat.None) this.coats.add(coat);
+    Object.assign(record, { alphaMode, medium, alphaTest, topLook, sideLook, bottomLook });
+    if (alphaMode !== AlphaMode.None) this.alphaModes.add(alphaMode);
     this.hasAlphaTest ||= alphaTest > 0;
     return id;
   }

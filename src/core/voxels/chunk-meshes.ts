@@ -1,8 +1,8 @@
 // A world's meshes in one pool. The pool keeps only surfaces: blocks are uploaded for a round of meshing, a few
 // megabytes at a time, and dropped again.
-import { ChunkMesh, MeshingJob, MeshingRoom, PackedCells, type VoxelDraw } from "../generated/records.ts";
+import { ChunkMesh, MeshingJob, MeshingOutput, PackedCells, type VoxelDraw } from "../generated/records.ts";
 import { MESHLET_SIZE, UploadKind } from "../kernels/scene/constants.ts";
-import { CHUNK_SIZE, Coat, MAX_MESH_BYTES, NEIGHBORHOOD } from "../kernels/voxels/constants.ts";
+import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBORHOOD } from "../kernels/voxels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { MeshingRound } from "../pipeline/blocks.ts";
 import type { Cache } from "../pipeline/cache.ts";
@@ -21,7 +21,7 @@ const JOB_BYTES = MeshingJob.BYTES + 4 * (NEIGHBORHOOD + 1);
 class Mesh {
   readonly block: Block;
   readonly version: number;
-  /** By coat. */
+  /** By alpha mode. */
   faceCounts: readonly number[] = [];
   /** What it is to be made from, until it is. Edits leave these cells as they are. */
   neighborhood: (Cells | undefined)[] | undefined = [];
@@ -52,14 +52,14 @@ class Mesh {
   }
 }
 
-/** Takes meshes from the start of `unmade` for one round. */
-function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, uploads: Uploads): MeshingRound {
+/** Takes meshes from the start of `unmeshed` for one round. */
+function planRound(cache: Cache, unmeshed: readonly Mesh[], traits: number, uploads: Uploads): MeshingRound {
   const { heap } = cache;
   const air = Cells.uniform(0);
   const meshes: Mesh[] = [];
   const places = new Map<Cells, number>();
   let uploadBytes = 0;
-  for (const mesh of unmade) {
+  for (const mesh of unmeshed) {
     if (meshes.length === CHUNKS_PER_ROUND || uploadBytes > UPLOAD_BYTES_PER_ROUND) break;
     meshes.push(mesh);
     for (const cells of mesh.neighborhood?.map((near) => near ?? air) ?? []) {
@@ -69,16 +69,16 @@ function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, upload
     }
   }
   const bodies = MAX_MESH_BYTES + meshes.length * USUAL_MESH_BYTES;
-  const sizes = { room: MeshingRoom.BYTES, jobs: meshes.length * JOB_BYTES, uploads: uploadBytes, bodies };
+  const sizes = { output: MeshingOutput.BYTES, jobs: meshes.length * JOB_BYTES, uploads: uploadBytes, bodies };
   const [block, at] = heap.allocateParts(`meshing ${PURPOSE}`, sizes);
-  Object.assign(new MeshingRoom(heap, at.room), { next: at.bodies, end: at.bodies + bodies });
+  Object.assign(new MeshingOutput(heap, at.output), { next: at.bodies, end: at.bodies + bodies });
   for (const [{ bits, data }, place] of places) {
     new PackedCells(heap, at.uploads + place).bits = bits;
     heap.write(at.uploads + place + PackedCells.BYTES, data);
   }
   const jobs = meshes.map(({ block, neighborhood = [] }, index) => {
     const job = new MeshingJob(heap, at.jobs + index * JOB_BYTES);
-    Object.assign(job, { mesh: block.address, room: at.room, traits, isDone: false });
+    Object.assign(job, { mesh: block.address, output: at.output, traits, isDone: false });
     const addresses = neighborhood.map((cells = air) => at.uploads + (places.get(cells) as number));
     heap.write(job.address + MeshingJob.BYTES, Uint32Array.from(addresses));
     uploads.unpack.push({ kind: UploadKind.MeshChunk, target: job.address, first: 0, count: 1 });
@@ -90,16 +90,18 @@ function planRound(cache: Cache, unmade: readonly Mesh[], traits: number, upload
   return { block, uploadedBytes: uploadBytes, collect };
 }
 
-/** The meshes of one version of a world. It shares those of the chunks that are as they were with the version before. */
+/**
+ * The meshes of one version of a world. It shares those of the chunks that are as they were with the version before.
+ */
 export class ChunkMeshes {
   readonly block: Block;
   readonly #cache: Cache;
   readonly #version: number;
   readonly #meshes = new Map<Chunk, Mesh>();
-  #unmade: Mesh[] = [];
-  /** The array of the meshes' addresses, and then an array of first slots for each coat. */
+  #unmeshed: Mesh[] = [];
+  /** The array of the meshes' addresses, and then an array of first slots for each alpha mode. */
   readonly #arrayBytes: number;
-  /** By coat, once all the meshes are made. */
+  /** By alpha mode, once all the meshes are made. */
   readonly #totals: { slotCount: number; faceCount: number }[] = [];
 
   static of(cache: Cache, worldId: number, chunks: Chunks): ChunkMeshes {
@@ -122,7 +124,7 @@ export class ChunkMeshes {
     this.#cache = cache;
     this.#version = chunks.version;
     this.#arrayBytes = 4 * (chunks.size + 1);
-    this.block = heap.allocate(PURPOSE, (1 + Coat.None) * this.#arrayBytes);
+    this.block = heap.allocate(PURPOSE, (1 + AlphaMode.None) * this.#arrayBytes);
     const addresses = new Uint32Array(chunks.size);
     this.block.fillWith(() => {
       for (const chunk of chunks.sorted()) {
@@ -130,7 +132,7 @@ export class ChunkMeshes {
         const mesh = kept?.version === chunk.version ? kept : new Mesh(heap, chunks, chunk);
         this.block.hold(mesh.block);
         if (mesh !== kept) mesh.block.release();
-        if (mesh.neighborhood) this.#unmade.push(mesh);
+        if (mesh.neighborhood) this.#unmeshed.push(mesh);
         addresses[this.#meshes.size] = mesh.block.address;
         this.#meshes.set(chunk, mesh);
       }
@@ -140,27 +142,27 @@ export class ChunkMeshes {
 
   /** Returns nothing if every mesh is made. */
   planRound(traits: number, uploads: Uploads): MeshingRound | undefined {
-    this.#unmade = this.#unmade.filter(({ neighborhood }) => neighborhood);
-    return this.#unmade.length > 0 ? planRound(this.#cache, this.#unmade, traits, uploads) : undefined;
+    this.#unmeshed = this.#unmeshed.filter(({ neighborhood }) => neighborhood);
+    return this.#unmeshed.length > 0 ? planRound(this.#cache, this.#unmeshed, traits, uploads) : undefined;
   }
 
-  /** Points a draw at the meshes, which must all be made. Returns how many faces of its coat they have. */
+  /** Points a draw at the meshes, which must all be made. Returns how many faces of its alpha mode they have. */
   writeTo(draw: VoxelDraw): number {
-    const { coat } = draw;
+    const { alphaMode } = draw;
     draw.meshes = this.block.address;
     draw.chunkCount = this.#meshes.size;
-    draw.firstSlots = this.block.address + (1 + coat) * this.#arrayBytes;
-    this.#totals[coat] ??= this.#numberSlots(coat, draw.firstSlots);
-    draw.slotCount = this.#totals[coat].slotCount;
-    return this.#totals[coat].faceCount;
+    draw.firstSlots = this.block.address + (1 + alphaMode) * this.#arrayBytes;
+    this.#totals[alphaMode] ??= this.#numberSlots(alphaMode, draw.firstSlots);
+    draw.slotCount = this.#totals[alphaMode].slotCount;
+    return this.#totals[alphaMode].faceCount;
   }
 
-  #numberSlots(coat: Coat, address: number): { slotCount: number; faceCount: number } {
+  #numberSlots(alphaMode: AlphaMode, address: number): { slotCount: number; faceCount: number } {
     const firstSlots = new Int32Array(this.#meshes.size + 1);
     let [index, slotCount, faceCount] = [0, 0, 0];
     for (const { faceCounts } of this.#meshes.values()) {
-      faceCount += faceCounts[coat];
-      slotCount += Math.ceil(faceCounts[coat] / MESHLET_SIZE);
+      faceCount += faceCounts[alphaMode];
+      slotCount += Math.ceil(faceCounts[alphaMode] / MESHLET_SIZE);
       firstSlots[++index] = slotCount;
     }
     this.block.heap.write(address, firstSlots);

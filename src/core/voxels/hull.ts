@@ -1,7 +1,7 @@
 // A body's box among blocks. It moves along one axis at a time, and looks at each layer of blocks that it would enter.
 //
-// A box that is flush with a wall seems, after rounding, to be a hair inside it or outside. So what it overlaps is
-// always judged without its skin, which is thicker than that hair and too thin to notice.
+// After rounding, a box that is flush with a wall lies slightly inside it or outside. So overlaps are tested with the
+// box shrunk by a skin width, which is more than the rounding error and too little to see.
 import { checkNumber } from "../check.ts";
 import type { VoxelWorld } from "./voxel-world.ts";
 
@@ -41,7 +41,9 @@ export class Hull {
     return this.feet[Y] - level <= 2 * this.#skin(Y) && this.#isBlocked(Y, level - 1);
   }
 
-  /** Moves up to the first block in the way or, with `keepsFooting`, the first ledge. Returns whether it met neither. */
+  /**
+   * Moves up to the first block in the way or, with `keepsFooting`, the first ledge. Returns whether it met neither.
+   */
   slide(axis: Axis, offset: number, keepsFooting = false): boolean {
     if (offset === 0) return true;
     const sign = Math.sign(offset);

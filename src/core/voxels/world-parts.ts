@@ -1,6 +1,6 @@
-// A world's draws: one for each coat that its blocks have.
+// A world's draws: one for each alpha mode that its blocks have.
 import { Geometry } from "../geometry/geometry.ts";
-import { Coat } from "../kernels/voxels/constants.ts";
+import { AlphaMode } from "../kernels/voxels/constants.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { newId } from "../memory/tracked-array.ts";
 import type { Blocks } from "../pipeline/blocks.ts";
@@ -10,7 +10,7 @@ import type { BlockTable } from "./block-table.ts";
 import { ChunkMeshes } from "./chunk-meshes.ts";
 import type { Chunks } from "./chunks.ts";
 
-/** By coat. They choose the pass; the blocks themselves have the colours and thresholds. */
+/** By alpha mode. They choose the queue; the blocks themselves have the colours and thresholds. */
 const MATERIALS: readonly MaterialOptions[] = [{}, { alphaTest: 1 }, { blending: "alpha" }];
 
 /** The share of light that each of up to three blocks around a corner takes away. */
@@ -24,8 +24,8 @@ export class WorldParts {
   readonly #id = newId();
   readonly #table: BlockTable;
   readonly #chunks: Chunks;
-  /** A flat triangle across the box around the blocks. It stands for them in culling, and when shadows are fitted. */
-  readonly #standIn = new Geometry({ positions: new Float32Array(9) });
+  /** A flat triangle across the box around the blocks. Culling and the fitting of shadows use it in their place. */
+  readonly #proxy = new Geometry({ positions: new Float32Array(9) });
   #corners = "";
   #parts: Part[] = [];
 
@@ -34,16 +34,16 @@ export class WorldParts {
     this.#chunks = chunks;
   }
 
-  /** The same objects as before, until a new kind of block needs another coat or texture. */
+  /** The same objects as before, until a new kind of block needs another alpha mode or texture. */
   get current(): readonly Part[] {
     if (this.#chunks.size === 0) return [];
-    this.#fitStandIn();
-    const { coats, looks } = this.#table;
-    if (this.#parts.length !== coats.size || this.#parts[0]?.blocks?.looks.length !== looks.length) {
-      this.#parts = [...coats].sort().map((coat) => ({
-        geometry: this.#standIn,
-        material: new Material(MATERIALS[coat]),
-        blocks: this.#blocksOf(coat),
+    this.#fitProxy();
+    const { alphaModes, looks } = this.#table;
+    if (this.#parts.length !== alphaModes.size || this.#parts[0]?.blocks?.looks.length !== looks.length) {
+      this.#parts = [...alphaModes].sort().map((alphaMode) => ({
+        geometry: this.#proxy,
+        material: new Material(MATERIALS[alphaMode]),
+        blocks: this.#blocksOf(alphaMode),
       }));
     }
     return this.#parts;
@@ -51,23 +51,23 @@ export class WorldParts {
 
   dispose(): void {
     announceDisposal(this.#id);
-    this.#standIn.dispose();
+    this.#proxy.dispose();
   }
 
-  #fitStandIn(): void {
+  #fitProxy(): void {
     const { min, max } = this.#chunks.getBounds();
     const low = min.toArray().map((value) => value - Math.abs(value) * FLOAT_ERROR);
     const positions = [...low, ...max.toArray().map((value) => value + Math.abs(value) * FLOAT_ERROR), ...low];
-    if (positions.join() !== this.#corners) this.#standIn.update({ positions });
+    if (positions.join() !== this.#corners) this.#proxy.update({ positions });
     this.#corners = positions.join();
   }
 
-  #blocksOf(coat: Coat): Blocks {
+  #blocksOf(alphaMode: AlphaMode): Blocks {
     const table = this.#table;
     const capture: Blocks["capture"] = (cache, holder, record) => {
       const meshes = ChunkMeshes.of(cache, this.#id, this.#chunks);
       holder.hold(meshes.block);
-      record.coat = coat;
+      record.alphaMode = alphaMode;
       record.colors = cache.copyOf(table.colors, "a voxel world", holder).address;
       record.traits = cache.copyOf(table.traits, "a voxel world", holder).address;
       record.readsTraits = table.looks.length > 1 || table.hasAlphaTest;
@@ -77,6 +77,6 @@ export class WorldParts {
         complete: () => 2 * meshes.writeTo(record),
       };
     };
-    return { looks: [...table.looks], castsShadows: coat !== Coat.Blended, capture };
+    return { looks: [...table.looks], castsShadows: alphaMode !== AlphaMode.Blended, capture };
   }
 }

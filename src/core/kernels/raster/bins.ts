@@ -80,7 +80,9 @@ export function addRun(bin: Bin): Run {
   return at<Run>(bin.lastRuns, index);
 }
 
-/** Bins `data` in one tile. `box` is in the tile's pixels, nothing in it is nearer than `nearest`, and `cost` is in ns. */
+/**
+ * Bins `data` in one tile. `box` is in the tile's pixels, nothing in it is nearer than `nearest`, and `cost` is in ns.
+ */
 // @inline
 export function binCustomRun(bin: Bin, data: usize, box: v128, nearest: i32, queue: i32, cost: f32): void {
   const run = addRun(bin);

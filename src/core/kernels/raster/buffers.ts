@@ -24,7 +24,7 @@ export const COLORS: usize = 2 * BUFFER_BYTES;
 export const PAINT: usize = 3 * BUFFER_BYTES;
 export const buffers: usize = reserve(4 * BUFFER_BYTES);
 
-/** Nothing passes the depth test here. It marks all that lies outside the target or the tile. */
+/** A depth that nothing passes the test against. It marks the pixels outside the target or the tile. */
 export const BLOCKED = i32.MAX_VALUE;
 
 /** A tile, or a band of its rows that starts and ends on whole stamps. */

@@ -1,5 +1,6 @@
 // A rect is an upright rectangle of one depth, and perhaps of one colour. It needs no set-up, and so is far cheaper
-// than two triangles. Rects are drawn after all else that writes ids, so the colours that they leave in `PAINT` are final.
+// than two triangles. Rects are drawn after all else that writes ids, so the colours that they leave in `PAINT` are
+// final.
 
 import { addressOf, at, bytesOf } from "../support/arrays";
 import { choose, splatInt } from "../support/simd";

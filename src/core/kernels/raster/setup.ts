@@ -162,7 +162,9 @@ export function setUpFour(setup: Setup, list: usize): void {
   for (; large; large &= large - 1) setUpLarge(laneOf(setup, ctz(large)), triangleAt(list, ctz(large)));
 }
 
-/** Fills a `Setup` for every four of the `count` triangles whose addresses are in `list`, which needs room for 4 more. */
+/**
+ * Fills a `Setup` for every four of the `count` triangles whose addresses are in `list`, which needs room for 4 more.
+ */
 // @inline
 export function setUpTriangles(setups: usize, list: usize, count: i32): void {
   v128.store(list + 4 * count, splatInt(wordAt(list, 0)));

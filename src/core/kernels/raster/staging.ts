@@ -36,7 +36,9 @@ export function stagedAt(index: i32): Triangle {
   return at<Triangle>(staged, index);
 }
 
-/** There must be room. The vertices must wind clockwise, and their box must hold a pixel. `b` and `c` keep their tags. */
+/**
+ * There must be room. The vertices must wind clockwise, and their box must hold a pixel. `b` and `c` keep their tags.
+ */
 // @inline
 export function stage(a: v128, b: v128, c: v128, id: i32): void {
   const triangle = stagedAt(stagedCount++);
@@ -127,7 +129,9 @@ function writeRun(column: i32, row: i32, queue: i32, triangleCost: i32, pixelCos
   bin.cost += f32(count * triangleCost + pixels * pixelCost);
 }
 
-/** Moves the staged triangles to the bins. Costs are rough nanoseconds: for a triangle, and for a pixel of a run's box. */
+/**
+ * Moves the staged triangles to the bins. Costs are rough nanoseconds: for a triangle, and for a pixel of a run's box.
+ */
 export function binStaged(queue: i32, triangleCost: i32, pixelCost: i32): void {
   for (let index = 0, count = touchTiles(); index < count; index++) {
     const tile = wordAt(touched, index);

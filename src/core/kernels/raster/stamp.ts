@@ -47,7 +47,9 @@ function testAndWrite(pixel: usize, depth: v128, id: v128, keepsTies: bool): v12
   return wins;
 }
 
-/** Takes the four pixels where `depth` is nearer than the buffer's, or as near with a greater id. Returns their mask. */
+/**
+ * Takes the four pixels where `depth` is nearer than the buffer's, or as near with a greater id. Returns their mask.
+ */
 // @inline
 export function claimPixels(pixel: usize, depth: v128, id: v128): v128 {
   return testAndWrite(pixel, depth, id, false);

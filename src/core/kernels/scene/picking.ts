@@ -1,5 +1,5 @@
-// The ids that a frame keeps for picking: one word for each stamp, and the sixteen of a stamp only if they differ.
-// Those lie side by side, so that writing them streams, and the stamp's word is then the complement of their place.
+// The ids that a frame keeps for picking. A stamp with one id is stored as that word. One with several is stored as
+// the complement of an index into `pixelIds`, where the sixteen ids of such stamps are packed so that writes stream.
 import {
   firstRow,
   IDS,

@@ -57,7 +57,7 @@ export function tripleAt(array: usize, index: i32): v128 {
   return v128.load(array + usize(index) * 12);
 }
 
-/** One step of a 64-bit hash. `value` may be a hash of the same versions, and must not cancel it. */
+/** One step of a 64-bit hash. It adds where others use xor, since `value` may equal `hash` and must not cancel it. */
 // @inline
 export function hashed(hash: u64, value: u64): u64 {
   return rotl<u64>((hash * 0x15a4e35c9b7d11 + value) * 0x1f3d5b79a3c5e7, 29) + 1;

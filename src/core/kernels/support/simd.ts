@@ -1,4 +1,4 @@
-// Words for four floats at a time. All of them give the same bits on every machine.
+// Operations on four floats at a time. All of them give the same bits on every machine.
 
 export function splat(value: f32): v128 {
   return f32x4.splat(value);
@@ -114,7 +114,7 @@ export function highHalves(a: v128, b: v128): v128 {
   return v128.shuffle<f64>(a, b, 1, 3);
 }
 
-// Vectors in space: one to a register, or four across three registers.
+// 3D vectors: one in a register, or four of them in three registers (x, y and z).
 
 export function yzx(vector: v128): v128 {
   return v128.shuffle<f32>(vector, vector, 1, 2, 0, 3);
@@ -150,7 +150,7 @@ export function withW(vector: v128, w: f32): v128 {
   return f32x4.replace_lane(vector, 3, w);
 }
 
-// One lane of each of four vectors. The engine shares the steps between those that are used together.
+// Transposition: one lane of each of four vectors. V8 shares the shuffles that several of these have in common.
 
 // @inline
 export function eachX(a: v128, b: v128, c: v128, d: v128): v128 {
@@ -181,7 +181,7 @@ export function inverseLength(x: v128, y: v128, z: v128): v128 {
   return over(splat(1), f32x4.sqrt(plus(dot3(x, y, z, x, y, z), splat(SHORTEST_SQUARE))));
 }
 
-/** Each of four vectors times the one `vector`. */
+/** The dot product of each of four vectors with the one `vector`. */
 // @inline
 export function along(x: v128, y: v128, z: v128, vector: v128): v128 {
   return dot3(x, y, z, allX(vector), allY(vector), allZ(vector));

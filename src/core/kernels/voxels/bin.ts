@@ -34,24 +34,25 @@ import {
   sum3,
   times,
 } from "../support/simd";
-import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat, FAR_BLOCKS, MERGED } from "./constants";
+import { AlphaMode, BRICK_SIZE, CHUNK_SIZE, FAR_BLENDED, FAR_BLOCKS, FAR_OPAQUE } from "./constants";
 import { BinnedBrick } from "./draw";
-import { Brick, brickAt, firstFaceOf, firstFaceOfCoat } from "./faces";
-import { FACES_PER_TURN, OUTLINE_MARGIN, stageFaces } from "./outline";
+import { Brick, brickAt, firstFaceOf, firstFaceOfKind } from "./faces";
+import { FACE_BATCH, OUTLINE_MARGIN, stageFaces } from "./outline";
 import { ChunkMesh } from "./records";
-import { DRAWS_NOTHING, selected, selectFaces, sidesFacing } from "./select";
+import { selected, selectFaces, sidesFacing } from "./select";
 import { chunk, enterChunk, enterWorld, keepChunk, VisibleChunk, voxelsOf } from "./view";
 
 /** Each tile goes through all of a brick's faces, which no longer pays if there are more tiles than this. */
 const MOST_TILES = 36;
 
-/** Coarse surfaces are off by half a block on average. Seen at a slant, a chunk is about this many times that across. */
-const ERRORS_ACROSS: f32 = 100;
+/** The far level of detail is off by half a block on average. A chunk's diagonal is about this many times that. */
+const CHUNK_SIZE_IN_ERRORS: f32 = 100;
 
-enum Reach {
+enum BoxView {
   OutOfView,
   /** Its box on the screen is known. */
-  Boxed,
+  Projected,
+  /** It crosses the near plane or the guard band. */
   Clipped,
 }
 
@@ -59,7 +60,7 @@ enum Reach {
 let boxLow = splat(0);
 let boxHigh = splat(0);
 
-function projectBox(low: v128, high: v128): Reach {
+function projectBox(low: v128, high: v128): BoxView {
   const size = minus(high, low);
   const start = toScreen(chunk, low);
   const margin = OUTLINE_MARGIN + f32(SUBPIXELS);
@@ -82,8 +83,8 @@ function projectBox(low: v128, high: v128): Reach {
     highest = greater(highest, over(screen, allW(screen)));
     leastW = lesser(leastW, allW(screen));
   }
-  if (frame.culls && v128.any_true(v128.or(below, above))) return Reach.OutOfView;
-  if (!i32x4.all_true(within)) return Reach.Clipped;
+  if (frame.culls && v128.any_true(v128.or(below, above))) return BoxView.OutOfView;
+  if (!i32x4.all_true(within)) return BoxView.Clipped;
 
   const reach = plus(f32x4.abs(minus(low, chunk.pivot)), size);
   const terms = combined(f32x4.abs(chunk.screenPerX), f32x4.abs(chunk.screenPerY), f32x4.abs(chunk.screenPerZ), reach);
@@ -91,7 +92,7 @@ function projectBox(low: v128, high: v128): Reach {
   const slack = over(mulAdd(greater(f32x4.abs(lowest), f32x4.abs(highest)), allW(error), error), leastW);
   boxLow = minus(lowest, slack);
   boxHigh = plus(highest, slack);
-  return Reach.Boxed;
+  return BoxView.Projected;
 }
 
 /** The pixels within `margin` subpixels of the last box. */
@@ -105,7 +106,7 @@ function areaOfBox(box: v128): i32 {
   return (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
 }
 
-function binWhole(kept: VisibleChunk, brick: Brick, tiles: v128): void {
+function binByBox(kept: VisibleChunk, brick: Brick, tiles: v128): void {
   let faceCount = 0;
   for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
     faceCount += firstFaceOf(brick, ctz(sides) + 1) - firstFaceOf(brick, ctz(sides));
@@ -128,50 +129,53 @@ function binWhole(kept: VisibleChunk, brick: Brick, tiles: v128): void {
 }
 
 function binFaces(brick: Brick): void {
-  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(target.width - 1), f32(target.height - 1)), DRAWS_NOTHING);
-  for (let done = 0; done < count; done += FACES_PER_TURN) {
-    const overlaps = brick.coat !== Coat.Blended;
-    counters.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACES_PER_TURN), overlaps);
+  const count = selectFaces(chunk, brick, f32x4(0, 0, f32(target.width - 1), f32(target.height - 1)), false, 0);
+  for (let done = 0; done < count; done += FACE_BATCH) {
+    const overlaps = brick.kind !== AlphaMode.Blended;
+    counters.trianglesDrawn += stageFaces(chunk, selected + 4 * done, min(count - done, FACE_BATCH), overlaps);
     binStagedOfObject();
   }
 }
 
 function binBrick(kept: VisibleChunk, brick: Brick): void {
-  const reach = projectBox(brick.low, brick.high);
-  if (reach === Reach.OutOfView) return;
-  if (reach === Reach.Boxed && queueOf(object.draw) !== Queue.Ordered) {
+  const seen = projectBox(brick.low, brick.high);
+  if (seen === BoxView.OutOfView) return;
+  if (seen === BoxView.Projected && queueOf(object.draw) !== Queue.Ordered) {
     const pixels = pixelsOfBox(2);
     if (coversNoPixel(pixels)) return;
     const tiles = i32x4.shr_s(pixels, TILE_SHIFT);
     if (areaOfBox(tiles) <= MOST_TILES) {
-      binWhole(kept, brick, tiles);
+      binByBox(kept, brick, tiles);
       return;
     }
   }
   binFaces(brick);
 }
 
-/** Follows `projectBox` of the chunk. Without perspective nothing is far, so shadows are cast by the blocks as they are. */
+/**
+ * Follows `projectBox` of the chunk. Without perspective nothing is far, so shadows are cast by the blocks as they are.
+ */
 function isFar(): bool {
   const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
-  const largest = splat(frame.lodError * ERRORS_ACROSS * f32(SUBPIXELS));
+  const largest = splat(frame.lodError * CHUNK_SIZE_IN_ERRORS * f32(SUBPIXELS));
   const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
   return view.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
 }
 
-function binChunk(mesh: ChunkMesh, coat: i32, firstSlot: i32, endSlot: i32): void {
+function binChunk(mesh: ChunkMesh, alphaMode: i32, firstSlot: i32, endSlot: i32): void {
   enterChunk(mesh);
-  const reach = projectBox(splat(0), splat(f32(CHUNK_SIZE)));
-  if (reach === Reach.OutOfView) return;
-  if (reach === Reach.Boxed && isFar()) {
-    if (coat === Coat.Opaque && mesh.coarseCount > 0) coat = COARSE;
-    if (coat === Coat.Blended && mesh.mergedCount > 0) coat = MERGED;
+  const seen = projectBox(splat(0), splat(f32(CHUNK_SIZE)));
+  if (seen === BoxView.OutOfView) return;
+  let kind = alphaMode;
+  if (seen === BoxView.Projected && isFar()) {
+    if (alphaMode === AlphaMode.Opaque && mesh.farOpaqueCount > 0) kind = FAR_OPAQUE;
+    if (alphaMode === AlphaMode.Blended && mesh.farBlendedCount > 0) kind = FAR_BLENDED;
   }
-  chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfCoat(mesh, coat);
+  chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfKind(mesh, kind);
   const kept = keepChunk();
   for (let slot = firstSlot; slot < endSlot; slot++) setWord(pass.slotObjects, slot, i32(addressOf(kept)));
   for (let index = 0; index < mesh.brickCount; index++) {
-    if (brickAt(mesh.body, index).coat === coat) binBrick(kept, brickAt(mesh.body, index));
+    if (brickAt(mesh.body, index).kind === kind) binBrick(kept, brickAt(mesh.body, index));
   }
 }
 
@@ -187,6 +191,6 @@ export function binChunks(firstSlot: i32, start: i32, end: i32): void {
   for (; index < voxels.chunkCount && firstSlot + wordAt(slots, index) < end; index++) {
     if (wordAt(slots, index) === wordAt(slots, index + 1)) continue;
     const mesh = changetype<ChunkMesh>(wordAt(voxels.meshes, index));
-    binChunk(mesh, voxels.coat, firstSlot + wordAt(slots, index), firstSlot + wordAt(slots, index + 1));
+    binChunk(mesh, voxels.alphaMode, firstSlot + wordAt(slots, index), firstSlot + wordAt(slots, index + 1));
   }
 }

@@ -13,20 +13,23 @@ export const BRICK_SIZE = CHUNK_SIZE >> 1;
 /** A chunk and the 26 around it. */
 export const NEIGHBORHOOD = 27;
 
-/** No mesh takes more: every side of every block as a face of its own, the faces for afar, and the bricks. */
+/**
+ * No mesh takes more: every side of every block as a face of its own, the faces of the far level of detail, and the
+ * bricks.
+ */
 export const MAX_MESH_BYTES = (6 + 7) * CHUNK_VOLUME * 11 + 4096;
 
 /** How a kind of block is drawn. A world has one draw for each but the last. */
-export enum Coat {
+export enum AlphaMode {
   Opaque,
   Cutout,
   Blended,
   None,
 }
 
-/** In place of a coat, they mark the bricks that stand in for a far chunk's blended ones, and for its opaque ones. */
-export const MERGED = 4;
-export const COARSE = 5;
+/** A brick's `kind` is its alpha mode, or one of these if it belongs to the chunk's far level of detail. */
+export const FAR_BLENDED = 4;
+export const FAR_OPAQUE = 5;
 
 /** A chunk is far if it is more than this many blocks away, and small enough on the screen. */
 export const FAR_BLOCKS = 512;

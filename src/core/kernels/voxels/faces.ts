@@ -1,7 +1,7 @@
 // A chunk's mesh. A face is a rectangle of squares, each the side of one block. Faces merge whatever their blocks'
 // colours and occlusion, which are kept for each square and looked up while shading.
 import { addressOf, wordAt } from "../support/arrays";
-import { COARSE, Coat, MERGED } from "./constants";
+import { AlphaMode, FAR_BLENDED, FAR_OPAQUE } from "./constants";
 import { ChunkMesh } from "./records";
 
 /** A side of a block is twice its axis, plus 1 if it faces up that axis. */
@@ -54,13 +54,16 @@ export function levelOfFace(face: Face): i32 {
   return face.place & 0xff;
 }
 
-/** The faces of one coat in an eighth of the chunk. It is followed by the first face of each side, and their end. */
+/**
+ * The faces of one alpha mode in an eighth of the chunk. It is followed by the first face of each side, and their end.
+ */
 @unmanaged
 export class Brick {
   /** The box around its faces. */
   low: v128;
   high: v128;
-  coat: i32;
+  /** An `AlphaMode`, `FAR_BLENDED` or `FAR_OPAQUE`. */
+  kind: i32;
 }
 
 export const BRICK_BYTES: usize = offsetof<Brick>() + 4 * (SIDE_COUNT + 1);
@@ -90,17 +93,19 @@ export function facesOf(mesh: ChunkMesh): usize {
   return mesh.body + mesh.brickCount * BRICK_BYTES;
 }
 
-export function firstFaceOfCoat(mesh: ChunkMesh, coat: i32): i32 {
-  const afterOpaque = (coat > Coat.Cutout ? mesh.cutoutCount : 0) + (coat > Coat.Blended ? mesh.blendedCount : 0);
-  return coat > Coat.Opaque ? mesh.opaqueCount + afterOpaque + (coat > MERGED ? mesh.mergedCount : 0) : 0;
+/** A mesh's faces are grouped by the kind of their bricks. */
+export function firstFaceOfKind(mesh: ChunkMesh, kind: i32): i32 {
+  const afterOpaque =
+    (kind > AlphaMode.Cutout ? mesh.cutoutCount : 0) + (kind > AlphaMode.Blended ? mesh.blendedCount : 0);
+  return kind > AlphaMode.Opaque ? mesh.opaqueCount + afterOpaque + (kind > FAR_BLENDED ? mesh.farBlendedCount : 0) : 0;
 }
 
 // @inline
 export function squaresOf(mesh: ChunkMesh): usize {
-  return facesOf(mesh) + (firstFaceOfCoat(mesh, COARSE) + mesh.coarseCount) * FACE_BYTES;
+  return facesOf(mesh) + (firstFaceOfKind(mesh, FAR_OPAQUE) + mesh.farOpaqueCount) * FACE_BYTES;
 }
 
-/** A point from its coordinates on a side. */
-export function inSpace(side: i32, u: i32, v: i32, plane: i32): v128 {
+/** A point of the chunk, from its coordinates along a side's axes. */
+export function chunkFromSide(side: i32, u: i32, v: i32, plane: i32): v128 {
   return side >> 1 === 0 ? i32x4(plane, v, u, 0) : side >> 1 === 1 ? i32x4(u, plane, v, 0) : i32x4(u, v, plane, 0);
 }

@@ -3,14 +3,14 @@
 import { addressOf, setWord, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { splatInt, toFloats } from "../support/simd";
-import { BRICK_SIZE, CHUNK_SIZE, COARSE, Coat, MERGED } from "./constants";
+import { AlphaMode, BRICK_SIZE, CHUNK_SIZE, FAR_BLENDED, FAR_OPAQUE } from "./constants";
 import {
   BRICK_BYTES,
   brickAt,
+  chunkFromSide,
   FACE_BYTES,
   faceAt,
   facesOf,
-  inSpace,
   SIDE_COUNT,
   SIDE_SHIFT,
   SQUARE_BYTES,
@@ -20,8 +20,8 @@ import {
   uAxisOf,
   vAxisOf,
 } from "./faces";
-import { cellAt, coarsenGrid, exposedRow, hasCoat, strideAlong, traitsAt, unpackGrid } from "./grid";
-import { ChunkMesh, MeshingJob, MeshingRoom } from "./records";
+import { cellAt, coarsenGrid, exposedRow, hasAlphaMode, strideAlong, traitsAt, unpackGrid } from "./grid";
+import { ChunkMesh, MeshingJob, MeshingOutput } from "./records";
 
 const BRICKS_PER_CHUNK = 8;
 /** A chunk with fewer opaque faces than this looks the same from any distance. */
@@ -45,40 +45,40 @@ let alongU: usize = 0;
 let alongV: usize = 0;
 let outward: usize = 0;
 
-/** For each coat and side: a word for each y, with a bit for each z whose row shows any such square. */
-const showingRows = reserve(4 * Coat.None * SIDE_COUNT * CHUNK_SIZE);
+/** For each alpha mode and side: a word for each y, with a bit for each z whose row shows any such square. */
+const showingRows = reserve(4 * AlphaMode.None * SIDE_COUNT * CHUNK_SIZE);
 
 // @inline
-function layerOf(coat: Coat, side: i32, y: i32): i32 {
-  return (coat * SIDE_COUNT + side) * CHUNK_SIZE + y;
+function layerOf(alphaMode: AlphaMode, side: i32, y: i32): i32 {
+  return (alphaMode * SIDE_COUNT + side) * CHUNK_SIZE + y;
 }
 
 /** It also fills `showingRows`. */
-function countSquares(coat: Coat): i32 {
+function countSquares(alphaMode: AlphaMode): i32 {
   let count = 0;
   for (let side = 0; side < SIDE_COUNT; side++) {
     for (let y = 0; y < CHUNK_SIZE; y++) {
       let showing = 0;
       for (let z = 0; z < CHUNK_SIZE; z++) {
-        const row = exposedRow(y, z, coat, side);
+        const row = exposedRow(y, z, alphaMode, side);
         count += popcnt(row);
         showing |= i32(row !== 0) << z;
       }
-      setWord(showingRows, layerOf(coat, side, y), showing);
+      setWord(showingRows, layerOf(alphaMode, side, y), showing);
     }
   }
   return count;
 }
 
 /** Fills `planes` for the brick that starts at a block. Returns a bit for each plane that is not empty. */
-function findExposed(firstX: i32, firstY: i32, firstZ: i32, coat: Coat, side: i32): i32 {
+function findExposed(firstX: i32, firstY: i32, firstZ: i32, alphaMode: AlphaMode, side: i32): i32 {
   const axis = side >> 1;
   let used = 0;
   for (let y = 0; y < BRICK_SIZE; y++) {
-    let rows = (wordAt(showingRows, layerOf(coat, side, firstY + y)) >> firstZ) & BRICK_BITS;
+    let rows = (wordAt(showingRows, layerOf(alphaMode, side, firstY + y)) >> firstZ) & BRICK_BITS;
     for (; rows; rows &= rows - 1) {
       const z = ctz(rows);
-      let rest = (exposedRow(firstY + y, firstZ + z, coat, side) >> firstX) & BRICK_BITS;
+      let rest = (exposedRow(firstY + y, firstZ + z, alphaMode, side) >> firstX) & BRICK_BITS;
       for (; rest; rest &= rest - 1) {
         const x = i32(ctz(rest));
         const plane = axis === 0 ? x : axis === 1 ? y : z;
@@ -93,7 +93,7 @@ function findExposed(firstX: i32, firstY: i32, firstZ: i32, coat: Coat, side: i3
 
 // @inline
 function isOpaque(cell: usize): i32 {
-  return i32(traitsAt(cell).coat === Coat.Opaque);
+  return i32(traitsAt(cell).alphaMode === AlphaMode.Opaque);
 }
 
 /** Two blocks at a corner's sides hide the one between them, so they count for all three. */
@@ -127,8 +127,8 @@ function addFace(side: i32, block: v128, width: i32, height: i32): void {
   face.top = face.bottom + u8(height);
   const plane = (axis === 0 ? x : axis === 1 ? y : z) + (side & 1);
   face.place = plane | (side << SIDE_SHIFT) | (squareCount << SQUARE_SHIFT);
-  low = i32x4.min_s(low, inSpace(side, face.left, face.bottom, plane));
-  high = i32x4.max_s(high, inSpace(side, face.right, face.top, plane));
+  low = i32x4.min_s(low, chunkFromSide(side, face.left, face.bottom, plane));
+  high = i32x4.max_s(high, chunkFromSide(side, face.right, face.top, plane));
   for (let v = 0; v < height; v++) {
     for (let u = 0; u < width; u++) {
       const cell = cellAt(x, y, z) + u * alongU + v * alongV;
@@ -145,7 +145,7 @@ function mergePlane(corner: v128, side: i32, plane: i32, most: i32): void {
   for (let v = 0; v < BRICK_SIZE; v++) {
     while (wordAt(rows, v)) {
       const u = ctz(wordAt(rows, v));
-      const block = i32x4.add(corner, inSpace(side, u, v, plane));
+      const block = i32x4.add(corner, chunkFromSide(side, u, v, plane));
       const cell = cellAt(i32x4.extract_lane(block, 0), i32x4.extract_lane(block, 1), i32x4.extract_lane(block, 2));
       const medium = traitsAt(cell).medium;
       const width = runLength(cell, wordAt(rows, v) >> u, medium, most);
@@ -162,15 +162,15 @@ function mergePlane(corner: v128, side: i32, plane: i32, most: i32): void {
   }
 }
 
-/** `mark` is the coat, or what stands in for it. Returns whether the brick has any faces. */
-function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat, mark: i32): bool {
+/** Returns whether the brick has any faces. */
+function meshBrick(bricks: usize, brickCount: i32, eighth: i32, alphaMode: AlphaMode, kind: i32): bool {
   const brick = brickAt(bricks, brickCount);
   const x = (eighth & 1) * BRICK_SIZE;
   const y = (eighth >> 2) * BRICK_SIZE;
   const z = ((eighth >> 1) & 1) * BRICK_SIZE;
   const firstFace = faceCount;
   // Single squares sort better, and meet without overlapping.
-  const most = mark === Coat.Blended ? 1 : BRICK_SIZE;
+  const most = kind === AlphaMode.Blended ? 1 : BRICK_SIZE;
   low = splatInt(CHUNK_SIZE);
   high = splatInt(0);
   for (let side = 0; side < SIDE_COUNT; side++) {
@@ -178,24 +178,24 @@ function meshBrick(bricks: usize, brickCount: i32, eighth: i32, coat: Coat, mark
     alongU = strideAlong(uAxisOf(side));
     alongV = strideAlong(vAxisOf(side));
     outward = side & 1 ? strideAlong(side >> 1) : -strideAlong(side >> 1);
-    for (let used = findExposed(x, y, z, coat, side); used; used &= used - 1) {
+    for (let used = findExposed(x, y, z, alphaMode, side); used; used &= used - 1) {
       mergePlane(i32x4(x, y, z, 0), side, ctz(used), most);
     }
   }
   setWord(sideStartsOf(brick), SIDE_COUNT, faceCount);
   brick.low = toFloats(low);
   brick.high = toFloats(high);
-  brick.coat = mark;
+  brick.kind = kind;
   return faceCount > firstFace;
 }
 
 /** Returns how many faces it added. That is none if they would be more than `mostFaces`. */
-function meshBricks(mesh: ChunkMesh, coat: Coat, mark: i32, mostFaces: i32): i32 {
+function meshBricks(mesh: ChunkMesh, alphaMode: AlphaMode, kind: i32, mostFaces: i32): i32 {
   const firstFace = faceCount;
   const firstSquare = squareCount;
   let brickCount = mesh.brickCount;
   for (let eighth = 0; eighth < BRICKS_PER_CHUNK; eighth++) {
-    brickCount += i32(meshBrick(mesh.body, brickCount, eighth, coat, mark));
+    brickCount += i32(meshBrick(mesh.body, brickCount, eighth, alphaMode, kind));
   }
   if (faceCount - firstFace > mostFaces) {
     faceCount = firstFace;
@@ -206,33 +206,35 @@ function meshBricks(mesh: ChunkMesh, coat: Coat, mark: i32, mostFaces: i32): i32
   return faceCount - firstFace;
 }
 
-/** Adds the faces for afar, unless they save too little to be worth their memory, or the coarse ones lack room. */
-function meshForAfar(mesh: ChunkMesh, coarseSquares: i32): void {
-  mesh.mergedCount = mesh.blendedCount ? meshBricks(mesh, Coat.Blended, MERGED, (3 * mesh.blendedCount) / 4) : 0;
-  mesh.coarseCount = 0;
+/** Adds the far level of detail, unless it saves too few faces or needs more than `coarseSquares` opaque squares. */
+function meshFarLod(mesh: ChunkMesh, coarseSquares: i32): void {
+  mesh.farBlendedCount = mesh.blendedCount
+    ? meshBricks(mesh, AlphaMode.Blended, FAR_BLENDED, (3 * mesh.blendedCount) / 4)
+    : 0;
+  mesh.farOpaqueCount = 0;
   if (mesh.opaqueCount < LEAST_TO_COARSEN) return;
   coarsenGrid();
-  if (countSquares(Coat.Opaque) > coarseSquares) return;
-  mesh.coarseCount = meshBricks(mesh, Coat.Opaque, COARSE, (3 * mesh.opaqueCount) / 4);
+  if (countSquares(AlphaMode.Opaque) > coarseSquares) return;
+  mesh.farOpaqueCount = meshBricks(mesh, AlphaMode.Opaque, FAR_OPAQUE, (3 * mesh.opaqueCount) / 4);
 }
 
-/** Leaves the job undone if the room is used up. The caller then asks again. */
+/** Leaves the job undone if the round's output is full. The caller then asks again. */
 export function meshChunk(job: MeshingJob): void {
   unpackGrid(job);
   let allSquares = 0;
   let coarseSquares = 0;
-  let coats = 0;
-  for (let coat = 0; coat < Coat.None; coat++) {
-    const count = hasCoat(coat) ? countSquares(coat) : 0;
-    allSquares += coat === Coat.Blended ? 2 * count : count;
-    if (coat === Coat.Opaque) coarseSquares = count + count / 4;
-    if (count > 0) coats |= 1 << coat;
+  let alphaModes = 0;
+  for (let alphaMode = 0; alphaMode < AlphaMode.None; alphaMode++) {
+    const count = hasAlphaMode(alphaMode) ? countSquares(alphaMode) : 0;
+    allSquares += alphaMode === AlphaMode.Blended ? 2 * count : count;
+    if (alphaMode === AlphaMode.Opaque) coarseSquares = count + count / 4;
+    if (count > 0) alphaModes |= 1 << alphaMode;
   }
   allSquares += coarseSquares;
-  const brickBytes = BRICKS_PER_CHUNK * (Coat.None + 2) * BRICK_BYTES;
+  const brickBytes = BRICKS_PER_CHUNK * (AlphaMode.None + 2) * BRICK_BYTES;
   const bytes = u64((brickBytes + allSquares * (FACE_BYTES + SQUARE_BYTES) + 15) & ~15);
-  const start = atomic.add<u64>(addressOf(job.room) + offsetof<MeshingRoom>("next"), bytes);
-  if (start + bytes > job.room.end) return;
+  const start = atomic.add<u64>(addressOf(job.output) + offsetof<MeshingOutput>("next"), bytes);
+  if (start + bytes > job.output.end) return;
 
   const body = usize(start);
   const mesh = job.mesh;
@@ -240,11 +242,11 @@ export function meshChunk(job: MeshingJob): void {
   faces = body + brickBytes;
   squares = faces + allSquares * FACE_BYTES;
   faceCount = squareCount = mesh.brickCount = 0;
-  for (let coat = 0; coat < Coat.None; coat++) {
-    const count = (coats >> coat) & 1 ? meshBricks(mesh, coat, coat, allSquares) : 0;
-    setWord(addressOf(mesh) + offsetof<ChunkMesh>("opaqueCount"), coat, count);
+  for (let alphaMode = 0; alphaMode < AlphaMode.None; alphaMode++) {
+    const count = (alphaModes >> alphaMode) & 1 ? meshBricks(mesh, alphaMode, alphaMode, allSquares) : 0;
+    setWord(addressOf(mesh) + offsetof<ChunkMesh>("opaqueCount"), alphaMode, count);
   }
-  meshForAfar(mesh, coarseSquares);
+  meshFarLod(mesh, coarseSquares);
   memory.copy(facesOf(mesh), faces, faceCount * FACE_BYTES);
   memory.copy(squaresOf(mesh), squares, squareCount * SQUARE_BYTES);
   mesh.bodyBytes = i32(squaresOf(mesh) + squareCount * SQUARE_BYTES - body);

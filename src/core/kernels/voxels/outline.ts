@@ -34,17 +34,17 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { Face, faceAt, inSpace, isUpright, levelOfFace, SIDE_COUNT, sideOf, uAxisOf } from "./faces";
+import { chunkFromSide, Face, faceAt, isUpright, levelOfFace, SIDE_COUNT, sideOf, uAxisOf } from "./faces";
 import { chunk as binned, VisibleChunk } from "./view";
 
 /** How far an edge moves out, in subpixels. */
-const SEAM: f32 = 1.25;
+const OVERLAP: f32 = 1.25;
 /** The tip of a sliver would move without limit. It moves no farther than this along each of its two edges. */
 const LONGEST_TIP: f32 = f32(SUBPIXELS);
 /** How far an outline may reach beyond its face, in subpixels. */
 export const OUTLINE_MARGIN: f32 = 2 * LONGEST_TIP + 4;
 
-/** Four corners: first in the world, and then on the screen, where z is the depth. */
+/** A face's four corners on the screen, where z is the depth. */
 @unmanaged
 class Outline {
   x: v128;
@@ -53,8 +53,8 @@ class Outline {
   w: v128;
 }
 
-export const FACES_PER_TURN = 32;
-const outlines = reserve(FACES_PER_TURN * bytesOf<Outline>());
+export const FACE_BATCH = 32;
+const outlines = reserve(FACE_BATCH * bytesOf<Outline>());
 
 /** For each side and axis, the swizzle that picks the corners' coordinates from a face, clockwise from outside. */
 const swizzles = reserve(16 * 3 * SIDE_COUNT);
@@ -94,14 +94,14 @@ function projectFaces(chunk: VisibleChunk, numbers: usize, count: i32): void {
   }
 }
 
-/** Moves corners so that both their edges move out by `SEAM`. The vectors go to the next corner and to the last. */
+/** Moves corners so that both their edges move out by `OVERLAP`. The vectors go to the next corner and to the last. */
 // @inline
 function widen(outline: Outline, nextX: v128, nextY: v128, lastX: v128, lastY: v128): void {
   const nextLength = plus(f32x4.abs(nextX), f32x4.abs(nextY));
   const lastLength = plus(f32x4.abs(lastX), f32x4.abs(lastY));
   const area = f32x4.abs(minus(times(nextX, lastY), times(nextY, lastX)));
-  const leastArea = mulAdd(times(nextLength, lastLength), splat(SEAM / LONGEST_TIP), splat(1e-6));
-  const scale = over(splat(SEAM), greater(leastArea, area));
+  const leastArea = mulAdd(times(nextLength, lastLength), splat(OVERLAP / LONGEST_TIP), splat(1e-6));
+  const scale = over(splat(OVERLAP), greater(leastArea, area));
   outline.x = minus(outline.x, times(mulAdd(nextX, lastLength, times(lastX, nextLength)), scale));
   outline.y = minus(outline.y, times(mulAdd(nextY, lastLength, times(lastY, nextLength)), scale));
 }
@@ -122,7 +122,7 @@ function widenAll(outline: Outline): void {
 }
 
 /**
- * Writes two triangles for each of up to `FACES_PER_TURN` faces that need no clipping. One that rounding turns over
+ * Writes two triangles for each of up to `FACE_BATCH` faces that need no clipping. One that rounding turns over
  * covers no pixel, so areas are not looked at.
  */
 export function writeTriangles(chunk: VisibleChunk, numbers: usize, count: i32, triangle: Triangle): void {
@@ -157,18 +157,28 @@ function cornersWithin(outline: Outline): i32 {
   return i32x4.bitmask(v128.and(fitsGuard, isInFront));
 }
 
-/** Makes the face the polygon, cut to the near plane and the guard band. Returns how many corners that has. */
+/** The x, y and z of the corners of the face being clipped, from the pivot. */
+const worldCorners = reserve(3 * 16);
+
+/**
+ * Loads the face as the polygon, and clips it to the near plane and the guard band. Returns how many corners are left.
+ */
 function clipFace(chunk: VisibleChunk, face: Face, outline: Outline): i32 {
   const within = cornersWithin(outline);
   for (let corner = 0; corner < 4; corner++) {
     polygonCorner(corner).projected = tagged(cornerOf(outline, corner), (within >> corner) & 1 ? 0 : NEEDS_CLIPPING);
   }
-  outline.x = cornersAlong(face, 0, allX(chunk.pivot));
-  outline.y = cornersAlong(face, 1, allY(chunk.pivot));
-  outline.z = cornersAlong(face, 2, allZ(chunk.pivot));
+  setVector(worldCorners, 0, cornersAlong(face, 0, allX(chunk.pivot)));
+  setVector(worldCorners, 1, cornersAlong(face, 1, allY(chunk.pivot)));
+  setVector(worldCorners, 2, cornersAlong(face, 2, allZ(chunk.pivot)));
   for (let corner = 0; corner < 4; corner++) {
-    const own = laneOf(outline, corner);
-    transformExactly(polygonCorner(corner), screenFromObject, i32x4(first(own.x), first(own.y), first(own.z), 0));
+    const position = i32x4(
+      wordAt(worldCorners, corner),
+      wordAt(worldCorners, 4 + corner),
+      wordAt(worldCorners, 8 + corner),
+      0,
+    );
+    transformExactly(polygonCorner(corner), screenFromObject, position);
   }
   return clipPolygon(4, false);
 }
@@ -192,8 +202,10 @@ function edgeAlongRow(from: v128, to: v128): v128 {
   return i32x4.sub(i32x4.mul(across, allY(step)), i32x4.mul(allY(from), allX(step)));
 }
 
-/** Whether a triangle is small, and passes between the pixels of its box. Sorting and drawing it would cost far more. */
-function slipsThrough(a: v128, b: v128, c: v128): bool {
+/**
+ * Whether a triangle is small, and passes between the pixels of its box. Sorting and drawing it would cost far more.
+ */
+function missesAllPixels(a: v128, b: v128, c: v128): bool {
   const low = lowest(a, b, c);
   const high = highest(a, b, c);
   if (i32x4.bitmask(i32x4.ge_s(i32x4.sub(high, low), splatInt(4 * SUBPIXELS))) & 3) return false;
@@ -211,11 +223,11 @@ function slipsThrough(a: v128, b: v128, c: v128): bool {
 }
 
 // @inline
-function stageIfSeen(a: v128, b: v128, c: v128, id: i32, shown: Winding): i32 {
-  return i32(!slipsThrough(a, b, c) && stageIfShown(a, b, c, id, shown));
+function stageIfCovering(a: v128, b: v128, c: v128, id: i32, shown: Winding): i32 {
+  return i32(!missesAllPixels(a, b, c) && stageIfShown(a, b, c, id, shown));
 }
 
-/** Stages up to `FACES_PER_TURN` faces of any size and place. Returns how many triangles that makes. */
+/** Stages up to `FACE_BATCH` faces of any size and place. Returns how many triangles that makes. */
 export function stageFaces(chunk: VisibleChunk, numbers: usize, count: i32, overlaps: bool): i32 {
   projectFaces(chunk, numbers, count);
   // An outline's corners go clockwise, seen from outside.
@@ -230,17 +242,17 @@ export function stageFaces(chunk: VisibleChunk, numbers: usize, count: i32, over
       const y = rounded(outline.y);
       const a = eachX(x, y, outline.z, splatInt(0));
       const c = eachZ(x, y, outline.z, splatInt(0));
-      staged += stageIfSeen(a, eachY(x, y, outline.z, splatInt(0)), c, id, shown);
-      staged += stageIfSeen(a, c, eachW(x, y, outline.z, splatInt(0)), id, shown);
+      staged += stageIfCovering(a, eachY(x, y, outline.z, splatInt(0)), c, id, shown);
+      staged += stageIfCovering(a, c, eachW(x, y, outline.z, splatInt(0)), id, shown);
       continue;
     }
     const cornerCount = clipFace(chunk, faceAt(chunk.faces, number), outline);
-    let hub = splatInt(0);
-    let last = hub;
+    let fanCenter = splatInt(0);
+    let last = fanCenter;
     for (let corner = 0; corner < cornerCount; corner++) {
       const next = overlaps ? widenedCorner(corner, cornerCount, outline) : polygonCorner(corner).projected;
-      if (corner === 0) hub = next;
-      if (corner > 1) staged += i32(stageIfShown(hub, last, next, id, shown));
+      if (corner === 0) fanCenter = next;
+      if (corner > 1) staged += i32(stageIfShown(fanCenter, last, next, id, shown));
       last = next;
     }
   }
@@ -250,6 +262,6 @@ export function stageFaces(chunk: VisibleChunk, numbers: usize, count: i32, over
 /** The z in view space of the middle of a face that is being staged. */
 export function viewZOfFace(id: i32): f64 {
   const face = faceAt(binned.faces, id - binned.firstId);
-  const twice = inSpace(sideOf(face), face.left + face.right, face.bottom + face.top, 2 * levelOfFace(face));
+  const twice = chunkFromSide(sideOf(face), face.left + face.right, face.bottom + face.top, 2 * levelOfFace(face));
   return rowTimesPoint(viewFromObject, 2, minus(times(toFloats(twice), splat(0.5)), binned.pivot));
 }

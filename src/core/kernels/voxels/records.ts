@@ -3,7 +3,7 @@
 /** A kind of block, apart from its colour. */
 @unmanaged
 export class BlockTraits {
-  coat: i32;
+  alphaMode: i32;
   /** The same for kinds that differ in colour alone. Their faces merge, and there are none between them. */
   medium: i32;
   alphaTest: f32;
@@ -33,14 +33,14 @@ export class ChunkMesh {
   opaqueCount: i32;
   cutoutCount: i32;
   blendedCount: i32;
-  /** Each is 0 unless they are fewer than the blended or the opaque ones, whose ids they take. */
-  mergedCount: i32;
-  coarseCount: i32;
+  /** The far level of detail. Each count is 0, or less than that of the near faces, whose ids these reuse. */
+  farBlendedCount: i32;
+  farOpaqueCount: i32;
 }
 
-/** Where the jobs of one round of meshing leave their bodies. */
+/** The free part of the memory that one round of meshing writes its bodies to. */
 @unmanaged
-export class MeshingRoom {
+export class MeshingOutput {
   next: u64;
   end: u64;
 }
@@ -49,7 +49,7 @@ export class MeshingRoom {
 @unmanaged
 export class MeshingJob {
   mesh: ChunkMesh;
-  room: MeshingRoom;
+  output: MeshingOutput;
   isDone: bool;
   traits: usize;
 }
@@ -57,7 +57,7 @@ export class MeshingJob {
 /** One draw of a world. */
 @unmanaged
 export class VoxelDraw {
-  coat: i32;
+  alphaMode: i32;
   /** The address of each `ChunkMesh`. */
   meshes: usize;
   chunkCount: i32;

@@ -1,5 +1,5 @@
-// Which faces of a brick may cover a pixel of a rectangle. Whole sides go first, and then faces, four at a time. Those
-// that are specks are set up on the way.
+// Finds the faces of a brick that may cover a pixel of a rectangle. Sides that face away are culled whole, and then
+// faces four at a time. Micro faces are set up in the same loop, while their corners are in registers.
 import { STAMP_SHIFT } from "../raster/buffers";
 import { SUBPIXELS } from "../raster/constants";
 import { countDrawnStamps } from "../raster/hi-z";
@@ -25,19 +25,30 @@ import {
 } from "../support/simd";
 import { BRICK_SIZE } from "./constants";
 import { Brick, faceAt, firstFaceOf, isUpright, SIDE_COUNT, uAxisOf, vAxisOf } from "./faces";
-import { coversPixel, DEPTH, drawSpeck, SLACK, Slope, SPECK_BYTES, Speck, setBox, setEdge, slopeOf } from "./specks";
+import {
+  coversPixel,
+  DEPTH,
+  drawMicroFace,
+  equationOf,
+  MICRO_FACE_BYTES,
+  MicroFace,
+  PlaneEquation,
+  SLACK,
+  setBox,
+  setEdge,
+} from "./micro-faces";
 import { VisibleChunk, WorldView } from "./view";
 
 /** The numbers of the faces that were selected. */
 export const selected: usize = reserve(4 * (SIDE_COUNT * BRICK_SIZE * BRICK_SIZE * BRICK_SIZE + 4));
 let selectedCount = 0;
 
-/** A face is a speck if the width and the height of its box add up to fewer pixels than this. */
-const SPECK_GIRTH: f32 = 48;
-const SPECKS_PER_TURN = 64;
-const speckRecords = reserve((SPECKS_PER_TURN / 4) * SPECK_BYTES);
-/** The address of each one's lane. */
-const specks = reserve(4 * (SPECKS_PER_TURN + 1));
+/** A face is a micro face if the width and the height of its box add up to fewer pixels than this. */
+const MICRO_FACE_SIZE: f32 = 48;
+const MICRO_FACE_BATCH = 64;
+const microFaceRecords = reserve((MICRO_FACE_BATCH / 4) * MICRO_FACE_BYTES);
+/** For each micro face, the address of its record as `laneOf` would give it. */
+const microFaces = reserve(4 * (MICRO_FACE_BATCH + 1));
 
 /** A bit for each side of which the brick may have a face that is turned to the eye. */
 export function sidesFacing(chunk: VisibleChunk, brick: Brick): i32 {
@@ -101,7 +112,7 @@ function depthTerm(column: usize, axis: i32, level: v128, scale: v128): v128 {
 }
 
 // @inline
-function setDepth(depth: Slope, view: usize, axis: i32, level: v128, left: v128, top: v128): void {
+function setDepth(depth: PlaneEquation, view: usize, axis: i32, level: v128, left: v128, top: v128): void {
   const scale = over(splat(-1), depthTerm(view + offsetof<WorldView>("perDepth"), axis, level, splat(1)));
   const perX = depthTerm(view + offsetof<WorldView>("perColumn"), axis, level, scale);
   const perY = depthTerm(view + offsetof<WorldView>("perRow"), axis, level, scale);
@@ -111,8 +122,11 @@ function setDepth(depth: Slope, view: usize, axis: i32, level: v128, left: v128,
   depth.perY = perY;
 }
 
-/** Sorts the faces from `face` up to `end`, all of one side, into `selected` and `specks`. Returns how many specks. */
-function sortOut(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v128): i32 {
+/**
+ * Sorts the faces from `face` up to `end`, all of one side, into `selected` and `microFaces`. Returns how many micro
+ * faces.
+ */
+function classifyFaces(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v128): i32 {
   const perU = columnOf(chunk, uAxisOf(side));
   const perV = columnOf(chunk, vAxisOf(side));
   const perLevel = columnOf(chunk, side >> 1);
@@ -127,8 +141,8 @@ function sortOut(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v1
   // Starting from the other end of u turns the corners a, b, c and d clockwise.
   const startShift = isUpright(side) === chunk.isMirrored ? 0 : 16;
   const faces = chunk.faces;
-  let speck = changetype<Speck>(speckRecords);
-  let speckCount = 0;
+  let microFace = changetype<MicroFace>(microFaceRecords);
+  let microFaceCount = 0;
   for (; face < end; face += 4) {
     const firstTwo = v128.load(addressOf(faceAt(faces, face)));
     const lastTwo = v128.load(addressOf(faceAt(faces, face + 2)));
@@ -172,11 +186,11 @@ function sortOut(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v1
 
     const wanted = inColumns & (someBehind | i32x4.bitmask(f32x4.le(top, bottom)));
     if (wanted === 0) continue;
-    const small = wanted & ~someBehind & i32x4.bitmask(f32x4.lt(plus(width, height), splat(SPECK_GIRTH)));
+    const small = wanted & ~someBehind & i32x4.bitmask(f32x4.lt(plus(width, height), splat(MICRO_FACE_SIZE)));
     if (wanted !== small) selectedCount = appendLanes(selected, selectedCount, wanted ^ small, face, 1);
-    speckCount = appendLanes(specks, speckCount, small, i32(addressOf(speck)), 4);
-    speck.number = i32x4.add(splatInt(face), i32x4(0, 1, 2, 3));
-    setBox(speck, left, top, right, bottom);
+    microFaceCount = appendLanes(microFaces, microFaceCount, small, i32(addressOf(microFace)), 4);
+    microFace.number = i32x4.add(splatInt(face), i32x4(0, 1, 2, 3));
+    setBox(microFace, left, top, right, bottom);
     ax = minus(ax, left);
     bx = minus(bx, left);
     cx = minus(cx, left);
@@ -185,49 +199,50 @@ function sortOut(chunk: VisibleChunk, side: i32, face: i32, end: i32, limits: v1
     by = minus(by, top);
     cy = minus(cy, top);
     dy = minus(dy, top);
-    setEdge(slopeOf(speck, 0), ax, ay, bx, by);
-    setEdge(slopeOf(speck, 1), bx, by, cx, cy);
-    setEdge(slopeOf(speck, 2), cx, cy, dx, dy);
-    setEdge(slopeOf(speck, 3), dx, dy, ax, ay);
-    setDepth(slopeOf(speck, DEPTH), addressOf(chunk.view), side >> 1, level, left, top);
-    speck = changetype<Speck>(addressOf(speck) + SPECK_BYTES);
+    setEdge(equationOf(microFace, 0), ax, ay, bx, by);
+    setEdge(equationOf(microFace, 1), bx, by, cx, cy);
+    setEdge(equationOf(microFace, 2), cx, cy, dx, dy);
+    setEdge(equationOf(microFace, 3), dx, dy, ax, ay);
+    setDepth(equationOf(microFace, DEPTH), addressOf(chunk.view), side >> 1, level, left, top);
+    microFace = changetype<MicroFace>(addressOf(microFace) + MICRO_FACE_BYTES);
   }
-  return speckCount;
+  return microFaceCount;
 }
 
 function selectCovering(count: i32): void {
   for (let index = 0; index < count; index++) {
-    const speck = changetype<Speck>(wordAt(specks, index));
-    setWord(selected, selectedCount, first(speck.number));
-    selectedCount += i32(coversPixel(speck));
+    const microFace = changetype<MicroFace>(wordAt(microFaces, index));
+    setWord(selected, selectedCount, first(microFace.number));
+    selectedCount += i32(coversPixel(microFace));
   }
 }
 
-function drawSpecks(count: i32, firstId: i32, nearest: i32): void {
+function drawMicroFaces(count: i32, firstId: i32, nearest: i32): void {
   let stampCount = 0;
   for (let index = 0; index < count; index++) {
-    const speck = changetype<Speck>(wordAt(specks, index));
-    drawSpeck(speck, firstId, splatInt(nearest));
-    stampCount += ((first(speck.moreAcross) >> STAMP_SHIFT) + 1) * ((first(speck.moreDown) >> STAMP_SHIFT) + 1);
+    const microFace = changetype<MicroFace>(wordAt(microFaces, index));
+    drawMicroFace(microFace, firstId, splatInt(nearest));
+    stampCount += ((first(microFace.moreAcross) >> STAMP_SHIFT) + 1) * ((first(microFace.moreDown) >> STAMP_SHIFT) + 1);
   }
   countDrawnStamps(stampCount);
 }
 
-/** In place of a brick's nearest depth, it has specks selected like other faces. */
-export const DRAWS_NOTHING = i32.MIN_VALUE;
-
 /**
- * `limits` are the left, top, right and bottom pixel, as floats. Specks are drawn into the tile at once, no nearer than
- * `nearest`. Returns how many faces it selected.
+ * Fills `selected`, and returns how many faces it has. `limits` are the left, top, right and bottom pixel, as floats.
+ * If it `drawsMicro`, micro faces are not selected but drawn into the tile at once, no nearer than `nearest`.
  */
-export function selectFaces(chunk: VisibleChunk, brick: Brick, limits: v128, nearest: i32): i32 {
+export function selectFaces(chunk: VisibleChunk, brick: Brick, limits: v128, drawsMicro: bool, nearest: i32): i32 {
   selectedCount = 0;
   for (let sides = sidesFacing(chunk, brick); sides; sides &= sides - 1) {
     const side = ctz(sides);
-    for (let face = firstFaceOf(brick, side), end = firstFaceOf(brick, side + 1); face < end; face += SPECKS_PER_TURN) {
-      const count = sortOut(chunk, side, face, min(face + SPECKS_PER_TURN, end), limits);
-      if (nearest === DRAWS_NOTHING) selectCovering(count);
-      else drawSpecks(count, chunk.firstId, nearest);
+    for (
+      let face = firstFaceOf(brick, side), end = firstFaceOf(brick, side + 1);
+      face < end;
+      face += MICRO_FACE_BATCH
+    ) {
+      const count = classifyFaces(chunk, side, face, min(face + MICRO_FACE_BATCH, end), limits);
+      if (drawsMicro) drawMicroFaces(count, chunk.firstId, nearest);
+      else selectCovering(count);
     }
   }
   return selectedCount;

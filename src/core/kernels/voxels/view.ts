@@ -1,4 +1,4 @@
-// A world as one pass sees it. Positions are counted from a pivot, a whole block near the eye. So they are small where
+// A world as a pass sees it. Positions are counted from a pivot, a whole block near the eye. So they are small where
 // precision shows, and a corner that two chunks share is the same three floats in both.
 import { allocate } from "../raster/arena";
 import { SUBPIXELS } from "../raster/constants";
@@ -37,7 +37,7 @@ export class VisibleChunk extends VisibleObject {
 }
 
 const pivot = reserve(3 * 8);
-const minors = reserve(4 * ROW_BYTES);
+const cofactors = reserve(4 * ROW_BYTES);
 
 /** The chunk being binned. */
 export const chunk: VisibleChunk = changetype<VisibleChunk>(reserve(bytesOf<VisibleChunk>()));
@@ -52,8 +52,10 @@ export function shadeOf(seen: WorldView, side: i32): v128 {
   return vectorAt(addressOf(seen) + bytesOf<WorldView>(), side);
 }
 
-/** Fills `minors` so that its rows are the columns of the inverse of `screenFromObject`, times the result. */
-function invert(): f64 {
+/**
+ * Returns the determinant of `screenFromObject`, and fills `cofactors` with its cofactors: the adjugate, transposed.
+ */
+function findCofactors(): f64 {
   const matrix = screenFromObject;
   let determinant: f64 = 0;
   for (let index = 0; index < 16; index++) {
@@ -68,7 +70,7 @@ function invert(): f64 {
       minor += element(matrix, (row + 1) & 3, a) * (along - against);
     }
     if ((row + index) & 1) minor = -minor;
-    store<f64>(minors + 8 * index, minor);
+    store<f64>(cofactors + 8 * index, minor);
     if (row === 3) determinant += minor * element(matrix, row, index & 3);
   }
   return determinant;
@@ -91,22 +93,22 @@ function moveToPivot(matrix: usize, rowCount: i32): void {
 /** Follows `beginObject`. Afterwards the object's matrices take positions from the pivot. */
 export function enterWorld(): void {
   // The pivot is where the picture's corner lies on the near plane.
-  invert();
-  const inverseW = element(minors, 2, 3) + element(minors, 3, 3);
+  findCofactors();
+  const inverseW = element(cofactors, 2, 3) + element(cofactors, 3, 3);
   for (let axis = 0; axis < 3; axis++) {
-    store<f64>(pivot + 8 * axis, nearest((element(minors, 2, axis) + element(minors, 3, axis)) / inverseW));
+    store<f64>(pivot + 8 * axis, nearest((element(cofactors, 2, axis) + element(cofactors, 3, axis)) / inverseW));
   }
   moveToPivot(screenFromObject, 4);
   moveToPivot(viewFromObject, 3);
   object.screenAtPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
   setLook(-1);
 
-  const scale = 1 / invert();
+  const scale = 1 / findCofactors();
   const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
-  world.perColumn = scaledRow(minors, 1, scale * SUBPIXELS);
-  world.perRow = scaledRow(minors + ROW_BYTES, 1, scale * SUBPIXELS);
-  world.perDepth = chunk.eye = scaledRow(minors + 2 * ROW_BYTES, 1, scale);
-  world.origin = scaledRow(minors + 3 * ROW_BYTES, 1, scale);
+  world.perColumn = scaledRow(cofactors, 1, scale * SUBPIXELS);
+  world.perRow = scaledRow(cofactors + ROW_BYTES, 1, scale * SUBPIXELS);
+  world.perDepth = chunk.eye = scaledRow(cofactors + 2 * ROW_BYTES, 1, scale);
+  world.origin = scaledRow(cofactors + 3 * ROW_BYTES, 1, scale);
   world.draw = voxelsOf(object.draw);
 
   const isLitOnce = !needsSpots(object.program);

@@ -9,7 +9,7 @@ import { counters, pass, scene } from "../context";
 import { Queue, queueOf } from "../draws";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletAt, meshletCountOf } from "../upload/meshlets";
-import { Sight, sightOf } from "./boxes";
+import { Visibility, visibilityOf } from "./boxes";
 import { numberSlots } from "./cull";
 import { beginObject, forgetMesh, keepExactMatrix, keepObject, object } from "./current-object";
 import { binPoints } from "./points";
@@ -42,15 +42,15 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
   const margin = strokeMargin();
   const mayBeOccluded = pass.occludes && !candidate.isOccluder;
   if (meshletCountOf(topology) > 1) {
-    const sight = sightOf(object.shape.center, object.shape.extent, margin, mayBeOccluded);
-    if (sight === Sight.Occluded) counters.slotsOccluded += end - start;
-    if (sight !== Sight.InView) return;
+    const visibility = visibilityOf(object.shape.center, object.shape.extent, margin, mayBeOccluded);
+    if (visibility === Visibility.Occluded) counters.slotsOccluded += end - start;
+    if (visibility !== Visibility.InView) return;
   }
   for (let slot = start; slot < end; slot++) {
     const meshlet = meshletAt(topology, slot - firstSlot);
-    const sight = sightOf(meshlet.center, meshlet.extent, margin, mayBeOccluded);
-    if (sight === Sight.Occluded) counters.slotsOccluded++;
-    if (sight !== Sight.InView) continue;
+    const visibility = visibilityOf(meshlet.center, meshlet.extent, margin, mayBeOccluded);
+    if (visibility === Visibility.Occluded) counters.slotsOccluded++;
+    if (visibility !== Visibility.InView) continue;
     const firstId = slot << MESHLET_SHIFT;
     if (areRects) {
       keepObject(slot, candidate.instance);

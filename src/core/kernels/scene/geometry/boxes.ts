@@ -1,4 +1,4 @@
-// Whether a box of `object` can show. The answer errs only toward yes, so culling never changes a pixel.
+// Whether a box of `object` can show. The test is conservative, so culling never changes a pixel.
 import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "../../raster/constants";
 import { HI_Z_BYTES, HiZ, hides } from "../../raster/hi-z";
 import { target } from "../../raster/target";
@@ -26,7 +26,7 @@ import { toScreen } from "../object";
 import { object } from "./current-object";
 import { ROUNDING_SLACK } from "./spheres";
 
-export enum Sight {
+export enum Visibility {
   InView,
   OutOfView,
   Occluded,
@@ -50,9 +50,9 @@ function isOccluded(box: v128, nearest: i32): bool {
   return true;
 }
 
-/** How far a step of `edge` moves a point that projects to `middle`, times the w where it arrives. */
+/** How far on the screen a point at `middle` moves if `edge` is added to it, times its new w. */
 // @inline
-function swing(edge: v128, middle: v128): v128 {
+function displacement(edge: v128, middle: v128): v128 {
   return f32x4.abs(minus(edge, times(middle, allW(edge))));
 }
 
@@ -63,8 +63,8 @@ function toSubpixels(point: v128): v128 {
 }
 
 /** `margin` widens the box on the screen, in subpixels. Occluders count only if `mayBeOccluded`. */
-export function sightOf(center: v128, extent: v128, margin: f32, mayBeOccluded: bool): Sight {
-  if (!frame.culls) return Sight.InView;
+export function visibilityOf(center: v128, extent: v128, margin: f32, mayBeOccluded: bool): Visibility {
+  if (!frame.culls) return Visibility.InView;
   const screen = toScreen(object, center);
   const x = times(object.screenPerX, allX(extent));
   const y = times(object.screenPerY, allY(extent));
@@ -80,17 +80,21 @@ export function sightOf(center: v128, extent: v128, margin: f32, mayBeOccluded: 
 
   const wReach = allW(plus(plus(f32x4.abs(x), f32x4.abs(y)), plus(f32x4.abs(z), error)));
   const nearestW = minus(allW(screen), wReach);
-  if (!(firstFloat(nearestW) > 0)) return firstFloat(plus(allW(screen), wReach)) < 0 ? Sight.OutOfView : Sight.InView;
+  if (!(firstFloat(nearestW) > 0))
+    return firstFloat(plus(allW(screen), wReach)) < 0 ? Visibility.OutOfView : Visibility.InView;
 
   const middle = over(screen, allW(screen));
   const slack = mulAdd(f32x4.abs(middle), allW(error), error);
-  const swings = plus(plus(swing(x, middle), swing(y, middle)), plus(swing(z, middle), slack));
-  const half = plus(over(swings, nearestW), f32x4(margin + 2, margin + 2, 0, 0));
-  if (!i32x4.all_true(f32x4.lt(half, splat(Infinity)))) return Sight.InView;
+  const displacements = plus(
+    plus(displacement(x, middle), displacement(y, middle)),
+    plus(displacement(z, middle), slack),
+  );
+  const half = plus(over(displacements, nearestW), f32x4(margin + 2, margin + 2, 0, 0));
+  if (!i32x4.all_true(f32x4.lt(half, splat(Infinity)))) return Visibility.InView;
   const high = plus(middle, half);
   const box = pixelBox(toSubpixels(minus(middle, half)), toSubpixels(high));
   const nearest = i32x4.extract_lane(high, 2);
-  if (coversNoPixel(box) || nearest < 0) return Sight.OutOfView;
+  if (coversNoPixel(box) || nearest < 0) return Visibility.OutOfView;
   const isTested = mayBeOccluded && (materialOf(object.draw).testsDepth || object.draw.isMask);
-  return isTested && isOccluded(box, nearest) ? Sight.Occluded : Sight.InView;
+  return isTested && isOccluded(box, nearest) ? Visibility.Occluded : Visibility.InView;
 }

@@ -14,7 +14,7 @@ import { Draw, Segment } from "../records/geometry";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
 import { worldMatrixOf } from "./place";
-import { ROUNDING_SLACK, reachOf, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
+import { boundingRadius, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
 import { enterVolume, touchesVolume } from "./volume";
 
 /** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
@@ -55,8 +55,11 @@ function enterSpaceOf(segment: Segment): void {
     const worldFromMesh = worldMatrixOf(drawAt(segment.firstDraw).node);
     multiply(screenFromSpheres, view.screenFromWorld, 4, worldFromMesh);
     if (addressOf(view.volume)) enterVolume(worldFromMesh);
-    const widest = max(reachOf(worldFromMesh, f32x4(1, 0, 0, 0)), reachOf(worldFromMesh, f32x4(0, 1, 0, 0)));
-    sphereScale = max(widest, reachOf(worldFromMesh, f32x4(0, 0, 1, 0)));
+    const widest = max(
+      boundingRadius(worldFromMesh, f32x4(1, 0, 0, 0)),
+      boundingRadius(worldFromMesh, f32x4(0, 1, 0, 0)),
+    );
+    sphereScale = max(widest, boundingRadius(worldFromMesh, f32x4(0, 0, 1, 0)));
   }
   setPlane(0, 0, 1, SUBPIXELS);
   setPlane(1, 0, -1, target.width * SUBPIXELS);

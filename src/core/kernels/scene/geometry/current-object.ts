@@ -43,7 +43,7 @@ function columnSize(column: i32): f64 {
   return upper + abs(element(viewFromObject, 2, column));
 }
 
-/** A column of cofactors, times column `other` of the matrix itself. */
+/** The determinant with column `other` in place of `column`, as in Cramer's rule. */
 // @inline
 function expansion(column: i32, other: i32): f64 {
   const upper = cofactor(0, column) * element(viewFromObject, 0, other);
@@ -144,7 +144,7 @@ export function windingsShown(): Winding {
   return (side === Side.Front) !== object.isMirrored ? Winding.CounterClockwise : Winding.Clockwise;
 }
 
-/** Has the object keep its matrix in doubles, for shading. */
+/** Keeps the object's matrix in doubles too, for shading. */
 export function keepExactMatrix(): void {
   if (object.exactMatrix) return;
   const copy = allocate(4 * ROW_BYTES);

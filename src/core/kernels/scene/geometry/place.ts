@@ -1,4 +1,4 @@
-// World matrices, in doubles. A job takes a stretch of the scene's nodes, which are listed depth first, and keeps the
+// World matrices, in doubles. A job takes a range of the scene's nodes, which are listed depth first, and keeps the
 // last frame's matrices if nothing that they depend on has changed.
 
 import { multiply, setRow } from "../../support/affine";
@@ -51,7 +51,7 @@ function composeAncestry(matrix: usize, node: i32): void {
 }
 
 function signatureOf(start: i32, end: i32): u64 {
-  // Every parent outside the stretch is an ancestor of its first node. These count by value and not by version,
+  // Every parent outside the range is an ancestor of its first node. These count by value and not by version,
   // since a scene's root often shares its page with a camera that moves all the time.
   let signature: u64 = 1;
   for (let node = parentOf(start); node >= 0; node = parentOf(node)) {

@@ -1,4 +1,5 @@
-// The bounding spheres of a segment, kept from frame to frame, so that what stands still costs only its test.
+// The bounding spheres of a segment, kept from frame to frame, so that an object that has not moved
+// costs only its test against the view.
 
 import { rowAsFloats, rowTimesPoint } from "../../support/affine";
 import { addressOf, at, doubleAt, hashed, laneOf } from "../../support/arrays";
@@ -42,7 +43,7 @@ export function sphereAt(segment: Segment, index: i32): SphereGroup {
  * The distance from a transformed box's centre to its farthest corner. With the half edges a, b and c, its square is
  * at most a.a + b.b + c.c + 2 (|a.b| + |b.c| + |c.a|).
  */
-export function reachOf(matrix: usize, extent: v128): f32 {
+export function boundingRadius(matrix: usize, extent: v128): f32 {
   const x = times(rowAsFloats(matrix, 0), extent);
   const y = times(rowAsFloats(matrix, 1), extent);
   const z = times(rowAsFloats(matrix, 2), extent);
@@ -65,7 +66,7 @@ function sphereAround(draw: Draw, matrix: usize): v128 {
   const z = f32(rowTimesPoint(matrix, 2, center));
   // Lines and points have a width in pixels, which no sphere in the world can hold.
   const isSurface = levelOf(shape, 0).primitive === Primitive.Triangle;
-  return padded(f32x4(x, y, z, 0), isSurface ? reachOf(matrix, extent) : Infinity);
+  return padded(f32x4(x, y, z, 0), isSurface ? boundingRadius(matrix, extent) : Infinity);
 }
 
 function signatureOf(segment: Segment): u64 {

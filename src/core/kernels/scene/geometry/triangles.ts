@@ -23,8 +23,8 @@ import { object, windingsShown } from "./current-object";
 import { addOutcodes, loadPolygon, projectedCorner, projectMeshlet } from "./project";
 import { binStagedOfObject } from "./queues";
 
-/** How far a mask steps back, so that the lines along its edges are not hidden by the face that they lie on. */
-function maskOffset(a: v128, b: v128, c: v128, area: f64): v128 {
+/** The polygon offset of a depth-only triangle, so that it does not hide the lines along its own edges. */
+function polygonOffset(a: v128, b: v128, c: v128, area: f64): v128 {
   const toB = toFloats(i32x4.sub(b, a));
   const toC = toFloats(i32x4.sub(c, a));
   const depth = f32x4.extract_lane(a, 2);
@@ -37,7 +37,7 @@ function maskOffset(a: v128, b: v128, c: v128, area: f64): v128 {
 }
 
 // @inline
-function steppedBack(vertex: v128, offset: v128): v128 {
+function withOffset(vertex: v128, offset: v128): v128 {
   const depth = f32x4.extract_lane(vertex, 2);
   return f32x4.replace_lane(vertex, 2, max(depth - f32x4.extract_lane(offset, 2), min<f32>(depth, 0)));
 }
@@ -47,10 +47,10 @@ export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding)
   const area = areaOf(a, b, c);
   if (!(windingOf(area) & shown) || coversNoPixel(pixelBox(lowest(a, b, c), highest(a, b, c)))) return false;
   if (object.draw.isMask) {
-    const offset = maskOffset(a, b, c, area);
-    a = steppedBack(a, offset);
-    b = steppedBack(b, offset);
-    c = steppedBack(c, offset);
+    const offset = polygonOffset(a, b, c, area);
+    a = withOffset(a, offset);
+    b = withOffset(b, offset);
+    c = withOffset(c, offset);
   }
   if (stagedCount === STAGING_CAPACITY) binStagedOfObject();
   // The last vertex's tag holds flags from here on, so its outcode is cleared.
@@ -65,8 +65,8 @@ function stageClipped(meshlet: Meshlet, primitive: i32, id: i32, shown: Winding)
   if (!winding) return false;
   let isStaged = false;
   for (let last = 2, count = clipPolygon(3, false); last < count; last++) {
-    const hub = polygonCorner(0).projected;
-    if (stageIfShown(hub, polygonCorner(last - 1).projected, polygonCorner(last).projected, id, winding)) {
+    const fanCenter = polygonCorner(0).projected;
+    if (stageIfShown(fanCenter, polygonCorner(last - 1).projected, polygonCorner(last).projected, id, winding)) {
       isStaged = true;
     }
   }

@@ -1,4 +1,4 @@
-// Culling by a volume: a box of cells, outside whose marked ones nothing can be seen.
+// Culling by a volume: a grid of cells, of which only the marked ones can be seen.
 import { xOf, yOf } from "../../raster/triangle";
 import { multiply, rowAsFloats } from "../../support/affine";
 import { AFFINE_BYTES } from "../../support/constants";

@@ -1,4 +1,4 @@
-// A meshlet is a run of consecutive primitives with a list of their vertices, each transformed once, and a box.
+// A meshlet is a range of consecutive primitives with a list of their vertices, each transformed once, and a box.
 
 import { addressOf, bytesOf, doubleAt, setWord, tripleAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
@@ -31,7 +31,7 @@ function cornerAddress(meshlet: Meshlet, primitive: i32, corner: i32): usize {
   return addressOf(meshlet) + primitive + (bytesOf<Meshlet>() + corner * MESHLET_SIZE);
 }
 
-/** A place in the meshlet's list of vertices. */
+/** An index into the meshlet's list of vertices. */
 // @inline
 export function cornerOf(meshlet: Meshlet, primitive: i32, corner: i32): i32 {
   return load<u8>(cornerAddress(meshlet, primitive, corner));
