@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import { build } from "vite";
-import "./draco.js";
+import "./decoders.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const KERNELS = "src/core/kernels";

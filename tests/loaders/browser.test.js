@@ -5,8 +5,8 @@ import { loadModel } from "rastile/loaders";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { compressedGlb, richGltf } from "./gltf-files.js";
-import { drawablesOf, serve, TRIANGLE } from "./helpers.js";
-import { CUT_IMAGES, IMAGE_CASES, worstError } from "./image-files.js";
+import { drawablesOf, folderOf, serve, TRIANGLE } from "./helpers.js";
+import { BLUE, CUT_IMAGES, IMAGE_CASES, RED, rgbaPng, worstError } from "./image-files.js";
 import { SAMPLE } from "./sample.js";
 
 let folder;
@@ -99,6 +99,54 @@ test("glTF, compressed or in a FileList, is what Node loads", async () => {
     expect(models[index]).toEqual([[...geometry.positions], [...material.map.data]]);
   }
   expect(page.errors).toEqual([]);
+});
+
+test("a dropped folder keeps its paths, and its least nested model is loaded", async () => {
+  const face = (name) => `o ${name}\nusemtl ${name}\nf 1/1 2/1 3/1\n`;
+  const root = await folderOf({
+    "chair/._chair.obj": "\0\x05\x16\x07",
+    "chair/README.txt": "A chair",
+    "chair/a/diffuse.png": rgbaPng([[RED]]),
+    "chair/a/leg.obj": `${TRIANGLE}f 1 2 3`,
+    "chair/b/diffuse.png": rgbaPng([[BLUE]]),
+    "chair/chair.mtl": "newmtl a\nmap_Kd a/diffuse.png\nnewmtl b\nmap_Kd b/diffuse.png",
+    "chair/chair.obj": `mtllib chair.mtl\n${TRIANGLE}vt 0 0\n${face("a")}${face("b")}`,
+    // Chromium lists a folder a hundred entries at a time.
+    ...Object.fromEntries(Array.from({ length: 110 }, (_, index) => [`chair/${index}.txt`, ""])),
+  });
+  await page.evaluate(async () => {
+    const { droppedFiles, loadModel } = await load("rastile/loaders");
+    document.ondragover = (event) => event.preventDefault();
+    globalThis.dropped = new Promise((resolve) => {
+      document.ondrop = (event) => resolve(event.preventDefault() ?? droppedFiles(event.dataTransfer));
+    }).then(async (files) => {
+      const model = await loadModel(files);
+      const texels = ["a", "b"].map((name) => [...model.find(name).material.map.data]);
+      return { count: files.length, texels, warnings: model.warnings };
+    });
+  });
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(root, "chair")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 50, y: 50, data });
+  }
+  expect(await page.evaluate(() => dropped)).toEqual({
+    count: 117,
+    texels: [RED, BLUE],
+    warnings: [expect.stringMatching(/chair\/chair\.obj is loaded, and not chair\/a\/leg\.obj$/)],
+  });
+});
+
+test("files, URLs and signals may come from another frame", async () => {
+  const counts = await page.evaluate(async (text) => {
+    const { loadModel } = await load("rastile/loaders");
+    const other = document.body.appendChild(document.createElement("iframe")).contentWindow;
+    const file = new other.File([text], "a.obj");
+    const sources = [file, [file], new other.Blob([text]), new other.URL(URL.createObjectURL(file))];
+    const { signal } = new other.AbortController();
+    return Promise.all(sources.map(async (source) => (await loadModel(source, { signal })).children.length));
+  }, `${TRIANGLE}f 1 2 3`);
+  expect(counts).toEqual([1, 1, 1, 1]);
 });
 
 test("a missing library, or one on another origin, is a warning", async () => {

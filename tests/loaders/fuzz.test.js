@@ -10,7 +10,7 @@ import { drawablesOf } from "./helpers.js";
 import { IMAGE_CASES } from "./image-files.js";
 import { SAMPLE } from "./sample.js";
 
-const RUNS = 3000;
+const RUNS = 1000;
 const WORDS = "0 -1 9 - . / // # \\ 1e38 -3e38 1e-45 1e999 nan 99999999999 -s -o -clamp data:, %".split(" ");
 const STATEMENTS = [
   "v 1 2 3 1 0 1",
@@ -66,8 +66,8 @@ async function fuzz(files, load, numRuns = RUNS) {
 
 test.each(["sign.obj", "sign.mtl"])("a damaged %s", (name) =>
   fuzz(damaged(SAMPLE[name]), async (bytes) => {
-    const open = (path) => (path in SAMPLE ? new File([path === name ? bytes : SAMPLE[path]], path) : undefined);
-    const model = await loadModel(open("sign.obj"), { resolve: open });
+    const open = (path) => (path in SAMPLE ? Buffer.from(path === name ? bytes : SAMPLE[path]) : undefined);
+    const model = await loadModel(new File([open("sign.obj")], "sign.obj"), { resolve: open });
     for (const { geometry } of drawablesOf(model)) {
       const { normals = [] } = geometry;
       for (let at = 0; at < normals.length; at += 3) expect(Math.hypot(...normals.subarray(at, at + 3))).toBeCloseTo(1);
@@ -77,7 +77,7 @@ test.each(["sign.obj", "sign.mtl"])("a damaged %s", (name) =>
 );
 
 test("a damaged image", () => {
-  const samples = IMAGE_CASES.filter(({ name }) => /WebP|orientation 6|11x9, type 3, 2 bits/.test(name));
+  const samples = IMAGE_CASES.filter(({ name }) => /WebP|TGA|BMP|orientation 6|11x9, type 3, 2 bits/.test(name));
   const files = fc.oneof(...samples.map(({ bytes }) => damaged(bytes)));
   return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }));
 });

@@ -32,7 +32,7 @@ export async function serve(files) {
   const server = createServer((request, response) => {
     const path = decodeURIComponent(request.url.split("?")[0].slice(1));
     requests.push(path);
-    if (typeof files[path] === "function") files[path](response);
+    if (typeof files[path] === "function") files[path](response, request);
     else Object.assign(response, { statusCode: path in files ? 200 : 404 }).end(files[path]);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -1,4 +1,4 @@
-// Image files written by hand, each with the pixels it must decode to.
+// Image files built byte by byte, each with the pixels it must decode to.
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { deflateSync } from "node:zlib";
@@ -158,6 +158,68 @@ const ORIENTATION_CASES = SHOWN.flatMap((letters, index) => {
   ];
 });
 
+const little = (bytes, ...values) => values.flatMap((value) => range(bytes).map((at) => (value >> (8 * at)) & 255));
+
+/** A 5x2 animation whose two frames are the 3x2 `bitstream`, first on the right and then on the left. */
+function animatedWebp(bitstream) {
+  const riff = (name, data) => [...Buffer.from(name), ...little(4, data.length), ...data];
+  const frame = (halfX) => riff("ANMF", [...little(3, halfX, 0, 2, 1, 100), 0, ...bitstream]);
+  const header = [...riff("VP8X", [...little(4, 0x12), ...little(3, 4, 1)]), ...riff("ANIM", little(2, 0, 0, 0))];
+  return Buffer.from(riff("RIFF", [...Buffer.from("WEBP"), ...header, ...frame(1), ...frame(0)]));
+}
+
+const OPAQUE = [
+  [RED, GREEN, WHITE],
+  [BLUE, WHITE, RED],
+];
+const PALETTE_COLORS = [RED, GREEN, BLUE, WHITE];
+const Pixel = {
+  bgr: ([r, g, b]) => [b, g, r],
+  bgra: ([r, g, b, a]) => [b, g, r, a],
+  blank: ([r, g, b]) => [b, g, r, 0],
+  short: ([r, g, b]) => little(2, ((r >> 3) << 10) | ((g >> 3) << 5) | (b >> 3)),
+  index: (color) => [PALETTE_COLORS.indexOf(color)],
+};
+
+function tgaCase(name, pixels, write, { type = 2, descriptor = 0 } = {}) {
+  const palette = type === 1 ? PALETTE_COLORS.flatMap(Pixel.bgr) : [];
+  const paletteHeader = type === 1 ? [...little(2, 0, 4), 24] : [0, 0, 0, 0, 0];
+  const rows = descriptor & 0x20 ? pixels : pixels.toReversed();
+  const data = rows.flatMap((row) => [...(type === 10 ? [row.length - 1] : []), ...row.flatMap(write)]);
+  const shape = [...little(2, 0, 0, pixels[0].length, pixels.length), 8 * write(RED).length, descriptor];
+  const bytes = Buffer.from([0, Number(type === 1), type, ...paletteHeader, ...shape, ...palette, ...data]);
+  return exactCase(`TGA ${name}`, bytes, pixels);
+}
+
+function bmpCase(name, pixels, write, { headerSize = 40, masks = [], isTopFirst = false } = {}) {
+  const palette = write === Pixel.index ? PALETTE_COLORS.flatMap(Pixel.blank) : [];
+  const rows = (isTopFirst ? pixels : pixels.toReversed()).map((row) => row.flatMap(write));
+  const data = rows.flatMap((row) => [...row, ...Array(-row.length & 3).fill(0)]);
+  const start = 14 + headerSize + palette.length;
+  const header = Buffer.alloc(14 + headerSize);
+  header.set([
+    ...Buffer.from("BM"),
+    ...little(4, start + data.length, 0, start, headerSize, pixels[0].length, (isTopFirst ? -1 : 1) * pixels.length),
+    ...little(2, 1, 8 * write(RED).length),
+    ...little(4, masks.length > 0 ? 3 : 0, data.length, 0, 0, palette.length / 4, 0, ...masks),
+  ]);
+  return exactCase(`BMP ${name}`, Buffer.from([...header, ...palette, ...data]), pixels);
+}
+
+const BITMAP_CASES = [
+  tgaCase("of 24 bits", OPAQUE, Pixel.bgr),
+  tgaCase("with alpha, top row first", FAINT, Pixel.bgra, { descriptor: 0x28 }),
+  tgaCase("with a blank alpha", OPAQUE, Pixel.blank, { descriptor: 8 }),
+  tgaCase("of 16 bits", OPAQUE, (color) => [Pixel.short(color)[0], Pixel.short(color)[1] | 0x80], { descriptor: 1 }),
+  tgaCase("in runs", OPAQUE, Pixel.bgr, { type: 10 }),
+  tgaCase("with a palette", OPAQUE, Pixel.index, { type: 1 }),
+  bmpCase("of 24 bits", OPAQUE, Pixel.bgr),
+  bmpCase("of 16 bits, top row first", OPAQUE, Pixel.short, { isTopFirst: true }),
+  bmpCase("with a palette", OPAQUE, Pixel.index),
+  bmpCase("with a long header and no masks", OPAQUE, Pixel.blank, { headerSize: 124 }),
+  bmpCase("with alpha", FAINT, Pixel.bgra, { headerSize: 108, masks: [0xff0000, 0xff00, 0xff, 0xff000000] }),
+];
+
 async function webpCases() {
   const { default: encode, init } = await import("@jsquash/webp/encode.js");
   const path = createRequire(import.meta.url).resolve("@jsquash/webp/codec/enc/webp_enc_simd.wasm");
@@ -167,8 +229,12 @@ async function webpCases() {
     return exactCase(name, Buffer.from(await encode(image, options)), pixels, tolerance);
   };
   const greys = (alpha) => range(20).map((y) => range(17).map(() => [60 + y * 4, 60 + y * 4, 60 + y * 4, alpha]));
+  const lossless = await webpCase("lossless WebP", FAINT, { lossless: 1, exact: 1 }, 0);
+  const clear = [0, 0, 0, 0];
+  const framed = FAINT.map((row) => [clear, clear, ...row]);
   return [
-    await webpCase("lossless WebP", FAINT, { lossless: 1, exact: 1 }, 0),
+    lossless,
+    exactCase("animated WebP", animatedWebp(lossless.bytes.subarray(12)), framed),
     await webpCase("lossy WebP", greys(255), { quality: 100 }, 3),
     await webpCase("lossy WebP with alpha", greys(100), { quality: 100 }, 3),
   ];
@@ -177,6 +243,7 @@ async function webpCases() {
 export const IMAGE_CASES = [
   ...PNG_CASES,
   ...ORIENTATION_CASES,
+  ...BITMAP_CASES,
   ...(await webpCases()),
   exactCase("PNG with faint texels", rgbaPng(FAINT), FAINT),
   exactCase("PNG with a gamma of 1", rgbaPng(FAINT, [chunk("gAMA", uint32(100_000))]), FAINT),
@@ -185,7 +252,7 @@ export const IMAGE_CASES = [
 ];
 
 /** The first of each type, cut in its header, in its data and near its end. */
-export const CUT_IMAGES = ["PNG in", "JPEG in", "lossy WebP"].flatMap((kind) => {
+export const CUT_IMAGES = ["PNG in", "JPEG in", "lossy WebP", "TGA with alpha", "BMP of 24"].flatMap((kind) => {
   const { name, bytes } = IMAGE_CASES.find((each) => each.name.startsWith(kind));
   const lengths = [20, bytes.length >> 1, bytes.length - 12];
   return lengths.map((length) => ({ name: `${name}, cut at ${length}`, bytes: bytes.subarray(0, length) }));

@@ -47,7 +47,7 @@ describe("loadTexture", () => {
   );
 
   test("refuses other files, saying what they look like", async () => {
-    await expectError(loadTexture(Buffer.from("GIF89a\0")), "unsupported", /not a PNG, JPEG or WebP/);
+    await expectError(loadTexture(Buffer.from("GIF89a\0")), "unsupported", /not a PNG, JPEG, WebP, TGA or BMP/);
     await expectError(loadTexture(Buffer.from("<html>")), "unsupported", /starts with "<html>"/);
   });
 
@@ -60,6 +60,14 @@ describe("loadTexture", () => {
     const jpeg = jpegFile([[RED]]);
     jpeg.writeUInt32BE(0x4000_4000, jpeg.indexOf("ffc0", "hex") + 5);
     await expectError(loadTexture(jpeg), "invalid-file", /cut short/);
+    for (const [kind, sizeAt, size] of [
+      ["TGA in runs", 12, "00400040"],
+      ["BMP of 24 bits", 18, "0040000000400000"],
+    ]) {
+      const bytes = Buffer.from(IMAGE_CASES.find(({ name }) => name === kind).bytes);
+      bytes.write(size, sizeAt, "hex");
+      await expectError(loadTexture(bytes), "invalid-file", /cut short/);
+    }
   });
 });
 
@@ -87,4 +95,14 @@ test("a JPEG that lacks only its last marker loads, and one that lacks pixels do
   ]);
   expect((await loadTexture(jpeg.subarray(0, -2))).data).toEqual((await loadTexture(jpeg)).data);
   await expectError(loadTexture(jpeg.subarray(0, -6)), "invalid-file", /cut short/);
+});
+
+test("a harmless warning of the JPEG decoder's does not hide that pixels are missing", async () => {
+  const jpeg = jpegFile(Array(32).fill(Array(16).fill([RED, BLUE]).flat()));
+  const clean = await loadTexture(jpeg);
+  // Some cameras write zero for the end of a baseline scan's spectral range.
+  const scan = jpeg.indexOf("ffda", "hex");
+  jpeg[scan + jpeg.readUInt16BE(scan + 2)] = 0;
+  expect((await loadTexture(jpeg)).data).toEqual(clean.data);
+  await expectError(loadTexture(jpeg.subarray(0, -40)), "invalid-file", /cut short/);
 });

@@ -20,6 +20,9 @@ describe("properties", () => {
     ["Tr 1\nd 1", 1],
     ["d 0.25\nTr 0", 0.25],
     ["Tr 0.25", 0.75],
+    ["Tr 1.000000", 1],
+    ["d nan", 1],
+    ["d 0", 1],
     ["d -halo 0.5", 0.5],
     ["d 7", 1],
     ["", 1],
@@ -32,12 +35,19 @@ describe("properties", () => {
     ["Kd 1 0.5 0\nKe 0 0 0.2\nKs 1 1 1\nillum 2", 0xff8000, 0x000033],
     ["KD 0.2", 0x333333, 0],
     ["Kd 20 -1 1", 0xff00ff, 0],
+    ["Kd 255 128 0\nKe 17 12 4", 0xff8000, 0xffffff],
+    ["Kd nan nan nan", 0xffffff, 0],
     ["Kd 0 0 0", 0, 0],
     ["Kd 0 0 0\nmap_Kd a.png", 0xffffff, 0],
     ["Ke 1 1 1\nmap_Ke gone.png", 0xffffff, 0],
     ["Ke 0 0 0\nmap_Ke a.png", 0xffffff, 0xffffff],
   ])("%j gives its colours", async (statements, color, emissive) => {
     expect((await loadMaterial(statements, { "a.png": IMAGE })).material).toMatchObject({ name: "a", color, emissive });
+  });
+
+  test("d 0 hides a material if another shows", async () => {
+    const { children, warnings } = await loadFiles({ "a.obj": `newmtl a\nd 0\n${FACE}usemtl a\n${FACE}` });
+    expect([children.map(({ material }) => material.opacity), warnings]).toEqual([[1, 0], []]);
   });
 
   test("names may have spaces and #, and be in any one encoding", async () => {
@@ -110,11 +120,29 @@ describe("maps", () => {
     expect(material).toMatchObject({ alphaTest: 0.5, blending: "opaque" });
   });
 
-  test("map_d of another image and size takes its brightness, and blends", async () => {
-    const files = { "a.png": rgbaPng([[RED, RED, BLUE, BLUE]]), "b.png": rgbaPng([[WHITE, [64, 64, 64, 255]]]) };
-    const { material } = await loadMaterial("map_Kd a.png\nmap_d b.png", files);
-    expect([...material.map.data]).toEqual([...RED, ...RED, 0, 0, 255, 64, 0, 0, 255, 64]);
-    expect(material.blending).toBe("alpha");
+  test("map_d of another image has its own size and place, and replaces the colours' alpha", async () => {
+    const files = { "a.png": rgbaPng([[[255, 0, 0, 0]]]), "b.png": rgbaPng([[WHITE, [64, 64, 64, 255]]]) };
+    const { material } = await loadMaterial("d 0\nmap_Kd a.png\nmap_d -s 2 1 b.png", files);
+    expect([...material.map.data, ...material.alphaMap.data]).toEqual([...RED, ...WHITE, 64, 64, 64, 255]);
+    expect(material).toMatchObject({ opacity: 1, blending: "alpha", uvTransforms: { alphaMap: { scale: [2, 1] } } });
+  });
+
+  test("map_d with an alpha of its own uses that", async () => {
+    const { material } = await loadMaterial("map_d b.png", { "b.png": rgbaPng([[BLUE, [0, 255, 0, 0]]]) });
+    expect([[...material.alphaMap.data], material.alphaTest]).toEqual([[...WHITE, 0, 0, 0, 255], 0.5]);
+  });
+
+  test.each([
+    ["a cut-out", [255, 255, 100, 0, 0], 0.5],
+    ["a gloss map", [255, 180, 100, 60, 0], 0],
+    ["left blank", [0, 0], 0],
+    ["opaque", [255, 255], 0],
+  ])("without map_d, an alpha in map_Kd that is %s", async (_, alphas, alphaTest) => {
+    const image = rgbaPng([alphas.map((alpha) => [255, 0, 0, alpha])]);
+    expect((await loadMaterial("map_Kd a.png", { "a.png": image })).material).toMatchObject({
+      alphaTest,
+      blending: "opaque",
+    });
   });
 });
 
@@ -128,6 +156,12 @@ describe("detail", () => {
     ["Pr 0.25\nmap_Pr a.png", { shading: "pbr", roughness: 1, roughnessMap: linear, metalness: 0 }],
     ["map_Pm a.png", { shading: "pbr", roughness: 0.5, metalness: 1, metalnessMap: linear }],
     ["map_Ke a.png", { emissiveMap: expect.objectContaining({ colorSpace: "srgb" }) }],
+    ["map_Ka a.png", { map: expect.objectContaining({ height: 2 }) }],
+    ["map_Kd heights.png\nmap_Ka a.png", { map: expect.objectContaining({ height: 1 }) }],
+    [
+      "map_Pr -imfchan r a.png",
+      { roughnessMap: expect.objectContaining({ data: Uint8Array.of(0, 0, 0, 255, ...WHITE) }) },
+    ],
     ["norm a.png", { normalMap: linear, bumpMap: null }],
     ["map_Bump -bm 0.5 normals.png", { normalMap: linear, normalScale: 0.5, bumpMap: null }],
     ["bump heights.png -bm 2", { normalMap: null, bumpMap: linear, bumpScale: 2 }],
@@ -163,7 +197,7 @@ describe("what is missing", () => {
   test.each([
     [{}, /wood\.png cannot be read/],
     [{ "wood.png": IMAGE.subarray(0, 40) }, /wood\.png cannot be decoded: it is cut short/],
-    [{ "wood.png": "BM\0\0" }, /wood\.png is not a PNG, JPEG or WebP/],
+    [{ "wood.png": "GIF89a\0" }, /wood\.png is not a PNG, JPEG, WebP, TGA or BMP/],
   ])("a texture costs one warning, however many use it (%#)", async (files, message) => {
     const model = await loadFiles({
       "a.obj": `mtllib a.mtl\nusemtl a\n${FACE}usemtl b\n${FACE}`,
@@ -172,6 +206,24 @@ describe("what is missing", () => {
     });
     expect(model.children[0].material).toMatchObject({ color: 0xff0000, map: null });
     expect(model.warnings).toEqual([expect.stringMatching(message)]);
+  });
+
+  test.each(["mtllib untitled.mtl", ""])("with %j, the library of the model's own name serves", async (statement) => {
+    const model = await loadFiles({
+      "chair.obj": `${statement}\nusemtl a\n${FACE}`,
+      "chair.mtl": "newmtl a\nKd 1 0 0",
+    });
+    expect([model.children[0].material.color, model.warnings]).toEqual([0xff0000, []]);
+  });
+
+  test("a name in a Windows code page gets a warning that says so", async () => {
+    const library = Buffer.from("newmtl a\nmap_Kd gr\xfcn.png", "latin1");
+    const { warnings } = await loadFiles({
+      "a.obj": `mtllib a.mtl\nusemtl a\n${FACE}`,
+      "a.mtl": library,
+      "grün.png": IMAGE,
+    });
+    expect(warnings).toEqual([expect.stringMatching(/n\.png cannot be read.*not written in UTF-8/)]);
   });
 
   test("materials that no library defines cost one warning", async () => {

@@ -28,7 +28,6 @@ describe("indices", () => {
     ["f 1 2 -4", /v index -4 .*only 3/],
     ["f 1 2 4294967297", /v index 4294967297 is past the end/],
     ["f 1/2 2/1 3/1", /vt index 2 is past the end/],
-    ["f 1//0 2//1 3//1", /vn index 0/],
     ["l 1 9", /v index 9/],
     ["p 0", /v index 0/],
     ["f 1 2 3.5", /expected a corner.*"3.5"/],
@@ -65,6 +64,12 @@ describe("missing attributes", () => {
     const mesh = await meshOf(`${TRIANGLE}vt nan 1\nvn 0 0 0\nvn -1.#IND00 -nan(ind) 1\nvn 1 0 0\nf 1/1/1 2/1/2 3/1/3`);
     expect(flat(mesh, "normals")).toEqual(["0 0 1", "0 0 1", "1 0 0"]);
     expect(flat(mesh, "uvs")[0]).toBe("0 1");
+  });
+
+  test("an index of 0 for a UV or a normal means none", async () => {
+    const mesh = await meshOf(`${TRIANGLE}vt 1 1\nvn 1 0 0\nf 1/0/0 2/1/1 3/1/1`);
+    expect(flat(mesh, "normals")).toEqual(["0 0 1", "1 0 0", "1 0 0"]);
+    expect(flat(mesh, "uvs")).toEqual(["0 0", "1 1", "1 1"]);
   });
 
   test("a smoothed face with no area has unit normals", async () => {
@@ -129,6 +134,24 @@ describe("smoothing groups", () => {
     expect(await normalsOf("s 1", between)).toEqual(["0 0 1", "0 0 1", "0 0 1", "0 1 0", "0 1 0", "0 1 0"]);
   });
 
+  test.each([
+    ["all fronts first", [0, 1, 2, 3]],
+    ["each beside its twin", [0, 2, 1, 3]],
+    ["in no order", [2, 1, 3, 0]],
+    ["only one with a twin", [0, 1, 2]],
+  ])("faces stored in both windings keep a normal for each side: %s", async (_, order) => {
+    const points = "v 0 0 0\nv 0 1 0\nv 1 0 -0.5\nv -1 0 -0.5\n";
+    const faces = ["f 1 3 2", "f 1 2 4", "f 2 3 1", "f 4 2 1"];
+    const mesh = await meshOf(`${points}s 1\n${order.map((face) => faces[face]).join("\n")}`);
+    const normals = cornersOf(mesh, "normals");
+    for (const [face, area] of areasOf(mesh).entries()) {
+      for (const normal of normals.slice(3 * face, 3 * face + 3)) {
+        expect(area.normalize().dot(normal)).toBeGreaterThan(0.59);
+      }
+    }
+    if (order.length === 4) expect(Math.abs(normals[cornersOf(mesh).findIndex(([x]) => x === 0)][2])).toBe(1);
+  });
+
   test("without one, the geometry has no normals, and so is shaded flat", async () => {
     expect((await meshOf(`${TRIANGLE}s off\nf 1 2 3`)).geometry.normals).toBeUndefined();
   });
@@ -142,6 +165,31 @@ describe("vertices", () => {
 
   test("colours may be bytes", async () => {
     expect(flat(await meshOf("v 0 0 0 255 128 0\nv 0 0 1"), "colors")).toEqual(["1 0.216 0", "1 1 1"]);
+  });
+
+  test.each([
+    ["a NaN among them", "v 0 0 0 1 0 0\nv 1 0 0 nan 0 -1.#IND\nv 0 1 0 0 0.502 1\n"],
+    ["ZBrush's comments", `${TRIANGLE}# MRGB follows\n#MRGB 00ff0000ffffffff\r\n#MRGB ff0080FF\n`],
+    ["vc statements", `${TRIANGLE}vc 1 0 0\nvc 1 1 1\nvc 0 0.502 1\n`],
+    ["bytes with decimals", "v 0 0 0 254.9 0 0\nv 1 0 0\nv 0 1 0 0 128.2 255\n"],
+  ])("colours with %s", async (_, vertices) => {
+    const model = await loadText(`${vertices}f 1 2 3`);
+    expect([flat(model.children[0], "colors"), model.warnings]).toEqual([["1 0 0", "1 1 1", "0 0.216 1"], []]);
+  });
+
+  test("ZBrush's colours belong to the mesh that they follow", async () => {
+    const mesh = await meshOf(`${TRIANGLE}f 1 2 3\n${TRIANGLE}#MRGB ${"ffff0000".repeat(3)}\nf 4 5 6`);
+    expect(flat(mesh, "colors")).toEqual([...Array(3).fill("1 1 1"), ...Array(3).fill("1 0 0")]);
+  });
+
+  test("what uses a position that is not finite is left out", async () => {
+    const model = await loadText(`v nan 0 0\n${TRIANGLE}s 1\nf 1 2 3 4\nf 2 3 4\nl 1 2 3\no gone\nf 1 2 3`);
+    expect(model.children.map((child) => flat(child))).toEqual([
+      ["0 0 0", "1 0 0", "0 1 0"],
+      ["0 0 0", "1 0 0"],
+    ]);
+    expect(model.warnings).toEqual([expect.stringMatching(/3 faces or lines are left out .*not a finite number/)]);
+    expect((await loadText(`${TRIANGLE}v inf 0 0\nf 1 2 3`)).warnings).toEqual([]);
   });
 
   test("a weight is neither a colour nor a divisor", async () => {

@@ -63,6 +63,51 @@ describe.each(FORMATS)("%s", (format) => {
     await expectError(loadModel(boastful), "invalid-file", /cut short.*4000000000 of vertex/);
   });
 
+  const recounted = (elements, from, to) =>
+    Buffer.from(plyFile(elements, { format }).toString("latin1").replace(from, to), "latin1");
+  const PAIR = { vertex, face: [INDICES, [[0, 1, 2]], [[0, 2, 3]]] };
+
+  test.each([
+    [PAIR, "face 2", "face 1", 6, /claims 1 of face but has 2, and all are loaded/],
+    [PAIR, "face 2", "face 3", 6, /claims 3 of face but has 2, so it may be cut short/],
+    [{ vertex }, "vertex 4", "vertex 0", 4, /claims 0 of vertex but has 4/],
+    [{ vertex }, "vertex 4", "vertex 5", 4, /claims 5 of vertex but has 4/],
+  ])("the last element's count gives way to the data (%#)", async (elements, from, to, corners, message) => {
+    const { children, warnings } = await loadModel(recounted(elements, from, to));
+    expect([cornersOf(children[0]).length, warnings]).toEqual([corners, [expect.stringMatching(message)]]);
+  });
+
+  test("padding after the data is ignored, and anything else is left out with a warning", async () => {
+    const withTrailer = (text) => loadModel(Buffer.concat([plyFile(PAIR, { format }), Buffer.from(text)]));
+    const clean = summaryOf(await withTrailer(""));
+    expect(summaryOf(await withTrailer("\r\n\0\0"))).toEqual(clean);
+    const warnings = [expect.stringMatching(/after the last element is left out/)];
+    expect(summaryOf(await withTrailer("saved by me"))).toEqual({ ...clean, warnings });
+  });
+
+  test("a face with a NaN corner is left out", async () => {
+    const model = await loadModel(plyFile({ ...PAIR, vertex: vertex.with(2, [9, NaN, 9]) }, { format }));
+    expect(cornersOf(model.children[0]).flat()).toEqual(about([0, 0, 0, 1, 0.5, 0, 0.001, 0.5, 0]));
+    expect([...model.getBounds().max]).toEqual([1, 0.5, 0]);
+    expect(model.warnings).toEqual([expect.stringMatching(/1 face or line is left out/)]);
+  });
+
+  const asFloat = new Float32Array(Uint32Array.of(0x00ffbc00).buffer)[0];
+  test.each([
+    ["a splat's harmonics", "float f_dc_0, float f_dc_1, float f_dc_2", [1.8, 0.8345, -1.8], /splats/],
+    ["a packed float", "float rgb", [asFloat]],
+    ["a packed integer", "int rgba", [format === "ascii" ? 0xffffbc00 : -0x4400]],
+    ["a material", "int material_index", [1]],
+    ["channels, with labels for alpha", `${RGB}, uchar alpha`, [255, 188, 0, 5], /alpha is at most 5/],
+  ])("a colour in %s", async (_, properties, values, warning) => {
+    const material = ["uchar diffuse_red, uchar diffuse_green, uchar diffuse_blue", [0, 0, 0], [255, 188, 0]];
+    const model = await loadModel(
+      plyFile({ vertex: [`${XYZ}, ${properties}`, [0, 0, 0, ...values]], material }, { format }),
+    );
+    expect([...model.children[0].geometry.colors]).toEqual(about([1, 0.5, 0], 2));
+    expect(model.warnings).toEqual(warning ? [expect.stringMatching(warning)] : []);
+  });
+
   test("an index past the end is refused, with its place", () =>
     expectError(
       firstOf({ vertex, face: [INDICES, [[0, 1, 4]]] }, { format }),
@@ -120,6 +165,25 @@ test("faces with their own colours, UVs and textures", async () => {
   expect(model.warnings).toEqual([expect.stringMatching(/gone\.png/)]);
 });
 
+test("faces' colours show beside vertices that are all of one colour", async () => {
+  const white = [`${XYZ}, ${RGB}`, ...vertex.slice(1).map((row) => [...row, 255, 255, 255])];
+  const face = [`${INDICES}, ${RGB}`, [[0, 1, 2], 255, 0, 0], [[0, 2, 3], 0, 0, 255]];
+  const colors = cornersOf(await firstOf({ vertex: white, face }), "colors");
+  expect([...colors[2], ...colors[3]]).toEqual([1, 0, 0, 0, 0, 1]);
+});
+
+test("a face without UVs leaves those of the others", async () => {
+  const face = [
+    `${INDICES}, list uchar float texcoord`,
+    [[0, 1, 2], []],
+    [
+      [0, 2, 3],
+      [1, 2, 3, 4, 5, 6],
+    ],
+  ];
+  expect([...(await firstOf({ vertex, face })).geometry.uvs]).toEqual([0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6]);
+});
+
 test("strips and edges", async () => {
   const tristrips = ["list int int vertex_indices", [[0, 1, 3, 2, -1, 1, 2, 3]]];
   const model = await loadModel(
@@ -133,7 +197,7 @@ test("strips and edges", async () => {
 test.each([
   ["1 0 0\n", "1 0\n", /line 12: expected a number, but the line ends/],
   ["1 0.5", "1 0,5", /line 13: .*point, not a comma/],
-  ["1 0 0\n", "1 nan 0\n", /line 12: vertex 1 has NaN for y/],
+  ["vertex 4", "vertex 5", /line 15: vertex 4 has more numbers than the others.*count of 5/],
   ["float y", "real y", /line 6: expected a type .*"property real y"/],
   ["property float z", "proprety float z", /line 7: expected an element, a property or a comment/],
   ["ascii", "zip", /line 2: expected one of ascii/],

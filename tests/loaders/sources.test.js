@@ -2,6 +2,7 @@ import { getEventListeners } from "node:events";
 import { symlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
 import { loadModel } from "rastile/loaders";
 import { describe, expect, test } from "vitest";
 import { binaryStl, plyFile, textStl, voxFile, voxShape } from "./binary-files.js";
@@ -14,7 +15,7 @@ const RED_LIBRARY = "newmtl a\nKd 1 0 0";
 const using = (library) => `mtllib ${library}\nusemtl a\n${TRIANGLE}f 1 2 3`;
 const colorOf = (model) => model.children[0].material.color;
 /** Over 6 MB, which is read and parsed in several steps. */
-const LARGE = `${TRIANGLE}${"f 1 2 3\n".repeat(800_000)}`;
+const LARGE = `${TRIANGLE}${`f 1 2 3 # ${"padding ".repeat(99)}\n`.repeat(8000)}`;
 
 describe("sources", () => {
   test("paths, URLs and every kind of bytes give the same model", async () => {
@@ -44,22 +45,15 @@ describe("sources", () => {
     await expectError(loadModel("http://"), "read-failed", /not a valid URL/);
   });
 
-  test("of dropped files, the first model is loaded, and finds its own among files of one name", async () => {
-    const picked = (path, content) =>
-      Object.assign(new File([content], path.split("/").at(-1)), { webkitRelativePath: path });
-    const files = [
-      picked("all/b/paint.mtl", "newmtl a\nKd 0 0 1"),
-      picked("all/a/Paint.mtl", "newmtl a\nKd 1 0 0"),
-      picked("all/c/paint.mtl", "newmtl a\nKd 0 1 0"),
-      picked("all/a/a.obj", `mtllib paint.mtl\nmtllib gone.mtl\nusemtl a\n${TRIANGLE}f 1 2 3`),
-    ];
-    const { children, warnings } = await loadModel(files);
-    expect([children[0].material.color, warnings]).toEqual([
-      0xff0000,
-      [expect.stringMatching(/gone\.mtl .*not among the files/)],
-    ]);
-    await expectError(loadModel(files.slice(0, 3)), "unsupported", /None of the 3 files is a model/);
-    await expectError(loadModel(["a.obj"]), "invalid-argument", /must be a File/);
+  test("a .bin that was renamed with its .gltf is found, if it has the right length", async () => {
+    const gltf = gltfOf((each) => each.shape());
+    const files = { "chair.gltf": gltf.text("scene.bin"), "chair.bin": gltf.binary };
+    expect((await loadFiles(files)).children).toHaveLength(1);
+    await expectError(
+      loadFiles({ ...files, "chair.bin": Buffer.alloc(99) }),
+      "read-failed",
+      /scene\.bin cannot be read/,
+    );
   });
 
   test("wrong arguments are refused", async () => {
@@ -135,6 +129,58 @@ describe("what a model from the web may reach", () => {
     const { url } = await serve({ "a.obj": using(`${other.url.replace("http:", "")}a.mtl`) });
     expect(colorOf(await loadModel(`${url}a.obj`))).toBe(0xffffff);
     expect(other.requests).toEqual([]);
+  });
+
+  test.each([
+    ["beside the target", { "v2/a.mtl": RED_LIBRARY, "latest/a.mtl": "newmtl a" }],
+    ["beside the link", { "latest/a.mtl": RED_LIBRARY }],
+  ])("after a redirect, files are found %s, also on the target's origin", async (_, files) => {
+    const store = await serve({ ...files, "v2/a.obj": using("a.mtl") });
+    const { url } = await serve({ ...files, "latest/a.obj": redirect(`${store.url}v2/a.obj?signature=1`) });
+    expect(colorOf(await loadModel(`${url}latest/a.obj`))).toBe(0xff0000);
+  });
+
+  test("a redirected library finds its images beside itself", async () => {
+    const moved = { "sign.mtl": redirect("/lib/sign.mtl"), "lib/sign.mtl": SAMPLE["sign.mtl"] };
+    const { url } = await serve({ "sign.obj": OBJ, ...moved, "lib/paint.png": SAMPLE["paint.png"] });
+    expect((await loadModel(`${url}sign.obj`)).warnings).toEqual([]);
+  });
+
+  test("a URL's password goes to its own origin, and to no other", async () => {
+    const heard = [];
+    const noting = (body) => (response, request) => heard.push(request.headers.authorization) && response.end(body);
+    const store = await serve({ "a.obj": noting(using("a.mtl")), "a.mtl": noting(RED_LIBRARY) });
+    const { url } = await serve({ "a.obj": redirect(`${store.url}a.obj`) });
+    for (const base of [store.url, url]) {
+      expect(colorOf(await loadModel(`${base.replace("//", "//me:p%40ss@")}a.obj`))).toBe(0xff0000);
+    }
+    expect(heard).toEqual([...Array(2).fill(`Basic ${btoa("me:p@ss")}`), undefined, undefined]);
+  });
+
+  test("a glTF buffer's query reaches the server", async () => {
+    const gltf = gltfOf((each) => each.shape());
+    const signed = (response, { url }) => response.writeHead(url.endsWith("?key=a%2Fb") ? 200 : 403).end(gltf.binary);
+    const { url } = await serve({ "a.gltf": gltf.text("data.bin?key=a%2Fb"), "data.bin": signed });
+    expect((await loadModel(`${url}a.gltf`)).children).toHaveLength(1);
+  });
+
+  test("no error, warning or progress report has a password or a query", async () => {
+    const secret = (base, name) => `${base.replace("//", "//me:secret@")}${name}?token=secret`;
+    const files = { "junk.png": "junk" };
+    const [{ url }, other] = [await serve(files), await serve({})];
+    const maps = [secret(url, "gone.png"), secret(url, "junk.png"), secret(other.url, "a.png"), "b.png?token=secret"];
+    const text = maps.map((map, at) => `newmtl ${at}\nmap_Kd ${map}\nusemtl ${at}\n${TRIANGLE}f 1 2 3\n`).join("");
+    files["a.obj"] = text;
+    const said = [];
+    const onProgress = ({ file }) => said.push(file);
+    for (const source of [secret(url, "a.obj"), join(await folderOf(files), "a.obj"), Buffer.from(text)]) {
+      const { warnings } = await loadModel(source, { onProgress });
+      expect(warnings).toHaveLength(maps.length);
+      said.push(warnings);
+    }
+    const spoilt = [secret(url, "gone.obj"), secret("http://[/", "a.obj"), secret("s3://bucket/", "a.obj")];
+    for (const source of [...spoilt, `${spoilt[0]}\n`]) said.push(await loadModel(source).catch((error) => error));
+    expect(inspect(said, { depth: 9 })).not.toMatch(/secret/);
   });
 
   test("an app's page in place of a file counts as missing", async () => {

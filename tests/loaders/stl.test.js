@@ -52,6 +52,18 @@ describe("text", () => {
     expect((await expectTriangles(loadText(text))).children.map(({ name }) => name)).toEqual(["left wing", "#2"]);
   });
 
+  test("without endsolid, it loads and says that it may be cut short", async () => {
+    const { children, warnings } = await loadText(TEXT.slice(0, TEXT.indexOf("endsolid")));
+    expect(cornersOf(children[0]).flat()).toEqual(about(TRIANGLES.flat()));
+    expect(warnings).toEqual([expect.stringMatching(/without endsolid, so it may be cut short/)]);
+  });
+
+  test("color statements colour what follows", async () => {
+    const text = TEXT.replace("\n", "\ncolor 1 0 0\n").replace("endfacet\n", "endfacet\ncolor 0 0 1\n");
+    const colors = cornersOf((await loadText(text)).children[0], "colors");
+    expect([...colors[2], ...colors[3]]).toEqual([1, 0, 0, 0, 0, 1]);
+  });
+
   test("a facet of four corners is two triangles", async () => {
     const model = await loadText(textStl([[0, 0, 0, 1, 0, 0, 1, 1, 0]]).replace("endloop", "vertex 0 1 0\nendloop"));
     expect(areasOf(model.children[0]).map(({ z }) => z)).toEqual([0.5, 0.5]);
@@ -67,8 +79,9 @@ describe("text", () => {
     ["nothing", "", /is not STL: it is empty/],
   ])("%s is refused", (_, text, message) => expectError(loadFiles({ "a.stl": text }), "invalid-file", message));
 
-  test("cut short anywhere", async () => {
-    for (let length = 5; length < TEXT.indexOf("endsolid"); length++) {
+  test("cut short anywhere within a facet", async () => {
+    for (let length = 5; length < TEXT.lastIndexOf("endfacet"); length++) {
+      if (/endfacet\s*$/.test(TEXT.slice(0, length))) continue;
       await expectError(
         loadText(TEXT.slice(0, length)),
         "invalid-file",
@@ -86,8 +99,17 @@ describe("binary", () => {
   test.each([
     ["bytes after its end", Buffer.concat([binaryStl(TRIANGLES, { header: "solid" }), Buffer.from("\r\n")])],
     ["a count that was never filled in", binaryStl(TRIANGLES, { count: 0 })],
+    ["padding as long as a triangle", Buffer.concat([binaryStl(TRIANGLES), Buffer.alloc(50)])],
     ["spaces for colours", binaryStl(TRIANGLES, { words: [0x2020, 0x2020] })],
   ])("with %s", (_, bytes) => expectTriangles(loadFiles({ "a.stl": bytes })));
+
+  test.each([
+    [1, /claims 1 triangles but has 2, and all are loaded/],
+    [3, /claims 3 triangles but has 2, so it may be cut short/],
+  ])("a count of %d gives way to the data", async (count, message) => {
+    const { children, warnings } = await loadFiles({ "a.stl": binaryStl(TRIANGLES, { count }) });
+    expect([children[0].geometry.vertexCount, warnings]).toEqual([6, [expect.stringMatching(message)]]);
+  });
 
   test("far from the origin, it stays in place", async () => {
     const far = TRIANGLES.map((corners) => corners.map((value, at) => (at % 3 === 0 ? value + 4096 : value)));
@@ -107,7 +129,7 @@ describe("binary", () => {
   test.each([
     ["cut short", binaryStl(TRIANGLES, { header: "solid" }).subarray(0, -9), /byte 84: .*cut short.*2 triangles/],
     ["billions of triangles", binaryStl(TRIANGLES, { count: 4e9 }), /cut short.*4000000000 triangles/],
-    ["NaN", binaryStl([TRIANGLES[0], Array(9).fill(NaN)]), /byte 134: a corner of triangle 2/],
+    ["only NaN", binaryStl([Array(9).fill(NaN)]), /no triangles with finite corners/],
   ])("%s is refused", (_, bytes, message) => expectError(loadFiles({ "a.stl": bytes }), "invalid-file", message));
 });
 
@@ -115,4 +137,11 @@ test.each([TEXT, binaryStl(TRIANGLES)])("the limits count triangles and their co
   await loadText(file, { limits: { triangles: 2, vertices: 6 } });
   await expectError(loadText(file, { limits: { triangles: 1 } }), "limit-exceeded", /limits\.triangles/);
   await expectError(loadText(file, { limits: { vertices: 5 } }), "limit-exceeded", /limits\.vertices/);
+});
+
+test.each([textStl, binaryStl])("a triangle with a NaN is left out (%#)", async (write) => {
+  const model = await loadText(write([TRIANGLES[0], [9, 9, 9, 0, NaN, 0, 0, 0, 0], TRIANGLES[1]]));
+  expect(cornersOf(model.children[0]).flat()).toEqual(about(TRIANGLES.flat()));
+  expect([...model.getBounds().max]).toEqual([1, 0.5, 0]);
+  expect(model.warnings).toEqual([expect.stringMatching(/1 face or line is left out/)]);
 });

@@ -87,10 +87,11 @@ test("numbers read as the nearest float, however they are printed", async () => 
   expect(read).toEqual(texts.map((text) => Math.fround(Number(text))));
 });
 
-test.each(["1.2.3", "--1", "1e", "0x10", "-", ".", "1f", "nan", "1e39", "-1.#IND00"])("%s is no coordinate", (word) =>
-  expectError(
-    loadText(`${TRIANGLE}v 0 ${word} 0`),
-    "invalid-file",
-    `line 4: expected a ${/nan|39|#/.test(word) ? "finite " : ""}number, not "${word}"`,
-  ),
+test.each(["1.2.3", "--1", "1e", "0x10", "-", ".", "1f"])("%s is no coordinate", (word) =>
+  expectError(loadText(`${TRIANGLE}v 0 ${word} 0`), "invalid-file", `line 4: expected a number, not "${word}"`),
 );
+
+test.each(["nan", "1e39", "-1.#IND00", "-inf"])("%s is a coordinate that is not finite", async (word) => {
+  const { warnings } = await loadText(`${TRIANGLE}v 0 ${word} 0\nf 1 2 3\nf 1 2 4`);
+  expect(warnings).toEqual([expect.stringMatching(/1 face or line is left out/)]);
+});

@@ -7,6 +7,8 @@ export interface SourceFile {
   /** For messages. For a file that a model refers to, it is the path from the model's folder. */
   name: string;
   bytes: Uint8Array;
+  /** Where a server redirected the request for it, without any query. */
+  redirectedTo?: string;
 }
 
 /** RGBA bytes with straight alpha, top row first until it is flipped for a texture. */
@@ -18,6 +20,8 @@ export interface Image {
 
 export interface LoadContext {
   budget: Budget;
+  /** The last step of the model's path or URL. Bytes have none. */
+  modelFileName: string | undefined;
   warn(message: string): void;
   /** Reads the first of `paths`, from the model's folder, that exists and that the model may reach. */
   open(paths: readonly string[]): Promise<SourceFile>;
@@ -33,7 +37,7 @@ export type ModelReader = (file: SourceFile, context: LoadContext) => Promise<Mo
 const SLICE_BYTES = 1 << 20;
 const UNAVAILABLE = ["read-failed", "forbidden", "unsupported", "invalid-file"];
 
-/** For a file that a model can do without: gives the error if the file is to blame, and throws any other. */
+/** For a file that a model can do without: returns an error that the file caused, and rethrows any other, such as an abort. */
 export function unavailable(error: unknown): RastileError {
   if (error instanceof RastileError && UNAVAILABLE.includes(error.code)) return error;
   throw error;
@@ -52,6 +56,17 @@ export function decodeText(bytes: Uint8Array): string {
 /** For parsers that read a text's bytes. */
 export function toUtf8(bytes: Uint8Array): Uint8Array {
   return encodingOf(bytes) === "utf-8" ? bytes : new TextEncoder().encode(decodeText(bytes));
+}
+
+/**
+ * A header's count that is a little too high is an exporter's mistake as often as a cut file, so what is there loads,
+ * with a warning. A file with less than this fraction of what it claims is refused.
+ */
+export const LEAST_FRACTION_PRESENT = 0.5;
+
+export function countWarning(fileName: string, what: string, claimed: number, found: number): string {
+  const doubt = found < claimed ? ", so it may be cut short" : ", and all are loaded";
+  return `${fileName} claims ${claimed} ${what} but has ${found}${doubt}`;
 }
 
 /** Calls `readUpTo` for one stretch of a file after another, for as long as it says that there is more. */

@@ -50,11 +50,15 @@ export class TextScanner {
     return this.offset >= this.#bytes.length;
   }
 
-  /** From the start or the end of a line, moves to the first word of the next statement, if there is one. */
-  nextStatement(): boolean {
+  /**
+   * From the start or the end of a line, moves to the first word of the next statement, if there is one. `onComment`
+   * is called with the cursor on each `#` that is passed, and may read on within that line.
+   */
+  nextStatement(onComment?: () => void): boolean {
     while (!this.isAtEnd) {
       if (this.#byteAt(this.offset) === BYTE_ORDER_MARK[0]) this.#skipByteOrderMark();
       if (this.hasWord()) return true;
+      if (onComment && this.#byteAt(this.offset) === HASH) onComment();
       this.offset = this.#lineEnd(this.offset);
       this.#passLineEnd();
     }
@@ -74,6 +78,11 @@ export class TextScanner {
       if (byte !== BACKSLASH) this.offset++;
       else if (!this.#passContinuation()) return true;
     }
+  }
+
+  /** The rest of the line as it is, not copied. */
+  restOfLine(): Uint8Array {
+    return this.#bytes.subarray(this.offset, this.#lineEnd(this.offset));
   }
 
   skipStatement(): void {
@@ -132,13 +141,7 @@ export class TextScanner {
     return { text: decodeJoined(utf8, bytes).replaceAll("\0", "").trim(), key };
   }
 
-  /** A number that fits a float. */
-  number(): number {
-    const value = this.numberOrNaN();
-    return Number.isNaN(value) ? this.failAtWord("a finite number") : value;
-  }
-
-  /** Also takes the ways to write NaN and infinity, and what overflows a float. It gives NaN for all of them. */
+  /** Gives NaN for the ways to write NaN and infinity, and for what overflows a float. */
   numberOrNaN(): number {
     if (!this.hasWord()) this.failShort("a number");
     const bytes = this.#bytes;
@@ -147,7 +150,7 @@ export class TextScanner {
     if (isNegative || bytes[offset] === PLUS) offset++;
     const firstDigit = offset;
     let point = -1;
-    // Exact up to 15 digits. Beyond them it is off in the last bits of a double, which no float can tell.
+    // Exact up to 15 digits. Beyond them it is off in the last bits of a double, which a float drops anyway.
     let digits = 0;
     for (; offset < bytes.length; offset++) {
       const digit = bytes[offset] - ZERO;
@@ -248,7 +251,7 @@ export class TextScanner {
     return false;
   }
 
-  /** Any line may start with one, in files that were joined. */
+  /** In files that were concatenated, any line may start with one. */
   #skipByteOrderMark(): void {
     const isMark = BYTE_ORDER_MARK.every((byte, place) => this.#byteAt(this.offset + place) === byte);
     if (isMark) this.offset += BYTE_ORDER_MARK.length;

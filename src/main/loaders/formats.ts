@@ -1,7 +1,7 @@
 import { RastileError } from "../../core/errors.ts";
 import { decodeText, describeContent, type ModelReader, type SourceFile } from "../../core/formats/format.ts";
 import type { Model } from "../../core/formats/model.ts";
-import { fitsBinaryStl, mayBeCutBinaryStl } from "../../core/formats/stl/layout.ts";
+import { fitsBinaryStl, isUndercountedBinaryStl, mayBeCutBinaryStl } from "../../core/formats/stl/layout.ts";
 
 interface ModelFormat {
   name: Model["format"];
@@ -11,6 +11,8 @@ interface ModelFormat {
   signature: RegExp;
   /** For files that have no signature. */
   fits?(bytes: Uint8Array): boolean;
+  /** The last resort, for files with a wrong header. */
+  mayFit?(bytes: Uint8Array): boolean;
   /** A format's code is downloaded when its first file is. */
   importReader(): Promise<ModelReader>;
 }
@@ -45,6 +47,7 @@ const FORMATS: readonly ModelFormat[] = [
     extension: /\.stl$/i,
     signature: /^\s*solid\b/i,
     fits: fitsBinaryStl,
+    mayFit: isUndercountedBinaryStl,
     importReader: async () => (await import("../../core/formats/stl/read-stl.ts")).readStl,
   },
   {
@@ -72,9 +75,10 @@ export function formatOf({ name, bytes }: SourceFile): ModelFormat {
   const format =
     FORMATS.find(({ extension }) => extension.test(name)) ??
     FORMATS.find(({ fits }) => fits?.(bytes)) ??
-    FORMATS.find(({ signature }) => signature.test(start));
+    FORMATS.find(({ signature }) => signature.test(start)) ??
+    FORMATS.find(({ mayFit }) => mayFit?.(bytes));
   if (format) return format;
-  const message = `${name} is in no format that loadModel reads (${FORMAT_LIST}): ${describeContent(bytes)}`;
+  const message = `${name} is in no format that can be loaded (${FORMAT_LIST}): ${describeContent(bytes)}`;
   const guess = mayBeCutBinaryStl(bytes) ? ". If it is a binary STL file, it is cut short" : "";
   throw new RastileError("unsupported", message + guess);
 }

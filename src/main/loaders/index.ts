@@ -7,6 +7,8 @@ import { type LoadTextureOptions, loadTextureOn } from "./load-texture.ts";
 import type { Source } from "./source.ts";
 
 export type { Limits } from "../../core/formats/limits.ts";
+export { droppedFiles } from "./browser/drop.ts";
+export { modelFiles } from "./dropped-files.ts";
 export type { LoadProgress } from "./load.ts";
 export type { LoadModelOptions, LoadTextureOptions, Model, ModelSource, Source };
 
@@ -23,7 +25,7 @@ export function loadModel(source: ModelSource, options: LoadModelOptions = {}): 
 }
 
 /**
- * Loads a PNG, JPEG or WebP image, to show upright on the built-in geometry.
+ * Loads a PNG, JPEG, WebP, TGA or BMP image, to show upright on the built-in geometry.
  *
  * @example
  * const material = new Material({ map: await loadTexture("crate.png", { filter: "trilinear" }) });

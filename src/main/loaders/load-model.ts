@@ -4,11 +4,12 @@ import { type LoadContext, type SourceFile, unavailable } from "../../core/forma
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
+import { displayName } from "../../core/formats/references.ts";
 import { droppedPlace, isFileList } from "./dropped-files.ts";
 import { formatOf } from "./formats.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
 import type { ByteStream, Place, Platform } from "./platform.ts";
-import { placeOf, type Source } from "./source.ts";
+import { isKind, placeOf, type Source } from "./source.ts";
 
 /** One file, or a model's file among those that it refers to, as they are dropped on a page or picked. */
 export type ModelSource = Source | FileList | readonly File[];
@@ -18,7 +19,7 @@ type Resolved = Source | null | undefined;
 export interface LoadModelOptions extends LoadOptions {
   /**
    * Is asked first for each file that the model refers to, by its path from the model's folder. What it returns is
-   * read from anywhere, and the path is the model's word: check it. If it returns nothing, the usual search goes on.
+   * read from anywhere, and the path comes from the file: check it. If it returns nothing, the usual search goes on.
    */
   resolve?: (path: string) => Resolved | Promise<Resolved>;
 }
@@ -26,6 +27,8 @@ export interface LoadModelOptions extends LoadOptions {
 /** How long parsing keeps the thread before other tasks get a turn. */
 const SLICE_MS = 12;
 const MAX_WARNINGS = 1000;
+/** What a text decoder puts in place of bytes that are not UTF-8. */
+const UNDECODED = String.fromCharCode(0xfffd);
 
 export async function loadModelOn(
   platform: Platform,
@@ -36,12 +39,13 @@ export async function loadModelOn(
   checkOptions("loadModel", options, [...LOAD_OPTION_NAMES, "resolve"]);
   checkCallback("resolve", options.resolve);
   const load = new Load(options, hooks);
-  const place = isFileList(source) ? droppedPlace([...source], platform) : placeOf(source, "The model", platform);
+  const place = modelPlaceOf(source, options, platform);
   return load.run(place.name, async () => {
     const file = await load.read(place);
     const format = formatOf(file);
     const readModel = await format.importReader();
     const context = new ModelContext({ platform, load, place, file, resolve: options.resolve });
+    if (place.warning) context.warn(place.warning);
     const model = await readModel(file, context);
     await context.checkpoint(file.bytes.length);
     model.format = format.name;
@@ -50,7 +54,13 @@ export async function loadModelOn(
   });
 }
 
-interface ModelSetting extends Pick<LoadModelOptions, "resolve"> {
+/** A lone `File` most likely comes from a page's user, whose messages should not speak of `resolve`. */
+function modelPlaceOf(source: ModelSource, { resolve }: LoadModelOptions, platform: Platform): Place {
+  if (isFileList(source)) return droppedPlace(source, platform);
+  return isKind(source, "File") && !resolve ? droppedPlace([source], platform) : placeOf(source, "The model", platform);
+}
+
+interface ContextInputs extends Pick<LoadModelOptions, "resolve"> {
   platform: Platform;
   load: Load;
   place: Place;
@@ -59,14 +69,16 @@ interface ModelSetting extends Pick<LoadModelOptions, "resolve"> {
 
 class ModelContext implements LoadContext {
   readonly budget: Budget;
+  readonly modelFileName: string | undefined;
   readonly warnings = new Set<string>();
-  readonly #setting: ModelSetting;
+  readonly #inputs: ContextInputs;
   #parsedBytes = -1;
   #sliceStart = performance.now();
 
-  constructor(setting: ModelSetting) {
-    this.budget = setting.load.budget;
-    this.#setting = setting;
+  constructor(inputs: ContextInputs) {
+    this.budget = inputs.load.budget;
+    this.modelFileName = inputs.place.fileName;
+    this.#inputs = inputs;
   }
 
   warn(message: string): void {
@@ -75,31 +87,34 @@ class ModelContext implements LoadContext {
 
   /** If none of the paths can be read, the error is that of the first, which is the one that the model gave. */
   async open(paths: readonly string[]): Promise<SourceFile> {
-    const { load, file } = this.#setting;
+    const { load, file } = this.#inputs;
     this.budget.files.spend(1, file.name);
     this.refer(paths);
     const failures: RastileError[] = [];
     for (const path of paths) {
-      const name = /^data:/i.test(path) ? "A data URL" : path;
+      const name = displayName(path);
       const found = await load.read({ name, open: (signal) => this.#openPath(path, signal) }).catch(unavailable);
       if (!(found instanceof RastileError)) return found;
       failures.push(found);
     }
-    throw failures[0];
+    const [{ code, message, cause }] = failures;
+    // The bytes do not say which of Windows's code pages they are in, and a guess could open the wrong file.
+    const hint = ". Its name is not written in UTF-8: save the file that names it as UTF-8";
+    throw paths[0].includes(UNDECODED) ? new RastileError(code, message + hint, { cause }) : failures[0];
   }
 
   refer(paths: readonly string[]): void {
-    this.#setting.load.hooks.onReference?.(paths);
+    this.#inputs.load.hooks.onReference?.(paths);
   }
 
   decodeImage(file: SourceFile): ReturnType<LoadContext["decodeImage"]> {
-    const { platform, load } = this.#setting;
+    const { platform, load } = this.#inputs;
     load.throwIfEnded();
-    return decodeImage(file, this.budget, (image) => load.reserve().then(() => platform.decodePixels(image)));
+    return decodeImage(file, this.budget, platform.decodePixels, () => load.reserve());
   }
 
   async checkpoint(parsedBytes: number): Promise<void> {
-    const { platform, load, file } = this.#setting;
+    const { platform, load, file } = this.#inputs;
     // A parser counts in UTF-8, which may be longer than the file's UTF-16.
     parsedBytes = Math.min(parsedBytes, file.bytes.length);
     if (parsedBytes > this.#parsedBytes) {
@@ -114,7 +129,7 @@ class ModelContext implements LoadContext {
   }
 
   async #openPath(path: string, signal: AbortSignal): Promise<ByteStream> {
-    const { platform, place, resolve } = this.#setting;
+    const { platform, place, resolve } = this.#inputs;
     const source = /^data:/i.test(path) ? path : await resolve?.(path);
     if (source !== undefined && source !== null) return placeOf(source, path, platform).open(signal);
     if (place.openNeighbour) return place.openNeighbour(path, signal);

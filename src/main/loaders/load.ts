@@ -1,8 +1,9 @@
-import { checkInstance, refuse } from "../../core/check.ts";
+import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import type { SourceFile } from "../../core/formats/format.ts";
 import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
 import type { ByteStream, Place } from "./platform.ts";
+import { isKind } from "./source.ts";
 
 export interface LoadProgress {
   /** Each file is read, and the model's own is then parsed. */
@@ -42,7 +43,7 @@ export function readFailure(name: string, error: unknown): RastileError {
   return new RastileError("read-failed", `${name} cannot be read: ${reason}`, { cause: error });
 }
 
-/** One call of a loader: what it may still take, who is told how it goes, and how it is stopped. */
+/** One call of a loader: its budget, its progress reports and its abort signal. */
 export class Load {
   readonly budget: Budget;
   readonly hooks: LoadHooks;
@@ -51,7 +52,8 @@ export class Load {
   readonly #ending = new AbortController();
 
   constructor(options: LoadOptions, hooks: LoadHooks = {}) {
-    if (options.signal !== undefined) checkInstance("signal", options.signal, AbortSignal, "an AbortSignal");
+    const { signal } = options;
+    if (signal !== undefined && !isKind(signal, "AbortSignal")) refuse("signal", "an AbortSignal", signal);
     checkCallback("onProgress", options.onProgress);
     this.budget = createBudget(options.limits);
     this.#options = options;
@@ -91,7 +93,9 @@ export class Load {
 
   async read({ name, open }: Place): Promise<SourceFile> {
     this.throwIfEnded();
-    const { size, chunks } = await open(this.#ending.signal).catch((error) => Promise.reject(readFailure(name, error)));
+    const { size, chunks, redirectedTo } = await open(this.#ending.signal).catch((error) =>
+      Promise.reject(readFailure(name, error)),
+    );
     this.budget.bytes.check(size ?? 0, name);
     await this.reserve(size);
     const pieces: Uint8Array[] = [];
@@ -101,11 +105,11 @@ export class Load {
       await this.reserve();
       pieces.push(chunk);
       loaded += chunk.length;
-      // Across origins, a compressed response does not say that it is one, and outgrows its size.
+      // A cross-origin response hides its Content-Encoding, so it may outgrow its Content-Length.
       this.report({ stage: "read", file: name, loaded, total: size && loaded <= size ? size : undefined });
     }
     if (loaded !== size) this.report({ stage: "read", file: name, loaded, total: loaded });
-    return { name, bytes: join(pieces, loaded) };
+    return { name, bytes: join(pieces, loaded), redirectedTo };
   }
 }
 

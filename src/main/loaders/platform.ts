@@ -4,12 +4,18 @@ export interface ByteStream {
   /** If it is known before reading. */
   size: number | undefined;
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Where a server redirected the request, without any query. */
+  redirectedTo?: string;
 }
 
 /** Where a file is. */
 export interface Place {
   /** For messages. */
   name: string;
+  /** The last step of its path, if it has one. */
+  fileName?: string;
+  /** For the model's warnings, if the choice of this file left others out. */
+  warning?: string;
   open(signal: AbortSignal): Promise<ByteStream>;
   /** Opens a file that this one refers to, if it may reach it. Bytes in memory have no neighbours. */
   openNeighbour?(path: string, signal: AbortSignal): Promise<ByteStream>;

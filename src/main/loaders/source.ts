@@ -1,4 +1,5 @@
 import { refuse } from "../../core/check.ts";
+import { displayName } from "../../core/formats/references.ts";
 import type { Place, Platform } from "./platform.ts";
 
 /** A URL, a path (in Node), or a file's bytes. */
@@ -14,14 +15,29 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterab
   }
 }
 
+interface Kinds {
+  AbortSignal: AbortSignal;
+  ArrayBuffer: ArrayBuffer;
+  Blob: Blob;
+  File: File;
+  FileList: FileList;
+  SharedArrayBuffer: SharedArrayBuffer;
+  URL: URL;
+}
+
+/** As `instanceof`, which fails for objects from another frame. A `File` is not of the kind `Blob`. */
+export function isKind<Kind extends keyof Kinds>(value: unknown, ...kinds: Kind[]): value is Kinds[Kind] {
+  return kinds.includes(Object.prototype.toString.call(value).slice("[object ".length, -1) as Kind);
+}
+
 /** A `File` has a name of its own. Other bytes are called `name`. */
 export function placeOf(source: Source, name: string, platform: Platform): Place {
-  if (source instanceof URL || (typeof source === "string" && /^[^\n]+$/.test(source))) return platform.locate(source);
-  if (source instanceof Blob) {
-    return {
-      name: (source as File).name || name,
-      open: async () => ({ size: source.size, chunks: chunksOf(source.stream()) }),
-    };
+  if (isKind(source, "URL")) return platform.locate(new URL(source.href));
+  if (typeof source === "string" && /^[^\n]+$/.test(source)) return platform.locate(source);
+  if (isKind(source, "Blob", "File")) {
+    const fileName = (source as File).name || undefined;
+    const open = async () => ({ size: source.size, chunks: chunksOf(source.stream()) });
+    return { name: fileName ?? name, fileName, open };
   }
   const bytes = bytesOf(source);
   return { name, open: async () => ({ size: bytes.length, chunks: [bytes] }) };
@@ -29,8 +45,8 @@ export function placeOf(source: Source, name: string, platform: Platform): Place
 
 function bytesOf(source: unknown): Uint8Array {
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (/ArrayBuffer]$/.test(Object.prototype.toString.call(source))) return new Uint8Array(source as ArrayBuffer);
+  if (isKind(source, "ArrayBuffer", "SharedArrayBuffer")) return new Uint8Array(source);
   const allowed = "a URL, a path, bytes or a Blob";
   if (typeof source !== "string" || source === "") return refuse("A source", allowed, source);
-  return refuse("A source", `${allowed} (a file's text goes in a Blob)`, `${source.slice(0, 20)}...`);
+  return refuse("A source", `${allowed} (a file's text goes in a Blob)`, `${displayName(source).slice(0, 20)}...`);
 }

@@ -1,7 +1,7 @@
 // From buffers, wherever they are, to the bytes of their views.
 import { RastileError } from "../../errors.ts";
 import { type LoadContext, unavailable } from "../format.ts";
-import { likelyPaths } from "../references.ts";
+import { displayName, isUrl, likelyPaths, percentDecode, withExtension } from "../references.ts";
 import type { Container } from "./container.ts";
 import { type Entry, onceEach } from "./entry.ts";
 
@@ -21,8 +21,10 @@ const MAX_MESHOPT_STRIDE = 256;
 export function pathsOf(owner: Entry): string[] {
   const uri = owner.string("uri");
   if (/^data:/i.test(uri)) return [uri];
-  const decoded = uri.replace(/(%[\da-f]{2})+/gi, (run) => new URLSearchParams(`text=${run}`).get("text") as string);
-  return [...new Set([decoded, uri, decoded.replace(/[?#].*/s, "")].flatMap((path) => likelyPaths(path)))];
+  const decoded = percentDecode(uri);
+  // Decoding would spoil a URL's escapes, as in a signed query.
+  const spellings = displayName(uri) !== uri || isUrl(uri) ? [uri, decoded] : [decoded, uri];
+  return [...new Set([...spellings, decoded.replace(/[?#].*/s, "")].flatMap((path) => likelyPaths(path)))];
 }
 
 /** The scene may not use them all, and a broken entry that it does not use is no error. */
@@ -70,7 +72,15 @@ export async function loadBuffers({ root, binary }: Container, context: LoadCont
 
 async function readBuffer(buffer: Entry, context: LoadContext): Promise<Uint8Array> {
   const file = await context.open(pathsOf(buffer)).catch(unavailable);
-  return file instanceof RastileError ? buffer.fail(file.message, file.code) : file.bytes;
+  if (!(file instanceof RastileError)) return file.bytes;
+  return (await readRenamedBuffer(buffer, context)) ?? buffer.fail(file.message, file.code);
+}
+
+/** People rename scene.gltf and scene.bin together, which leaves the old name in the JSON. */
+async function readRenamedBuffer(buffer: Entry, context: LoadContext): Promise<Uint8Array | undefined> {
+  if (!context.modelFileName || buffer.root.list("buffers").length > 1) return undefined;
+  const file = await context.open([withExtension(context.modelFileName, ".bin")]).catch(unavailable);
+  return file instanceof RastileError || file.bytes.length !== buffer.count("byteLength") ? undefined : file.bytes;
 }
 
 async function meshoptDecoder({
@@ -82,7 +92,7 @@ async function meshoptDecoder({
     const [count, stride] = [compression.count("count"), compression.count("byteStride")];
     const mode = compression.choice("mode", MESHOPT_MODES);
     const filter = compression.choice("filter", MESHOPT_FILTERS, "NONE");
-    // The decoder takes these on trust.
+    // The decoder does not check these itself.
     const fits =
       mode === "ATTRIBUTES"
         ? stride > 0 && stride % 4 === 0 && stride <= MAX_MESHOPT_STRIDE && filter.fits(stride)

@@ -1,39 +1,18 @@
-// Reads the outside of image files: enough to know their size before anything is allocated, and to take out the
-// metadata that each decoder would treat in its own way. Reading past the end throws a RangeError.
-
-export interface EncodedImage {
-  type: "png" | "jpeg" | "webp";
-  width: number;
-  height: number;
-  /** As EXIF numbers them. It is no longer in the pieces, so no decoder applies it. */
-  orientation: number;
-  isCmyk?: boolean;
-  /** The file to decode, when joined. */
-  pieces: Uint8Array[];
-}
-
-const UPRIGHT = 1;
-
-function hasText(bytes: Uint8Array, offset: number, text: string): boolean {
-  return [...text].every((character, place) => bytes[offset + place] === character.charCodeAt(0));
-}
-
-function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
-function pieceOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
-  if (start + length > bytes.length) throw new RangeError();
-  return bytes.subarray(start, start + length);
-}
+// Reads the containers of image files: enough to know their size before anything is allocated, and to take out the
+// metadata that each decoder would treat in its own way.
+import { readBmp } from "./bmp.ts";
+import { type EncodedImage, hasText, pieceOf, UPRIGHT, viewOf } from "./encoded-image.ts";
+import { looksLikeTga, readTga } from "./tga.ts";
+import { readWebp } from "./webp.ts";
 
 /** Gives nothing for a file of another type. */
 export function readContainer(bytes: Uint8Array): EncodedImage | undefined {
-  // No string has a byte beyond ASCII: a minifier writes it raw, and a page without a charset then misreads it.
+  // 0x89 is not in the string: minifiers write such characters raw, and a page without a charset misreads them.
   if (bytes[0] === 0x89 && hasText(bytes, 1, "PNG")) return readPng(bytes);
   if (bytes[0] === 0xff && bytes[1] === 0xd8 && bytes[2] === 0xff) return readJpeg(bytes);
   if (hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WEBP")) return readWebp(bytes);
-  return undefined;
+  if (hasText(bytes, 0, "BM") && bytes.subarray(0, 18).includes(0)) return readBmp(bytes);
+  return looksLikeTga(bytes) ? readTga(bytes) : undefined;
 }
 
 /** After the signature come chunks: a length, a type, the data and a checksum. The first has the size. */
@@ -89,20 +68,7 @@ function readJpeg(bytes: Uint8Array): EncodedImage {
   return image;
 }
 
-/** The first chunk is lossy, lossless or the header of an extended file, and each packs the size in its own way. */
-function readWebp(bytes: Uint8Array): EncodedImage {
-  const view = viewOf(bytes);
-  const pieces = [pieceOf(bytes, 0, view.getUint32(4, true) + 8)];
-  const bits = (offset: number, first: number, count: number) => (view.getUint32(offset, true) >>> first) % 2 ** count;
-  const [width, height] = hasText(bytes, 12, "VP8X")
-    ? [bits(24, 0, 24) + 1, bits(26, 8, 24) + 1]
-    : hasText(bytes, 12, "VP8L")
-      ? [bits(21, 0, 14) + 1, bits(21, 14, 14) + 1]
-      : [bits(26, 0, 14), bits(26, 16, 14)];
-  return { type: "webp", width, height, orientation: UPRIGHT, pieces };
-}
-
-/** EXIF data is a TIFF file: a byte order, and a directory of tagged entries. Damaged data says nothing. */
+/** EXIF data is a TIFF file: a byte order, and a directory of tagged entries. Damaged data counts as upright. */
 function exifOrientation(tiff: Uint8Array): number {
   const [orientationTag, entryBytes] = [0x0112, 12];
   if (tiff.length < 8) return UPRIGHT;

@@ -2,22 +2,37 @@ import { RastileError } from "../../errors.ts";
 import { handOverTexels } from "../../scene/texture.ts";
 import { describeContent, type Image, type SourceFile } from "../format.ts";
 import type { Budget } from "../limits.ts";
-import { type EncodedImage, readContainer } from "./containers.ts";
-import { orient } from "./image.ts";
+import { readContainer } from "./containers.ts";
+import type { EncodedImage } from "./encoded-image.ts";
+import { fillBlankAlpha, orient, placeOnCanvas } from "./image.ts";
+import { decodeTga } from "./tga.ts";
+
+export type PlatformImage = EncodedImage & { type: Exclude<EncodedImage["type"], "tga"> };
 
 /** A platform's own decoders. They give RGBA bytes with straight alpha as stored, with no colour management. */
-export type PixelDecoder = (image: EncodedImage) => Promise<Uint8Array>;
+export type PixelDecoder = (image: PlatformImage) => Promise<Uint8Array>;
 
-/** Gives the picture upright, top row first. */
-export async function decodeImage(file: SourceFile, budget: Budget, decodePixels: PixelDecoder): Promise<Image> {
+/** Gives the picture upright, top row first. `reserve` is awaited once its texels are counted, before it is decoded. */
+export async function decodeImage(
+  file: SourceFile,
+  budget: Budget,
+  decodePixels: PixelDecoder,
+  reserve?: () => Promise<void>,
+): Promise<Image> {
   const encoded = inspect(file);
-  const { width, height } = encoded;
-  budget.textureSize.check(Math.max(width, height), file.name);
-  budget.texels.spend(width * height, file.name);
-  const data = await decodePixels(encoded).catch((error) => fail(file, error.message, error));
-  if (data.length === 0 || data.length !== width * height * 4)
-    fail(file, `it does not hold the ${width}x${height} pixels it claims`);
-  return orient({ width, height, data: handOverTexels(data) }, encoded.orientation);
+  const { type, frame, orientation } = encoded;
+  budget.textureSize.check(Math.max(encoded.width, encoded.height), file.name);
+  budget.texels.spend(encoded.width * encoded.height, file.name);
+  await reserve?.();
+  const decoding = type === "tga" ? decodeTga(encoded) : decodePixels({ ...encoded, type });
+  const data = await decoding.catch((error) => fail(file, error));
+  const { width, height } = frame ?? encoded;
+  if (data.length === 0 || data.length !== width * height * 4) {
+    fail(file, new Error(`it does not hold the ${width}x${height} pixels it claims`));
+  }
+  if (type === "tga" || type === "bmp") fillBlankAlpha(data);
+  const image = frame ? placeOnCanvas(data, frame, encoded) : { width, height, data };
+  return orient({ ...image, data: handOverTexels(image.data) }, orientation);
 }
 
 function inspect(file: SourceFile): EncodedImage {
@@ -25,12 +40,14 @@ function inspect(file: SourceFile): EncodedImage {
     const encoded = readContainer(file.bytes);
     if (encoded) return encoded;
   } catch (error) {
-    fail(file, error instanceof RangeError ? "it is cut short" : (error as Error).message);
+    fail(file, error as Error);
   }
   const content = file.bytes.includes(0) ? "" : `: ${describeContent(file.bytes)}`;
-  throw new RastileError("unsupported", `${file.name} is not a PNG, JPEG or WebP image${content}`);
+  throw new RastileError("unsupported", `${file.name} is not a PNG, JPEG, WebP, TGA or BMP image${content}`);
 }
 
-function fail({ name }: SourceFile, reason: string, cause?: unknown): never {
+function fail({ name }: SourceFile, cause: Error): never {
+  const isPastEnd = cause instanceof RangeError && !/alloc/i.test(cause.message);
+  const reason = isPastEnd ? "it is cut short" : cause.message;
   throw new RastileError("invalid-file", `${name} cannot be decoded: ${reason}`, { cause });
 }

@@ -1,4 +1,5 @@
 import type { Image } from "../format.ts";
+import type { Rectangle } from "./encoded-image.ts";
 
 const ALPHA = 3;
 
@@ -39,20 +40,29 @@ export function isOpaque({ data }: Image): boolean {
   return true;
 }
 
-/** A copy of `base`, or a white image, with a mask's alpha or, if another image has none, its brightness. */
-export function withAlphaFrom(mask: Image, base?: Image): Image {
-  const { width, height } = base ?? mask;
-  const data = base ? new Uint8Array(base.data) : new Uint8Array(mask.data.length).fill(255);
-  const green = 1;
-  const channel = mask !== base && isOpaque(mask) ? green : ALPHA;
-  for (let y = 0; y < height; y++) {
-    const row = Math.floor(((y + 0.5) * mask.height) / height) * mask.width;
-    for (let x = 0; x < width; x++) {
-      const column = Math.floor(((x + 0.5) * mask.width) / width);
-      data[(y * width + x) * 4 + ALPHA] = mask.data[(row + column) * 4 + channel];
-    }
+/** In place. TGA and BMP writers often leave the fourth byte at zero, which does not mean an invisible image. */
+export function fillBlankAlpha(data: Uint8Array): void {
+  for (let alpha = ALPHA; alpha < data.length; alpha += 4) if (data[alpha] !== 0) return;
+  for (let alpha = ALPHA; alpha < data.length; alpha += 4) data[alpha] = 255;
+}
+
+/** A clear image of the given size, with `texels` in the rectangle `frame`. */
+export function placeOnCanvas(texels: Uint8Array, frame: Rectangle, { width, height }: Omit<Image, "data">): Image {
+  const data = new Uint8Array(width * height * 4);
+  for (let row = 0; row < frame.height; row++) {
+    data.set(
+      texels.subarray(row * frame.width * 4, (row + 1) * frame.width * 4),
+      ((frame.y + row) * width + frame.x) * 4,
+    );
   }
   return { width, height, data };
+}
+
+/** An opaque grey image of one channel, numbered from red to alpha. */
+export function channelOf({ width, height, data }: Image, channel: number): Image {
+  const grey = new Uint8Array(data.length).fill(255);
+  for (let at = 0; at < data.length; at += 4) grey[at] = grey[at + 1] = grey[at + 2] = data[at + channel];
+  return { width, height, data: grey };
 }
 
 /** A copy of the image with each alpha replaced. */

@@ -4,7 +4,7 @@ import { type Image, type LoadContext, type SourceFile, unavailable } from "../f
 /** As many requests as a browser sends to one server at a time. */
 const IMAGES_AT_ONCE = 6;
 
-/** Decodes a model's images. One that cannot be had costs a warning, and is not in the result. */
+/** Decodes a model's images. One that cannot be read or decoded is left out of the result, with a warning. */
 export async function loadImages<Key>(
   keys: Iterable<Key>,
   open: (key: Key) => Promise<SourceFile>,

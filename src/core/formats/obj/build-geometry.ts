@@ -1,6 +1,5 @@
 // OBJ indexes positions, UVs and normals apart. A geometry has one vertex for each combination that is in use.
 import { Geometry } from "../../geometry/geometry.ts";
-import { LINEAR_FROM_BYTE, linearFromSrgb } from "../../math/srgb.ts";
 import { NumberList } from "../number-list.ts";
 import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
 import { CornerTable } from "./corner-table.ts";
@@ -17,7 +16,7 @@ export class GeometryBuilder {
   constructor(file: ObjFile) {
     const { positions, colors } = file;
     this.#file = file;
-    this.#linearColors = colors.length > 0 ? decodeColors(colors.view(), positions.length) : undefined;
+    this.#linearColors = colors.toLinear(positions.length / 3);
     this.#vertices = new CornerTable(positions.length / 3);
     this.#polygon = new Polygon(positions.data);
   }
@@ -62,17 +61,6 @@ export class GeometryBuilder {
   }
 }
 
-/** Colours are sRGB, from 0 to 1 or, in some scanners' files, bytes. Vertices without one are white. */
-function decodeColors(written: Float32Array, length: number): Float32Array {
-  const areBytes = written.some((value) => value > 1) && written.every((value) => !(value % 1));
-  const linear = new Float32Array(length).fill(1);
-  for (let place = 0; place < written.length; place++) {
-    const value = Math.max(0, Math.min(written[place], areBytes ? 255 : 1));
-    if (!Number.isNaN(value)) linear[place] = areBytes ? LINEAR_FROM_BYTE[value] : linearFromSrgb(value);
-  }
-  return linear;
-}
-
 function gatherTriples(vertices: Int32Array, byPosition: Float32Array | Float64Array): Float32Array {
   const triples = new Float32Array((vertices.length / CORNER_SIZE) * 3);
   for (let place = POSITION, to = 0; place < vertices.length; place += CORNER_SIZE) {
@@ -86,7 +74,7 @@ function gatherNormals(vertices: Int32Array, normals: Float64Array): Float32Arra
   for (let place = NORMAL, to = 0; place < vertices.length; place += CORNER_SIZE, to += 3) {
     const from = vertices[place] * 3;
     const length = from < 0 ? 0 : Math.sqrt(normals[from] ** 2 + normals[from + 1] ** 2 + normals[from + 2] ** 2);
-    // Where faces have no area, or cancel out, any direction will do, and NaN will not.
+    // A face with no area has no normal. Any unit vector will do, to keep NaN out of the geometry.
     if (length === 0) units[to + 1] = 1;
     else for (let axis = 0; axis < 3; axis++) units[to + axis] = normals[from + axis] / length;
   }

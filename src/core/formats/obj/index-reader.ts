@@ -16,7 +16,7 @@ export class IndexReader {
   #furthest = 0;
   #firstImpossible: { message: string; line: number } | undefined;
 
-  constructor(text: TextScanner, keyword: string) {
+  constructor(text: TextScanner, keyword: "v" | "vt" | "vn") {
     this.#text = text;
     this.#keyword = keyword;
   }
@@ -31,7 +31,8 @@ export class IndexReader {
     const written = this.#text.integer();
     const index = written < 0 ? this.count + written : written - 1;
     if (index >= 0 && index < this.count) return index;
-    return Number.isNaN(written) ? ABSENT : this.#readOutside(written);
+    // Cinema 4D writes 0 for a corner that has no UV or normal.
+    return Number.isNaN(written) || (written === 0 && this.#keyword !== "v") ? ABSENT : this.#readOutside(written);
   }
 
   /** At the end of the file, throws for an index that has no entry. */

@@ -1,6 +1,7 @@
 // An OBJ file in memory, as it is between parsing and building its meshes.
 import { NumberList } from "../number-list.ts";
 import type { Name } from "../text-scanner.ts";
+import { VertexColors } from "./vertex-colors.ts";
 
 /** A corner is three indices from 0, at these places. */
 export const POSITION = 0;
@@ -37,15 +38,33 @@ export class Part {
     for (let index = place; index < length; index += CORNER_SIZE) if (data[index] !== ABSENT) return true;
     return false;
   }
+
+  /** Removes the elements that use a flagged position, and says how many there were. */
+  dropElementsUsing(isFlagged: Uint8Array): number {
+    const { kind, corners, faceSizes, smoothingGroups } = this;
+    let [kept, keptLength, element] = [0, 0, 0];
+    for (let start = 0, end = 0; start < corners.length; start = end, element++) {
+      end += CORNER_SIZE * (kind === "faces" ? faceSizes.data[element] : kind === "lines" ? 2 : 1);
+      let isSound = true;
+      for (let at = start + POSITION; at < end; at += CORNER_SIZE) isSound &&= !isFlagged[corners.data[at]];
+      if (!isSound) continue;
+      corners.data.copyWithin(keptLength, start, end);
+      keptLength += end - start;
+      if (kind === "faces") for (const { data } of [faceSizes, smoothingGroups]) data[kept] = data[element];
+      kept++;
+    }
+    corners.length = keptLength;
+    if (kind === "faces") faceSizes.length = smoothingGroups.length = kept;
+    return element - kept;
+  }
 }
 
 export class ObjFile {
   readonly positions = new NumberList<Float64Array>(Float64Array);
-  /** Red, green and blue as written, for each position up to the last that has them; NaN for those that have none. */
-  readonly colors = new NumberList<Float32Array>(Float32Array);
+  readonly colors = new VertexColors();
   readonly uvs = new NumberList<Float32Array>(Float32Array);
   /** Of any length. */
   readonly normals = new NumberList<Float64Array>(Float64Array);
-  readonly parts: Part[] = [];
+  parts: Part[] = [];
   readonly libraries = new Set<string>();
 }

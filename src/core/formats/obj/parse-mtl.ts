@@ -13,12 +13,15 @@ export interface MtlMap extends UvTransform {
   isClamped: boolean;
   /** Of a bump map or a normal map. */
   strength: number;
+  /** The one that `-imfchan` chooses, numbered from red to alpha. */
+  channel?: number;
 }
 
 export const MAP_KEYWORDS = ["map_kd", "map_d", "map_ke", "map_pr", "map_pm", "norm", "bump"] as const;
+export type MapKeyword = (typeof MAP_KEYWORDS)[number];
 
 /** What an MTL file says of a material, under the file's own keywords. Colours are 0xrrggbb. */
-export interface MtlMaterial extends Partial<Record<(typeof MAP_KEYWORDS)[number], MtlMap>> {
+export interface MtlMaterial extends Partial<Record<MapKeyword, MtlMap>> {
   kd?: number;
   ke?: number;
   d?: number;
@@ -31,14 +34,16 @@ const MAX_MATERIALS = 1_000_000;
 const SYNONYMS = new Map([
   ["map_bump", "bump"],
   ["map_norm", "norm"],
+  ["map_opacity", "map_d"],
 ]);
+/** As `-imfchan` names them: `m` is the matte, or alpha. */
+const CHANNELS = ["r", "g", "b", "m"];
+/** Every statement that names an image, supported or not. */
+const NAMES_IMAGE = /^(map_|(bump|norm|disp|decal|refl)$)/;
 
 /** A map's options: those with up to three numbers, and those with one word. */
 const MAP_OPTION =
   /^-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+]?[.\d][-+.,\de]*(?=\s|$)){1,3})|(clamp|blendu|blendv|cc|imfchan|type|colorspace)\s+(\S+))\s*/i;
-
-/** Every statement that names an image, supported or not. */
-const NAMES_IMAGE = /^(map_|(bump|norm|disp|decal|refl)$)/;
 const MAP_OPTIONS = new RegExp(`^(?:${MAP_OPTION.source.slice(1)})+`, "i");
 
 /** Gathers materials by the keys of their names. A name that is already there keeps its material. */
@@ -46,6 +51,8 @@ export class MtlReader {
   readonly materials = new Map<string, MtlMaterial>();
   readonly #context: LoadContext;
   #material: MtlMaterial | undefined;
+  /** Where the current library is, which the names of its images are relative to. */
+  #locations: string[] = [];
 
   constructor(context: LoadContext) {
     this.#context = context;
@@ -59,6 +66,7 @@ export class MtlReader {
   readLibrary(file: SourceFile): void {
     const text = new TextScanner(file);
     this.#material = undefined;
+    this.#locations = file.redirectedTo ? [file.redirectedTo, file.name] : [file.name];
     while (text.nextStatement()) this.readStatement(text, text.word());
   }
 
@@ -70,62 +78,63 @@ export class MtlReader {
       this.#material = {};
       if (!this.materials.has(key)) this.materials.set(key, this.#material);
       if (this.materials.size > MAX_MATERIALS) text.fail(`there are more than ${MAX_MATERIALS} materials`);
-    } else if (this.#material) {
-      readProperty(text, keyword, this.#material, this.#context);
+    } else if (this.#material && text.hasWord()) {
+      this.#readProperty(text, keyword, this.#material);
     }
     text.skipStatement();
   }
-}
 
-function readProperty(text: TextScanner, keyword: string, material: MtlMaterial, context: LoadContext): void {
-  if (!text.hasWord()) return;
-  if (keyword === "kd" || keyword === "ke") {
-    if (text.takeWord("spectral") || text.takeWord("xyz")) context.warn(text.locate("only RGB colours are supported"));
-    else material[keyword] = readColor(text);
-  } else if (keyword === "d" || keyword === "tr" || keyword === "pr" || keyword === "pm") {
-    text.takeWord("-halo");
-    material[keyword] = readFraction(text);
-  } else {
-    const map = MAP_KEYWORDS.find((name) => name === (SYNONYMS.get(keyword) ?? keyword));
-    if (map) material[map] = readMap(text);
-    if (map) context.refer(material[map]?.paths ?? []);
-    else if (NAMES_IMAGE.test(keyword)) context.refer(pathsOf(imageName(text.rest().replace(MAP_OPTIONS, "")), text));
+  #readProperty(text: TextScanner, keyword: string, material: MtlMaterial): void {
+    if (keyword === "kd" || keyword === "ke") {
+      const isRgb = !text.takeWord("spectral") && !text.takeWord("xyz");
+      if (isRgb) material[keyword] = readColor(text, keyword === "kd");
+      else this.#context.warn(text.locate("only RGB colours are supported"));
+    } else if (keyword === "d" || keyword === "tr" || keyword === "pr" || keyword === "pm") {
+      text.takeWord("-halo");
+      const value = text.numberOrNaN();
+      material[keyword] = Number.isNaN(value) ? undefined : clamp(value);
+    } else if (NAMES_IMAGE.test(keyword)) {
+      this.#readMap(text, SYNONYMS.get(keyword) ?? keyword, material);
+    }
+  }
+
+  /** Options, then a file's name, which may have spaces, and then, against the format's rules, maybe more options. */
+  #readMap(text: TextScanner, keyword: string, material: MtlMaterial): void {
+    const statement = text.rest();
+    const rest = statement.replace(MAP_OPTIONS, "");
+    const [name] = rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1);
+    if (!name) return;
+    const paths = likelyPaths(name.replaceAll('"', ""), this.#locations);
+    this.#context.refer(paths);
+    // Some exporters give a material's only picture as its ambient map.
+    const wanted = keyword === "map_ka" && !material.map_kd ? "map_kd" : keyword;
+    const slot = MAP_KEYWORDS.find((each) => each === wanted);
+    if (!slot) return;
+    const map: MtlMap = { paths, scale: [1, 1], offset: [0, 0], isClamped: false, strength: 1 };
+    for (const options of [statement, rest.slice(name.length).trim()]) readMapOptions(text, options, map);
+    material[slot] = map;
   }
 }
 
-function readFraction(text: TextScanner): number {
-  return Math.max(0, Math.min(text.number(), 1));
+function clamp(value: number): number {
+  return Math.max(0, Math.min(value, 1));
 }
 
-/** One number is a grey. */
-function readColor(text: TextScanner): number {
-  const readByte = () => Math.round(readFraction(text) * 255);
-  const red = readByte();
-  return text.hasWord() ? (red << 16) | (readByte() << 8) | readByte() : red * 0x010101;
+/** One number is a grey, and NaN is no colour. Some programs write Kd in bytes, but a Ke above 1 is just bright. */
+function readColor(text: TextScanner, mayBeBytes: boolean): number | undefined {
+  const red = text.numberOrNaN();
+  const rgb = text.hasWord() ? [red, text.numberOrNaN(), text.numberOrNaN()] : [red, red, red];
+  if (rgb.some(Number.isNaN)) return undefined;
+  const areBytes = mayBeBytes && rgb.some((value) => value > 1) && rgb.every((value) => value === (value & 0xff));
+  return rgb.reduce((color, value) => (color << 8) | (areBytes ? value : Math.round(clamp(value) * 255)), 0);
 }
 
-/** Options, then a file's name, which may have spaces, and then, against the format's rules, maybe more options. */
-function readMap(text: TextScanner): MtlMap | undefined {
-  const map: MtlMap = { paths: [], scale: [1, 1], offset: [0, 0], isClamped: false, strength: 1 };
-  const rest = readMapOptions(text, text.rest(), map);
-  const name = imageName(rest);
-  readMapOptions(text, rest.slice(name.length).trim(), map);
-  return name ? { ...map, paths: pathsOf(name, text) } : undefined;
-}
-
-function imageName(rest: string): string {
-  return rest.split(/(?<=\.[a-z]{3,4}"?)\s+(?=-[a-z]+\s+\S)/i, 1)[0];
-}
-
-function pathsOf(name: string, text: TextScanner): string[] {
-  return likelyPaths(name.replaceAll('"', ""), text.fileName);
-}
-
-/** Returns what follows them. */
-function readMapOptions(text: TextScanner, rest: string, map: MtlMap): string {
+/** Reads those at the start of `rest`. */
+function readMapOptions(text: TextScanner, rest: string, map: MtlMap): void {
   for (let match = MAP_OPTION.exec(rest); match; match = MAP_OPTION.exec(rest)) {
     const [whole, numericOption, numbers, wordOption, word] = match.map((piece = "") => piece.toLowerCase());
     if (wordOption === "clamp") map.isClamped = word === "on";
+    if (wordOption === "imfchan" && CHANNELS.includes(word)) map.channel = CHANNELS.indexOf(word);
     if (["s", "o", "bm"].includes(numericOption)) {
       const values = numbers.trim().split(/\s+/).map(Number);
       if (!values.every(Number.isFinite))
@@ -135,5 +144,4 @@ function readMapOptions(text: TextScanner, rest: string, map: MtlMap): string {
     }
     rest = rest.slice(whole.length);
   }
-  return rest;
 }

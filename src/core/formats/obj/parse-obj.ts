@@ -49,6 +49,9 @@ class ObjParser {
   #material = NO_NAME;
   #smoothingGroup = NO_SMOOTHING;
   #lastPart: Part | undefined;
+  /** The first vertex of the latest mesh, which is where a block of colours starts. */
+  #meshStart = 0;
+  #hasFaceSinceVertex = false;
 
   constructor(source: SourceFile, mtl: MtlReader, context: LoadContext) {
     this.#mtl = mtl;
@@ -63,7 +66,7 @@ class ObjParser {
   readUpTo(end: number): boolean {
     const text = this.#text;
     while (text.offset < end) {
-      if (!text.nextStatement()) return false;
+      if (!text.nextStatement(this.#readComment)) return false;
       if (text.takeWord("v")) this.#readPosition();
       else if (text.takeWord("f")) this.#readFace();
       else if (text.takeWord("vt")) this.#readUv();
@@ -75,8 +78,8 @@ class ObjParser {
 
   finish(): ObjFile {
     this.#positionIndex.checkRange();
-    this.#settle(this.#uvIndex, UV);
-    this.#settle(this.#normalIndex, NORMAL);
+    this.#checkIndices(this.#uvIndex, UV);
+    this.#checkIndices(this.#normalIndex, NORMAL);
     if (this.#parts.size === 0) this.#makePointCloud();
     for (const part of this.#parts.values()) if (part.corners.length > 0) this.file.parts.push(part);
     return this.file;
@@ -89,19 +92,23 @@ class ObjParser {
         this.#readPolyline();
         break;
       case "p":
-        while (text.hasWord()) this.#readCorner(this.#spendOn("points"));
+        while (text.hasWord()) this.#readCorner(this.#countIn("points"));
+        break;
+      case "vc":
+        this.file.colors.append(text.numberOrNaN(), text.numberOrNaN(), text.numberOrNaN());
+        this.#skipNumbers();
         break;
       case "s":
         this.#readSmoothingGroup();
         break;
       case "o":
-        this.#enter(text.name(), NO_NAME, this.#material);
+        this.#startPart(text.name(), NO_NAME, this.#material);
         break;
       case "g":
-        this.#enter(this.#object, text.name(), this.#material);
+        this.#startPart(this.#object, text.name(), this.#material);
         break;
       case "usemtl":
-        this.#enter(this.#object, this.#group, text.name());
+        this.#startPart(this.#object, this.#group, text.name());
         break;
       case "mtllib":
         this.#readLibraries();
@@ -113,8 +120,12 @@ class ObjParser {
     }
   }
 
+  readonly #readComment = (): void => {
+    if (this.#text.takeWord("#MRGB")) this.file.colors.appendPolypaint(this.#text.restOfLine(), this.#meshStart);
+  };
+
   #skipUnknown(keyword: string): void {
-    // Passing over a spoilt vertex would shift every index after it, and give a wrong model with no error.
+    // Skipping a malformed vertex would shift every index after it, and give a wrong model with no error.
     if (/^(v[tn]?|f)([^a-z_]|$)/i.test(keyword))
       this.#text.failAtWord("v, vt, vn or f, in lower case and before a space");
     if (!IGNORED.has(keyword))
@@ -127,13 +138,14 @@ class ObjParser {
     const text = this.#text;
     const { positions, colors } = this.file;
     this.#context.budget.vertices.spend(1, text.fileName);
+    if (this.#hasFaceSinceVertex) this.#meshStart = this.#positionIndex.count;
+    this.#hasFaceSinceVertex = false;
     this.#positionIndex.count++;
-    positions.push3(text.number(), text.number(), text.number());
+    positions.push3(text.numberOrNaN(), text.numberOrNaN(), text.numberOrNaN());
     if (!text.hasWord()) return;
-    const weightOrRed = text.number();
+    const weightOrRed = text.numberOrNaN();
     if (!text.hasWord()) return;
-    while (colors.length < positions.length - 3) colors.push(NaN);
-    colors.push3(weightOrRed, text.number(), text.number());
+    colors.set(this.#positionIndex.count - 1, weightOrRed, text.numberOrNaN(), text.numberOrNaN());
     this.#skipNumbers();
   }
 
@@ -159,6 +171,7 @@ class ObjParser {
   #readFace(): void {
     const text = this.#text;
     const part = this.#partFor("faces");
+    this.#hasFaceSinceVertex = true;
     let size = 0;
     for (; text.hasWord(); size++) {
       if (size === MAX_POLYGON_CORNERS) text.fail(`a face has more than ${MAX_POLYGON_CORNERS} corners`);
@@ -182,7 +195,7 @@ class ObjParser {
     if (!text.hasWord()) return;
     this.#readCorner(part);
     while (text.hasWord()) {
-      this.#readCorner(this.#spendOn("lines"));
+      this.#readCorner(this.#countIn("lines"));
       // The end of one line is the start of the next.
       const last = corners.length - CORNER_SIZE;
       corners.push3(corners.data[last], corners.data[last + UV], corners.data[last + NORMAL]);
@@ -200,7 +213,7 @@ class ObjParser {
     part.corners.push3(position, uv, normal);
   }
 
-  /** Spaces part the libraries, but are also found inside their names. */
+  /** Spaces separate libraries, but also occur inside their names. */
   #readLibraries(): void {
     const { libraries } = this.file;
     for (const name of this.#text.rest().split(/(?<=\.mtl"?)\s+/i)) if (name) libraries.add(name.replaceAll('"', ""));
@@ -214,7 +227,7 @@ class ObjParser {
     this.#smoothingGroups.set(label, this.#smoothingGroup);
   }
 
-  #enter(object: Name, group: Name, material: Name): void {
+  #startPart(object: Name, group: Name, material: Name): void {
     this.#object = object;
     this.#group = group;
     this.#material = material;
@@ -239,13 +252,13 @@ class ObjParser {
   }
 
   /** Counts one more line or point, and gives the part it belongs to. */
-  #spendOn(kind: ElementKind): Part {
+  #countIn(kind: ElementKind): Part {
     this.#context.budget.triangles.spend(1, this.#text.fileName);
     return this.#partFor(kind);
   }
 
   /** Some exporters write `f 1/1/1` whether or not there are UVs and normals. If there are any, indices must fit. */
-  #settle(index: IndexReader, place: typeof UV | typeof NORMAL): void {
+  #checkIndices(index: IndexReader, place: typeof UV | typeof NORMAL): void {
     if (index.count > 0) index.checkRange();
     if (index.count > 0 || !index.hasLookedAhead) return;
     for (const { corners } of this.#parts.values()) {
@@ -257,7 +270,7 @@ class ObjParser {
     const { count } = this.#positionIndex;
     if (this.#uvIndex.count > 0) this.#warnOnce("the file ends with UVs but no faces, and may be cut short");
     for (let vertex = 0; vertex < count; vertex++) {
-      this.#spendOn("points").corners.push3(vertex, ABSENT, this.#normalIndex.count === count ? vertex : ABSENT);
+      this.#countIn("points").corners.push3(vertex, ABSENT, this.#normalIndex.count === count ? vertex : ABSENT);
     }
   }
 

@@ -2,29 +2,31 @@ import { Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
 import { adopt, Model } from "../model.ts";
+import { brokenVertexWarning, flagBrokenVertices } from "../non-finite.ts";
 import { recenter } from "../recenter.ts";
 import { GeometryBuilder } from "./build-geometry.ts";
+import type { LoadedMaterial } from "./build-materials.ts";
 import { loadMaterials } from "./load-materials.ts";
 import { completeNormals } from "./normals.ts";
-import type { Part } from "./obj-file.ts";
+import type { ObjFile, Part } from "./obj-file.ts";
 import { MtlReader } from "./parse-mtl.ts";
 import { parseObj } from "./parse-obj.ts";
-import type { Surface } from "./surfaces.ts";
 
 const DRAWABLES = { faces: Mesh, lines: Lines, points: Points };
 
 export async function readObj(source: SourceFile, context: LoadContext): Promise<Model> {
   const mtl = new MtlReader(context);
   const file = await parseObj(source, mtl, context);
-  const surfaces = await loadMaterials(file, mtl, context);
+  dropBrokenElements(file, source.name, context);
+  const materials = await loadMaterials(file, mtl, context);
   const origin = recenter(file.positions.view());
-  completeNormals(file);
+  await completeNormals(file, () => context.checkpoint(source.bytes.length));
 
   const builder = new GeometryBuilder(file);
   const nodes = new Map<Part, SceneNode>();
   for (const part of file.parts) {
     await context.checkpoint(source.bytes.length);
-    const { material, uvTransform } = surfaces.get(part.material.key) as Surface;
+    const { material, uvTransform } = materials.get(part.material.key) as LoadedMaterial;
     const node = new DRAWABLES[part.kind](builder.build(part, uvTransform), material);
     node.position = origin;
     nodes.set(part, node);
@@ -33,6 +35,18 @@ export async function readObj(source: SourceFile, context: LoadContext): Promise
   const nodesOfGroup = (parts: Part[]) => parts.map((part) => nodes.get(part) as SceneNode);
   const nodesOfObject = (parts: Part[]) => nest(parts, "group", nodesOfGroup);
   return adopt(new Model(), nest(file.parts, "object", nodesOfObject));
+}
+
+function dropBrokenElements(file: ObjFile, fileName: string, context: LoadContext): void {
+  const isBroken = flagBrokenVertices(file.positions.view(), fileName);
+  if (!isBroken) return;
+  let leftOut = 0;
+  for (const part of file.parts) {
+    const dropped = part.dropElementsUsing(isBroken);
+    if (part.kind !== "points") leftOut += dropped;
+  }
+  file.parts = file.parts.filter(({ corners }) => corners.length > 0);
+  if (leftOut > 0) context.warn(brokenVertexWarning(fileName, leftOut));
 }
 
 /** Makes one node of each name at a level, so that `find` gives all of it. It is a group only if it has to be. */

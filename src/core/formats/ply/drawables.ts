@@ -4,8 +4,8 @@ import { type Drawable, Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import type { Texture } from "../../scene/texture.ts";
 import { gather, withoutNaN } from "../vertex-arrays.ts";
-import { colorsOf, interleave } from "./attributes.ts";
-import type { Column, Table } from "./parse-ply.ts";
+import type { ColorReader } from "./colors.ts";
+import { type Column, interleave, type Table } from "./table.ts";
 import { rowsOfItems, triangulateFaces, triangulateStrips } from "./triangles.ts";
 
 interface Vertices {
@@ -28,59 +28,109 @@ function pick({ positions, normals, uvs, colors }: Vertices, numbers: ArrayLike<
   };
 }
 
-/** Scans are open surfaces, so both sides show. A map has the colours that the vertices only sample. */
+/** Scans are open surfaces, so both sides show. Vertex colours beside a map are samples of it, so they are not applied twice. */
 function materialFor({ positions, colors, uvs }: Vertices, map?: Texture): Material {
   if (map && uvs) return new Material({ side: "double", map, vertexColors: false });
   return new Material({ side: "double", blending: (colors?.length ?? 0) > positions.length ? "alpha" : "opaque" });
 }
 
-/** Of the listed vertices, or else of all. */
-export function pointsOf(vertices: Vertices, numbers: number[] | undefined): Drawable {
-  const points = numbers ? pick(vertices, numbers) : vertices;
-  return new Points(new Geometry(points), materialFor(points));
-}
+/** Builds the drawables of one file. Whatever uses a vertex that is not finite is left out. */
+export class DrawableBuilder {
+  /** Triangles and lines that were left out. */
+  leftOut = 0;
+  readonly #vertices: Vertices & { positions: Float64Array };
+  readonly #isBroken: Uint8Array | undefined;
+  readonly #colorsOf: ColorReader;
 
-export function linesOf(edges: Table | undefined, vertices: Vertices): Drawable[] {
-  const indices = edges && interleave(edges, ["vertex1", "vertex2"], Float64Array);
-  if (!edges || !indices?.length) return [];
-  const ends = pick(vertices, indices);
-  const colors = colorsOf(edges);
-  if (colors)
-    ends.colors = gather(
-      colors,
-      colors.length / edges.count,
-      indices.map((_, end) => end >> 1),
+  constructor(
+    vertices: Vertices & { positions: Float64Array },
+    isBroken: Uint8Array | undefined,
+    colorsOf: ColorReader,
+  ) {
+    this.#vertices = vertices;
+    this.#isBroken = isBroken;
+    this.#colorsOf = colorsOf;
+  }
+
+  points(): Drawable {
+    const isBroken = this.#isBroken;
+    const sound = isBroken && Int32Array.from(isBroken.keys()).filter((vertex) => !isBroken[vertex]);
+    const points = sound ? pick(this.#vertices, sound) : this.#vertices;
+    return new Points(new Geometry(points), materialFor(points));
+  }
+
+  lines(edges: Table | undefined): Drawable[] {
+    const indices = edges && interleave(edges, ["vertex1", "vertex2"], Float64Array);
+    if (!edges || !indices) return [];
+    const places = this.#soundCorners(Int32Array.from(indices.keys()), 2, indices);
+    if (places.length === 0) return [];
+    const ends = pick(
+      this.#vertices,
+      places.map((place) => indices[place]),
     );
-  return [new Lines(new Geometry(ends), materialFor(ends))];
+    const colors = this.#colorsOf(edges);
+    if (colors)
+      ends.colors = gather(
+        colors,
+        colors.length / edges.count,
+        places.map((place) => place >> 1),
+      );
+    return [new Lines(new Geometry(ends), materialFor(ends))];
+  }
+
+  meshes(tables: Map<string, Table>, maps: Maps): Drawable[] {
+    const vertices = this.#vertices;
+    return ["face", "tristrips"].flatMap((name) => {
+      const table = tables.get(name);
+      const list = table?.columns.get("vertex_indices");
+      if (!table || !list) return [];
+      const all = name === "face" ? triangulateFaces(list, vertices.positions) : triangulateStrips(list);
+      const corners = this.#soundCorners(all, 3, list.values.data);
+      if (corners.length === 0) return [];
+      const colors = this.#faceColors(table);
+      if (colors || table.columns.has("texcoord"))
+        return unweldedMeshes({ table, list, corners, colors }, vertices, maps);
+      const indices = corners.map((place) => list.values.data[place]);
+      return new Mesh(new Geometry({ ...vertices, indices }), materialFor(vertices, maps[0]));
+    });
+  }
+
+  /** MeshLab writes both kinds, with one left at a default. The vertices' win, unless only the faces' vary. */
+  #faceColors(faces: Table): Float32Array | undefined {
+    const { colors: vertexColors, positions } = this.#vertices;
+    if (vertexColors && varies(vertexColors, positions.length / 3)) return undefined;
+    const colors = this.#colorsOf(faces);
+    return colors && (!vertexColors || varies(colors, faces.count)) ? colors : undefined;
+  }
+
+  /** `places` are in `indices`, and each `size` of them make a primitive. */
+  #soundCorners(places: Int32Array, size: number, indices: ArrayLike<number>): Int32Array {
+    const isBroken = this.#isBroken;
+    if (!isBroken) return places;
+    const isSound = (first: number) => !places.subarray(first, first + size).some((place) => isBroken[indices[place]]);
+    const sound = places.filter((_, at) => isSound(at - (at % size)));
+    this.leftOut += (places.length - sound.length) / size;
+    return sound;
+  }
 }
 
-export function meshesOf(
-  tables: Map<string, Table>,
-  vertices: Vertices & { positions: Float64Array },
-  maps: Maps,
-): Drawable[] {
-  return ["face", "tristrips"].flatMap((name) => {
-    const table = tables.get(name);
-    const list = table?.columns.get("vertex_indices");
-    if (!table || !list) return [];
-    const corners = name === "face" ? triangulateFaces(list, vertices.positions) : triangulateStrips(list);
-    if (corners.length === 0) return [];
-    if (table.columns.has("red") || table.columns.has("texcoord"))
-      return paintedMeshes({ table, list, corners }, vertices, maps);
-    const indices = corners.map((place) => list.values.data[place]);
-    return new Mesh(new Geometry({ ...vertices, indices }), materialFor(vertices, maps[0]));
-  });
+function varies(colors: Float32Array, count: number): boolean {
+  const width = colors.length / count;
+  return colors.some((value, at) => value !== colors[at % width]);
+}
+
+interface Faces {
+  table: Table;
+  list: Column;
+  /** Of each triangle, as places in the list's values. */
+  corners: Int32Array;
+  colors: Float32Array | undefined;
 }
 
 /** Faces with colours or UVs of their own share no vertices. There is a mesh for each texture. */
-function paintedMeshes(
-  { table, list, corners }: { table: Table; list: Column; corners: Int32Array },
-  vertices: Vertices,
-  maps: Maps,
-): Drawable[] {
+function unweldedMeshes({ table, list, corners, colors }: Faces, vertices: Vertices, maps: Maps): Drawable[] {
   const faceOf = rowsOfItems(list);
-  const colors = colorsOf(table);
-  const uvs = table.columns.get("texcoord")?.values.view();
+  const uvs = cornerUvs(table.columns.get("texcoord"), list);
   const mapNumbers = table.columns.get("texnumber")?.values.data;
   const byMap = new Map<Texture | undefined, number[]>();
   for (const place of corners) {
@@ -92,14 +142,26 @@ function paintedMeshes(
       vertices,
       places.map((place) => list.values.data[place]),
     );
-    // MeshLab writes white faces beside coloured vertices.
-    if (colors && !own.colors)
+    if (colors)
       own.colors = gather(
         colors,
         colors.length / table.count,
         places.map((place) => faceOf[place]),
       );
-    if (uvs?.length === 2 * list.values.length) own.uvs = withoutNaN(gather(uvs, 2, places));
+    if (uvs) own.uvs = withoutNaN(gather(uvs, 2, places));
     return new Mesh(new Geometry(own), materialFor(own, map));
   });
+}
+
+/** Two for each of the list's values. A face that is not textured may have an empty list, and gets zeros. */
+function cornerUvs(texcoord: Column | undefined, { values, lengths }: Column): Float32Array | undefined {
+  if (!texcoord?.values.length) return undefined;
+  const uvs = new Float32Array(2 * values.length);
+  for (let face = 0, from = 0, to = 0; face < lengths.length; face++) {
+    const [given, needed] = [texcoord.lengths.data[face], 2 * lengths.data[face]];
+    for (let at = 0; at < Math.min(given, needed); at++) uvs[to + at] = texcoord.values.data[from + at];
+    from += given;
+    to += needed;
+  }
+  return uvs;
 }

@@ -69,7 +69,7 @@ export function parseHeader({ name, bytes }: SourceFile): Header {
   return header.encoding ? header : refuse(" has no format line in its header");
 }
 
-/** Some writers sign their files without the word "comment". Among the elements, such a line may be a lost property. */
+/** Unknown lines before the elements are writers' signatures. Among the elements, one may be a misspelt property. */
 function readLine(line: string, header: Header, expected: (what: string) => never): void {
   const [keyword, ...words] = line.toLowerCase().split(/\s+/);
   const typeOf = (word: string) => TYPES.get(word) ?? expected("a type such as float, int or uchar");

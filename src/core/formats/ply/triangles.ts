@@ -1,7 +1,7 @@
 // From faces and strips to triangles.
 import { NumberList } from "../number-list.ts";
 import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
-import { type Column, RESTART } from "./parse-ply.ts";
+import { type Column, RESTART } from "./table.ts";
 
 /** Each corner of each triangle, as a place in the column's values, by which its vertex and its UV are found. */
 export function triangulateFaces({ values, lengths }: Column, positions: Float64Array): Int32Array {

@@ -22,3 +22,9 @@ export function mayBeCutBinaryStl(bytes: Uint8Array): boolean {
   const count = bytes.length > FIRST_FACET ? claimedTriangles(bytes) : 0;
   return count > 0 && count < MOST_TRIANGLES && bytes.length < FIRST_FACET + count * Facet.size;
 }
+
+/** Whole records, but more of them than the header says. */
+export function isUndercountedBinaryStl(bytes: Uint8Array): boolean {
+  const records = (bytes.length - FIRST_FACET) / Facet.size;
+  return records > 0 && Number.isInteger(records) && claimedTriangles(bytes) > 0 && claimedTriangles(bytes) < records;
+}

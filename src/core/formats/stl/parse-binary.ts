@@ -1,12 +1,10 @@
 import { Box3 } from "../../math/box3.ts";
 import { LINEAR_FROM_BYTE, linearFromSrgb } from "../../math/srgb.ts";
 import { ByteReader } from "../byte-reader.ts";
-import { type LoadContext, readInSlices, type SourceFile } from "../format.ts";
+import { countWarning, LEAST_FRACTION_PRESENT, type LoadContext, readInSlices, type SourceFile } from "../format.ts";
 import { Facet, FIRST_FACET, HEADER_BYTES } from "./layout.ts";
-import type { Solid } from "./read-stl.ts";
+import { type Solid, TRIANGLE_LENGTH } from "./solid.ts";
 
-/** Three corners of three numbers. */
-const TRIANGLE_LENGTH = 9;
 const FLOAT_BYTES = 4;
 const LOW = 0;
 const HIGH = 1;
@@ -18,8 +16,10 @@ const COLOR_LABEL = "COLOR=";
 export async function parseBinaryStl(file: SourceFile, context: LoadContext): Promise<Solid> {
   const reader = new ByteReader(file);
   const header = reader.take(HEADER_BYTES, "the header");
-  // A program that streams its triangles out may never come back to count them.
-  const count = reader.uint32() || (reader.remaining % Facet.size === 0 ? reader.remaining / Facet.size : 0);
+  const claimed = reader.uint32();
+  const count = countTriangles(claimed, file.bytes.subarray(FIRST_FACET));
+  // A program that streams its triangles out may never come back to count them, and leaves a zero.
+  if (count !== claimed && claimed > 0) context.warn(countWarning(file.name, "triangles", claimed, count));
   const bytes = reader.take(count * Facet.size, `its ${count} triangles`);
   context.budget.triangles.spend(count, file.name);
   context.budget.vertices.spend(count * 3, file.name);
@@ -37,13 +37,19 @@ export async function parseBinaryStl(file: SourceFile, context: LoadContext): Pr
     done = goal;
     return done < count;
   });
-  if (count > 0 && !ranges.every((range) => range.every(Number.isFinite))) {
-    const triangle = Math.floor(positions.findIndex((value) => !Number.isFinite(value)) / TRIANGLE_LENGTH);
-    reader.offset = FIRST_FACET + triangle * Facet.size;
-    reader.fail(`a corner of triangle ${triangle + 1} is not a finite number`);
-  }
   const [min, max] = [LOW, HIGH].map((end) => ranges.map((range) => range[end]));
-  return { name: "", positions, bounds: new Box3(min, max), colors: readColors(facets, header, usedBits) };
+  const bounds = [...min, ...max].every(Number.isFinite) ? new Box3(min, max) : undefined;
+  return { name: "", positions, bounds, colors: readColors(facets, header, usedBits) };
+}
+
+/** If the data is a whole number of records, that counts for more than the header does. */
+function countTriangles(claimed: number, records: Uint8Array): number {
+  let count = records.length / Facet.size;
+  if (!Number.isInteger(count) || count < LEAST_FRACTION_PRESENT * claimed) return claimed;
+  // Bytes that are all alike are padding after the end, and no triangle.
+  const isPadding = (record: Uint8Array) => record.every((byte) => byte === record[0]);
+  while (count > claimed && isPadding(records.subarray((count - 1) * Facet.size, count * Facet.size))) count--;
+  return count;
 }
 
 /** It measures while it copies, which spares the geometry its own passes. A NaN gets into `range`, and stays. */

@@ -1,8 +1,9 @@
+import { linearFromSrgb } from "../../math/srgb.ts";
 import { type LoadContext, readInSlices, type SourceFile } from "../format.ts";
 import type { Budget } from "../limits.ts";
 import { NumberList } from "../number-list.ts";
 import { TextScanner } from "../text-scanner.ts";
-import type { Solid } from "./read-stl.ts";
+import { type Solid, TRIANGLE_LENGTH } from "./solid.ts";
 
 /** The words of a facet, in their usual order. */
 const FACET = ["facet", "normal", "outer", "loop", "vertex", "vertex", "vertex", "endloop", "endfacet"];
@@ -10,15 +11,19 @@ const FACET = ["facet", "normal", "outer", "loop", "vertex", "vertex", "vertex",
 export async function parseTextStl(file: SourceFile, context: LoadContext): Promise<Solid[]> {
   const parser = new StlParser(new TextScanner(file), context.budget);
   await readInSlices(context, (end) => parser.readUpTo(end));
+  if (parser.lacksEnd) context.warn(`${file.name} ends without endsolid, so it may be cut short`);
   return parser.solids;
 }
 
 /** It goes word by word, since writers break lines where they like. */
 class StlParser {
   readonly solids: Solid[] = [];
+  lacksEnd = false;
   readonly #text: TextScanner;
   readonly #budget: Budget;
   #positions = new NumberList<Float64Array>(Float64Array);
+  /** Each `color` statement of the open solid, and how many numbers of positions came before it. */
+  #colors: { start: number; rgb: number[] }[] = [];
   #name = "";
   #facetLine = 0;
   /** A place in `FACET`. */
@@ -36,7 +41,9 @@ class StlParser {
     const text = this.#text;
     while (text.offset < end) {
       if (!text.nextStatement()) {
-        if (this.#positions.length > 0 || this.#cornerCount >= 0) text.failShort("endsolid");
+        if (this.#cornerCount >= 0) text.failShort("endfacet");
+        this.lacksEnd = this.#positions.length > 0;
+        this.#closeSolid();
         return false;
       }
       this.#readStatement(this.#keyword());
@@ -83,7 +90,7 @@ class StlParser {
         text.skipStatement();
         break;
       case "color":
-        text.skipStatement();
+        this.#readColor();
         break;
       default:
         if (text.isAtEnd) text.failShort("endsolid");
@@ -110,16 +117,33 @@ class StlParser {
     const positions = this.#positions;
     if (this.#cornerCount < 0) text.fail("a vertex is outside any facet");
     if (++this.#cornerCount > 3) {
-      const last = positions.length - 9;
+      const last = positions.length - TRIANGLE_LENGTH;
       for (const start of [last, last + 6])
         positions.push3(positions.data[start], positions.data[start + 1], positions.data[start + 2]);
     }
     if (this.#cornerCount >= 3) this.#budget.triangles.spend(1, text.fileName);
     this.#budget.vertices.spend(1, text.fileName);
-    positions.push3(text.number(), text.number(), text.number());
+    positions.push3(text.numberOrNaN(), text.numberOrNaN(), text.numberOrNaN());
   }
 
-  /** Either word will do: a solid's name that ends in a backslash takes the next line with it. */
+  /** Not in the standard: sRGB from 0 to 1, for the vertices that follow. */
+  #readColor(): void {
+    const words = this.#text.rest().split(/\s+/, 3).map(Number);
+    if (words.length < 3 || !words.every((value) => value >= 0 && value <= 1)) return;
+    this.#colors.push({ start: this.#positions.length, rgb: words.map(linearFromSrgb) });
+  }
+
+  #takeColors(): Float32Array | undefined {
+    const runs = this.#colors.splice(0);
+    if (runs.length === 0) return undefined;
+    const colors = new Float32Array(this.#positions.length).fill(1);
+    for (const [index, { start, rgb }] of runs.entries()) {
+      for (let at = start, end = runs[index + 1]?.start ?? colors.length; at < end; at++) colors[at] = rgb[at % 3];
+    }
+    return colors;
+  }
+
+  /** On `facet` or on `loop`, since a solid's name that ends in a backslash swallows the line with `facet`. */
   #openFacet(): void {
     if (this.#cornerCount === 0) return;
     this.#closeFacet();
@@ -135,9 +159,10 @@ class StlParser {
 
   #closeSolid(): void {
     this.#closeFacet();
+    const colors = this.#takeColors();
     if (this.#positions.length === 0) return;
     this.#budget.objects.spend(1, this.#text.fileName);
-    this.solids.push({ name: this.#name, positions: this.#positions.view() });
+    this.solids.push({ name: this.#name, positions: this.#positions.view(), colors });
     this.#positions = new NumberList<Float64Array>(Float64Array);
   }
 }

@@ -2,25 +2,18 @@
 import { RastileError } from "../../errors.ts";
 import { handOver } from "../../geometry/attributes.ts";
 import { Geometry } from "../../geometry/geometry.ts";
-import type { Box3 } from "../../math/box3.ts";
 import { Mesh } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
 import { adopt, Model } from "../model.ts";
+import { brokenVertexWarning, fitsFloat } from "../non-finite.ts";
 import { recenter } from "../recenter.ts";
 import { fitsBinaryStl } from "./layout.ts";
 import { parseBinaryStl } from "./parse-binary.ts";
 import { parseTextStl } from "./parse-text.ts";
+import { type Solid, TRIANGLE_LENGTH } from "./solid.ts";
 
-export interface Solid {
-  name: string;
-  positions: Float32Array | Float64Array;
-  /** Of floats, if they were measured on the way. */
-  bounds?: Box3;
-  colors?: Float32Array;
-}
-
-/** A binary file has a zero byte by then: the highest of its count, or one among its first triangles. */
+/** A binary file has a zero byte within these: the top byte of its count, or one among its first triangles. */
 const SNIFFED_BYTES = 512;
 
 export async function readStl(file: SourceFile, context: LoadContext): Promise<Model> {
@@ -30,10 +23,13 @@ export async function readStl(file: SourceFile, context: LoadContext): Promise<M
     throw new RastileError("invalid-file", `${file.name} is not STL: ${describeContent(file.bytes)}`);
   }
   const solids = isText ? await parseTextStl(file, context) : [await parseBinaryStl(file, context)];
+  const leftOut = solids.reduce((sum, solid) => sum + dropBrokenTriangles(solid), 0);
+  if (leftOut > 0) context.warn(brokenVertexWarning(file.name, leftOut));
   const filled = solids.filter(({ positions }) => positions.length > 0);
-  if (filled.length === 0) throw new RastileError("invalid-file", `${file.name} has no triangles`);
+  if (filled.length === 0)
+    throw new RastileError("invalid-file", `${file.name} has no triangles${leftOut > 0 ? " with finite corners" : ""}`);
 
-  // Slicers take triangles in any winding, so files have them in any.
+  // Slicers accept either winding, so files mix them.
   const material = new Material({ side: "double" });
   const meshes = filled.map(({ name, positions, bounds, colors }) => {
     const position = recenter(positions);
@@ -42,4 +38,20 @@ export async function readStl(file: SourceFile, context: LoadContext): Promise<M
     return Object.assign(new Mesh(new Geometry({ positions, colors }), material), { name, position });
   });
   return adopt(new Model(), meshes);
+}
+
+/** Removes the triangles with a corner that is not finite, and says how many there were. */
+function dropBrokenTriangles(solid: Solid): number {
+  const { positions, colors, bounds } = solid;
+  if (bounds) return 0;
+  let keptLength = 0;
+  for (let start = 0, end = TRIANGLE_LENGTH; start < positions.length; start = end, end += TRIANGLE_LENGTH) {
+    let isSound = true;
+    for (let at = start; at < end; at++) isSound &&= fitsFloat(positions[at]);
+    if (!isSound) continue;
+    if (keptLength < start) for (const values of [positions, colors]) values?.copyWithin(keptLength, start, end);
+    keptLength += TRIANGLE_LENGTH;
+  }
+  Object.assign(solid, { positions: positions.subarray(0, keptLength), colors: colors?.subarray(0, keptLength) });
+  return (positions.length - keptLength) / TRIANGLE_LENGTH;
 }

@@ -1,7 +1,7 @@
-import type { EncodedImage } from "../../../core/formats/image/containers.ts";
+import type { PlatformImage } from "../../../core/formats/image/decode-image.ts";
 import { isOpaque } from "../../../core/formats/image/image.ts";
 
-export async function decodePixels({ type, pieces }: EncodedImage): Promise<Uint8Array> {
+export async function decodePixels({ type, pieces }: PlatformImage): Promise<Uint8Array> {
   // Copies, since a Blob refuses shared memory.
   const file = new Blob(
     pieces.map((piece) => piece.slice()),

@@ -1,59 +1,72 @@
 // Runs the image decoders that are C libraries in WebAssembly.
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 
 interface Codec {
-  decode(bytes: Uint8Array, appliesOrientation?: boolean): ImageData | null;
+  decode(bytes: Uint8Array, appliesOrientation?: boolean): { data: Uint8ClampedArray } | null;
+}
+
+/** What scripts/decoders.js generates. The WebAssembly is inside the script, so a bundler needs to copy no file. */
+interface CodecModule {
+  createModule(options: object): Promise<unknown>;
+  WASM_BASE64: string;
 }
 
 interface Instance {
   codec: Codec;
   /** The last line that the library printed. */
-  log: { complaint: string };
+  log: { line: string };
 }
 
-type CodecFactory = (options: object) => Promise<Codec>;
+export interface Decoded {
+  data: Uint8Array;
+  /** libjpeg prints only the first of a file's warnings. */
+  warning: string;
+}
 
-/** An instance's memory never shrinks, so one that has decoded more than this is let go. */
+/** An instance's memory never shrinks, so one that has decoded more than this is not reused. */
 const MAX_KEPT_BYTES = 4 * 2048 * 2048;
 
-const compiled = new Map<string, Promise<WebAssembly.Module>>();
-/** Each new instance's memory sets off a full garbage collection, which takes longer than most images do. */
-const idle = new Map<string, Instance>();
+/** The classes that the libraries look up to build their result. Node has no `ImageData`. */
+const GLOBALS = {
+  Uint8ClampedArray,
+  ImageData: class {
+    readonly data: Uint8ClampedArray;
+    constructor(data: Uint8ClampedArray) {
+      this.data = data;
+    }
+  },
+};
 
-async function instantiate(createCodec: CodecFactory, wasmFile: string): Promise<Instance> {
-  // Left to itself it would fetch its module, and Node's fetch reads no files.
-  const path = createRequire(import.meta.url).resolve(wasmFile);
-  if (!compiled.has(path)) compiled.set(path, readFile(path).then(WebAssembly.compile));
-  const module = (await compiled.get(path)) as WebAssembly.Module;
-  const log = { complaint: "" };
-  const codec = await createCodec({
+const compiled = new Map<CodecModule, Promise<WebAssembly.Module>>();
+/** Each new instance's memory sets off a full garbage collection, which takes longer than most images do. */
+const idle = new Map<CodecModule, Instance>();
+
+async function instantiate(source: CodecModule): Promise<Instance> {
+  if (!compiled.has(source)) compiled.set(source, WebAssembly.compile(Buffer.from(source.WASM_BASE64, "base64")));
+  const module = (await compiled.get(source)) as WebAssembly.Module;
+  const log = { line: "" };
+  const codec = await source.createModule({
+    globals: GLOBALS,
     instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
       WebAssembly.instantiate(module, imports).then(receive),
-    printErr(text: string) {
-      log.complaint = text;
+    printErr(line: string) {
+      log.line = line;
     },
   });
-  return { codec, log };
+  return { codec: codec as Codec, log };
 }
 
-/** A damaged file may leave an instance unsound, so only one that had nothing to complain of is used again. */
-export async function runCodec(
-  createCodec: CodecFactory,
-  wasmFile: string,
-  decode: (codec: Codec) => ImageData | null,
-): Promise<Uint8Array> {
-  const instance = idle.get(wasmFile) ?? (await instantiate(createCodec, wasmFile));
+/** A damaged file may corrupt an instance, so one is reused only after a decode without any warning. */
+export async function runCodec(source: CodecModule, bytes: Uint8Array, ...options: boolean[]): Promise<Decoded> {
+  const instance = idle.get(source) ?? (await instantiate(source));
   const { codec, log } = instance;
-  if (idle.get(wasmFile) === instance) idle.delete(wasmFile);
+  if (idle.get(source) === instance) idle.delete(source);
   try {
-    const { data } = decode(codec) ?? {};
-    if (data && !log.complaint && data.length <= MAX_KEPT_BYTES) idle.set(wasmFile, instance);
-    if (data && !/premature end/i.test(log.complaint)) return new Uint8Array(data.buffer, data.byteOffset, data.length);
+    const { data } = codec.decode(bytes, ...options) ?? {};
+    if (data && !log.line && data.length <= MAX_KEPT_BYTES) idle.set(source, instance);
+    if (data) return { data: new Uint8Array(data.buffer, data.byteOffset, data.length), warning: log.line };
   } catch (error) {
-    // The C library says what is wrong, and then exits.
-    if (!log.complaint) throw error;
+    // The C library prints what is wrong, and then exits.
+    if (!log.line) throw error;
   }
-  const { complaint } = log;
-  throw new Error(/premature end/i.test(complaint) ? "it is cut short or damaged" : complaint || "it is damaged");
+  throw new Error(log.line || "it is damaged");
 }

@@ -1,15 +1,17 @@
 // Each decoder is imported when its first image comes.
 import { promisify } from "node:util";
 import { inflate } from "node:zlib";
-import type { EncodedImage } from "../../../core/formats/image/containers.ts";
+import type { PlatformImage } from "../../../core/formats/image/decode-image.ts";
+import type { EncodedImage } from "../../../core/formats/image/encoded-image.ts";
 import { runCodec } from "./codecs.ts";
 
-const DECODERS = { png: decodePng, jpeg: decodeJpeg, webp: decodeWebp };
+const DECODERS = { png: decodePng, jpeg: decodeJpeg, webp: decodeWebp, bmp: decodeBmp };
 
-export function decodePixels(image: EncodedImage): Promise<Uint8Array> {
+export function decodePixels(image: PlatformImage): Promise<Uint8Array> {
   return DECODERS[image.type](image);
 }
 
+/** pngjs reads every colour type and depth, interlaced too, which faster decoders do not. */
 async function decodePng(image: EncodedImage): Promise<Uint8Array> {
   const { PNG } = await import("pngjs");
   await checkPngData(image);
@@ -40,18 +42,22 @@ async function checkPngData({ width, height, pieces }: EncodedImage): Promise<vo
   if (rows.length < plainBytes) throw new Error("it has too little data for its size");
 }
 
-const END_OF_JPEG = Uint8Array.of(0xff, 0xd9);
+const END_OF_JPEG = Buffer.of(0xff, 0xd9);
 
 /** Browsers use the same library, libjpeg-turbo. */
 async function decodeJpeg(image: EncodedImage): Promise<Uint8Array> {
   if (image.isCmyk) return decodeCmykJpeg(image);
-  const { default: createCodec } = await import("@jsquash/jpeg/codec/dec/mozjpeg_dec.js");
-  // With an end that is sure to be there, the library complains only if pixels are missing.
-  const bytes = Buffer.concat([...image.pieces, END_OF_JPEG]);
-  return runCodec(createCodec, "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm", (codec) => codec.decode(bytes, false));
+  const codec = await import("../../../core/generated/jpeg-decoder.ts");
+  // With an end marker that is sure to be there, the library warns of a premature end only if pixels are missing.
+  const { data, warning } = await runCodec(codec, Buffer.concat([...image.pieces, END_OF_JPEG]), false);
+  // Any earlier warning hides that one, and then only the file's own end marker shows that it is whole.
+  const scans = image.pieces.at(-1) as Uint8Array;
+  const isCut = /premature end/i.test(warning) || (warning !== "" && !Buffer.from(scans).includes(END_OF_JPEG));
+  if (isCut) throw new Error("it is cut short or damaged");
+  return data;
 }
 
-/** This decoder takes several times as long, but the other has no inks. */
+/** jpeg-js is several times slower, but the build of libjpeg-turbo cannot convert CMYK. */
 async function decodeCmykJpeg({ width, height, pieces }: EncodedImage): Promise<Uint8Array> {
   const { decode } = await import("jpeg-js");
   // Its own limits are fitted to the size that was allowed, in case a second frame claims another.
@@ -61,6 +67,22 @@ async function decodeCmykJpeg({ width, height, pieces }: EncodedImage): Promise<
 }
 
 async function decodeWebp({ pieces }: EncodedImage): Promise<Uint8Array> {
-  const { default: createCodec } = await import("@jsquash/webp/codec/dec/webp_dec.js");
-  return runCodec(createCodec, "@jsquash/webp/codec/dec/webp_dec.wasm", (codec) => codec.decode(pieces[0].slice()));
+  const codec = await import("../../../core/generated/webp-decoder.ts");
+  return (await runCodec(codec, Buffer.concat(pieces))).data;
+}
+
+async function decodeBmp({ pieces }: EncodedImage): Promise<Uint8Array> {
+  const { decode } = await import("bmp-ts");
+  // Its size has passed the load's own limits.
+  const bitmap = decode(Buffer.concat(pieces), { toRGBA: true, maxResolutionInMP: Infinity });
+  const { data, bitPP } = bitmap;
+  if (bitPP !== 16) return data;
+  // bmp-ts widens a short channel with zeros, so that white would be 248 and opaque as low as 128.
+  const { maskRed, maskGreen, maskBlue, maskAlpha } = bitmap as unknown as Record<string, number>;
+  for (const [channel, mask] of [maskRed, maskGreen, maskBlue, maskAlpha].entries()) {
+    if (mask === 0) continue;
+    const highest = 256 - 256 / (mask / (mask & -mask) + 1);
+    for (let at = channel; at < data.length; at += 4) data[at] = Math.min(Math.round((data[at] * 255) / highest), 255);
+  }
+  return data;
 }

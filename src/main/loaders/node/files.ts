@@ -1,20 +1,22 @@
 // Files on disk. A model may refer to plain files in its own folder and below, and to nothing else.
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RastileError } from "../../../core/errors.ts";
-import { foldName, isUrl } from "../../../core/formats/references.ts";
+import { displayName, foldName, isUrl } from "../../../core/formats/references.ts";
 import { readFailure } from "../load.ts";
 import type { ByteStream, Place } from "../platform.ts";
 
 const CHUNK_BYTES = 4 << 20;
 
 export function filePlace(address: string | URL): Place {
-  const name = typeof address === "string" ? address : pathOf(address);
-  const path = resolve(name);
+  const given = typeof address === "string" ? address : pathOf(address);
+  const path = resolve(given);
   return {
-    name,
+    // An address of a scheme that is not supported, such as s3://, ends up here.
+    name: isUrl(given) ? displayName(given) : given,
+    fileName: basename(path),
     open: (signal) => openFile(path, signal),
     openNeighbour: async (reference, signal) => openFile(await findInside(dirname(path), reference), signal),
   };
@@ -24,7 +26,7 @@ function pathOf(url: string | URL): string {
   try {
     return fileURLToPath(url);
   } catch (error) {
-    throw readFailure(String(url), error);
+    throw readFailure(displayName(String(url)), error);
   }
 }
 
@@ -47,17 +49,17 @@ async function openFile(path: string, signal: AbortSignal): Promise<ByteStream> 
 }
 
 function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+  const relativePath = relative(folder, path);
+  return relativePath.split(sep)[0] !== ".." && !isAbsolute(relativePath);
 }
 
 async function findInside(folder: string, reference: string): Promise<string> {
   const forbid = (reason: string): never => {
-    throw new RastileError("forbidden", `${reference} ${reason}; the resolve option can supply it`);
+    throw new RastileError("forbidden", `${displayName(reference)} ${reason}; the resolve option can supply it`);
   };
   if (isUrl(reference) && !reference.startsWith("file:")) forbid("is on the network, and the model is not");
   const named = resolve(folder, isUrl(reference) ? pathOf(reference) : reference);
-  // Judged by its name before the disk is asked, so that no answer tells what exists outside.
+  // Checked before any disk access, so that errors do not reveal which files exist outside.
   if (!isInside(folder, named)) forbid("is outside the model's folder");
   const path = await realpath(named)
     .catch(async () => realpath(await matchCase(folder, relative(folder, named))))
@@ -67,10 +69,10 @@ async function findInside(folder: string, reference: string): Promise<string> {
   return path;
 }
 
-/** The path as the disk spells it, for a way from `folder` that may be in another letter case. */
-export async function matchCase(folder: string, way: string): Promise<string> {
+/** The path as the disk spells it, for a relative path that may be in another letter case. */
+export async function matchCase(folder: string, relativePath: string): Promise<string> {
   let path = folder;
-  for (const step of way.split(sep)) {
+  for (const step of relativePath.split(sep)) {
     const entries = (await readdir(path)).sort();
     path = join(
       path,

@@ -1,28 +1,26 @@
 import { setImmediate } from "node:timers/promises";
-import { RastileError } from "../../../core/errors.ts";
 import type { Platform } from "../platform.ts";
-import { parseUrl, webPlace } from "../web.ts";
+import { outsideOrigin, parseUrl, type ReferenceFetcher, webPlace } from "../web.ts";
 import { decodePixels } from "./decode-pixels.ts";
 import { filePlace } from "./files.ts";
 
 const MAX_REDIRECTS = 5;
 
 /** A server can reach places that a browser cannot, so a redirect must not lead a model out of its origin. */
-async function fetchWithinOrigin(url: URL, { signal }: { signal: AbortSignal }): Promise<Response> {
-  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const response = await fetch(url, { signal, redirect: "manual" });
+const fetchWithinOrigin: ReferenceFetcher = async (first, init, isAllowed) => {
+  for (let url = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    // Credentials are for the origin that they were given for.
+    const headers = url.origin === first.origin ? init.headers : undefined;
+    const response = await fetch(url, { ...init, headers, redirect: "manual" });
     const location = response.headers.get("location");
     if (response.ok || location === null) return response;
     await response.body?.cancel();
-    const target = parseUrl(location, url);
-    if (target.origin !== url.origin) {
-      const message = `${url.pathname} redirects outside the model's origin; the resolve option can supply it`;
-      throw new RastileError("forbidden", message);
-    }
+    const target = Object.assign(parseUrl(location, url), { username: "", password: "" });
+    if (!isAllowed(target)) throw outsideOrigin(`${url.pathname} redirects`);
     url = target;
   }
   throw new Error("the server redirects too often");
-}
+};
 
 export const nodePlatform: Platform = {
   locate(address) {
