@@ -1,4 +1,5 @@
 import { Geometry, Lines, Mesh, Points, Scene } from "rastile";
+import { CustomEffect } from "rastile/effects";
 import { describe, expect, test } from "vitest";
 import { expectRefusal, expectRejection } from "../support/expectations.js";
 import { countColors, differences, expectSameBytes, pixelAt } from "../support/pictures.js";
@@ -81,25 +82,52 @@ describe("ssaa", () => {
     expect(hits.map((hit) => hit === node)).toEqual([true, true, false, false, false, false]);
   });
 
-  test("gives way to fxaa beyond 4096 pixels", async () => {
+  test.each([
+    [4200, 40],
+    [41, 4097],
+  ])("of %ix%i pixels is drawn in parts, with no seam", async (width, height) => {
+    // Its corners are on whole subpixels, so the parts agree exactly with a picture that has room for its samples.
     const scene = before(
-      0,
-      shape([
-        [-4000, 0],
-        [4000, 100],
-        [0, 128],
-      ]),
+      0x102030,
+      shape(
+        [
+          [-500, -369],
+          [537.25, 381.5],
+          [-530, 400],
+        ],
+        0xffc080,
+      ),
     );
-    const [fits, ssaa, fxaa] = await Promise.all(
-      [
-        [4096, "ssaa"],
-        [4097, "ssaa"],
-        [4097, "fxaa"],
-      ].map(([width, antialias]) => renderer.capture(scene, camera, { width, height: 16, antialias })),
-    );
-    expect(Object.keys(countColors(fits)).length).toBeLessThanOrEqual(5);
-    expect(Object.keys(countColors(fxaa)).length).toBeGreaterThan(5);
-    expectSameBytes(ssaa, fxaa);
+    const view = (pixels) =>
+      configured(pixelCamera({ width: 0, height: pixels }), { position: [0, 0, camera.position.z] });
+    scene.children[0].material.side = "double";
+    const large = await renderer.capture(scene, view(height), { width, height, antialias: "ssaa" });
+    const size = { width: Math.min(width, 200 + (width % 2)), height: Math.min(height, 200 + (height % 2)) };
+    const small = await renderer.capture(scene, view(size.height), { ...size, antialias: "ssaa" });
+    const [left, top] = [(width - size.width) / 2, (height - size.height) / 2];
+    expect(Object.keys(countColors(small))).toHaveLength(5);
+    const middle = mapPixels(size, (x, y) => pixelAt(large, left + x, top + y));
+    expect(largestDifference(small, middle)).toBe(0);
+  });
+
+  test("in parts still has picking, depth and effects over the whole picture", async () => {
+    const size = { width: 4200, height: 8 };
+    const url =
+      "data:text/javascript,export default (pixel) => { pixel.blue = +((pixel.positionAt() || [])[0] > 4000); }";
+    const own = await rendererForTest({ ...size, antialias: "ssaa", effects: [new CustomEffect({ url })] });
+    const nodes = [
+      rectangle([10.5, 0, 20, 8], { color: 0xff0000 }),
+      rectangle([4100.5, 0, 20, 8], { color: 0xff0000 }),
+    ];
+    const stats = await own.render(before(0, ...nodes), pixelCamera(size));
+    expect(stats).toMatchObject({ ...size, trianglesDrawn: 4 });
+    expect([15, 2000, 4105].map((x) => own.pick(x, 4)?.object)).toEqual([nodes[0], undefined, nodes[1]]);
+    expect([10, 15, 4105].map((x) => pixelAt(own.readPixels(), x, 4))).toEqual([
+      [188, 0, 0, 255],
+      [255, 0, 0, 255],
+      [255, 0, 255, 255],
+    ]);
+    expect(pixelAt(own.readPixels(), 4100, 4)[0]).toBe(188);
   });
 });
 

@@ -3,7 +3,7 @@ import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/antialias.ts";
 import { FxaaSettings } from "../generated/pass-records.ts";
 import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
 import { kernelModule } from "./effect-module.ts";
-import type { Step } from "./pass-list.ts";
+import type { EffectStep } from "./pass-list.ts";
 
 export type Antialias = "none" | "fxaa" | "ssaa";
 
@@ -14,14 +14,19 @@ export function checkAntialias(mode: Antialias): Antialias {
   return checkChoice("antialias", mode, ["none", "fxaa", "ssaa"]);
 }
 
-/** @internal From a picture of twice the size. */
-export const RESOLVE: Step = {
-  module,
-  plan: (list, source, target) => list.add({ routine: AntialiasRoutine.Resolve, source, target }),
-};
+/** @internal From a picture of twice the size to that part of the target. */
+export function resolveTo({ left, top, height }: { left: number; top: number; height: number }): EffectStep {
+  return {
+    module,
+    plan(list, source, { address, width }) {
+      const target = { address: address + 4 * (top * width + left), width, height };
+      list.add({ routine: AntialiasRoutine.Resolve, source, target });
+    },
+  };
+}
 
 /** @internal */
-export const FXAA: Step = {
+export const FXAA: EffectStep = {
   module,
   plan(list, source, target) {
     const luma = list.allocate((target.width + 2 * LUMA_MARGIN) * target.height);

@@ -2,7 +2,7 @@ import { GlowSettings } from "../generated/pass-records.ts";
 import { GLOW_BYTES, GLOW_SCALE, LookRoutine } from "../kernels/effects/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, looks } from "./looks.ts";
-import type { Image, PassList, Step } from "./pass-list.ts";
+import type { EffectStep, Image, PassList } from "./pass-list.ts";
 
 export interface BloomOptions extends EffectOptions {
   /** How bright a pixel's brightest channel must be to glow at all, from 0 to 1 of its bytes' range; 0.7 by default. */
@@ -46,9 +46,9 @@ export class Bloom extends Effect {
   }
 
   /** @internal */
-  snapshot(): Step {
+  snapshot(): EffectStep {
     const { threshold, intensity, radius } = this;
-    const plan: Step["plan"] = (list, source, target) => {
+    const plan: EffectStep["plan"] = (list, source, target) => {
       const add = (routine: LookRoutine, from: Image, to: Image, fields: Partial<GlowSettings>, cost = 1): void =>
         list.add({ routine, source: from, target: to, settings: list.record(GlowSettings, fields).address, cost });
       const weights = weighLevels(radius * source.height).map((weight) => weight * intensity);

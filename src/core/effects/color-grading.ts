@@ -4,7 +4,7 @@ import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 import { type Color, packColor, toLinear } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";
-import type { PassList, Step } from "./pass-list.ts";
+import type { EffectStep, PassList } from "./pass-list.ts";
 
 /** They apply in this order. The defaults change nothing. */
 export interface ColorGradingOptions extends EffectOptions {
@@ -59,7 +59,7 @@ export class ColorGrading extends Effect {
   }
 
   /** @internal */
-  snapshot(): Step {
+  snapshot(): EffectStep {
     const { exposure, temperature, contrast, saturation } = this;
     const tint = toLinear("ColorGrading's tint", this.tint);
     const gains = tint.map((share, channel) => share * exposure * (1 + temperature * WARMTH[channel]));

@@ -6,7 +6,7 @@ import { type Color, packColor } from "../math/color.ts";
 import type { RecordView } from "../memory/record-view.ts";
 import type { EffectModule } from "./effect-module.ts";
 import { kernelModule } from "./effect-module.ts";
-import type { PassList, PassPlan, Step } from "./pass-list.ts";
+import type { EffectStep, PassList, PassPlan } from "./pass-list.ts";
 
 export const looks: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
 
@@ -15,7 +15,7 @@ export function onePass(
   routine: LookRoutine,
   settingsIn: (list: PassList) => RecordView,
   jobs: Pick<PassPlan, "rowsTogether" | "cost"> = {},
-): Step {
+): EffectStep {
   return {
     module: looks,
     plan: (list, source, target) => list.add({ routine, source, target, settings: settingsIn(list).address, ...jobs }),

@@ -18,20 +18,11 @@ export interface Image {
 }
 
 /** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
-export interface Step {
+export interface EffectStep {
   module?: EffectModule;
   readsDepth?: boolean;
   /** Adds the passes that write every pixel of `target`. */
   plan(list: PassList, source: Image, target: Image): void;
-}
-
-export interface Finish {
-  /** How many samples the tiles have each way for a pixel. */
-  samples: number;
-  /** With none, the tiles are drawn straight to the picture. */
-  steps: Step[];
-  /** Whether bytes are linear light, and not sRGB. */
-  isLinear: boolean;
 }
 
 export interface PassPlan {
@@ -65,7 +56,7 @@ export class PassList {
   readonly #blocks: Block[];
   #module: EffectModule | undefined;
 
-  constructor(snapshot: Snapshot, { steps, isLinear }: Finish, picture: Picture) {
+  constructor(snapshot: Snapshot, steps: readonly EffectStep[], isLinear: boolean, picture: Picture) {
     const { heap } = picture.block;
     const { width, height } = snapshot.target;
     const readsDepth = steps.some((step) => step.readsDepth);
@@ -129,7 +120,7 @@ export class PassList {
   }
 
   /** Steps write to the picture and to a spare one in turn, so that the last writes to the picture. */
-  #planSteps(steps: readonly Step[], picture: Picture): void {
+  #planSteps(steps: readonly EffectStep[], picture: Picture): void {
     const { width, height } = picture;
     const targets = [imageOf(picture)];
     if (steps.length > 1) targets.push({ address: this.allocate(4 * width * height), width, height });

@@ -4,7 +4,7 @@ import { LookRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";
-import type { Step } from "./pass-list.ts";
+import type { EffectStep } from "./pass-list.ts";
 
 export interface RetroOptions extends EffectOptions {
   /** The side of a large pixel, in the picture's own; 4 by default. */
@@ -90,7 +90,7 @@ export class Retro extends Effect {
   }
 
   /** @internal */
-  snapshot(): Step {
+  snapshot(): EffectStep {
     const { pixelSize, levels } = this;
     const { pixels, gap } = this.palette
       ? PackedPalette.of(this.palette)

@@ -4,7 +4,7 @@ import { LookRoutine } from "../kernels/effects/constants.ts";
 import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, onePass } from "./looks.ts";
-import type { Step } from "./pass-list.ts";
+import type { EffectStep } from "./pass-list.ts";
 
 export interface ScanlinesOptions extends EffectOptions {
   /** How dark the lines are, from 0 to 1; 0.3 by default. */
@@ -26,7 +26,7 @@ export class Scanlines extends Effect {
   }
 
   /** @internal */
-  snapshot(): Step {
+  snapshot(): EffectStep {
     const { intensity, spacing } = this;
     return onePass(LookRoutine.Scanlines, (list) => list.record(ScanlineSettings, { intensity, spacing }));
   }

@@ -60,18 +60,17 @@ export class Attempt {
     this.#uploads = this.#arena.fillWith(() => this.#upload(uploads));
     commit();
 
-    Object.assign(framebuffer, picture.fields, ids?.fields);
+    Object.assign(framebuffer, picture.fields, ids?.fields ?? { stampIds: 0, pixelIds: 0 });
     Object.assign(arena, { start: this.#arena.address, bytes: this.#arena.bytes, used: 0, isFull: false });
     const isPaused = bindings.layout.occlusionPause-- > 0 || !frame.culls;
     pass.slotsToOcclude = isPaused ? MAX_SLOTS : OCCLUSION_COST_IN_SLOTS * tileCountOf(target.width, target.height);
     heap.clear(target.threads, target.threadCount * TARGET_THREAD_BYTES);
   }
 
-  /** Call in place of `end` if its threads were stopped. All that they may have left half done is done again. */
+  /** Call in place of `end` if its threads were stopped. */
   abandon(): void {
     this.#arena.release();
     this.#uploads.release();
-    this.#snapshot.bindings.distrust();
   }
 
   /** Whether the stages that are done leave no picture to draw. */

@@ -21,9 +21,14 @@ import type { Uploads } from "./uploads.ts";
 /** A shape is remote if it lies this many times its own size from its origin. */
 const REMOTE_RATIO = 16;
 
-/** Something that the kernels derive from a copy, and must derive again if it was made from another version. */
+/** Something that the kernels derive from a copy. It knows the version that it was made from, which is 0 until it is. */
+export interface Product {
+  version: number;
+}
+
+/** A product, the version that it is to show, and the work that brings it there. */
 interface Derivation {
-  product: { version: number };
+  product: Product;
   version: number;
   plan(uploads: Uploads): void;
 }
@@ -38,6 +43,24 @@ function levelsOf({ geometry, reading, deformer }: ShapeSource): Topology[] {
   return [geometry.topology(reading), ...(reading === "triangles" && !deformer ? geometry.levels : [])];
 }
 
+/** All that bindings of this list would be made from now. If two such arrays are equal, so are the bindings. */
+export function inputsOf(list: DrawList): unknown[] {
+  const inputs: unknown[] = [];
+  const add = (array: TrackedArray | undefined): void => void (array && inputs.push(array, array.version));
+  for (const source of list.shapes) {
+    for (const array of Object.values(source.geometry.attributes)) add(array);
+    for (const { indices } of levelsOf(source)) add(indices);
+  }
+  for (const { pose } of list.deformers) add(pose);
+  for (const material of list.looks.keys()) {
+    inputs.push(material.uvTransforms);
+    for (const name of MAP_NAMES) if (material[name]) inputs.push(name, material[name], material[name].texels.version);
+  }
+  for (const { matrices, colors, count } of list.instanced.keys())
+    inputs.push(matrices.version, colors?.version, count);
+  return inputs;
+}
+
 /**
  * Ties a draw list to copies of the geometry, textures and instances that it uses. Frames share it until any of those
  * is edited. Its block starts with its `SceneRecord`.
@@ -45,6 +68,7 @@ function levelsOf({ geometry, reading, deformer }: ShapeSource): Topology[] {
 export class Bindings {
   readonly block: Block;
   readonly layout: Layout;
+  readonly inputs: readonly unknown[];
   readonly #cache: Cache;
   readonly #lastEdit = clock.lastEdit;
   readonly #derivations: Derivation[] = [];
@@ -53,6 +77,7 @@ export class Bindings {
   readonly #textures = new Map<Texture, number>();
   /** The newest version of any shape's positions. */
   #boundsVersion = 0;
+  #products: Set<Product> | undefined;
 
   static of(cache: Cache, scene: Scene, list: DrawList): Bindings {
     const [known] = cache.bindings.get(scene.id);
@@ -75,6 +100,7 @@ export class Bindings {
     });
     this.#cache = cache;
     this.block = block;
+    this.inputs = inputsOf(list);
     this.layout = block.fillWith(() => {
       const layout = cache.layouts.get(sceneId)[0] ?? cache.layouts.add(sceneId, new Layout(heap, list));
       block.hold(layout.block);
@@ -109,9 +135,14 @@ export class Bindings {
     Object.assign(new SceneRecord(heap, at.record), this.layout.fields, { shapes, maps, instances, boundsVersion });
   }
 
-  /** Whether a frame would first rewrite texels or vertices, which the tiles of an earlier frame may still be reading. */
-  get rewritesTextures(): boolean {
-    return this.#outdated().some(({ product }) => !(product instanceof Meshlets) && product.version > 0);
+  /** What a frame would first derive anew. */
+  get outdatedProducts(): Product[] {
+    return this.#outdated().map(({ product }) => product);
+  }
+
+  uses(product: Product): boolean {
+    this.#products ??= new Set(this.#derivations.map((derivation) => derivation.product));
+    return this.#products.has(product);
   }
 
   /** Plans what must be derived before a frame can draw. Call the result once the uploads are sure to run. */
@@ -123,12 +154,6 @@ export class Bindings {
     return () => {
       for (const { product, version } of outdated) product.version = version;
     };
-  }
-
-  /** Forgets all that the kernels derived, because a job may have been cut short. */
-  distrust(): void {
-    for (const { product } of this.#derivations) product.version = 0;
-    this.layout.distrust();
   }
 
   #outdated(): Derivation[] {

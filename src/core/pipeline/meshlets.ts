@@ -4,7 +4,7 @@ import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { Uploads } from "./uploads.ts";
 
-/** Room for a topology's meshlets. Only binning reads them, and one frame bins at a time, so one set is enough. */
+/** Room for a topology's meshlets. Only binning reads them. */
 export class Meshlets {
   readonly block: Block;
   /** Of the positions that their boxes fit; 0 until they are built. */

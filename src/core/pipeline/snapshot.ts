@@ -8,7 +8,7 @@ import { materialRecords } from "../scene/material.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
 import { writeAir } from "./air.ts";
-import { Bindings } from "./bindings.ts";
+import type { Bindings } from "./bindings.ts";
 import { type CapturedBlocks, captureBlocks } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import { DrawList } from "./draw-list.ts";
@@ -16,18 +16,22 @@ import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./fr
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
-import { MATRIX_BYTES, viewOf, writeView } from "./view.ts";
+import { SceneBinding } from "./scene-binding.ts";
+import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
 
 /** What the renderer chooses. */
-export type FrameSettings = Pick<Target, "width" | "height" | "threadCount" | "rasterThreadCount"> &
-  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads"> &
-  Partial<Pick<Frame, "strokeScale">>;
+export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
+  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads">;
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
 export interface Snapshot extends FrameRecords {
-  /** Holds everything else. */
+  /** Holds everything else but the binding. */
   block: Block;
+  settings: FrameSettings;
+  camera: View;
   list: DrawList;
+  binding: SceneBinding;
+  /** Set by `bindSnapshot`. */
   bindings: Bindings;
   blocks: CapturedBlocks[];
   /** These two grow as the blocks are meshed. */
@@ -50,16 +54,39 @@ function writeColumns(cache: Cache, nodes: NodeColumns, holder: Block): void {
   nodes.flashes = cache.copyOf(nodeColumns.flashes, "the nodes' tints", holder).address;
 }
 
-function writeSettings({ frame, target }: FrameRecords, settings: FrameSettings): void {
-  const { width, height, threadCount, rasterThreadCount, strokeScale = 1, ...rest } = settings;
-  Object.assign(target, { width, height, threadCount, rasterThreadCount, usesHiZ: settings.culls });
-  Object.assign(frame, rest, { strokeScale });
+/** Sets which part of the picture the snapshot's next attempts draw. */
+export function aimSnapshot({ block, settings, camera, frame, target, view }: Snapshot, viewport: Viewport): void {
+  const { width, height, samples } = viewport;
+  target.width = width * samples;
+  target.height = height * samples;
+  frame.strokeScale = samples;
+  frame.lodError = settings.lodError * samples;
+  writeView(block.heap, view, camera, viewport);
+}
+
+/** Completes it with its geometry and textures. Call it at once, and again before drawing if that failed or they yielded. */
+export function bindSnapshot(cache: Cache, snapshot: Snapshot): void {
+  const uploadedBefore = cache.uploadedBytes;
+  snapshot.bindings = snapshot.binding.acquire();
+  snapshot.frame.scene = snapshot.bindings.block.address;
+  snapshot.uploadedBytes += cache.uploadedBytes - uploadedBefore;
+}
+
+export function releaseSnapshot({ block, binding }: Snapshot): void {
+  block.release();
+  binding.release();
 }
 
 /** The caller's serial part of a frame. Its cost follows what changed, and not the size of the scene. */
-export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, settings: FrameSettings): Snapshot {
+export function takeSnapshot(
+  cache: Cache,
+  scene: Scene,
+  camera: Camera,
+  aspect: number,
+  settings: FrameSettings,
+): Snapshot {
   const { heap } = cache;
-  const view = viewOf(camera, settings.width / settings.height);
+  const view = viewOf(camera, aspect);
   const nodes = NodeList.of(scene);
   const shadows = nodes.lights.filter(castsShadows);
   // These two may edit, which must be done before the clock ticks.
@@ -81,11 +108,11 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
   return block.fillWith(() => {
     const records = createFrameRecords(heap, at.records);
     const { frame, target, lighting } = records;
-    writeSettings(records, settings);
-    target.threads = at.threads;
+    const { threadCount, rasterThreadCount, culls, sortsApart, tintsThreads } = settings;
+    Object.assign(target, { threads: at.threads, threadCount, rasterThreadCount, usesHiZ: culls });
+    Object.assign(frame, { culls, sortsApart, tintsThreads });
     const { screenFromWorld, screenFromView, viewFromWorld, distantLights, lamps } = at;
     Object.assign(records.view, { screenFromWorld, screenFromView, viewFromWorld });
-    writeView(heap, records.view, view, target);
     Object.assign(lighting, { distantLights, lamps });
     const lampVolume = productions.volume && !list.isLitBehindWalls ? productions.volume : undefined;
     new Lighting(heap, lighting, view).write(nodes.lights, at, lampVolume);
@@ -94,9 +121,6 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
     frame.materials = cache.copyOf(materialRecords, "the materials", block).address;
     productions.volume?.write(heap, at.volume);
     records.view.volume = productions.volume ? at.volume : 0;
-    const bindings = Bindings.of(cache, scene, list);
-    block.hold(bindings.block);
-    frame.scene = bindings.block.address;
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
     const blocks = captureBlocks(cache, block, frame, list);
@@ -105,12 +129,14 @@ export function takeSnapshot(cache: Cache, scene: Scene, camera: Camera, setting
     return {
       ...records,
       block,
+      settings,
+      camera: view,
       list,
-      bindings,
+      binding: new SceneBinding(cache, scene, list),
       blocks,
       triangleCount: list.triangleCount,
       shadowTexels,
       uploadedBytes,
-    };
+    } as Snapshot;
   });
 }

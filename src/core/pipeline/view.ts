@@ -1,5 +1,5 @@
 import { RastileError } from "../errors.ts";
-import type { Target, ViewRecord } from "../generated/records.ts";
+import type { ViewRecord } from "../generated/records.ts";
 import { SUBPIXELS } from "../kernels/raster/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
 import type { Vec3 } from "../math/vec3.ts";
@@ -9,15 +9,27 @@ import type { Camera } from "../scene/cameras.ts";
 export const MATRIX_BYTES = 128;
 
 /** From OpenGL's clip space to subpixels with pixel centres on whole pixels, y down, and reversed depth. */
-function screenFromClip(width: number, height: number): Mat4 {
-  const [x, y, half] = [(width * SUBPIXELS) / 2, (height * SUBPIXELS) / 2, SUBPIXELS / 2];
-  return new Mat4([x, 0, 0, 0, 0, -y, 0, 0, 0, 0, -0.5, 0, x - half, y - half, 0.5, 1]);
+function screenFromClip({ pictureSize, left, top, samples }: Viewport): Mat4 {
+  const scale = samples * SUBPIXELS;
+  const [x, y, half] = [(pictureSize[0] * scale) / 2, (pictureSize[1] * scale) / 2, SUBPIXELS / 2];
+  return new Mat4([x, 0, 0, 0, 0, -y, 0, 0, 0, 0, -0.5, 0, x - left * scale - half, y - top * scale - half, 0.5, 1]);
 }
 
 export function writeRows(heap: Heap, address: number, { elements }: Mat4): void {
   for (let index = 0; index < 16; index++) {
     heap.view.setFloat64(address + 8 * index, elements[(index % 4) * 4 + (index >> 2)], true);
   }
+}
+
+/** The part of a picture that a target shows, in the picture's pixels. */
+export interface Viewport {
+  pictureSize: readonly [width: number, height: number];
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  /** How many the target has each way for a pixel. */
+  samples: number;
 }
 
 /** How a camera sees, at one moment. */
@@ -42,9 +54,9 @@ export function viewOf(camera: Camera, aspect: number): View {
 }
 
 /** For a record whose matrix addresses are set. */
-export function writeView(heap: Heap, record: ViewRecord, view: View, { width, height }: Target): void {
+export function writeView(heap: Heap, record: ViewRecord, view: View, viewport: Viewport): void {
   const { viewFromWorld, clipFromView, isPerspective } = view;
-  const screenFromView = screenFromClip(width, height).multiply(clipFromView);
+  const screenFromView = screenFromClip(viewport).multiply(clipFromView);
   writeRows(heap, record.viewFromWorld, viewFromWorld);
   writeRows(heap, record.screenFromView, screenFromView);
   writeRows(heap, record.screenFromWorld, screenFromView.clone().multiply(viewFromWorld));
@@ -53,6 +65,6 @@ export function writeView(heap: Heap, record: ViewRecord, view: View, { width, h
   record.viewFromScreenY = elements.slice(4, 8);
   record.viewFromScreenDepth = elements.slice(8, 12);
   record.viewFromScreenW = elements.slice(12, 16);
-  record.pixelsPerUnit = (clipFromView.elements[5] * height) / 2;
+  record.pixelsPerUnit = (clipFromView.elements[5] * viewport.pictureSize[1] * viewport.samples) / 2;
   record.isPerspective = isPerspective;
 }

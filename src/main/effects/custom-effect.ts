@@ -1,6 +1,6 @@
 import { refuse } from "../../core/check.ts";
 import { Effect, type EffectOptions } from "../../core/effects/effect.ts";
-import type { Step } from "../../core/effects/pass-list.ts";
+import type { EffectStep } from "../../core/effects/pass-list.ts";
 import { scriptStep } from "../../core/effects/script-step.ts";
 import { checkUrl } from "../pool/url.ts";
 
@@ -65,7 +65,7 @@ export class CustomEffect<Parameters extends object = Record<string, unknown>> e
   }
 
   /** @internal */
-  snapshot(): Step {
+  snapshot(): EffectStep {
     return scriptStep(String(this.url), JSON.stringify(checkParameters("CustomEffect's parameters", this.parameters)));
   }
 }

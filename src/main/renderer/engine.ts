@@ -1,10 +1,11 @@
 import type { EffectModule } from "../../core/effects/effect-module.ts";
-import { RastileError } from "../../core/errors.ts";
+import { type ErrorCode, RastileError } from "../../core/errors.ts";
 import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../../core/generated/kernels.ts";
 import { EmbeddedModule } from "../../core/jobs/embedded-module.ts";
 import type { ModuleSource } from "../../core/jobs/module-directory.ts";
 import { WORKSPACE_BYTES } from "../../core/kernels/support/constants.ts";
 import { Cache } from "../../core/pipeline/cache.ts";
+import { bindSnapshot, releaseSnapshot, type Snapshot } from "../../core/pipeline/snapshot.ts";
 import { Pool, type PoolSettings } from "../pool/pool.ts";
 import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
 import { type FrameHost, RunningFrame } from "./running-frame.ts";
@@ -15,7 +16,12 @@ const MOST_FAULTS = 3;
 const sceneKernels = /* @__PURE__ */ new EmbeddedModule(KERNELS_BASE64, MEMORY_FLAGS_AT, WORKSPACE_BYTES);
 const engines = new Map<Pool, Engine>();
 
-/** What the renderers of one pool share: its cache, and the order in which their frames run. */
+const hasCode = (error: unknown, code: ErrorCode): boolean => error instanceof RastileError && error.code === code;
+
+/**
+ * What the renderers of one pool share: its cache, and the order in which their frames run. Frames of different
+ * renderers run side by side, as far as memory and the cache allow, and the job board shares the threads among them.
+ */
 export class Engine implements FrameHost {
   readonly pool: Pool;
   readonly cache: Cache;
@@ -26,6 +32,7 @@ export class Engine implements FrameHost {
   readonly #waiting: FrameRequest[] = [];
   /** Oldest first. */
   readonly #running: RunningFrame[] = [];
+  #isDelivering = false;
   #users = 0;
 
   /** Resolves when its workers have started. */
@@ -70,81 +77,158 @@ export class Engine implements FrameHost {
     await this.pool.release();
   }
 
-  /** Queues a frame, in the place of `replaced` if that is given. */
+  get hasSeveralUsers(): boolean {
+    return this.#users > 1;
+  }
+
+  /**
+   * Runs `take`, and binds the snapshot that it gives. If other frames hold the memory for that, it is left unbound,
+   * and its request is to run alone.
+   */
+  snapshot(take: () => Snapshot): Pick<FrameRequest, "snapshot" | "runsAlone"> {
+    let snapshot: Snapshot;
+    try {
+      snapshot = take();
+    } catch (error) {
+      if (!hasCode(error, "memory-limit") || !this.#yieldMemory()) throw error;
+      snapshot = take();
+    }
+    try {
+      bindSnapshot(this.cache, snapshot);
+      return { snapshot, runsAlone: false };
+    } catch (error) {
+      const isBusy = this.#running.length + this.#waiting.length > 0;
+      if (isBusy && hasCode(error, "memory-limit")) return { snapshot, runsAlone: true };
+      releaseSnapshot(snapshot);
+      throw error;
+    }
+  }
+
+  /** Queues a frame, in the place of the waiting one `replaced` if that is given. */
   submit(request: FrameRequest, replaced?: FrameRequest): void {
-    if (replaced) this.withdraw(replaced, request);
-    else this.#waiting.push(request);
-    this.#startWaiting();
+    if (replaced) {
+      this.#waiting[this.#waiting.indexOf(replaced)] = request;
+      releaseSnapshot(replaced.snapshot);
+    } else this.#waiting.push(request);
+    this.schedule();
   }
 
   isWaiting(request: FrameRequest): boolean {
     return this.#waiting.includes(request);
   }
 
-  /** Takes a waiting frame out of the queue. */
-  withdraw(request: FrameRequest, ...successor: FrameRequest[]): void {
-    this.#waiting.splice(this.#waiting.indexOf(request), 1, ...successor);
-    request.snapshot.block.release();
-  }
-
-  onPhase(): void {
-    this.#startWaiting();
+  /** Unless it has ended, the frame fails with `reason`, as soon as its jobs in flight are done. */
+  cancel(request: FrameRequest, reason: unknown): void {
+    if (this.isWaiting(request)) this.#fail(request, reason);
+    else this.#running.find((frame) => frame.request === request)?.cancel(reason);
+    this.schedule();
   }
 
   onDrawn(frame: RunningFrame, drawn: DrawnFrame): void {
     this.#running.splice(this.#running.indexOf(frame), 1);
-    frame.request.snapshot.block.release();
-    this.#startWaiting();
+    releaseSnapshot(frame.request.snapshot);
+    // The workers start on the next frame while this one is presented or copied, unless that needs its memory.
+    this.#isDelivering = true;
+    this.schedule();
     frame.request.onDrawn(drawn);
+    this.#isDelivering = false;
+    this.schedule();
   }
 
-  onFailed(frame: RunningFrame, error: unknown, isFault: boolean): void {
-    this.#running.splice(this.#running.indexOf(frame), 1);
-    frame.abandon();
-    this.#waiting.push(frame.request);
-    this.#waiting.sort((a, b) => a.calledAt - b.calledAt);
-    this.#blame(frame.request, error, isFault);
-    this.#startWaiting();
+  onFailed(frame: RunningFrame, error: unknown): void {
+    this.#requeue(frame, error);
+    this.schedule();
   }
 
-  /** A waiting frame is drawn again after a fault, unless it seems to be the cause. */
-  #blame(request: FrameRequest, error: unknown, isFault: boolean): void {
-    request.faults = (request.faults ?? 0) + 1;
-    if (isFault && request.faults < MOST_FAULTS && !this.pool.failure) return;
-    this.withdraw(request);
-    request.onFailed(error);
+  /** Moves every frame on as far as it may go now. */
+  schedule(): void {
+    while (this.#advanceOne());
   }
 
-  /** The workers are free for the next frame's geometry while the caller alone draws the tiles. */
-  #hasRoomFor({ snapshot }: FrameRequest): boolean {
-    const [first, second] = this.#running;
+  /** Whether no frame holds memory to draw in. */
+  get #isIdle(): boolean {
+    return this.#running.length === 0 && !this.#isDelivering;
+  }
+
+  #advanceOne(): boolean {
+    const frame = this.#running.find((candidate) => this.#mayProceed(candidate)) ?? this.#admitNext();
+    try {
+      frame?.proceed();
+    } catch (error) {
+      this.#requeue(frame as RunningFrame, error);
+    }
+    return frame !== undefined;
+  }
+
+  #mayProceed(frame: RunningFrame): boolean {
+    if (frame.phase === "blocked") return !this.#running.some((other) => frame.waitsFor(other));
     return (
-      !first || (!second && first.phase === "tiles" && snapshot.frame.sortsApart && !snapshot.bindings.rewritesTextures)
+      frame.phase === "sorted" && this.#running.find(({ request }) => request.owner === frame.request.owner) === frame
     );
   }
 
-  #startWaiting(): void {
-    if (this.#running[0]?.phase === "sorted") this.#running[0].drawTiles();
-    while (this.#waiting.length > 0 && this.#hasModulesFor(this.#waiting[0]) && this.#hasRoomFor(this.#waiting[0])) {
-      const [request] = this.#waiting;
-      try {
-        this.#running.push(new RunningFrame(request, this));
-        this.#waiting.shift();
-      } catch (error) {
-        this.#blame(request, error, false);
+  /** Moves the first waiting frame that may start to the running ones. */
+  #admitNext(): RunningFrame | undefined {
+    if (this.#waiting.length === 0 || this.#running[0]?.request.runsAlone) return undefined;
+    const heldUp = new Set<object>();
+    for (const [index, request] of this.#waiting.entries()) {
+      if (!heldUp.has(request.owner) && this.#hasModulesFor(request)) {
+        // Later frames do not pass this one, or it might never have the pool to itself.
+        if (request.runsAlone && !this.#isIdle) return undefined;
+        if (this.#ownerHasRoomFor(request)) {
+          this.#waiting.splice(index, 1);
+          this.#running.push(new RunningFrame(request, this));
+          return this.#running.at(-1);
+        }
       }
+      heldUp.add(request.owner);
     }
+    return undefined;
+  }
+
+  /** The workers are free for a renderer's next geometry while the caller alone draws its tiles. */
+  #ownerHasRoomFor({ owner, snapshot }: FrameRequest): boolean {
+    const [first, second] = this.#running.filter(({ request }) => request.owner === owner);
+    if (!first) return true;
+    return !second && first.phase === "tiles" && first.request.post.parts.length === 0 && snapshot.frame.sortsApart;
+  }
+
+  #requeue(frame: RunningFrame, error: unknown): void {
+    this.#running.splice(this.#running.indexOf(frame), 1);
+    frame.abandon();
+    const place = this.#waiting.findIndex(({ calledAt }) => calledAt >= frame.request.calledAt);
+    this.#waiting.splice(place < 0 ? this.#waiting.length : place, 0, frame.request);
+    this.#retryOrFail(frame.request, error);
+  }
+
+  /** A waiting frame gets another try, alone, if other frames or a worker may be what it failed for. */
+  #retryOrFail(request: FrameRequest, error: unknown): void {
+    let isWorthRetrying = false;
+    if (hasCode(error, "memory-limit")) isWorthRetrying = !this.#isIdle || this.#yieldMemory(request);
+    if (hasCode(error, "worker-failed")) {
+      request.faults = (request.faults ?? 0) + 1;
+      isWorthRetrying = request.faults < MOST_FAULTS && !this.pool.failure;
+    }
+    if (isWorthRetrying) request.runsAlone = true;
+    else this.#fail(request, error);
+  }
+
+  #fail(request: FrameRequest, error: unknown): void {
+    this.#waiting.splice(this.#waiting.indexOf(request), 1);
+    releaseSnapshot(request.snapshot);
+    request.onFailed(error);
+  }
+
+  /** Has the waiting frames let go of what they can copy again. Returns whether any did. */
+  #yieldMemory(except?: FrameRequest): boolean {
+    return this.#waiting.filter((request) => request !== except && request.snapshot.binding.yield()).length > 0;
   }
 
   /** Starts to load those that it lacks. */
-  #hasModulesFor({ finish, stallTimeout }: FrameRequest): boolean {
-    let hasAll = true;
-    for (const { module } of finish.steps) {
-      if (!module || this.effectModules.has(module)) continue;
-      hasAll = false;
-      if (!this.#loading.has(module)) void this.#load(module, stallTimeout);
-    }
-    return hasAll;
+  #hasModulesFor({ post, stallTimeout }: FrameRequest): boolean {
+    const lacking = post.modules.filter((module) => !this.effectModules.has(module));
+    for (const module of lacking) if (!this.#loading.has(module)) void this.#load(module, stallTimeout);
+    return lacking.length === 0;
   }
 
   /** The frames that need a module fail if it does not load. Later ones try it again. */
@@ -160,11 +244,10 @@ export class Engine implements FrameHost {
       });
       this.effectModules.set(module, number);
     } catch (error) {
-      const isFault = error instanceof RastileError && error.code === "worker-failed";
-      const needsIt = ({ finish }: FrameRequest): boolean => finish.steps.some((step) => step.module === module);
-      for (const request of this.#waiting.filter(needsIt)) this.#blame(request, error, isFault);
+      const needing = this.#waiting.filter(({ post }) => post.modules.includes(module));
+      for (const request of needing) this.#retryOrFail(request, error);
     }
     this.#loading.delete(module);
-    this.#startWaiting();
+    this.schedule();
   }
 }

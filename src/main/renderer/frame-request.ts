@@ -1,4 +1,4 @@
-import type { Finish } from "../../core/effects/pass-list.ts";
+import type { PostPlan } from "../../core/effects/post-plan.ts";
 import type { JobLog } from "../../core/jobs/log.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import { threadStatsOf, timelineOf, zeroForEachStage } from "../../core/pipeline/job-log.ts";
@@ -20,18 +20,21 @@ export interface DrawnFrame {
   drawingMs: number;
 }
 
-/** A frame that an engine is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is withdrawn. */
+/** A frame that an engine is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is replaced. */
 export interface FrameRequest {
+  /** The frames of one owner are drawn in order. */
+  owner: object;
   snapshot: Snapshot;
-  /** The picture's size. The snapshot's is another if the finish changes it. */
   size: Size;
-  finish: Finish;
+  post: PostPlan;
   /** If the frame can be picked from: the size in whose pixels that is asked. */
   pickingSize?: Size;
   raster: RasterMode;
   stallTimeout: number;
   /** How many times a thread failed while it was drawn. */
   faults?: number;
+  /** It has lacked memory or met a fault among other frames, and now waits until none runs. */
+  runsAlone?: boolean;
   keepsTimeline: boolean;
   calledAt: number;
   snapshotMs: number;

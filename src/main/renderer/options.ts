@@ -9,8 +9,7 @@ export interface RendererSettings {
   /** `"shared"` by default. */
   raster?: RasterMode;
   /**
-   * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"ssaa"` draws 2x2 samples for each pixel;
-   * a picture of more than 4096 pixels either way has no room for them, and gets `"fxaa"`.
+   * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"ssaa"` draws 2x2 samples for each pixel.
    */
   antialias?: Antialias;
   /** From `rastile/effects`. They apply in order, after antialiasing. */
@@ -45,11 +44,15 @@ export interface RendererOptions extends RendererSettings {
   workerUrl?: string | URL;
 }
 
+export interface RenderOptions {
+  /** Aborting it rejects the call with `aborted`, and stops the frame. */
+  signal?: AbortSignal;
+}
+
 /** What is left out is the renderer's own. */
-export interface CaptureOptions extends Pick<RendererSettings, "antialias" | "effects"> {
+export interface CaptureOptions extends RenderOptions, Pick<RendererSettings, "antialias" | "effects"> {
   width?: number;
   height?: number;
-  signal?: AbortSignal;
 }
 
 /** RGBA bytes with straight alpha, top row first. */

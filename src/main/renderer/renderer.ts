@@ -1,7 +1,7 @@
 import { checkInstance, checkInteger, checkNumber, checkOptions, refuse } from "../../core/check.ts";
 import { checkAntialias } from "../../core/effects/antialias.ts";
 import { checkEffects } from "../../core/effects/effect.ts";
-import { planFinish } from "../../core/effects/finish.ts";
+import { planPost } from "../../core/effects/post-plan.ts";
 import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Heap } from "../../core/memory/heap.ts";
@@ -16,9 +16,10 @@ import { checkWorkers, usableWorkers } from "../pool/settings.ts";
 import type { CanvasPresenter, Size } from "./canvas.ts";
 import { Engine } from "./engine.ts";
 import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
+import { copyPixels, FrontBuffer } from "./front-buffer.ts";
 import { runLoop } from "./loop.ts";
-import type { CaptureOptions, Pixels } from "./options.ts";
-import type { Picker } from "./picker.ts";
+import type { CaptureOptions, Pixels, RenderOptions } from "./options.ts";
+import { checkSignal, PendingFrame } from "./pending-frame.ts";
 import { DynamicResolution } from "./resolution.ts";
 import { Settings } from "./settings.ts";
 
@@ -31,24 +32,11 @@ export interface RendererParts {
   pixelRatio: number | undefined;
 }
 
-/** The calls of `render` that one frame answers. */
-interface Shown {
-  engine: Engine;
-  request: FrameRequest;
-  result: Promise<FrameStats>;
-  /** Told when the pixels are complete, before they are presented. */
-  listeners: (() => void)[];
-}
-
 type Draft = Omit<FrameRequest, "takePicture" | "onDrawn" | "onFailed">;
 
 /** @internal */
 export function checkSize(width: number, height: number, least: number): Size {
   return [checkInteger("width", width, least, MAX_TARGET_SIZE), checkInteger("height", height, least, MAX_TARGET_SIZE)];
-}
-
-function copyPixels(picture: Picture): Pixels {
-  return { width: picture.width, height: picture.height, data: new Uint8ClampedArray(picture.bytes) };
 }
 
 /** Draws scenes. `createRenderer` makes one. */
@@ -62,12 +50,9 @@ export class Renderer extends Settings {
   #poolChange: Promise<unknown> = Promise.resolve();
   #size: Size;
   #followsCanvas = true;
-  #latest: Shown | undefined;
-  #complete: Picture | undefined;
-  #picker: Picker | undefined;
-  #completeCalledAt = 0;
-  #spare: Picture | undefined;
-  #stats: FrameStats | undefined;
+  /** The last call of `render`'s frame, and who is told when its pixels are complete, before they are presented. */
+  #latest: { frame: PendingFrame<FrameStats>; listeners: (() => void)[] } | undefined;
+  readonly #front = new FrontBuffer();
   #disposal: Promise<void> | undefined;
 
   /** @internal */
@@ -93,7 +78,7 @@ export class Renderer extends Settings {
 
   /** Of the last complete frame. */
   get stats(): FrameStats | undefined {
-    return this.#stats;
+    return this.#front.stats;
   }
 
   /** The share of `width` and `height` that `loop` draws at, to hold `targetFps`. */
@@ -120,16 +105,18 @@ export class Renderer extends Settings {
 
   /**
    * Draws the scene as it is at this call, and resolves when the pixels are complete and shown. If a frame of this
-   * renderer is still waiting its turn, this one takes its place, and both calls resolve with it.
+   * renderer is still waiting its turn, this one takes its place, and both calls resolve with it. A frame is stopped
+   * once all the calls that it answers are aborted.
    */
-  async render(scene: Scene, camera: Camera): Promise<FrameStats> {
-    return this.#show(scene, camera, 1).result;
+  async render(scene: Scene, camera: Camera, options: RenderOptions = {}): Promise<FrameStats> {
+    const signal = checkSignal(checkOptions("render", options, ["signal"]).signal);
+    return this.#show(scene, camera, 1).wait(signal);
   }
 
   /** A copy of the last complete frame. */
   readPixels(): Pixels {
     this.#checkAlive();
-    if (this.#complete) return copyPixels(this.#complete);
+    if (this.#front.picture) return copyPixels(this.#front.picture);
     throw new RastileError("invalid-argument", "There are no pixels to read yet: await render() first");
   }
 
@@ -141,39 +128,25 @@ export class Renderer extends Settings {
     this.#checkAlive();
     checkNumber("x", x);
     checkNumber("y", y);
-    return this.#picker?.pick(x, y) ?? null;
+    return this.#front.picker?.pick(x, y) ?? null;
   }
 
   /** Draws a picture of its own, which is never replaced, and leaves the canvas and `readPixels` as they are. */
   async capture(scene: Scene, camera: Camera, options: CaptureOptions = {}): Promise<Pixels> {
     checkOptions("capture", options, ["width", "height", "antialias", "effects", "signal"]);
-    const { width = this.width, height = this.height, signal } = options;
-    if (signal !== undefined) checkInstance("signal", signal, AbortSignal, "an AbortSignal");
-    const aborted = (): Error => new RastileError("aborted", "The capture was aborted", { cause: signal?.reason });
-    if (signal?.aborted) throw aborted();
+    const { width = this.width, height = this.height } = options;
+    const signal = checkSignal(options.signal);
     const draft = this.#draft(scene, camera, checkSize(width, height, 1), options);
-    const engine = this.#engine;
-    return new Promise((resolve, reject) => {
-      let onAbort: () => void;
-      const ended = new Promise<void>((end) => {
-        const request: FrameRequest = {
-          ...draft,
-          takePicture: (heap) => new Picture(heap, width, height),
-          onDrawn: ({ picture }) => {
-            if (!signal?.aborted) resolve(copyPixels(picture));
-            end(picture.block.release());
-          },
-          onFailed: (error) => end(reject(error)),
-        };
-        onAbort = () => {
-          reject(aborted());
-          if (engine.isWaiting(request)) end(engine.withdraw(request));
-        };
-        signal?.addEventListener("abort", onAbort);
-        engine.submit(request);
-      });
-      this.#track(ended.then(() => signal?.removeEventListener("abort", onAbort)));
+    const takePicture = (heap: Heap): Picture => new Picture(heap, width, height);
+    const frame = new PendingFrame(this.#engine, { ...draft, takePicture }, ({ picture }) => {
+      try {
+        return copyPixels(picture);
+      } finally {
+        picture.block.release();
+      }
     });
+    this.#track(frame.result);
+    return frame.wait(signal);
   }
 
   /**
@@ -184,13 +157,11 @@ export class Renderer extends Settings {
     this.#checkView(scene, camera);
     if (typeof update !== "function") refuse("The callback of loop", "a function", update);
     const stopLoop = runLoop(this.#parts.platform, {
-      update: (dt) => update(dt, this.#stats),
+      update: (dt) => update(dt, this.stats),
       depth: () => (this.raster === "main" && this.workers > 0 ? 2 : 1),
       draw: (onPixels) => {
         if (this.targetFps === null) this.#resolution.reset();
-        const shown = this.#show(scene, camera, this.#resolution.scale);
-        shown.listeners.push(onPixels);
-        return shown.result;
+        return this.#show(scene, camera, this.#resolution.scale, onPixels).wait();
       },
     });
     this.#loopStops.add(stopLoop);
@@ -205,9 +176,8 @@ export class Renderer extends Settings {
     for (const stop of this.#loopStops) stop();
     this.#disposal ??= this.#poolChange.then(async () => {
       await Promise.all(this.#pending);
-      for (const picture of [this.#complete, this.#spare]) picture?.block.release();
-      this.#picker?.ids.block.release();
-      this.#picker = this.#complete = this.#spare = this.#latest = undefined;
+      this.#front.release();
+      this.#latest = undefined;
       await this.#engine.release();
     });
     return this.#disposal;
@@ -253,69 +223,53 @@ export class Renderer extends Settings {
     if (this.#engine.pool.failure) this.#engine = this.#engine.replace();
     const { raster, workers, stallTimeout } = this;
     const { antialias = this.antialias, effects = this.effects } = options;
-    const finish = planFinish(scene, size, checkAntialias(antialias), checkEffects(effects));
-    const snapshot = takeSnapshot(this.#engine.cache, scene, camera, {
-      width: size[0] * finish.samples || 1,
-      height: size[1] * finish.samples || 1,
-      strokeScale: finish.samples,
+    const post = planPost(scene, size, checkAntialias(antialias), checkEffects(effects));
+    const settings = {
       threadCount: 1 + workers,
       rasterThreadCount: { main: 1, shared: 1 + workers, workers }[raster] || 1,
-      lodError: this.lodError * finish.samples,
+      lodError: this.lodError,
       culls: this.culling,
       sortsApart: raster === "main" && workers > 0,
       tintsThreads: this.debugView === "threads",
-    });
+    };
+    const aspect = post.viewport.width / post.viewport.height;
+    const taken = this.#engine.snapshot(() => takeSnapshot(this.#engine.cache, scene, camera, aspect, settings));
     const snapshotMs = performance.now() - calledAt;
-    return { snapshot, size, finish, raster, stallTimeout, keepsTimeline: this.timeline, calledAt, snapshotMs };
+    return {
+      ...taken,
+      owner: this,
+      size,
+      post,
+      raster,
+      stallTimeout,
+      keepsTimeline: this.timeline,
+      calledAt,
+      snapshotMs,
+    };
   }
 
-  #show(scene: Scene, camera: Camera, scale: number): Shown {
+  #show(scene: Scene, camera: Camera, scale: number, onPixels?: () => void): PendingFrame<FrameStats> {
     const pickingSize = this.#currentSize();
     const [width, height] = pickingSize.map((pixels) => pixels && (Math.round(pixels * scale) || 1));
     const draft = { ...this.#draft(scene, camera, [width, height]), pickingSize };
-    const engine = this.#engine;
-    const latest = this.#latest;
-    if (latest?.engine === engine && engine.isWaiting(latest.request)) {
-      const replaced = latest.request;
-      latest.request = { ...replaced, ...draft };
-      engine.submit(latest.request, replaced);
-      return latest;
+    if (!this.#latest?.frame.replace(this.#engine, draft)) {
+      const listeners: (() => void)[] = [];
+      const takePicture = (heap: Heap, ...size: Size): Picture => this.#front.takeSpare(heap, ...size);
+      const frame = new PendingFrame(this.#engine, { ...draft, takePicture }, (drawn) =>
+        this.#present(drawn, listeners, scale),
+      );
+      this.#track(frame.result);
+      this.#latest = { frame, listeners };
     }
-    const listeners: (() => void)[] = [];
-    let request!: FrameRequest;
-    const result = new Promise<FrameStats>((resolve, onFailed) => {
-      const onDrawn = (drawn: DrawnFrame): void => resolve(this.#present(drawn, listeners, scale));
-      request = { ...draft, onDrawn, onFailed, takePicture: (...wanted) => this.#takePicture(...wanted) };
-    });
-    this.#track(result);
-    this.#latest = { engine, request, result, listeners };
-    engine.submit(request);
-    return this.#latest;
+    if (onPixels) this.#latest.listeners.push(onPixels);
+    return this.#latest.frame;
   }
 
-  #takePicture(heap: Heap, width: number, height: number): Picture {
-    const spare = this.#spare;
-    this.#spare = undefined;
-    if (spare?.block.heap === heap && spare.width === width && spare.height === height) return spare;
-    spare?.block.release();
-    return new Picture(heap, width, height);
-  }
-
-  /** It is async only so that an error rejects the frame's promise. */
-  async #present(
-    { picture, picker, stats, calledAt, drawingMs }: DrawnFrame,
-    listeners: (() => void)[],
-    scale: number,
-  ): Promise<FrameStats> {
-    // A frame of the former pool may end after a newer one.
-    const isOvertaken = calledAt < this.#completeCalledAt;
-    this.#spare?.block.release();
-    this.#spare = isOvertaken ? picture : this.#complete;
-    (isOvertaken ? picker : this.#picker)?.ids.block.release();
-    if (!isOvertaken)
-      [this.#complete, this.#picker, this.#stats, this.#completeCalledAt] = [picture, picker, stats, calledAt];
+  #present(drawn: DrawnFrame, listeners: (() => void)[], scale: number): FrameStats {
+    const { picture, stats, calledAt, drawingMs } = drawn;
+    const isNewest = this.#front.swap(drawn);
     for (const listener of listeners) listener();
-    if (this.#parts.presenter && !isOvertaken) {
+    if (this.#parts.presenter && isNewest) {
       const start = performance.now();
       this.#parts.presenter.show(picture);
       addCallerStage(stats, "present", start - calledAt, performance.now() - calledAt);

@@ -1,15 +1,15 @@
 import type { EffectModule } from "../../core/effects/effect-module.ts";
-import { PassList } from "../../core/effects/pass-list.ts";
-import { JobLog } from "../../core/jobs/log.ts";
+import type { PassList } from "../../core/effects/pass-list.ts";
 import { type Step, Takers } from "../../core/jobs/step.ts";
-import type { TaskQueue } from "../../core/jobs/task-queue.ts";
+import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
 import type { Cache } from "../../core/pipeline/cache.ts";
-import type { Picture } from "../../core/pipeline/picture.ts";
+import { CacheAccess } from "../../core/pipeline/cache-access.ts";
+import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
 import type { Pool } from "../pool/pool.ts";
+import { FrameBuffers } from "./frame-buffers.ts";
 import { type DrawnFrame, type FrameRequest, statsOf } from "./frame-request.ts";
-import { Picker } from "./picker.ts";
 
 /** Who runs the stages before the tiles, who draws the tiles, and who runs the effects. */
 const TAKERS = {
@@ -25,89 +25,124 @@ export interface FrameHost {
   /** The numbers of the engine's kernels, and of the effects' modules that are loaded. */
   readonly kernels: number;
   readonly effectModules: ReadonlyMap<EffectModule, number>;
-  /** Its `phase` has changed. */
-  onPhase(frame: RunningFrame): void;
+  readonly hasSeveralUsers: boolean;
+  /** Call when a frame's `phase` has changed by itself. */
+  schedule(): void;
   onDrawn(frame: RunningFrame, drawn: DrawnFrame): void;
-  /** `isFault` if a thread failed, and the frame could be drawn again. */
-  onFailed(frame: RunningFrame, error: unknown, isFault: boolean): void;
+  onFailed(frame: RunningFrame, error: unknown): void;
 }
 
-/** A frame on the job board: attempts at its tiles until one has room enough, and then its effects. */
+/**
+ * A frame waits for its engine to call `proceed` when it is `"new"`, when it is `"blocked"` before an attempt, and when
+ * it is `"sorted"` before tiles that are the caller's alone. `"geometry"` lasts to the end of the tiles if no other frame
+ * could gain by their start.
+ */
+export type Phase = "new" | "blocked" | "geometry" | "sorted" | "tiles" | "effects";
+
+/** A frame on the job board: attempts at its tiles until one has room enough, the same for any parts, and its effects. */
 export class RunningFrame {
   readonly request: FrameRequest;
-  /** A frame whose tiles are the caller's alone waits as `"sorted"`, until it is told to `drawTiles`. */
-  phase: "geometry" | "sorted" | "tiles" | "effects" = "geometry";
+  phase: Phase = "new";
   readonly #host: FrameHost;
   readonly #queue: TaskQueue;
   readonly #startedAt = performance.now();
-  readonly #picture: Picture;
-  #log: JobLog | undefined;
-  #passes: PassList | undefined;
-  #picker: Picker | undefined;
+  /** Those that have not ended. */
+  readonly #tasks: Task[] = [];
+  #buffers: FrameBuffers | undefined;
   #attempt: Attempt | undefined;
+  #access: CacheAccess | undefined;
+  #hasUploaded = false;
+  #cancellation: { reason: unknown } | undefined;
   #trianglesDrawn = 0;
 
-  /** Submits the first stages. */
   constructor(request: FrameRequest, host: FrameHost) {
-    const { pool } = host;
     this.request = request;
     this.#host = host;
-    this.#queue = pool.createQueue();
-    this.#picture = request.takePicture(pool.heap, ...request.size);
-    try {
-      if (request.finish.steps.length > 0) this.#passes = new PassList(request.snapshot, request.finish, this.#picture);
-      const { width, height } = request.snapshot.target;
-      if (request.pickingSize) this.#picker = new Picker(pool.heap, [width, height], request.pickingSize);
-      const labelCount = Stage.Effects + (this.#passes?.passes.length ?? 0);
-      this.#log = new JobLog(pool.heap, 1 + pool.workers, labelCount, request.keepsTimeline);
-      this.#startAttempt();
-    } catch (error) {
-      this.abandon();
-      throw error;
+    this.#queue = host.pool.createQueue();
+  }
+
+  /** Whether its next attempt must wait for the other frame's. */
+  waitsFor(other: RunningFrame): boolean {
+    const running = other.#access;
+    return (
+      running !== undefined && new CacheAccess(this.request.snapshot).waitsFor(running, other.phase !== "geometry")
+    );
+  }
+
+  proceed(): void {
+    if (this.phase === "new") {
+      bindSnapshot(this.#host.cache, this.request.snapshot);
+      this.#buffers = new FrameBuffers(this.request, this.#host.pool);
+      this.phase = "blocked";
+    } else if (this.phase === "blocked") this.#startAttempt();
+    else {
+      this.phase = "tiles";
+      this.#submit(this.#stages(Stage.Raster, Stage.Effects), () => this.#endAttempt());
     }
   }
 
-  drawTiles(): void {
-    this.phase = "tiles";
-    this.#submit(this.#stages(Stage.Raster, Stage.Effects), () => this.#endAttempt());
+  cancel(reason: unknown): void {
+    this.#cancellation = { reason };
+    if (this.#tasks.length === 0) this.#host.onFailed(this, reason);
+    else this.#hasUploaded = this.#queue.progress(this.#tasks[0]) > Stage.Mipmap;
+    for (const task of this.#tasks.toReversed()) this.#queue.cancel(task);
   }
 
   /** Frees all that it took, and leaves the request as it was. No thread may be working on it. */
   abandon(): void {
+    if (this.phase === "geometry") this.#access?.distrust(this.#hasUploaded);
     this.#attempt?.abandon();
-    this.#picker?.ids.block.release();
-    this.#passes?.release();
-    this.#log?.block.release();
-    this.#picture.block.release();
+    this.#buffers?.abandon();
   }
 
   #startAttempt(): void {
     const { snapshot } = this.request;
-    this.#attempt = new Attempt(this.#host.cache, snapshot, this.#passes?.canvas ?? this.#picture, this.#picker?.ids);
+    const { canvas, ids } = this.#buffers as FrameBuffers;
+    const access = new CacheAccess(snapshot);
+    this.#attempt = new Attempt(this.#host.cache, snapshot, canvas, ids);
+    this.#access = access;
     this.phase = "geometry";
-    if (snapshot.frame.sortsApart) this.#submit(this.#stages(0, Stage.Raster), () => this.#endGeometry());
-    else this.#submit(this.#stages(0, Stage.Effects), () => this.#endAttempt());
+    const { sortsApart } = snapshot.frame;
+    const isSplit = sortsApart || this.#host.hasSeveralUsers;
+    if (isSplit) this.#submit(this.#stages(0, Stage.Raster), () => this.#endGeometry());
+    if (!sortsApart) this.#submit(this.#stages(isSplit ? Stage.Raster : 0, Stage.Effects), () => this.#endAttempt());
   }
 
   #endGeometry(): void {
-    if (this.#attempt?.hasStopped) this.#endAttempt();
-    else {
-      this.phase = "sorted";
-      this.#host.onPhase(this);
-    }
+    const hasTilesQueued = this.#tasks.length > 0;
+    if (!this.#attempt?.hasStopped) {
+      this.phase = hasTilesQueued ? "tiles" : "sorted";
+      this.#host.schedule();
+    } else if (!hasTilesQueued) this.#endAttempt();
   }
 
   #endAttempt(): void {
     const attempt = this.#attempt as Attempt;
-    this.#attempt = undefined;
-    const isComplete = attempt.end();
-    this.#trianglesDrawn = attempt.trianglesDrawn;
-    if (!isComplete) this.#startAttempt();
-    else if (this.#passes) this.#startEffects(this.#passes);
+    const { part } = this.#buffers as FrameBuffers;
+    this.#attempt = this.#access = undefined;
+    if (attempt.end()) {
+      this.#trianglesDrawn += attempt.trianglesDrawn;
+      if (part) this.#runPasses(part, () => this.#endDrawing());
+      else this.#endDrawing();
+    } else this.#block();
+  }
+
+  /** After the whole picture's tiles, or a part's. */
+  #endDrawing(): void {
+    const buffers = this.#buffers as FrameBuffers;
+    // The parts draw every triangle of the whole again.
+    if (!buffers.part && this.request.post.parts.length > 0) this.#trianglesDrawn = 0;
+    if (buffers.nextPart()) this.#block();
+    else if (buffers.effects) this.#runPasses(buffers.effects, () => this.#end());
     else this.#end();
   }
 
-  #startEffects({ passes }: PassList): void {
+  #block(): void {
+    this.phase = "blocked";
+    this.#host.schedule();
+  }
+
+  #runPasses({ passes }: PassList, next: () => void): void {
     const takers = TAKERS[this.request.raster].effects;
     const steps = passes.map(({ module, entry, record }, index) => {
       return {
@@ -119,24 +154,20 @@ export class RunningFrame {
       };
     });
     this.phase = "effects";
-    this.#submit(steps, () => this.#end());
+    this.#submit(steps, next);
+    this.#host.schedule();
   }
 
   #end(): void {
     const { request } = this;
-    const log = this.#log as JobLog;
-    this.#passes?.checkOutcome();
-    this.#passes?.release();
-    const stats = statsOf(request, log, this.#trianglesDrawn);
-    log.block.release();
+    const buffers = this.#buffers as FrameBuffers;
+    buffers.effects?.checkOutcome();
+    // A triangle that lies in several parts is counted in each.
+    const stats = statsOf(request, buffers.log, Math.min(this.#trianglesDrawn, request.snapshot.triangleCount));
+    buffers.releaseScratch();
+    const { picture, picker } = buffers;
     const drawingMs = request.snapshotMs + performance.now() - this.#startedAt;
-    this.#host.onDrawn(this, {
-      picture: this.#picture,
-      picker: this.#picker,
-      stats,
-      drawingMs,
-      calledAt: request.calledAt,
-    });
+    this.#host.onDrawn(this, { picture, picker, stats, drawingMs, calledAt: request.calledAt });
   }
 
   #stages(first: Stage, end: Stage): Step[] {
@@ -151,19 +182,22 @@ export class RunningFrame {
 
   #submit(steps: Step[], next: () => void): void {
     const { stallTimeout, faults = 0 } = this.request;
-    this.#queue.submit({
-      steps,
-      log: this.#log,
-      // If a frame was only slow, it gets more time when it is redone.
-      stallTimeout: stallTimeout * 2 ** faults,
-      onEnd: (outcome, fault) => {
-        if (outcome === "failed") return this.#host.onFailed(this, fault, true);
-        try {
-          next();
-        } catch (error) {
-          this.#host.onFailed(this, error, false);
-        }
-      },
-    });
+    const onEnd = (outcome: Outcome, fault: unknown): void => {
+      this.#tasks.shift();
+      if (outcome === "done") this.#run(next);
+      else if (this.#tasks.length === 0) this.#host.onFailed(this, this.#cancellation?.reason ?? fault);
+    };
+    // If a frame was only slow, it gets more time when it is redone.
+    const task = { steps, log: this.#buffers?.log, stallTimeout: stallTimeout * 2 ** faults, onEnd };
+    this.#tasks.push(task);
+    this.#queue.submit(task);
+  }
+
+  #run(next: () => void): void {
+    try {
+      next();
+    } catch (error) {
+      this.#host.onFailed(this, error);
+    }
   }
 }

@@ -29,7 +29,8 @@ export function resolveRow(pass: Pass, y: i32): void {
   const upper = sourceRow(pass, 2 * y);
   const lower = sourceRow(pass, 2 * y + 1);
   const target = targetRow(pass, y);
-  const width = pass.width;
+  // The samples may be those of a part of the target's width.
+  const width = pass.sourceWidth >> 1;
   for (let x = 0; x < width; x += 4) {
     const a = evens(quadAt(upper, 2 * x), quadAt(upper, 2 * x + 4));
     const b = odds(quadAt(upper, 2 * x), quadAt(upper, 2 * x + 4));

@@ -1,0 +1,74 @@
+import { PassList } from "../../core/effects/pass-list.ts";
+import { JobLog } from "../../core/jobs/log.ts";
+import { Stage } from "../../core/kernels/scene/constants.ts";
+import type { IdMap } from "../../core/pipeline/id-map.ts";
+import type { Picture } from "../../core/pipeline/picture.ts";
+import { aimSnapshot } from "../../core/pipeline/snapshot.ts";
+import type { Pool } from "../pool/pool.ts";
+import type { FrameRequest } from "./frame-request.ts";
+import { Picker } from "./picker.ts";
+
+/** The memory that a running frame writes to. It keeps the snapshot aimed at `canvas`. */
+export class FrameBuffers {
+  readonly picture: Picture;
+  readonly picker: Picker | undefined;
+  readonly effects: PassList | undefined;
+  readonly log: JobLog;
+  /** The samples of the part that is being drawn, and the pass that resolves them. */
+  part: PassList | undefined;
+  readonly #request: FrameRequest;
+  #partsBegun = 0;
+
+  constructor(request: FrameRequest, { heap, workers }: Pool) {
+    const { snapshot, post, pickingSize } = request;
+    this.#request = request;
+    aimSnapshot(snapshot, post.viewport);
+    this.picture = request.takePicture(heap, ...request.size);
+    try {
+      if (post.steps.length > 0) this.effects = new PassList(snapshot, post.steps, post.isLinear, this.picture);
+      if (pickingSize) this.picker = new Picker(heap, [snapshot.target.width, snapshot.target.height], pickingSize);
+      const labelCount = Stage.Effects + (this.effects?.passes.length || 1);
+      this.log = new JobLog(heap, 1 + workers, labelCount, request.keepsTimeline);
+      // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
+      if (!this.picker && !this.canvas.fields.depths) this.nextPart();
+    } catch (error) {
+      this.abandon();
+      throw error;
+    }
+  }
+
+  /** What the tiles are now drawn to. */
+  get canvas(): Picture {
+    return (this.part ?? this.effects)?.canvas ?? this.picture;
+  }
+
+  /** Where they leave their ids, if anywhere. */
+  get ids(): IdMap | undefined {
+    return this.part ? undefined : this.picker?.ids;
+  }
+
+  /** Returns false if none is left. */
+  nextPart(): boolean {
+    const { snapshot, post } = this.#request;
+    const next = post.parts[this.#partsBegun++];
+    this.part?.release();
+    this.part = undefined;
+    if (!next) return false;
+    aimSnapshot(snapshot, next.viewport);
+    this.part = new PassList(snapshot, [next.resolve], post.isLinear, this.canvas);
+    return true;
+  }
+
+  /** All but the picture and the picker. */
+  releaseScratch(): void {
+    this.part?.release();
+    this.effects?.release();
+    this.log?.block.release();
+  }
+
+  abandon(): void {
+    this.releaseScratch();
+    this.picker?.ids.block.release();
+    this.picture.block.release();
+  }
+}
