@@ -9,15 +9,24 @@
   /** Only these responses need the headers. All others go to the network untouched. */
   const DESTINATIONS = ["document", "iframe", "frame", "worker", "sharedworker"];
 
+  /** A response with one of these must have no body, not even an empty one. */
+  const BODILESS_STATUSES = [204, 205, 304];
+
   /** @param {Request} request */
   async function fetchIsolated(request) {
     const response = await fetch(request);
-    // A redirect is opaque and cannot be copied. The browser follows it, and asks again.
-    if (response.status === 0) return response;
+    const { status, statusText } = response;
+    // These cannot be copied. 0 is a page's redirect, which the browser follows before it asks again.
+    if (status < 200 || status > 599) return response;
+    // `fetch` follows a worker's redirect itself. A copy would lose the final URL, from which the worker's imports start.
+    if (response.redirected) {
+      await response.body?.cancel();
+      return Response.redirect(response.url);
+    }
     const headers = new Headers(response.headers);
     headers.set("Cross-Origin-Opener-Policy", "same-origin");
     headers.set("Cross-Origin-Embedder-Policy", "require-corp");
-    return new Response(response.body, { status: response.status, statusText: response.statusText, headers });
+    return new Response(BODILESS_STATUSES.includes(status) ? null : response.body, { status, statusText, headers });
   }
 
   /** @param {any} worker The worker's global scope, whose types cannot be loaded along with the DOM's. */

@@ -12,6 +12,8 @@ import { eventually } from "./demo-page.js";
 import { countColors, screenshot } from "./screenshots.js";
 
 const viewport = { width: 640, height: 400 };
+/** As a float, it has more digits than a slider keeps, and is rounded up. */
+const CLIP_SECONDS = 3.4166667;
 let folder;
 let browser;
 let page;
@@ -21,7 +23,8 @@ beforeAll(async () => {
   const files = {
     ...SAMPLE,
     "box.obj": objOf(BOX),
-    "moving.glb": await animatedGlb(),
+    "moving.glb": await animatedGlb(CLIP_SECONDS),
+    "my chair é.obj": `mtllib ../far/gone.mtl\n${objOf(BOX)}`,
     "bad.obj": "v 0 0 0\nf 1 2 3\n",
   };
   for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
@@ -71,11 +74,12 @@ function drawsSoon() {
   });
 }
 
-async function picture() {
-  const read = async () => [
-    ...new Uint8Array(await (await document.querySelector("rastile-viewer").toBlob()).arrayBuffer()),
-  ];
-  return decode(await page.evaluate(read));
+async function picture(size) {
+  async function read(wanted) {
+    const png = await (globalThis.viewer ?? document.querySelector("rastile-viewer")).toBlob(wanted);
+    return [...new Uint8Array(await png.arrayBuffer())];
+  }
+  return decode(await page.evaluate(read, size));
 }
 
 test("it loads with events, has a text alternative, and draws only when something changed", async () => {
@@ -204,18 +208,111 @@ test("a bad file or attribute is an error event and a message, and the last src 
   expect(await page.evaluate(() => viewer.model.clips.length)).toBe(2);
 });
 
-test("a mended attribute brings the model and ends the message, and an auto-rotate of 0 stands still", async () => {
+test("a clip that the model lacks is an error that does not hide it, a mended attribute ends its message, and an auto-rotate of 0 stands still", async () => {
   await show('<rastile-viewer src="/box.obj" clip="none such" auto-rotate="0"></rastile-viewer>');
-  await eventually(lastEvent).toEqual({ type: "error", code: "invalid-argument" });
-  await page.evaluate(() => viewer.removeAttribute("clip"));
   await drawn();
-  expect(await drawsSoon()).toBe(0);
+  expect(await page.evaluate(() => events.slice(-2))).toEqual([
+    { type: "error", code: "invalid-argument" },
+    { type: "load" },
+  ]);
   const message = page.locator("[part=message]");
+  expect(await message.textContent()).toContain('box.obj: it has no clip "none such"');
+  await page.evaluate(() => viewer.removeAttribute("clip"));
+  expect(await message.isVisible()).toBe(false);
+  await eventually(drawsSoon).toBe(0);
   await page.evaluate(() => viewer.setAttribute("fov", "wide"));
   await page.evaluate(() => viewer.setAttribute("exposure", "2"));
   expect(await message.textContent()).toContain("wide");
   await page.evaluate(() => viewer.setAttribute("fov", "40"));
   expect(await message.textContent()).toBe("");
+});
+
+async function save() {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save PNG").click()]);
+  return { name: download.suggestedFilename(), png: decode(await readFile(await download.path())) };
+}
+
+test("the toolbar keeps the pose and the user's view, and its choices do not outlive their model", async () => {
+  await show('<rastile-viewer src="/moving.glb" controls no-shadow style="width: 480px"></rastile-viewer>');
+  await drawn();
+  const small = () => picture({ width: 64 });
+  const time = () => page.evaluate(() => viewer.currentTime);
+  await page.getByLabel("Time").press("End");
+  expect(await time()).toBeCloseTo(CLIP_SECONDS, 5);
+  await page.getByLabel("Time").press("Home");
+  for (const key of ["ArrowLeft", "ArrowDown", "-"]) await page.locator("canvas").press(key);
+  const turned = await small();
+  // Both clips start at rest.
+  await page.getByLabel("Clip").selectOption({ label: "spin" });
+  expect(meanDifference(await small(), turned)).toBe(0);
+  await page.getByLabel("Time").fill("0.5");
+  const posed = await small();
+  await page.getByLabel("Up axis").selectOption("z");
+  expect(await time()).toBe(0.5);
+  expect(meanDifference(await small(), posed)).toBeGreaterThan(1);
+  await page.getByLabel("Up axis").selectOption("y");
+  expect(meanDifference(await small(), posed)).toBeLessThan(0.05);
+
+  await page.evaluate(() => viewer.setAttribute("camera", "front"));
+  await page.evaluate(() => void Object.assign(viewer, { src: "/box.obj" }));
+  await eventually(() => page.evaluate(() => viewer.model?.format)).toBe("obj");
+  expect(await page.evaluate(() => events.filter(({ type }) => type === "error"))).toEqual([]);
+  expect(await page.evaluate(() => ["clip", "up", "camera"].map((name) => viewer.getAttribute(name)))).toEqual([
+    null,
+    null,
+    "front",
+  ]);
+});
+
+test("Save PNG has the page's backdrop and the file's name, and messages close and go to the console", async () => {
+  await show(`<div style="display: flow-root; background: linear-gradient(to right, red, blue)">
+    <rastile-viewer src="/my%20chair%20%C3%A9.obj" controls style="width: 400px; background: #00ff0040"></rastile-viewer></div>`);
+  await drawn();
+  expect(page.warnings).toEqual([expect.stringContaining("gone.mtl")]);
+  await page.getByLabel("Close the message").click();
+  expect(await page.getByRole("alert").isVisible()).toBe(false);
+  const { name, png } = await save();
+  expect(name).toBe("my chair é.png");
+  await page.addStyleTag({ content: "::part(toolbar) { display: none }" });
+  expect(meanDifference(png, await screenshot(page.locator("canvas")))).toBeLessThan(1);
+
+  const buffer = {
+    name: "lone.gltf",
+    text: '{"asset":{"version":"2.0"},"buffers":[{"uri":"a.bin"}],"bufferViews":[{"buffer":0}]}',
+  };
+  await page.evaluate(({ name, text }) => viewer.open(new File([text], name)).catch(() => {}), buffer);
+  expect(await page.getByRole("alert").textContent()).toMatch(/^(?!.*resolve).*a\.bin/);
+  await page.evaluate(() => viewer.open("/box.obj"));
+  expect(await page.getByRole("alert").isVisible()).toBe(false);
+  // The missing library is a 404, which the browser logs.
+  page.errors = page.errors.filter((text) => !text.includes("404"));
+});
+
+test("it has a size in a flex parent and in another document, and follows the pixel ratio", async () => {
+  await show(`<div style="display: flex; width: 200px"><rastile-viewer src="/box.obj" style="width: auto"></rastile-viewer></div>
+    <iframe srcdoc="<body style='margin: 0; width: 160px'>"></iframe>`);
+  await drawn();
+  const sizeOf = async (size) => picture(size).then(({ width, height }) => [width, height]);
+  expect(await sizeOf()).toEqual([200, 150]);
+  expect([await sizeOf({ width: 40 }), await sizeOf({ height: 60 })]).toEqual([
+    [40, 30],
+    [80, 60],
+  ]);
+  const canvasWidth = () => page.evaluate(() => viewer.shadowRoot.querySelector("canvas").width);
+  const screen = await page.context().newCDPSession(page);
+  for (const deviceScaleFactor of [2, 1]) {
+    await screen.send("Emulation.setDeviceMetricsOverride", {
+      width: 600 + deviceScaleFactor,
+      height: 400,
+      deviceScaleFactor,
+      mobile: false,
+    });
+    await eventually(canvasWidth).toBe(200 * deviceScaleFactor);
+  }
+  await page.evaluate(() => frames[0].document.body.append(viewer));
+  await eventually(canvasWidth).toBe(160);
+  expect(await sizeOf()).toEqual([160, 120]);
+  expect(countColors(await screenshot(page.frameLocator("iframe").locator("canvas")))).toBeGreaterThan(50);
 });
 
 test("the gallery opens with a credited sample, takes picked and dropped files, plays clips and saves a PNG", async () => {
@@ -227,12 +324,11 @@ test("the gallery opens with a credited sample, takes picked and dropped files, 
   await page.locator("input[type=file]").setInputFiles(join(folder, "moving.glb"));
   await eventually(() => viewer.evaluate(({ currentTime }) => currentTime)).toBeGreaterThan(0);
   await page.getByLabel("Clip").selectOption({ label: "spin" });
-  await page.getByLabel("Time").fill("1");
-  expect(await viewer.evaluate(({ paused, currentTime }) => [paused, currentTime])).toEqual([true, 1]);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save PNG").click()]);
-  expect(download.suggestedFilename()).toBe("moving.png");
-  const { left, right, top, bottom } = silhouette(decode(await readFile(await download.path())));
-  expect((bottom - top) * 356).toBeGreaterThan((right - left) * 640);
+  await page.getByLabel("Time").fill("3.4");
+  expect(await viewer.evaluate(({ paused, currentTime }) => [paused, currentTime])).toEqual([true, 3.4]);
+  expect((await save()).name).toBe("moving.png");
+  const { left, right, top, bottom } = silhouette(await picture());
+  expect(bottom - top).toBeGreaterThan((right - left) * (viewport.width / viewport.height));
 
   const files = Object.entries(SAMPLE).map(([name, content]) => [name, [...Buffer.from(content)]]);
   await viewer.evaluate((target, dropped) => {

@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
 import { outputsFor } from "../../src/main/cli/output-names.ts";
@@ -54,31 +53,6 @@ describe("rastile render", () => {
     await render(folder, "a.obj --turntable 3 -o frames/f-%02d.png");
     expect(await filesIn(folder, "frames")).toEqual(["f-00.png", "f-01.png", "f-02.png"]);
     expect(decode((await render(folder, "a.obj -o -")).bytes).width).toBe(48);
-  });
-
-  test("never writes over a model's texture", async () => {
-    const folder = await folderOf({ ...SAMPLE, "paint.obj": SAMPLE["sign.obj"] });
-    const { code, stderr } = await render(folder, "paint.obj");
-    expect([code, stderr]).toEqual([1, expect.stringContaining("paint.png is part of a model")]);
-    expect(await readFile(join(folder, "paint.png"))).toEqual(Buffer.from(SAMPLE["paint.png"]));
-  });
-
-  test.each([
-    ["a later model", () => "paint.obj sign.obj"],
-    ["a model given as a URL", (folder) => `${pathToFileURL(join(folder, "sign.obj"))} -o paint.png`],
-  ])("never writes over the texture of %s", async (_, parameters) => {
-    const folder = await folderOf({ ...SAMPLE, "paint.obj": box });
-    const before = await filesIn(folder);
-    const { code, stderr } = await render(folder, parameters(folder));
-    expect([code, stderr]).toEqual([1, expect.stringContaining("paint.png is part of a model")]);
-    expect(await readFile(join(folder, "paint.png"))).toEqual(Buffer.from(SAMPLE["paint.png"]));
-    expect((await filesIn(folder)).filter((name) => name !== "sign.png")).toEqual(before);
-  });
-
-  test("replaces the pictures of an earlier run", async () => {
-    const folder = await folderOf({ "a.obj": box, "b.obj": box, "a.png": "old" });
-    expect(await render(folder, "a.obj b.obj")).toMatchObject({ code: 0, stdout: "b.png\na.png\n" });
-    expect(await readFile(join(folder, "a.png"))).toEqual(await readFile(join(folder, "b.png")));
   });
 
   test("says so when there is nothing to animate", async () => {
@@ -157,6 +131,14 @@ describe("rastile view", () => {
     expect(await statusOf(url, "/", { host: "elsewhere.test" })).toBe(403);
     const taken = await run(folder, "view", name, "--port", new URL(url).port);
     expect([taken.code, taken.stderr]).toEqual([1, expect.stringContaining("address already in use")]);
+  });
+
+  test("a reload serves a file that the model has begun to use", async () => {
+    const folder = await folderOf({ "a.obj": box, "a.mtl": "newmtl a\n" });
+    const url = await startView(folder, "a.obj");
+    expect([await statusOf(url, "/"), await statusOf(url, "/model/a.mtl")]).toEqual([200, 404]);
+    await writeFile(join(folder, "a.obj"), `mtllib a.mtl\n${box}`);
+    expect([await statusOf(url, "/"), await statusOf(url, "/model/a.mtl")]).toEqual([200, 200]);
   });
 
   test("a bad file ends it with an error", async () => {

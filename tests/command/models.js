@@ -7,6 +7,15 @@ export const BALL = sphereGeometry({ widthSegments: 24, heightSegments: 12 });
 
 const triples = (values) => Array.from({ length: values.length / 3 }, (_, at) => [...values.slice(3 * at, 3 * at + 3)]);
 
+/** The positions of points spread evenly over a ball. */
+export function fibonacciSphere(count) {
+  return Array.from({ length: count }, (_, index) => {
+    const y = 1 - (2 * index + 1) / count;
+    const [radius, angle] = [Math.sqrt(1 - y * y), index * Math.PI * (3 - Math.sqrt(5))];
+    return [radius * Math.cos(angle), y, radius * Math.sin(angle)];
+  }).flat();
+}
+
 /** Positions and faces alone. `move` takes each vertex to its place. */
 export function objOf({ positions, indices }, move = (point) => point) {
   const vertices = triples(positions).map((point) => `v ${move(point).join(" ")}\n`);
@@ -44,15 +53,15 @@ export function glbOf({ positions, normals, uvs, indices }, { color = [1, 1, 1],
   return new NodeIO().writeBinary(document);
 }
 
-/** A red box with two clips of a second, "slide" and "spin", and a camera, "front", that has it in its right half. */
-export function animatedGlb() {
+/** A red box with two clips, "slide" and "spin", and a camera, "front", that has it in its right half. */
+export function animatedGlb(seconds = 1) {
   function extend({ document, scene, node, accessor }) {
     const clips = [
       ["slide", "translation", "VEC3", [0, 0, 0, 4, 0, 0]],
       ["spin", "rotation", "VEC4", [0, 0, 0, 1, 0, 0, Math.SQRT1_2, Math.SQRT1_2]],
     ];
     for (const [name, path, type, values] of clips) {
-      const sampler = document.createAnimationSampler().setInput(accessor("SCALAR", Float32Array.of(0, 1)));
+      const sampler = document.createAnimationSampler().setInput(accessor("SCALAR", Float32Array.of(0, seconds)));
       sampler.setOutput(accessor(type, new Float32Array(values)));
       const channel = document.createAnimationChannel().setTargetNode(node).setTargetPath(path).setSampler(sampler);
       document.createAnimation(name).addSampler(sampler).addChannel(channel);

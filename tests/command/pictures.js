@@ -40,7 +40,7 @@ export function decodeAnimation(png) {
   const ofType = (...types) => chunks.filter(({ type }) => types.includes(type)).map(({ data }) => data);
   const [width, height] = [0, 4].map((at) => chunks[0].data.readUInt32BE(at));
   const count = ofType("acTL")[0].readUInt32BE(0);
-  expect(chunks.map(({ type }) => type).join()).toBe(`IHDR,acTL,fcTL,IDAT,${"fcTL,fdAT,".repeat(count - 1)}IEND`);
+  expect(chunks.map(({ type }) => type).join()).toBe(`IHDR,raST,acTL,fcTL,IDAT,${"fcTL,fdAT,".repeat(count - 1)}IEND`);
   const sequence = ofType("fcTL", "fdAT").map((data) => data.readUInt32BE(0));
   expect(sequence).toEqual([...sequence.keys()]);
   const frames = ofType("IDAT", "fdAT").map((packed, index) => {

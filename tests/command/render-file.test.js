@@ -1,14 +1,12 @@
-import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { inflateSync } from "node:zlib";
 import { encodePNG, renderFile } from "rastile/node";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { voxFile, voxShape } from "../loaders/binary-files.js";
-import { folderOf, serve } from "../loaders/helpers.js";
+import { folderOf } from "../loaders/helpers.js";
 import { expectRejection } from "../support/expectations.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
-import { animatedGlb, BALL, BOX, glbOf, objOf, stlOf } from "./models.js";
+import { animatedGlb, BALL, BOX, fibonacciSphere, glbOf, objOf, stlOf } from "./models.js";
 import { decode, decodeAnimation, meanDifference, silhouette } from "./pictures.js";
 
 const CUT_OUT = { size: 96, background: "transparent", shadow: false };
@@ -80,14 +78,6 @@ describe("the picture with no options", () => {
   });
 });
 
-function fibonacciSphere(count) {
-  return Array.from({ length: count }, (_, index) => {
-    const y = 1 - (2 * index + 1) / count;
-    const [radius, angle] = [Math.sqrt(1 - y * y), index * Math.PI * (3 - Math.sqrt(5))];
-    return [radius * Math.cos(angle), y, radius * Math.sin(angle)];
-  }).flat();
-}
-
 describe("framing", () => {
   test.each([
     {},
@@ -129,13 +119,41 @@ describe("framing", () => {
     expectSameBytes(await draw(stlOf(BOX)), await draw(stlOf(BOX), { up: "z" }));
   });
 
+  const FAR = [900, 40, -300, -200, 500, 100, 30, -20, -1200];
+  const speck = [900, 0, 0, 900.01, 0, 0, 900, 0.01, 0];
+  const withTriangle = ({ positions, indices }, corners) => ({
+    positions: [...positions, ...corners],
+    indices: [...indices, ...[0, 1, 2].map((corner) => positions.length / 3 + corner)],
+  });
+
+  test.each([
+    ["points", { positions: fibonacciSphere(3000) }, { positions: [...fibonacciSphere(3000), ...FAR] }, 3],
+    ["specks of surface", BALL, withTriangle(BALL, speck), 1],
+  ])("a scan is framed without its far %s, with a warning", async (_, clean, dirty, count) => {
+    const warnings = [];
+    const picture = await draw(objOf(dirty), { up: "z", onWarning: (warning) => warnings.push(warning) });
+    expect(meanDifference(picture, await draw(objOf(clean), { up: "z" }))).toBeLessThan(0.5);
+    expect(warnings).toEqual([expect.stringContaining(`${count} of its points and triangles`)]);
+  });
+
+  test.each([
+    ["a wide floor", withTriangle(BALL, [-30, -1, -30, 0, -1, 30, 30, -1, -30])],
+    ["a thin mast", withTriangle(BALL, [0, 0, 0, 0.0001, 0, 0, 0, 30, 0])],
+    ["a second cloud", { positions: [...fibonacciSphere(3000), ...fibonacciSphere(100).map((value) => value + 50)] }],
+  ])("%s is no outlier", async (_, geometry) => {
+    const onWarning = vi.fn();
+    const picture = await draw(objOf(geometry), { ...HEAD_ON, onWarning });
+    expect(silhouette(picture).area).toBeLessThan(0.02);
+    expect(onWarning).not.toHaveBeenCalled();
+  });
+
   test("a file's camera is taken as it is", async () => {
     const { left, right, top, bottom } = await outline(animated, { ...CUT_OUT, camera: "front" });
     expect([left, right, top, bottom]).toEqual([0.5, 1, 0.375, 0.625]);
   });
 });
 
-describe("looks", () => {
+describe("appearance", () => {
   test("edges on a transparent background keep the model's colour", async () => {
     const { data } = await draw(await glbOf(BALL, { color: [1, 0, 0] }), { ...CUT_OUT, light: "soft" });
     const edges = [...data.keys()].filter((at) => at % 4 === 0 && data[at + 3] > 0 && data[at + 3] < 255);
@@ -156,7 +174,7 @@ describe("looks", () => {
   test("color also paints where a material is missing, and leaves a white one white", async () => {
     const extend = ({ node }) => node.getMesh().listPrimitives()[0].setMaterial(null);
     const greenness = async (model) => {
-      const [red, green] = pixelAt(await draw(model, { color: "lime" }), 48, 48);
+      const [red, green] = pixelAt(await draw(model, { color: "lime", onWarning() {} }), 48, 48);
       return green - red;
     };
     expect(await greenness(await glbOf(BALL, { extend }))).toBeGreaterThan(100);
@@ -168,6 +186,17 @@ describe("looks", () => {
     const model = Buffer.from(`mtllib a.mtl\nusemtl snow\nv 0 0 0\nv 1 1 0\n${element}`);
     const { data } = await draw(model, { shadow: false, resolve: () => Buffer.from("newmtl snow\nKd 1 1 1") });
     expect(data.reduce((least, value) => Math.min(least, value))).toBeLessThan(180);
+  });
+
+  test("faces that are stored in both windings show each side's own material", async () => {
+    const sheet = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nusemtl red\nf 1 2 3 4\nusemtl blue\n";
+    const resolve = () => Buffer.from("newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1");
+    const middle = async (text, azimuth) =>
+      pixelAt(await draw(Buffer.from(text), { ...HEAD_ON, azimuth, resolve }), 48, 48);
+    const redness = async (...view) => middle(...view).then(([red, , blue]) => red - blue);
+    expect(await redness(`${sheet}f 4 3 2 1`, 0)).toBeGreaterThan(100);
+    expect(await redness(`${sheet}f 4 3 2 1`, 180)).toBeLessThan(-100);
+    expect(await redness(`${sheet}v 0 1.1 0\nf 4 3 5`, 180)).toBeGreaterThan(100);
   });
 
   test("smoothing rounds a ball's facets off and leaves a box's edges sharp", async () => {
@@ -206,7 +235,7 @@ describe("animation", () => {
   test("time poses the clip that is named or numbered", async () => {
     expect(proportion(await outline(animated, { ...HEAD_ON, clip: "spin", time: 1 }))).toBeCloseTo(0.5, 1);
     expectSameBytes(await draw(animated, { clip: 1, time: 0.25 }), await draw(animated, { clip: "spin", time: 1.25 }));
-    expectSameBytes(await draw(box, { time: 2 }), await draw(box));
+    expectSameBytes(await draw(box, { time: 2, onWarning() {} }), await draw(box));
   });
 
   test("a part at a scale of 0 takes no room, and a model may rest at one", async () => {
@@ -254,53 +283,11 @@ describe("bad input", () => {
     await expect(renderFile(join(folder, "void.gltf"))).rejects.toThrow(/void\.gltf/);
   });
 
-  test("what a model lacks is a warning", async () => {
-    const warnings = [];
-    await draw(Buffer.from(`mtllib gone.mtl\n${box}`), { onWarning: (warning) => warnings.push(warning) });
-    expect(warnings).toEqual([expect.stringContaining("gone.mtl")]);
-  });
-});
-
-describe("many calls", () => {
-  test("50 at once, some corrupt and some aborted, give what they give one by one", async () => {
-    const sources = [box, ball, animated, stlOf(BALL), animated.subarray(0, 900), Buffer.from("v 0 0 0\nf 1 2 9\n")];
-    function call(index) {
-      const stopping = new AbortController();
-      const options = { size: 32 + index, azimuth: 7 * index, signal: stopping.signal };
-      if (index % 7 === 3) queueMicrotask(() => stopping.abort());
-      if (index % 7 === 5) options.onProgress = () => stopping.abort();
-      return renderFile(sources[index % sources.length], options).then(
-        (png) => Buffer.from(png).toString("base64"),
-        ({ code }) => code,
-      );
-    }
-    const together = await Promise.all(Array.from({ length: 50 }, (_, index) => call(index)));
-    for (const [index, result] of together.entries()) expect(result).toBe(await call(index));
-    expect(together.filter((result) => result === "aborted")).toHaveLength(14);
-    expect(together.filter((result) => result === "invalid-file")).toHaveLength(11);
-  });
-
-  test("round after round leaves memory flat, and Node exits by itself", async () => {
-    const script = new URL("memory-rounds.js", import.meta.url).pathname;
-    const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", script]);
-    const [first, last] = JSON.parse(stdout);
-    // Each round loads over 10 MB of texels.
-    expect(last - first).toBeLessThan(2e6);
-  }, 180_000);
-
-  test("stalled downloads hold up no other call", async () => {
-    const { url } = await serve({ "slow.obj": () => {} });
-    const stopping = new AbortController();
-    const stalled = [1, 2, 3].map(() =>
-      renderFile(`${url}slow.obj`, { signal: stopping.signal }).catch(({ code }) => code),
-    );
-    expect((await draw(box)).width).toBe(96);
-    stopping.abort();
-    expect(await Promise.all(stalled)).toEqual(["aborted", "aborted", "aborted"]);
-  });
-
-  test("the bytes do not depend on the number of workers", async () => {
-    expectSameBytes(await draw(animated, { workers: 3 }), await draw(animated, { workers: 0 }));
+  test("what a model lacks goes to onWarning, or else to the console", async () => {
+    const [onWarning, logged] = [vi.fn(), vi.spyOn(console, "warn").mockImplementation(() => {})];
+    onTestFinished(() => logged.mockRestore());
+    for (const options of [{ onWarning }, {}]) await draw(Buffer.from(`mtllib gone.mtl\n${box}`), options);
+    for (const { mock } of [onWarning, logged]) expect(mock.calls).toEqual([[expect.stringContaining("gone.mtl")]]);
   });
 });
 

@@ -63,6 +63,24 @@ test("a first visit reloads once, and later ones never, through a redirect too",
   expect((await page.goto(`${url}missing`)).status()).toBe(404);
 });
 
+test("a redirected worker keeps its final URL, and an answer with no content leaves the page as it is", async () => {
+  const site = await siteWithWorker();
+  await mkdir(join(site, "v2"));
+  await writeFile(join(site, "v2/where.js"), "postMessage([location.pathname, crossOriginIsolated])");
+  const routes = "location = /where.js { return 302 /v2/where.js; } location = /ping { return 204; }";
+  const page = await open("about:blank");
+  await page.goto(`${await serve(site, routes)}?mesh`, { waitUntil: "commit" });
+  await untilIsolated(page);
+  const askWorker = () =>
+    new Promise((resolve, onerror) =>
+      Object.assign(new Worker("/where.js"), { onmessage: ({ data }) => resolve(data), onerror }),
+    );
+  expect(await page.evaluate(askWorker)).toEqual(["/v2/where.js", true]);
+  // A browser drops a navigation that is answered with 204, and shows an error page for one that fails.
+  await expect(page.goto(new URL("/ping", page.url()).href)).rejects.toThrow("ERR_ABORTED");
+  expect(await page.evaluate(() => location.search)).toBe("?mesh");
+});
+
 test("a forced refresh gets its threads back, but a browser that always bypasses it does not loop", async () => {
   const page = await countingPage();
   await page.goto(`${await serve(await siteWithWorker())}?mesh`, { waitUntil: "commit" });

@@ -1,9 +1,10 @@
 // Flags turn text into values. Ranges and defaults belong to the options of `renderFile`, which have the same names.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Limits } from "../../core/formats/limits.ts";
+import { TONE_MAPPINGS } from "../../core/scene/scene.ts";
 import { ANTIALIAS_MODES } from "../node/render-options.ts";
 import { LIGHT_PRESETS } from "../studio/lighting.ts";
-import { TONE_MAPPINGS, UP_AXES } from "../studio/options.ts";
+import { UP_AXES } from "../studio/options.ts";
 
 export function parseNumber(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
@@ -44,7 +45,7 @@ export function addStudioFlags(command: Command): void {
     .option("--orthographic", "without perspective")
     .option("--camera <name>", "one of the file's cameras, by name or number")
     .addOption(choice("--up <axis>", "the file's up axis; z for STL and y for the rest unless given", UP_AXES))
-    .optionsGroup("Looks:")
+    .optionsGroup("Appearance:")
     .option("-b, --background <color>", "a CSS colour, or transparent (default: white)", parseColor)
     .addOption(choice("--light <preset>", "studio unless given; file is the model's own lights", LIGHT_PRESETS))
     .option("--exposure <factor>", "multiplies all light (default: 1)", parseNumber)

@@ -43,6 +43,7 @@ const renderCommand = program
     "-o, --output <path>",
     "a file, a folder, numbered frames such as f-%03d.png, or - for standard output (default: NAME.png)",
   )
+  .option("-f, --force", "let NAME.png replace a file that rastile did not write")
   .option("-q, --quiet", "print errors only")
   .addHelpText("after", RENDER_EXAMPLES)
   .action(render);

@@ -5,10 +5,13 @@ export const STANDARD_OUTPUT = "-";
 /** As in ffmpeg: `%d`, or `%03d` or `%3d` for three digits. */
 const FRAME_NUMBER = /%0?(\d)?d/;
 
-/** Where one model's picture goes. If `isNumbered`, each frame has a file, and the path has its number's place. */
+/** Where one model's picture goes. */
 export interface Output {
   path: string;
+  /** Each frame has a file, and the path has a place for its number. */
   isNumbered: boolean;
+  /** False if the command made the name from the model's. */
+  isNamedByUser: boolean;
 }
 
 export function framePath({ path }: Output, index: number): string {
@@ -51,11 +54,15 @@ function isFolder(path: string, fileCount: number): boolean {
 export function outputsFor(files: string[], output = "."): Output[] {
   if (output === "") throw new Error("--output needs a path");
   if (isFolder(output, files.length)) {
-    return distinctStems(files).map((stem) => ({ path: join(output, `${stem}.png`), isNumbered: false }));
+    return distinctStems(files).map((stem) => ({
+      path: join(output, `${stem}.png`),
+      isNumbered: false,
+      isNamedByUser: false,
+    }));
   }
   if (files.length > 1) throw new Error(`${files.length} models cannot all go to ${output}; give --output a folder`);
   if (!/^(\.a?png)?$/i.test(extname(output))) {
     throw new Error(`${output} would be a PNG under another name; end it in .png`);
   }
-  return [{ path: output, isNumbered: FRAME_NUMBER.test(basename(output)) }];
+  return [{ path: output, isNumbered: FRAME_NUMBER.test(basename(output)), isNamedByUser: true }];
 }

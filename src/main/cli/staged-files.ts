@@ -1,13 +1,25 @@
 import { randomUUID } from "node:crypto";
-import { renameSync, rmSync, writeFileSync } from "node:fs";
-import { mkdir, realpath, stat, writeFile } from "node:fs/promises";
+import { createReadStream, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstat, mkdir, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { MARK, MARK_OFFSET } from "../node/png.ts";
 import { explained } from "./terminal.ts";
+
+/** What is at a path: nothing, a picture of a model that rastile wrote, or something else. */
+export async function occupantOf(path: string): Promise<"none" | "picture" | "other"> {
+  if (!(await lstat(path).catch(() => undefined))) return "none";
+  const range = { start: MARK_OFFSET, end: MARK_OFFSET + MARK.length - 1 };
+  const bytes = await buffer(createReadStream(path, range)).catch(() => undefined);
+  return bytes?.equals(MARK) ? "picture" : "other";
+}
 
 /** Files that appear whole or not at all: each is written under another name, and renamed once all are complete. */
 export class StagedFiles {
-  /** The paths at which there is a file already. */
-  readonly replaced: string[] = [];
+  /** As they were given, without those of devices and pipes. */
+  readonly paths: string[] = [];
+  /** Whether there is a file at any of them already. */
+  replacesAny = false;
   /** The path that each temporary file will take. */
   readonly #staged = new Map<string, string>();
 
@@ -29,7 +41,8 @@ export class StagedFiles {
     const existing = await stat(path).catch(() => undefined);
     // A device or a pipe must be written to, and not replaced.
     if (existing && !existing.isFile()) return writeFile(path, bytes);
-    if (existing) this.replaced.push(path);
+    this.paths.push(path);
+    this.replacesAny ||= existing !== undefined;
     await mkdir(dirname(path), { recursive: true });
     const target = existing ? await realpath(path) : path;
     const temporary = join(dirname(target), `.rastile-${randomUUID()}.tmp`);

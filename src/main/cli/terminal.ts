@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from "node:util";
+import { withFileName, withoutResolveAdvice } from "../studio/messages.ts";
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[K";
@@ -28,16 +29,12 @@ export function print(line: string, stream: NodeJS.WriteStream = process.stdout)
   stream.write(`${plain(line)}\n`);
 }
 
-/** The loader's advice is for programs. The command has a flag for folders, and nothing for the network. */
 function withOwnAdvice(message: string): string {
-  return message.replace(/(folder)?; the resolve option can supply it$/, (_, folder) =>
-    folder ? "folder; --allow-read can add another" : "",
-  );
+  return withoutResolveAdvice(message, "; --allow-read can add another");
 }
 
 export function printWarning(file: string, warning: string): void {
-  const named = warning.startsWith(`${file},`) ? warning : `${file}: ${warning}`;
-  print(withOwnAdvice(`warning: ${named}`), process.stderr);
+  print(withOwnAdvice(`warning: ${withFileName(file, warning)}`), process.stderr);
 }
 
 /** One line, with no stack. The command goes on, and will end with a code that is not 0. */

@@ -22,7 +22,7 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
   const { method, headers, url = "" } = request;
   if (!LOCAL_HOST.test(headers.host ?? "")) return refuse(response, 403, "Only localhost is served");
   if (method !== "GET" && method !== "HEAD") return refuse(response, 405, "Only GET and HEAD are served");
-  const resource = site.get(decodeURIComponent(url.split("?")[0]));
+  const resource = await site(decodeURIComponent(url.split("?")[0]));
   if (!resource) return refuse(response, 404, "Not found");
   const { size, chunks } = await resource.open(new AbortController().signal);
   response.writeHead(200, {

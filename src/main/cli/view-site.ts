@@ -14,8 +14,8 @@ interface Resource extends Pick<Place, "open"> {
   type: string;
 }
 
-/** By the path of each one's URL, decoded. */
-export type Site = Map<string, Resource>;
+/** Finds a resource by the path of its URL, decoded. */
+export type Site = (path: string) => Promise<Resource | undefined>;
 
 const SCRIPTS = new URL(".", import.meta.resolve("rastile/browser/viewer.js"));
 const SCRIPTS_PATH = "/rastile/";
@@ -68,5 +68,23 @@ async function modelFiles(file: string, loading: LoadModelOptions): Promise<[str
 export async function siteFor(file: string, options: StudioOptions, loading: LoadModelOptions): Promise<Site> {
   if (/^(https?|file|data|blob):/i.test(file))
     throw new RastileError("invalid-argument", "rastile view takes a path, and not a URL");
-  return new Map([...(await modelFiles(file, loading)), ...(await scripts()), ["/", page(basename(file), options)]]);
+  const fixed = new Map([...(await scripts()), ["/", page(basename(file), options)]]);
+  let files = Promise.resolve(new Map(await modelFiles(file, loading)));
+  let scannedVersion = 0;
+  /** Counts reloads of the page, before each of which the model may have been edited. */
+  let version = -1;
+  return async (path) => {
+    if (path === "/") version++;
+    if (fixed.has(path)) return fixed.get(path);
+    const known = await files;
+    // A file that is not known may be one that the model has only just begun to use.
+    if (!known.has(path) && scannedVersion < version) {
+      scannedVersion = version;
+      files = modelFiles(file, loading).then(
+        (found) => new Map(found),
+        () => known,
+      );
+    }
+    return (await files).get(path);
+  };
 }

@@ -1,5 +1,5 @@
 import type { Pixels } from "../renderer/options.ts";
-import { chunk, compressPixels, pngFile, uint32s } from "./png.ts";
+import { chunk, compressPixels, MARK, pngFile, uint32s } from "./png.ts";
 
 const LOOP_FOREVER = 0;
 /** A frame replaces the one before it, so transparent pixels leave no trail. */
@@ -13,8 +13,11 @@ function frameControl(sequence: number, { width, height }: Pixels, fps: number):
   return chunk("fcTL", uint32s(sequence, width, height, 0, 0), delay, Uint8Array.of(DISPOSE_NONE, BLEND_SOURCE));
 }
 
-/** A PNG of pictures of one size. More than one make an APNG, whose first frame is what older programs show. */
-export async function encodeFrames(frames: AsyncIterable<Pixels>, fps: number): Promise<Uint8Array<ArrayBuffer>> {
+/** A marked PNG of pictures of one size. More than one make an APNG, whose first frame is what older programs show. */
+export async function encodeFrames(
+  frames: AsyncIterable<Pixels> | Pixels[],
+  fps: number,
+): Promise<Uint8Array<ArrayBuffer>> {
   const chunks: Buffer[] = [];
   let [width, height, count] = [0, 0, 0];
   for await (const frame of frames) {
@@ -25,5 +28,6 @@ export async function encodeFrames(frames: AsyncIterable<Pixels>, fps: number): 
     else chunks.push(frameControl(2 * count - 1, frame, fps), chunk("fdAT", uint32s(2 * count), data));
     count++;
   }
-  return pngFile(width, height, count > 1 ? [chunk("acTL", uint32s(count, LOOP_FOREVER)), ...chunks] : chunks.slice(1));
+  const body = count > 1 ? [chunk("acTL", uint32s(count, LOOP_FOREVER)), ...chunks] : chunks.slice(1);
+  return pngFile(width, height, [MARK, ...body]);
 }

@@ -25,6 +25,14 @@ export function chunk(type: string, ...parts: Uint8Array[]): Buffer {
   return Buffer.concat([uint32s(body.length - type.length), body, uint32s(crc32(body))]);
 }
 
+/**
+ * An empty, private chunk that follows the header in a model's picture, by which the command knows what it may replace.
+ * The capital T makes it unsafe to copy: an editor that changes the picture must drop it.
+ */
+export const MARK: Buffer = chunk("raST");
+/** After the signature, and the header's 13 bytes with their length, type and checksum. */
+export const MARK_OFFSET: number = SIGNATURE.length + 25;
+
 export function pngFile(width: number, height: number, chunks: Buffer[]): Buffer<ArrayBuffer> {
   const header = chunk("IHDR", uint32s(width, height), Uint8Array.of(BIT_DEPTH, COLOR_TYPE_RGBA, 0, 0, 0));
   return Buffer.concat([SIGNATURE, header, ...chunks, chunk("IEND")]);

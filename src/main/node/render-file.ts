@@ -5,7 +5,7 @@ import { planRender, type RenderFileOptions } from "./render-options.ts";
 
 /**
  * Draws a model as `rastile render` does, and gives the bytes of a PNG file. Any number of calls may run at once:
- * they share one pool of workers and take turns.
+ * they share the workers, and wait their turn for memory.
  *
  * @example
  * await writeFile("chair.png", await renderFile("chair.glb", { size: 512, background: "transparent" }));

@@ -1,16 +1,21 @@
 import { RastileError } from "../../core/errors.ts";
-import { loadModel } from "../loaders/index.node.ts";
 import type { Model, Source } from "../loaders/index.ts";
+import type { LoadHooks } from "../loaders/load.ts";
+import { loadModelOn } from "../loaders/load-model.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import { placeOf } from "../loaders/source.ts";
 import type { Pixels } from "../renderer/options.ts";
-import { cannotDraw, Studio } from "../studio/studio.ts";
+import { cannotDraw, withFileName } from "../studio/messages.ts";
+import { runInSlices } from "../studio/slices.ts";
+import { Studio } from "../studio/studio.ts";
 import { MAX_FRAMES, type RenderPlan } from "./render-options.ts";
-import { borrowRenderer } from "./shared-renderers.ts";
-import { Turnstile } from "./turnstile.ts";
+import { defaultScheduler, Lease, type Scheduler } from "./scheduler.ts";
 
-/** One model is parsed while another is drawn. More at once would take more memory, and no less time. */
-const turnstile = new Turnstile(2);
+export interface FrameOptions extends Pick<LoadHooks, "onReference"> {
+  /** Is called when the model has loaded, and so has told of all that it refers to. */
+  onLoad?(): void;
+  scheduler?: Scheduler;
+}
 
 export interface NumberedFrame extends Pixels {
   index: number;
@@ -18,7 +23,7 @@ export interface NumberedFrame extends Pixels {
 }
 
 /** How many frames there are, and how far the clip moves on in each. It plays a whole number of times, to loop. */
-function schedule({ turntable, animate, fps }: RenderPlan, clipSeconds: number): { count: number; step: number } {
+function timeline({ turntable, animate, fps }: RenderPlan, clipSeconds: number): { count: number; step: number } {
   if (!animate || clipSeconds === 0) return { count: turntable ?? 1, step: 0 };
   const count = turntable ?? Math.max(Math.round(clipSeconds * fps), 2);
   if (count > MAX_FRAMES) {
@@ -31,50 +36,60 @@ function schedule({ turntable, animate, fps }: RenderPlan, clipSeconds: number):
   return { count, step: (plays * clipSeconds) / count };
 }
 
-async function* photograph(model: Model, plan: RenderPlan): AsyncGenerator<NumberedFrame> {
-  const { width, height, antialias, turntable, animate } = plan;
-  const { signal } = plan.loading;
-  const { renderer, giveBack } = await borrowRenderer(plan.workers);
-  let studio: Studio | undefined;
-  try {
-    studio = new Studio(model, plan.studio, { turns: turntable !== undefined, plays: animate });
-    studio.frame(width, height);
-    const { count, step } = schedule(plan, studio.clip?.duration ?? 0);
-    for (let index = 0; index < count; index++) {
-      if (index > 0 && step > 0) studio.time += step;
-      if (index > 0 && turntable) studio.circle((-2 * Math.PI) / count);
-      await studio.prepare(renderer);
-      const pixels = await renderer.capture(studio.scene, studio.camera, { width, height, antialias, signal });
-      yield { ...pixels, index, count };
-    }
-  } finally {
-    studio?.dispose();
-    giveBack();
+async function* drawFrames(studio: Studio, plan: RenderPlan, lease: Lease): AsyncGenerator<NumberedFrame> {
+  const { width, height, antialias, turntable } = plan;
+  const { signal } = lease;
+  studio.frame(width, height);
+  const { count, step } = timeline(plan, studio.clip?.duration ?? 0);
+  for (let index = 0; index < count; index++) {
+    if (index > 0 && step > 0) studio.time += step;
+    if (index > 0 && turntable) studio.circle((-2 * Math.PI) / count);
+    const pixels = await lease.draw(async (renderer) => {
+      await studio.prepare(renderer, signal);
+      return renderer.capture(studio.scene, studio.camera, { width, height, antialias, signal });
+    });
+    yield { ...pixels, index, count };
   }
 }
 
 /** Loads a model, gives its pictures one by one, and frees it. Every error names the file. */
-export async function* renderFrames(source: Source, plan: RenderPlan): AsyncGenerator<NumberedFrame> {
+export async function* renderFrames(
+  source: Source,
+  plan: RenderPlan,
+  { onReference, onLoad, scheduler = defaultScheduler }: FrameOptions = {},
+): AsyncGenerator<NumberedFrame> {
   const { name } = placeOf(source, "The model", nodePlatform);
-  const { signal } = plan.loading;
+  const { width, height, antialias, workers, turntable, animate, loading } = plan;
+  const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
+  // Many calls may share the caller's signal, and Node warns of one that has many listeners.
+  const signal = loading.signal && AbortSignal.any([loading.signal]);
+  const lease = new Lease(scheduler, { workers, samples: width * height * (antialias === "ssaa" ? 4 : 1) }, signal);
   let model: Model | undefined;
-  let leave: (() => void) | undefined;
+  let studio: Studio | undefined;
   try {
-    // A slow server must not hold up the calls behind it, so a download does not wait its turn.
-    if (/^https?:/i.test(name)) model = await loadModel(source, plan.loading);
-    leave = await turnstile.enter(signal);
-    model ??= await loadModel(source, plan.loading);
-    for (const warning of model.warnings) plan.onWarning?.(warning);
-    if (model.clips.length === 0 && (plan.animate || plan.studio.time !== undefined)) {
-      plan.onWarning?.("It has no animation, so it is drawn at rest");
+    model = await loadModelOn(
+      nodePlatform,
+      source,
+      { ...loading, signal },
+      { onReference, reserve: lease.reserveModel.bind(lease) },
+    );
+    onLoad?.();
+    for (const warning of model.warnings) onWarning(warning);
+    if (model.clips.length === 0 && (animate || plan.studio.time !== undefined)) {
+      onWarning("It has no animation, so it is drawn at rest");
     }
-    yield* photograph(model, plan);
+    // Set-up takes time and memory too, so it waits for the call's turn to draw.
+    await lease.renderer();
+    const setUp = Studio.setUp(model, plan.studio, { turns: turntable !== undefined, plays: animate });
+    studio = await runInSlices(setUp, nodePlatform.nextTask, signal);
+    for (const warning of studio.warnings) onWarning(warning);
+    yield* drawFrames(studio, plan, lease);
   } catch (error) {
     if (signal?.aborted)
       throw new RastileError("aborted", `The render of ${name} was aborted`, { cause: signal.reason });
     throw model ? cannotDraw(name, error) : error;
   } finally {
-    model?.dispose();
-    leave?.();
+    (studio ?? model)?.dispose();
+    lease.release();
   }
 }

@@ -34,7 +34,7 @@ export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
   fps?: number;
   /** Threads besides the caller. By default, enough to use every core. */
   workers?: number;
-  /** Is told of each thing that the model lacks, such as a texture. */
+  /** Is told of each thing that the model lacks, such as a texture. By default, they go to the console. */
   onWarning?: (warning: string) => void;
 }
 

@@ -1,7 +1,8 @@
-// The soft shadow under a model. The sky that a part hides from the ground is about as wide as that part is high. So
-// the model is drawn from below as a map of heights, cut into layers, and each layer is blurred by its height.
+// The contact shadow under a model. The higher a part is, the wider and fainter its shadow from the sky. So the model is
+// drawn from below as a height map, which is cut into layers, and each layer is blurred in proportion to its height.
 import { planeGeometry } from "../../core/geometry/shapes.ts";
 import type { Box3 } from "../../core/math/box3.ts";
+import { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera } from "../../core/scene/cameras.ts";
 import { Mesh } from "../../core/scene/drawables.ts";
 import { Material } from "../../core/scene/material.ts";
@@ -9,7 +10,7 @@ import type { Scene } from "../../core/scene/scene.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import type { Pixels } from "../renderer/options.ts";
 import type { Renderer } from "../renderer/renderer.ts";
-import { compass, type Point, reach } from "./outline.ts";
+import { levelDirections, support } from "./hull.ts";
 
 const SIDE = 128;
 /** In radii of the model: the height at which a part no longer darkens the ground, and how far its shadow spreads. */
@@ -43,7 +44,7 @@ function blurRows(values: Float32Array, blurred: Float32Array, radius: number): 
   }
 }
 
-/** The fog's upper half: a smoothstep, which is steepest at the ground, where heights matter most. */
+/** A height's byte in the height map: the upper half of fog's smoothstep, which is most precise near the ground. */
 function fogAt(height: number): number {
   const share = (1 + height) / 2;
   return 255 * share * share * (3 - 2 * share);
@@ -118,31 +119,35 @@ export class Ground extends Mesh {
     this.#camera.rotation.x = Math.PI / 2;
   }
 
-  /** Points around the part of the shadow that would be missed if the picture's edge cut it. */
-  fringeOf(outline: readonly Point[]): Point[] {
+  /** Points around the darker part of the shadow, which the picture's edge should not cut. */
+  fringeOf(outline: readonly Vec3[]): Vec3[] {
     const { y: level } = this.position;
     const step = (SPREAD * this.#radius) / 4;
-    const low = outline.filter((point) => point[1] - level < 0.75 * CEILING * this.#radius);
+    const low = outline.filter((point) => point.y - level < 0.75 * CEILING * this.#radius);
     if (low.length === 0) return [];
     // The corners between tangents. The points of contact would jump wherever two of them tie.
-    const tangents = compass(FRINGE_POINTS).map(([x, z]) => ({ x, z, distance: reach(low, [x, 0, z]) + step }));
+    const tangents = levelDirections(FRINGE_POINTS).map((normal) => ({
+      x: normal.x,
+      z: normal.z,
+      distance: support(low, normal) + step,
+    }));
     return tangents.map((one, index) => {
       const next = tangents[(index + 1) % FRINGE_POINTS];
       const cross = one.x * next.z - one.z * next.x;
       const x = (one.distance * next.z - next.distance * one.z) / cross;
       const z = (next.distance * one.x - one.distance * next.x) / cross;
-      return [x, level, z];
+      return new Vec3(x, level, z);
     });
   }
 
   /** Makes the shadow of the scene as it is now. */
-  async update(renderer: Renderer, scene: Scene): Promise<void> {
+  async update(renderer: Renderer, scene: Scene, signal?: AbortSignal): Promise<void> {
     const { background, exposure, toneMapping, fog } = scene;
     const { far, height: side } = this.#camera;
     // With no exposure every surface is black, so its pixel is the fog before it, which tells its height.
     Object.assign(scene, { background: 0xffffff, exposure: 0, toneMapping: "linear" });
     scene.fog = { color: 0xffffff, near: -far, far };
-    const heights = renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none" });
+    const heights = renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none", signal });
     Object.assign(scene, { background, exposure, toneMapping, fog });
     this.#show(shadowTexels(await heights, (SPREAD * this.#radius * SIDE) / side));
   }

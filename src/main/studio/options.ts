@@ -1,15 +1,15 @@
 import { checkBoolean, checkChoice, checkInteger, checkNumber } from "../../core/check.ts";
 import { type Color, packColor } from "../../core/math/color.ts";
+import { TONE_MAPPINGS, type ToneMapping } from "../../core/scene/scene.ts";
 import { LIGHT_PRESETS, type LightPreset } from "./lighting.ts";
 
 export const UP_AXES = ["x", "y", "z", "-x", "-y", "-z"] as const;
-export const TONE_MAPPINGS = ["neutral", "aces", "agx", "reinhard", "linear", "none"] as const;
 
 export type UpAxis = (typeof UP_AXES)[number];
 
 /** How a model is shown, by the command, `renderFile` and the viewer alike. Angles are in degrees. */
 export interface StudioOptions {
-  /** The camera's way around the model, from its front (+Z) toward +X; 30 by default. */
+  /** The camera's angle around the model, from its front (+Z) toward +X; 30 by default. */
   azimuth?: number;
   /** The camera's angle above the ground. By default 18, and up to 40 for a model that lies flat. */
   elevation?: number;
@@ -27,7 +27,7 @@ export interface StudioOptions {
   /** Multiplies all light; 1 by default. */
   exposure?: number;
   /** `"neutral"` by default, which keeps a product's colours. */
-  toneMapping?: (typeof TONE_MAPPINGS)[number];
+  toneMapping?: ToneMapping;
   /** Whether there are shadows, on the ground and on the model; true by default. */
   shadow?: boolean;
   /** For what the file gives no colour, such as a bare STL. */

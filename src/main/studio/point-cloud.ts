@@ -1,37 +1,86 @@
 // What a cloud of points needs to look like the surface that it samples: how far apart they lie, and normals.
 import type { Geometry } from "../../core/geometry/geometry.ts";
+import type { Box3 } from "../../core/math/box3.ts";
+import { Vec3 } from "../../core/math/vec3.ts";
+import { contains } from "./outliers.ts";
+import { gatherInSlices, inRanges, type Work } from "./slices.ts";
 
-/** A cell should hold enough points to tell a plane from. */
+/** A cell should hold enough points to fit a plane to. */
 const POINTS_PER_CELL = 6;
-const MOST_CELLS_ACROSS = 512;
+const MAX_CELLS_ACROSS = 512;
 const SIZING_ROUNDS = 3;
-/** Under this many, points are marks of their own and sample nothing. */
-export const LEAST_SURFACE_POINTS = 200;
+/** Fewer points are separate markers, and not samples of a surface. */
+export const MIN_SURFACE_POINTS = 200;
 
 /** A cell's count, the sums of x, y and z, and those of xx, xy, xz, yy, yz and zz. */
 const MOMENTS = 10;
-const ROW = MOST_CELLS_ACROSS + 3;
+const ROW = MAX_CELLS_ACROSS + 3;
 const NEIGHBOURS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((z) => (x * ROW + y) * ROW + z)));
+/** The key of a cell for all outliers, which is no other's neighbour. */
+const OUTSIDE = -ROW * ROW * ROW;
 
-interface Grid {
+/** A cloud's points, sorted into cubic cells. */
+export interface PointGrid {
+  positions: Readonly<Float32Array>;
+  origin: Vec3;
   cellSize: number;
-  /** The number of each cell that holds a point, by its place. */
+  /** The number of each cell that holds a point, by a key made of its coordinates. */
   cells: Map<number, number>;
   cellOfPoint: Uint32Array;
 }
 
-function gridOf(geometry: Geometry, cellSize: number): Grid {
-  const { positions } = geometry;
-  const origin = geometry.getBounds().min.toArray();
+function* gridOf({ positions, vertexCount }: Geometry, bounds: Box3, cellSize: number): Work<PointGrid> {
+  const origin = bounds.min;
   const cells = new Map<number, number>();
-  const cellOfPoint = new Uint32Array(geometry.vertexCount).map((_, point) => {
-    let place = 0;
-    for (let axis = 0; axis < 3; axis++)
-      place = place * ROW + (((positions[3 * point + axis] - origin[axis]) / cellSize) | 0);
-    if (!cells.has(place)) cells.set(place, cells.size);
-    return cells.get(place) as number;
+  const cellOfPoint = new Uint32Array(vertexCount);
+  const cellAt = (offset: number): number => (offset / cellSize) | 0;
+  yield* inRanges(vertexCount, (start, end) => {
+    for (let point = start; point < end; point++) {
+      const x = positions[3 * point];
+      const y = positions[3 * point + 1];
+      const z = positions[3 * point + 2];
+      const key = contains(bounds, x, y, z)
+        ? (cellAt(x - origin.x) * ROW + cellAt(y - origin.y)) * ROW + cellAt(z - origin.z)
+        : OUTSIDE;
+      if (!cells.has(key)) cells.set(key, cells.size);
+      cellOfPoint[point] = cells.get(key) as number;
+    }
   });
-  return { cellSize, cells, cellOfPoint };
+  return { positions, origin, cellSize, cells, cellOfPoint };
+}
+
+/** A grid over `bounds` with about `POINTS_PER_CELL` in each cell that has any. */
+export function* fitGrid(geometry: Geometry, bounds: Box3): Work<PointGrid> {
+  const { vertexCount } = geometry;
+  const extent = Math.max(...bounds.size) || 1;
+  const cellsAcross = Math.min(Math.sqrt(vertexCount / POINTS_PER_CELL), MAX_CELLS_ACROSS);
+  let grid = yield* gridOf(geometry, bounds, extent / cellsAcross);
+  for (let round = 1; round < SIZING_ROUNDS; round++) {
+    const growth = Math.sqrt((POINTS_PER_CELL * grid.cells.size) / vertexCount);
+    const cellSize = Math.max(grid.cellSize * growth, extent / MAX_CELLS_ACROSS);
+    if (Math.abs(cellSize / grid.cellSize - 1) > 0.2) grid = yield* gridOf(geometry, bounds, cellSize);
+  }
+  return grid;
+}
+
+/** The side of the square of surface that each point stands for. */
+export function spacingOf({ cellSize, cells, cellOfPoint }: PointGrid): number {
+  return cellSize * Math.sqrt(cells.size / cellOfPoint.length);
+}
+
+/** In cells from the grid's corner, so that the cloud's scale and place cost no precision. */
+function* momentsOf({ positions, origin, cellSize, cells, cellOfPoint }: PointGrid): Work<Float64Array> {
+  const moments = new Float64Array(MOMENTS * cells.size);
+  yield* inRanges(cellOfPoint.length, (start, end) => {
+    for (let point = start; point < end; point++) {
+      const x = (positions[3 * point] - origin.x) / cellSize;
+      const y = (positions[3 * point + 1] - origin.y) / cellSize;
+      const z = (positions[3 * point + 2] - origin.z) / cellSize;
+      const terms = [1, x, y, z, x * x, x * y, x * z, y * y, y * z, z * z];
+      for (let part = 0; part < MOMENTS; part++) moments[MOMENTS * cellOfPoint[point] + part] += terms[part];
+    }
+  });
+  return moments;
 }
 
 /** The direction in which points vary least: their covariance's adjugate has it as its longest row, nearly. */
@@ -39,71 +88,30 @@ function planeNormal([count, x, y, z, ...squares]: Float64Array): number[] {
   const means = [x * x, x * y, x * z, y * y, y * z, z * z];
   const [xx, xy, xz, yy, yz, zz] = squares.map((sum, index) => sum - means[index] / count);
   const rows = [
-    [yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy],
-    [xz * yz - xy * zz, xx * zz - xz * xz, xy * xz - yz * xx],
-    [xy * yz - xz * yy, xy * xz - yz * xx, xx * yy - xy * xy],
+    new Vec3(yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy),
+    new Vec3(xz * yz - xy * zz, xx * zz - xz * xz, xy * xz - yz * xx),
+    new Vec3(xy * yz - xz * yy, xy * xz - yz * xx, xx * yy - xy * xy),
   ];
-  const dot = (left: number[], right: number[]): number => left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
-  const longest = rows.reduce((best, row) => (dot(row, row) > dot(best, best) ? row : best));
+  const longest = rows.reduce((best, row) => (row.dot(row) > best.dot(best) ? row : best));
   // One step of power iteration takes out most of what the other two directions add.
-  const normal = rows.map((row) => dot(row, longest));
-  const length = Math.sqrt(dot(normal, normal));
-  return length > 0 ? normal.map((part) => part / length) : [0, 1, 0];
+  const normal = new Vec3(...rows.map((row) => row.dot(longest)));
+  return (normal.length() > 0 ? normal.normalize() : Vec3.Y).toArray();
 }
 
-export class PointCloud {
-  readonly #geometry: Geometry;
-  readonly #grid: Grid;
-
-  constructor(geometry: Geometry) {
-    const extent = Math.max(...geometry.getBounds().size) || 1;
-    let grid = gridOf(
-      geometry,
-      extent / Math.min(Math.sqrt(geometry.vertexCount / POINTS_PER_CELL), MOST_CELLS_ACROSS),
-    );
-    for (let round = 1; round < SIZING_ROUNDS; round++) {
-      const growth = Math.sqrt((POINTS_PER_CELL * grid.cells.size) / geometry.vertexCount);
-      const cellSize = Math.max(grid.cellSize * growth, extent / MOST_CELLS_ACROSS);
-      if (Math.abs(cellSize / grid.cellSize - 1) > 0.2) grid = gridOf(geometry, cellSize);
+/** Of a plane through the points in and around each one's cell. Which way they face is not known. */
+export function* estimateNormals(grid: PointGrid): Work<Float32Array> {
+  const { cells, cellOfPoint } = grid;
+  const moments = yield* momentsOf(grid);
+  const planes = new Float32Array(3 * cells.size);
+  const around = new Float64Array(MOMENTS);
+  for (const [key, number] of cells) {
+    around.fill(0);
+    for (const step of NEIGHBOURS) {
+      const cell = cells.get(key + step);
+      if (cell !== undefined) for (let part = 0; part < MOMENTS; part++) around[part] += moments[MOMENTS * cell + part];
     }
-    this.#geometry = geometry;
-    this.#grid = grid;
+    planes.set(planeNormal(around), 3 * number);
+    yield;
   }
-
-  /** The side of the square of surface that each point stands for. */
-  get spacing(): number {
-    return this.#grid.cellSize * Math.sqrt(this.#grid.cells.size / this.#geometry.vertexCount);
-  }
-
-  /** Of a plane through the points in and around each one's cell. Which way they face is not known. */
-  estimateNormals(): Float32Array {
-    const { cells, cellOfPoint } = this.#grid;
-    const moments = this.#moments();
-    const planes = [...cells.keys()].map((place) => {
-      const around = new Float64Array(MOMENTS);
-      for (const step of NEIGHBOURS) {
-        const cell = cells.get(place + step);
-        if (cell !== undefined)
-          for (let part = 0; part < MOMENTS; part++) around[part] += moments[MOMENTS * cell + part];
-      }
-      return planeNormal(around);
-    });
-    return new Float32Array(3 * cellOfPoint.length).map((_, index) => planes[cellOfPoint[(index / 3) | 0]][index % 3]);
-  }
-
-  /** In cells from the cloud's corner, so that its scale and place cost no precision. */
-  #moments(): Float64Array {
-    const { cells, cellOfPoint, cellSize } = this.#grid;
-    const { positions } = this.#geometry;
-    const { min } = this.#geometry.getBounds();
-    const moments = new Float64Array(MOMENTS * cells.size);
-    for (let point = 0; point < cellOfPoint.length; point++) {
-      const x = (positions[3 * point] - min.x) / cellSize;
-      const y = (positions[3 * point + 1] - min.y) / cellSize;
-      const z = (positions[3 * point + 2] - min.z) / cellSize;
-      const terms = [1, x, y, z, x * x, x * y, x * z, y * y, y * z, z * z];
-      for (let part = 0; part < MOMENTS; part++) moments[MOMENTS * cellOfPoint[point] + part] += terms[part];
-    }
-    return moments;
-  }
+  return yield* gatherInSlices(planes, 3, cellOfPoint);
 }

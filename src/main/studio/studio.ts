@@ -8,13 +8,15 @@ import { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera, PerspectiveCamera } from "../../core/scene/cameras.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { DefaultMaterials } from "./default-materials.ts";
 import { fit, type StudioCamera } from "./framing.ts";
 import { Ground } from "./ground.ts";
-import { Rig } from "./lighting.ts";
+import { boxAround, sweep } from "./hull.ts";
+import { LightRig } from "./lighting.ts";
 import type { StudioOptions, UpAxis } from "./options.ts";
-import { boundsOf, outlineOf, type Point, sweep } from "./outline.ts";
-import { Stand } from "./stand.ts";
-import { Wardrobe } from "./wardrobe.ts";
+import { outlineOf } from "./outline.ts";
+import { Pivot } from "./pivot.ts";
+import type { Work } from "./slices.ts";
 
 type Clip = Model["clips"][number];
 
@@ -27,11 +29,16 @@ export interface Motion {
 const RADIANS = Math.PI / 180;
 const AZIMUTH = 30;
 const FOV = 28;
-const ELEVATIONS = { standing: 18, lying: 40 };
-/** A clip is measured in so many poses. */
-const POSES = 16;
+const ELEVATIONS = { tall: 18, flat: 40 };
+/** A clip's outline is taken at so many times. */
+const CLIP_SAMPLES = 16;
 
-function choose<Item extends { name: string }>(kind: string, items: readonly Item[], key: string | number): Item {
+/** One of a model's clips or cameras, by its name or its number. */
+export function choose<Item extends { name: string }>(
+  kind: string,
+  items: readonly Item[],
+  key: string | number,
+): Item {
   const item = items.find(({ name }) => name === key) ?? (/^\d+$/.test(`${key}`) ? items[Number(key)] : undefined);
   if (item) return item;
   const known = items.map(({ name }, index) => (name ? `${index} (${describe(name)})` : index)).join(", ");
@@ -41,16 +48,10 @@ function choose<Item extends { name: string }>(kind: string, items: readonly Ite
   );
 }
 
-/** The studio's errors and the renderer's speak of "it". This one says which file that is. */
-export function cannotDraw(fileName: string, error: unknown): unknown {
-  if (!(error instanceof RastileError)) return error;
-  return new RastileError(error.code, `${fileName} cannot be drawn: ${error.message}`, { cause: error });
-}
-
 /** The flatter a model lies, the more of it shows from above. */
 function elevationFor({ size }: Box3): number {
   const flatness = Math.max(1 - (2 * size.y) / (Math.min(size.x, size.z) || size.y), 0) || 0;
-  return ELEVATIONS.standing + flatness * (ELEVATIONS.lying - ELEVATIONS.standing);
+  return ELEVATIONS.tall + flatness * (ELEVATIONS.flat - ELEVATIONS.tall);
 }
 
 /**
@@ -67,28 +68,45 @@ export class Studio {
   motion: Motion = {};
   /** Around the model, in all the poses that it will take. */
   bounds = new Box3();
-  readonly #stand: Stand;
-  readonly #wardrobe: Wardrobe;
+  readonly #pivot = new Pivot();
+  readonly #materials: DefaultMaterials;
   readonly #ground = new Ground();
-  #rig = new Rig("studio");
+  #rig = new LightRig("studio");
   #options: StudioOptions = {};
-  #outline: Point[] = [];
+  #outline: Vec3[] = [];
   #time = 0;
   #isGroundStale = true;
 
   /** Takes the model over, and disposes of it in the end. The options must have been checked. */
-  constructor(model: Model, options: StudioOptions, motion: Motion = {}) {
-    this.model = model;
-    this.#stand = new Stand(model);
-    this.#wardrobe = new Wardrobe(model);
-    this.scene.add(this.#stand, this.#ground);
+  static *setUp(model: Model, options: StudioOptions, motion: Motion): Work<Studio> {
+    const studio = new Studio(model);
     try {
-      this.configure(options);
-      this.arrange(motion);
+      yield* studio.#pivot.mount(model);
+      yield* studio.#materials.assign(model, studio.#pivot.inliers);
+      yield* studio.configure(options);
+      yield* studio.arrange(motion);
+      return studio;
     } catch (error) {
-      this.dispose();
+      studio.dispose();
       throw error;
     }
+  }
+
+  private constructor(model: Model) {
+    this.model = model;
+    this.#materials = new DefaultMaterials(model);
+    this.scene.add(this.#pivot, this.#ground);
+  }
+
+  get options(): StudioOptions {
+    return this.#options;
+  }
+
+  /** What the picture leaves out, besides the model's own `warnings`. */
+  get warnings(): string[] {
+    const count = this.#pivot.outlierCount;
+    if (count === 0 || this.#options.camera !== undefined) return [];
+    return [`The picture is framed without what lies far from the rest: ${count} of its points and triangles`];
   }
 
   /** Seconds into the clip. Setting it poses the model. */
@@ -108,38 +126,34 @@ export class Studio {
     return this.#options.up ?? (this.model.format === "stl" ? "z" : "y");
   }
 
-  /** Stands the model up, poses it and measures it. `frame` comes next. */
-  arrange(motion: Motion): void {
+  /** Turns the model upright, poses it at `time` and measures it. `frame` comes next. */
+  *arrange(motion: Motion, time = this.#options.time): Work {
     const { clips } = this.model;
-    const { clip, time } = this.#options;
+    const { clip } = this.#options;
     const isPosed = clips.length > 0 && (motion.plays || time !== undefined);
     this.clip = clip !== undefined || isPosed ? choose("clip", clips, clip ?? 0) : undefined;
     this.motion = motion;
-    this.#stand.turnUp(this.up);
+    this.#pivot.turnUp(this.up);
     this.model.resetPose();
-    const poses = motion.plays && this.clip ? POSES : 0;
-    const passing = Array.from({ length: poses }, (_, pose) => {
-      this.time = ((this.clip as Clip).duration * pose) / (poses - 1);
-      return outlineOf(this.#stand);
-    });
+    const passing: Vec3[][] = [];
+    for (let sample = 0; motion.plays && this.clip && sample < CLIP_SAMPLES; sample++) {
+      this.time = (this.clip.duration * sample) / (CLIP_SAMPLES - 1);
+      passing.push(yield* outlineOf(this.#pivot));
+    }
     this.time = time ?? 0;
-    this.#outline = outlineOf(this.#stand).concat(...passing);
-    this.bounds = boundsOf(this.#outline);
+    this.#outline = (yield* outlineOf(this.#pivot, this.#pivot.inliers)).concat(...passing);
+    this.bounds = boxAround(this.#outline);
     // A lone point has no size to go by.
     if (!(this.bounds.size.length() > 0)) {
-      const { x, y, z } = this.bounds.center;
-      this.#outline = [
-        [x - 1, y - 1, z - 1],
-        [x + 1, y + 1, z + 1],
-      ];
-      this.bounds = boundsOf(this.#outline);
+      this.#outline = [-1, 1].map((sign) => this.bounds.center.add([sign, sign, sign]));
+      this.bounds = boxAround(this.#outline);
     }
     this.#ground.placeUnder(this.bounds);
     this.#isGroundStale = true;
   }
 
   /** Takes new options. Those of the pose wait for `arrange`, and those of the camera for `frame`. */
-  configure(options: StudioOptions): void {
+  *configure(options: StudioOptions): Work {
     if (options.camera !== undefined) choose("camera", this.model.cameras, options.camera);
     if (options.clip !== undefined) choose("clip", this.model.clips, options.clip);
     this.#options = options;
@@ -147,24 +161,24 @@ export class Studio {
     this.scene.background = background === "transparent" ? null : background;
     this.scene.toneMapping = options.toneMapping ?? "neutral";
     this.scene.exposure = options.exposure ?? 1;
-    const usesOwnLights = light === "file" && this.#stand.hasLights;
-    this.#stand.switchLights(usesOwnLights);
+    const usesOwnLights = light === "file" && this.#pivot.hasLights;
+    this.#pivot.switchLights(usesOwnLights);
     this.#rig.dispose();
-    this.#rig = new Rig(light === "file" && !usesOwnLights ? "studio" : light);
+    this.#rig = new LightRig(light === "file" && !usesOwnLights ? "studio" : light);
     this.scene.add(this.#rig);
     this.#ground.visible = shadow && !wireframe;
     this.#rig.castShadows(this.#ground.visible);
-    this.#wardrobe.apply(options, this.scene.background);
+    yield* this.#materials.apply(options, this.scene.background);
   }
 
   /** Makes the camera for a picture of that size. */
   frame(width: number, height: number): void {
     const { azimuth = AZIMUTH, elevation = elevationFor(this.bounds), fov = FOV, orthographic, camera } = this.#options;
     const own = camera === undefined ? undefined : choose("camera", this.model.cameras, camera);
-    this.#wardrobe.fitLines(Math.min(width, height));
+    this.#materials.fitLines(Math.min(width, height));
     this.camera.dispose();
     if (own) {
-      this.camera = this.#stand.copyCamera(own);
+      this.camera = this.#pivot.copyCamera(own);
       const { position, forward } = this.camera;
       this.target = forward.scale(this.bounds.center.distance(position)).add(position);
       return;
@@ -189,26 +203,34 @@ export class Studio {
     this.camera.quaternion = turn.multiply(this.camera.quaternion).normalize();
   }
 
-  /** Keeps the lights where they were, as the camera sees them. */
-  aimLights(): void {
+  /** The camera's angle around the model, in radians from +Z toward +X. */
+  get azimuth(): number {
     const { right } = this.camera;
-    this.#rig.rotation.y = atan2(-right.z, right.x);
+    return atan2(-right.z, right.x);
+  }
+
+  /** Turns the lights with the camera. */
+  aimLights(): void {
+    this.#rig.rotation.y = this.azimuth;
   }
 
   /** Brings the lights and the ground's shadow up to date with the camera and the pose. */
-  async prepare(renderer: Renderer): Promise<void> {
+  async prepare(renderer: Renderer, signal?: AbortSignal): Promise<void> {
     this.aimLights();
     if (!this.#ground.visible || !this.#isGroundStale) return;
     this.#isGroundStale = false;
-    // The map of heights needs no shadow map.
+    // The height map needs no shadow map.
     this.#rig.castShadows(false);
-    const update = this.#ground.update(renderer, this.scene);
+    const update = this.#ground.update(renderer, this.scene, signal);
     this.#rig.castShadows(true);
-    await update;
+    await update.catch((error) => {
+      this.#isGroundStale = true;
+      throw error;
+    });
   }
 
   dispose(): void {
-    this.#wardrobe.dispose();
+    this.#materials.dispose();
     this.camera.dispose();
     this.scene.dispose();
   }

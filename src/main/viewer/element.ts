@@ -1,20 +1,20 @@
 import { checkNumber, checkOptions } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { createRenderer, type Renderer } from "../index.ts";
-import { type LoadProgress, loadModel, type Model, type ModelSource } from "../loaders/index.ts";
+import type { Model, ModelSource } from "../loaders/index.ts";
+import type { Pixels } from "../renderer/options.ts";
+import { withFileName } from "../studio/messages.ts";
 import type { StudioOptions } from "../studio/options.ts";
-import { cannotDraw, Studio } from "../studio/studio.ts";
-import { fromAttributes, STUDIO_ATTRIBUTES } from "./attributes.ts";
-import { Chrome } from "./chrome.ts";
-import { droppedFiles } from "./drop.ts";
-import { CAMERA_KEYS } from "./keyboard.ts";
+import { STUDIO_ATTRIBUTES } from "./attributes.ts";
+import { acceptDrops } from "./drop-target.ts";
+import { handleKey } from "./keyboard.ts";
 import { LiveView } from "./live-view.ts";
+import { abortedLoad, type Loaded, loadStudio } from "./load-studio.ts";
+import { ModelAttributes } from "./model-attributes.ts";
+import { download, pictureName, toPng } from "./save.ts";
+import { ShadowTree } from "./shadow-tree.ts";
 
 const DEGREES_PER_SECOND = 24;
-const POSE_ATTRIBUTES = ["up", "clip", "time"];
-const CAMERA_ATTRIBUTES = ["azimuth", "elevation", "fov", "orthographic", "camera"];
-/** These name parts of one model, and would be wrong for a file that the user opens in its place. */
-const MODEL_ATTRIBUTES = [...POSE_ATTRIBUTES, "camera"];
 const PROPERTIES = ["src", "alt", "autoRotate"];
 
 /** A server has no elements, and only needs the import to succeed. */
@@ -37,20 +37,26 @@ export class RastileViewer extends Base {
     ...STUDIO_ATTRIBUTES,
   ];
 
-  readonly #chrome = new Chrome(this, (error) => this.#report(error));
+  readonly #attributes = new ModelAttributes(this);
+  readonly #tree = new ShadowTree(this, {
+    choose: (name, value) => this.#attributes.choose(name, value),
+    save: () => this.#save().catch((error) => this.#report(error)),
+  });
   /** The attributes that changed in this task. They are applied together. */
   readonly #changed = new Set<string>();
   #source: ModelSource | undefined;
+  /** The URL or the file's name of the model on show. */
+  #path = "";
   #loading: AbortController | undefined;
   #renderer: Promise<Renderer> | undefined;
   #view: LiveView | undefined;
+  /** Whether the studio's attributes have changed since they were read. During a load, they wait for its end. */
+  #hasNewOptions = false;
 
   constructor() {
     super();
-    const { canvas } = this.#chrome;
-    canvas.addEventListener("keydown", (event) => this.#onKey(event));
-    this.addEventListener("dragover", (event) => this.#takesDrop(event) && event.preventDefault());
-    this.addEventListener("drop", (event) => this.#onDrop(event));
+    this.#tree.canvas.addEventListener("keydown", (event) => this.#view && handleKey(event, this.#view, this));
+    acceptDrops(this, (error) => this.#report(error));
   }
 
   get src(): string {
@@ -92,7 +98,7 @@ export class RastileViewer extends Base {
     if (!this.#view?.cueClip()) return;
     this.#view.studio.time = seconds;
     this.#view.invalidate();
-    this.#chrome.showTime();
+    this.#tree.showTime();
   }
 
   play(): void {
@@ -112,19 +118,13 @@ export class RastileViewer extends Base {
   /** Shows what `loadModel` takes, such as a list of files, in place of `src`. If it fails, the former model stays. */
   async open(source: ModelSource): Promise<void> {
     this.#changed.delete("src");
-    await this.#load(source, () => {
-      if (this.#view) for (const name of MODEL_ATTRIBUTES) this.removeAttribute(name);
-    });
+    await this.#load(source, { dropsModelAttributes: true });
   }
 
-  /** The present view as a PNG; by default, of the canvas's size. */
+  /** The present view as a PNG; by default, of the canvas's size. One side alone keeps its shape. */
   async toBlob(size: { width?: number; height?: number } = {}): Promise<Blob> {
     checkOptions("toBlob", size, ["width", "height"]);
-    if (!this.#view) throw new RastileError("invalid-argument", "There is no model to save: wait for the load event");
-    const { data, width, height } = await this.#view.capture(size);
-    const canvas = new OffscreenCanvas(width, height);
-    canvas.getContext("2d")?.putImageData(new ImageData(data, width), 0, 0);
-    return canvas.convertToBlob();
+    return toPng(await this.#capture(size));
   }
 
   connectedCallback(): void {
@@ -135,6 +135,11 @@ export class RastileViewer extends Base {
       Reflect.set(this, name, value);
     }
     this.#schedule("connection");
+  }
+
+  adoptedCallback(): void {
+    this.#tree.adoptStyles();
+    this.#view?.watchWindow();
   }
 
   disconnectedCallback(): void {
@@ -155,91 +160,112 @@ export class RastileViewer extends Base {
 
   #applyChanges(): void {
     const changed = new Set(this.#changed);
-    const touches = (names: string[]): boolean => names.some((name) => changed.has(name));
     this.#changed.clear();
+    this.#attributes.onChange(changed, changed.has("src") && this.#source !== undefined);
     if (changed.has("src")) this.#source = this.src || undefined;
+    this.#hasNewOptions ||= STUDIO_ATTRIBUTES.some((name) => changed.has(name));
     const isIdle = !this.#view && !this.#loading;
     if (!this.isConnected || (changed.has("src") && !this.src)) this.#release();
-    else if (changed.has("src") || (isIdle && touches(["connection", ...MODEL_ATTRIBUTES]))) {
+    else if (changed.has("src") || (isIdle && changed.has("connection"))) {
       // An event tells of a failure. The former model goes, so that a page never shows the wrong one.
       if (this.#source) this.#load(this.#source).catch((error) => error.code === "aborted" || this.#clear());
-    } else if (this.#view && touches(STUDIO_ATTRIBUTES)) {
-      // What is still wrong is reported anew.
-      this.#chrome.clearError();
-      try {
-        this.#view.configure(this.#options(), { pose: touches(POSE_ATTRIBUTES), camera: touches(CAMERA_ATTRIBUTES) });
-      } catch (error) {
-        this.#report(error);
-      }
-    }
+    } else this.#configure();
     if (changed.has("autoplay") && this.#autoplays()) this.play();
     this.#refresh();
   }
 
-  #options(): StudioOptions {
-    return { background: null, ...fromAttributes(this, (error) => this.#report(error)) };
+  #configure(): void {
+    if (!this.#view || this.#loading || !this.#hasNewOptions) return;
+    // What is still wrong is reported anew.
+    this.#tree.messages.clearErrors();
+    this.#view.configure(this.#optionsFor(this.#view.studio.model, this.#path));
+  }
+
+  #optionsFor(model: Model, path: string): StudioOptions {
+    this.#hasNewOptions = false;
+    return this.#attributes.optionsFor(model, path, (error) => this.#report(error));
   }
 
   #autoplays(): boolean {
     return this.hasAttribute("autoplay") && !prefersStillness();
   }
 
-  async #load(source: ModelSource, beforeShowing?: () => void): Promise<void> {
+  async #load(source: ModelSource, { dropsModelAttributes = false } = {}): Promise<void> {
     this.#loading?.abort();
-    const loading = new AbortController();
-    const { signal } = loading;
-    this.#loading = loading;
-    this.#chrome.beginLoad();
-    let model: Model | undefined;
-    let path: string | undefined;
-    const onProgress = ({ stage, file, loaded, total }: LoadProgress): void => {
-      path ??= file;
-      if (stage !== "read" || file !== path) return;
-      this.#chrome.showProgress(total && loaded / total);
-      this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: total !== undefined, loaded, total }));
-    };
-    try {
-      // The workers start while the file is on its way.
-      const starting = this.#startRenderer();
-      starting.catch(() => {});
-      model = await loadModel(source, { signal, onProgress });
-      const renderer = await starting;
-      if (signal.aborted) throw new RastileError("aborted", "its load was aborted");
-      beforeShowing?.();
-      this.#show(model, renderer);
-    } catch (cause) {
-      model?.dispose();
-      const error = model ? cannotDraw(path ?? "The model", cause) : cause;
-      if (!signal.aborted) this.#report(error);
+    this.#loading = new AbortController();
+    const { signal } = this.#loading;
+    this.#tree.messages.clearErrors();
+    this.#tree.showProgress();
+    const loaded = await loadStudio(source, {
+      signal,
+      renderer: this.#startRenderer(),
+      plays: this.#autoplays(),
+      onRead: (loaded, total) => {
+        this.#tree.showProgress(total && loaded / total);
+        this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: total !== undefined, loaded, total }));
+      },
+      optionsFor: (model, path) => {
+        if (dropsModelAttributes && this.#view) this.#attributes.removeAll();
+        return this.#optionsFor(model, path);
+      },
+    }).catch((error) => {
+      if (signal.aborted) throw error;
+      this.#endLoad();
+      this.#report(error);
       throw error;
-    } finally {
-      if (this.#loading === loading) this.#loading = undefined;
+    });
+    if (signal.aborted) {
+      loaded.studio.dispose();
+      throw abortedLoad(loaded.path);
     }
     this.#source = source;
-    this.#chrome.endLoad(path ?? "", model.warnings);
+    this.#show(loaded);
+    this.#endLoad();
     if (this.#autoplays()) this.play();
-    this.#refresh();
     this.dispatchEvent(new Event("load"));
+  }
+
+  #endLoad(): void {
+    this.#loading = undefined;
+    this.#tree.hideProgress();
+    this.#configure();
+    this.#refresh();
   }
 
   /** All viewers ask for the same settings, and so share one pool. */
   #startRenderer(): Promise<Renderer> {
     const workerUrl = this.getAttribute("worker-url") || undefined;
-    this.#renderer ??= createRenderer({ canvas: this.#chrome.canvas, workerUrl }).catch((error) => {
+    this.#renderer ??= createRenderer({ canvas: this.#tree.canvas, workerUrl }).catch((error) => {
       this.#renderer = undefined;
       throw error;
     });
     return this.#renderer;
   }
 
-  #show(model: Model, renderer: Renderer): void {
-    const studio = new Studio(model, this.#options(), { turns: true, plays: this.#autoplays() });
+  #show({ studio, renderer, path }: Loaded): void {
+    const warnings = [...studio.model.warnings, ...studio.warnings];
+    for (const warning of warnings) console.warn(`rastile: ${withFileName(path, warning)}`);
+    // On screen, warnings are for whoever works with the file, and not for the visitors of a shop.
+    this.#tree.messages.setWarnings(this.hasAttribute("controls") ? warnings : []);
+    this.#path = path;
     this.#view?.dispose();
-    this.#view = new LiveView(studio, renderer, this.#chrome.canvas, {
-      onDrawn: () => this.#chrome.reveal(true),
-      onTime: () => this.#chrome.showTime(),
+    this.#view = new LiveView(studio, renderer, this.#tree.canvas, {
+      onDrawn: () => this.#tree.reveal(true),
+      onTime: () => this.#tree.showTime(),
       onError: (error) => this.#report(error),
     });
+  }
+
+  #capture(size: { width?: number; height?: number }): Promise<Pixels> {
+    if (!this.#view) throw new RastileError("invalid-argument", "There is no model to save: wait for the load event");
+    return this.#view.capture(size);
+  }
+
+  /** Downloads the picture as the screen shows it, unless the page has asked for transparency by name. */
+  async #save(): Promise<void> {
+    const shownIn = this.getAttribute("background") === "transparent" ? undefined : this.#tree.canvas;
+    download(await toPng(await this.#capture({}), shownIn), pictureName(this.#path));
+    this.#tree.messages.clearErrors();
   }
 
   #refresh(): void {
@@ -249,7 +275,7 @@ export class RastileViewer extends Base {
       this.#view.spin = this.autoRotate && !prefersStillness() ? (speed * Math.PI) / 180 : 0;
       this.#view.wake();
     }
-    this.#chrome.refresh(this.#view?.studio);
+    this.#tree.refresh(this.#view?.studio);
   }
 
   #release(): void {
@@ -263,38 +289,15 @@ export class RastileViewer extends Base {
     if (this.#loading && !this.#loading.signal.aborted) return;
     this.#view?.dispose();
     this.#view = undefined;
-    this.#chrome.endLoad("", []);
-    this.#chrome.reveal(false);
+    this.#tree.hideProgress();
+    this.#tree.messages.setWarnings([]);
+    this.#tree.reveal(false);
     this.#refresh();
   }
 
   #report(error: unknown): void {
     const message = error instanceof Error ? error.message : String(error);
-    this.#chrome.showError(message);
+    this.#tree.messages.addError(message);
     this.dispatchEvent(new ErrorEvent("error", { error, message }));
-  }
-
-  #onKey(event: KeyboardEvent): void {
-    const { key, altKey, ctrlKey, metaKey } = event;
-    if (!this.#view || altKey || ctrlKey || metaKey) return;
-    const move = CAMERA_KEYS.get(key);
-    if (move) this.#view.steer(move);
-    else if (key === "Home") this.resetView();
-    else if (key === " " && this.model?.clips.length) this[this.paused ? "play" : "pause"]();
-    else return;
-    event.preventDefault();
-  }
-
-  #takesDrop({ dataTransfer }: DragEvent): boolean {
-    return this.hasAttribute("droppable") && Boolean(dataTransfer?.types.includes("Files"));
-  }
-
-  #onDrop(event: DragEvent): void {
-    if (!this.#takesDrop(event)) return;
-    event.preventDefault();
-    droppedFiles(event.dataTransfer as DataTransfer).then(
-      (files) => this.open(files).catch(() => {}),
-      (error) => this.#report(error),
-    );
   }
 }

@@ -1,6 +1,7 @@
 import { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera } from "../../core/scene/cameras.ts";
 import type { Studio } from "../studio/studio.ts";
+import type { LiveView } from "./live-view.ts";
 
 const TURN = Math.PI / 18;
 const ZOOM = 1.15;
@@ -35,7 +36,7 @@ function zoom({ camera, target }: Studio, factor: number): void {
 }
 
 /** By `KeyboardEvent.key`. An arrow turns the model as a drag in its direction would. */
-export const CAMERA_KEYS = new Map<string, (studio: Studio) => void>([
+const CAMERA_KEYS = new Map<string, (studio: Studio) => void>([
   ["ArrowLeft", (studio) => turn(studio, TURN)],
   ["ArrowRight", (studio) => turn(studio, -TURN)],
   ["ArrowUp", (studio) => raise(studio, -TURN)],
@@ -44,3 +45,14 @@ export const CAMERA_KEYS = new Map<string, (studio: Studio) => void>([
   ["=", (studio) => zoom(studio, ZOOM)],
   ["-", (studio) => zoom(studio, 1 / ZOOM)],
 ]);
+
+export function handleKey(event: KeyboardEvent, view: LiveView, player: { play(): void; pause(): void }): void {
+  const { key, altKey, ctrlKey, metaKey } = event;
+  if (altKey || ctrlKey || metaKey) return;
+  const move = CAMERA_KEYS.get(key);
+  if (move) view.steer(move);
+  else if (key === "Home") view.reframe();
+  else if (key === " " && view.studio.model.clips.length > 0) player[view.isPlaying ? "pause" : "play"]();
+  else return;
+  event.preventDefault();
+}

@@ -1,17 +1,21 @@
+import { checkInteger } from "../../core/check.ts";
+import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import { OrbitControls } from "../controls/orbit-controls.ts";
 import type { Pixels } from "../renderer/options.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import type { StudioOptions } from "../studio/options.ts";
+import { runAtOnce } from "../studio/slices.ts";
 import type { Studio } from "../studio/studio.ts";
 
 /** In motion, the resolution gives way to hold this rate. */
 const MOVING_FPS = 30;
 /** A still picture of more pixels than this is on a dense screen, where supersampling would not show. */
-const MOST_SUPERSAMPLED_PIXELS = 2.5e6;
+const MAX_SUPERSAMPLED_PIXELS = 2.5e6;
 /** A loop's first step is 0, in which damped controls would not move. */
 const FIRST_STEP = 1 / 60;
 /** In radii of the model. */
 const ZOOM_LIMITS = { minDistance: 0.02, maxDistance: 500 };
+const CAMERA_OPTIONS = ["azimuth", "elevation", "fov", "orthographic", "camera"] as const;
 
 export interface LiveViewListeners {
   /** A complete picture is on the canvas, or the first of a motion is on its way. */
@@ -22,7 +26,7 @@ export interface LiveViewListeners {
 }
 
 /**
- * A studio on a canvas. It draws quick frames while something moves, one fine frame when that ends, and then nothing.
+ * A studio on a canvas. It draws quick frames while something moves, one supersampled frame when that ends, and then nothing.
  * While it is off screen it only notes that the picture is out of date.
  */
 export class LiveView {
@@ -34,14 +38,17 @@ export class LiveView {
   readonly #canvas: HTMLCanvasElement;
   readonly #listeners: LiveViewListeners;
   readonly #ending = new AbortController();
-  readonly #observers: { disconnect(): void }[];
+  /** Aborted when the canvas leaves the window that it is watched in. */
+  #watching = new AbortController();
   #controls: OrbitControls | undefined;
   #stopLoop: (() => void) | undefined;
   #preparing: Promise<void> | undefined;
   #isOnScreen = false;
   #isStale = true;
-  /** Once the user has chosen a view, a change of size leaves it be. */
+  /** Whether the user has moved the camera. If so, it is no longer fitted to a new size or pose. */
   #isTouched = false;
+  /** Whether `spin` has turned the camera from where the options put it. */
+  #hasSpun = false;
 
   /** Takes the studio over, but not the renderer. */
   constructor(studio: Studio, renderer: Renderer, canvas: HTMLCanvasElement, listeners: LiveViewListeners) {
@@ -50,14 +57,7 @@ export class LiveView {
     this.#canvas = canvas;
     this.#listeners = listeners;
     this.reframe();
-    const visibility = new IntersectionObserver((entries) => {
-      this.#isOnScreen = entries[entries.length - 1].isIntersecting;
-      if (this.#isOnScreen) this.wake();
-      else this.#rest();
-    });
-    const size = new ResizeObserver(() => (this.#isTouched ? this.invalidate() : this.reframe()));
-    for (const observer of [visibility, size]) observer.observe(canvas);
-    this.#observers = [visibility, size];
+    this.watchWindow();
     const options = { signal: this.#ending.signal, passive: true };
     canvas.addEventListener(
       "pointerdown",
@@ -68,25 +68,54 @@ export class LiveView {
     canvas.addEventListener("wheel", () => this.#touch(), options);
   }
 
-  /** Goes back to the view that the options give. */
-  reframe(): void {
-    const { studio } = this;
-    studio.frame(this.#renderer.width, this.#renderer.height);
-    // The loop and the controls hold the former camera.
-    this.#rest();
-    this.#controls?.dispose();
-    this.#controls = new OrbitControls(studio.camera, this.#canvas, { target: studio.target, ...ZOOM_LIMITS });
-    studio.target = this.#controls.target;
-    this.#isTouched = false;
+  /** Follows the canvas's visibility, size and pixel ratio. It is needed again when the canvas changes documents. */
+  watchWindow(): void {
+    this.#watching.abort();
+    this.#watching = new AbortController();
+    const { signal } = this.#watching;
+    const window = this.#canvas.ownerDocument.defaultView;
+    if (!window) return;
+    const visibility = new window.IntersectionObserver((entries) => {
+      this.#isOnScreen = entries[entries.length - 1].isIntersecting;
+      if (this.#isOnScreen) this.wake();
+      else this.#rest();
+    });
+    const size = new window.ResizeObserver(() => this.#refit());
+    for (const observer of [visibility, size]) {
+      observer.observe(this.#canvas);
+      signal.addEventListener("abort", () => observer.disconnect());
+    }
+    // Zooming, or a move to another screen, changes the ratio and not the size in CSS pixels.
+    const ratio = window.matchMedia(`(resolution: ${window.devicePixelRatio}dppx)`);
+    ratio.addEventListener("change", () => this.watchWindow(), { signal });
+    this.#attachControls();
     this.invalidate();
   }
 
-  /** Applies new options. Unless the pose or the camera is among what changed, the user's view stays. */
-  configure(options: StudioOptions, changed: { pose: boolean; camera: boolean }): void {
+  /** Goes back to the view that the options give. */
+  reframe(): void {
+    this.studio.frame(this.#renderer.width, this.#renderer.height);
+    this.#attachControls();
+    this.#isTouched = this.#hasSpun = false;
+    this.invalidate();
+  }
+
+  /** Applies new options. The user's view and the clip's time stay, unless their own options are what changed. */
+  configure(options: StudioOptions): void {
     const { studio } = this;
-    studio.configure(options);
-    if (changed.pose) studio.arrange({ turns: true, plays: this.isPlaying });
-    if (changed.pose || changed.camera) this.reframe();
+    const former = studio.options;
+    const changes = (name: keyof StudioOptions): boolean => options[name] !== former[name];
+    runAtOnce(studio.configure(options));
+    if (changes("up") || changes("clip") || changes("time")) {
+      const formerCenter = studio.bounds.center;
+      const keepsTime = !changes("clip") && !changes("time") && studio.clip !== undefined;
+      runAtOnce(studio.arrange(studio.motion, keepsTime ? studio.time : undefined));
+      // The model turns upright about its file's origin, which may be far from its middle.
+      const shift = studio.bounds.center.subtract(formerCenter);
+      if (changes("up")) for (const point of [studio.camera.position, studio.target]) point.add(shift);
+      this.#refit();
+    }
+    if (CAMERA_OPTIONS.some(changes)) this.reframe();
     this.invalidate();
   }
 
@@ -95,8 +124,8 @@ export class LiveView {
     const { studio } = this;
     if (studio.model.clips.length === 0) return false;
     if (!studio.motion.plays) {
-      studio.arrange({ turns: true, plays: true });
-      if (!this.#isTouched) this.reframe();
+      runAtOnce(studio.arrange({ turns: true, plays: true }));
+      this.#refit();
     }
     return true;
   }
@@ -113,24 +142,49 @@ export class LiveView {
     this.wake();
   }
 
-  /** Looks at the next refresh whether there is anything to draw. */
+  /** Checks at the next refresh of the screen whether there is anything to draw. */
   wake(): void {
     if (!this.#isOnScreen || this.#ending.signal.aborted) return;
     this.#stopLoop ??= this.#renderer.loop(this.studio.scene, this.studio.camera, (dt) => this.#step(dt || FIRST_STEP));
   }
 
-  /** A fine picture of the present view, which leaves the canvas as it is. */
-  async capture(size: { width?: number; height?: number }): Promise<Pixels> {
+  /** A supersampled picture of the present view. A side that is not given keeps the canvas's shape. */
+  async capture({ width, height }: { width?: number; height?: number }): Promise<Pixels> {
+    const aspect = this.#renderer.width / this.#renderer.height;
+    const scaled = (name: string, side: number, factor: number): number =>
+      Math.max(Math.round(checkInteger(name, side, 1, MAX_TARGET_SIZE) * factor), 1);
+    if (width !== undefined) height ??= scaled("width", width, 1 / aspect);
+    else if (height !== undefined) width = scaled("height", height, aspect);
     await this.#prepare();
-    return this.#renderer.capture(this.studio.scene, this.studio.camera, { ...size, antialias: "ssaa" });
+    return this.#renderer.capture(this.studio.scene, this.studio.camera, { width, height, antialias: "ssaa" });
   }
 
   dispose(): void {
     this.#ending.abort();
     this.#rest();
-    for (const observer of this.#observers) observer.disconnect();
+    this.#watching.abort();
     this.#controls?.dispose();
     this.studio.dispose();
+  }
+
+  /** Fits the camera to a new size or pose, from the side that it has turned to. */
+  #refit(): void {
+    this.invalidate();
+    if (this.#isTouched) return;
+    const { studio } = this;
+    const [hasSpun, azimuth] = [this.#hasSpun, studio.azimuth];
+    this.reframe();
+    if (hasSpun) studio.circle(azimuth - studio.azimuth);
+    this.#hasSpun = hasSpun;
+  }
+
+  #attachControls(): void {
+    const { studio } = this;
+    // The loop and the former controls may hold a former camera.
+    this.#rest();
+    this.#controls?.dispose();
+    this.#controls = new OrbitControls(studio.camera, this.#canvas, { target: studio.target, ...ZOOM_LIMITS });
+    studio.target = this.#controls.target;
   }
 
   #touch(): void {
@@ -147,6 +201,7 @@ export class LiveView {
     const { studio } = this;
     const controls = Object.assign(this.#controls as OrbitControls, { autoRotate: -this.spin });
     const isPlaying = this.isPlaying && Boolean(studio.clip?.duration);
+    this.#hasSpun ||= this.spin !== 0;
     if (isPlaying) {
       studio.time += dt;
       this.#listeners.onTime();
@@ -166,10 +221,10 @@ export class LiveView {
   async #drawStill(): Promise<void> {
     const renderer = this.#renderer;
     await this.#prepare();
-    // If it has woken meanwhile, it will come to rest again.
+    // A loop that has started meanwhile draws the still picture itself, when it ends.
     if (this.#stopLoop || !this.#isStale || !this.#isOnScreen || this.#ending.signal.aborted) return;
     this.#isStale = false;
-    renderer.antialias = renderer.width * renderer.height > MOST_SUPERSAMPLED_PIXELS ? "fxaa" : "ssaa";
+    renderer.antialias = renderer.width * renderer.height > MAX_SUPERSAMPLED_PIXELS ? "fxaa" : "ssaa";
     await renderer.render(this.studio.scene, this.studio.camera);
     if (!this.#ending.signal.aborted) this.#listeners.onDrawn();
   }

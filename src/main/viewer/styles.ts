@@ -7,6 +7,8 @@ const CSS = `
   /* A finger that moves up or down scrolls the page, unless the viewer is a tool in its own right. */
   touch-action: pan-y;
 }
+/* A natural width that can shrink to 0, for parents that size their children by their content, as flex does. */
+:host::before { content: ""; display: grid; grid-template-columns: minmax(0, 640px); }
 :host([controls]) { touch-action: none; }
 :host([hidden]), [hidden] { display: none !important; }
 
@@ -30,8 +32,10 @@ progress { position: absolute; inset: 0 0 auto; width: 100%; height: 4px; }
   color-scheme: dark;
   font: 13px / 1.4 system-ui, sans-serif;
 }
-[part~="message"] { top: 12px; max-height: 40%; padding: 8px 14px; overflow: auto; overflow-wrap: anywhere; white-space: pre-line; }
-[part~="message"]:empty { display: none; }
+[part~="message"] { top: 12px; display: flex; max-height: 40%; padding: 4px 4px 4px 14px; }
+[part~="message"] span { padding: 7px 4px 7px 0; overflow: auto; overflow-wrap: anywhere; white-space: pre-line; }
+[part~="message"] button { flex: none; font-size: 18px; }
+[part~="message"] button::before { content: "\\d7"; }
 [part~="toolbar"] { bottom: 12px; display: flex; flex-wrap: wrap; justify-content: center; gap: 4px; padding: 5px; }
 button, select {
   max-width: 150px;
@@ -49,13 +53,19 @@ button[aria-pressed="true"] { background: #ffb454; color: #1b2030; }
 input { width: 120px; accent-color: #ffb454; }
 `;
 
-let sheet: CSSStyleSheet | undefined;
+const sheets = new WeakMap<Document, CSSStyleSheet>();
 
-/** One sheet for all viewers. Unlike a style element, it needs no leave from a page's Content-Security-Policy. */
-export function viewerStyles(): CSSStyleSheet {
+/**
+ * One sheet for all the viewers of a document, since a sheet serves only the document that made it. Unlike a style
+ * element, it works under any Content-Security-Policy. A document with no window, such as a template's, gets none.
+ */
+export function stylesFor(document: Document): CSSStyleSheet[] {
+  if (!document.defaultView) return [];
+  let sheet = sheets.get(document);
   if (!sheet) {
-    sheet = new CSSStyleSheet();
+    sheet = new document.defaultView.CSSStyleSheet();
     sheet.replaceSync(CSS);
+    sheets.set(document, sheet);
   }
-  return sheet;
+  return [sheet];
 }

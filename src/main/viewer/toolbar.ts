@@ -2,25 +2,32 @@ import { LIGHT_PRESETS } from "../studio/lighting.ts";
 import { UP_AXES } from "../studio/options.ts";
 import type { Studio } from "../studio/studio.ts";
 import { make } from "./dom.ts";
-import type { RastileViewer } from "./element.ts";
 
-/** How long a download has to start before its bytes are let go. */
-const DOWNLOAD_GRACE_MS = 60_000;
+/** What the toolbar uses of the viewer's public members. */
+export interface ToolbarTarget extends HTMLElement {
+  readonly paused: boolean;
+  currentTime: number;
+  play(): void;
+  pause(): void;
+  resetView(): void;
+  open(files: File[]): Promise<void>;
+}
+
+export interface ToolbarActions {
+  /** Sets an attribute as the user's choice. */
+  choose(attribute: string, value: string): void;
+  save(): void;
+}
 
 function button(label: string, onClick: () => unknown): HTMLButtonElement {
   return Object.assign(make("button", { type: "button" }, label), { onclick: onClick });
 }
 
-function download(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
-}
-
-/** What the `controls` attribute shows. It works the viewer through its attributes and methods, as a page could. */
+/** What the `controls` attribute shows. */
 export class Toolbar {
   readonly element = make("div", { part: "toolbar", role: "group", "aria-label": "Viewer controls" });
-  readonly #viewer: RastileViewer;
+  readonly #viewer: ToolbarTarget;
+  readonly #actions: ToolbarActions;
   readonly #open: HTMLButtonElement;
   readonly #play: HTMLButtonElement;
   readonly #time = make("input", { type: "range", min: "0", step: "any", "aria-label": "Time" });
@@ -37,9 +44,10 @@ export class Toolbar {
   );
   readonly #toggles = new Map([this.#toggle("Turn", "auto-rotate"), this.#toggle("Wireframe", "wireframe")]);
   readonly #forModel: HTMLElement[];
-  #fileName = "";
+  #duration = 0;
 
-  constructor(viewer: RastileViewer, report: (error: unknown) => void) {
+  constructor(viewer: ToolbarTarget, actions: ToolbarActions) {
+    this.#actions = actions;
     this.#viewer = viewer;
     const picker = make("input", { type: "file", multiple: "", hidden: "" });
     picker.onchange = () => {
@@ -50,28 +58,24 @@ export class Toolbar {
     this.#open = button("Open", () => picker.click());
     this.#play = button("Play", () => (viewer.paused ? viewer.play() : viewer.pause()));
     this.#time.oninput = () => {
-      const seconds = this.#time.valueAsNumber;
+      // The slider rounds its end, and a time just past the clip's would loop to its start.
+      const seconds = Math.min(this.#time.valueAsNumber, this.#duration);
       viewer.pause();
       viewer.currentTime = seconds;
     };
-    const save = button("Save PNG", () =>
-      viewer.toBlob().then((png) => download(png, `${this.#fileName}.png`), report),
-    );
     this.#forModel = [
       this.#light,
       this.#up,
       ...this.#toggles.values(),
       button("Reset", () => viewer.resetView()),
-      save,
+      button("Save PNG", actions.save),
     ];
     this.element.append(picker, this.#open, this.#clip, this.#play, this.#time, ...this.#forModel);
   }
 
-  /** `path` names the pictures that are saved. */
-  show(studio: Studio | undefined, path: string): void {
+  show(studio: Studio | undefined): void {
     const viewer = this.#viewer;
     const clips = studio?.model.clips ?? [];
-    this.#fileName = path.replace(/^.*\/|\.\w+$/g, "") || "model";
     this.#open.hidden = !viewer.hasAttribute("droppable");
     for (const control of this.#forModel) control.hidden = !studio;
     for (const control of [this.#clip, this.#play, this.#time]) control.hidden = clips.length === 0;
@@ -82,7 +86,8 @@ export class Toolbar {
     this.#light.value = viewer.getAttribute("light") || "studio";
     this.#up.value = studio.up;
     this.#play.textContent = viewer.paused ? "Play" : "Pause";
-    this.#time.max = String((studio.clip ?? clips[0])?.duration ?? 0);
+    this.#duration = (studio.clip ?? clips[0])?.duration ?? 0;
+    this.#time.max = String(this.#duration);
     this.showTime();
   }
 
@@ -92,7 +97,7 @@ export class Toolbar {
 
   #list(label: string, attribute: string, options: HTMLOptionElement[]): HTMLSelectElement {
     const list = make("select", { "aria-label": label }, ...options);
-    list.onchange = () => this.#viewer.setAttribute(attribute, list.value);
+    list.onchange = () => this.#actions.choose(attribute, list.value);
     return list;
   }
 

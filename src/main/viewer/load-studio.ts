@@ -1,0 +1,51 @@
+import { RastileError } from "../../core/errors.ts";
+import { browserPlatform } from "../loaders/browser/platform.ts";
+import { type LoadProgress, loadModel, type Model, type ModelSource } from "../loaders/index.ts";
+import type { Renderer } from "../renderer/renderer.ts";
+import { cannotDraw } from "../studio/messages.ts";
+import type { StudioOptions } from "../studio/options.ts";
+import { runInSlices } from "../studio/slices.ts";
+import { Studio } from "../studio/studio.ts";
+
+export interface StudioLoad {
+  signal: AbortSignal;
+  /** It starts its workers while the file is on its way. */
+  renderer: Promise<Renderer>;
+  /** Whether the clip will play. */
+  plays: boolean;
+  /** For the bytes of the model's own file. */
+  onRead(loaded: number, total: number | undefined): void;
+  optionsFor(model: Model, path: string): StudioOptions;
+}
+
+export interface Loaded {
+  studio: Studio;
+  renderer: Renderer;
+  /** The model's URL, or its file's name. */
+  path: string;
+}
+
+/** Loads a model and sets it up. If that fails, the model is freed and the error names its file. */
+export async function loadStudio(source: ModelSource, load: StudioLoad): Promise<Loaded> {
+  const { signal } = load;
+  let path = "";
+  function onProgress({ stage, file, loaded, total }: LoadProgress): void {
+    path ||= file;
+    if (stage === "read" && file === path) load.onRead(loaded, total);
+  }
+  load.renderer.catch(() => {});
+  const model = await loadModel(source, { signal, onProgress });
+  try {
+    const renderer = await load.renderer;
+    signal.throwIfAborted();
+    const setUp = Studio.setUp(model, load.optionsFor(model, path), { turns: true, plays: load.plays });
+    return { studio: await runInSlices(setUp, browserPlatform.nextTask, signal), renderer, path };
+  } catch (cause) {
+    model.dispose();
+    throw signal.aborted ? abortedLoad(path) : cannotDraw(path, cause);
+  }
+}
+
+export function abortedLoad(path: string): RastileError {
+  return new RastileError("aborted", `The load of ${path} was aborted`);
+}
