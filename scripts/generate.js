@@ -32,7 +32,7 @@ const MODULES = {
     records: ["effects/records"],
     views: "pass-records",
   },
-  looks: { entry: "effects/looks.ts", pool: [15360, 16384] },
+  filters: { entry: "effects/filters.ts", pool: [15360, 16384] },
 };
 
 function write(path, text) {

@@ -1,5 +1,5 @@
 import { GlowSettings } from "../generated/pass-records.ts";
-import { GLOW_BYTES, GLOW_SCALE, LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine, GLOW_BYTES, GLOW_SCALE } from "../kernels/effects/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, looks } from "./looks.ts";
 import type { EffectStep, Image, PassList } from "./pass-list.ts";
@@ -49,23 +49,24 @@ export class Bloom extends Effect {
   snapshot(): EffectStep {
     const { threshold, intensity, radius } = this;
     const plan: EffectStep["plan"] = (list, source, target) => {
-      const add = (routine: LookRoutine, from: Image, to: Image, fields: Partial<GlowSettings>, cost = 1): void =>
+      const add = (routine: FilterRoutine, from: Image, to: Image, fields: Partial<GlowSettings>, cost = 1): void =>
         list.add({ routine, source: from, target: to, settings: list.record(GlowSettings, fields).address, cost });
       const weights = weighLevels(radius * source.height).map((weight) => weight * intensity);
       const levels = weights.map((_, level) => levelFor(list, source, GLOW_SCALE << level));
       const [finest] = levels;
       const last = levels.length - 1;
 
-      add(LookRoutine.GatherGlow, source, finest, { threshold: threshold * threshold }, GLOW_SCALE * GLOW_SCALE);
-      for (let level = 1; level <= last; level++) add(LookRoutine.ShrinkGlow, levels[level - 1], levels[level], {}, 4);
+      add(FilterRoutine.GatherGlow, source, finest, { threshold: threshold * threshold }, GLOW_SCALE * GLOW_SCALE);
+      for (let level = 1; level <= last; level++)
+        add(FilterRoutine.ShrinkGlow, levels[level - 1], levels[level], {}, 4);
       // A level is weighed when it is first mixed.
       const unweighed = (level: number): number => (level === last ? weights[last] : 1);
       for (let level = last; level > 0; level--) {
         const shares = { ofTarget: weights[level - 1], ofSource: unweighed(level) };
-        add(LookRoutine.SpreadGlow, levels[level], levels[level - 1], shares, 4);
+        add(FilterRoutine.SpreadGlow, levels[level], levels[level - 1], shares, 4);
       }
       const glow = { glow: finest.address, glowWidth: finest.width, glowHeight: finest.height, ofSource: unweighed(0) };
-      add(LookRoutine.AddGlow, source, target, glow);
+      add(FilterRoutine.AddGlow, source, target, glow);
     };
     return { module: looks, plan };
   }

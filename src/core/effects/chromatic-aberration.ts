@@ -1,5 +1,5 @@
 import { FringeSettings } from "../generated/pass-records.ts";
-import { LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, onePass } from "./looks.ts";
 import type { EffectStep } from "./pass-list.ts";
@@ -22,6 +22,6 @@ export class ChromaticAberration extends Effect {
   /** @internal */
   snapshot(): EffectStep {
     const { amount } = this;
-    return onePass(LookRoutine.Fringe, (list) => list.record(FringeSettings, { amount }));
+    return onePass(FilterRoutine.Fringe, (list) => list.record(FringeSettings, { amount }));
   }
 }

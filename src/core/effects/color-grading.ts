@@ -1,5 +1,5 @@
 import { GradeSettings } from "../generated/pass-records.ts";
-import { LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 import { type Color, packColor, toLinear } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
@@ -64,7 +64,7 @@ export class ColorGrading extends Effect {
     const tint = toLinear("ColorGrading's tint", this.tint);
     const gains = tint.map((share, channel) => share * exposure * (1 + temperature * WARMTH[channel]));
     const lift = packColor("ColorGrading's lift", this.lift);
-    return onePass(LookRoutine.Grade, (list) =>
+    return onePass(FilterRoutine.Grade, (list) =>
       list.record(GradeSettings, { curves: list.upload(curvesOf(list, gains, contrast, lift)), saturation }),
     );
   }

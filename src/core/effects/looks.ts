@@ -1,7 +1,7 @@
 // What the built-in effects share.
 import { checkNumber } from "../check.ts";
-import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/looks.ts";
-import type { LookRoutine } from "../kernels/effects/constants.ts";
+import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/filters.ts";
+import type { FilterRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import type { RecordView } from "../memory/record-view.ts";
 import type { EffectModule } from "./effect-module.ts";
@@ -12,7 +12,7 @@ export const looks: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, 
 
 /** A step of one pass. */
 export function onePass(
-  routine: LookRoutine,
+  routine: FilterRoutine,
   settingsIn: (list: PassList) => RecordView,
   jobs: Pick<PassPlan, "rowsTogether" | "cost"> = {},
 ): EffectStep {

@@ -1,5 +1,5 @@
 // What happens to a frame after its tiles are drawn: steps, each from one picture to the next, in one or more passes.
-import { Pass } from "../generated/pass-records.ts";
+import { EffectPass } from "../generated/pass-records.ts";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { RecordKind, RecordView } from "../memory/record-view.ts";
@@ -48,7 +48,7 @@ export class PassList {
   /** What the tiles are drawn to. */
   readonly canvas: Picture;
   /** The addresses of the tables that turn bytes into light and back. */
-  readonly tables: Pick<Pass, "decodingTable" | "encodingTable">;
+  readonly tables: Pick<EffectPass, "decodingTable" | "encodingTable">;
   /** They are run when the passes are done, and throw if one failed. */
   readonly checks: (() => void)[] = [];
   /** In order, for the job board. */
@@ -96,7 +96,7 @@ export class PassList {
 
   /** A pass of the module of the step that is being planned. */
   add({ routine, source, target, settings = 0, rowsTogether = 1, cost = 1 }: PassPlan): void {
-    const pass = this.record(Pass, {
+    const pass = this.record(EffectPass, {
       ...this.tables,
       rowsPerJob: rowsTogether * Math.ceil(PIXELS_PER_JOB / (cost * target.width * rowsTogether)),
       source: source.address,

@@ -1,5 +1,5 @@
 // What a user's effect sees of the picture.
-import type { Pass, ScriptSettings } from "../generated/pass-records.ts";
+import type { EffectPass, ScriptSettings } from "../generated/pass-records.ts";
 import { SUBPIXELS } from "../kernels/raster/constants.ts";
 import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 
@@ -65,7 +65,7 @@ export class PixelCursor implements EffectPixel {
   readonly #worldFromScreen: Float64Array;
   readonly #depthFromScreen: Float64Array;
 
-  constructor(buffer: ArrayBufferLike, pass: Pass, { depths, samples }: ScriptSettings, view: Unprojection) {
+  constructor(buffer: ArrayBufferLike, pass: EffectPass, { depths, samples }: ScriptSettings, view: Unprojection) {
     const count = pass.width * pass.height;
     this.width = pass.width;
     this.height = pass.height;

@@ -1,6 +1,6 @@
 import { checkInteger, refuse } from "../check.ts";
 import { RetroSettings } from "../generated/pass-records.ts";
-import { LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";
@@ -98,7 +98,7 @@ export class Retro extends Effect {
     const fields = { pixelSize, levels, dither: this.dither * gap, paletteLength: pixels?.length ?? 0 };
     const cost = 1 + fields.paletteLength / (COLORS_PER_COST * pixelSize * pixelSize);
     return onePass(
-      LookRoutine.Retro,
+      FilterRoutine.Retro,
       (list) => list.record(RetroSettings, { ...fields, palette: pixels ? list.upload(pixels) : 0 }),
       { rowsTogether: pixelSize, cost },
     );

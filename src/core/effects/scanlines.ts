@@ -1,6 +1,6 @@
 import { checkInteger } from "../check.ts";
 import { ScanlineSettings } from "../generated/pass-records.ts";
-import { LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, onePass } from "./looks.ts";
@@ -28,6 +28,6 @@ export class Scanlines extends Effect {
   /** @internal */
   snapshot(): EffectStep {
     const { intensity, spacing } = this;
-    return onePass(LookRoutine.Scanlines, (list) => list.record(ScanlineSettings, { intensity, spacing }));
+    return onePass(FilterRoutine.Scanlines, (list) => list.record(ScanlineSettings, { intensity, spacing }));
   }
 }

@@ -1,5 +1,5 @@
 // Users' effects, on the threads that run them.
-import { Pass, ScriptSettings } from "../generated/pass-records.ts";
+import { EffectPass, ScriptSettings } from "../generated/pass-records.ts";
 import type { InstantiateScript } from "../jobs/module-instances.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
 import { type EffectPixel, PixelCursor, type Unprojection } from "./pixel.ts";
@@ -48,13 +48,13 @@ async function importEffect(url: string): Promise<EffectFunction> {
 }
 
 function countBands(buffer: ArrayBufferLike, address: number): number {
-  const { height, rowsPerJob } = new Pass({ view: new DataView(buffer) }, address);
+  const { height, rowsPerJob } = new EffectPass({ view: new DataView(buffer) }, address);
   return Math.ceil(height / rowsPerJob);
 }
 
 function runBand(effect: EffectFunction, buffer: ArrayBufferLike, address: number, band: number): void {
   const memory = { view: new DataView(buffer) };
-  const pass = new Pass(memory, address);
+  const pass = new EffectPass(memory, address);
   const settings = new ScriptSettings(memory, pass.settings);
   const messageLength = new Int32Array(buffer, settings.messageLength, 1);
   if (Atomics.load(messageLength, 0) > 0) return;

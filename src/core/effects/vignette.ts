@@ -1,5 +1,5 @@
 import { VignetteSettings } from "../generated/pass-records.ts";
-import { LookRoutine } from "../kernels/effects/constants.ts";
+import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { alphaOf, type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
 import { between, checkColor, onePass } from "./looks.ts";
@@ -32,6 +32,6 @@ export class Vignette extends Effect {
   snapshot(): EffectStep {
     const intensity = this.intensity * alphaOf("Vignette's color", this.color);
     const fields = { intensity, radius: this.radius, pixel: packColor("Vignette's color", this.color) };
-    return onePass(LookRoutine.Vignette, (list) => list.record(VignetteSettings, fields));
+    return onePass(FilterRoutine.Vignette, (list) => list.record(VignetteSettings, fields));
   }
 }

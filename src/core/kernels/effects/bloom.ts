@@ -1,7 +1,7 @@
 // Bloom. The light above a threshold is gathered at a quarter of the size, and halved again and again. Then each level
 // is spread over the one above it, which sums blurs of every width, and the finest is added to the picture.
 //
-// A glow needs no exact curve, so light is taken to be the square of a byte. That spares the tables.
+// A glow needs no exact sRGB curve, so linear light is taken to be the square of a byte, which needs no table.
 
 import { setVector, vectorAt } from "../support/arrays";
 import {
@@ -28,15 +28,15 @@ import {
   asChannel,
   channelOf,
   clamp,
-  clampedQuadAt,
+  clampedFourAt,
+  fourAt,
   lerp,
-  quadAt,
-  quadOf,
-  setQuad,
+  packFour,
+  setFour,
   sourceRow,
   targetRow,
 } from "./image";
-import { GlowSettings, Pass } from "./records";
+import { EffectPass, GlowSettings } from "./records";
 
 const FULL_LIGHT: f32 = 255 * 255;
 
@@ -55,7 +55,7 @@ function greatest(red: v128, green: v128, blue: v128): v128 {
   return greater(greater(red, green), blue);
 }
 
-export function gatherGlowRow(pass: Pass, y: i32): void {
+export function gatherGlowRow(pass: EffectPass, y: i32): void {
   const threshold = changetype<GlowSettings>(pass.settings).threshold * FULL_LIGHT;
   const dimmest = i8x16.splat(i8(i32(sqrt(threshold))));
   // A pixel's share rises from nothing at the threshold to all of it at white, and counts by its alpha.
@@ -68,14 +68,14 @@ export function gatherGlowRow(pass: Pass, y: i32): void {
     let greens = none;
     let blues = none;
     for (let row = 0; row < GLOW_SCALE; row++) {
-      const quad = clampedQuadAt(sourceRow(pass, GLOW_SCALE * y + row), GLOW_SCALE * x, pass.sourceWidth);
-      if (!v128.any_true(i32x4.shl(i8x16.sub_sat_u(quad, dimmest), 8))) continue;
-      const red = squared(channelOf(quad, 0));
-      const green = squared(channelOf(quad, 8));
-      const blue = squared(channelOf(quad, 16));
+      const pixels = clampedFourAt(sourceRow(pass, GLOW_SCALE * y + row), GLOW_SCALE * x, pass.sourceWidth);
+      if (!v128.any_true(i32x4.shl(i8x16.sub_sat_u(pixels, dimmest), 8))) continue;
+      const red = squared(channelOf(pixels, 0));
+      const green = squared(channelOf(pixels, 8));
+      const blue = squared(channelOf(pixels, 16));
       const share = times(
         saturated(times(minus(greatest(red, green, blue), splat(threshold)), slope)),
-        channelOf(quad, 24),
+        channelOf(pixels, 24),
       );
       reds = mulAdd(red, share, reds);
       greens = mulAdd(green, share, greens);
@@ -94,11 +94,11 @@ function tent(a: v128, b: v128, c: v128, d: v128): v128 {
 }
 
 // @inline
-function sourceGlowRow(pass: Pass, y: i32): usize {
+function sourceGlowRow(pass: EffectPass, y: i32): usize {
   return glowRow(pass.source, pass.sourceWidth, pass.sourceHeight, y);
 }
 
-export function shrinkGlowRow(pass: Pass, y: i32): void {
+export function shrinkGlowRow(pass: EffectPass, y: i32): void {
   const a = sourceGlowRow(pass, 2 * y - 1);
   const b = sourceGlowRow(pass, 2 * y);
   const c = sourceGlowRow(pass, 2 * y + 1);
@@ -119,7 +119,7 @@ export function shrinkGlowRow(pass: Pass, y: i32): void {
 }
 
 /** Mixes the source, at twice its size, into the target. */
-export function spreadGlowRow(pass: Pass, y: i32): void {
+export function spreadGlowRow(pass: EffectPass, y: i32): void {
   const settings = changetype<GlowSettings>(pass.settings);
   const near = sourceGlowRow(pass, y >> 1);
   const far = sourceGlowRow(pass, (y >> 1) + (y & 1 ? 1 : -1));
@@ -139,7 +139,7 @@ export function spreadGlowRow(pass: Pass, y: i32): void {
 
 /** One channel of three texels in a row, interpolated at the four pixels of the middle one. */
 // @inline
-function acrossQuad(left: v128, middle: v128, right: v128): v128 {
+function acrossFour(left: v128, middle: v128, right: v128): v128 {
   const sides = mulAdd(left, f32x4(0.375, 0.125, 0, 0), times(right, f32x4(0, 0, 0.125, 0.375)));
   return mulAdd(middle, f32x4(0.625, 0.875, 0.875, 0.625), sides);
 }
@@ -150,18 +150,18 @@ function withGlow(channel: v128, glow: v128): v128 {
 }
 
 /** Over a transparent background, the glow brings as much alpha as it needs to show. */
-function glowOverTransparent(quad: v128, red: v128, green: v128, blue: v128): v128 {
-  const cover = times(channelOf(quad, 24), splat(1.0 / 255));
-  const litRed = withGlow(times(channelOf(quad, 0), cover), red);
-  const litGreen = withGlow(times(channelOf(quad, 8), cover), green);
-  const litBlue = withGlow(times(channelOf(quad, 16), cover), blue);
-  const alpha = lesser(splat(255), greater(channelOf(quad, 24), greatest(litRed, litGreen, litBlue)));
+function glowOverTransparent(pixels: v128, red: v128, green: v128, blue: v128): v128 {
+  const cover = times(channelOf(pixels, 24), splat(1.0 / 255));
+  const litRed = withGlow(times(channelOf(pixels, 0), cover), red);
+  const litGreen = withGlow(times(channelOf(pixels, 8), cover), green);
+  const litBlue = withGlow(times(channelOf(pixels, 16), cover), blue);
+  const alpha = lesser(splat(255), greater(channelOf(pixels, 24), greatest(litRed, litGreen, litBlue)));
   const scale = over(splat(255), alpha);
-  const lit = quadOf(times(litRed, scale), times(litGreen, scale), times(litBlue, scale), asChannel(alpha, 24));
-  return choose(f32x4.gt(alpha, splat(0.5)), lit, quad);
+  const lit = packFour(times(litRed, scale), times(litGreen, scale), times(litBlue, scale), asChannel(alpha, 24));
+  return choose(f32x4.gt(alpha, splat(0.5)), lit, pixels);
 }
 
-export function addGlowRow(pass: Pass, y: i32): void {
+export function addGlowRow(pass: EffectPass, y: i32): void {
   const settings = changetype<GlowSettings>(pass.settings);
   const place = (f32(y) + 0.5) / f32(GLOW_SCALE) - 0.5;
   const upper = glowRow(settings.glow, settings.glowWidth, settings.glowHeight, i32(floor(place)));
@@ -178,19 +178,19 @@ export function addGlowRow(pass: Pass, y: i32): void {
   for (let x = 0; x < width; x += GLOW_SCALE) {
     const next = min((x >> 2) + 1, last);
     const right = times(lerp(vectorAt(upper, next), vectorAt(lower, next), down), weight);
-    const red = acrossQuad(allX(left), allX(middle), allX(right));
-    const green = acrossQuad(allY(left), allY(middle), allY(right));
-    const blue = acrossQuad(allZ(left), allZ(middle), allZ(right));
-    const quad = quadAt(source, x);
+    const red = acrossFour(allX(left), allX(middle), allX(right));
+    const green = acrossFour(allY(left), allY(middle), allY(right));
+    const blue = acrossFour(allZ(left), allZ(middle), allZ(right));
+    const pixels = fourAt(source, x);
     const lit = isOpaque
-      ? quadOf(
-          withGlow(channelOf(quad, 0), red),
-          withGlow(channelOf(quad, 8), green),
-          withGlow(channelOf(quad, 16), blue),
-          quad,
+      ? packFour(
+          withGlow(channelOf(pixels, 0), red),
+          withGlow(channelOf(pixels, 8), green),
+          withGlow(channelOf(pixels, 16), blue),
+          pixels,
         )
-      : glowOverTransparent(quad, red, green, blue);
-    setQuad(target, x, width, lit);
+      : glowOverTransparent(pixels, red, green, blue);
+    setFour(target, x, width, lit);
     left = middle;
     middle = right;
   }

@@ -7,8 +7,8 @@ export enum AntialiasRoutine {
   SmoothEdges,
 }
 
-/** The routines of looks.ts. */
-export enum LookRoutine {
+/** The routines of filters.ts. */
+export enum FilterRoutine {
   GatherGlow,
   ShrinkGlow,
   SpreadGlow,

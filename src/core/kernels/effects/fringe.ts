@@ -2,8 +2,18 @@
 //
 // The scale is so near to 1 that four pixels in a row read four in a row, so a bilinear sample is four plain loads.
 import { choose, greater, mulAdd, over, rounded, saturated, splat, splatInt, times } from "../support/simd";
-import { asChannel, channelOf, clampedQuadAt, mixQuads, quadAt, quadOf, setQuad, sourceRow, targetRow } from "./image";
-import { FringeSettings, Pass } from "./records";
+import {
+  asChannel,
+  channelOf,
+  clampedFourAt,
+  fourAt,
+  mixPixels,
+  packFour,
+  setFour,
+  sourceRow,
+  targetRow,
+} from "./image";
+import { EffectPass, FringeSettings } from "./records";
 
 const RED = 0xff;
 const BLUE = 0xff << 16;
@@ -15,15 +25,15 @@ function scaled(place: f32, size: i32, scale: f32): f32 {
   return (place - center) * scale + center;
 }
 
-/** The source's pixels for the quad at `x`, between two of its rows. */
+/** The source, scaled, at the four pixels from `x` on, between two of its rows. */
 // @inline
-function sampleQuad(upper: usize, lower: usize, down: v128, x: i32, width: i32, scale: f32): v128 {
+function sampleFour(upper: usize, lower: usize, down: v128, x: i32, width: i32, scale: f32): v128 {
   const shift = scaled(f32(x) + 1.5, width, scale) - 1.5;
   const left = i32(floor(shift));
   const across = saturated(mulAdd(f32x4(-1.5, -0.5, 0.5, 1.5), splat(scale - 1), splat(shift - floor(shift))));
-  const before = mixQuads(clampedQuadAt(upper, left, width), clampedQuadAt(lower, left, width), down);
-  const after = mixQuads(clampedQuadAt(upper, left + 1, width), clampedQuadAt(lower, left + 1, width), down);
-  return mixQuads(before, after, rounded(times(across, splat(256))));
+  const before = mixPixels(clampedFourAt(upper, left, width), clampedFourAt(lower, left, width), down);
+  const after = mixPixels(clampedFourAt(upper, left + 1, width), clampedFourAt(lower, left + 1, width), down);
+  return mixPixels(before, after, rounded(times(across, splat(256))));
 }
 
 /** Each channel shows as far as its own sample covers the pixel. */
@@ -32,10 +42,10 @@ function mergeTransparent(reds: v128, greens: v128, blues: v128): v128 {
   const red = times(channelOf(reds, 0), over(channelOf(reds, 24), alpha));
   const green = times(channelOf(greens, 8), over(channelOf(greens, 24), alpha));
   const blue = times(channelOf(blues, 16), over(channelOf(blues, 24), alpha));
-  return quadOf(red, green, blue, asChannel(alpha, 24));
+  return packFour(red, green, blue, asChannel(alpha, 24));
 }
 
-export function fringeRow(pass: Pass, y: i32): void {
+export function fringeRow(pass: EffectPass, y: i32): void {
   const amount = changetype<FringeSettings>(pass.settings).amount;
   const redY = scaled(f32(y), pass.height, 1 - amount);
   const blueY = scaled(f32(y), pass.height, 1 + amount);
@@ -50,12 +60,12 @@ export function fringeRow(pass: Pass, y: i32): void {
   const width = pass.width;
   const isOpaque = pass.isOpaque;
   for (let x = 0; x < width; x += 4) {
-    const reds = sampleQuad(redUpper, redLower, redDown, x, width, 1 - amount);
-    const blues = sampleQuad(blueUpper, blueLower, blueDown, x, width, 1 + amount);
-    const greens = quadAt(source, x);
+    const reds = sampleFour(redUpper, redLower, redDown, x, width, 1 - amount);
+    const blues = sampleFour(blueUpper, blueLower, blueDown, x, width, 1 + amount);
+    const greens = fourAt(source, x);
     const merged = isOpaque
       ? choose(splatInt(RED), reds, choose(splatInt(BLUE), blues, greens))
       : mergeTransparent(reds, greens, blues);
-    setQuad(target, x, width, merged);
+    setFour(target, x, width, merged);
   }
 }

@@ -5,9 +5,9 @@
 // stair's end, and none from the stair's middle on. Contrast is tested sixteen pixels at a time; few go further.
 import { mulAdd, splat, splatInt, times } from "../support/simd";
 import { LUMA_MARGIN } from "./constants";
-import { clamp, pixelAt, quadAt, setPixel, sourceRow, targetRow } from "./image";
-import { lightOf, pixelOf } from "./light";
-import { FxaaSettings, Pass } from "./records";
+import { clamp, fourAt, pixelAt, setPixel, sourceRow, targetRow } from "./image";
+import { decodePixel, encodePixel } from "./light";
+import { EffectPass, FxaaSettings } from "./records";
 
 /** The luma of opaque black. Transparent is 0, so that a black shape has an outline too. */
 const BLACK = 64;
@@ -17,29 +17,29 @@ const LEAST_CONTRAST: i8 = 8;
 const REACH = 32;
 const NEAR = 8;
 /** How much a pixel that is unlike all around it is blurred. */
-const SPECK_BLEND: f32 = 0.5;
+const SUBPIXEL_BLEND: f32 = 0.5;
 
 // @inline
-function lumaRow(pass: Pass, y: i32): usize {
+function lumaRow(pass: EffectPass, y: i32): usize {
   const pitch = pass.width + 2 * LUMA_MARGIN;
   return changetype<FxaaSettings>(pass.settings).luma + clamp(y, pass.height - 1) * pitch + LUMA_MARGIN;
 }
 
 // @inline
-function lumasOf(quad: v128): v128 {
+function lumasOf(pixels: v128): v128 {
   // Weights of 57, 113 and 22 in 256 leave room for `BLACK`.
-  const redBlue = i32x4.dot_i16x8_s(v128.and(quad, i16x8.splat(0xff)), splatInt(57 | (22 << 16)));
-  const green = i32x4.dot_i16x8_s(i16x8.shr_u(quad, 8), splatInt(113));
+  const redBlue = i32x4.dot_i16x8_s(v128.and(pixels, i16x8.splat(0xff)), splatInt(57 | (22 << 16)));
+  const green = i32x4.dot_i16x8_s(i16x8.shr_u(pixels, 8), splatInt(113));
   const luma = i32x4.add(i32x4.shr_u(i32x4.add(redBlue, green), 8), splatInt(BLACK));
-  return i32x4.shr_u(i16x8.mul(luma, i32x4.add(i32x4.shr_u(quad, 24), splatInt(1))), 8);
+  return i32x4.shr_u(i16x8.mul(luma, i32x4.add(i32x4.shr_u(pixels, 24), splatInt(1))), 8);
 }
 
-export function measureLumaRow(pass: Pass, y: i32): void {
+export function measureLumaRow(pass: EffectPass, y: i32): void {
   const source = sourceRow(pass, y);
   const lumas = lumaRow(pass, y);
   const width = pass.width;
   for (let x = 0; x < width; x += 8) {
-    const eight = i16x8.narrow_i32x4_s(lumasOf(quadAt(source, x)), lumasOf(quadAt(source, x + 4)));
+    const eight = i16x8.narrow_i32x4_s(lumasOf(fourAt(source, x)), lumasOf(fourAt(source, x + 4)));
     v128.store64_lane(lumas + x, i8x16.narrow_i16x8_u(eight, eight), 0);
   }
   store<u8>(lumas - 1, load<u8>(lumas));
@@ -75,7 +75,7 @@ function stairBlend(back: i32, ahead: i32, isDarker: bool): f32 {
   return 0.5 - (f32(abs(nearer)) - 0.5) / f32(abs(back) + abs(ahead) - 1);
 }
 
-function smoothPixel(pass: Pass, x: i32, y: i32): u32 {
+function smoothPixel(pass: EffectPass, x: i32, y: i32): u32 {
   const here = lumaRow(pass, y) + x;
   const above = lumaRow(pass, y - 1) + x;
   const below = lumaRow(pass, y + 1) + x;
@@ -91,27 +91,30 @@ function smoothPixel(pass: Pass, x: i32, y: i32): u32 {
 
   const bendDown = abs(westCorners - 2 * west) + 2 * abs(north + south - 2 * middle) + abs(eastCorners - 2 * east);
   const bendAlong = abs(northCorners - 2 * north) + 2 * abs(west + east - 2 * middle) + abs(southCorners - 2 * south);
-  const isLevel = bendDown >= bendAlong;
-  const side = abs((isLevel ? north : west) - middle) >= abs((isLevel ? south : east) - middle) ? -1 : 1;
-  const other = isLevel ? (side < 0 ? above : below) : here + side;
+  const isHorizontal = bendDown >= bendAlong;
+  const side = abs((isHorizontal ? north : west) - middle) >= abs((isHorizontal ? south : east) - middle) ? -1 : 1;
+  const other = isHorizontal ? (side < 0 ? above : below) : here + side;
 
-  const step = isLevel ? 1 : pass.width + 2 * LUMA_MARGIN;
-  const back = followStair(here, other, -step, isLevel ? x : y);
-  const ahead = followStair(here, other, step, isLevel ? pass.width - 1 - x : pass.height - 1 - y);
+  const step = isHorizontal ? 1 : pass.width + 2 * LUMA_MARGIN;
+  const back = followStair(here, other, -step, isHorizontal ? x : y);
+  const ahead = followStair(here, other, step, isHorizontal ? pass.width - 1 - x : pass.height - 1 - y);
 
   const range =
     max(max(max(north, south), max(west, east)), middle) - min(min(min(north, south), min(west, east)), middle);
   const around = 2 * (north + south + west + east) + northCorners + southCorners;
-  const speck = min<f32>(f32(abs(around - 12 * middle)) / f32(range * 12), 1);
-  const eased = speck * speck * (3 - 2 * speck);
-  const blend = max(stairBlend(back, ahead, middle < lumaAt(other)), eased * eased * SPECK_BLEND);
+  const subpixel = min<f32>(f32(abs(around - 12 * middle)) / f32(range * 12), 1);
+  const eased = subpixel * subpixel * (3 - 2 * subpixel);
+  const blend = max(stairBlend(back, ahead, middle < lumaAt(other)), eased * eased * SUBPIXEL_BLEND);
 
-  const neighbour = pixelAt(sourceRow(pass, isLevel ? y + side : y), isLevel ? x : clamp(x + side, pass.width - 1));
-  const own = times(lightOf(pass, pixelAt(sourceRow(pass, y), x)), splat(1 - blend));
-  return pixelOf(pass, mulAdd(lightOf(pass, neighbour), splat(blend), own));
+  const neighbour = pixelAt(
+    sourceRow(pass, isHorizontal ? y + side : y),
+    isHorizontal ? x : clamp(x + side, pass.width - 1),
+  );
+  const own = times(decodePixel(pass, pixelAt(sourceRow(pass, y), x)), splat(1 - blend));
+  return encodePixel(pass, mulAdd(decodePixel(pass, neighbour), splat(blend), own));
 }
 
-export function smoothEdgesRow(pass: Pass, y: i32): void {
+export function smoothEdgesRow(pass: EffectPass, y: i32): void {
   const width = pass.width;
   const target = targetRow(pass, y);
   const here = lumaRow(pass, y);

@@ -1,9 +1,9 @@
 // Colour grading: a curve for each channel, and then saturation.
 import { dot3, splat } from "../support/simd";
-import { ALPHA, channelOf, lerp, pixelAt, quadAt, quadOf, setPixel, setQuad, sourceRow, targetRow } from "./image";
-import { GradeSettings, Pass } from "./records";
+import { ALPHA, channelOf, fourAt, lerp, packFour, pixelAt, setFour, setPixel, sourceRow, targetRow } from "./image";
+import { EffectPass, GradeSettings } from "./records";
 
-export function gradeRow(pass: Pass, y: i32): void {
+export function gradeRow(pass: EffectPass, y: i32): void {
   const settings = changetype<GradeSettings>(pass.settings);
   const curves = settings.curves;
   const source = sourceRow(pass, y);
@@ -19,18 +19,18 @@ export function gradeRow(pass: Pass, y: i32): void {
   if (settings.saturation === 1) return;
   const saturation = splat(settings.saturation);
   for (let x = 0; x < width; x += 4) {
-    const quad = quadAt(target, x);
-    const red = channelOf(quad, 0);
-    const green = channelOf(quad, 8);
-    const blue = channelOf(quad, 16);
+    const pixels = fourAt(target, x);
+    const red = channelOf(pixels, 0);
+    const green = channelOf(pixels, 8);
+    const blue = channelOf(pixels, 16);
     // The luma of Rec. 709.
     const grey = dot3(red, green, blue, splat(0.2126), splat(0.7152), splat(0.0722));
-    const graded = quadOf(
+    const graded = packFour(
       lerp(grey, red, saturation),
       lerp(grey, green, saturation),
       lerp(grey, blue, saturation),
-      quad,
+      pixels,
     );
-    setQuad(target, x, width, graded);
+    setFour(target, x, width, graded);
   }
 }

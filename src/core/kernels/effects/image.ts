@@ -1,6 +1,6 @@
 // What the passes share: rows of a pass's pictures, and pixels four at a time.
 import { choose, greater, lesser, minus, mulAdd, rounded, splat, splatInt, toFloats } from "../support/simd";
-import { Pass } from "./records";
+import { EffectPass } from "./records";
 
 export const ALPHA: i32 = 0xff << 24;
 
@@ -11,18 +11,18 @@ export function clamp(value: i32, last: i32): i32 {
 
 /** Rows beyond the picture repeat its edge. */
 // @inline
-export function sourceRow(pass: Pass, y: i32): usize {
+export function sourceRow(pass: EffectPass, y: i32): usize {
   return pass.source + 4 * usize(clamp(y, pass.sourceHeight - 1) * pass.sourceWidth);
 }
 
 // @inline
-export function targetRow(pass: Pass, y: i32): usize {
+export function targetRow(pass: EffectPass, y: i32): usize {
   return pass.target + 4 * usize(y * pass.width);
 }
 
-/** The pixels from `x` on. Beyond the row's end, they are whatever follows it. */
+/** The four pixels from `x` on. Beyond the row's end, they are whatever follows it. */
 // @inline
-export function quadAt(row: usize, x: i32): v128 {
+export function fourAt(row: usize, x: i32): v128 {
   return v128.load(row + (usize(x) << 2));
 }
 
@@ -36,10 +36,10 @@ export function setPixel(row: usize, x: i32, pixel: u32): void {
   store<u32>(row + (usize(x) << 2), pixel);
 }
 
-/** Like `quadAt`, but pixels beyond the row repeat its ends. */
+/** Like `fourAt`, but pixels beyond the row repeat its ends. */
 // @inline
-export function clampedQuadAt(row: usize, x: i32, width: i32): v128 {
-  if (x >= 0 && x + 4 <= width) return quadAt(row, x);
+export function clampedFourAt(row: usize, x: i32, width: i32): v128 {
+  if (x >= 0 && x + 4 <= width) return fourAt(row, x);
   const last = width - 1;
   const left = pixelAt(row, clamp(x, last));
   const right = pixelAt(row, clamp(x + 3, last));
@@ -48,21 +48,21 @@ export function clampedQuadAt(row: usize, x: i32, width: i32): v128 {
 
 /** Writes nothing past the row's end, since the next row may be another thread's. */
 // @inline
-export function setQuad(row: usize, x: i32, width: i32, quad: v128): void {
+export function setFour(row: usize, x: i32, width: i32, pixels: v128): void {
   const address = row + (usize(x) << 2);
   if (x + 4 <= width) {
-    v128.store(address, quad);
+    v128.store(address, pixels);
   } else {
-    v128.store32_lane(address, quad, 0);
-    if (x + 1 < width) v128.store32_lane(address + 4, quad, 1);
-    if (x + 2 < width) v128.store32_lane(address + 8, quad, 2);
+    v128.store32_lane(address, pixels, 0);
+    if (x + 1 < width) v128.store32_lane(address + 4, pixels, 1);
+    if (x + 2 < width) v128.store32_lane(address + 8, pixels, 2);
   }
 }
 
 /** One channel of each pixel, as floats up to 255. Red is at a `shift` of 0, and alpha at 24. */
 // @inline
-export function channelOf(quad: v128, shift: i32): v128 {
-  return toFloats(v128.and(i32x4.shr_u(quad, shift), splatInt(0xff)));
+export function channelOf(pixels: v128, shift: i32): v128 {
+  return toFloats(v128.and(i32x4.shr_u(pixels, shift), splatInt(0xff)));
 }
 
 /** The reverse of `channelOf`, with the other channels 0. */
@@ -73,7 +73,7 @@ export function asChannel(values: v128, shift: i32): v128 {
 
 /** Pixels from floats up to 255, with the alphas of the pixels `original`. */
 // @inline
-export function quadOf(red: v128, green: v128, blue: v128, original: v128): v128 {
+export function packFour(red: v128, green: v128, blue: v128, original: v128): v128 {
   const color = v128.or(v128.or(asChannel(red, 0), asChannel(green, 8)), asChannel(blue, 16));
   return choose(splatInt(ALPHA), original, color);
 }
@@ -91,7 +91,7 @@ export function lerp(from: v128, to: v128, amount: v128): v128 {
 
 /** From the pixels `from` toward `to`, by `steps` in 256. Even and odd bytes are mixed apart, in 16-bit lanes. */
 // @inline
-export function mixQuads(from: v128, to: v128, steps: v128): v128 {
+export function mixPixels(from: v128, to: v128, steps: v128): v128 {
   const ofTo = v128.or(steps, i32x4.shl(steps, 16));
   const ofFrom = i16x8.sub(i16x8.splat(256), ofTo);
   const evenBytes = i16x8.splat(0xff);

@@ -1,8 +1,8 @@
-// The memory layout of passes. As for ../records.ts, the build turns each class into a TypeScript view.
+// The memory layout of passes. As for ../raster/records.ts, the build turns each class into a TypeScript view.
 
 /** One sweep over a picture, after the tiles are drawn. Its jobs are bands of the rows that it writes. */
 @unmanaged
-export class Pass {
+export class EffectPass {
   rowsPerJob: i32;
   source: usize;
   sourceWidth: i32;

@@ -14,8 +14,8 @@ import {
   toFloats,
   withW,
 } from "../support/simd";
-import { ALPHA, pixelAt, quadAt, setPixel, sourceRow, targetRow } from "./image";
-import { Pass, RetroSettings } from "./records";
+import { ALPHA, fourAt, pixelAt, setPixel, sourceRow, targetRow } from "./image";
+import { EffectPass, RetroSettings } from "./records";
 
 /** Bayer's 4x4 matrix, a hexadecimal digit for each cell, from the right. */
 const BAYER_UPPER: u32 = 0x6e4ca280;
@@ -36,7 +36,7 @@ function channelsAt(row: usize, x: i32): v128 {
 
 /** Colours count by their alpha. */
 // @inline
-function meanOf(pass: Pass, left: i32, right: i32, top: i32, bottom: i32): v128 {
+function meanOf(pass: EffectPass, left: i32, right: i32, top: i32, bottom: i32): v128 {
   let sum = splat(0);
   for (let y = top; y < bottom; y++) {
     const row = sourceRow(pass, y);
@@ -61,7 +61,7 @@ function nearestInPalette(settings: RetroSettings, pixel: u32): u32 {
   const green = i16x8.shr_u(splatInt(pixel | ALPHA), 8);
   let best = splatInt(i32.MAX_VALUE);
   for (let index = 0; index < settings.paletteLength; index += 4) {
-    const colors = quadAt(settings.palette, index);
+    const colors = fourAt(settings.palette, index);
     const redBlueError = i16x8.sub(v128.and(colors, evenBytes), redBlue);
     const greenError = i16x8.sub(i16x8.shr_u(colors, 8), green);
     const distance = i32x4.add(
@@ -81,7 +81,7 @@ function nearestLevels(color: v128, levels: i32): u32 {
 }
 
 /** Jobs are whole rows of large pixels, and the first of their rows does the work. */
-export function retroRow(pass: Pass, y: i32): void {
+export function retroRow(pass: EffectPass, y: i32): void {
   const settings = changetype<RetroSettings>(pass.settings);
   const size = settings.pixelSize;
   const target = targetRow(pass, y);

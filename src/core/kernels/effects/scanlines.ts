@@ -1,9 +1,9 @@
 // Darkens the lower half of every few rows, as the gaps between the lines of a picture tube do.
 import { splatInt } from "../support/simd";
-import { ALPHA, mixQuads, quadAt, setQuad, sourceRow, targetRow } from "./image";
-import { Pass, ScanlineSettings } from "./records";
+import { ALPHA, fourAt, mixPixels, setFour, sourceRow, targetRow } from "./image";
+import { EffectPass, ScanlineSettings } from "./records";
 
-export function scanlineRow(pass: Pass, y: i32): void {
+export function scanlineRow(pass: EffectPass, y: i32): void {
   const settings = changetype<ScanlineSettings>(pass.settings);
   const source = sourceRow(pass, y);
   const target = targetRow(pass, y);
@@ -14,7 +14,7 @@ export function scanlineRow(pass: Pass, y: i32): void {
   }
   const steps = splatInt(i32(nearest<f32>(settings.intensity * 256)));
   for (let x = 0; x < width; x += 4) {
-    const quad = quadAt(source, x);
-    setQuad(target, x, width, mixQuads(quad, v128.and(quad, splatInt(ALPHA)), steps));
+    const pixels = fourAt(source, x);
+    setFour(target, x, width, mixPixels(pixels, v128.and(pixels, splatInt(ALPHA)), steps));
   }
 }

@@ -1,9 +1,9 @@
 // Fades the picture to a colour, along ellipses that have its own shape.
 import { choose, minus, mulAdd, rounded, saturated, splat, splatInt, times } from "../support/simd";
-import { ALPHA, centersFrom, mixQuads, quadAt, setQuad, sourceRow, targetRow } from "./image";
-import { Pass, VignetteSettings } from "./records";
+import { ALPHA, centersFrom, fourAt, mixPixels, setFour, sourceRow, targetRow } from "./image";
+import { EffectPass, VignetteSettings } from "./records";
 
-export function vignetteRow(pass: Pass, y: i32): void {
+export function vignetteRow(pass: EffectPass, y: i32): void {
   const settings = changetype<VignetteSettings>(pass.settings);
   const source = sourceRow(pass, y);
   const target = targetRow(pass, y);
@@ -20,7 +20,12 @@ export function vignetteRow(pass: Pass, y: i32): void {
     const across = times(minus(centersFrom(x), center), scale);
     const depth = saturated(times(minus(f32x4.sqrt(mulAdd(across, across, splat(down * down))), radius), slope));
     const eased = times(times(depth, depth), mulAdd(depth, splat(-2), splat(3)));
-    const quad = quadAt(source, x);
-    setQuad(target, x, width, choose(splatInt(ALPHA), quad, mixQuads(quad, color, rounded(times(eased, fullSteps)))));
+    const pixels = fourAt(source, x);
+    setFour(
+      target,
+      x,
+      width,
+      choose(splatInt(ALPHA), pixels, mixPixels(pixels, color, rounded(times(eased, fullSteps)))),
+    );
   }
 }
