@@ -18,7 +18,7 @@ test("a frame of voxels that loses a worker, while meshing or later, shows the w
   const scene = new Scene().add(world, new AmbientLight());
   const camera = Object.assign(new PerspectiveCamera(), { position: [0, 4, 30] });
   const renderers = [await rendererForTest({ workers: 1, raster: "workers" }), await rendererForTest({ workers: 0 })];
-  for (const [turn, stage] of [Stage.Unpack, Stage.Unpack, Stage.Bin, Stage.Raster].entries()) {
+  for (const [turn, stage] of [Stage.Mesh, Stage.Mesh, Stage.Bin, Stage.Raster].entries()) {
     const hasHappened = sabotage("throws", { stage });
     const pictures = Promise.all(renderers.map((renderer) => renderer.capture(scene, camera)));
     world.fill([turn, 0, 0], [turn + 1, 12, 14], 1 + turn);

@@ -4,7 +4,6 @@ import { PassThread } from "../generated/records.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import { MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import type { Block } from "../memory/heap.ts";
-import type { MeshingRound } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import type { IdMap } from "./id-map.ts";
 import { type Picture, tileCountOf } from "./picture.ts";
@@ -44,20 +43,22 @@ export class Attempt {
   readonly #snapshot: Snapshot;
   readonly #arena: Block;
   readonly #uploads: Block;
-  #round: MeshingRound | undefined;
   readonly #ids: IdMap | undefined;
 
-  /** Readies the frame's record for its first stage. */
+  /** Readies the frame's record for its first stage. The snapshot's voxels must all be meshed. */
   constructor(cache: Cache, snapshot: Snapshot, picture: Picture, ids?: IdMap) {
     const { heap } = cache;
-    const { frame, pass, target, arena, framebuffer, bindings } = snapshot;
+    const { frame, pass, target, arena, framebuffer, bindings, blocks, list } = snapshot;
     const needed = arena.used;
     this.#snapshot = snapshot;
     this.#ids = ids;
     this.#arena = takeArena(cache, needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
     const uploads = new Uploads();
     const commit = bindings.plan(uploads);
-    this.#uploads = this.#arena.fillWith(() => this.#upload(uploads));
+    this.#uploads = this.#arena.fillWith(() => {
+      snapshot.triangleCount = blocks.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
+      return uploads.write(heap, snapshot.uploads);
+    });
     commit();
 
     Object.assign(framebuffer, picture.fields, ids?.fields ?? { stampIds: 0, pixelIds: 0 });
@@ -76,7 +77,7 @@ export class Attempt {
   /** Whether the stages that are done leave no picture to draw. */
   get hasStopped(): boolean {
     const { frame, arena } = this.#snapshot;
-    return this.#round !== undefined || arena.isFull || frame.hasTooManySlots;
+    return arena.isFull || frame.hasTooManySlots;
   }
 
   get trianglesDrawn(): number {
@@ -88,7 +89,6 @@ export class Attempt {
     const { frame, pass, bindings } = this.#snapshot;
     const isComplete = !this.hasStopped;
     try {
-      this.#round?.collect();
       if (isComplete) this.#ids?.keepLegend(this.#snapshot);
     } finally {
       this.#arena.release();
@@ -103,25 +103,6 @@ export class Attempt {
       bindings.layout.occlusionPause = OCCLUSION_PAUSE;
     }
     return true;
-  }
-
-  /** Adds a round of meshing to the uploads, if any voxels need one. */
-  #upload(uploads: Uploads): Block {
-    const snapshot = this.#snapshot;
-    const { block, blocks, list } = snapshot;
-    for (const captured of blocks) this.#round ??= captured.planRound(uploads);
-    const round = this.#round;
-    snapshot.uploads.meshesChunks = round !== undefined;
-    if (!round)
-      snapshot.triangleCount = blocks.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
-    try {
-      const uploaded = uploads.write(block.heap, snapshot.uploads);
-      if (round) uploaded.hold(round.block);
-      snapshot.uploadedBytes += round?.uploadedBytes ?? 0;
-      return uploaded;
-    } finally {
-      round?.block.release();
-    }
   }
 
   #total(counter: "trianglesDrawn" | "slotsOccluded"): number {

@@ -5,7 +5,6 @@ import type { Block } from "../memory/heap.ts";
 import type { Material } from "../scene/material.ts";
 import type { Cache } from "./cache.ts";
 import type { DrawList } from "./draw-list.ts";
-import type { Uploads } from "./uploads.ts";
 
 export interface Blocks {
   /** What its pixels are batched by: each has one of its textures as its map, or none. */
@@ -17,18 +16,27 @@ export interface Blocks {
 
 export interface CapturedBlocks {
   /** Returns nothing if all of its chunks are meshed. */
-  planRound(uploads: Uploads): MeshingRound | undefined;
+  planRound(): MeshingRound | undefined;
   /** Completes the draw's record, once they are. Returns how many triangles it has. */
   complete(): number;
 }
 
-/** An attempt that has one stops after its uploads. The next attempt draws, or has another round. */
+/** One run of the meshing step, over some of a world's chunks. Release its block when no thread works on it. */
 export interface MeshingRound {
-  /** What the uploads read and write. */
+  /** What the jobs read and write. */
   readonly block: Block;
+  /** The address of the step's record. */
+  readonly record: number;
   readonly uploadedBytes: number;
-  /** Keeps the meshes that the uploads made. */
+  /** Keeps the meshes that the jobs made. */
   collect(): void;
+}
+
+/** The next round that a snapshot's voxels need. It can be drawn once there is none. */
+export function planMeshing(captured: readonly CapturedBlocks[]): MeshingRound | undefined {
+  let round: MeshingRound | undefined;
+  for (const blocks of captured) round ??= blocks.planRound();
+  return round;
 }
 
 export function captureBlocks(cache: Cache, holder: Block, frame: Frame, list: DrawList): CapturedBlocks[] {

@@ -4,6 +4,7 @@ import { STAGE_NAMES, type StageName, type ThreadStats, type TimelineEntry } fro
 
 /** The name that users know each of the kernels' stages by. */
 const NAMES: Record<number, StageName> = {
+  [Stage.Mesh]: "unpack",
   [Stage.Deform]: "deform",
   [Stage.Unpack]: "unpack",
   [Stage.Mipmap]: "unpack",

@@ -1,12 +1,11 @@
 // A world's meshes in one pool. The pool keeps only surfaces: blocks are uploaded for a round of meshing, a few
 // megabytes at a time, and dropped again.
-import { ChunkMesh, MeshingJob, MeshingOutput, PackedCells, type VoxelDraw } from "../generated/records.ts";
-import { MESHLET_SIZE, UploadKind } from "../kernels/scene/constants.ts";
-import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBORHOOD } from "../kernels/voxels/constants.ts";
+import { ChunkMesh, MeshingJob, MeshingRecord, PackedCells, type VoxelDraw } from "../generated/records.ts";
+import { MESHLET_SIZE } from "../kernels/scene/constants.ts";
+import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBOR_LIST_BYTES } from "../kernels/voxels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { MeshingRound } from "../pipeline/blocks.ts";
 import type { Cache } from "../pipeline/cache.ts";
-import type { Uploads } from "../pipeline/uploads.ts";
 import { Cells } from "./cells.ts";
 import { type Chunk, type Chunks, forEachIn } from "./chunks.ts";
 
@@ -15,7 +14,7 @@ const CHUNKS_PER_ROUND = 96;
 const UPLOAD_BYTES_PER_ROUND = 4 << 20;
 /** Room for the mesh of a chunk of rough land. A job that finds no room waits for the next round. */
 const USUAL_MESH_BYTES = 48 << 10;
-const JOB_BYTES = MeshingJob.BYTES + 4 * (NEIGHBORHOOD + 1);
+const JOB_BYTES = MeshingJob.BYTES + NEIGHBOR_LIST_BYTES;
 
 /** One version of one chunk. Its block is its `ChunkMesh`, which comes to hold the body. */
 class Mesh {
@@ -53,7 +52,7 @@ class Mesh {
 }
 
 /** Takes meshes from the start of `unmeshed` for one round. */
-function planRound(cache: Cache, unmeshed: readonly Mesh[], traits: number, uploads: Uploads): MeshingRound {
+function planRound(cache: Cache, unmeshed: readonly Mesh[], traits: number): MeshingRound {
   const { heap } = cache;
   const air = Cells.uniform(0);
   const meshes: Mesh[] = [];
@@ -69,25 +68,25 @@ function planRound(cache: Cache, unmeshed: readonly Mesh[], traits: number, uplo
     }
   }
   const bodies = MAX_MESH_BYTES + meshes.length * USUAL_MESH_BYTES;
-  const sizes = { output: MeshingOutput.BYTES, jobs: meshes.length * JOB_BYTES, uploads: uploadBytes, bodies };
+  const sizes = { record: MeshingRecord.BYTES, jobs: meshes.length * JOB_BYTES, uploads: uploadBytes, bodies };
   const [block, at] = heap.allocateParts(`meshing ${PURPOSE}`, sizes);
-  Object.assign(new MeshingOutput(heap, at.output), { next: at.bodies, end: at.bodies + bodies });
+  const output = { next: at.bodies, end: at.bodies + bodies };
+  Object.assign(new MeshingRecord(heap, at.record), output, { traits, jobs: at.jobs, jobCount: meshes.length });
   for (const [{ bits, data }, place] of places) {
     new PackedCells(heap, at.uploads + place).bits = bits;
     heap.write(at.uploads + place + PackedCells.BYTES, data);
   }
   const jobs = meshes.map(({ block, neighborhood = [] }, index) => {
     const job = new MeshingJob(heap, at.jobs + index * JOB_BYTES);
-    Object.assign(job, { mesh: block.address, output: at.output, traits, isDone: false });
+    Object.assign(job, { mesh: block.address, isDone: false });
     const addresses = neighborhood.map((cells = air) => at.uploads + (places.get(cells) as number));
     heap.write(job.address + MeshingJob.BYTES, Uint32Array.from(addresses));
-    uploads.unpack.push({ kind: UploadKind.MeshChunk, target: job.address, first: 0, count: 1 });
     return job;
   });
   const collect = (): void => {
     for (const [index, mesh] of meshes.entries()) if (jobs[index].isDone) mesh.keepBody();
   };
-  return { block, uploadedBytes: uploadBytes, collect };
+  return { block, record: at.record, uploadedBytes: uploadBytes, collect };
 }
 
 /**
@@ -141,9 +140,9 @@ export class ChunkMeshes {
   }
 
   /** Returns nothing if every mesh is made. */
-  planRound(traits: number, uploads: Uploads): MeshingRound | undefined {
+  planRound(traits: number): MeshingRound | undefined {
     this.#unmeshed = this.#unmeshed.filter(({ neighborhood }) => neighborhood);
-    return this.#unmeshed.length > 0 ? planRound(this.#cache, this.#unmeshed, traits, uploads) : undefined;
+    return this.#unmeshed.length > 0 ? planRound(this.#cache, this.#unmeshed, traits) : undefined;
   }
 
   /** Points a draw at the meshes, which must all be made. Returns how many faces of its alpha mode they have. */

@@ -73,7 +73,7 @@ export class WorldParts {
       record.readsTraits = table.looks.length > 1 || table.hasAlphaTest;
       record.occlusion = this.ambientOcclusion ? OCCLUSION_PER_BLOCK : 0;
       return {
-        planRound: (uploads) => meshes.planRound(record.traits, uploads),
+        planRound: () => meshes.planRound(record.traits),
         complete: () => 2 * meshes.writeTo(record),
       };
     };

@@ -4,6 +4,7 @@ import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
+import { type MeshingRound, planMeshing } from "../../core/pipeline/blocks.ts";
 import type { Cache } from "../../core/pipeline/cache.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
 import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
@@ -34,12 +35,15 @@ export interface FrameHost {
 
 /**
  * A frame waits for its engine to call `proceed` when it is `"new"`, when it is `"blocked"` before an attempt, and when
- * it is `"sorted"` before tiles that are the caller's alone. `"geometry"` lasts to the end of the tiles if no other frame
- * could gain by their start.
+ * it is `"sorted"` before tiles that are the caller's alone. `"geometry"` lasts to the end of the tiles if no other
+ * frame could gain by their start.
  */
 export type Phase = "new" | "blocked" | "geometry" | "sorted" | "tiles" | "effects";
 
-/** A frame on the job board: attempts at its tiles until one has room enough, the same for any parts, and its effects. */
+/**
+ * A frame on the job board: any meshing, attempts at its tiles until one has room enough, the same for any parts, and
+ * its effects.
+ */
 export class RunningFrame {
   readonly request: FrameRequest;
   phase: Phase = "new";
@@ -49,6 +53,7 @@ export class RunningFrame {
   /** Those that have not ended. */
   readonly #tasks: Task[] = [];
   #buffers: FrameBuffers | undefined;
+  #meshing: MeshingRound | undefined;
   #attempt: Attempt | undefined;
   #access: CacheAccess | undefined;
   #hasUploaded = false;
@@ -74,8 +79,11 @@ export class RunningFrame {
       bindSnapshot(this.#host.cache, this.request.snapshot);
       this.#buffers = new FrameBuffers(this.request, this.#host.pool);
       this.phase = "blocked";
-    } else if (this.phase === "blocked") this.#startAttempt();
-    else {
+    } else if (this.phase === "blocked") {
+      this.#meshing = planMeshing(this.request.snapshot.blocks);
+      if (this.#meshing) this.#startMeshing(this.#meshing);
+      else this.#startAttempt();
+    } else {
       this.phase = "tiles";
       this.#submit(this.#stages(Stage.Raster, Stage.Effects), () => this.#endAttempt());
     }
@@ -84,15 +92,31 @@ export class RunningFrame {
   cancel(reason: unknown): void {
     this.#cancellation = { reason };
     if (this.#tasks.length === 0) this.#host.onFailed(this, reason);
-    else this.#hasUploaded = this.#queue.progress(this.#tasks[0]) > Stage.Mipmap;
+    else this.#hasUploaded = Stage.Deform + this.#queue.progress(this.#tasks[0]) > Stage.Mipmap;
     for (const task of this.#tasks.toReversed()) this.#queue.cancel(task);
   }
 
   /** Frees all that it took, and leaves the request as it was. No thread may be working on it. */
   abandon(): void {
     if (this.phase === "geometry") this.#access?.distrust(this.#hasUploaded);
+    this.#meshing?.block.release();
     this.#attempt?.abandon();
     this.#buffers?.abandon();
+  }
+
+  /** It takes the cache as an attempt does, so that no other frame meshes the same world meanwhile. */
+  #startMeshing(round: MeshingRound): void {
+    const { snapshot, raster } = this.request;
+    snapshot.uploadedBytes += round.uploadedBytes;
+    this.#access = new CacheAccess(snapshot);
+    this.phase = "geometry";
+    const step = { module: this.#host.kernels, entry: Stage.Mesh, record: round.record, label: Stage.Mesh };
+    this.#submit([{ ...step, takers: TAKERS[raster].geometry }], () => {
+      round.collect();
+      round.block.release();
+      this.#meshing = this.#access = undefined;
+      this.#block();
+    });
   }
 
   #startAttempt(): void {
@@ -104,8 +128,9 @@ export class RunningFrame {
     this.phase = "geometry";
     const { sortsApart } = snapshot.frame;
     const isSplit = sortsApart || this.#host.hasSeveralUsers;
-    if (isSplit) this.#submit(this.#stages(0, Stage.Raster), () => this.#endGeometry());
-    if (!sortsApart) this.#submit(this.#stages(isSplit ? Stage.Raster : 0, Stage.Effects), () => this.#endAttempt());
+    if (isSplit) this.#submit(this.#stages(Stage.Deform, Stage.Raster), () => this.#endGeometry());
+    if (!sortsApart)
+      this.#submit(this.#stages(isSplit ? Stage.Raster : Stage.Deform, Stage.Effects), () => this.#endAttempt());
   }
 
   #endGeometry(): void {

@@ -29,8 +29,10 @@ export enum Primitive {
   Triangle = 3,
 }
 
-/** The stages of a frame, in order. */
+/** The kernels' steps, in order. All but the first have the `Frame` as their record. */
 export enum Stage {
+  /** Meshes chunks of voxels. It runs alone, as often as it takes, and the caller keeps the meshes after each round. */
+  Mesh,
   Deform,
   Unpack,
   Mipmap,
@@ -54,7 +56,6 @@ export enum UploadKind {
   BuildMeshlets,
   FitShape,
   FitMeshlets,
-  MeshChunk,
   DecodeTexels,
   BuildMipmaps,
 }

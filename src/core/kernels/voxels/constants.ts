@@ -10,8 +10,8 @@ export const MAX_PALETTE_BITS = 8;
 /** A chunk is meshed, and culled, in eight bricks. */
 export const BRICK_SIZE = CHUNK_SIZE >> 1;
 
-/** A chunk and the 26 around it. */
-export const NEIGHBORHOOD = 27;
+/** The addresses of a chunk and the 26 around it, rounded up to whole vectors. */
+export const NEIGHBOR_LIST_BYTES = 4 * 28;
 
 /**
  * No mesh takes more: every side of every block as a face of its own, the faces of the far level of detail, and the

@@ -111,8 +111,8 @@ function unpackRow(neighbors: usize, y: i32, z: i32): void {
   store<u64>(rowAddress(y, z, AlphaMode.Blended), highs & ~lows);
 }
 
-export function unpackGrid(job: MeshingJob): void {
-  traits = job.traits;
+export function unpackGrid(job: MeshingJob, blockTraits: usize): void {
+  traits = blockTraits;
   setVector(mediums, 0, splatInt(0));
   for (let y = -1; y <= CHUNK_SIZE; y++) {
     for (let z = -1; z <= CHUNK_SIZE; z++) unpackRow(addressOf(job) + bytesOf<MeshingJob>(), y, z);

@@ -1,9 +1,9 @@
 // Greedy meshing on bit masks. The exposed sides in a brick are sorted into planes, as rows of bits. Each face then
 // takes the first bit that is left, as many more as it can along its row, and as many more rows as it can.
-import { addressOf, setWord, wordAt } from "../support/arrays";
+import { addressOf, bytesOf, setWord, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { splatInt, toFloats } from "../support/simd";
-import { AlphaMode, BRICK_SIZE, CHUNK_SIZE, FAR_BLENDED, FAR_OPAQUE } from "./constants";
+import { AlphaMode, BRICK_SIZE, CHUNK_SIZE, FAR_BLENDED, FAR_OPAQUE, NEIGHBOR_LIST_BYTES } from "./constants";
 import {
   BRICK_BYTES,
   brickAt,
@@ -21,7 +21,7 @@ import {
   vAxisOf,
 } from "./faces";
 import { cellAt, coarsenGrid, exposedRow, hasAlphaMode, strideAlong, traitsAt, unpackGrid } from "./grid";
-import { ChunkMesh, MeshingJob, MeshingOutput } from "./records";
+import { ChunkMesh, MeshingJob, MeshingRecord } from "./records";
 
 const BRICKS_PER_CHUNK = 8;
 /** A chunk with fewer opaque faces than this looks the same from any distance. */
@@ -219,8 +219,9 @@ function meshFarLod(mesh: ChunkMesh, coarseSquares: i32): void {
 }
 
 /** Leaves the job undone if the round's output is full. The caller then asks again. */
-export function meshChunk(job: MeshingJob): void {
-  unpackGrid(job);
+export function meshChunk(round: MeshingRecord, index: i32): void {
+  const job = changetype<MeshingJob>(round.jobs + index * (bytesOf<MeshingJob>() + NEIGHBOR_LIST_BYTES));
+  unpackGrid(job, round.traits);
   let allSquares = 0;
   let coarseSquares = 0;
   let alphaModes = 0;
@@ -233,8 +234,8 @@ export function meshChunk(job: MeshingJob): void {
   allSquares += coarseSquares;
   const brickBytes = BRICKS_PER_CHUNK * (AlphaMode.None + 2) * BRICK_BYTES;
   const bytes = u64((brickBytes + allSquares * (FACE_BYTES + SQUARE_BYTES) + 15) & ~15);
-  const start = atomic.add<u64>(addressOf(job.output) + offsetof<MeshingOutput>("next"), bytes);
-  if (start + bytes > job.output.end) return;
+  const start = atomic.add<u64>(addressOf(round) + offsetof<MeshingRecord>("next"), bytes);
+  if (start + bytes > round.end) return;
 
   const body = usize(start);
   const mesh = job.mesh;

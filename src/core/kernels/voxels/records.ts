@@ -38,20 +38,24 @@ export class ChunkMesh {
   farOpaqueCount: i32;
 }
 
-/** The free part of the memory that one round of meshing writes its bodies to. */
+/** The record of one round of the meshing step. */
 @unmanaged
-export class MeshingOutput {
+export class MeshingRecord {
+  /** The free part of the memory that the jobs write their bodies to. */
   next: u64;
   end: u64;
+  /** The `BlockTraits` of the world. */
+  traits: usize;
+  /** `MeshingJob`s, each with its `NEIGHBOR_LIST_BYTES`. */
+  jobs: usize;
+  jobCount: i32;
 }
 
 /** It is followed by the address of a `PackedCells` for each chunk of the neighbourhood: x fastest, then z. */
 @unmanaged
 export class MeshingJob {
   mesh: ChunkMesh;
-  output: MeshingOutput;
   isDone: bool;
-  traits: usize;
 }
 
 /** One draw of a world. */

@@ -44,6 +44,4 @@ export class UploadLists {
   unpackJobCount: i32;
   mipmapJobs: usize;
   mipmapJobCount: i32;
-  /** The frame stops after these steps. */
-  meshesChunks: bool;
 }

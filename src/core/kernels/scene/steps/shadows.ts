@@ -1,4 +1,4 @@
-// The stages of the shadow passes. Each runs those of all lights side by side, with the main pass's own kernels.
+// The steps of the shadow passes. Each runs those of all lights side by side, with the main pass's own kernels.
 
 import { thread } from "../../raster/target";
 import { addressOf } from "../../support/arrays";
@@ -6,8 +6,8 @@ import { Stage } from "../constants";
 import { enterPass, frame, lighting, scene } from "../context";
 import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
 import { beginCulling, cullSegments } from "../geometry/cull";
+import { fitPass, shadowAt } from "../shadows/fit";
 import { depthJobCount, drawDepths } from "../tiles/tile";
-import { fitPass, shadowAt } from "./fit";
 
 /** Returns false if the light has no pass. */
 function enterShadow(index: i32): bool {
@@ -21,7 +21,7 @@ function jobsOfPass(stage: Stage): i32 {
   return stage === Stage.BinShadows ? binJobCount() : depthJobCount();
 }
 
-export function openShadowStage(stage: Stage): i32 {
+export function openShadowStep(stage: Stage): i32 {
   let jobCount = 0;
   for (let index = 0; index < lighting.shadowCount; index++) {
     if (stage === Stage.CullShadows) fitPass(index);

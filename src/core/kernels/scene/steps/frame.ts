@@ -1,0 +1,84 @@
+// The steps of a frame: what opens each, and what its jobs are.
+import { target } from "../../raster/target";
+import { at, divideUp } from "../../support/arrays";
+import { SEGMENT_SIZE, Stage, UploadKind } from "../constants";
+import { enterFrame, frame, hasFailed, lighting, pass, scene } from "../context";
+import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
+import { beginCulling, cullSegments } from "../geometry/cull";
+import { placeNodes } from "../geometry/place";
+import { Frame } from "../records/frame";
+import { UploadJob } from "../records/uploads";
+import { beginFitting, boundCasters } from "../shadows/fit";
+import { beginSorting, depthJobCount, drawOccluders, drawRegions, sortRegions } from "../tiles/tile";
+import { deform } from "../upload/deform";
+import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
+import { buildMipmaps, decodeTexels } from "../upload/texels";
+import { openShadowStep, runShadowJob } from "./shadows";
+
+function countJobs(stage: Stage): i32 {
+  switch (stage) {
+    case Stage.Deform:
+      return frame.uploads.deformJobCount;
+    case Stage.Unpack:
+      return frame.uploads.unpackJobCount;
+    case Stage.Mipmap:
+      return frame.uploads.mipmapJobCount;
+    case Stage.Place:
+      return divideUp(scene.nodeCount, SEGMENT_SIZE);
+    case Stage.Cull:
+      beginCulling();
+      return scene.cullJobCount;
+    case Stage.FitShadows:
+      beginFitting();
+      return lighting.shadowCount > 0 ? scene.cullJobCount : 0;
+    case Stage.CullShadows:
+    case Stage.BinShadows:
+    case Stage.DrawShadows:
+      return openShadowStep(stage);
+    case Stage.BinOccluders:
+      beginBinning();
+      return pass.occludes ? binJobCount() : 0;
+    case Stage.Occlude:
+      return pass.occludes ? depthJobCount() : 0;
+    case Stage.Bin:
+      return binJobCount();
+    case Stage.Sort:
+      return beginSorting();
+    case Stage.Raster:
+      return target.jobCount;
+    default:
+      return 0;
+  }
+}
+
+/** Returns how many jobs the step has. After a failure, every step is empty. */
+export function openFrameStep(opened: Frame, thread: i32, stage: Stage): i32 {
+  enterFrame(opened, thread);
+  const jobCount = hasFailed() ? 0 : countJobs(stage);
+  return hasFailed() ? 0 : jobCount;
+}
+
+function runUpload(job: UploadJob): void {
+  if (job.kind === UploadKind.Deform) deform(job);
+  else if (job.kind === UploadKind.BuildMeshlets) buildMeshlets(job);
+  else if (job.kind === UploadKind.FitMeshlets) fitMeshlets(job);
+  else if (job.kind === UploadKind.FitShape) fitShape(job);
+  else if (job.kind === UploadKind.DecodeTexels) decodeTexels(job);
+  else buildMipmaps(job);
+}
+
+export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32): void {
+  enterFrame(running, thread);
+  if (stage === Stage.Deform) runUpload(at<UploadJob>(frame.uploads.deformJobs, job));
+  else if (stage === Stage.Unpack) runUpload(at<UploadJob>(frame.uploads.unpackJobs, job));
+  else if (stage === Stage.Mipmap) runUpload(at<UploadJob>(frame.uploads.mipmapJobs, job));
+  else if (stage === Stage.Place) placeNodes(job);
+  else if (stage === Stage.Cull) cullSegments(job);
+  else if (stage === Stage.FitShadows) boundCasters(job);
+  else if (stage <= Stage.DrawShadows) runShadowJob(stage, job);
+  else if (stage === Stage.BinOccluders) binSlots(job, true);
+  else if (stage === Stage.Occlude) drawOccluders(job);
+  else if (stage === Stage.Bin) binSlots(job, false);
+  else if (stage === Stage.Sort) sortRegions(job);
+  else drawRegions(job);
+}
