@@ -46,10 +46,11 @@ export {
 } from "../core/scene/lights.ts";
 export { Material, type MaterialOptions } from "../core/scene/material.ts";
 export { Group, type SceneNode } from "../core/scene/node.ts";
+export type { SamplerOptions } from "../core/scene/sampler.ts";
 export { Scene, type SceneFog, type ToneMapping } from "../core/scene/scene.ts";
 export { Skin, type SkinOptions } from "../core/scene/skin.ts";
 export { Sprite } from "../core/scene/sprite.ts";
-export { type SamplerOptions, type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
+export { type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
 export type { UvTransform, UvTransforms } from "../core/scene/uv-transform.ts";
 export * from "../core/voxels/index.ts";
 export * from "./controls/index.ts";

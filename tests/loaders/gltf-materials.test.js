@@ -91,6 +91,16 @@ test.each([
     { filter: "nearest", mipmaps: false, wrap: ["clamp", "mirror"] },
   ],
   [{ minFilter: 9985 }, { filter: "bilinear", mipmaps: true }],
+  [
+    { magFilter: 9729, minFilter: 9728 },
+    { magFilter: "linear", minFilter: "nearest", mipmaps: false },
+  ],
+  [
+    { magFilter: 9728, minFilter: 9987 },
+    { magFilter: "nearest", minFilter: "linear", mipmapFilter: "linear" },
+  ],
+  [{ minFilter: 9986 }, { magFilter: "linear", minFilter: "nearest", mipmapFilter: "linear", mipmaps: true }],
+  [{ magFilter: 9728 }, { minFilter: "nearest", mipmapFilter: "nearest", mipmaps: true }],
 ])("the sampler %o", async (sampler, expected) => {
   const { map } = await materialOf((gltf) =>
     mapped({ index: gltf.texture(QUARTERS_PNG, { sampler: gltf.add("samplers", sampler) }) }),
@@ -203,15 +213,35 @@ describe("stand-ins", () => {
   });
 });
 
-test("a normal map has unit tangents on just the primitives that store tangents", async () => {
+test("primitives with and without tangents share a material, and tangents of zeros count as none", async () => {
   const file = gltfOf((gltf) => {
     const material = gltf.add("materials", { name: "brick", normalTexture: { index: gltf.texture(QUARTERS_PNG) } });
-    const attributes = { TANGENT: gltf.accessor("VEC4", [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1]) };
-    for (const each of [attributes, undefined, attributes]) gltf.shape({ material, attributes: each });
+    const NORMAL = gltf.accessor("VEC3", [0, 0, 1, 0, 0, 1, 0, 0, 1]);
+    const stored = (...tangent) => ({ NORMAL, TANGENT: gltf.accessor("VEC4", [...tangent, ...tangent, ...tangent]) });
+    for (const attributes of [stored(1, 0, 0, 1), { NORMAL }, stored(0, 0, 0, 1)]) gltf.shape({ material, attributes });
   });
-  const materials = drawablesOf(await loadModel(file.glb())).map(({ material }) => material);
-  expect(materials.map(({ unitTangents }) => unitTangents)).toEqual([true, false, true]);
-  expect(materials[0]).toBe(materials[2]);
-  expect(materials[0].normalMap).toBe(materials[1].normalMap);
-  expect(materials[0]).toMatchObject({ name: "brick", normalScale: [1, -1] });
+  const meshes = drawablesOf(await loadModel(file.glb()));
+  // With green turned against v, the bitangent is that of the file.
+  expect(meshes.map(({ geometry }) => geometry.tangents?.slice(0, 4).join())).toEqual([
+    "1,0,0,-1",
+    undefined,
+    undefined,
+  ]);
+  expect(meshes[0].material).toMatchObject({ name: "brick", normalScale: [1, -1] });
+  expect(meshes[1].material).toBe(meshes[0].material);
+});
+
+test("morph targets move colours and the UVs that the material reads", async () => {
+  const file = gltfOf((gltf) => {
+    const baseColorTexture = { index: gltf.texture(QUARTERS_PNG) };
+    const material = gltf.add("materials", { pbrMetallicRoughness: { baseColorTexture } });
+    const each = (...values) => gltf.accessor(`VEC${values.length}`, [...values, ...values, ...values]);
+    const attributes = { COLOR_0: each(1, 0, 0, 0.5), TEXCOORD_0: each(0, 0) };
+    const targets = [{ COLOR_0: each(-1, 1, 0, -0.5), TEXCOORD_0: each(0.5, 0.25) }];
+    gltf.shape({ material, attributes, targets });
+  });
+  const [{ geometry }] = drawablesOf(await loadModel(file.glb()));
+  expect([...geometry.morphs.colors.data.slice(0, 4), ...geometry.morphs.uvs.data.slice(0, 2)]).toEqual([
+    -1, 1, 0, -0.5, 0.5, 0.25,
+  ]);
 });

@@ -126,29 +126,29 @@ export class MeshBuilder {
   }
 
   #addLoose(kind: string, corners: Corner[], options: FaceOptions): this {
-    const look = toLook(checkOptions(`MeshBuilder.${kind}`, options, FACE_OPTIONS));
+    const style = toFaceStyle(checkOptions(`MeshBuilder.${kind}`, options, FACE_OPTIONS));
     const points = corners.map((corner) => {
       if (typeof corner !== "number") return toPoint(corner, `A corner of a ${kind}`);
       const allowed = `a point, or the number of one of the ${this.#vertices.length} vertices`;
       return this.#vertices[corner] ?? refuse(`A corner of a ${kind}`, allowed, corner, "out-of-range");
     });
-    this.#faces.push({ ...look, corners: points, isLoose: true });
+    this.#faces.push({ ...style, corners: points, isLoose: true });
     return this;
   }
 
   /** The faces lie in the unit cube around the origin. */
   #addSolid(faces: number[][][], center: Vec3Like, size: Vec3Like, options: FaceOptions): this {
-    const [look, middle] = [toLook(options), toPoint(center, "center")];
+    const [style, middle] = [toFaceStyle(options), toPoint(center, "center")];
     const [width, height, depth] = [...toPoint(size, "size")].map((length) => checkPositive("Each size", length));
     for (const face of faces) {
       const corners = face.map(([x, y, z]) => new Vec3(x * width, y * height, z * depth).add(middle));
-      this.#faces.push({ ...look, corners, isLoose: false });
+      this.#faces.push({ ...style, corners, isLoose: false });
     }
     return this;
   }
 }
 
-function toLook(options: FaceOptions): Pick<Face, "color" | "emissive" | "doubleSided"> {
+function toFaceStyle(options: FaceOptions): Pick<Face, "color" | "emissive" | "doubleSided"> {
   const { color = "white", emissive = false, doubleSided = false } = options;
   return {
     color: toRgba("color", color),

@@ -6,16 +6,14 @@ import { TrackedArray } from "../memory/tracked-array.ts";
 
 export type Attribute = TrackedArray<Float32Array>;
 
-const handedOver = new WeakMap<ArrayLike<number>, Box3>();
+export const ATTRIBUTE_NAMES = ["positions", "normals", "tangents", "uvs", "uvs2", "colors"] as const;
+export type AttributeName = (typeof ATTRIBUTE_NAMES)[number];
+export type Attributes = { readonly [Name in AttributeName]?: Attribute };
 
-/** For a loader's positions, which it has found finite and gives up: a geometry takes them with no copy and no pass. */
-export function handOver(positions: Float32Array, bounds: Box3): Float32Array {
-  handedOver.set(positions, bounds);
-  return positions;
-}
+/** How many numbers a vertex may have in each. */
+export const STRIDES = { positions: [3], normals: [3], tangents: [4], uvs: [2], uvs2: [2], colors: [3, 4] };
 
 export function toFloats(name: string, values: ArrayLike<number>): Float32Array {
-  if (handedOver.has(values)) return values as Float32Array;
   const floats = new Float32Array(checkNumbers(name, values));
   for (let index = 0; index < floats.length; index++) {
     if (!Number.isFinite(floats[index])) refuse(`${name}[${index}]`, "a finite number", values[index]);
@@ -48,9 +46,6 @@ export function toIndices(values: ArrayLike<number>, vertexCount: number): Uint3
 }
 
 export function boundsOf(positions: Float32Array): Box3 {
-  // Only once, since they may be edited later.
-  const known = handedOver.get(positions);
-  if (known && handedOver.delete(positions)) return known;
   const [min, max] = [new Float64Array(3), new Float64Array(3)];
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity;

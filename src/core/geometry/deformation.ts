@@ -2,12 +2,25 @@
 import { checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import { TrackedArray } from "../memory/tracked-array.ts";
-import { toAttribute } from "./attributes.ts";
+import {
+  ATTRIBUTE_NAMES,
+  type Attribute,
+  type AttributeName,
+  type Attributes,
+  STRIDES,
+  toAttribute,
+} from "./attributes.ts";
 
-/** What one unit of its weight adds to each vertex: three numbers each. */
+/** What one unit of its weight adds to each vertex, for any of the arrays that the geometry has. */
 export interface MorphTarget {
-  positions?: ArrayLike<number>;
-  normals?: ArrayLike<number>;
+  positions?: ArrayLike<number> | undefined;
+  normals?: ArrayLike<number> | undefined;
+  /** x, y and z alone: a tangent's w does not change. */
+  tangents?: ArrayLike<number> | undefined;
+  uvs?: ArrayLike<number> | undefined;
+  uvs2?: ArrayLike<number> | undefined;
+  /** Three or four for each vertex. Morphed colours are kept between 0 and 1. */
+  colors?: ArrayLike<number> | undefined;
 }
 
 const BONDS = 4;
@@ -57,19 +70,36 @@ export function toBonds(
   };
 }
 
-/** One attribute of all targets, one target after another, unless none has it. */
-export function joinTargets(
-  targets: readonly MorphTarget[],
-  name: keyof MorphTarget,
-  vertexCount: number,
-): TrackedArray<Float32Array> | undefined {
-  if (!Array.isArray(targets)) refuse("morphTargets", "an array of { positions, normals }", targets);
-  let joined: Float32Array | undefined;
+/**
+ * For each attribute that any target moves: the offsets of all targets, one after another, with as many numbers for
+ * each vertex as the attribute has.
+ */
+export function joinTargets(targets: readonly MorphTarget[], attributes: Attributes, vertexCount: number): Attributes {
+  if (!Array.isArray(targets)) refuse("morphTargets", "an array of { positions, normals, ... }", targets);
+  const joined: { [Name in AttributeName]?: Attribute } = {};
   targets.forEach((target: MorphTarget, index) => {
-    const offsets = checkOptions(`morphTargets[${index}]`, target, ["positions", "normals"])[name];
-    if (offsets === undefined) return;
-    joined ??= new Float32Array(3 * vertexCount * targets.length);
-    joined.set(toAttribute(`morphTargets[${index}].${name}`, offsets, [3], vertexCount).data, 3 * vertexCount * index);
+    checkOptions(`morphTargets[${index}]`, target, ATTRIBUTE_NAMES);
+    for (const name of ATTRIBUTE_NAMES) {
+      if (target[name] === undefined) continue;
+      const strides = name === "tangents" ? [3] : STRIDES[name];
+      const offsets = toAttribute(`morphTargets[${index}].${name}`, target[name], strides, vertexCount);
+      const stride = attributes[name]?.stride;
+      if (!stride) continue;
+      joined[name] ??= new TrackedArray(new Float32Array(stride * vertexCount * targets.length), stride, PAGE_SHIFT);
+      copyRows(offsets, joined[name], vertexCount * index);
+    }
   });
-  return joined && new TrackedArray(joined, 3, PAGE_SHIFT);
+  return joined;
+}
+
+/** Rows may differ in length: what does not fit is left out, and what is missing stays 0. */
+function copyRows(from: Attribute, to: Attribute, firstRow: number): void {
+  if (from.stride === to.stride) {
+    to.data.set(from.data, firstRow * to.stride);
+    return;
+  }
+  const length = Math.min(from.stride, to.stride);
+  for (let row = 0; row < from.rowCount; row++) {
+    for (let at = 0; at < length; at++) to.data[(firstRow + row) * to.stride + at] = from.data[row * from.stride + at];
+  }
 }

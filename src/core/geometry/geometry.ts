@@ -1,9 +1,21 @@
 import { checkInteger, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
+import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import type { Box3 } from "../math/box3.ts";
 import { announceDisposal } from "../memory/disposal.ts";
-import { clock } from "../memory/tracked-array.ts";
-import { type Attribute, boundsOf, inOrder, toAttribute, toFloats, toIndices } from "./attributes.ts";
+import { takeOver } from "../memory/hand-over.ts";
+import { clock, TrackedArray } from "../memory/tracked-array.ts";
+import {
+  ATTRIBUTE_NAMES,
+  type Attribute,
+  type Attributes,
+  boundsOf,
+  inOrder,
+  STRIDES,
+  toAttribute,
+  toFloats,
+  toIndices,
+} from "./attributes.ts";
 import { type Bonds, joinTargets, type MorphTarget, toBonds } from "./deformation.ts";
 import { buildTopology, type Reading, type Topology } from "./topology.ts";
 
@@ -12,6 +24,11 @@ export interface VertexArrays {
   positions?: ArrayLike<number>;
   /** x, y, z for each vertex. Without them, shading is flat. */
   normals?: ArrayLike<number>;
+  /**
+   * x, y, z and w for each vertex, for a normal map: its red runs along the tangent, and its green along the cross
+   * product of the normal and the tangent, times w (1 or -1). Without them, both come from each triangle's UVs.
+   */
+  tangents?: ArrayLike<number>;
   /** u, v for each vertex. */
   uvs?: ArrayLike<number>;
   /** A second set, for the maps that a material's `uvTransforms` point to it. */
@@ -32,9 +49,6 @@ export interface GeometryOptions extends VertexArrays {
   morphTargets?: readonly MorphTarget[];
 }
 
-const ATTRIBUTE_NAMES = ["positions", "normals", "uvs", "uvs2", "colors"] as const;
-const STRIDES = { positions: [3], normals: [3], uvs: [2], uvs2: [2], colors: [3, 4] };
-
 /**
  * Vertices, and the order in which meshes, lines and points read them. It keeps copies of its arrays.
  *
@@ -46,17 +60,15 @@ export class Geometry {
   /** For reading; they cannot be changed. */
   readonly indices: Readonly<Uint32Array> | undefined;
   /** @internal */
-  readonly attributes: { readonly positions: Attribute } & { readonly [Name in keyof VertexArrays]?: Attribute };
+  readonly attributes: Attributes & { readonly positions: Attribute };
   /** @internal Simplified triangles, finest first. */
   levels: readonly Topology[] = [];
   /** @internal */
   readonly bonds: Bonds | undefined;
   /** @internal */
   readonly morphCount: number;
-  /** @internal */
-  readonly morphPositions: Attribute | undefined;
-  /** @internal */
-  readonly morphNormals: Attribute | undefined;
+  /** @internal The morph targets' offsets, for the attributes that have any. */
+  readonly morphs: Attributes;
   /** @internal How many nodes use it. */
   users = 0;
   /** What follows the positions. Parts share it with their whole. */
@@ -71,7 +83,7 @@ export class Geometry {
     this.#isPart = whole !== undefined;
     if (whole) {
       ({ vertexCount: this.vertexCount, attributes: this.attributes, bonds: this.bonds } = whole);
-      ({ morphCount: this.morphCount, morphPositions: this.morphPositions, morphNormals: this.morphNormals } = whole);
+      ({ morphCount: this.morphCount, morphs: this.morphs } = whole);
       this.indices = toIndices(options.indices ?? [], this.vertexCount);
       this.#extent = whole.#extent;
       return;
@@ -82,17 +94,18 @@ export class Geometry {
       refuse("positions", "3 numbers for each vertex", positions);
     this.vertexCount = positions.length / 3;
     const attributes: Partial<Record<keyof VertexArrays, Attribute>> = {};
+    const handed = takeOver(positions);
+    if (handed) attributes.positions = new TrackedArray(positions as Float32Array, 3, PAGE_SHIFT);
     for (const name of ATTRIBUTE_NAMES) {
       if (options[name] !== undefined)
-        attributes[name] = toAttribute(name, options[name], STRIDES[name], this.vertexCount);
+        attributes[name] ??= toAttribute(name, options[name], STRIDES[name], this.vertexCount);
     }
     this.attributes = attributes as Geometry["attributes"];
     this.indices = indices === undefined ? undefined : toIndices(indices, this.vertexCount);
     this.bonds = toBonds(joints, weights, this.vertexCount);
-    this.morphPositions = joinTargets(morphTargets, "positions", this.vertexCount);
-    this.morphNormals = joinTargets(morphTargets, "normals", this.vertexCount);
+    this.morphs = joinTargets(morphTargets, this.attributes, this.vertexCount);
     this.morphCount = morphTargets.length;
-    const exact = boundsOf(this.attributes.positions.data);
+    const exact = handed?.bounds ?? boundsOf(this.attributes.positions.data);
     this.#extent = { exact, culling: exact, editCount: 0 };
   }
 
@@ -118,6 +131,10 @@ export class Geometry {
 
   get normals(): Readonly<Float32Array> | undefined {
     return this.attributes.normals?.data;
+  }
+
+  get tangents(): Readonly<Float32Array> | undefined {
+    return this.attributes.tangents?.data;
   }
 
   get uvs(): Readonly<Float32Array> | undefined {
@@ -173,7 +190,7 @@ export class Geometry {
 
   /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
   dispose(): void {
-    const moving = [this.bonds?.joints, this.bonds?.weights, this.morphPositions, this.morphNormals];
+    const moving = [this.bonds?.joints, this.bonds?.weights, ...Object.values(this.morphs)];
     for (const array of [...Object.values(this.attributes), ...moving])
       if (array && !this.#isPart) announceDisposal(array.id);
     for (const { indices } of [...this.#topologies.values(), ...this.levels]) announceDisposal(indices.id);

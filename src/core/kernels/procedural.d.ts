@@ -21,8 +21,8 @@ declare function beginProceduralBlending(): void;
 declare function setUpProceduralSurface(
   surface: import("./scene/shading/surface").Surface,
   object: import("./scene/object").VisibleObject,
-  claims: bool,
+  isVisibilityOnly: bool,
 ): void;
 
 /** Takes the place of interpolating them, as the first stage of shading. */
-declare function shadeProcedural(batch: import("./scene/shading/quad").Batch): void;
+declare function shadeProcedural(batch: import("./scene/shading/span").Batch): void;

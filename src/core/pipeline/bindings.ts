@@ -1,4 +1,13 @@
-import { Deformation, Instances, MapRecord, SceneRecord, Shape, TopologyRecord } from "../generated/records.ts";
+import {
+  Deformation,
+  DeformedAttribute,
+  Instances,
+  MapRecord,
+  SceneRecord,
+  Shape,
+  TopologyRecord,
+} from "../generated/records.ts";
+import { ATTRIBUTE_NAMES, type AttributeName } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
 import { UploadKind } from "../kernels/scene/constants.ts";
@@ -20,6 +29,8 @@ import type { Uploads } from "./uploads.ts";
 
 /** A shape is remote if it lies this many times its own size from its origin. */
 const REMOTE_RATIO = 16;
+/** Its attributes follow it. */
+const DEFORMATION_BYTES = Deformation.BYTES + ATTRIBUTE_NAMES.length * DeformedAttribute.BYTES;
 
 /** Something that the kernels derive from a copy. It knows the version that it was made from, which is 0 until it is. */
 export interface Product {
@@ -36,7 +47,8 @@ interface Derivation {
 /** Where the kernels read a shape's vertices. */
 interface Vertices {
   positions: { address: number; versionsAddress: number; version: number };
-  normals: number;
+  /** The arrays of a posed node that take the place of its geometry's. */
+  posed?: PosedVertices["addresses"];
 }
 
 function levelsOf({ geometry, reading, deformer }: ShapeSource): Topology[] {
@@ -51,8 +63,8 @@ export function inputsOf(list: DrawList): unknown[] {
     for (const array of Object.values(source.geometry.attributes)) add(array);
     for (const { indices } of levelsOf(source)) add(indices);
   }
-  for (const { pose } of list.deformers) add(pose);
-  for (const material of list.looks.keys()) {
+  for (const { parameters } of list.deformers) add(parameters);
+  for (const material of list.mapSets.keys()) {
     inputs.push(material.uvTransforms);
     for (const name of MAP_NAMES) if (material[name]) inputs.push(name, material[name], material[name].texels.version);
   }
@@ -94,8 +106,8 @@ export class Bindings {
       record: SceneRecord.BYTES,
       shapes: Shape.BYTES * levels.length,
       levels: TopologyRecord.BYTES * levels.flat().length,
-      maps: MapRecord.BYTES * MAP_COUNT * list.looks.size,
-      deformations: Deformation.BYTES * list.deformers.size,
+      maps: MapRecord.BYTES * MAP_COUNT * list.mapSets.size,
+      deformations: DEFORMATION_BYTES * list.deformers.size,
       instances: Instances.BYTES * list.instanced.size,
     });
     this.#cache = cache;
@@ -108,7 +120,7 @@ export class Bindings {
       for (const deformer of list.deformers) {
         posed.set(
           deformer,
-          this.#bindPose(new Deformation(heap, at.deformations + posed.size * Deformation.BYTES), deformer),
+          this.#bindPose(new Deformation(heap, at.deformations + posed.size * DEFORMATION_BYTES), deformer),
         );
       }
       let nextLevel = at.levels;
@@ -119,8 +131,8 @@ export class Bindings {
         this.#bindLevels(shape, source, vertices, levels[index], nextLevel);
         nextLevel += TopologyRecord.BYTES * levels[index].length;
       });
-      for (const [material, index] of list.looks)
-        this.#bindLook(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
+      for (const [material, index] of list.mapSets)
+        this.#bindMaps(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
       for (const [mesh, index] of list.instanced) {
         const record = new Instances(heap, at.instances + index * Instances.BYTES);
         const matrices = cache.copyOf(mesh.matrices, "instances", block);
@@ -165,34 +177,36 @@ export class Bindings {
   }
 
   #verticesOf({ attributes }: Geometry): Vertices {
-    const positions = this.#cache.copyOf(attributes.positions, "a geometry", this.block);
-    return { positions, normals: this.#addressOf(attributes.normals, "a geometry") };
+    return { positions: this.#cache.copyOf(attributes.positions, "a geometry", this.block) };
   }
 
-  #bindPose(record: Deformation, { geometry, pose, jointCount }: Deformer): Vertices {
+  #bindPose(record: Deformation, { geometry, parameters, jointCount }: Deformer): Vertices {
     const cache = this.#cache;
-    const posed = cache.posed.get(pose.id)[0] ?? cache.posed.add(pose.id, new PosedVertices(cache.heap, geometry));
+    const posed =
+      cache.posed.get(parameters.id)[0] ?? cache.posed.add(parameters.id, new PosedVertices(cache.heap, geometry));
     this.block.hold(posed.block);
-    const { attributes, bonds, morphPositions, morphNormals, vertexCount, morphCount } = geometry;
-    const { positions, normals } = attributes;
-    const arrays = {
-      positions,
-      normals,
-      joints: bonds?.joints,
-      weights: bonds?.weights,
-      morphPositions,
-      morphNormals,
-      pose,
-    };
-    for (const [name, array] of Object.entries(arrays))
-      record[name as keyof typeof arrays] = this.#addressOf(array, "a geometry");
-    Object.assign(record, posed.fields, { vertexCount, jointCount, morphCount });
-    const version = Math.max(pose.version, positions.version, normals?.version ?? 0);
+    const { attributes, bonds, morphs, vertexCount, morphCount } = geometry;
+    Object.assign(record, { vertexCount, jointCount, morphCount, attributes: record.address + Deformation.BYTES });
+    record.joints = this.#addressOf(bonds?.joints, "a geometry");
+    record.weights = this.#addressOf(bonds?.weights, "a geometry");
+    record.parameters = this.#addressOf(parameters, "a geometry");
+    let { version } = parameters;
+    ATTRIBUTE_NAMES.forEach((name, index) => {
+      const source = posed.addresses[name] ? attributes[name] : undefined;
+      Object.assign(new DeformedAttribute(cache.heap, record.attributes + index * DeformedAttribute.BYTES), {
+        source: this.#addressOf(source, "a geometry"),
+        offsets: this.#addressOf(morphs[name], "a geometry"),
+        result: posed.addresses[name] ?? 0,
+        floatsPerVertex: source?.stride ?? 0,
+      });
+      version = Math.max(version, source?.version ?? 0);
+    });
     this.#derivations.push({ product: posed, version, plan: (uploads) => posed.plan(uploads, record.address) });
-    return { positions: { address: record.posedPositions, versionsAddress: 0, version }, normals: record.posedNormals };
+    const address = posed.addresses.positions as number;
+    return { positions: { address, versionsAddress: 0, version }, posed: posed.addresses };
   }
 
-  #bindShape(shape: Shape, { geometry, deformer, isPart }: ShapeSource, { positions, normals }: Vertices): void {
+  #bindShape(shape: Shape, { geometry, deformer, isPart }: ShapeSource, { positions, posed }: Vertices): void {
     const { attributes, cullingBounds } = geometry;
     const { center, size } = cullingBounds;
     // The centre is rounded to single precision, and the box must hold every vertex all the same.
@@ -202,10 +216,12 @@ export class Bindings {
     shape.extent = size.toArray().map((length) => length / 2 + drift);
     shape.isRemote = isPart || center.length() > REMOTE_RATIO * size.length();
     shape.positions = positions.address;
-    shape.normals = normals;
-    shape.uvs = this.#addressOf(attributes.uvs, "a geometry");
-    shape.secondUvs = this.#addressOf(attributes.uvs2, "a geometry");
-    shape.colors = this.#addressOf(attributes.colors, "a geometry");
+    const addressOf = (name: AttributeName): number => posed?.[name] ?? this.#addressOf(attributes[name], "a geometry");
+    shape.normals = addressOf("normals");
+    shape.tangents = addressOf("tangents");
+    shape.uvs = addressOf("uvs");
+    shape.secondUvs = addressOf("uvs2");
+    shape.colors = addressOf("colors");
     shape.colorBytes = 4 * (attributes.colors?.stride ?? 0);
     this.#boundsVersion = Math.max(this.#boundsVersion, positions.version);
     if (deformer) this.#posedShapes.push(shape.address);
@@ -230,7 +246,7 @@ export class Bindings {
     });
   }
 
-  #bindLook(address: number, material: Material): void {
+  #bindMaps(address: number, material: Material): void {
     MAP_NAMES.forEach((name, slot) => {
       const record = new MapRecord(this.#cache.heap, address + slot * MapRecord.BYTES);
       const texture = material[name];
@@ -238,10 +254,10 @@ export class Bindings {
       if (!texture) return;
       const transform = material.uvTransforms[name];
       const matrix = matrixOf(transform);
-      record.turn = matrix;
-      [record.shiftU, record.shiftV] = matrix.slice(4);
+      record.matrix = matrix;
+      [record.offsetU, record.offsetV] = matrix.slice(4);
       record.uvSet = transform?.uvSet ?? 0;
-      record.isMoved = transform !== undefined;
+      record.isTransformed = transform !== undefined;
     });
   }
 

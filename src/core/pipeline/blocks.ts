@@ -8,7 +8,7 @@ import type { DrawList } from "./draw-list.ts";
 
 export interface Blocks {
   /** What its pixels are batched by: each has one of its textures as its map, or none. */
-  readonly looks: readonly Material[];
+  readonly materials: readonly Material[];
   readonly castsShadows: boolean;
   /** Keeps the blocks as they are now, for as long as `holder` lives. */
   capture(cache: Cache, holder: Block, record: VoxelDraw): CapturedBlocks;
@@ -42,19 +42,21 @@ export function planMeshing(captured: readonly CapturedBlocks[]): MeshingRound |
 export function captureBlocks(cache: Cache, holder: Block, frame: Frame, list: DrawList): CapturedBlocks[] {
   if (list.blocks.length === 0) return [];
   const { heap } = cache;
-  const numbers = list.blocks.map(({ looks }) => Int32Array.from(looks, (look) => list.looks.get(look) as number));
+  const numbers = list.blocks.map(({ materials }) =>
+    Int32Array.from(materials, (material) => list.mapSets.get(material) as number),
+  );
   const [block, at] = heap.allocateParts("a frame", {
     draws: VoxelDraw.BYTES * numbers.length,
-    looks: numbers.reduce((sum, { byteLength }) => sum + byteLength, 0),
+    mapSets: numbers.reduce((sum, { byteLength }) => sum + byteLength, 0),
   });
   holder.hold(block);
   block.release();
   frame.proceduralDraws = at.draws;
   return list.blocks.map((blocks, index) => {
     const record = new VoxelDraw(heap, at.draws + index * VoxelDraw.BYTES);
-    record.looks = at.looks;
-    heap.write(at.looks, numbers[index]);
-    at.looks += numbers[index].byteLength;
+    record.mapSets = at.mapSets;
+    heap.write(at.mapSets, numbers[index]);
+    at.mapSets += numbers[index].byteLength;
     return blocks.capture(cache, holder, record);
   });
 }

@@ -2,12 +2,12 @@ import { RastileError } from "../errors.ts";
 import { Draw } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
-import { MAX_LOOKS } from "../kernels/scene/material-constants.ts";
+import { MAX_MAP_SETS } from "../kernels/scene/material-constants.ts";
 import { newId } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
-import { Look, type Material, materialWiring } from "../scene/material.ts";
+import { type Material, MaterialReads, materialWiring } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import type { Part } from "../scene/producer.ts";
 import type { Blocks } from "./blocks.ts";
@@ -44,7 +44,7 @@ export class DrawList {
   hasDetails = false;
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
-  readonly looks = new Map<Material, number>();
+  readonly mapSets = new Map<Material, number>();
   readonly instanced = new Map<InstancedMesh, number>();
   readonly deformers = new Set<Deformer>();
   readonly blocks: Blocks[] = [];
@@ -86,11 +86,11 @@ export class DrawList {
         this.#addDraw(record, node, part, place, layer, isWireframe ? "edges" : reading);
       }
     }
-    if (this.looks.size > MAX_LOOKS) {
+    if (this.mapSets.size > MAX_MAP_SETS) {
       const kind = "materials with maps, an alpha test or a shading beyond Lambert's";
       throw new RastileError(
         "limit-exceeded",
-        `A scene can have no more than ${MAX_LOOKS} ${kind}, not ${this.looks.size}`,
+        `A scene can have no more than ${MAX_MAP_SETS} ${kind}, not ${this.mapSets.size}`,
       );
     }
   }
@@ -107,7 +107,7 @@ export class DrawList {
     return this.drawCount;
   }
 
-  /** Whether something that takes light shows through walls, so that even a lamp behind them matters. */
+  /** Whether something that takes light shows through walls, so that even a light behind them matters. */
   get isLitBehindWalls(): boolean {
     this.#materials ??= [
       ...new Set(this.nodes.drawn.flatMap(({ node }) => (node instanceof Drawable ? node.material : []))),
@@ -135,21 +135,21 @@ export class DrawList {
     if (!blocks) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
-    const { look } = material;
+    const { reads } = material;
     if (deformer) this.deformers.add(deformer);
-    if (look === Look.Detailed) this.hasDetails = true;
+    if (reads === MaterialReads.Detailed) this.hasDetails = true;
     record.address = (this.owners.push(node) - 1) * Draw.BYTES;
     record.node = place;
     record.row = node.slot.row;
     record.shape = numberOf(this.#shapeNumbers, deformer?.meshletId(reading) ?? topology);
     this.shapes[record.shape] ??= { geometry, reading, deformer, isPart: !drawable };
     record.material = material.slot.row;
-    record.look = look === Look.None ? -1 : numberOf(this.looks, material);
+    record.mapSet = reads === MaterialReads.None ? -1 : numberOf(this.mapSets, material);
     record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isMask = material.wireframe && reading === "triangles";
     record.procedural = blocks ? this.blocks.push(blocks) : 0;
-    for (const own of blocks?.looks ?? []) numberOf(this.looks, own);
+    for (const own of blocks?.materials ?? []) numberOf(this.mapSets, own);
     record.isPart = !drawable;
     record.facesCamera = drawable?.facesCamera ?? false;
     record.castsShadows =

@@ -1,5 +1,5 @@
 // The lights of a frame, in view space. One that a NaN has hit is left out, as a mesh would be.
-import { type LightingRecord, LightRecord, ShadowRecord, Softbox, Studio } from "../generated/records.ts";
+import { Environment, type LightingRecord, LightRecord, ShadowRecord, Softbox } from "../generated/records.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
 import { LINEAR_FALLOFF, SOFTBOX_COUNT } from "../kernels/scene/material-constants.ts";
 import { toLight } from "../math/color.ts";
@@ -7,8 +7,15 @@ import { Mat4 } from "../math/mat4.ts";
 import { cos } from "../math/trig.ts";
 import { Vec3 } from "../math/vec3.ts";
 import type { Heap } from "../memory/heap.ts";
-import { DirectionalLight, EnvironmentLight, HemisphereLight, Lamp, type Light, SpotLight } from "../scene/lights.ts";
-import { writeStudio } from "./studio.ts";
+import {
+  DirectionalLight,
+  EnvironmentLight,
+  HemisphereLight,
+  type Light,
+  LocalLight,
+  SpotLight,
+} from "../scene/lights.ts";
+import { writeEnvironment } from "./environment.ts";
 import { MATRIX_BYTES, type View, writeRows } from "./view.ts";
 import type { VisibleVolume } from "./volume.ts";
 
@@ -25,12 +32,12 @@ export function castsShadows(light: Light): light is DirectionalLight {
 /** The sizes of the arrays that `Lighting` fills. */
 export function lightingParts(
   lights: readonly Light[],
-): Record<"distantLights" | "lamps" | "shadows" | "studio", number> {
+): Record<"distantLights" | "localLights" | "shadows" | "environment", number> {
   return {
     distantLights: (lights.length + SOFTBOX_COUNT) * LightRecord.BYTES,
-    lamps: lights.length * LightRecord.BYTES,
+    localLights: lights.length * LightRecord.BYTES,
     shadows: lights.filter(castsShadows).length * SHADOW_BYTES,
-    studio: Studio.BYTES + SOFTBOX_COUNT * Softbox.BYTES,
+    environment: Environment.BYTES + SOFTBOX_COUNT * Softbox.BYTES,
   };
 }
 
@@ -49,7 +56,11 @@ export class Lighting {
   }
 
   /** Distant lights are listed in three runs: those with shadows, the other direct ones, and the indirect ones. */
-  write(lights: readonly Light[], at: { shadows: number; studio: number }, volume: VisibleVolume | undefined): void {
+  write(
+    lights: readonly Light[],
+    at: { shadows: number; environment: number },
+    volume: VisibleVolume | undefined,
+  ): void {
     const lighting = this.#lighting;
     for (const light of lights.filter(castsShadows)) {
       const record = this.#addDirectional(light);
@@ -57,7 +68,7 @@ export class Lighting {
     }
     const indirect: Light[] = [];
     for (const light of lights) {
-      if (light instanceof Lamp) this.#addLamp(light, volume);
+      if (light instanceof LocalLight) this.#addLocalLight(light, volume);
       else if (!(light instanceof DirectionalLight)) indirect.push(light);
       else if (!castsShadows(light as Light)) this.#addDirectional(light);
     }
@@ -67,10 +78,10 @@ export class Lighting {
       else if (!(light instanceof EnvironmentLight)) this.#ambient.add(light.radiance);
     }
     lighting.hemisphereEnd = lighting.distantLightCount;
-    lighting.mirroredAmbient = this.#ambient.toArray();
-    this.#addStudio(
+    lighting.specularAmbient = this.#ambient.toArray();
+    this.#addEnvironment(
       indirect.filter((light) => light instanceof EnvironmentLight),
-      at.studio,
+      at.environment,
     );
     lighting.ambient = this.#ambient.toArray();
   }
@@ -79,14 +90,14 @@ export class Lighting {
     return direction.clone().rotate(light.worldRotation).transform(this.#turnToView).normalize();
   }
 
-  #addDistant(vector: Vec3, color: number[], floor: number): LightRecord | undefined {
+  #addDistant(vector: Vec3, color: number[], leastCosine: number): LightRecord | undefined {
     if (!(vector.length() > 0)) return undefined;
     const lighting = this.#lighting;
     const record = new LightRecord(
       this.#heap,
       lighting.distantLights + lighting.distantLightCount++ * LightRecord.BYTES,
     );
-    return Object.assign(record, { vector: vector.toArray(), color, floor });
+    return Object.assign(record, { vector: vector.toArray(), color, leastCosine });
   }
 
   #addDirectional(light: DirectionalLight): LightRecord | undefined {
@@ -102,34 +113,34 @@ export class Lighting {
     }
   }
 
-  /** There is one studio, turned as the first of the lights is. */
-  #addStudio(lights: Light[], address: number): void {
+  /** There is one environment, turned as the first of the lights is. */
+  #addEnvironment(lights: Light[], address: number): void {
     if (lights.length === 0 || !(this.#toView(lights[0], Vec3.Y).length() > 0)) return;
     const color = lights.reduce((sum, light) => sum.add(light.radiance), new Vec3());
-    const diffuse = writeStudio(this.#heap, address, color.toArray(), (direction) =>
+    const diffuse = writeEnvironment(this.#heap, address, color.toArray(), (direction) =>
       this.#toView(lights[0], direction),
     );
-    this.#lighting.studio = address;
+    this.#lighting.environment = address;
     this.#ambient.addScaled(color, diffuse.ambient);
-    for (const { vector, strength, floor } of diffuse.lights) {
-      this.#addDistant(vector, color.clone().scale(strength).toArray(), floor);
+    for (const { vector, strength, leastCosine } of diffuse.lights) {
+      this.#addDistant(vector, color.clone().scale(strength).toArray(), leastCosine);
     }
   }
 
-  #addLamp(lamp: Lamp, volume: VisibleVolume | undefined): void {
-    const { worldPosition, range, falloff } = lamp;
+  #addLocalLight(light: LocalLight, volume: VisibleVolume | undefined): void {
+    const { worldPosition, range, falloff } = light;
     if (!Number.isFinite(worldPosition.length()) || volume?.touches(worldPosition, range) === false) return;
     const lighting = this.#lighting;
-    const record = new LightRecord(this.#heap, lighting.lamps + lighting.lampCount++ * LightRecord.BYTES);
+    const record = new LightRecord(this.#heap, lighting.localLights + lighting.localLightCount++ * LightRecord.BYTES);
     record.vector = worldPosition.transform(this.#view.viewFromWorld).toArray();
-    record.color = lamp.radiance;
+    record.color = light.radiance;
     record.inverseRange = 1 / range;
     record.decay = falloff === "linear" ? LINEAR_FALLOFF : falloff === "inverse-square" ? 2 : falloff;
     record.coneScale = 0;
-    if (!(lamp instanceof SpotLight)) return;
-    record.axis = this.#toView(lamp, Vec3.Z).toArray();
-    record.coneEdge = cos(lamp.angle);
-    record.coneScale = 1 / Math.max(cos(lamp.angle * (1 - lamp.penumbra)) - cos(lamp.angle), SHARPEST_CONE);
+    if (!(light instanceof SpotLight)) return;
+    record.axis = this.#toView(light, Vec3.Z).toArray();
+    record.coneEdge = cos(light.angle);
+    record.coneScale = 1 / Math.max(cos(light.angle * (1 - light.penumbra)) - cos(light.angle), SHARPEST_CONE);
   }
 
   /** The light's space has its origin at the eye, so that single precision serves far from the world's. */

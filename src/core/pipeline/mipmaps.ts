@@ -1,11 +1,17 @@
 import { MipLevel, TextureRecord } from "../generated/records.ts";
 import { TEXEL_ROWS_PER_JOB, UploadKind } from "../kernels/scene/constants.ts";
-import { TEXEL_BYTES } from "../kernels/scene/material-constants.ts";
+import { Filter, TEXEL_BYTES } from "../kernels/scene/material-constants.ts";
 import { DECODING_TABLE } from "../kernels/support/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import { FILTERS, type Texture, WRAPS } from "../scene/texture.ts";
+import { WRAPS } from "../scene/sampler.ts";
+import type { Texture } from "../scene/texture.ts";
 import type { Uploads } from "./uploads.ts";
+
+function filterOf({ magFilter, minFilter, mipmapFilter }: Texture): Filter {
+  if (mipmapFilter === "linear") return Filter.Trilinear;
+  return magFilter !== minFilter ? Filter.Mixed : magFilter === "nearest" ? Filter.Nearest : Filter.Bilinear;
+}
 
 /** A texture as the kernels sample it. Its block starts with its `TextureRecord`. */
 export class Mipmaps {
@@ -39,9 +45,9 @@ export class Mipmaps {
       decodingTable: DECODING_TABLE + (texture.colorSpace === "srgb" ? 0 : 256 * 2),
       levels: at.levels,
       levelCount,
-      filter: FILTERS.indexOf(texture.filter),
-      snapsNear: texture.snapping.near,
-      snapsFar: texture.snapping.far,
+      filter: filterOf(texture),
+      magnifiesNearest: texture.magFilter === "nearest",
+      minifiesNearest: texture.minFilter === "nearest",
       wrapU: WRAPS.indexOf(wrapU),
       wrapV: WRAPS.indexOf(wrapV),
     });

@@ -1,10 +1,10 @@
 import type { CellGrid } from "../cells/cell-grid.ts";
 import { checkChoice, checkInstance, checkNumber, checkOptions } from "../check.ts";
-import type { Geometry } from "../geometry/geometry.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { Camera } from "../scene/cameras.ts";
+import type { Mesh } from "../scene/drawables.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { isShownBy } from "../scene/placement.ts";
 import { turnSprite } from "../scene/sprite.ts";
@@ -67,13 +67,14 @@ function stretchOf({ elements: m }: Mat4): number {
   return stretch;
 }
 
-function uvAt({ uvs, indices }: Geometry, triangle: number, weights: number[]): RaycastHit["uv"] {
+function uvAt({ geometry: { uvs, indices }, deformer }: Mesh, triangle: number, weights: number[]): RaycastHit["uv"] {
   if (!uvs) return null;
   const uv: RaycastHit["uv"] = [0, 0];
   for (let corner = 0; corner < 3; corner++) {
     const vertex = indices ? indices[triangle * 3 + corner] : triangle * 3 + corner;
-    uv[0] += weights[corner] * uvs[vertex * 2];
-    uv[1] += weights[corner] * uvs[vertex * 2 + 1];
+    const [u, v] = deformer?.uvAt(vertex) ?? [uvs[vertex * 2], uvs[vertex * 2 + 1]];
+    uv[0] += weights[corner] * u;
+    uv[1] += weights[corner] * v;
   }
   return uv;
 }
@@ -115,7 +116,7 @@ class NearestHit implements Query {
     const distance = surface.tree.hit(probe, triangle, facing);
     const { weights } = probe;
     const normal = worldNormal(faceNormal(surface.tree.cornersOf(triangle)), placement.meshFromWorld);
-    const uv = uvAt(surface.geometry, triangle, weights);
+    const uv = uvAt(mesh, triangle, weights);
     this.#limit = distance;
     this.hit = {
       object: mesh,

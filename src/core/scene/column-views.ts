@@ -4,7 +4,7 @@ import { Quat } from "../math/quat.ts";
 import { Vec3 } from "../math/vec3.ts";
 import type { Slot } from "../memory/table.ts";
 import type { TrackedArray } from "../memory/tracked-array.ts";
-import { nodeColumns, writeQuaternion, writeTriple } from "./node-table.ts";
+import { nodeColumns, writeQuadruple, writeTriple } from "./node-table.ts";
 
 /** The method by which Node's `console.log` shows an object. Without it, that is the whole column and no component. */
 export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
@@ -96,7 +96,7 @@ export class ColumnQuat extends Quat {
 
   override set(x: number, y: number, z: number, w: number): this {
     if (!this.owner) return this;
-    writeQuaternion(this.owner.slot.row, x, y, z, w);
+    writeQuadruple(nodeColumns.quaternions, this.owner.slot.row, x, y, z, w);
     this.writeCount++;
     return this;
   }

@@ -55,7 +55,7 @@ export class Deformer {
   readonly geometry: Geometry;
   readonly jointCount: number;
   /** A column-major matrix for each joint, into the node's own space, and then the weight of each morph target. */
-  readonly pose: TrackedArray<Float32Array>;
+  readonly parameters: TrackedArray<Float32Array>;
   readonly #node: Posed;
   readonly #skin: Skin | null;
   readonly #meshletIds = new Map<Reading, number>();
@@ -67,7 +67,11 @@ export class Deformer {
     this.#skin = skin;
     this.geometry = geometry;
     this.jointCount = skin?.joints.length ?? 0;
-    this.pose = new TrackedArray(new Float32Array(MATRIX_LENGTH * this.jointCount + geometry.morphCount), 1, ONE_PAGE);
+    this.parameters = new TrackedArray(
+      new Float32Array(MATRIX_LENGTH * this.jointCount + geometry.morphCount),
+      1,
+      ONE_PAGE,
+    );
   }
 
   /** Reads the joints and weights as they are now. */
@@ -82,7 +86,7 @@ export class Deformer {
   }
 
   dispose(): void {
-    for (const id of [this.pose.id, ...this.#meshletIds.values()]) announceDisposal(id);
+    for (const id of [this.parameters.id, ...this.#meshletIds.values()]) announceDisposal(id);
   }
 
   /** What the kernels compute, for bounds and queries. It is the same array until the pose or the geometry changes. */
@@ -92,17 +96,30 @@ export class Deformer {
     if (this.#hasMoved || this.#posed?.version !== version) {
       const positions = new Float32Array(this.geometry.positions);
       this.#morph(positions);
-      if (this.#skin) this.#bend(positions);
+      if (this.#skin) this.#applySkin(positions);
       this.#posed = { version, positions };
       this.#hasMoved = false;
     }
     return this.#posed.positions;
   }
 
+  /** A vertex's first UVs, as the morph targets moved them when the pose was last read. */
+  uvAt(vertex: number): [u: number, v: number] | undefined {
+    const { uvs, morphs, vertexCount } = this.geometry;
+    if (!uvs) return undefined;
+    let [u, v] = [uvs[2 * vertex], uvs[2 * vertex + 1]];
+    for (let target = 0; morphs.uvs && target < this.geometry.morphCount; target++) {
+      const weight = this.parameters.data[this.jointCount * MATRIX_LENGTH + target];
+      u += weight * morphs.uvs.data[2 * (target * vertexCount + vertex)];
+      v += weight * morphs.uvs.data[2 * (target * vertexCount + vertex) + 1];
+    }
+    return [u, v];
+  }
+
   #set(index: number, value: number): void {
-    if (Object.is(this.pose.data[index], Math.fround(value))) return;
-    this.pose.data[index] = value;
-    this.pose.touch(0);
+    if (Object.is(this.parameters.data[index], Math.fround(value))) return;
+    this.parameters.data[index] = value;
+    this.parameters.touch(0);
     this.#hasMoved = true;
     clock.lastEdit = clock.now;
   }
@@ -122,16 +139,16 @@ export class Deformer {
   }
 
   #morph(positions: Float32Array): void {
-    const offsets = this.geometry.morphPositions?.data;
-    this.pose.data.subarray(this.jointCount * MATRIX_LENGTH).forEach((weight, target) => {
+    const offsets = this.geometry.morphs.positions?.data;
+    this.parameters.data.subarray(this.jointCount * MATRIX_LENGTH).forEach((weight, target) => {
       if (!offsets || weight === 0) return;
       for (let at = 0; at < positions.length; at++) positions[at] += weight * offsets[target * positions.length + at];
     });
   }
 
-  #bend(positions: Float32Array): void {
+  #applySkin(positions: Float32Array): void {
     const { joints = [], weights = [] } = this.geometry;
-    const matrices = this.pose.data;
+    const matrices = this.parameters.data;
     for (let vertex = 0; vertex < this.geometry.vertexCount; vertex++) {
       const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
       for (let axis = 0; axis < 3; axis++) {

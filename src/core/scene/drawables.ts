@@ -13,12 +13,12 @@ import { boundsOf } from "../geometry/attributes.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
 import { Box3 } from "../math/box3.ts";
-import { type Color, toLight, toLinear } from "../math/color.ts";
+import { type Color, toLight, toRgba } from "../math/color.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { Deformer } from "./deformer.ts";
 import { Material } from "./material.ts";
 import { SceneNode } from "./node.ts";
-import { nodeColumns, writeTriple } from "./node-table.ts";
+import { nodeColumns, writeQuadruple, writeTriple } from "./node-table.ts";
 import { Skin } from "./skin.ts";
 
 const MAX_RENDER_ORDER = 1_000_000;
@@ -98,13 +98,13 @@ export abstract class Drawable extends SceneNode {
     this.restructure();
   }
 
-  /** Multiplies the material's colour for this node alone. White at first. */
+  /** Multiplies the material's colour and opacity for this node alone. White at first. */
   get tint(): Color {
     return this.#tint;
   }
   set tint(value: Color | undefined) {
     const color = orDefault(value, DEFAULTS.tint);
-    writeTriple(nodeColumns.tints, this.slot.row, ...toLinear("tint", color));
+    writeQuadruple(nodeColumns.tints, this.slot.row, ...toRgba("tint", color));
     this.#tint = color;
   }
 

@@ -2,7 +2,7 @@ import { checkInteger, orDefault, refuse } from "../check.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import type { Box3 } from "../math/box3.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import { type Color, toRgba } from "../math/color.ts";
 import { elementsOf, Mat4, type Mat4Like } from "../math/mat4.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
@@ -26,7 +26,7 @@ export class InstancedMesh extends Mesh {
   readonly capacity: number;
   /** @internal */
   readonly matrices: TrackedArray<Float64Array>;
-  /** @internal Linear red, green and blue; made at the first `setColorAt`. */
+  /** @internal Linear red, green, blue and alpha; made at the first `setColorAt`. */
   colors: TrackedArray<Float32Array> | undefined;
   #count: number;
 
@@ -82,11 +82,12 @@ export class InstancedMesh extends Mesh {
     return target;
   }
 
+  /** The alpha of a CSS colour makes that instance translucent. */
   setColorAt(index: number, color: Color): this {
     this.#checkIndex(index);
-    const linear = toLinear("color", color);
+    const linear = toRgba("color", color);
     const colors = this.#ensureColors();
-    colors.data.set(linear, index * 3);
+    colors.data.set(linear, index * 4);
     colors.touch(index);
     clock.lastEdit = clock.now;
     return this;
@@ -117,7 +118,7 @@ export class InstancedMesh extends Mesh {
 
   #ensureColors(): TrackedArray<Float32Array> {
     if (!this.colors) {
-      this.colors = new TrackedArray(sharedArray(Float32Array, this.capacity * 3).fill(1), 3, PAGE_SHIFT);
+      this.colors = new TrackedArray(sharedArray(Float32Array, this.capacity * 4).fill(1), 4, PAGE_SHIFT);
       this.restructure();
     }
     return this.colors;

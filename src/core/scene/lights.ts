@@ -207,7 +207,7 @@ export interface PointLightOptions extends LightOptions {
 const RANGE_DEFAULTS = { range: Infinity, falloff: "linear" } as const;
 
 /** Light from the node's position. */
-export abstract class Lamp extends Light {
+export abstract class LocalLight extends Light {
   #range: number = RANGE_DEFAULTS.range;
   #falloff: Falloff = RANGE_DEFAULTS.falloff;
 
@@ -233,7 +233,7 @@ export abstract class Lamp extends Light {
 }
 
 /** Shines from the node's position in all directions. */
-export class PointLight extends Lamp {
+export class PointLight extends LocalLight {
   constructor(options: PointLightOptions = {}) {
     super();
     this.configure("PointLight", options, [...LIGHT_OPTIONS, "range", "falloff"]);
@@ -250,7 +250,7 @@ export interface SpotLightOptions extends PointLightOptions {
 const CONE_DEFAULTS = { angle: Math.PI / 4, penumbra: 0 } as const;
 
 /** Shines from the node's position along its `forward`. */
-export class SpotLight extends Lamp {
+export class SpotLight extends LocalLight {
   #angle: number = CONE_DEFAULTS.angle;
   #penumbra: number = CONE_DEFAULTS.penumbra;
 

@@ -35,10 +35,10 @@ export interface MaterialOptions {
   specularMap?: Texture | null;
   /** The exponent of `"phong"` highlights; 30 by default. */
   shininess?: number;
-  /** Tangent-space normals: red along u, and green along v. The tangents come from each triangle's own UVs. */
+  /** Tangent-space normals: red along u, and green along v, or along the geometry's `tangents` if it has them. */
   normalMap?: Texture | null;
   normalScale?: number | readonly [x: number, y: number];
-  /** For a normal map that was baked against stored tangents. Otherwise, stretched UVs flatten it along the stretch. */
+  /** For geometry without `tangents`: keeps stretched UVs from flattening the normal map along the stretch. */
   unitTangents?: boolean;
   /** Heights in its red, which tilt the normals if there is no `normalMap`. */
   bumpMap?: Texture | null;

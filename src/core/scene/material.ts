@@ -27,7 +27,7 @@ const WIRED: readonly OptionName[] = [...MAP_NAMES, "wireframe", "hiddenLines"];
 const DETAIL_MAPS = MAP_NAMES.slice(1);
 
 /** How much of a material shading reads for each pixel. Only those that it reads nothing of can share a batch. */
-export enum Look {
+export enum MaterialReads {
   None,
   /** The colour map, or the alpha test. */
   Plain,
@@ -142,11 +142,11 @@ export class Material {
   }
 
   /** @internal */
-  get look(): Look {
+  get reads(): MaterialReads {
     const settings = this.#settings;
     if (SHADINGS.indexOf(settings.shading) > Shading.Lambert || DETAIL_MAPS.some((name) => settings[name]))
-      return Look.Detailed;
-    return settings.map || settings.alphaTest > 0 ? Look.Plain : Look.None;
+      return MaterialReads.Detailed;
+    return settings.map || settings.alphaTest > 0 ? MaterialReads.Plain : MaterialReads.None;
   }
 
   /** @internal All that makes a material like it. */
@@ -181,12 +181,12 @@ export class Material {
     if (checked === this.#settings[name]) return;
     const isUsed = this.#users > 0;
     const isWired = isUsed && WIRED.includes(name);
-    const formerLook = isUsed && this.look;
+    const formerReads = isUsed && this.reads;
     if (isWired) this.#countUse(-1);
     this.#settings[name] = checked;
     if (isWired) this.#countUse(1);
     if (name === "color" || name === "opacity") this.#alpha = this.opacity * alphaOf("color", this.color);
-    if (isWired || (isUsed && formerLook !== this.look)) materialWiring.version++;
+    if (isWired || (isUsed && formerReads !== this.reads)) materialWiring.version++;
     if (name === "uvTransforms") clock.lastEdit = clock.now;
     if (this.#isReady) this.#writeRecord();
   }

@@ -13,8 +13,9 @@ export const nodeColumns = {
   positions: column(sharedArray(Float64Array, 3 * FIRST_CAPACITY)),
   quaternions: column(sharedArray(Float64Array, 4 * FIRST_CAPACITY)),
   scales: column(sharedArray(Float64Array, 3 * FIRST_CAPACITY)),
+  /** Linear red, green, blue and alpha. */
+  tints: column(sharedArray(Float32Array, 4 * FIRST_CAPACITY)),
   /** Linear red, green and blue. */
-  tints: column(sharedArray(Float32Array, 3 * FIRST_CAPACITY)),
   flashes: column(sharedArray(Float32Array, 3 * FIRST_CAPACITY)),
 };
 
@@ -34,19 +35,26 @@ export function writeTriple(
   target.touch(row);
 }
 
-export function writeQuaternion(row: number, x: number, y: number, z: number, w: number): void {
-  const { data } = nodeColumns.quaternions;
+export function writeQuadruple(
+  target: TrackedArray<Float64Array | Float32Array>,
+  row: number,
+  x: number,
+  y: number,
+  z: number,
+  w: number,
+): void {
+  const { data } = target;
   data[row * 4] = x;
   data[row * 4 + 1] = y;
   data[row * 4 + 2] = z;
   data[row * 4 + 3] = w;
-  nodeColumns.quaternions.touch(row);
+  target.touch(row);
 }
 
 export function resetRow(row: number): void {
   writeTriple(nodeColumns.positions, row, 0, 0, 0);
-  writeQuaternion(row, 0, 0, 0, 1);
+  writeQuadruple(nodeColumns.quaternions, row, 0, 0, 0, 1);
   writeTriple(nodeColumns.scales, row, 1, 1, 1);
-  writeTriple(nodeColumns.tints, row, 1, 1, 1);
+  writeQuadruple(nodeColumns.tints, row, 1, 1, 1, 1);
   writeTriple(nodeColumns.flashes, row, 0, 0, 0);
 }

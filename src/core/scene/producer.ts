@@ -36,7 +36,7 @@ export interface Volume {
 export interface Production {
   /** The scene's draws are listed again if these are not the same objects, in the same order, as the last time. */
   parts: readonly Part[];
-  /** It culls the scene's meshes and lamps. Only the first producer's that has one counts. */
+  /** It culls the scene's meshes and local lights. Only the first producer's that has one counts. */
   volume?: Volume;
 }
 

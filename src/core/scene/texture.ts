@@ -1,26 +1,9 @@
-import { checkBoolean, checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
+import { checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { announceDisposal } from "../memory/disposal.ts";
+import { takeOver } from "../memory/hand-over.ts";
 import { clock, TrackedArray } from "../memory/tracked-array.ts";
-
-// In the order of the kernels' enums.
-export const FILTERS = ["nearest", "bilinear", "trilinear"] as const;
-export const WRAPS = ["repeat", "clamp", "mirror"] as const;
-
-export type TextureFilter = (typeof FILTERS)[number];
-export type TextureWrap = (typeof WRAPS)[number];
-
-/** How a texture is sampled. */
-export interface SamplerOptions {
-  /** `"nearest"` and `"bilinear"` (the default) read the nearest mip; `"trilinear"` blends two. */
-  filter?: TextureFilter;
-  /** One mode for both axes, or `[u, v]`; `"repeat"` by default. */
-  wrap?: TextureWrap | readonly [u: TextureWrap, v: TextureWrap];
-  /** `"srgb"` (the default) for colours, `"linear"` for data. */
-  colorSpace?: "srgb" | "linear";
-  /** True by default. Without mipmaps, the full-size image is read at any distance. */
-  mipmaps?: boolean;
-}
+import { SAMPLER_OPTIONS, type Sampler, type SamplerOptions, toSampler } from "./sampler.ts";
 
 export interface TextureOptions extends SamplerOptions {
   width: number;
@@ -34,16 +17,6 @@ export interface TexelRect {
   y: number;
   width: number;
   height: number;
-}
-
-/** A copy of the texels as bytes. */
-const handedOver = new WeakSet<object>();
-
-/** The first texture that is made from these bytes keeps them, in place of a copy. */
-export function handOverTexels(bytes: Uint8Array): Uint8Array {
-  const plain = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-  handedOver.add(plain);
-  return plain;
 }
 
 function checkTexels(data: ArrayLike<number>, width: number, height: number): void {
@@ -70,34 +43,27 @@ function checkTexels(data: ArrayLike<number>, width: number, height: number): vo
 export class Texture {
   readonly width: number;
   readonly height: number;
-  readonly filter: TextureFilter;
-  readonly wrap: TextureWrap | readonly [u: TextureWrap, v: TextureWrap];
-  readonly colorSpace: "srgb" | "linear";
-  readonly mipmaps: boolean;
+  declare readonly filter: Sampler["filter"];
+  declare readonly magFilter: Sampler["magFilter"];
+  declare readonly minFilter: Sampler["minFilter"];
+  declare readonly mipmapFilter: Sampler["mipmapFilter"];
+  declare readonly wrap: Sampler["wrap"];
+  declare readonly colorSpace: Sampler["colorSpace"];
+  declare readonly mipmaps: Sampler["mipmaps"];
   /** @internal One page for each row of texels. */
   readonly texels: TrackedArray<Uint8Array>;
-  /**
-   * @internal As in OpenGL, `"trilinear"` may take the nearest texel of each mip where it magnifies or where it
-   * minifies. It must be set before the texture is drawn.
-   */
-  snapping = { near: false, far: false };
   /** @internal How many materials that are in use have it. */
   users = 0;
 
   constructor(options: TextureOptions) {
-    checkOptions("Texture", options, ["width", "height", "data", "filter", "wrap", "colorSpace", "mipmaps"]);
-    const { width, height, data, filter = "bilinear", wrap = "repeat", colorSpace = "srgb", mipmaps = true } = options;
+    const { width, height, data } = checkOptions("Texture", options, ["width", "height", "data", ...SAMPLER_OPTIONS]);
     this.width = checkInteger("width", width, 1, MAX_TEXTURE_SIZE);
     this.height = checkInteger("height", height, 1, MAX_TEXTURE_SIZE);
-    this.filter = checkChoice("filter", filter, FILTERS);
-    this.wrap =
-      Array.isArray(wrap) && wrap.length === 2
-        ? [checkChoice("wrap[0]", wrap[0], WRAPS), checkChoice("wrap[1]", wrap[1], WRAPS)]
-        : checkChoice("wrap", wrap as TextureWrap, WRAPS);
-    this.colorSpace = checkChoice("colorSpace", colorSpace, ["srgb", "linear"]);
-    this.mipmaps = checkBoolean("mipmaps", mipmaps);
+    Object.assign(this, toSampler(options));
     checkTexels(data, width, height);
-    const bytes = handedOver.delete(data) ? (data as Uint8Array) : new Uint8Array(data);
+    const { buffer, byteOffset } = data as Uint8Array;
+    // A plain view, since a decoder may hand over one of Node's Buffers.
+    const bytes = takeOver(data) ? new Uint8Array(buffer, byteOffset, data.length) : new Uint8Array(data);
     this.texels = new TrackedArray(bytes, width * 4, 0);
   }
 

@@ -25,11 +25,11 @@ export class BlockTable {
     PAGE_SHIFT,
   );
   /** The first has no texture, and each of the others has one. */
-  readonly looks: Material[] = [new Material()];
+  readonly materials: Material[] = [new Material()];
   /** The alpha modes that are in use. */
   readonly alphaModes = new Set<AlphaMode>();
   hasAlphaTest = false;
-  readonly #lookNumbers = new Map<Texture | null, number>([[null, 0]]);
+  readonly #materialNumbers = new Map<Texture | null, number>([[null, 0]]);
   readonly #mediums = new Map<string, number>();
 
   constructor() {
@@ -46,11 +46,20 @@ export class BlockTable {
     this.colors.data.set([...toLinear("color", color), opacity], 4 * id);
 
     const alphaMode = alphaModeOf(type);
-    const [topLook, sideLook, bottomLook] = [texture.top, texture.side, texture.bottom].map((map) => this.#lookOf(map));
-    const key = [topLook, sideLook, bottomLook, opacity, alphaTest, solid || alphaMode === AlphaMode.Opaque].join();
+    const [topMaterial, sideMaterial, bottomMaterial] = [texture.top, texture.side, texture.bottom].map((map) =>
+      this.#materialOf(map),
+    );
+    const key = [
+      topMaterial,
+      sideMaterial,
+      bottomMaterial,
+      opacity,
+      alphaTest,
+      solid || alphaMode === AlphaMode.Opaque,
+    ].join();
     const medium = this.#mediums.get(key) ?? this.#mediums.set(key, this.#mediums.size).size - 1;
     const record = new BlockTraits({ view: new DataView(this.traits.data.buffer) }, id * BlockTraits.BYTES);
-    Object.assign(record, { alphaMode, medium, alphaTest, topLook, sideLook, bottomLook });
+    Object.assign(record, { alphaMode, medium, alphaTest, topMaterial, sideMaterial, bottomMaterial });
     if (alphaMode !== AlphaMode.None) this.alphaModes.add(alphaMode);
     this.hasAlphaTest ||= alphaTest > 0;
     return id;
@@ -60,14 +69,14 @@ export class BlockTable {
   dispose(): void {
     announceDisposal(this.colors.id);
     announceDisposal(this.traits.id);
-    for (const texture of this.#lookNumbers.keys()) if (texture && --texture.users === 0) texture.dispose();
+    for (const texture of this.#materialNumbers.keys()) if (texture && --texture.users === 0) texture.dispose();
   }
 
-  #lookOf(map: Texture | null): number {
-    if (map && !this.#lookNumbers.has(map)) {
+  #materialOf(map: Texture | null): number {
+    if (map && !this.#materialNumbers.has(map)) {
       map.users++;
-      this.#lookNumbers.set(map, this.looks.push(new Material({ map })) - 1);
+      this.#materialNumbers.set(map, this.materials.push(new Material({ map })) - 1);
     }
-    return this.#lookNumbers.get(map) as number;
+    return this.#materialNumbers.get(map) as number;
   }
 }

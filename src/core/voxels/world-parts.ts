@@ -38,8 +38,8 @@ export class WorldParts {
   get current(): readonly Part[] {
     if (this.#chunks.size === 0) return [];
     this.#fitProxy();
-    const { alphaModes, looks } = this.#table;
-    if (this.#parts.length !== alphaModes.size || this.#parts[0]?.blocks?.looks.length !== looks.length) {
+    const { alphaModes, materials } = this.#table;
+    if (this.#parts.length !== alphaModes.size || this.#parts[0]?.blocks?.materials.length !== materials.length) {
       this.#parts = [...alphaModes].sort().map((alphaMode) => ({
         geometry: this.#proxy,
         material: new Material(MATERIALS[alphaMode]),
@@ -70,13 +70,13 @@ export class WorldParts {
       record.alphaMode = alphaMode;
       record.colors = cache.copyOf(table.colors, "a voxel world", holder).address;
       record.traits = cache.copyOf(table.traits, "a voxel world", holder).address;
-      record.readsTraits = table.looks.length > 1 || table.hasAlphaTest;
+      record.readsTraits = table.materials.length > 1 || table.hasAlphaTest;
       record.occlusion = this.ambientOcclusion ? OCCLUSION_PER_BLOCK : 0;
       return {
         planRound: () => meshes.planRound(record.traits),
         complete: () => 2 * meshes.writeTo(record),
       };
     };
-    return { looks: [...table.looks], castsShadows: alphaMode !== AlphaMode.Blended, capture };
+    return { materials: [...table.materials], castsShadows: alphaMode !== AlphaMode.Blended, capture };
   }
 }

@@ -1,7 +1,8 @@
 import { checkOptions } from "../../core/check.ts";
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import { flipRows } from "../../core/formats/image/image.ts";
-import { type SamplerOptions, Texture } from "../../core/scene/texture.ts";
+import { SAMPLER_OPTIONS, type SamplerOptions, toSampler } from "../../core/scene/sampler.ts";
+import { Texture } from "../../core/scene/texture.ts";
 import { LOAD_OPTION_NAMES, Load, type LoadOptions } from "./load.ts";
 import type { Platform } from "./platform.ts";
 import { placeOf, type Source } from "./source.ts";
@@ -9,12 +10,12 @@ import { placeOf, type Source } from "./source.ts";
 export interface LoadTextureOptions extends SamplerOptions, LoadOptions {}
 
 export async function loadTextureOn(platform: Platform, source: Source, options: LoadTextureOptions): Promise<Texture> {
-  checkOptions("loadTexture", options, ["filter", "wrap", "colorSpace", "mipmaps", ...LOAD_OPTION_NAMES]);
-  const { filter, wrap, colorSpace, mipmaps } = options;
+  checkOptions("loadTexture", options, [...SAMPLER_OPTIONS, ...LOAD_OPTION_NAMES]);
+  const sampler = toSampler(options);
   const load = new Load(options);
   const place = placeOf(source, "The image", platform);
   return load.run(place.name, async () => {
     const image = await decodeImage(await load.read(place), load.budget, platform.decodePixels);
-    return new Texture({ ...flipRows(image), filter, wrap, colorSpace, mipmaps });
+    return new Texture({ ...flipRows(image), ...sampler });
   });
 }

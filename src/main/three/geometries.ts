@@ -1,7 +1,6 @@
 import type { BufferGeometry } from "three";
 import type { Geometry } from "../../core/geometry/geometry.ts";
 import { type Attribute, bufferOf } from "./attributes.ts";
-import { type TangentSense, tangentSenseOf } from "./tangents.ts";
 import { Vertices } from "./vertices.ts";
 import { Watch } from "./watch.ts";
 
@@ -23,7 +22,6 @@ export class GeometryMirror {
   readonly #parts = new Map<number, Part>();
   readonly #watch = new Watch();
   vertices: Vertices;
-  tangentSense: TangentSense = 0;
   /** The frame in which it was last brought up to date. */
   frame = -1;
 
@@ -33,10 +31,8 @@ export class GeometryMirror {
   }
 
   follow(): void {
-    const { index, attributes } = this.#source;
-    const watch = this.#watch.restart();
-    if (watch.anyDiffers(this.vertices, index, index?.version)) this.disposeParts();
-    if (watch.differs(attributes.tangent)) this.tangentSense = tangentSenseOf(this.#source);
+    const { index } = this.#source;
+    if (this.#watch.restart().anyDiffers(this.vertices, index, index?.version)) this.disposeParts();
   }
 
   /** The whole primitives that lie in both the group and the draw range, if there are any. */

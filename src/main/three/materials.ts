@@ -16,13 +16,12 @@ import type { UvTransform } from "../../core/scene/uv-transform.ts";
 import type { Context } from "./context.ts";
 import { blankDigest, hasMaps, updateDigest } from "./material-digest.ts";
 import { type AnyMaterial, MAP_NAMES, warnOfLimits } from "./material-limits.ts";
-import type { TangentSense } from "./tangents.ts";
 import { Watch } from "./watch.ts";
 
 /** three.js draws a transparent, double-sided object twice: its back faces, and then its front faces. */
-export type Pass = "whole" | "back" | "front";
+export type SidePass = "whole" | "back" | "front";
 
-const PASSES: Pass[] = ["whole", "back", "front"];
+const PASSES: SidePass[] = ["whole", "back", "front"];
 const STAND_IN_COLOR = new Color(0x999999);
 /** How much of what is behind it the stand-in for a wholly transmissive material lets through. */
 const TRANSMITTED = 0.7;
@@ -62,7 +61,7 @@ function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
   return { uvSet: channel === 1 ? 1 : 0, matrix: [a, b, c, d, tx, ty] };
 }
 
-/** A three.js material as the engine has it, for one pass and one sense of tangents. */
+/** A three.js material as the engine has it, for one pass. */
 export class MaterialMirror {
   readonly material: Material;
   /** The frame in which it was last brought up to date. */
@@ -73,25 +72,23 @@ export class MaterialMirror {
   readonly #source: AnyMaterial;
   readonly #shading: MaterialOptions["shading"];
   readonly #isPoints: boolean;
-  readonly #pass: Pass;
-  readonly #tangentSense: TangentSense;
+  readonly #pass: SidePass;
   readonly #values = new Watch();
   readonly #maps = new Watch();
   readonly #transforms = new Watch();
   #digest = blankDigest();
   #hadMaps = false;
 
-  constructor(source: AnyMaterial, pass: Pass, tangentSense: TangentSense) {
+  constructor(source: AnyMaterial, pass: SidePass) {
     this.#source = source;
     this.#shading = shadingOf(source);
     this.#isPoints = source.isPointsMaterial === true;
     this.#pass = pass;
-    this.#tangentSense = tangentSense;
-    this.material = new Material({ shading: this.#shading, sort: "submitted", unitTangents: tangentSense !== 0 });
+    this.material = new Material({ shading: this.#shading, sort: "submitted" });
   }
 
-  isOf(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense): boolean {
-    return source === this.#source && pass === this.#pass && tangentSense === this.#tangentSense;
+  isOf(source: ThreeMaterial, pass: SidePass): boolean {
+    return source === this.#source && pass === this.#pass;
   }
 
   follow(owner: Object3D, context: Context): void {
@@ -157,7 +154,7 @@ export class MaterialMirror {
     const source = this.#source;
     const { x, y } = source.normalScale;
     this.#set("flatShading", source.flatShading === true && !source.wireframe);
-    if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y * (this.#tangentSense || 1)];
+    if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y];
     this.#set("bumpScale", source.bumpScale);
     if (this.#shading === "normal") return;
     this.#setColor("emissive", source.emissive);
@@ -221,14 +218,14 @@ export class MaterialMirror {
 export class Materials {
   readonly #mirrors = new WeakMap<ThreeMaterial, MaterialMirror[]>();
 
-  get(source: ThreeMaterial, pass: Pass, tangentSense: TangentSense): MaterialMirror {
+  get(source: ThreeMaterial, pass: SidePass): MaterialMirror {
     let variants = this.#mirrors.get(source);
     if (!variants) {
       variants = [];
       this.#mirrors.set(source, variants);
     }
-    const variant = 3 * PASSES.indexOf(pass) + tangentSense + 1;
-    variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass, tangentSense);
+    const variant = PASSES.indexOf(pass);
+    variants[variant] ??= new MaterialMirror(source as AnyMaterial, pass);
     return variants[variant];
   }
 }

@@ -61,7 +61,7 @@ export class ObjectMirror {
   }
 
   /** Brings the object's next draw up to date. */
-  nextDraw(geometry: Geometry, material: Material, { drawsShadows, warnings }: Context): Draw {
+  nextDraw(geometry: Geometry, material: Material, { drawsShadows }: Context): Draw {
     const source = this.source;
     const draw = (this.#lastDraw ? this.#lastDraw.next : this.#firstDraw) ?? this.#addDraw(geometry, material);
     this.#lastDraw = draw;
@@ -78,7 +78,6 @@ export class ObjectMirror {
     if (influences) {
       const weights = node.morphWeights;
       for (let target = 0; target < geometry.morphCount; target++) weights[target] = influences[target] ?? 0;
-      if (source.geometry.morphAttributes.color) warnings.unsupported(source, "morphAttributes.color");
     }
     return draw;
   }

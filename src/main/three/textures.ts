@@ -4,13 +4,15 @@ import {
   MirroredRepeatWrapping,
   NearestFilter,
   NearestMipmapLinearFilter,
+  NearestMipmapNearestFilter,
   type Object3D,
   RepeatWrapping,
   SRGBColorSpace,
   type Texture as ThreeTexture,
   type VideoTexture,
 } from "three";
-import { type SamplerOptions, Texture, type TextureWrap } from "../../core/scene/texture.ts";
+import type { SamplerOptions, TextureWrap } from "../../core/scene/sampler.ts";
+import { Texture } from "../../core/scene/texture.ts";
 import { readTexels, sizeOf, unreadableKind } from "./texels.ts";
 import type { Warnings } from "./warnings.ts";
 
@@ -26,19 +28,19 @@ interface Upload {
   texture: Texture | null;
 }
 
+const NEAREST_MIN_FILTERS: number[] = [NearestFilter, NearestMipmapNearestFilter, NearestMipmapLinearFilter];
+
 function wrapOf(mode: number): TextureWrap {
   return mode === RepeatWrapping ? "repeat" : mode === MirroredRepeatWrapping ? "mirror" : "clamp";
-}
-
-function snappingOf({ magFilter, minFilter }: ThreeTexture): Texture["snapping"] {
-  return { near: magFilter === NearestFilter, far: minFilter === NearestMipmapLinearFilter };
 }
 
 function samplerOf({ magFilter, minFilter, wrapS, wrapT, colorSpace, ...texture }: ThreeTexture): SamplerOptions {
   const blendsMips = minFilter === LinearMipmapLinearFilter || minFilter === NearestMipmapLinearFilter;
   const hasMips = texture.generateMipmaps || texture.mipmaps?.length > 1;
   return {
-    filter: blendsMips ? "trilinear" : magFilter === NearestFilter ? "nearest" : "bilinear",
+    magFilter: magFilter === NearestFilter ? "nearest" : "linear",
+    minFilter: NEAREST_MIN_FILTERS.includes(minFilter) ? "nearest" : "linear",
+    mipmapFilter: blendsMips ? "linear" : "nearest",
     wrap: [wrapOf(wrapS), wrapOf(wrapT)],
     colorSpace: colorSpace === SRGBColorSpace ? "srgb" : "linear",
     mipmaps: hasMips && minFilter !== NearestFilter && minFilter !== LinearFilter,
@@ -73,10 +75,7 @@ export class Textures {
     if (!size) return kind ? null : known ? known.upload.texture : this.#blank;
 
     const sampler = samplerOf(source);
-    const upload = this.#acquire(
-      source,
-      JSON.stringify([size, sampler, snappingOf(source), source.flipY, source.format, source.type]),
-    );
+    const upload = this.#acquire(source, JSON.stringify([size, sampler, source.flipY, source.format, source.type]));
     if (known) this.#release(known.upload);
     else source.addEventListener("dispose", this.#onDispose);
     this.#known.set(source, { version: source.version, upload });
@@ -92,11 +91,10 @@ export class Textures {
   ): void {
     const { width, height } = options;
     const { version } = source.source;
-    const snapping = snappingOf(source);
     upload.version = version;
     const store = (data: ArrayLike<number>): void => {
       if (upload.version === version)
-        upload.texture = upload.texture?.update(data) ?? Object.assign(new Texture({ ...options, data }), { snapping });
+        upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
     };
     // Such as an image from another origin, which WebGL refuses too.
     const fail = (error: unknown): void => {

@@ -4,21 +4,21 @@ import { MatrixCamera } from "../../core/scene/cameras.ts";
 import { EnvironmentLight } from "../../core/scene/lights.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
 import { Scene } from "../../core/scene/scene.ts";
-import { followAir } from "./air.ts";
 import { followCamera } from "./camera.ts";
 import { Context } from "./context.ts";
 import type { Draw } from "./draw.ts";
 import { type GeometryMirror, NO_GROUP } from "./geometries.ts";
 import { countDraw } from "./info.ts";
 import { LightMirror } from "./lights.ts";
-import { type MaterialMirror, Materials, type Pass } from "./materials.ts";
+import { type MaterialMirror, Materials, type SidePass } from "./materials.ts";
 import { type AnyObject, ObjectMirror } from "./objects.ts";
 import { orderDraws } from "./order.ts";
 import { Placement } from "./placement.ts";
 import type { ThreeRenderer } from "./renderer.ts";
+import { followSceneSettings } from "./scene-settings.ts";
 
-const ONE_PASS: Pass[] = ["whole"];
-const TWO_PASSES: Pass[] = ["back", "front"];
+const ONE_PASS: SidePass[] = ["whole"];
+const TWO_PASSES: SidePass[] = ["back", "front"];
 const { onBeforeRender: IDLE_BEFORE, onAfterRender: IDLE_AFTER } = THREE.Object3D.prototype;
 
 /** Replaces a scene's children only if they differ, since that makes the engine list its draws again. */
@@ -68,7 +68,7 @@ export class Translator {
     [this.#source, this.#nodes, this.#opaque, this.#transparent] = [source, [], [], []];
     this.#metCount = 0;
 
-    followAir(scene, source, renderer, context.warnings);
+    followSceneSettings(scene, source, renderer, context.warnings);
     if (source.environment) this.#addStudio(source);
     if (this.#followCamera(camera)) this.#visit(source, 0);
     this.#met.length = this.#metCount;
@@ -174,7 +174,7 @@ export class Translator {
     const passes = source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS;
     for (let index = 0; index < passes.length; index++) {
       const pass = passes[index];
-      const { material, needsItsTurn, isWireframe } = this.#followMaterial(mirror, source, pass, geometry);
+      const { material, needsItsTurn, isWireframe } = this.#followMaterial(mirror, source, pass);
       if (!source.colorWrite) return;
       const draw = mirror.nextDraw(part, material, this.context);
       draw.needsItsTurn = needsItsTurn;
@@ -188,14 +188,9 @@ export class Translator {
     }
   }
 
-  #followMaterial(
-    owner: ObjectMirror,
-    source: THREE.Material,
-    pass: Pass,
-    { tangentSense }: GeometryMirror,
-  ): MaterialMirror {
-    if (!owner.lastMaterial?.isOf(source, pass, tangentSense)) {
-      owner.lastMaterial = this.#materials.get(source, pass, tangentSense);
+  #followMaterial(owner: ObjectMirror, source: THREE.Material, pass: SidePass): MaterialMirror {
+    if (!owner.lastMaterial?.isOf(source, pass)) {
+      owner.lastMaterial = this.#materials.get(source, pass);
     }
     const mirror = owner.lastMaterial;
     if (mirror.frame !== this.context.frame) mirror.follow(owner.source, this.context);

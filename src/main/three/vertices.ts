@@ -1,4 +1,5 @@
 import type { BufferGeometry } from "three";
+import type { MorphTarget } from "../../core/geometry/deformation.ts";
 import { Geometry, type GeometryOptions } from "../../core/geometry/geometry.ts";
 import { type Attribute, bufferOf, changedSpan, readFloats } from "./attributes.ts";
 import { Watch } from "./watch.ts";
@@ -7,6 +8,7 @@ import { Watch } from "./watch.ts";
 const ATTRIBUTES = [
   { name: "positions", source: "position", size: 3, isEditable: true },
   { name: "normals", source: "normal", size: 3, isEditable: true },
+  { name: "tangents", source: "tangent", size: 4, isEditable: true },
   { name: "uvs", source: "uv", size: 2, isEditable: true },
   { name: "uvs2", source: "uv1", size: 2, isEditable: true },
   { name: "colors", source: "color", size: 3, isEditable: true },
@@ -29,16 +31,27 @@ function read({ attributes }: BufferGeometry, { name, source, size }: Entry): Fl
   return name === "positions" ? floats : withoutNaN(floats);
 }
 
-function readMorphTargets(geometry: BufferGeometry, base: GeometryOptions): GeometryOptions["morphTargets"] {
-  const { position = NO_TARGETS, normal = NO_TARGETS } = geometry.morphAttributes;
+/** The morph attributes that three.js draws, in one list. */
+function morphSourcesOf({ morphAttributes }: BufferGeometry): Attribute[] {
+  const { position = NO_TARGETS, normal = NO_TARGETS, color = NO_TARGETS } = morphAttributes;
+  return position.length + normal.length + color.length === 0 ? NO_TARGETS : [...position, ...normal, ...color];
+}
+
+function readMorphTargets(geometry: BufferGeometry, base: GeometryOptions): MorphTarget[] {
+  const { position = NO_TARGETS, normal = NO_TARGETS, color = NO_TARGETS } = geometry.morphAttributes;
+  const vertexCount = base.positions.length / 3;
   const offsetsOf = (target: Attribute | undefined, values: ArrayLike<number> | undefined) => {
     if (!target || !values) return undefined;
-    const floats = withoutNaN(readFloats(target, 3, values.length / 3));
-    return geometry.morphTargetsRelative ? floats : floats.map((value, index) => value - values[index]);
+    const size = values.length / vertexCount || 3;
+    const floats = withoutNaN(readFloats(target, size, vertexCount));
+    if (geometry.morphTargetsRelative) return floats;
+    // A target without alpha is opaque.
+    return floats.map((value, index) => (index % size < target.itemSize ? value : 1) - values[index]);
   };
-  return Array.from({ length: Math.max(position.length, normal.length) }, (_, index) => ({
+  return Array.from({ length: Math.max(position.length, normal.length, color.length) }, (_, index) => ({
     positions: offsetsOf(position[index], base.positions),
     normals: offsetsOf(normal[index], base.normals),
+    colors: offsetsOf(color[index], base.colors),
   }));
 }
 
@@ -56,8 +69,7 @@ export class Vertices {
       if (this.#sources[index]) options[entry.name] = read(source, entry);
       this.#isEdited(index);
     });
-    const { position = NO_TARGETS, normal = NO_TARGETS } = source.morphAttributes;
-    this.#morphSources = [...position, ...normal];
+    this.#morphSources = morphSourcesOf(source);
     if (this.#morphSources.length > 0) options.morphTargets = readMorphTargets(source, options);
     if (!options.joints || !options.weights) options.joints = options.weights = undefined;
     this.geometry = new Geometry(options);
@@ -78,14 +90,13 @@ export class Vertices {
     return true;
   }
 
-  #hasSourcesOf({ attributes, morphAttributes }: BufferGeometry): boolean {
+  #hasSourcesOf(source: BufferGeometry): boolean {
+    const { attributes } = source;
     for (let index = 0; index < ATTRIBUTES.length; index++) {
       if (attributes[ATTRIBUTES[index].source] !== this.#sources[index]) return false;
     }
-    const { position = NO_TARGETS, normal = NO_TARGETS } = morphAttributes;
-    const known = this.#morphSources;
-    if (known.length !== position.length + normal.length) return false;
-    return known.every((target, index) => target === (position[index] ?? normal[index - position.length]));
+    const [known, targets] = [this.#morphSources, morphSourcesOf(source)];
+    return known.length === targets.length && known.every((target, index) => target === targets[index]);
   }
 
   #isEdited(index: number): boolean {

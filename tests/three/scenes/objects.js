@@ -108,6 +108,25 @@ export function detachedSkinning(kit) {
   return kit.lit(kit.at(mesh, -0.6));
 }
 
+export function morphedColors({ THREE, ball, mesh, at, unlit }) {
+  const morphed = (x, isRelative) => {
+    const geometry = ball();
+    const { array } = geometry.attributes.normal;
+    const colors = (scale, offset) =>
+      new THREE.BufferAttribute(
+        array.map((value) => scale * value + offset),
+        3,
+      );
+    geometry.setAttribute("color", colors(0.2, 0.3));
+    // three.js morphs colours only where it morphs positions too.
+    geometry.morphAttributes.position = [isRelative ? colors(0.1, 0) : geometry.attributes.position];
+    geometry.morphAttributes.color = [colors(-0.3, 0.5)];
+    geometry.morphTargetsRelative = isRelative;
+    return at(mesh(geometry, "Basic", { vertexColors: true }), x, 0, 0, { morphTargetInfluences: [0.8] });
+  };
+  return unlit(morphed(-1.2, true), morphed(1, false));
+}
+
 export function morphTargets({ THREE, ball, mesh, at, lit }) {
   const morphed = (x, isRelative) => {
     const geometry = ball(0.7);

@@ -19,6 +19,7 @@ export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => Unpacke
 /** What a geometry keeps for a vertex, commonly, and for each morph target's offsets of it. */
 const VERTEX_BYTES = 32;
 const MORPH_BYTES = 24;
+const OTHER_MORPH_BYTES = 16;
 
 export class GeometryReader {
   readonly #accessors: Accessors;
@@ -34,13 +35,18 @@ export class GeometryReader {
     this.#decode = decode;
   }
 
-  read(primitive: Entry, { uvSets, ignoresVertexAlpha }: LoadedMaterial): Geometry {
+  read(primitive: Entry, { material, uvSets, ignoresVertexAlpha }: LoadedMaterial): Geometry {
     const [attributes, targets] = [primitive.child("attributes"), primitive.list("targets")];
     const vertices = this.#unpack(primitive);
     const { indices, count } = vertices;
     const kept = indices && this.#dropUnusedVertices(indices, count, primitive);
-    const vertexBytes = VERTEX_BYTES + targets.length * MORPH_BYTES;
-    this.#context.budget.unpackedBytes.spend((kept?.length ?? count) * vertexBytes, primitive.place);
+    const keptCount = kept?.length ?? count;
+    const [firstUvs, secondUvs] = [`TEXCOORD_${uvSets[0]}`, `TEXCOORD_${uvSets[1]}`];
+    const otherMorphs = ["TANGENT", "COLOR_0", firstUvs, secondUvs].filter((name) =>
+      targets.some((target) => target.has(name)),
+    );
+    const vertexBytes = VERTEX_BYTES + targets.length * (MORPH_BYTES + otherMorphs.length * OTHER_MORPH_BYTES);
+    this.#context.budget.unpackedBytes.spend(keptCount * vertexBytes, primitive.place);
 
     const read = (owner: Entry, name: string, ...types: ElementType[]): Float32Array | undefined => {
       if (!owner.has(name)) return undefined;
@@ -52,20 +58,29 @@ export class GeometryReader {
       return name === "POSITION" ? own : withoutNaN(own);
     };
     const normals = usableNormals(read(attributes, "NORMAL", "VEC3"));
-    const colors = read(attributes, "COLOR_0", "VEC3", "VEC4");
-    const dropsAlpha = ignoresVertexAlpha && colors?.length === 4 * (kept?.length ?? count);
+    const tangents = normals && material.normalMap ? usableTangents(read(attributes, "TANGENT", "VEC4")) : undefined;
+    const readColors = (owner: Entry, opaque: number): Float32Array | undefined => {
+      const colors = read(owner, "COLOR_0", "VEC3", "VEC4");
+      const dropsAlpha = ignoresVertexAlpha && colors?.length === 4 * keptCount;
+      return dropsAlpha ? colors.map((value, at) => (at % 4 === 3 ? opaque : value)) : colors;
+    };
     const influences = (name: string) => [0, 1].map((set) => read(attributes, `${name}_${set}`, "VEC4"));
     const options = {
       indices: indicesFor(modeOf(primitive), indices, count),
       positions: read(attributes, "POSITION", "VEC3") as Float32Array,
       normals,
-      uvs: read(attributes, `TEXCOORD_${uvSets[0]}`, "VEC2"),
-      uvs2: read(attributes, `TEXCOORD_${uvSets[1]}`, "VEC2"),
-      colors: dropsAlpha ? colors.map((value, at) => (at % 4 === 3 ? 1 : value)) : colors,
+      tangents,
+      uvs: read(attributes, firstUvs, "VEC2"),
+      uvs2: read(attributes, secondUvs, "VEC2"),
+      colors: readColors(attributes, 1),
       ...heaviestInfluences(influences("JOINTS"), influences("WEIGHTS")),
       morphTargets: targets.map((target) => ({
         positions: read(target, "POSITION", "VEC3"),
         normals: normals && read(target, "NORMAL", "VEC3"),
+        tangents: tangents && read(target, "TANGENT", "VEC3"),
+        uvs: read(target, firstUvs, "VEC2"),
+        uvs2: read(target, secondUvs, "VEC2"),
+        colors: readColors(target, 0),
       })),
     };
     return primitive.build(() => new Geometry(options));
@@ -122,6 +137,16 @@ export class GeometryReader {
     for (let vertex = 0; vertex < keptCount; vertex++) newNumbers[kept[vertex]] = 0;
     return usesAll ? undefined : kept.subarray(0, keptCount);
   }
+}
+
+/**
+ * Zeros throughout are what some programs write for no tangents. glTF's bitangent points up the image, against v, and
+ * its materials get a `normalScale` that turns green that way. So w is negated, and one material serves primitives with
+ * and without tangents.
+ */
+function usableTangents(tangents: Float32Array | undefined): Float32Array | undefined {
+  if (!tangents?.some((value, at) => at % 4 < 3 && value !== 0)) return undefined;
+  return tangents.map((value, at) => (at % 4 < 3 ? value : value < 0 ? 1 : -1));
 }
 
 /** Gives none where the vertices can be taken in order. */

@@ -59,9 +59,6 @@ async function loadParts(
   const uses = [...new Set(primitives.map(materialOf))].flatMap(textureUsesOf);
   const textures = await Textures.load(uses, accessors.readView, context);
   const loadedMaterialOf = onceEach((material) => readMaterial(material, textures, context));
-  const withUnitTangents = onceEach((material) =>
-    Object.assign(loadedMaterialOf(material).material.clone(), { unitTangents: true }),
-  );
   placeholders.add(loadedMaterialOf(defaultMaterial).material);
 
   const isCompressed = primitives.some((primitive) => primitive.extension(DRACO));
@@ -71,14 +68,8 @@ async function loadParts(
   const parts = new Map<Entry, Part>();
   for (const primitive of primitives) {
     await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
-    const entry = materialOf(primitive);
-    const { material } = loadedMaterialOf(entry);
-    // Their directions follow from the UVs. That they are stored tells what the normal map was baked against.
-    const usesTangents = material.normalMap && primitive.child("attributes").has("TANGENT");
-    parts.set(primitive, {
-      material: usesTangents ? withUnitTangents(entry) : material,
-      geometry: geometries.read(primitive, loadedMaterialOf(entry)),
-    });
+    const loaded = loadedMaterialOf(materialOf(primitive));
+    parts.set(primitive, { material: loaded.material, geometry: geometries.read(primitive, loaded) });
   }
   return parts;
 }

@@ -1,5 +1,6 @@
 // From images and samplers to textures. glTF's v runs down an image, so its top row is texture row 0 as it is.
-import { type SamplerOptions, Texture } from "../../scene/texture.ts";
+import type { SamplerOptions } from "../../scene/sampler.ts";
+import { Texture } from "../../scene/texture.ts";
 import type { Image, LoadContext, SourceFile } from "../format.ts";
 import { loadImages } from "../image/load-images.ts";
 import { pathsOf, type ViewReader } from "./buffers.ts";
@@ -7,7 +8,18 @@ import type { Entry } from "./entry.ts";
 
 type ColorSpace = NonNullable<SamplerOptions["colorSpace"]>;
 
-const Filter = { nearest: 9728, linear: 9729, trilinear: 9987 };
+const NEAREST = 9728;
+const LINEAR = 9729;
+const NEAREST_MIPMAP_NEAREST = 9984;
+const LINEAR_MIPMAP_LINEAR = 9987;
+const MIN_FILTERS: Record<number, SamplerOptions> = {
+  [NEAREST]: { minFilter: "nearest", mipmaps: false },
+  [LINEAR]: { minFilter: "linear", mipmaps: false },
+  [NEAREST_MIPMAP_NEAREST]: { minFilter: "nearest", mipmapFilter: "nearest" },
+  9985: { minFilter: "linear", mipmapFilter: "nearest" },
+  9986: { minFilter: "nearest", mipmapFilter: "linear" },
+  [LINEAR_MIPMAP_LINEAR]: { minFilter: "linear", mipmapFilter: "linear" },
+};
 const REPEAT = 10497;
 const WRAPS = { [REPEAT]: "repeat", 33071: "clamp", 33648: "mirror" } as const;
 
@@ -22,11 +34,12 @@ function samplerOf(use: Entry): SamplerOptions {
   const texture = use.link("index", "textures");
   if (!texture.has("sampler")) return { filter: "trilinear" };
   const sampler = texture.link("sampler", "samplers");
-  const minified = sampler.number("minFilter", Filter.trilinear);
-  const isBlocky = sampler.number("magFilter", Filter.linear) === Filter.nearest;
+  const isBlocky = sampler.number("magFilter", LINEAR) === NEAREST;
+  // Where the file leaves the choice to us, pixel art stays sharp.
+  const fallback = isBlocky ? NEAREST_MIPMAP_NEAREST : LINEAR_MIPMAP_LINEAR;
   return {
-    filter: isBlocky ? "nearest" : minified === Filter.trilinear ? "trilinear" : "bilinear",
-    mipmaps: minified !== Filter.nearest && minified !== Filter.linear,
+    magFilter: isBlocky ? "nearest" : "linear",
+    ...(MIN_FILTERS[sampler.number("minFilter", fallback)] ?? MIN_FILTERS[fallback]),
     wrap: [sampler.choice("wrapS", WRAPS, REPEAT), sampler.choice("wrapT", WRAPS, REPEAT)],
   };
 }

@@ -1,5 +1,5 @@
 import { RastileError } from "../../errors.ts";
-import { handOverTexels } from "../../scene/texture.ts";
+import { handOver } from "../../memory/hand-over.ts";
 import { describeContent, type Image, type SourceFile } from "../format.ts";
 import type { Budget } from "../limits.ts";
 import { readContainer } from "./containers.ts";
@@ -32,7 +32,7 @@ export async function decodeImage(
   }
   if (type === "tga" || type === "bmp") fillBlankAlpha(data);
   const image = frame ? placeOnCanvas(data, frame, encoded) : { width, height, data };
-  return orient({ ...image, data: handOverTexels(image.data) }, orientation);
+  return orient({ ...image, data: handOver(image.data) }, orientation);
 }
 
 function inspect(file: SourceFile): EncodedImage {

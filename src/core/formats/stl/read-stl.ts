@@ -1,7 +1,7 @@
 // STL lists each triangle's own corners. Its normals are not read: they say no more than the corners, and are often zero.
 import { RastileError } from "../../errors.ts";
-import { handOver } from "../../geometry/attributes.ts";
 import { Geometry } from "../../geometry/geometry.ts";
+import { handOver } from "../../memory/hand-over.ts";
 import { Mesh } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
@@ -34,7 +34,7 @@ export async function readStl(file: SourceFile, context: LoadContext): Promise<M
   const meshes = filled.map(({ name, positions, bounds, colors }) => {
     const position = recenter(positions);
     const hasMoved = position.some((offset) => offset !== 0);
-    if (bounds && !hasMoved) handOver(positions as Float32Array, bounds);
+    if (bounds && !hasMoved) handOver(positions as Float32Array, { bounds });
     return Object.assign(new Mesh(new Geometry({ positions, colors }), material), { name, position });
   });
   return adopt(new Model(), meshes);

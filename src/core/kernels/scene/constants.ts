@@ -62,3 +62,13 @@ export enum UploadKind {
 
 /** Bytes of one `Meshlet` with its corners and vertices. */
 export const MESHLET_BYTES = 1024;
+
+/** In the order of a geometry's `ATTRIBUTE_NAMES`. */
+export enum VertexAttribute {
+  Positions,
+  Normals,
+  Tangents,
+  Uvs,
+  SecondUvs,
+  Colors,
+}

@@ -1,7 +1,8 @@
 // What a draw refers to, and how its triangles reach the picture.
 
-import { at } from "../support/arrays";
+import { at, vectorAt } from "../support/arrays";
 import { AFFINE_BYTES } from "../support/constants";
+import { times } from "../support/simd";
 import { frame, pass, scene } from "./context";
 import { Blending, Shading } from "./material-constants";
 import { Draw, Instances, Shape, TopologyRecord } from "./records/geometry";
@@ -56,10 +57,22 @@ export function castsShadow(draw: Draw): bool {
   return draw.castsShadows && material.blending !== Blending.Additive && material.shading !== Shading.Shadow;
 }
 
-export function queueOf(draw: Draw): Queue {
+/** The node's tint times the instance's colour, with alpha. `instance` is -1 for a draw without instances. */
+// @inline
+export function tintOf(draw: Draw, instance: i32): v128 {
+  const tint = vectorAt(frame.nodes.tints, draw.row);
+  return instance >= 0 && instancesOf(draw).colors ? times(tint, vectorAt(instancesOf(draw).colors, instance)) : tint;
+}
+
+export function blendingOf(draw: Draw, instance: i32): Blending {
+  const blending = materialOf(draw).blending;
+  return blending === Blending.Opaque && f32x4.extract_lane(tintOf(draw, instance), 3) < 1 ? Blending.Alpha : blending;
+}
+
+export function queueOf(draw: Draw, blending: Blending): Queue {
   if (draw.isMask) return Queue.Opaque;
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
-  if ((material.blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass) return Queue.Ordered;
+  if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass) return Queue.Ordered;
   return material.alphaTest > 0 ? Queue.Cutout : Queue.Opaque;
 }

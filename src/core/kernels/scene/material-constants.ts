@@ -5,11 +5,11 @@ export const MAX_TEXTURE_SIZE = 16384;
 /** In texels. */
 export const MAX_SHADOW_SOFTNESS = 8;
 
-/** A look is a material that shading reads for each pixel. A program has its number above this many feature bits. */
-export const LOOK_SHIFT = 16;
-export const MAX_LOOKS = 1 << (32 - LOOK_SHIFT);
+/** A map set belongs to each material that shading reads for each pixel. A shader key has its number above this many bits. */
+export const MAP_SET_SHIFT = 16;
+export const MAX_MAP_SETS = 1 << (32 - MAP_SET_SHIFT);
 
-/** In place of a lamp's decay. */
+/** In place of a local light's decay. */
 export const LINEAR_FALLOFF = -1;
 export const SOFTBOX_COUNT = 3;
 
@@ -66,7 +66,10 @@ export enum Side {
 export enum Filter {
   Nearest,
   Bilinear,
+  /** Between two levels. Within each it may take the nearest texel, as `Mixed` does. */
   Trilinear,
+  /** In one level, with a mag filter and a min filter that differ. */
+  Mixed,
 }
 
 export enum Wrap {

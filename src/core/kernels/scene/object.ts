@@ -26,9 +26,13 @@ export class VisibleObject {
   topology: TopologyRecord;
   /** Of its first primitive. */
   firstId: i32;
-  program: i32;
+  shaderKey: i32;
   /** The matrix to screen space in doubles, if any of its primitives is clipped or is not a triangle. */
   exactMatrix: usize;
+  /** A `Blending`: the material's, unless the tint's alpha makes it blend. */
+  blending: u8;
+  /** A `Queue`. */
+  queue: u8;
   isMirrored: bool;
 }
 

@@ -20,6 +20,18 @@ export function after<Record>(record: Record): Record {
   return at<Record>(addressOf(record), 1);
 }
 
+/** Of an array that is known by its first record. */
+// @inline
+export function nth<Record>(first: Record, index: i32): Record {
+  return at<Record>(addressOf(first), index);
+}
+
+/** The address 0 stands for no record. */
+// @inline
+export function exists<Record>(record: Record): bool {
+  return addressOf(record) !== 0;
+}
+
 /** A record of vectors, shifted so that lane `index` of each field comes first. Read it with `first` or `spread`. */
 // @inline
 export function laneOf<Record>(record: Record, index: i32): Record {

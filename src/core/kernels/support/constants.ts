@@ -12,4 +12,4 @@ export const HEAP_START = ENCODING_TABLE + ENCODING_STEPS;
 /** Bytes of an affine matrix: three rows of four doubles. */
 export const AFFINE_BYTES = 96;
 /** Each thread's scratch memory. */
-export const WORKSPACE_BYTES = 9 << 18;
+export const WORKSPACE_BYTES = 37 << 16;

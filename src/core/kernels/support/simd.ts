@@ -175,6 +175,12 @@ export function eachW(a: v128, b: v128, c: v128, d: v128): v128 {
 /** Keeps a zero vector from turning into NaN when it is normalized. */
 export const SHORTEST_SQUARE: f32 = 1e-36;
 
+/** Of each of four vectors. It is never quite 0. */
+// @inline
+export function lengthOf(x: v128, y: v128, z: v128): v128 {
+  return f32x4.sqrt(greater(splat(SHORTEST_SQUARE), dot3(x, y, z, x, y, z)));
+}
+
 /** One over the length of each of four vectors. */
 // @inline
 export function inverseLength(x: v128, y: v128, z: v128): v128 {

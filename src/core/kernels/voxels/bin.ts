@@ -9,7 +9,7 @@ import { target } from "../raster/target";
 import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } from "../raster/triangle";
 import { MESHLET_SHIFT } from "../scene/constants";
 import { counters, frame, pass, view } from "../scene/context";
-import { Queue, queueOf } from "../scene/draws";
+import { Queue } from "../scene/draws";
 import { object } from "../scene/geometry/current-object";
 import { binStagedOfObject } from "../scene/geometry/queues";
 import { ROUNDING_SLACK } from "../scene/geometry/spheres";
@@ -116,7 +116,7 @@ function binByBox(kept: VisibleChunk, brick: Brick, tiles: v128): void {
   const binned = changetype<BinnedBrick>(allocate(bytesOf<BinnedBrick>()));
   binned.chunk = kept;
   binned.brick = brick;
-  const queue = queueOf(object.draw);
+  const queue = object.queue;
   const pixels = pixelsOfBox(OUTLINE_MARGIN);
   const nearest = i32x4.extract_lane(boxHigh, 2);
   const cost = (30 * faceCount) / areaOfBox(tiles);
@@ -140,7 +140,7 @@ function binFaces(brick: Brick): void {
 function binBrick(kept: VisibleChunk, brick: Brick): void {
   const seen = projectBox(brick.low, brick.high);
   if (seen === BoxView.OutOfView) return;
-  if (seen === BoxView.Projected && queueOf(object.draw) !== Queue.Ordered) {
+  if (seen === BoxView.Projected && object.queue !== Queue.Ordered) {
     const pixels = pixelsOfBox(2);
     if (coversNoPixel(pixels)) return;
     const tiles = i32x4.shr_s(pixels, TILE_SHIFT);

@@ -2,13 +2,14 @@
 import { Run } from "../raster/bins";
 import { VisibleObject } from "../scene/object";
 import { Draw } from "../scene/records/geometry";
-import { Batch } from "../scene/shading/quad";
+import { Batch } from "../scene/shading/span";
 import { Surface } from "../scene/shading/surface";
 import { binChunks } from "./bin";
 import { BinnedBrick, drawBrick } from "./draw";
+import { setUpFace } from "./face-surface";
 import { forgetLayers } from "./layers";
 import { viewZOfFace } from "./outline";
-import { paintBlocks, setUpFace } from "./paint";
+import { paintBlocks } from "./paint";
 import { voxelsOf } from "./view";
 
 // @global
@@ -37,8 +38,8 @@ export function beginProceduralBlending(): void {
 }
 
 // @global
-export function setUpProceduralSurface(surface: Surface, object: VisibleObject, claims: bool): void {
-  setUpFace(surface, object, claims);
+export function setUpProceduralSurface(surface: Surface, object: VisibleObject, isVisibilityOnly: bool): void {
+  setUpFace(surface, object, isVisibilityOnly);
 }
 
 // @global

@@ -7,10 +7,10 @@ export class BlockTraits {
   /** The same for kinds that differ in colour alone. Their faces merge, and there are none between them. */
   medium: i32;
   alphaTest: f32;
-  /** Among the world's looks. */
-  topLook: i32;
-  sideLook: i32;
-  bottomLook: i32;
+  /** Among the world's materials. */
+  topMaterial: i32;
+  sideMaterial: i32;
+  bottomMaterial: i32;
 }
 
 /** It is followed by the `data` of a `Cells`. */
@@ -71,8 +71,8 @@ export class VoxelDraw {
   /** By block id: linear red, green, blue and opacity, and `BlockTraits`. */
   colors: usize;
   traits: usize;
-  /** The scene's number for each of the world's looks: first the one without a texture, then one for each texture. */
-  looks: usize;
+  /** The scene's map set for each of the world's materials: first the one without a texture, then one for each texture. */
+  mapSets: usize;
   /** Whether any block has a texture or an alpha test. */
   readsTraits: bool;
   /** How much light each block around a corner takes away. */

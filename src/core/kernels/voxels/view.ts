@@ -3,11 +3,11 @@
 import { allocate } from "../raster/arena";
 import { SUBPIXELS } from "../raster/constants";
 import { frame } from "../scene/context";
-import { object, screenFromObject, setLook, viewFromObject } from "../scene/geometry/current-object";
+import { object, screenFromObject, setShadingInputs, viewFromObject } from "../scene/geometry/current-object";
 import { VisibleObject } from "../scene/object";
 import { Draw } from "../scene/records/geometry";
-import { lightOn } from "../scene/shading/light";
-import { FEATURES, Feature, needsSpots } from "../scene/shading/program";
+import { distantLightOn } from "../scene/shading/lambert";
+import { FEATURES, Feature, needsPositions } from "../scene/shading/shader-key";
 import { element, ROW_BYTES } from "../support/affine";
 import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
@@ -101,7 +101,7 @@ export function enterWorld(): void {
   moveToPivot(screenFromObject, 4);
   moveToPivot(viewFromObject, 3);
   object.screenAtPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
-  setLook(-1);
+  setShadingInputs(-1);
 
   const scale = 1 / findCofactors();
   const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
@@ -111,14 +111,14 @@ export function enterWorld(): void {
   world.origin = scaledRow(cofactors + 3 * ROW_BYTES, 1, scale);
   world.draw = voxelsOf(object.draw);
 
-  const isLitOnce = !needsSpots(object.program);
+  const isLitOnce = !needsPositions(object.shaderKey);
   for (let side = 0; side < SIDE_COUNT; side++) {
     const axis = vectorAt(addressOf(object) + offsetof<VisibleObject>("normalX"), side >> 1);
     const normal = times(axis, splat(side & 1 ? 1 : -1));
-    setVector(addressOf(world) + bytesOf<WorldView>(), side, withW(isLitOnce ? lightOn(normal) : normal, 1));
+    setVector(addressOf(world) + bytesOf<WorldView>(), side, withW(isLitOnce ? distantLightOn(normal) : normal, 1));
   }
   memory.copy(addressOf(chunk), addressOf(object), offsetof<VisibleObject>());
-  chunk.program = (object.program & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Blocks;
+  chunk.shaderKey = (object.shaderKey & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Procedural;
   chunk.view = world;
 }
 

@@ -6,7 +6,7 @@ import { target } from "../../raster/target";
 import { at, divideUp } from "../../support/arrays";
 import { MESHLET_SHIFT, Primitive } from "../constants";
 import { counters, pass, scene } from "../context";
-import { Queue, queueOf } from "../draws";
+import { Queue } from "../draws";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletAt, meshletCountOf } from "../upload/meshlets";
 import { Visibility, visibilityOf } from "./boxes";
@@ -38,7 +38,7 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
   }
   const topology = object.topology;
   const isSurface = topology.primitive === Primitive.Triangle;
-  const areRects = topology.primitive === Primitive.Point && queueOf(object.draw) === Queue.Opaque;
+  const areRects = topology.primitive === Primitive.Point && object.queue === Queue.Opaque;
   const margin = strokeMargin();
   const mayBeOccluded = pass.occludes && !candidate.isOccluder;
   if (meshletCountOf(topology) > 1) {

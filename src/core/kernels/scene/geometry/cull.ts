@@ -9,7 +9,7 @@ import { reserve } from "../../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
 import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
 import { frame, pass, scene, view } from "../context";
-import { castsShadow, drawAt, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
+import { blendingOf, castsShadow, drawAt, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
 import { Draw, Segment } from "../records/geometry";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
@@ -91,12 +91,15 @@ function apparentRadius(sphere: SphereGroup): f32 {
   return distance > 0 ? (radius * view.pixelsPerUnit) / distance : Infinity;
 }
 
-function isOccluder(draw: Draw, level: i32, radius: f32): bool {
+function isOccluder(draw: Draw, instance: i32, level: i32, radius: f32): bool {
   const topology = levelOf(shapeOf(draw), level);
   const height = f32(target.height);
   if (radius < OCCLUDER_RADIUS * height || topology.primitive !== Primitive.Triangle) return false;
   const area = min(radius * radius, f32(target.width) * height);
-  return area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) && queueOf(draw) === Queue.Opaque;
+  return (
+    area > OCCLUDER_TRIANGLE_PIXELS * f32(topology.primitiveCount) &&
+    queueOf(draw, blendingOf(draw, instance)) === Queue.Opaque
+  );
 }
 
 // @inline
@@ -120,7 +123,7 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   let level = 0;
   while (level + 1 < shape.levelCount && levelOf(shape, level + 1).error * radius < frame.lodError) level++;
   candidate.level = u8(level);
-  candidate.isOccluder = !draw.procedural && isOccluder(draw, level, radius);
+  candidate.isOccluder = !draw.procedural && isOccluder(draw, candidate.instance, level, radius);
 
   const slots = draw.procedural ? proceduralSlotCount(draw) : meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);

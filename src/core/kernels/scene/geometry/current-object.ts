@@ -9,12 +9,12 @@ import { reserve } from "../../support/context";
 import { eachW, eachX, eachY, eachZ, plus, splat, times, withW } from "../../support/simd";
 import { FLATTEST, LEAST_SPRITE_DEPTH, MESHLET_SHIFT } from "../constants";
 import { frame, pass, view } from "../context";
-import { drawAt, instanceMatrixOf, instancesOf, levelOf, materialOf, shapeOf } from "../draws";
+import { blendingOf, drawAt, instanceMatrixOf, levelOf, materialOf, queueOf, shapeOf, tintOf } from "../draws";
 import { Side } from "../material-constants";
 import { VisibleObject } from "../object";
 import { Draw } from "../records/geometry";
 import { Candidate } from "../records/pass";
-import { programOf } from "../shading/program";
+import { shaderKeyOf } from "../shading/shader-key";
 import { worldMatrixOf } from "./place";
 
 /** The object being binned. It is copied to the arena only if something of it reaches a tile. */
@@ -125,6 +125,8 @@ export function beginObject(candidate: Candidate, firstSlot: i32): bool {
   object.topology = levelOf(object.shape, candidate.level);
   object.firstId = firstSlot << MESHLET_SHIFT;
   object.exactMatrix = 0;
+  object.blending = u8(blendingOf(draw, candidate.instance));
+  object.queue = u8(queueOf(draw, object.blending));
   kept = changetype<VisibleObject>(0);
   setMatrices(draw, candidate.instance);
   if (draw.facesCamera) faceCamera();
@@ -153,7 +155,7 @@ export function keepExactMatrix(): void {
   if (addressOf(kept)) kept.exactMatrix = copy;
 }
 
-export function setLook(instance: i32): void {
+export function setShadingInputs(instance: i32): void {
   const draw = object.draw;
   const x = columnSize(0);
   const y = columnSize(1);
@@ -162,17 +164,15 @@ export function setLook(instance: i32): void {
   object.normalX = cofactorColumn(0, scale);
   object.normalY = cofactorColumn(1, scale);
   object.normalZ = cofactorColumn(2, scale);
-  let tint = tripleAt(frame.nodes.tints, draw.row);
-  if (instance >= 0 && instancesOf(draw).colors) tint = times(tint, tripleAt(instancesOf(draw).colors, instance));
-  object.color = times(materialOf(draw).color, withW(tint, 1));
+  object.color = times(materialOf(draw).color, tintOf(draw, instance));
   object.emissive = withW(plus(materialOf(draw).emissive, tripleAt(frame.nodes.flashes, draw.row)), 0);
-  object.program = programOf(draw, object.shape, v128.any_true(object.emissive));
+  object.shaderKey = shaderKeyOf(object);
 }
 
 /** Lets the tiles find the object from the ids of this slot. */
 export function keepObject(slot: i32, instance: i32): void {
   if (!addressOf(kept)) {
-    setLook(instance);
+    setShadingInputs(instance);
     const copy = allocate(bytesOf<VisibleObject>());
     for (let part = 0; part < i32(bytesOf<VisibleObject>() / 16); part++)
       setVector(copy, part, vectorAt(addressOf(object), part));

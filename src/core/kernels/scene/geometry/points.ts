@@ -9,18 +9,18 @@ import { plus, splatInt } from "../../support/simd";
 import { materialOf } from "../draws";
 import { toScreen } from "../object";
 import { encodeColor } from "../shading/encode";
-import { Feature } from "../shading/program";
-import { colorAt } from "../shading/surface";
+import { Feature } from "../shading/shader-key";
+import { colorAt } from "../shading/vertices";
 import { pointSizeAt } from "../stroke-size";
 import { Meshlet } from "../upload/meshlets";
 import { object } from "./current-object";
 
-/** Bins the points of a meshlet of `object`, whose look must be set. */
+/** Bins the points of a meshlet of `object`, whose shading inputs must be set. */
 export function binPoints(meshlet: Meshlet, firstId: i32): void {
   const material = materialOf(object.draw);
   const vertices = object.topology.indices + usize(firstId - object.firstId) * 4;
-  const isPainted = (object.program & ~(Feature.VertexColors | Feature.Emissive)) === Feature.Drawn;
-  const hasColors = isPainted && (object.program & Feature.VertexColors) !== 0;
+  const isPainted = (object.shaderKey & ~(Feature.VertexColors | Feature.Emissive)) === 0;
+  const hasColors = isPainted && (object.shaderKey & Feature.VertexColors) !== 0;
   let pixel = isPainted ? encodeColor(plus(object.color, object.emissive)) : 0;
   for (let primitive = 0; primitive < meshlet.primitiveCount; primitive++) {
     const vertex = wordAt(vertices, primitive);

@@ -4,7 +4,7 @@ import { binStaged, stagedAt, stagedCount } from "../../raster/staging";
 import { IGNORES_DEPTH, Triangle, tagged, tagOf } from "../../raster/triangle";
 import { element, rowTimesPoint } from "../../support/affine";
 import { tripleAt } from "../../support/arrays";
-import { materialOf, Queue, queueOf, skipsDepth } from "../draws";
+import { materialOf, Queue, skipsDepth } from "../draws";
 import { Blending } from "../material-constants";
 import { vertexOf } from "../object";
 import { object, viewFromObject } from "./current-object";
@@ -14,13 +14,13 @@ const BLENDS = 1 << 30;
 function rankOfObject(): i32 {
   const material = materialOf(object.draw);
   const rank = (object.draw.layer << 2) | (material.testsDepth ? 0 : IGNORES_DEPTH);
-  return material.blending === Blending.Opaque ? rank | (i32(skipsDepth(material)) << 1) : rank | BLENDS;
+  return object.blending === Blending.Opaque ? rank | (i32(skipsDepth(material)) << 1) : rank | BLENDS;
 }
 
 /** The z in view space of a primitive's centroid, or of the object's origin. It is lowest for the farthest. */
 function viewZ(id: i32): f64 {
   const material = materialOf(object.draw);
-  if (material.blending === Blending.Opaque) return 0;
+  if (object.blending === Blending.Opaque) return 0;
   if (!material.sortsTriangles) return element(viewFromObject, 2, 3);
   if (object.draw.procedural) return proceduralViewZ(id);
   const corners = object.topology.primitive;
@@ -46,7 +46,7 @@ const SHADED_PIXEL_COST = 4;
 
 /** The staged triangles must all be of `object`. */
 export function binStagedOfObject(): void {
-  const queue = queueOf(object.draw);
+  const queue = object.queue;
   if (queue === Queue.Ordered) for (let index = 0; index < stagedCount; index++) addOrderKeys(stagedAt(index));
   const isOpaque = queue === Queue.Opaque;
   const triangleCost = isOpaque ? OPAQUE_TRIANGLE_COST : SHADED_TRIANGLE_COST;

@@ -19,6 +19,7 @@ export class Shape {
   positions: usize;
   /** Each is 0 if the geometry has none. */
   normals: usize;
+  tangents: usize;
   uvs: usize;
   secondUvs: usize;
   colors: usize;
@@ -35,7 +36,7 @@ export class Instances {
   /** Affine matrices. */
   matrices: usize;
   matrixVersions: usize;
-  /** Three floats each, or 0. */
+  /** Linear red, green, blue and alpha, or 0. */
   colors: usize;
 }
 
@@ -49,7 +50,7 @@ export class Draw {
   shape: i32;
   material: i32;
   /** -1 for none, as for `instances`. */
-  look: i32;
+  mapSet: i32;
   instances: i32;
   /** The rank of the node's `renderOrder`. */
   layer: i32;
@@ -100,7 +101,7 @@ export class SceneRecord {
   cullJobStarts: usize;
   cullJobCount: i32;
   shapes: usize;
-  /** `MAP_COUNT` `MapRecord`s for each look. */
+  /** `MAP_COUNT` `MapRecord`s for each map set. */
   maps: usize;
   instances: usize;
 }

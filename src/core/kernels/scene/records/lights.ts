@@ -4,7 +4,7 @@ import { RenderPass } from "./pass";
 /** Lights are in view space, with their intensity multiplied into their colour. */
 @unmanaged
 export class LightRecord {
-  /** A lamp's position, or the unit vector toward a distant light. */
+  /** A local light's position, or the unit vector toward a distant light. */
   vector: v128;
   color: v128;
   /** Of a spot light: the unit vector against its beam, the cosine at its edge, and 1 over the cosines that it fades in. */
@@ -12,12 +12,12 @@ export class LightRecord {
   coneEdge: f32;
   /** 0 for a point light. */
   coneScale: f32;
-  /** 0 for a lamp without end. */
+  /** 0 for a light without end. */
   inverseRange: f32;
-  /** The power of the distance that a lamp is divided by, or `LINEAR_FALLOFF`. */
+  /** The power of the distance that a local light is divided by, or `LINEAR_FALLOFF`. */
   decay: f32;
   /** The least cosine that a distant light counts by: 0, or minus infinity for the difference of two hemispheres. */
-  floor: f32;
+  leastCosine: f32;
   shadow: ShadowRecord;
 }
 
@@ -65,8 +65,9 @@ export class Softbox {
   irradiance: f32;
 }
 
+/** The built-in environment. Its dome's radiance is `base`, plus `slope` times the height, plus or minus `horizonStep`. */
 @unmanaged
-export class Studio {
+export class Environment {
   color: v128;
   up: v128;
   base: f32;
@@ -79,8 +80,8 @@ export class Studio {
 @unmanaged
 export class LightingRecord {
   ambient: v128;
-  /** The part of it that is not the studio's. */
-  mirroredAmbient: v128;
+  /** The part of it that is not the environment's, which has reflections of its own. */
+  specularAmbient: v128;
   /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. */
   distantLights: usize;
   distantLightCount: i32;
@@ -88,10 +89,11 @@ export class LightingRecord {
   /** From there to here, they are hemisphere lights. */
   hemisphereEnd: i32;
   shadowCount: i32;
-  lamps: usize;
-  lampCount: i32;
+  /** Point and spot lights. */
+  localLights: usize;
+  localLightCount: i32;
   /** 0 for none. */
-  studio: Studio;
+  environment: Environment;
 }
 
 /** Tone mapping, encoding, fog and the background. */
@@ -101,6 +103,7 @@ export class Display {
   exposure: f32;
   isLinear: bool;
   fog: i32;
+  /** Its alpha is how thick the fog can get. */
   fogPixel: u32;
   fogNear: f32;
   /** One over the fog's depth range, or its density. */

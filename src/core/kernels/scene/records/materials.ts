@@ -56,20 +56,20 @@ export class TextureRecord {
   filter: i32;
   wrapU: i32;
   wrapV: i32;
-  /** Whether a trilinear filter takes the nearest texel of each level, where it magnifies and where it minifies. */
-  snapsNear: bool;
-  snapsFar: bool;
+  /** Whether a mixed or trilinear filter takes the nearest texel of a level, where it magnifies and where it minifies. */
+  magnifiesNearest: bool;
+  minifiesNearest: bool;
 }
 
-/** One of a look's maps. */
+/** One of a material's maps. */
 @unmanaged
 export class MapRecord {
-  /** The columns of the matrix that UVs are multiplied by, before they are shifted. */
-  turn: v128;
-  shiftU: f32;
-  shiftV: f32;
+  /** The columns of the matrix that UVs are multiplied by, before the offsets are added. */
+  matrix: v128;
+  offsetU: f32;
+  offsetV: f32;
   /** 0 if it has none in this slot. */
   texture: TextureRecord;
   uvSet: u8;
-  isMoved: bool;
+  isTransformed: bool;
 }

@@ -1,23 +1,30 @@
 // Work on uploaded data that a frame needs done before it can draw.
 
-/** How one node's geometry is posed. Arrays that it lacks are 0. */
+/** One attribute that a `Deformation` moves. */
+@unmanaged
+export class DeformedAttribute {
+  /** The geometry's own array. */
+  source: usize;
+  /** All vertices of one morph target after those of another, or 0. */
+  offsets: usize;
+  /** The node's own array. It is 0 if the attribute is not deformed. */
+  result: usize;
+  floatsPerVertex: i32;
+}
+
+/** How one node's geometry is skinned and morphed. Arrays that it lacks are 0. */
 @unmanaged
 export class Deformation {
-  positions: usize;
-  normals: usize;
+  /** A `DeformedAttribute` for each `VertexAttribute`. */
+  attributes: usize;
   /** Four for each vertex: 16-bit numbers of joints, and floats. */
   joints: usize;
   weights: usize;
-  /** All vertices of one target after those of another. */
-  morphPositions: usize;
-  morphNormals: usize;
   /** Floats: a column-major matrix for each joint, and then a weight for each target. */
-  pose: usize;
+  parameters: usize;
   vertexCount: i32;
   jointCount: i32;
   morphCount: i32;
-  posedPositions: usize;
-  posedNormals: usize;
 }
 
 @unmanaged

@@ -1,53 +1,59 @@
-// A few batches are open at once, one for each program. `shade` is the list of stages that they go through.
+// A few batches are open at once, one for each shader key. `shade` is the list of stages that they go through.
 
 import { addressOf, at, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { MapSlot } from "../material-constants";
-import { addDetailedLight } from "./detailed";
+import { applyDetailedLight } from "./detailed";
 import { addEmission } from "./emit";
 import { encode } from "./encode";
 import { addFog } from "./fog";
 import { interpolate } from "./interpolate";
-import { addLight } from "./light";
-import { applyAlphaMap, forgetMaps } from "./maps";
-import { blend, claim, testAlpha, write, writeDepth } from "./output";
-import { Feature, mapOf } from "./program";
-import { Batch, QUADS_PER_BATCH, Quad } from "./quad";
-import { sample } from "./sample";
+import { applyLambert } from "./lambert";
+import { listLightsInRegion, reserveLightList } from "./local-lights";
+import { applyAlphaMap, reserveMapReader, resetMapReader } from "./maps";
+import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
+import { applyColorMap } from "./sample";
+import { Feature, mapOf } from "./shader-key";
+import { Batch, SPANS_PER_BATCH, Span } from "./span";
 import { Surface } from "./surface";
 import { mapTones } from "./tone";
 
 const OPEN_BATCHES = 8;
-/** Interpolation may write to the rest of a stamp beyond the last quad. */
-const BATCH_PITCH = QUADS_PER_BATCH + 3;
+/** Interpolation may write to the rest of a stamp beyond the last span. */
+const BATCH_PITCH = SPANS_PER_BATCH + 3;
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
-const quads = reserve(OPEN_BATCHES * BATCH_PITCH * bytesOf<Quad>());
+const spans = reserve(OPEN_BATCHES * BATCH_PITCH * bytesOf<Span>());
 let openCount = 0;
 
+const regionLights = reserveLightList();
+const mapReader = reserveMapReader();
+
+/** Call before a region is shaded. */
+export function cullLights(): void {
+  listLightsInRegion(regionLights);
+}
+
 export function shade(batch: Batch): void {
-  const program = batch.program;
-  if (program & Feature.Blocks) shadeProcedural(batch);
+  const key = batch.shaderKey;
+  if (key & Feature.Procedural) shadeProcedural(batch);
   else interpolate(batch);
-  if (program & Feature.Textured) {
-    const texture = mapOf(batch.draw, MapSlot.Color).texture;
-    sample(batch, texture, addressOf(batch.start) + offsetof<Quad>("red"), bytesOf<Quad>());
+  if (key & Feature.Textured) applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
+  if (key & Feature.Detailed) {
+    resetMapReader(mapReader);
+    applyAlphaMap(batch, mapReader);
   }
-  if (program & Feature.Detailed) {
-    forgetMaps();
-    applyAlphaMap(batch);
-  }
-  if (program & Feature.AlphaTested) testAlpha(batch);
-  if (program & Feature.Claims) {
-    claim(batch);
+  if (key & Feature.AlphaTested) testAlpha(batch);
+  if (key & Feature.VisibilityOnly) {
+    writeVisibility(batch);
   } else {
-    if (program & Feature.WritesDepth) writeDepth(batch);
-    if (program & Feature.Detailed) addDetailedLight(batch);
-    else if (program & Feature.Lit) addLight(batch);
-    if (program & Feature.Emissive) addEmission(batch);
-    if (program & Feature.ToneMapped) mapTones(batch);
-    if (!(program & Feature.Solid)) encode(batch);
-    if (program & Feature.Fogged) addFog(batch);
-    if (program & (Feature.Blends | Feature.Adds)) blend(batch);
+    if (key & Feature.WritesDepth) writeDepth(batch);
+    if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights);
+    else if (key & Feature.Lit) applyLambert(batch, regionLights);
+    if (key & Feature.Emissive) addEmission(batch, mapReader);
+    if (key & Feature.ToneMapped) mapTones(batch);
+    if (!(key & Feature.Solid)) encode(batch);
+    if (key & Feature.Fogged) addFog(batch);
+    if (key & (Feature.Blends | Feature.Adds)) blend(batch);
     else write(batch);
   }
   batch.end = batch.start;
@@ -58,21 +64,21 @@ export function flushBatches(): void {
   openCount = 0;
 }
 
-/** The batch for a surface's program. It may be one that another program had until now. */
+/** The batch for a surface's key. It may be one that another key had until now. */
 export function batchFor(surface: Surface): Batch {
   for (let index = 0; index < openCount; index++) {
-    if (at<Batch>(batches, index).program === surface.program) return at<Batch>(batches, index);
+    if (at<Batch>(batches, index).shaderKey === surface.shaderKey) return at<Batch>(batches, index);
   }
   if (openCount === OPEN_BATCHES) flushBatches();
   const batch = at<Batch>(batches, openCount);
-  batch.program = surface.program;
+  batch.shaderKey = surface.shaderKey;
   batch.draw = surface.object.draw;
-  batch.start = batch.end = at<Quad>(quads, openCount++ * BATCH_PITCH);
+  batch.start = batch.end = at<Span>(spans, openCount++ * BATCH_PITCH);
   return batch;
 }
 
-/** Shades the batch unless it has room for `count` more quads. */
+/** Shades the batch unless it has room for `count` more spans. */
 // @inline
 export function makeRoom(batch: Batch, count: i32): void {
-  if (addressOf(batch.end) - addressOf(batch.start) > usize(QUADS_PER_BATCH - count) * bytesOf<Quad>()) shade(batch);
+  if (addressOf(batch.end) - addressOf(batch.start) > usize(SPANS_PER_BATCH - count) * bytesOf<Span>()) shade(batch);
 }

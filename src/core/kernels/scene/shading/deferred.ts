@@ -1,16 +1,17 @@
 // Shades each pixel of the visibility buffer once. First every id becomes a surface, then the surfaces are set up in
-// one loop, whose cache misses overlap, and then the pixels go to the batches of their programs.
+// one loop, whose cache misses overlap, and then the pixels go to the batches of their shader keys.
 import { COLORS, DEPTHS, firstRow, IDS, lastColumn, lastRow, PITCH, pixelAt, STAMP_SIZE } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
-import { addressOf, after, at, setWord, wordAt } from "../../support/arrays";
+import { addressOf, after, at, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { allX, choose, first, splatInt } from "../../support/simd";
 import { display, frame } from "../context";
 import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { Feature } from "./program";
-import { Batch, fillQuad, oneRowDown, placeOf, Quad } from "./quad";
-import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+import { DRAWS_NOTHING, Feature } from "./shader-key";
+import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
+import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
+import { setUpSurface } from "./surface-setup";
 
 /** One for each pixel at most, and one that is written ahead. */
 const surfaces = reserve((TILE_SIZE * TILE_SIZE + 3) * SURFACE_BYTES);
@@ -26,11 +27,21 @@ const RECENT_BITS = 10;
 const recents = reserve(offsetof<Recent>() << RECENT_BITS);
 memory.fill(recents, 0xff, offsetof<Recent>() << RECENT_BITS);
 
-/** Stamps that hold one id, and stamps that hold more, each as y << 8 | x. */
-const uniformStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
-const mixedStamps = reserve((4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE));
-let uniformCount = 0;
-let mixedCount = 0;
+/** Its entries follow it: a word for each stamp, y << 8 | x. */
+@unmanaged
+class StampList {
+  count: i32;
+}
+
+const STAMP_LIST_BYTES = bytesOf<StampList>() + (4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE);
+/** Stamps that hold one id, and stamps that hold more. */
+const uniformStamps = changetype<StampList>(reserve(STAMP_LIST_BYTES));
+const mixedStamps = changetype<StampList>(reserve(STAMP_LIST_BYTES));
+
+// @inline
+function entriesOf(stamps: StampList): usize {
+  return addressOf(after(stamps));
+}
 
 // @inline
 function recentOf(table: usize, id: i32): Recent {
@@ -59,16 +70,16 @@ function fillStamp(pixel: usize, color: v128): void {
   }
 }
 
-/** Returns the end of the surfaces. */
-function classifyStamps(stride: usize, keepsIds: bool): usize {
+/** Fills the two lists, and gives each id a surface. Returns the end of the surfaces. */
+function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, keepsIds: bool): usize {
   const table = recents;
   const background = splatInt(display.backgroundPixel);
   // The first surface is the background's.
-  changetype<Surface>(surfaces).program = 0;
+  changetype<Surface>(surfaces).shaderKey = DRAWS_NOTHING;
   recentOf(table, 0).id = 0;
   recentOf(table, 0).surface = surfaces;
   let unused = surfaces + stride;
-  uniformCount = mixedCount = 0;
+  uniform.count = mixed.count = 0;
   for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
       const pixel = pixelAt(x, y);
@@ -81,7 +92,7 @@ function classifyStamps(stride: usize, keepsIds: bool): usize {
       if (v128.any_true(v128.or(upper, lower))) {
         fillStamp(pixel, background);
         if (keepsIds) keepMixedIds(stampNumber(x, y), pixel);
-        setWord(mixedStamps, mixedCount++, (y << 8) | x);
+        setWord(entriesOf(mixed), mixed.count++, (y << 8) | x);
         // @unroll
         for (let index = 0; index < 16; index++) {
           unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused, stride);
@@ -92,7 +103,7 @@ function classifyStamps(stride: usize, keepsIds: bool): usize {
           fillStamp(pixel, background);
           continue;
         }
-        setWord(uniformStamps, uniformCount++, (y << 8) | x);
+        setWord(entriesOf(uniform), uniform.count++, (y << 8) | x);
         unused = assignSurface(pixel, table, unused, stride);
       }
     }
@@ -100,19 +111,19 @@ function classifyStamps(stride: usize, keepsIds: bool): usize {
   return unused;
 }
 
-/** Returns whether all but the first have one program, which draws. */
+/** Returns whether all but the background's have the same shader key, and draw something. */
 function setUpSurfaces(end: usize, stride: usize): bool {
   let anyHas = 0;
   let allHave = -1;
   for (let address = surfaces + stride; address < end; address += stride) {
     const surface = changetype<Surface>(address);
     recentOf(recents, surface.id).id = -1;
-    if (surface.id === 0) surface.program = 0;
+    if (surface.id === 0) surface.shaderKey = DRAWS_NOTHING;
     else setUpSurface(surface, false);
-    anyHas |= surface.program;
-    allHave &= surface.program;
+    anyHas |= surface.shaderKey;
+    allHave &= surface.shaderKey;
   }
-  return anyHas === allHave && anyHas !== 0;
+  return anyHas === allHave && anyHas !== DRAWS_NOTHING;
 }
 
 // @inline
@@ -120,29 +131,29 @@ function surfaceAt(pixel: usize, across: i32): Surface {
   return changetype<Surface>(load<usize>(pixel + 4 * across, IDS));
 }
 
-/** Stands for no batch: it has the program that no quad is queued for. */
+/** Stands for no batch: it has the key that no span is queued for. */
 const noBatch = changetype<Batch>(reserve(offsetof<Batch>()));
-noBatch.program = 0;
+noBatch.shaderKey = DRAWS_NOTHING;
 
-function queueUniformStamps(): void {
+function queueUniformStamps(stamps: StampList): void {
   let batch = noBatch;
-  for (let index = 0, count = uniformCount, list = uniformStamps; index < count; index++) {
+  for (let index = 0, count = stamps.count, list = entriesOf(stamps); index < count; index++) {
     const x = wordAt(list, index) & 0xff;
     const y = wordAt(list, index) >> 8;
     const pixel = pixelAt(x, y);
     const surface = surfaceAt(pixel, 0);
-    if (surface.program === (Feature.Drawn | Feature.Solid) || surface.program === 0) {
-      fillStamp(pixel, splatInt(surface.program ? surface.pixel : display.backgroundPixel));
+    if (surface.shaderKey === Feature.Solid || surface.shaderKey === DRAWS_NOTHING) {
+      fillStamp(pixel, splatInt(surface.shaderKey ? surface.pixel : display.backgroundPixel));
       continue;
     }
-    if (surface.program !== batch.program) batch = batchFor(surface);
+    if (surface.shaderKey !== batch.shaderKey) batch = batchFor(surface);
     makeRoom(batch, STAMP_SIZE);
     const top = batch.end;
     let place = placeOf(pixel, x, y, STAMP_SIZE);
     // @unroll
     for (let down = 0; down < 4; down++) {
-      fillQuad(
-        at<Quad>(addressOf(top), down),
+      fillSpan(
+        at<Span>(addressOf(top), down),
         place,
         splatInt(i32(addressOf(surface))),
         splatInt(-1),
@@ -150,53 +161,53 @@ function queueUniformStamps(): void {
       );
       place = oneRowDown(place);
     }
-    batch.end = at<Quad>(addressOf(top), STAMP_SIZE);
+    batch.end = at<Span>(addressOf(top), STAMP_SIZE);
   }
 }
 
-/** In a tile with one program, a pixel is drawn unless it is the background's, and no program need be looked up. */
-function queueMixedStampsAlike(lead: Surface): void {
+/** In a tile with one key, a pixel is drawn unless it is the background's, and no key need be looked up. */
+function queueMixedStampsAlike(stamps: StampList, lead: Surface): void {
   const batch = batchFor(lead);
   const background = splatInt(i32(surfaces));
-  const stand = splatInt(i32(addressOf(lead)));
-  for (let index = 0, count = mixedCount, list = mixedStamps; index < count; index++) {
+  const standIn = splatInt(i32(addressOf(lead)));
+  for (let index = 0, count = stamps.count, list = entriesOf(stamps); index < count; index++) {
     const x = wordAt(list, index) & 0xff;
     const y = wordAt(list, index) >> 8;
     const pixel = pixelAt(x, y);
     makeRoom(batch, STAMP_SIZE);
-    let quad = batch.end;
+    let span = batch.end;
     let place = placeOf(pixel, x, y, 0);
     // @unroll
     for (let down = 0; down < 4; down++) {
       const owners = v128.load(pixel + down * PITCH, IDS);
       const mask = i32x4.gt_s(i32x4.sub(owners, background), splatInt(0));
-      fillQuad(quad, place, choose(mask, owners, stand), mask, v128.load(pixel + down * PITCH, DEPTHS));
-      quad = select(after(quad), quad, i32x4.bitmask(mask));
+      fillSpan(span, place, choose(mask, owners, standIn), mask, v128.load(pixel + down * PITCH, DEPTHS));
+      span = select(after(span), span, i32x4.bitmask(mask));
       place = oneRowDown(place);
     }
-    batch.end = quad;
+    batch.end = span;
   }
 }
 
-function queueMixedStamps(): void {
+function queueMixedStamps(stamps: StampList): void {
   let batch = noBatch;
-  for (let index = 0, count = STAMP_SIZE * mixedCount, list = mixedStamps; index < count; index++) {
+  for (let index = 0, count = STAMP_SIZE * stamps.count, list = entriesOf(stamps); index < count; index++) {
     const x = wordAt(list, index >> 2) & 0xff;
     const y = (wordAt(list, index >> 2) >> 8) + (index & 3);
     const pixel = pixelAt(x, y);
-    const programs = i32x4(
-      surfaceAt(pixel, 0).program,
-      surfaceAt(pixel, 1).program,
-      surfaceAt(pixel, 2).program,
-      surfaceAt(pixel, 3).program,
+    const keys = i32x4(
+      surfaceAt(pixel, 0).shaderKey,
+      surfaceAt(pixel, 1).shaderKey,
+      surfaceAt(pixel, 2).shaderKey,
+      surfaceAt(pixel, 3).shaderKey,
     );
-    for (let waiting = i32x4.bitmask(i32x4.eq(programs, splatInt(0))) ^ 15; waiting; ) {
+    for (let waiting = i32x4.bitmask(i32x4.eq(keys, splatInt(DRAWS_NOTHING))) ^ 15; waiting; ) {
       const lead = surfaceAt(pixel, ctz(waiting));
-      if (lead.program !== batch.program) batch = batchFor(lead);
+      if (lead.shaderKey !== batch.shaderKey) batch = batchFor(lead);
       makeRoom(batch, 1);
-      const mask = i32x4.eq(programs, splatInt(lead.program));
+      const mask = i32x4.eq(keys, splatInt(lead.shaderKey));
       const owners = choose(mask, v128.load(pixel, IDS), splatInt(i32(addressOf(lead))));
-      fillQuad(batch.end, placeOf(pixel, x, y, 0), owners, mask, v128.load(pixel, DEPTHS));
+      fillSpan(batch.end, placeOf(pixel, x, y, 0), owners, mask, v128.load(pixel, DEPTHS));
       batch.end = after(batch.end);
       waiting &= ~i32x4.bitmask(mask);
     }
@@ -205,9 +216,9 @@ function queueMixedStamps(): void {
 
 export function shadeVisible(keepsIds: bool): void {
   const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
-  const areAlike = setUpSurfaces(classifyStamps(stride, keepsIds), stride);
-  queueUniformStamps();
-  if (areAlike) queueMixedStampsAlike(changetype<Surface>(surfaces + stride));
-  else queueMixedStamps();
+  const areAlike = setUpSurfaces(classifyStamps(uniformStamps, mixedStamps, stride, keepsIds), stride);
+  queueUniformStamps(uniformStamps);
+  if (areAlike) queueMixedStampsAlike(mixedStamps, changetype<Surface>(surfaces + stride));
+  else queueMixedStamps(mixedStamps);
   flushBatches();
 }

@@ -1,21 +1,17 @@
-// Direct light on detailed surfaces, one light at a time: first it is aimed, and then it is reflected.
-// Highlights are pi times their usual formulas, as a light of intensity 1 is pi times a unit of irradiance.
+// Direct light on detailed surfaces, one light at a time: it is sampled for the whole batch, and then reflected.
 
-import { after, at, laneOf } from "../../support/arrays";
-import { fifthPower, power, squared } from "../../support/powers";
+import { after, at, laneOf, nth } from "../../support/arrays";
 import {
   allX,
   allY,
   allZ,
   dot3,
-  greater,
   inverseLength,
+  lengthOf,
   minus,
-  mix,
   mulAdd,
   over,
   plus,
-  SHORTEST_SQUARE,
   saturated,
   splat,
   spread,
@@ -25,95 +21,107 @@ import { lighting } from "../context";
 import { materialOf } from "../draws";
 import { Shading } from "../material-constants";
 import { LightRecord } from "../records/lights";
-import { DIELECTRIC, Finish, firstFinish } from "./finish";
-import { fadingOf, tileLamp, tileLampCount } from "./lamps";
-import { gather } from "./light";
-import { Batch } from "./quad";
-import { findUnshadowed } from "./shadow";
-import { firstSpot, reachesSpots } from "./spots";
+import { blinnPhong, DIELECTRIC_F0, fresnelSchlick, ggxSmith, schlickWeight } from "./brdf";
+import { addDiffuse, BrdfInputs, dotNormal, LightSample, Position, Radiance } from "./light-records";
+import { attenuationOf, LightList, listedLight, reachesBounds } from "./local-lights";
+import { PositionBounds } from "./positions";
+import { shadowCountOf } from "./shader-key";
+import { sampleShadow } from "./shadow";
+import { Batch, reservePerSpan, spanCountOf } from "./span";
 
-function aimLamp(batch: Batch, lamp: LightRecord): void {
-  let spot = firstSpot;
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    const x = minus(allX(lamp.vector), spot.x);
-    const y = minus(allY(lamp.vector), spot.y);
-    const z = minus(allZ(lamp.vector), spot.z);
-    const distance = f32x4.sqrt(greater(splat(SHORTEST_SQUARE), dot3(x, y, z, x, y, z)));
+const samplesBuffer = reservePerSpan<LightSample>();
+
+function sampleLocalLight(batch: Batch, light: LightRecord, positions: Position, samples: LightSample): void {
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const position = nth(positions, index);
+    const toLight = nth(samples, index);
+    const x = minus(allX(light.vector), position.x);
+    const y = minus(allY(light.vector), position.y);
+    const z = minus(allZ(light.vector), position.z);
+    const distance = lengthOf(x, y, z);
     const scale = over(splat(1), distance);
-    own.lightX = times(x, scale);
-    own.lightY = times(y, scale);
-    own.lightZ = times(z, scale);
-    spot.strength = fadingOf(lamp, x, y, z, distance);
-    spot = after(spot);
+    toLight.x = times(x, scale);
+    toLight.y = times(y, scale);
+    toLight.z = times(z, scale);
+    toLight.attenuation = attenuationOf(light, x, y, z, distance);
   }
 }
 
-function aimDistant(batch: Batch, light: LightRecord, isShadowed: bool): void {
-  let spot = firstSpot;
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    own.lightX = allX(light.vector);
-    own.lightY = allY(light.vector);
-    own.lightZ = allZ(light.vector);
-    spot.strength = splat(1);
-    spot = after(spot);
+function sampleDistantLight(batch: Batch, light: LightRecord, samples: LightSample): void {
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const toLight = nth(samples, index);
+    toLight.x = allX(light.vector);
+    toLight.y = allY(light.vector);
+    toLight.z = allZ(light.vector);
+    toLight.attenuation = splat(1);
   }
-  if (isShadowed) findUnshadowed(batch, light);
 }
 
-/** GGX's distribution times Smith's height-correlated visibility. */
-// @inline
-function microfacets(own: Finish, toLight: v128, toHalf: v128): v128 {
-  const square = squared(own.gloss);
-  const rest = minus(splat(1), square);
-  const seen = times(toLight, f32x4.sqrt(mulAdd(squared(own.facing), rest, square)));
-  const lit = times(own.facing, f32x4.sqrt(mulAdd(squared(toLight), rest, square)));
-  const spread = squared(minus(splat(1), times(squared(toHalf), rest)));
-  return over(times(square, splat(0.5)), times(spread, greater(splat(1e-6), plus(seen, lit))));
-}
-
-function reflect(batch: Batch, light: LightRecord): void {
+function reflect(
+  batch: Batch,
+  light: LightRecord,
+  samples: LightSample,
+  allInputs: BrdfInputs,
+  radiances: Radiance,
+): void {
   const shading = materialOf(batch.draw).shading;
   const shininess = materialOf(batch.draw).shininess;
-  let spot = firstSpot;
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    const toLight = saturated(dot3(own.normalX, own.normalY, own.normalZ, own.lightX, own.lightY, own.lightZ));
-    let strength = times(toLight, spot.strength);
-    if (shading >= Shading.Phong && v128.any_true(strength)) {
-      const x = plus(own.lightX, own.eyeX);
-      const y = plus(own.lightY, own.eyeY);
-      const z = plus(own.lightZ, own.eyeZ);
-      const scale = inverseLength(x, y, z);
-      const toHalf = saturated(times(dot3(x, y, z, own.normalX, own.normalY, own.normalZ), scale));
-      const fresnel = fifthPower(minus(splat(1), saturated(times(dot3(x, y, z, own.eyeX, own.eyeY, own.eyeZ), scale))));
-      let glint = strength;
+  const end = nth(samples, spanCountOf(batch));
+  for (let toLight = samples, inputs = allInputs, radiance = radiances; toLight !== end; toLight = after(toLight)) {
+    const nDotL = saturated(dotNormal(inputs, toLight.x, toLight.y, toLight.z));
+    const irradiance = times(nDotL, toLight.attenuation);
+    let diffuse = irradiance;
+    if (shading >= Shading.Phong && v128.any_true(irradiance)) {
+      const halfX = plus(toLight.x, inputs.viewX);
+      const halfY = plus(toLight.y, inputs.viewY);
+      const halfZ = plus(toLight.z, inputs.viewZ);
+      const scale = inverseLength(halfX, halfY, halfZ);
+      const nDotH = saturated(times(dotNormal(inputs, halfX, halfY, halfZ), scale));
+      const vDotH = saturated(times(dot3(halfX, halfY, halfZ, inputs.viewX, inputs.viewY, inputs.viewZ), scale));
+      const weight = schlickWeight(vDotH);
+      let specular: v128;
       if (shading === Shading.Pbr) {
-        glint = times(glint, microfacets(own, toLight, toHalf));
-        strength = times(strength, times(minus(splat(1), fresnel), splat(1 - DIELECTRIC)));
+        specular = times(irradiance, ggxSmith(inputs.alpha, inputs.nDotV, nDotL, nDotH));
+        // Only what the dielectric's surface does not reflect is scattered: 1 - F.
+        diffuse = times(irradiance, times(minus(splat(1), weight), splat(1 - DIELECTRIC_F0)));
       } else {
-        glint = times(times(glint, own.gloss), times(power(toHalf, splat(shininess)), splat(shininess / 8 + 0.25)));
+        specular = times(times(irradiance, inputs.specularStrength), blinnPhong(nDotH, shininess));
       }
-      const red = times(mix(own.mirrorRed, splat(1), fresnel), spread(laneOf(light, 0).color));
-      const green = times(mix(own.mirrorGreen, splat(1), fresnel), spread(laneOf(light, 1).color));
-      const blue = times(mix(own.mirrorBlue, splat(1), fresnel), spread(laneOf(light, 2).color));
-      own.glintRed = mulAdd(red, glint, own.glintRed);
-      own.glintGreen = mulAdd(green, glint, own.glintGreen);
-      own.glintBlue = mulAdd(blue, glint, own.glintBlue);
+      const red = times(fresnelSchlick(inputs.f0Red, weight), spread(laneOf(light, 0).color));
+      const green = times(fresnelSchlick(inputs.f0Green, weight), spread(laneOf(light, 1).color));
+      const blue = times(fresnelSchlick(inputs.f0Blue, weight), spread(laneOf(light, 2).color));
+      radiance.specularRed = mulAdd(red, specular, radiance.specularRed);
+      radiance.specularGreen = mulAdd(green, specular, radiance.specularGreen);
+      radiance.specularBlue = mulAdd(blue, specular, radiance.specularBlue);
     }
-    gather(spot, light, strength);
-    spot = after(spot);
+    addDiffuse(radiance, light, diffuse);
+    inputs = after(inputs);
+    radiance = after(radiance);
   }
 }
 
-/** Gathers the diffuse light in the spots, and the highlights in the finishes. */
-export function addDirectLight(batch: Batch, shadowCount: i32): void {
+/** Adds the directional lights, with their shadows. */
+export function addDirectionalLights(batch: Batch, positions: Position, inputs: BrdfInputs, radiances: Radiance): void {
   for (let index = 0; index < lighting.directLightCount; index++) {
     const light = at<LightRecord>(lighting.distantLights, index);
-    aimDistant(batch, light, index < shadowCount);
-    reflect(batch, light);
+    sampleDistantLight(batch, light, samplesBuffer);
+    if (index < shadowCountOf(batch.shaderKey)) sampleShadow(batch, light, positions, samplesBuffer);
+    reflect(batch, light, samplesBuffer, inputs, radiances);
   }
-  for (let index = 0; index < tileLampCount; index++) {
-    if (!reachesSpots(tileLamp(index))) continue;
-    aimLamp(batch, tileLamp(index));
-    reflect(batch, tileLamp(index));
+}
+
+export function addLocalLights(
+  batch: Batch,
+  lights: LightList,
+  positions: Position,
+  bounds: PositionBounds,
+  inputs: BrdfInputs,
+  radiances: Radiance,
+): void {
+  for (let index = 0; index < lights.count; index++) {
+    const light = listedLight(lights, index);
+    if (!reachesBounds(light, bounds)) continue;
+    sampleLocalLight(batch, light, positions, samplesBuffer);
+    reflect(batch, light, samplesBuffer, inputs, radiances);
   }
 }

@@ -1,30 +1,32 @@
 // A surface's own light: its material's and its node's flash.
 
-import { after } from "../../support/arrays";
+import { after, exists } from "../../support/arrays";
 import { allX, allY, allZ, eachX, eachY, eachZ, minus, mulAdd, plus, splat } from "../../support/simd";
 import { materialOf } from "../draws";
 import { MapSlot } from "../material-constants";
-import { surfaceOf } from "./interpolate";
-import { firstTexel, readMap } from "./maps";
-import { Feature } from "./program";
-import { Batch } from "./quad";
+import { MapReader, readMap } from "./maps";
+import { Feature } from "./shader-key";
+import { Batch } from "./span";
+import { surfaceOf } from "./surface";
 
-export function addEmission(batch: Batch): void {
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const a = surfaceOf(quad, 0).object.emissive;
-    const b = surfaceOf(quad, 1).object.emissive;
-    const c = surfaceOf(quad, 2).object.emissive;
-    const d = surfaceOf(quad, 3).object.emissive;
-    quad.red = plus(quad.red, eachX(a, b, c, d));
-    quad.green = plus(quad.green, eachY(a, b, c, d));
-    quad.blue = plus(quad.blue, eachZ(a, b, c, d));
+export function addEmission(batch: Batch, maps: MapReader): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const a = surfaceOf(span, 0).object.emissive;
+    const b = surfaceOf(span, 1).object.emissive;
+    const c = surfaceOf(span, 2).object.emissive;
+    const d = surfaceOf(span, 3).object.emissive;
+    span.red = plus(span.red, eachX(a, b, c, d));
+    span.green = plus(span.green, eachY(a, b, c, d));
+    span.blue = plus(span.blue, eachZ(a, b, c, d));
   }
-  if (!(batch.program & Feature.Detailed) || !readMap(batch, MapSlot.Emissive)) return;
-  // The map takes back from the material's share alone, so a flash covers the whole surface.
+  if (!(batch.shaderKey & Feature.Detailed)) return;
+  const texels = readMap(batch, maps, MapSlot.Emissive);
+  if (!exists(texels)) return;
+  // The map dims only the material's part, so a flash covers the whole surface.
   const emissive = materialOf(batch.draw).emissive;
-  for (let quad = batch.start, texel = firstTexel; quad !== batch.end; quad = after(quad), texel = after(texel)) {
-    quad.red = mulAdd(minus(texel.red, splat(1)), allX(emissive), quad.red);
-    quad.green = mulAdd(minus(texel.green, splat(1)), allY(emissive), quad.green);
-    quad.blue = mulAdd(minus(texel.blue, splat(1)), allZ(emissive), quad.blue);
+  for (let span = batch.start, texel = texels; span !== batch.end; span = after(span), texel = after(texel)) {
+    span.red = mulAdd(minus(texel.red, splat(1)), allX(emissive), span.red);
+    span.green = mulAdd(minus(texel.green, splat(1)), allY(emissive), span.green);
+    span.blue = mulAdd(minus(texel.blue, splat(1)), allZ(emissive), span.blue);
   }
 }

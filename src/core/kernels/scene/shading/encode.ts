@@ -6,12 +6,12 @@ import { first, mulAdd, ROUNDER, rounded, saturated, splat, splatInt, times } fr
 import { display } from "../context";
 import { materialOf } from "../draws";
 import { Shading } from "../material-constants";
-import { Feature } from "./program";
-import { Batch, Quad } from "./quad";
+import { Feature } from "./shader-key";
+import { Batch, Span } from "./span";
 
 export const OPAQUE: i32 = 0xff << 24;
 
-/** The low 16 bits of each lane are a place in the table. */
+/** The low 16 bits of each lane are an index into the table. */
 // @inline
 function stepsOf(linear: v128): v128 {
   return mulAdd(saturated(linear), splat(f32(ENCODING_STEPS - 1)), splat(ROUNDER));
@@ -38,47 +38,47 @@ export function encodeColor(color: v128): u32 {
 }
 
 function encodeLinear(batch: Batch): void {
-  for (let quad = batch.start; quad !== batch.end; quad = after(quad)) {
-    const lower = v128.or(linearBytes(quad.red), i32x4.shl(linearBytes(quad.green), 8));
-    quad.encoded = v128.or(v128.or(lower, i32x4.shl(linearBytes(quad.blue), 16)), splatInt(OPAQUE));
+  for (let span = batch.start; span !== batch.end; span = after(span)) {
+    const lower = v128.or(linearBytes(span.red), i32x4.shl(linearBytes(span.green), 8));
+    span.encoded = v128.or(v128.or(lower, i32x4.shl(linearBytes(span.blue), 16)), splatInt(OPAQUE));
   }
 }
 
 export function encode(batch: Batch): void {
-  if (display.isLinear || (batch.program & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
+  if (display.isLinear || (batch.shaderKey & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
     encodeLinear(batch);
     return;
   }
   const end = batch.end;
-  for (let quad = batch.start; quad !== end; quad = after(quad)) {
-    quad.red = stepsOf(quad.red);
-    quad.green = stepsOf(quad.green);
-    quad.blue = stepsOf(quad.blue);
+  for (let span = batch.start; span !== end; span = after(span)) {
+    span.red = stepsOf(span.red);
+    span.green = stepsOf(span.green);
+    span.blue = stepsOf(span.blue);
   }
-  // The places come through memory, which is faster than moving twelve lanes out of the vector registers.
-  for (let quad = batch.start; quad !== end; quad = after(quad)) {
+  // The indices replace the colours and come back through memory, which is faster than moving twelve lanes out of the vector registers.
+  for (let span = batch.start; span !== end; span = after(span)) {
     let bytes = splatInt(OPAQUE);
     // @unroll
     for (let pixel = 0; pixel < 4; pixel++) {
       bytes = v128.load8_lane(
-        load<u16>(addressOf(quad), offsetof<Quad>("red") + 4 * pixel),
+        load<u16>(addressOf(span), offsetof<Span>("red") + 4 * pixel),
         bytes,
         u8(4 * pixel),
         ENCODING_TABLE,
       );
       bytes = v128.load8_lane(
-        load<u16>(addressOf(quad), offsetof<Quad>("green") + 4 * pixel),
+        load<u16>(addressOf(span), offsetof<Span>("green") + 4 * pixel),
         bytes,
         u8(4 * pixel + 1),
         ENCODING_TABLE,
       );
       bytes = v128.load8_lane(
-        load<u16>(addressOf(quad), offsetof<Quad>("blue") + 4 * pixel),
+        load<u16>(addressOf(span), offsetof<Span>("blue") + 4 * pixel),
         bytes,
         u8(4 * pixel + 2),
         ENCODING_TABLE,
       );
     }
-    quad.encoded = bytes;
+    span.encoded = bytes;
   }
 }

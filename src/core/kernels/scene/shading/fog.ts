@@ -6,7 +6,7 @@ import { display, view } from "../context";
 import { Fog } from "../material-constants";
 import { OPAQUE } from "./encode";
 import { mixPixels } from "./output";
-import { Batch } from "./quad";
+import { Batch } from "./span";
 
 /** exp(-x) for x from 0 up, to within 0.0002: a series for a sixteenth of it, squared four times. */
 // @inline
@@ -25,15 +25,16 @@ export function addFog(batch: Batch): void {
   const near = splat(display.fogNear);
   const scale = splat(display.fogScale);
   const fog = splatInt(display.fogPixel | OPAQUE);
+  const thickest = splat((f32(display.fogPixel >> 24) / 255) * 256);
   const isLinear = display.fog === Fog.Linear;
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    let amount = times(minus(times(mulAdd(quad.depth, perDepth, perW), quad.w), near), scale);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    let amount = times(minus(times(mulAdd(span.depth, perDepth, perW), span.w), near), scale);
     if (isLinear) {
       if (!i32x4.bitmask(f32x4.gt(amount, splat(0)))) continue;
       amount = smoothed(amount);
     } else {
       amount = minus(splat(1), decay(times(amount, amount)));
     }
-    quad.encoded = mixPixels(quad.encoded, fog, amount);
+    span.encoded = mixPixels(span.encoded, fog, times(amount, thickest));
   }
 }

@@ -7,8 +7,9 @@ import { reserve } from "../../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../../support/simd";
 import { Queue } from "../draws";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { Batch, fillQuad, oneRowDown, Quad } from "./quad";
-import { SURFACE_BYTES, Surface, setUpSurface } from "./surface";
+import { Batch, fillSpan, oneRowDown, Span } from "./span";
+import { SURFACE_BYTES, Surface } from "./surface";
+import { setUpSurface } from "./surface-setup";
 
 /** Surfaces are used in turn. When the last is used, the batches are shaded, which frees them all. */
 const SURFACE_COUNT = 64;
@@ -19,7 +20,7 @@ let surfaceCount = 0;
 let current = changetype<Setup>(0);
 let surface = changetype<Surface>(surfaces);
 let batch = changetype<Batch>(0);
-let program = 0;
+let key = 0;
 
 /** Call when the records of `Setup` are reused. */
 export function forgetTriangle(): void {
@@ -36,8 +37,8 @@ function beginTriangle(setup: Setup, queue: Queue): void {
   surface.id = first(setup.id);
   setUpSurface(surface, queue === Queue.Cutout);
   // Order holds within a batch and not between batches, so only one may be open.
-  if (queue === Queue.Ordered && surface.program !== program) flushBatches();
-  program = surface.program;
+  if (queue === Queue.Ordered && surface.shaderKey !== key) flushBatches();
+  key = surface.shaderKey;
   batch = batchFor(surface);
 }
 
@@ -63,20 +64,20 @@ export function emitStamps(stamp: Stamp, end: Stamp, queue: Queue): void {
     const bPerY = spread(setup.edgeBPerY);
     const cPerY = spread(setup.edgeCPerY);
     let y = toFloats(row);
-    let quad = top;
+    let span = top;
     // @unroll
     for (let down = 0; down < 4; down++) {
       const depth = coveredDepth(a, b, c, across, perY, y, nearest);
       const hidden = i32x4.gt_s(v128.and(v128.load(pixel + down * PITCH, DEPTHS), testsDepth), depth);
-      fillQuad(quad, place, owners, v128.not(hidden), depth);
+      fillSpan(span, place, owners, v128.not(hidden), depth);
       place = oneRowDown(place);
-      quad = select(quad, after(quad), i32x4.bitmask(hidden) === 15);
+      span = select(span, after(span), i32x4.bitmask(hidden) === 15);
       a = i32x4.add(a, aPerY);
       b = i32x4.add(b, bPerY);
       c = i32x4.add(c, cPerY);
       y = plus(y, splat(1));
     }
-    top.uniformRows = i32((addressOf(quad) - addressOf(top)) / bytesOf<Quad>());
-    batch.end = quad;
+    top.uniformRows = i32((addressOf(span) - addressOf(top)) / bytesOf<Span>());
+    batch.end = span;
   }
 }

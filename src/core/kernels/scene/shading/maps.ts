@@ -1,6 +1,6 @@
-// The maps besides the colour's. Their coordinates are interpolated once for each set of UVs, and moved for each map.
+// The maps besides the colour's. Their coordinates are interpolated once for each set of UVs, and transformed for each map.
 
-import { addressOf, after, at, bytesOf } from "../../support/arrays";
+import { addressOf, after, at, bytesOf, exists } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { squared } from "../../support/powers";
 import {
@@ -12,7 +12,6 @@ import {
   eachY,
   eachZ,
   greater,
-  minus,
   mulAdd,
   over,
   plus,
@@ -21,13 +20,13 @@ import {
 } from "../../support/simd";
 import { MapSlot } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
-import { atPixel, attributeOf } from "./interpolate";
-import { hasMap, mapOf } from "./program";
-import { Batch, columnsOfQuad, QUADS_PER_BATCH, Rgba, rowOfQuad } from "./quad";
-import { sample } from "./sample";
-import { Attribute } from "./surface";
+import { atPixel, derivativeOverW } from "./plane";
+import { modulateByTexture } from "./sample";
+import { hasMap, mapOf } from "./shader-key";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan } from "./span";
+import { Attribute, attributeOf } from "./surface";
 
-/** A quad's UVs, and their steps to the next pixel across and down. */
+/** A span's UVs, and their derivatives across and down. */
 @unmanaged
 class Coordinates {
   u: v128;
@@ -38,27 +37,38 @@ class Coordinates {
   vPerY: v128;
 }
 
-const firstCoordinates = changetype<Coordinates>(reserve(QUADS_PER_BATCH * bytesOf<Coordinates>()));
-/** What `readMap` last read: one for each quad. */
-export const firstTexel: Rgba = changetype<Rgba>(reserve(QUADS_PER_BATCH * bytesOf<Rgba>()));
-
-let knownSet = -1;
-let knownMap = changetype<MapRecord>(0);
-
-/** Call before a batch's first map. */
-export function forgetMaps(): void {
-  knownSet = -1;
-  knownMap = changetype<MapRecord>(0);
+/** Reads one batch's maps, and remembers enough not to do the same work twice in a row. */
+@unmanaged
+export class MapReader {
+  /** One for each span, of this set of UVs, or of none if that is -1. */
+  coordinates: Coordinates;
+  uvSet: i32;
+  /** One for each span, of this map, or of none if that is 0. */
+  texels: Rgba;
+  map: MapRecord;
 }
 
-function interpolateSet(batch: Batch, attribute: Attribute): void {
-  for (let quad = batch.start, own = firstCoordinates; quad !== batch.end; quad = after(quad), own = after(own)) {
-    const x = columnsOfQuad(quad);
-    const y = rowOfQuad(quad);
-    const p0 = attributeOf(quad, 0, attribute);
-    const p1 = attributeOf(quad, 1, attribute);
-    const p2 = attributeOf(quad, 2, attribute);
-    const p3 = attributeOf(quad, 3, attribute);
+export function reserveMapReader(): MapReader {
+  const maps = changetype<MapReader>(reserve(bytesOf<MapReader>()));
+  maps.coordinates = reservePerSpan<Coordinates>();
+  maps.texels = reservePerSpan<Rgba>();
+  return maps;
+}
+
+/** Call before a batch's first map. */
+export function resetMapReader(maps: MapReader): void {
+  maps.uvSet = -1;
+  maps.map = changetype<MapRecord>(0);
+}
+
+function interpolateUvSet(batch: Batch, attribute: Attribute, coordinates: Coordinates): void {
+  for (let span = batch.start, end = batch.end, own = coordinates; span !== end; span = after(span), own = after(own)) {
+    const x = columnsOfSpan(span);
+    const y = rowOfSpan(span);
+    const p0 = attributeOf(span, 0, attribute);
+    const p1 = attributeOf(span, 1, attribute);
+    const p2 = attributeOf(span, 2, attribute);
+    const p3 = attributeOf(span, 3, attribute);
     let a = atPixel(p0, allX(x), y);
     let b = atPixel(p1, allY(x), y);
     let c = atPixel(p2, allZ(x), y);
@@ -72,68 +82,76 @@ function interpolateSet(batch: Batch, attribute: Attribute): void {
     b = p1.perX;
     c = p2.perX;
     d = p3.perX;
-    own.uPerX = times(minus(eachX(a, b, c, d), times(u, eachZ(a, b, c, d))), w);
-    own.vPerX = times(minus(eachY(a, b, c, d), times(v, eachZ(a, b, c, d))), w);
+    own.uPerX = times(derivativeOverW(u, eachX(a, b, c, d), eachZ(a, b, c, d)), w);
+    own.vPerX = times(derivativeOverW(v, eachY(a, b, c, d), eachZ(a, b, c, d)), w);
     a = p0.perY;
     b = p1.perY;
     c = p2.perY;
     d = p3.perY;
-    own.uPerY = times(minus(eachX(a, b, c, d), times(u, eachZ(a, b, c, d))), w);
-    own.vPerY = times(minus(eachY(a, b, c, d), times(v, eachZ(a, b, c, d))), w);
+    own.uPerY = times(derivativeOverW(u, eachX(a, b, c, d), eachZ(a, b, c, d)), w);
+    own.vPerY = times(derivativeOverW(v, eachY(a, b, c, d), eachZ(a, b, c, d)), w);
   }
 }
 
 // @inline
-function newU(turn: v128, u: v128, v: v128): v128 {
-  return mulAdd(allX(turn), u, times(allZ(turn), v));
+function transformedU(matrix: v128, u: v128, v: v128): v128 {
+  return mulAdd(allX(matrix), u, times(allZ(matrix), v));
 }
 
 // @inline
-function newV(turn: v128, u: v128, v: v128): v128 {
-  return mulAdd(allY(turn), u, times(allW(turn), v));
+function transformedV(matrix: v128, u: v128, v: v128): v128 {
+  return mulAdd(allY(matrix), u, times(allW(matrix), v));
+}
+
+// @inline
+function transformedLengthSquared(matrix: v128, u: v128, v: v128): v128 {
+  return plus(squared(transformedU(matrix, u, v)), squared(transformedV(matrix, u, v)));
 }
 
 function isSameMap(a: MapRecord, b: MapRecord): bool {
   const readsSame = a.texture === b.texture && a.uvSet === b.uvSet;
-  return readsSame && a.shiftU === b.shiftU && a.shiftV === b.shiftV && !v128.any_true(v128.xor(a.turn, b.turn));
+  return (
+    readsSame && a.offsetU === b.offsetU && a.offsetV === b.offsetV && !v128.any_true(v128.xor(a.matrix, b.matrix))
+  );
 }
 
-/** Reads a map into the texels, at coordinates moved by some steps across and down. */
-export function readShifted(batch: Batch, map: MapRecord, across: f32, down: f32): void {
-  if (knownSet !== map.uvSet) interpolateSet(batch, Attribute.FirstUvs + map.uvSet);
-  knownSet = map.uvSet;
-  knownMap = changetype<MapRecord>(0);
+/** Samples a map as if each pixel lay some pixels `across` and `down`. The texels hold until the next map is read. */
+export function readMapAtOffset(batch: Batch, maps: MapReader, map: MapRecord, across: f32, down: f32): Rgba {
+  if (maps.uvSet !== map.uvSet) interpolateUvSet(batch, Attribute.FirstUvs + map.uvSet, maps.coordinates);
+  maps.uvSet = map.uvSet;
+  maps.map = changetype<MapRecord>(0);
   const size = at<MipLevel>(map.texture.levels, 0);
-  const turn = map.turn;
-  const inTexels = times(turn, f32x4(size.width, size.height, size.width, size.height));
-  let texel = firstTexel;
-  for (let quad = batch.start, own = firstCoordinates; quad !== batch.end; quad = after(quad), own = after(own)) {
+  const matrix = map.matrix;
+  const toTexels = times(matrix, f32x4(size.width, size.height, size.width, size.height));
+  let texel = maps.texels;
+  for (let span = batch.start, own = maps.coordinates; span !== batch.end; span = after(span), own = after(own)) {
     const u = mulAdd(own.uPerX, splat(across), mulAdd(own.uPerY, splat(down), own.u));
     const v = mulAdd(own.vPerX, splat(across), mulAdd(own.vPerY, splat(down), own.v));
-    quad.u = plus(newU(turn, u, v), splat(map.shiftU));
-    quad.v = plus(newV(turn, u, v), splat(map.shiftV));
-    const alongX = plus(squared(newU(inTexels, own.uPerX, own.vPerX)), squared(newV(inTexels, own.uPerX, own.vPerX)));
-    const alongY = plus(squared(newU(inTexels, own.uPerY, own.vPerY)), squared(newV(inTexels, own.uPerY, own.vPerY)));
-    quad.footprint = greater(alongX, alongY);
+    span.u = plus(transformedU(matrix, u, v), splat(map.offsetU));
+    span.v = plus(transformedV(matrix, u, v), splat(map.offsetV));
+    const alongX = transformedLengthSquared(toTexels, own.uPerX, own.vPerX);
+    span.footprint = greater(alongX, transformedLengthSquared(toTexels, own.uPerY, own.vPerY));
     texel.red = texel.green = texel.blue = texel.alpha = splat(1);
     texel = after(texel);
   }
-  sample(batch, map.texture, addressOf(firstTexel), bytesOf<Rgba>());
+  modulateByTexture(batch, map.texture, addressOf(maps.texels), bytesOf<Rgba>());
+  return maps.texels;
 }
 
-/** Reads one of the batch's maps into the texels. Returns false if it has none in that slot. */
-export function readMap(batch: Batch, slot: MapSlot): bool {
-  if (!hasMap(batch.draw, slot)) return false;
+/** Gives a texel for each span, which holds until the next map is read, or 0 if the batch has no map in that slot. */
+export function readMap(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
+  if (!hasMap(batch.draw, slot)) return changetype<Rgba>(0);
   const map = mapOf(batch.draw, slot);
   // glTF packs occlusion, roughness and metalness into one image.
-  if (!addressOf(knownMap) || !isSameMap(map, knownMap)) readShifted(batch, map, 0, 0);
-  knownMap = map;
-  return true;
+  if (!exists(maps.map) || !isSameMap(map, maps.map)) readMapAtOffset(batch, maps, map, 0, 0);
+  maps.map = map;
+  return maps.texels;
 }
 
-export function applyAlphaMap(batch: Batch): void {
-  if (!readMap(batch, MapSlot.Alpha)) return;
-  for (let quad = batch.start, texel = firstTexel; quad !== batch.end; quad = after(quad), texel = after(texel)) {
-    quad.alpha = times(quad.alpha, texel.green);
+export function applyAlphaMap(batch: Batch, maps: MapReader): void {
+  const texels = readMap(batch, maps, MapSlot.Alpha);
+  if (!exists(texels)) return;
+  for (let span = batch.start, texel = texels; span !== batch.end; span = after(span), texel = after(texel)) {
+    span.alpha = times(span.alpha, texel.green);
   }
 }

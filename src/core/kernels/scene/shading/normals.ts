@@ -1,101 +1,166 @@
 // The normals that detailed shading uses: of unit length, and bent by a normal map or a bump map.
 
-import { after } from "../../support/arrays";
-import { dot3, eachX, eachY, eachZ, inverseLength, lesser, minus, mulAdd, splat, times } from "../../support/simd";
+import { after, exists, nth } from "../../support/arrays";
+import {
+  allW,
+  allX,
+  allY,
+  allZ,
+  dot3,
+  eachW,
+  eachX,
+  eachY,
+  eachZ,
+  inverseLength,
+  lesser,
+  minus,
+  mulAdd,
+  splat,
+  splatInt,
+  times,
+} from "../../support/simd";
 import { materialOf } from "../draws";
 import { MapSlot } from "../material-constants";
-import { Finish, firstFinish } from "./finish";
-import { attributeOf } from "./interpolate";
-import { firstTexel, readMap, readShifted } from "./maps";
-import { hasMap, mapOf } from "./program";
-import { Batch } from "./quad";
-import { Attribute } from "./surface";
+import { BrdfInputs } from "./light-records";
+import { MapReader, readMap, readMapAtOffset } from "./maps";
+import { atPixel } from "./plane";
+import { Feature, hasMap, mapOf } from "./shader-key";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan, spanCountOf } from "./span";
+import { Attribute, attributeOf, surfaceOf, uvLinesOf } from "./surface";
 
-// @inline
-function setNormal(finish: Finish, x: v128, y: v128, z: v128): void {
-  const scale = inverseLength(x, y, z);
-  finish.normalX = times(x, scale);
-  finish.normalY = times(y, scale);
-  finish.normalZ = times(z, scale);
+/** A bump map's heights at a span's pixels, one pixel to the right of them, and one above. */
+@unmanaged
+class Heights {
+  here: v128;
+  right: v128;
+  above: v128;
 }
 
-/** One coordinate of a cross product: y of the first times z of the second, less z times y. */
+const heightsBuffer = reservePerSpan<Heights>();
+
+// @inline
+function setNormal(inputs: BrdfInputs, x: v128, y: v128, z: v128): void {
+  const scale = inverseLength(x, y, z);
+  inputs.normalX = times(x, scale);
+  inputs.normalY = times(y, scale);
+  inputs.normalZ = times(z, scale);
+}
+
+/** One coordinate of a cross product, from the other two of each vector: for x, those are y and z. */
 // @inline
 function crossed(ay: v128, az: v128, by: v128, bz: v128): v128 {
   return minus(times(ay, bz), times(az, by));
+}
+
+/** From a texel's 0..1 to -1..1. */
+// @inline
+function signed(channel: v128): v128 {
+  return mulAdd(channel, splat(2), splat(-1));
+}
+
+/** As glTF defines it: the bitangent is the cross product of the normal and the tangent, times the tangent's w. */
+function applyNormalMapAlongTangents(batch: Batch, texels: Rgba, allInputs: BrdfInputs): void {
+  const scaleX = splat(materialOf(batch.draw).normalScaleX);
+  const scaleY = splat(materialOf(batch.draw).normalScaleY);
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const span = nth(batch.start, index);
+    const texel = nth(texels, index);
+    const inputs = nth(allInputs, index);
+    const columns = columnsOfSpan(span);
+    const a = atPixel(attributeOf(span, 0, Attribute.Tangent), allX(columns), rowOfSpan(span));
+    const b = atPixel(attributeOf(span, 1, Attribute.Tangent), allY(columns), rowOfSpan(span));
+    const c = atPixel(attributeOf(span, 2, Attribute.Tangent), allZ(columns), rowOfSpan(span));
+    const d = atPixel(attributeOf(span, 3, Attribute.Tangent), allW(columns), rowOfSpan(span));
+    const tx = eachX(a, b, c, d);
+    const ty = eachY(a, b, c, d);
+    const tz = eachZ(a, b, c, d);
+    const x = inputs.normalX;
+    const y = inputs.normalY;
+    const z = inputs.normalZ;
+    const bx = crossed(y, z, ty, tz);
+    const by = crossed(z, x, tz, tx);
+    const bz = crossed(x, y, tx, ty);
+    const signBit = v128.and(eachW(a, b, c, d), splatInt(i32.MIN_VALUE));
+    const ofT = times(times(signed(texel.red), scaleX), inverseLength(tx, ty, tz));
+    const ofB = v128.xor(times(times(signed(texel.green), scaleY), inverseLength(bx, by, bz)), signBit);
+    const ofN = signed(texel.blue);
+    setNormal(inputs, dot3(tx, bx, x, ofT, ofB, ofN), dot3(ty, by, y, ofT, ofB, ofN), dot3(tz, bz, z, ofT, ofB, ofN));
+  }
 }
 
 /**
  * A surface holds its triangle's lines of equal u and of equal v. Crossed with the pixel's normal, they give the
  * directions in which u and v grow, so the tangents follow a smooth surface with no attribute of their own.
  */
-function applyNormalMap(batch: Batch): void {
+function applyNormalMapAlongUvs(batch: Batch, texels: Rgba, allInputs: BrdfInputs): void {
   const scaleX = splat(materialOf(batch.draw).normalScaleX);
   const scaleY = splat(materialOf(batch.draw).normalScaleY);
   const isUnit = materialOf(batch.draw).hasUnitTangents;
-  let texel = firstTexel;
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    const p0 = attributeOf(quad, 0, Attribute.Tangents);
-    const p1 = attributeOf(quad, 1, Attribute.Tangents);
-    const p2 = attributeOf(quad, 2, Attribute.Tangents);
-    const p3 = attributeOf(quad, 3, Attribute.Tangents);
-    const x = own.normalX;
-    const y = own.normalY;
-    const z = own.normalZ;
-    let lineX = eachX(p0.perX, p1.perX, p2.perX, p3.perX);
-    let lineY = eachY(p0.perX, p1.perX, p2.perX, p3.perX);
-    let lineZ = eachZ(p0.perX, p1.perX, p2.perX, p3.perX);
-    const ux = crossed(lineY, lineZ, y, z);
-    const uy = crossed(lineZ, lineX, z, x);
-    const uz = crossed(lineX, lineY, x, y);
-    lineX = eachX(p0.perY, p1.perY, p2.perY, p3.perY);
-    lineY = eachY(p0.perY, p1.perY, p2.perY, p3.perY);
-    lineZ = eachZ(p0.perY, p1.perY, p2.perY, p3.perY);
-    const vx = crossed(lineY, lineZ, y, z);
-    const vy = crossed(lineZ, lineX, z, x);
-    const vz = crossed(lineX, lineY, x, y);
-    const perU = inverseLength(ux, uy, uz);
-    const perV = inverseLength(vx, vy, vz);
-    const perLongest = lesser(perU, perV);
-    const ofU = times(times(mulAdd(texel.red, splat(2), splat(-1)), scaleX), isUnit ? perU : perLongest);
-    const ofV = times(times(mulAdd(texel.green, splat(2), splat(-1)), scaleY), isUnit ? perV : perLongest);
-    const up = mulAdd(texel.blue, splat(2), splat(-1));
-    setNormal(own, dot3(ux, vx, x, ofU, ofV, up), dot3(uy, vy, y, ofU, ofV, up), dot3(uz, vz, z, ofU, ofV, up));
-    texel = after(texel);
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const span = nth(batch.start, index);
+    const texel = nth(texels, index);
+    const inputs = nth(allInputs, index);
+    const a = uvLinesOf(surfaceOf(span, 0));
+    const b = uvLinesOf(surfaceOf(span, 1));
+    const c = uvLinesOf(surfaceOf(span, 2));
+    const d = uvLinesOf(surfaceOf(span, 3));
+    const x = inputs.normalX;
+    const y = inputs.normalY;
+    const z = inputs.normalZ;
+    let lineX = eachX(a.ofEqualU, b.ofEqualU, c.ofEqualU, d.ofEqualU);
+    let lineY = eachY(a.ofEqualU, b.ofEqualU, c.ofEqualU, d.ofEqualU);
+    let lineZ = eachZ(a.ofEqualU, b.ofEqualU, c.ofEqualU, d.ofEqualU);
+    const tx = crossed(lineY, lineZ, y, z);
+    const ty = crossed(lineZ, lineX, z, x);
+    const tz = crossed(lineX, lineY, x, y);
+    lineX = eachX(a.ofEqualV, b.ofEqualV, c.ofEqualV, d.ofEqualV);
+    lineY = eachY(a.ofEqualV, b.ofEqualV, c.ofEqualV, d.ofEqualV);
+    lineZ = eachZ(a.ofEqualV, b.ofEqualV, c.ofEqualV, d.ofEqualV);
+    const bx = crossed(lineY, lineZ, y, z);
+    const by = crossed(lineZ, lineX, z, x);
+    const bz = crossed(lineX, lineY, x, y);
+    const perT = inverseLength(tx, ty, tz);
+    const perB = inverseLength(bx, by, bz);
+    const perLongest = lesser(perT, perB);
+    const ofT = times(times(signed(texel.red), scaleX), isUnit ? perT : perLongest);
+    const ofB = times(times(signed(texel.green), scaleY), isUnit ? perB : perLongest);
+    const ofN = signed(texel.blue);
+    setNormal(inputs, dot3(tx, bx, x, ofT, ofB, ofN), dot3(ty, by, y, ofT, ofB, ofN), dot3(tz, bz, z, ofT, ofB, ofN));
   }
 }
 
-/** Tilts the normal by how the height changes from one pixel to the next (Mikkelsen), as three.js measures it. */
-function applyBumpMap(batch: Batch): void {
+function readHeights(batch: Batch, maps: MapReader, heights: Heights): void {
   const map = mapOf(batch.draw, MapSlot.Bump);
+  const count = spanCountOf(batch);
+  const right = readMapAtOffset(batch, maps, map, 1, 0);
+  for (let index = 0; index < count; index++) nth(heights, index).right = nth(right, index).red;
+  const above = readMapAtOffset(batch, maps, map, 0, -1);
+  for (let index = 0; index < count; index++) nth(heights, index).above = nth(above, index).red;
+  const here = readMapAtOffset(batch, maps, map, 0, 0);
+  for (let index = 0; index < count; index++) nth(heights, index).here = nth(here, index).red;
+}
+
+/** Tilts the normal by how the height changes from one pixel to the next (Mikkelsen), as three.js measures it. */
+function applyBumpMap(batch: Batch, allHeights: Heights, allInputs: BrdfInputs): void {
   const strength = splat(materialOf(batch.draw).bumpScale);
-  // The slopes wait in fields that are set later.
-  for (let read = 0; read < 3; read++) {
-    readShifted(batch, map, f32(read === 0), -f32(read === 1));
-    let texel = firstTexel;
-    for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-      if (read === 0) own.glintRed = texel.red;
-      if (read === 1) own.glintGreen = texel.red;
-      if (read === 2) own.glintBlue = texel.red;
-      texel = after(texel);
-    }
-  }
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    const x = own.normalX;
-    const y = own.normalY;
-    const z = own.normalZ;
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const heights = nth(allHeights, index);
+    const inputs = nth(allInputs, index);
+    const x = inputs.normalX;
+    const y = inputs.normalY;
+    const z = inputs.normalZ;
     // A step across or up the screen, slid along the line of sight into the tangent plane.
-    const facing = dot3(x, y, z, own.eyeX, own.eyeY, own.eyeZ);
-    const acrossX = minus(facing, times(x, own.eyeX));
-    const acrossY = f32x4.neg(times(x, own.eyeY));
-    const acrossZ = f32x4.neg(times(x, own.eyeZ));
-    const upX = f32x4.neg(times(y, own.eyeX));
-    const upY = minus(facing, times(y, own.eyeY));
-    const upZ = f32x4.neg(times(y, own.eyeZ));
+    const nDotV = dot3(x, y, z, inputs.viewX, inputs.viewY, inputs.viewZ);
+    const acrossX = minus(nDotV, times(x, inputs.viewX));
+    const acrossY = f32x4.neg(times(x, inputs.viewY));
+    const acrossZ = f32x4.neg(times(x, inputs.viewZ));
+    const upX = f32x4.neg(times(y, inputs.viewX));
+    const upY = minus(nDotV, times(y, inputs.viewY));
+    const upZ = f32x4.neg(times(y, inputs.viewZ));
     const ofAcross = inverseLength(acrossX, acrossY, acrossZ);
     const ofUp = inverseLength(upX, upY, upZ);
-    const riseAcross = times(times(minus(own.glintRed, own.glintBlue), strength), ofUp);
-    const riseUp = times(times(minus(own.glintGreen, own.glintBlue), strength), ofAcross);
+    const riseAcross = times(times(minus(heights.right, heights.here), strength), ofUp);
+    const riseUp = times(times(minus(heights.above, heights.here), strength), ofAcross);
     const lineX = minus(times(riseAcross, upX), times(riseUp, acrossX));
     const lineY = minus(times(riseAcross, upY), times(riseUp, acrossY));
     const lineZ = minus(times(riseAcross, upZ), times(riseUp, acrossZ));
@@ -107,21 +172,29 @@ function applyBumpMap(batch: Batch): void {
       crossed(upZ, upX, z, x),
       crossed(upX, upY, x, y),
     );
-    const up = f32x4.abs(times(area, times(ofAcross, ofUp)));
+    const ofN = f32x4.abs(times(area, times(ofAcross, ofUp)));
     setNormal(
-      own,
-      minus(times(x, up), crossed(lineY, lineZ, y, z)),
-      minus(times(y, up), crossed(lineZ, lineX, z, x)),
-      minus(times(z, up), crossed(lineX, lineY, x, y)),
+      inputs,
+      minus(times(x, ofN), crossed(lineY, lineZ, y, z)),
+      minus(times(y, ofN), crossed(lineZ, lineX, z, x)),
+      minus(times(z, ofN), crossed(lineX, lineY, x, y)),
     );
   }
 }
 
-/** Sets each finish's normal. Its direction to the eye must be set. */
-export function findNormals(batch: Batch): void {
-  for (let quad = batch.start, own = firstFinish; quad !== batch.end; quad = after(quad), own = after(own)) {
-    setNormal(own, quad.normalX, quad.normalY, quad.normalZ);
+/** Sets the normals of inputs whose view vectors are set. */
+export function findNormals(batch: Batch, maps: MapReader, allInputs: BrdfInputs): void {
+  for (let span = batch.start, end = batch.end, inputs = allInputs; span !== end; span = after(span)) {
+    setNormal(inputs, span.normalX, span.normalY, span.normalZ);
+    inputs = after(inputs);
   }
-  if (readMap(batch, MapSlot.Normal)) applyNormalMap(batch);
-  else if (hasMap(batch.draw, MapSlot.Bump)) applyBumpMap(batch);
+  const texels = readMap(batch, maps, MapSlot.Normal);
+  if (batch.shaderKey & Feature.StoredTangents) {
+    applyNormalMapAlongTangents(batch, texels, allInputs);
+  } else if (exists(texels)) {
+    applyNormalMapAlongUvs(batch, texels, allInputs);
+  } else if (hasMap(batch.draw, MapSlot.Bump)) {
+    readHeights(batch, maps, heightsBuffer);
+    applyBumpMap(batch, heightsBuffer, allInputs);
+  }
 }

@@ -1,4 +1,4 @@
-// The stages that write to the tile. Quads of a batch may overlap, and are applied in order.
+// The stages that write to the tile. Spans of a batch may overlap, and are applied in order.
 import { COLORS, DEPTHS } from "../../raster/buffers";
 import { claimPixels } from "../../raster/stamp";
 import { after } from "../../support/arrays";
@@ -19,14 +19,14 @@ import {
 } from "../../support/simd";
 import { display } from "../context";
 import { materialOf } from "../draws";
-import { surfaceOf } from "./interpolate";
-import { Feature } from "./program";
-import { Batch } from "./quad";
+import { Feature } from "./shader-key";
+import { Batch } from "./span";
+import { surfaceOf } from "./surface";
 
-/** From `a` toward `b`, in steps of 1/256. Even and odd bytes are mixed apart, in 16-bit lanes. */
+/** From `a` toward `b`, by an `amount` from 0 to 256. Even and odd bytes are mixed apart, in 16-bit lanes. */
 // @inline
 export function mixPixels(a: v128, b: v128, amount: v128): v128 {
-  const steps = rounded(times(amount, splat(256)));
+  const steps = rounded(amount);
   const ofB = v128.or(steps, i32x4.shl(steps, 16));
   const ofA = i16x8.sub(i16x8.splat(256), ofB);
   const evenBytes = i16x8.splat(0xff);
@@ -36,32 +36,35 @@ export function mixPixels(a: v128, b: v128, amount: v128): v128 {
   return v128.or(i16x8.shr_u(i16x8.add(even, half), 8), v128.andnot(i16x8.add(odd, half), evenBytes));
 }
 
+/** An alpha that is meant to equal the threshold must pass, though interpolation rounds it. */
+export const ALPHA_TEST_SLACK: f32 = 0.99999;
+
 export function testAlpha(batch: Batch): void {
-  // An alpha that is meant to equal the threshold must pass, though interpolation rounds it.
-  const threshold = splat(materialOf(batch.draw).alphaTest * 0.99999);
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    quad.mask = v128.and(quad.mask, f32x4.ge(quad.alpha, threshold));
+  const threshold = splat(materialOf(batch.draw).alphaTest * ALPHA_TEST_SLACK);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    span.mask = v128.and(span.mask, f32x4.ge(span.alpha, threshold));
   }
 }
 
-export function claim(batch: Batch): void {
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    claimPixels(quad.pixel, v128.or(quad.depth, v128.not(quad.mask)), splatInt(surfaceOf(quad, 0).id));
+/** Writes depth and id in place of colour. */
+export function writeVisibility(batch: Batch): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    claimPixels(span.pixel, v128.or(span.depth, v128.not(span.mask)), splatInt(surfaceOf(span, 0).id));
   }
 }
 
-/** Tests depth again, since earlier quads of the batch had not written theirs when this one was queued. */
+/** Tests depth again, since earlier spans of the batch had not written theirs when this one was queued. */
 export function writeDepth(batch: Batch): void {
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const old = v128.load(quad.pixel, DEPTHS);
-    quad.mask = v128.andnot(quad.mask, i32x4.gt_s(old, quad.depth));
-    v128.store(quad.pixel, choose(quad.mask, quad.depth, old), DEPTHS);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const old = v128.load(span.pixel, DEPTHS);
+    span.mask = v128.andnot(span.mask, i32x4.gt_s(old, span.depth));
+    v128.store(span.pixel, choose(span.mask, span.depth, old), DEPTHS);
   }
 }
 
 export function write(batch: Batch): void {
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    v128.store(quad.pixel, choose(quad.mask, quad.encoded, v128.load(quad.pixel, COLORS)), COLORS);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    v128.store(span.pixel, choose(span.mask, span.encoded, v128.load(span.pixel, COLORS)), COLORS);
   }
 }
 
@@ -91,15 +94,15 @@ function composite(below: v128, above: v128, alpha: v128, adds: bool): v128 {
 }
 
 export function blend(batch: Batch): void {
-  const adds = (batch.program & Feature.Adds) !== 0;
+  const adds = (batch.shaderKey & Feature.Adds) !== 0;
   const isOpaque = display.backgroundPixel >> 24 === 0xff;
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    const below = v128.load(quad.pixel, COLORS);
-    const alpha = v128.and(saturated(quad.alpha), quad.mask);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const below = v128.load(span.pixel, COLORS);
+    const alpha = v128.and(saturated(span.alpha), span.mask);
     let result: v128;
-    if (!isOpaque) result = composite(below, quad.encoded, alpha, adds);
-    else if (adds) result = i8x16.add_sat_u(below, mixPixels(splatInt(0), quad.encoded, alpha));
-    else result = mixPixels(below, quad.encoded, alpha);
-    v128.store(quad.pixel, result, COLORS);
+    if (!isOpaque) result = composite(below, span.encoded, alpha, adds);
+    else if (adds) result = i8x16.add_sat_u(below, mixPixels(splatInt(0), span.encoded, times(alpha, splat(256))));
+    else result = mixPixels(below, span.encoded, times(alpha, splat(256)));
+    v128.store(span.pixel, result, COLORS);
   }
 }

@@ -28,8 +28,8 @@ import {
 } from "../../support/simd";
 import { Filter, TEXEL_BYTES, Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
-import { Feature } from "./program";
-import { Batch, QUADS_PER_BATCH, Rgba } from "./quad";
+import { Feature } from "./shader-key";
+import { Batch, Rgba, SPANS_PER_BATCH, Span } from "./span";
 
 /** Of four pixels, in one mip level. */
 @unmanaged
@@ -43,13 +43,13 @@ class Taps {
 }
 
 /** Without any of these, a pixel's alpha is never looked at. */
-const READS_ALPHA = Feature.AlphaTested | Feature.Claims | Feature.Blends | Feature.Adds;
+const READS_ALPHA = Feature.AlphaTested | Feature.VisibilityOnly | Feature.Blends | Feature.Adds;
 
 /** What the weights of a pixel add up to. */
 const WHOLE = 16384;
 
-const nearerTaps = reserve(QUADS_PER_BATCH * bytesOf<Taps>());
-const fartherTaps = reserve(QUADS_PER_BATCH * bytesOf<Taps>());
+const nearerTaps = reserve(SPANS_PER_BATCH * bytesOf<Taps>());
+const fartherTaps = reserve(SPANS_PER_BATCH * bytesOf<Taps>());
 
 // @inline
 function fraction(value: v128): v128 {
@@ -130,25 +130,32 @@ function findTaps(
   setTaps(taps, x, y, origin, rowBytes, share, blends);
 }
 
+/** All ones for the pixels that take their nearest texel: the min filter decides where texels are smaller than pixels. */
 // @inline
-function findNearestLevel(batch: Batch, texture: TextureRecord, blends: bool, wrapU: Wrap, wrapV: Wrap): void {
+function nearestLanes(span: Span, texture: TextureRecord): v128 {
+  const isMinified = f32x4.gt(span.footprint, splat(1));
+  return choose(isMinified, splatInt(-i32(texture.minifiesNearest)), splatInt(-i32(texture.magnifiesNearest)));
+}
+
+// @inline
+function findNearestLevel(batch: Batch, texture: TextureRecord, filter: Filter, wrapU: Wrap, wrapV: Wrap): void {
   const levels = texture.levels;
   const lastLevel = splatInt(texture.levelCount - 1);
   let taps = at<Taps>(nearerTaps, 0);
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    // Half the exponent of twice the footprint is the logarithm of the step, rounded.
-    const exponent = i32x4.sub(greater(splat(1), quad.footprint), splat(0.5));
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    // The level is log2 of the step, rounded. The footprint is the step's square, so that is half the exponent of twice it.
+    const exponent = i32x4.sub(greater(splat(1), span.footprint), splat(0.5));
     const level = i32x4.min_s(i32x4.shr_s(exponent, 24), lastLevel);
     findTaps(
       taps,
-      wrapped(quad.u, wrapU),
-      wrapped(quad.v, wrapV),
+      wrapped(span.u, wrapU),
+      wrapped(span.v, wrapV),
       levels,
       level,
       splat(f32(WHOLE)),
-      blends,
-      false,
-      level,
+      filter !== Filter.Nearest,
+      filter === Filter.Mixed,
+      filter === Filter.Mixed ? nearestLanes(span, texture) : level,
     );
     taps = after(taps);
   }
@@ -164,17 +171,15 @@ function logarithm(value: v128): v128 {
 
 function findTwoLevels(batch: Batch, texture: TextureRecord): void {
   const lastLevel = splatInt(texture.levelCount - 1);
-  const maySnap = texture.snapsNear || texture.snapsFar;
-  const snapsNear = splatInt(-i32(texture.snapsNear));
-  const snapsFar = splatInt(-i32(texture.snapsFar));
-  for (let quad = batch.start, index = 0; quad !== batch.end; quad = after(quad)) {
-    const exact = times(logarithm(greater(splat(1), quad.footprint)), splat(0.5));
+  const maySnap = texture.magnifiesNearest || texture.minifiesNearest;
+  for (let span = batch.start, index = 0; span !== batch.end; span = after(span)) {
+    const exact = times(logarithm(greater(splat(1), span.footprint)), splat(0.5));
     const nearer = i32x4.min_s(rounded(f32x4.floor(exact)), lastLevel);
     const farther = i32x4.min_s(i32x4.add(nearer, splatInt(1)), lastLevel);
     const share = f32x4.nearest(times(fraction(exact), splat(f32(WHOLE))));
-    const snaps = choose(f32x4.gt(quad.footprint, splat(1)), snapsFar, snapsNear);
-    const u = wrapped(quad.u, texture.wrapU);
-    const v = wrapped(quad.v, texture.wrapV);
+    const snaps = maySnap ? nearestLanes(span, texture) : splatInt(0);
+    const u = wrapped(span.u, texture.wrapU);
+    const v = wrapped(span.v, texture.wrapV);
     findTaps(
       at<Taps>(nearerTaps, index),
       u,
@@ -215,7 +220,7 @@ function fetched(taps: Taps, pixel: i32, filter: Filter): v128 {
 function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize, hasAlpha: bool): void {
   const scale = splat(1.0 / f32(filter === Filter.Nearest ? TEXEL_ONE : TEXEL_ONE * WHOLE));
   let taps = at<Taps>(nearerTaps, 0);
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     const a = fetched(taps, 0, filter);
     const b = fetched(taps, 1, filter);
     const c = fetched(taps, 2, filter);
@@ -233,19 +238,24 @@ function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize, ha
 // Each filter has a function of its own, or the compiler would merge their loops and branch within them.
 
 function sampleNearest(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  findNearestLevel(batch, texture, false, texture.wrapU, texture.wrapV);
+  findNearestLevel(batch, texture, Filter.Nearest, texture.wrapU, texture.wrapV);
   modulate(batch, Filter.Nearest, colors, stride, true);
 }
 
 function findRepeating(batch: Batch, texture: TextureRecord): void {
-  findNearestLevel(batch, texture, true, Wrap.Repeat, Wrap.Repeat);
+  findNearestLevel(batch, texture, Filter.Bilinear, Wrap.Repeat, Wrap.Repeat);
 }
 
 function sampleBilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   if (texture.wrapU === Wrap.Repeat && texture.wrapV === Wrap.Repeat) findRepeating(batch, texture);
-  else findNearestLevel(batch, texture, true, texture.wrapU, texture.wrapV);
-  if (batch.program & READS_ALPHA) modulate(batch, Filter.Bilinear, colors, stride, true);
+  else findNearestLevel(batch, texture, Filter.Bilinear, texture.wrapU, texture.wrapV);
+  if (batch.shaderKey & READS_ALPHA) modulate(batch, Filter.Bilinear, colors, stride, true);
   else modulate(batch, Filter.Bilinear, colors, stride, false);
+}
+
+function sampleMixed(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
+  findNearestLevel(batch, texture, Filter.Mixed, texture.wrapU, texture.wrapV);
+  modulate(batch, Filter.Bilinear, colors, stride, true);
 }
 
 function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
@@ -253,9 +263,16 @@ function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, st
   modulate(batch, Filter.Trilinear, colors, stride, true);
 }
 
-/** Multiplies `Rgba`s, one for each quad and `stride` bytes apart, by the texture at the quads' coordinates. */
-export function sample(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
+/** Multiplies `Rgba`s, one for each span and `stride` bytes apart, by the texture at the spans' coordinates. */
+export function modulateByTexture(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   if (texture.filter === Filter.Bilinear) sampleBilinear(batch, texture, colors, stride);
   else if (texture.filter === Filter.Nearest) sampleNearest(batch, texture, colors, stride);
-  else sampleTrilinear(batch, texture, colors, stride);
+  else if (texture.filter === Filter.Trilinear) sampleTrilinear(batch, texture, colors, stride);
+  else sampleMixed(batch, texture, colors, stride);
+}
+
+/** Multiplies the spans' own colours by the texture. */
+// @inline
+export function applyColorMap(batch: Batch, texture: TextureRecord): void {
+  modulateByTexture(batch, texture, addressOf(batch.start) + offsetof<Span>("red"), bytesOf<Span>());
 }

@@ -1,7 +1,7 @@
 // Percentage-closer filtering of a shadow map, with a tent, for four pixels at a time. Each texel is compared with the
 // depth that the receiver's own plane has there, so a wide filter needs no more bias than a narrow one.
 
-import { addressOf, after, at, bytesOf, wordAt } from "../../support/arrays";
+import { addressOf, at, bytesOf, nth, setVector, vectorAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
   allW,
@@ -24,8 +24,9 @@ import {
 } from "../../support/simd";
 import { lighting } from "../context";
 import { LightRecord, ShadowRecord } from "../records/lights";
-import { Batch } from "./quad";
-import { firstSpot } from "./spots";
+import { LightSample, Position } from "./light-records";
+import { shadowCountOf } from "./shader-key";
+import { Batch, reservePerSpan, SPANS_PER_BATCH, spanCountOf } from "./span";
 
 /** Of four pixels. Offsets are from the pixel's place in the map to the first texel under its filter. */
 @unmanaged
@@ -47,8 +48,8 @@ class Column {
   depth: v128;
 }
 
-const probe = changetype<Probe>(reserve(bytesOf<Probe>()));
-const columns = reserve(4 * bytesOf<Column>());
+const probeBuffer = changetype<Probe>(reserve(bytesOf<Probe>()));
+const columnsBuffer = reserve(4 * bytesOf<Column>());
 
 /** A plane that is steeper to the light than this cosine counts as that steep. */
 const STEEPEST: f32 = 0.2;
@@ -62,28 +63,28 @@ function tent(offsets: v128, radius: v128): v128 {
 
 /** A column's weight, where the texel lies nearer to the light than the receiver. An empty texel is 0, and never does. */
 // @inline
-function blocked(texels: v128, index: i32, rise: v128): v128 {
-  const column = at<Column>(columns, index);
+function blocked(texels: v128, column: Column, rise: v128): v128 {
   return v128.and(f32x4.gt(texels, greater(splat(0), plus(rise, column.depth))), column.weight);
 }
 
 /** The share of the filter that sees the light. */
 // @inline
-function filtered(shadow: ShadowRecord): v128 {
+function filtered(shadow: ShadowRecord, probe: Probe): v128 {
+  const columns = at<Column>(columnsBuffer, 0);
   const radius = splat(shadow.softness);
-  const span = i32(ceil(shadow.softness * 2));
+  const side = i32(ceil(shadow.softness * 2));
   let dark = splat(0);
   let all = splat(0);
-  for (let across = 0; across < span; across += 4) {
+  for (let across = 0; across < side; across += 4) {
     let rowSum = splat(0);
     for (let index = 0; index < 4; index++) {
       const x = plus(probe.offsetX, splat(f32(across + index)));
-      const column = at<Column>(columns, index);
+      const column = nth(columns, index);
       column.weight = tent(x, radius);
       column.depth = mulAdd(x, probe.depthPerX, probe.depth);
       rowSum = plus(rowSum, column.weight);
     }
-    for (let down = 0; down < span; down++) {
+    for (let down = 0; down < side; down++) {
       const y = plus(probe.offsetY, splat(f32(down)));
       const rise = times(y, probe.depthPerY);
       const start = shadow.depths + down * shadow.rowBytes + 4 * across;
@@ -91,8 +92,14 @@ function filtered(shadow: ShadowRecord): v128 {
       const b = v128.load(start + wordAt(addressOf(probe), 1));
       const c = v128.load(start + wordAt(addressOf(probe), 2));
       const d = v128.load(start + wordAt(addressOf(probe), 3));
-      let sum = plus(blocked(eachX(a, b, c, d), 0, rise), blocked(eachY(a, b, c, d), 1, rise));
-      sum = plus(plus(sum, blocked(eachZ(a, b, c, d), 2, rise)), blocked(eachW(a, b, c, d), 3, rise));
+      let sum = plus(
+        blocked(eachX(a, b, c, d), nth(columns, 0), rise),
+        blocked(eachY(a, b, c, d), nth(columns, 1), rise),
+      );
+      sum = plus(
+        plus(sum, blocked(eachZ(a, b, c, d), nth(columns, 2), rise)),
+        blocked(eachW(a, b, c, d), nth(columns, 3), rise),
+      );
       dark = mulAdd(sum, tent(y, radius), dark);
       all = mulAdd(rowSum, tent(y, radius), all);
     }
@@ -105,57 +112,65 @@ function inMap(x: v128, y: v128, z: v128, row: v128): v128 {
   return plus(along(x, y, z, row), allW(row));
 }
 
-/** Sets each spot's `strength` to how much of a light with a shadow map reaches it. */
-export function findUnshadowed(batch: Batch, light: LightRecord): void {
+/** Sets each sample's attenuation to how much of a light with a shadow map arrives. */
+export function sampleShadow(batch: Batch, light: LightRecord, positions: Position, samples: LightSample): void {
   const shadow = light.shadow;
+  const probe = probeBuffer;
   const radius = splat(shadow.softness);
-  // Smooth normals stray from their triangles, by more the wider the filter is.
-  const lift = splat(shadow.texelSize * (0.75 + 0.25 * shadow.softness));
-  for (let quad = batch.start, spot = firstSpot; quad !== batch.end; quad = after(quad), spot = after(spot)) {
-    const scale = inverseLength(quad.normalX, quad.normalY, quad.normalZ);
-    const normalX = times(quad.normalX, scale);
-    const normalY = times(quad.normalY, scale);
-    const normalZ = times(quad.normalZ, scale);
-    const facing = along(normalX, normalY, normalZ, light.vector);
-    spot.strength = saturated(times(facing, splat(1 / GRAZING)));
+  // Smooth normals stray from their triangles, so the point is lifted along its normal, by more for a wider filter.
+  const normalOffset = splat(shadow.texelSize * (0.75 + 0.25 * shadow.softness));
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const span = nth(batch.start, index);
+    const position = nth(positions, index);
+    const toLight = nth(samples, index);
+    const scale = inverseLength(span.normalX, span.normalY, span.normalZ);
+    const normalX = times(span.normalX, scale);
+    const normalY = times(span.normalY, scale);
+    const normalZ = times(span.normalZ, scale);
+    const nDotL = along(normalX, normalY, normalZ, light.vector);
+    toLight.attenuation = saturated(times(nDotL, splat(1 / GRAZING)));
     if (!shadow.depths) continue;
-    const x = mulAdd(normalX, lift, spot.x);
-    const y = mulAdd(normalY, lift, spot.y);
-    const z = mulAdd(normalZ, lift, spot.z);
+    const x = mulAdd(normalX, normalOffset, position.x);
+    const y = mulAdd(normalY, normalOffset, position.y);
+    const z = mulAdd(normalZ, normalOffset, position.z);
     const column = inMap(x, y, z, shadow.columnFromView);
     const row = inMap(x, y, z, shadow.rowFromView);
     const middle = splat(f32(shadow.size - 1) / 2);
     const offCenter = greater(f32x4.abs(minus(column, middle)), f32x4.abs(minus(row, middle)));
     const isCovered = v128.and(f32x4.lt(offCenter, plus(middle, radius)), f32x4.eq(row, row));
-    const isWanted = v128.and(isCovered, f32x4.gt(facing, splat(0)));
+    const isWanted = v128.and(isCovered, f32x4.gt(nDotL, splat(0)));
     if (!v128.any_true(isWanted)) continue;
 
     const left = plus(f32x4.floor(minus(column, radius)), splat(1));
     const top = plus(f32x4.floor(minus(row, radius)), splat(1));
     const offset = i32x4.add(i32x4.mul(rounded(top), i32x4.splat(shadow.rowBytes)), i32x4.shl(rounded(left), 2));
-    const steepness = over(splat(1), greater(splat(STEEPEST), facing));
+    const steepness = over(splat(1), greater(splat(STEEPEST), nDotL));
     probe.bytes = v128.and(offset, isWanted);
     probe.offsetX = minus(left, column);
     probe.offsetY = minus(top, row);
     probe.depth = inMap(x, y, z, shadow.depthFromView);
     probe.depthPerX = times(along(normalX, normalY, normalZ, shadow.slopeAcross), steepness);
     probe.depthPerY = times(along(normalX, normalY, normalZ, shadow.slopeDown), steepness);
-    spot.strength = times(spot.strength, choose(isWanted, filtered(shadow), splat(1)));
+    toLight.attenuation = times(toLight.attenuation, choose(isWanted, filtered(shadow, probe), splat(1)));
   }
 }
 
+const samplesBuffer = reservePerSpan<LightSample>();
+/** A vector for each span: the share of all the lights so far that arrives. */
+const litShares = reserve(16 * SPANS_PER_BATCH);
+
 /** For a surface that shows only the shadows on it: its alpha is multiplied by how dark they are together. */
-export function keepShadowsOnly(batch: Batch, shadowCount: i32): void {
-  for (let quad = batch.start, spot = firstSpot; quad !== batch.end; quad = after(quad), spot = after(spot)) {
-    spot.red = splat(1);
-  }
-  for (let index = 0; index < shadowCount; index++) {
-    findUnshadowed(batch, at<LightRecord>(lighting.distantLights, index));
-    for (let quad = batch.start, spot = firstSpot; quad !== batch.end; quad = after(quad), spot = after(spot)) {
-      spot.red = times(spot.red, spot.strength);
+export function keepShadowsOnly(batch: Batch, positions: Position): void {
+  const count = spanCountOf(batch);
+  for (let index = 0; index < count; index++) setVector(litShares, index, splat(1));
+  for (let number = 0; number < shadowCountOf(batch.shaderKey); number++) {
+    sampleShadow(batch, at<LightRecord>(lighting.distantLights, number), positions, samplesBuffer);
+    for (let index = 0; index < count; index++) {
+      setVector(litShares, index, times(vectorAt(litShares, index), nth(samplesBuffer, index).attenuation));
     }
   }
-  for (let quad = batch.start, spot = firstSpot; quad !== batch.end; quad = after(quad), spot = after(spot)) {
-    quad.alpha = times(quad.alpha, minus(splat(1), spot.red));
+  for (let index = 0; index < count; index++) {
+    const span = nth(batch.start, index);
+    span.alpha = times(span.alpha, minus(splat(1), vectorAt(litShares, index)));
   }
 }

@@ -18,18 +18,18 @@ import {
 } from "../../support/simd";
 import { display } from "../context";
 import { ToneMapping } from "../material-constants";
-import { Batch, Quad } from "./quad";
+import { Batch, Span } from "./span";
 
 // @inline
-function weighed(quad: Quad, red: f32, green: f32, blue: f32): v128 {
-  return dot3(quad.red, quad.green, quad.blue, splat(red), splat(green), splat(blue));
+function weighed(span: Span, red: f32, green: f32, blue: f32): v128 {
+  return dot3(span.red, span.green, span.blue, splat(red), splat(green), splat(blue));
 }
 
 // @inline
-function setRgb(quad: Quad, red: v128, green: v128, blue: v128): void {
-  quad.red = red;
-  quad.green = green;
-  quad.blue = blue;
+function setRgb(span: Span, red: v128, green: v128, blue: v128): void {
+  span.red = red;
+  span.green = green;
+  span.blue = blue;
 }
 
 // @inline
@@ -45,18 +45,18 @@ function acesCurve(light: v128): v128 {
 }
 
 /** Stephen Hill's fit. */
-function aces(quad: Quad): void {
+function aces(span: Span): void {
   setRgb(
-    quad,
-    acesCurve(weighed(quad, 0.59719, 0.35458, 0.04823)),
-    acesCurve(weighed(quad, 0.076, 0.90834, 0.01566)),
-    acesCurve(weighed(quad, 0.0284, 0.13383, 0.83777)),
+    span,
+    acesCurve(weighed(span, 0.59719, 0.35458, 0.04823)),
+    acesCurve(weighed(span, 0.076, 0.90834, 0.01566)),
+    acesCurve(weighed(span, 0.0284, 0.13383, 0.83777)),
   );
   setRgb(
-    quad,
-    weighed(quad, 1.60475, -0.53108, -0.07367),
-    weighed(quad, -0.10208, 1.10813, -0.00605),
-    weighed(quad, -0.00327, -0.07276, 1.07602),
+    span,
+    weighed(span, 1.60475, -0.53108, -0.07367),
+    weighed(span, -0.10208, 1.10813, -0.00605),
+    weighed(span, -0.00327, -0.07276, 1.07602),
   );
 }
 
@@ -72,24 +72,24 @@ function displayGamma(value: v128): v128 {
 }
 
 /** Troy Sobotka's, in Rec. 2020. The first matrix is the change of primaries and the inset in one. */
-function agx(quad: Quad): void {
+function agx(span: Span): void {
   setRgb(
-    quad,
-    agxCurve(weighed(quad, 0.54481, 0.37379, 0.0814)),
-    agxCurve(weighed(quad, 0.14042, 0.75414, 0.10545)),
-    agxCurve(weighed(quad, 0.08882, 0.17886, 0.73232)),
+    span,
+    agxCurve(weighed(span, 0.54481, 0.37379, 0.0814)),
+    agxCurve(weighed(span, 0.14042, 0.75414, 0.10545)),
+    agxCurve(weighed(span, 0.08882, 0.17886, 0.73232)),
   );
   setRgb(
-    quad,
-    displayGamma(weighed(quad, 1.1271, -0.11061, -0.01649)),
-    displayGamma(weighed(quad, -0.14133, 1.15782, -0.01649)),
-    displayGamma(weighed(quad, -0.14133, -0.11061, 1.25194)),
+    span,
+    displayGamma(weighed(span, 1.1271, -0.11061, -0.01649)),
+    displayGamma(weighed(span, -0.14133, 1.15782, -0.01649)),
+    displayGamma(weighed(span, -0.14133, -0.11061, 1.25194)),
   );
   setRgb(
-    quad,
-    weighed(quad, 1.6605, -0.5876, -0.0728),
-    weighed(quad, -0.1246, 1.1329, -0.0083),
-    weighed(quad, -0.0182, -0.1006, 1.1187),
+    span,
+    weighed(span, 1.6605, -0.5876, -0.0728),
+    weighed(span, -0.1246, 1.1329, -0.0083),
+    weighed(span, -0.0182, -0.1006, 1.1187),
   );
 }
 
@@ -97,11 +97,11 @@ function agx(quad: Quad): void {
 const KNEE: f32 = 0.76;
 
 // @inline
-function neutral(quad: Quad): void {
-  const least = lesser(splat(0.08), lesser(quad.red, lesser(quad.green, quad.blue)));
+function neutral(span: Span): void {
+  const least = lesser(splat(0.08), lesser(span.red, lesser(span.green, span.blue)));
   const offset = times(least, mulAdd(least, splat(-6.25), splat(1)));
-  setRgb(quad, minus(quad.red, offset), minus(quad.green, offset), minus(quad.blue, offset));
-  const peak = greater(quad.red, greater(quad.green, quad.blue));
+  setRgb(span, minus(span.red, offset), minus(span.green, offset), minus(span.blue, offset));
+  const peak = greater(span.red, greater(span.green, span.blue));
   const isBright = f32x4.gt(peak, splat(KNEE));
   if (!v128.any_true(isBright)) return;
   const lowered = minus(splat(1), over(splat((1 - KNEE) * (1 - KNEE)), plus(peak, splat(1 - 2 * KNEE))));
@@ -109,22 +109,22 @@ function neutral(quad: Quad): void {
   const scale = choose(isBright, over(lowered, peak), splat(1));
   const whitening = v128.and(isBright, reinhard(times(minus(peak, lowered), splat(0.15))));
   setRgb(
-    quad,
-    mix(times(quad.red, scale), top, whitening),
-    mix(times(quad.green, scale), top, whitening),
-    mix(times(quad.blue, scale), top, whitening),
+    span,
+    mix(times(span.red, scale), top, whitening),
+    mix(times(span.green, scale), top, whitening),
+    mix(times(span.blue, scale), top, whitening),
   );
 }
 
 export function mapTones(batch: Batch): void {
   const exposure = splat(display.exposure);
   const curve = display.toneMapping;
-  for (let quad = batch.start, end = batch.end; quad !== end; quad = after(quad)) {
-    setRgb(quad, times(quad.red, exposure), times(quad.green, exposure), times(quad.blue, exposure));
-    if (curve === ToneMapping.Neutral) neutral(quad);
-    else if (curve === ToneMapping.Aces) aces(quad);
-    else if (curve === ToneMapping.Agx) agx(quad);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    setRgb(span, times(span.red, exposure), times(span.green, exposure), times(span.blue, exposure));
+    if (curve === ToneMapping.Neutral) neutral(span);
+    else if (curve === ToneMapping.Aces) aces(span);
+    else if (curve === ToneMapping.Agx) agx(span);
     else if (curve === ToneMapping.Reinhard)
-      setRgb(quad, reinhard(quad.red), reinhard(quad.green), reinhard(quad.blue));
+      setRgb(span, reinhard(span.red), reinhard(span.green), reinhard(span.blue));
   }
 }

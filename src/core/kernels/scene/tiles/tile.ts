@@ -13,9 +13,8 @@ import { frame, framebuffer, pass } from "../context";
 import { Queue } from "../draws";
 import { occluderHiZOf } from "../geometry/boxes";
 import { beginIds, keepAllIds, keepNoIds } from "../picking";
-import { flushBatches } from "../shading/batch";
+import { cullLights, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
-import { listLamps } from "../shading/lamps";
 import { drawOrdered, drawRuns } from "./draw";
 import { SortedRegion, sortRegion } from "./sort";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
@@ -40,7 +39,7 @@ function drawRegion(region: Region, sorted: SortedRegion): void {
     return;
   }
   drawVisibility(sorted);
-  listLamps();
+  cullLights();
   beginIds();
   if (hasRects) {
     drawRects(region.tile);

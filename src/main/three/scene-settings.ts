@@ -4,7 +4,7 @@ import type { Scene, SceneFog } from "../../core/scene/scene.ts";
 import type { Warnings } from "./warnings.ts";
 
 /** The properties of a `WebGLRenderer` that decide how a frame looks. */
-export interface Look {
+export interface OutputSettings {
   toneMapping: THREE.ToneMapping;
   toneMappingExposure: number;
   outputColorSpace: string;
@@ -33,14 +33,19 @@ function fogOf(fog: THREE.Fog | THREE.FogExp2): SceneFog {
   return { color, near: fog.near, far: Math.min(Math.max(fog.far, least), Number.MAX_VALUE) };
 }
 
-export function followAir(scene: Scene, source: THREE.Scene, look: Look, warnings: Warnings): void {
-  const toneMapping = TONE_MAPPINGS.get(look.toneMapping);
+export function followSceneSettings(
+  scene: Scene,
+  source: THREE.Scene,
+  output: OutputSettings,
+  warnings: Warnings,
+): void {
+  const toneMapping = TONE_MAPPINGS.get(output.toneMapping);
   if (!toneMapping) warnings.unsupported("the renderer", "This toneMapping", "ACESFilmicToneMapping stands in");
   scene.toneMapping = toneMapping ?? "aces";
-  scene.exposure = Math.max(look.toneMappingExposure, 0);
+  scene.exposure = Math.max(output.toneMappingExposure, 0);
 
-  const isLinear = look.outputColorSpace === THREE.LinearSRGBColorSpace;
-  if (!isLinear && look.outputColorSpace !== THREE.SRGBColorSpace)
+  const isLinear = output.outputColorSpace === THREE.LinearSRGBColorSpace;
+  if (!isLinear && output.outputColorSpace !== THREE.SRGBColorSpace)
     warnings.unsupported("the renderer", "This outputColorSpace", "sRGB stands in");
   scene.colorSpace = isLinear ? "linear" : "srgb";
   scene.fog = source.fog ? fogOf(source.fog) : null;
@@ -48,7 +53,7 @@ export function followAir(scene: Scene, source: THREE.Scene, look: Look, warning
   const { background } = source;
   const hasColor = background && "isColor" in background;
   if (background && !hasColor) warnings.unsupported(source, "A texture as background", "The clear colour shows");
-  const color = hasColor ? background : look.getClearColor(clearColor);
-  const alpha = Math.round(255 * THREE.MathUtils.clamp(hasColor ? 1 : look.getClearAlpha(), 0, 1));
+  const color = hasColor ? background : output.getClearColor(clearColor);
+  const alpha = Math.round(255 * THREE.MathUtils.clamp(hasColor ? 1 : output.getClearAlpha(), 0, 1));
   scene.background = alpha === 0 ? null : `#${color.getHexString()}${alpha.toString(16).padStart(2, "0")}`;
 }

@@ -12,7 +12,7 @@ function linearPixel(pixel: number): number {
 }
 
 /** Writes what happens to light on its way to the picture. */
-export function writeAir(display: Display, scene: Scene): void {
+export function writeDisplay(display: Display, scene: Scene): void {
   const isLinear = scene.colorSpace === "linear";
   const encoded = isLinear ? linearPixel : (pixel: number): number => pixel;
   display.isLinear = isLinear;

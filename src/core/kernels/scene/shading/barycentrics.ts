@@ -1,5 +1,6 @@
-// How much each corner of a primitive counts at a pixel of the tile. A corner's weight over w is linear on the screen,
-// so any attribute over w is too, and dividing by the sum of the weights corrects for perspective.
+// Barycentric coordinates: how much each corner of a primitive counts at a pixel of the tile. A corner's
+// weight over w is linear on the screen, so any attribute over w is too, and dividing by the sum of the weights corrects
+// for perspective.
 import { tileX, tileY } from "../../raster/buffers";
 import { ClipVertex, determinantOf, transformExactly } from "../../raster/clip";
 import { SUBPIXELS } from "../../raster/constants";
@@ -26,21 +27,11 @@ import { Primitive } from "../constants";
 import { materialOf } from "../draws";
 import { toScreen, VisibleObject } from "../object";
 import { isThin, pointSizeAt } from "../stroke-size";
-
-/** Four values that are linear in the tile's pixels. */
-@unmanaged
-export class Plane {
-  origin: v128;
-  perX: v128;
-  perY: v128;
-}
-
-/** The last result: one lane for each corner. */
-export const weights: Plane = changetype<Plane>(reserve(bytesOf<Plane>()));
+import { Plane } from "./plane";
 
 const corners = reserve(3 * bytesOf<ClipVertex>());
 
-function setWeight(corner: i32, next: ClipVertex, last: ClipVertex, scale: f64): void {
+function setWeight(weights: Plane, corner: i32, next: ClipVertex, last: ClipVertex, scale: f64): void {
   const perX = (next.y * last.w - next.w * last.y) * scale * SUBPIXELS;
   const perY = (next.w * last.x - next.x * last.w) * scale * SUBPIXELS;
   const origin = (next.x * last.y - next.y * last.x) * scale + perX * tileX + perY * tileY;
@@ -61,7 +52,13 @@ function setCrossing(crossing: ClipVertex, from: ClipVertex, to: ClipVertex, see
 }
 
 /** In homogeneous coordinates and doubles, which holds for corners behind the camera too (Olano and Greer). */
-function weighExactly(seen: VisibleObject, positionA: v128, positionB: v128, positionC: v128): bool {
+function findExactWeights(
+  weights: Plane,
+  seen: VisibleObject,
+  positionA: v128,
+  positionB: v128,
+  positionC: v128,
+): bool {
   const a = at<ClipVertex>(corners, 0);
   const b = at<ClipVertex>(corners, 1);
   const c = at<ClipVertex>(corners, 2);
@@ -77,10 +74,10 @@ function weighExactly(seen: VisibleObject, positionA: v128, positionB: v128, pos
   else transformExactly(c, seen.exactMatrix, positionC);
   const determinant = determinantOf(a, b, c);
   if (determinant === 0) return false;
-  setWeight(0, b, c, 1 / determinant);
-  setWeight(1, c, a, 1 / determinant);
+  setWeight(weights, 0, b, c, 1 / determinant);
+  setWeight(weights, 1, c, a, 1 / determinant);
   if (primitive === Primitive.Line) return false;
-  setWeight(2, a, b, 1 / determinant);
+  setWeight(weights, 2, a, b, 1 / determinant);
   return determinant > 0 !== seen.isMirrored;
 }
 
@@ -91,9 +88,15 @@ function snapped(subpixels: v128, corner: i32): v128 {
   return minus(times(whole, splat(1.0 / f32(SUBPIXELS))), splat(f32(corner)));
 }
 
-/** Sets `weights` for a primitive with these corners, and returns whether its back is seen. */
+/** Sets `weights`, with a lane for each of these corners, and returns whether its back is seen. */
 // @inline
-export function weigh(seen: VisibleObject, positionA: v128, positionB: v128, positionC: v128): bool {
+export function findWeights(
+  weights: Plane,
+  seen: VisibleObject,
+  positionA: v128,
+  positionB: v128,
+  positionC: v128,
+): bool {
   const a = toScreen(seen, positionA);
   const b = toScreen(seen, positionB);
   const c = toScreen(seen, positionC);
@@ -104,7 +107,7 @@ export function weigh(seen: VisibleObject, positionA: v128, positionB: v128, pos
     const fitsGuard = f32x4.lt(greater(f32x4.abs(screenPerX), f32x4.abs(screenPerY)), times(w, splat(GUARD_BAND)));
     const isUnclipped = i32x4.all_true(v128.and(fitsGuard, f32x4.lt(f32x4.abs(eachZ(a, b, c, c)), w)));
     if (!isUnclipped || seen.topology.primitive !== Primitive.Triangle) {
-      return weighExactly(seen, positionA, positionB, positionC);
+      return findExactWeights(weights, seen, positionA, positionB, positionC);
     }
   }
   const x = snapped(over(screenPerX, w), tileX);
@@ -121,7 +124,7 @@ export function weigh(seen: VisibleObject, positionA: v128, positionB: v128, pos
 }
 
 /** For a point, whose corners are then those of its square: the lower left, the lower right and the upper left. */
-export function weighSquare(seen: VisibleObject, position: v128): void {
+export function findSquareWeights(weights: Plane, seen: VisibleObject, position: v128): void {
   const screen = toScreen(seen, position);
   const w = f32x4.extract_lane(screen, 3);
   const size = pointSizeAt(materialOf(seen.draw), w);

@@ -1,0 +1,204 @@
+// Turns a primitive's id into the planes of its attributes, and drops from its shader key what this primitive can skip.
+
+import { bytesOf, tripleAt, wordAt } from "../../support/arrays";
+import { reserve } from "../../support/context";
+import {
+  allW,
+  allX,
+  allY,
+  allZ,
+  eachX,
+  eachY,
+  eachZ,
+  firstFloat,
+  greater,
+  lengthOf,
+  minus,
+  over,
+  plus,
+  splat,
+  sum3,
+  times,
+  withW,
+} from "../../support/simd";
+import { Primitive } from "../constants";
+import { view } from "../context";
+import { materialOf } from "../draws";
+import { MapSlot, Side, Wrap } from "../material-constants";
+import { objectOf, toScreen, VisibleObject } from "../object";
+import { findSquareWeights, findWeights } from "./barycentrics";
+import { encodeColor } from "./encode";
+import { distantLightOn } from "./lambert";
+import { derivativeOverW, Plane, setPlane } from "./plane";
+import { DRAWS_NOTHING, Feature, hasMap, keyFor, mapOf, needsPositions, visibilityKeyOf } from "./shader-key";
+import { Attribute, curvatureOf, planeOf, Surface, uvLinesOf } from "./surface";
+import { setTangentPlane, setUvLines } from "./tangents";
+import {
+  colorAt,
+  faceNormalOf,
+  largestOf,
+  mappedUvAt,
+  mapsFillSquare,
+  normalized,
+  normalToView,
+  rescalingFor,
+  screenToView,
+  uvAt,
+} from "./vertices";
+
+const cornerWeights = changetype<Plane>(reserve(bytesOf<Plane>()));
+
+/** With any of these, a surface's pixels differ in colour. */
+const VARIES = Feature.Lit | Feature.Textured | Feature.VertexColors | Feature.Detailed | Feature.ToneMapped;
+
+// @inline
+function setTexturePlane(plane: Plane, weights: Plane, object: VisibleObject, a: i32, b: i32, c: i32): void {
+  // Whole periods are taken off, so that a texture that repeats a thousand times keeps its precision.
+  const map = mapOf(object.draw, MapSlot.Color);
+  const periodic = i32x4(-i32(map.texture.wrapU !== Wrap.Clamp), -i32(map.texture.wrapV !== Wrap.Clamp), 0, 0);
+  const uv = mappedUvAt(object, map, a, 0);
+  const periods = v128.and(times(f32x4.trunc(times(uv, splat(0.5))), splat(2)), periodic);
+  const shift = minus(f32x4(0, 0, 1, 0), periods);
+  // Only the ratios of this plane's lanes count, and the footprint takes their fourth powers.
+  const scale = rescalingFor(largestOf(weights.origin));
+  setPlane(
+    plane,
+    weights,
+    times(plus(uv, shift), scale),
+    times(plus(mappedUvAt(object, map, b, 1), shift), scale),
+    times(plus(mappedUvAt(object, map, c, 2), shift), scale),
+  );
+}
+
+/** `facing` is -1 where the back is seen, and 1 elsewhere. */
+// @inline
+function setNormalPlane(plane: Plane, weights: Plane, a: v128, b: v128, c: v128, facing: v128): void {
+  const x = eachX(a, b, c, c);
+  const y = eachY(a, b, c, c);
+  const z = eachZ(a, b, c, c);
+  const scales = over(facing, lengthOf(x, y, z));
+  const unitA = withW(times(a, allX(scales)), 1);
+  setPlane(plane, weights, unitA, withW(times(b, allY(scales)), 1), withW(times(c, allZ(scales)), 1));
+}
+
+/** At the first corner, which has this `normal` and `w`, so that it is the same in every tile. */
+function curvatureAt(normals: Plane, normal: v128, w: v128): v128 {
+  const unit = normalized(normal);
+  const across = largestOf(derivativeOverW(unit, normals.perX, allW(normals.perX)));
+  const down = largestOf(derivativeOverW(unit, normals.perY, allW(normals.perY)));
+  return greater(splat(0), times(greater(across, down), w));
+}
+
+function setUvPlanes(surface: Surface, weights: Plane, object: VisibleObject, a: i32, b: i32, c: i32): void {
+  const one = f32x4(0, 0, 1, 0);
+  for (let uvSet = 0; uvSet < 2; uvSet++) {
+    if (!((i32(materialOf(object.draw).uvSets) >> uvSet) & 1)) continue;
+    setPlane(
+      planeOf(surface, Attribute.FirstUvs + uvSet),
+      weights,
+      plus(uvAt(object, uvSet, a, 0), one),
+      plus(uvAt(object, uvSet, b, 1), one),
+      plus(uvAt(object, uvSet, c, 2), one),
+    );
+  }
+}
+
+/** A line or a point has no winding. If both its sides show, its normal is turned toward the camera. */
+function strokeShowsBack(object: VisibleObject, position: v128, normal: v128): bool {
+  if (materialOf(object.draw).side !== Side.Double) return false;
+  const sight = view.isPerspective ? screenToView(toScreen(object, position)) : f32x4(0, 0, -1, 0);
+  return firstFloat(sum3(times(sight, normalToView(object, normal)))) > 0;
+}
+
+/** A bit for each lane in which all three are equal. */
+// @inline
+function equalLanes(a: v128, b: v128, c: v128): i32 {
+  return i32x4.bitmask(v128.and(f32x4.eq(a, b), f32x4.eq(a, c)));
+}
+
+/** Sets the surface up for the primitive with its `id`: for shading, or only for the alpha test of the visibility pass. */
+export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
+  const object = objectOf(surface.id);
+  if (object.shaderKey & Feature.Procedural) {
+    setUpProceduralSurface(surface, object, isVisibilityOnly);
+    return;
+  }
+  const draw = object.draw;
+  if (draw.isMask) {
+    surface.shaderKey = DRAWS_NOTHING;
+    return;
+  }
+  let key = isVisibilityOnly ? visibilityKeyOf(object.shaderKey, draw) : object.shaderKey;
+  const corners = object.topology.primitive;
+  const indices = object.topology.indices + usize((surface.id - object.firstId) * corners) * 4;
+  const a = wordAt(indices, 0);
+  const b = wordAt(indices, corners >> 1);
+  const c = wordAt(indices, corners - 1);
+  const positionA = tripleAt(object.shape.positions, a);
+  const positionB = tripleAt(object.shape.positions, b);
+  const positionC = tripleAt(object.shape.positions, c);
+  const weights = cornerWeights;
+  let showsBack = findWeights(weights, object, positionA, positionB, positionC);
+  if (key & (Feature.Textured | Feature.Detailed) && mapsFillSquare(object))
+    findSquareWeights(weights, object, positionA);
+
+  const normalPlane = planeOf(surface, Attribute.Normal);
+  let light = splat(1);
+  if (key & Feature.Lit) {
+    const normals = materialOf(draw).takesNormals ? object.shape.normals : 0;
+    let normalA = normals ? tripleAt(normals, a) : splat(0);
+    let normalB = normals ? tripleAt(normals, b) : normalA;
+    let normalC = normals ? tripleAt(normals, c) : normalA;
+    const isFlat = (equalLanes(normalA, normalB, normalC) & 7) === 7;
+    if (isFlat && (i32x4.bitmask(f32x4.eq(normalA, splat(0))) & 7) === 7) {
+      normalA = normalB = normalC = faceNormalOf(positionA, positionB, positionC);
+    }
+    if (corners !== Primitive.Triangle) showsBack = strokeShowsBack(object, positionA, normalA);
+    const facing = splat(showsBack ? -1 : 1);
+    normalA = normalToView(object, normalA);
+    if (isFlat && !needsPositions(key)) {
+      light = distantLightOn(times(normalA, facing));
+      key &= ~Feature.Lit;
+    } else {
+      setNormalPlane(
+        normalPlane,
+        weights,
+        normalA,
+        normalToView(object, normalB),
+        normalToView(object, normalC),
+        facing,
+      );
+    }
+    if (key & Feature.Detailed) {
+      curvatureOf(surface).perPixel = isFlat
+        ? splat(0)
+        : curvatureAt(normalPlane, times(normalA, facing), allW(toScreen(object, positionA)));
+      if (key & Feature.StoredTangents)
+        setTangentPlane(planeOf(surface, Attribute.Tangent), weights, object, a, b, c, facing);
+      else if (hasMap(draw, MapSlot.Normal)) setUvLines(uvLinesOf(surface), object, a, b, c);
+    }
+  }
+  if (key & Feature.Textured) setTexturePlane(planeOf(surface, Attribute.Texture), weights, object, a, b, c);
+  if (key & Feature.Detailed) setUvPlanes(surface, weights, object, a, b, c);
+
+  const colorPlane = planeOf(surface, Attribute.Color);
+  let color = object.color;
+  if (key & Feature.VertexColors) {
+    color = colorAt(object, a);
+    const colorB = colorAt(object, b);
+    const colorC = colorAt(object, c);
+    if (equalLanes(color, colorB, colorC) === 15) key &= ~Feature.VertexColors;
+    else setPlane(colorPlane, weights, times(color, light), times(colorB, light), times(colorC, light));
+  }
+  if (!(key & Feature.VertexColors)) colorPlane.origin = times(color, light);
+  // Without a normal, the plane still has to give 1 over w.
+  if (!(key & Feature.Lit) && key & (Feature.VertexColors | Feature.Fogged)) {
+    setPlane(normalPlane, weights, splat(1), splat(1), splat(1));
+  }
+  if (!(key & VARIES)) {
+    surface.pixel = encodeColor(plus(colorPlane.origin, object.emissive));
+    key = keyFor((key & ~Feature.Emissive) | Feature.Solid, draw);
+  }
+  surface.shaderKey = key;
+  surface.object = object;
+}
