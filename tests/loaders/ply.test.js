@@ -23,6 +23,7 @@ test.each([
   ["no last newline", TEXT.trimEnd()],
   [".5 and 1e-3", TEXT.replaceAll("0.5", ".5").replace("0.001", "1e-3")],
   ["comments of any kind", TEXT.replace("element v", "comment é end_header C:\\\nCreated by Blender\nelement v")],
+  ["a NUL after a name", TEXT.replace("vertex_indices", "vertex_indices\0")],
   ["big-endian", plyFile(QUAD, { format: "binary_big_endian" })],
   ["binary with a CRLF header", plyFile(QUAD, { format: "binary_little_endian", newline: "\r\n" })],
   [
@@ -182,6 +183,11 @@ test("a face without UVs leaves those of the others", async () => {
     ],
   ];
   expect([...(await firstOf({ vertex, face })).geometry.uvs]).toEqual([0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6]);
+});
+
+test("faces under a name that is not known leave points, and a warning", async () => {
+  const { children, warnings } = await loadText(TEXT.replace("vertex_indices", "corners"));
+  expect([children[0].constructor.name, warnings]).toEqual(["Points", [expect.stringMatching(/drawn as points/)]]);
 });
 
 test("strips and edges", async () => {

@@ -4,9 +4,11 @@ import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { loadModel } from "rastile/loaders";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { loadModelOn } from "../../src/main/loaders/load-model.ts";
+import { nodePlatform } from "../../src/main/loaders/node/platform.ts";
 import { binaryStl, plyFile, textStl, voxFile, voxShape } from "./binary-files.js";
-import { CORNERS, gltfOf } from "./gltf-files.js";
+import { CORNERS, gltfOf, QUARTERS_PNG } from "./gltf-files.js";
 import { expectError, folderOf, loadFiles, loadText, serve, summaryOf, TRIANGLE } from "./helpers.js";
 import { SAMPLE } from "./sample.js";
 
@@ -268,6 +270,23 @@ describe("progress and abort", () => {
     expect(requests).toEqual(["a.obj", "a.mtl"]);
     const resolve = () => new Promise(() => second.abort());
     await expectError(loadText(OBJ, { signal: second.signal, resolve }), "aborted", /aborted/);
+  });
+
+  test("an abort is heard between one embedded image and the next", async () => {
+    const file = gltfOf((gltf) => {
+      for (let count = 0; count < 5; count++) {
+        const baseColorTexture = { index: gltf.texture(QUARTERS_PNG) };
+        gltf.shape({ material: gltf.add("materials", { pbrMetallicRoughness: { baseColorTexture } }) });
+      }
+    }).glb();
+    const controller = new AbortController();
+    const decodePixels = vi.fn(async () => {
+      queueMicrotask(() => setImmediate(() => controller.abort()));
+      return new Uint8Array(16);
+    });
+    const loading = loadModelOn({ ...nodePlatform, decodePixels }, file, { signal: controller.signal });
+    await expectError(loading, "aborted", /aborted/);
+    expect(decodePixels.mock.calls.length).toBeLessThan(3);
   });
 
   test("a finished load leaves nothing on its signal", async () => {

@@ -41,7 +41,7 @@ export class Clip {
   }
 
   /**
-   * Moves what this clip animates the share `weight` of the way from where it is, and leaves the rest alone.
+   * Moves what this clip animates the fraction `weight` of the way from where it is, and leaves the rest alone.
    *
    * @example
    * walk.apply(time);

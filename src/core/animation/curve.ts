@@ -10,12 +10,12 @@ export interface Keyframes {
   isRotation: boolean;
 }
 
-/** Moves `value` the share `t` of the way to the numbers at `start`. */
+/** Moves `value` the fraction `t` of the way to the numbers at `start`. */
 export function mix(value: number[], targets: ArrayLike<number>, start: number, t: number): void {
   for (let part = 0; part < value.length; part++) value[part] += (targets[start + part] - value[part]) * t;
 }
 
-/** As `mix` for a quaternion: along the shorter arc, at a steady rate. `Quat.slerp` would leave garbage for each joint. */
+/** As `mix` for a quaternion: along the shorter arc, at a steady rate. `Quat.slerp` would allocate for each joint. */
 export function slerp(value: number[], targets: ArrayLike<number>, start: number, t: number): void {
   let cosine = 0;
   for (let part = 0; part < 4; part++) cosine += value[part] * targets[start + part];

@@ -3,13 +3,13 @@ import type { SceneNode } from "../scene/node.ts";
 
 export type PropertyName = "position" | "quaternion" | "scale" | "morphWeights";
 
-/** Something of a node's that clips move. */
+/** One property of one node that clips animate. */
 export class Property {
   readonly node: SceneNode;
   readonly name: PropertyName;
   /** Its value as the model was loaded. */
   readonly rest: readonly number[];
-  /** Room for a value on its way to the node. */
+  /** Scratch space for the next value, so that playing allocates nothing. */
   readonly next: number[];
 
   constructor(node: SceneNode, name: PropertyName, rest?: readonly number[]) {
@@ -31,12 +31,12 @@ export class Property {
   }
 }
 
-/** What the clips of one model share: the properties that they move, and which of those have left their rest. */
+/** Shared by the clips of one model: the properties that they animate, and which of those are not at rest. */
 export class Pose {
   readonly moved = new Set<Property>();
   readonly #properties = new Map<SceneNode, Partial<Record<PropertyName, Property>>>();
 
-  /** The same one for all clips. Unless `rest` is given, it rests where it is when it is first asked for. */
+  /** All clips get the same binding. Its rest value is `rest`, or else the node's value at the first call. */
   property(node: SceneNode, name: PropertyName, rest?: readonly number[]): Property {
     const own = this.#properties.get(node) ?? {};
     this.#properties.set(node, own);

@@ -37,7 +37,7 @@ const DEFAULTS: Required<Limits> = {
 
 const LIMIT_NAMES = Object.keys(DEFAULTS) as LimitName[];
 
-/** What is left of one limit. Spend before allocating. */
+/** One limit, and how much of it is used. Call `spend` before allocating. */
 export class Allowance {
   readonly #name: LimitName;
   readonly #limit: number;

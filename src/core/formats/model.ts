@@ -3,7 +3,7 @@ import { Camera } from "../scene/cameras.ts";
 import type { Material } from "../scene/material.ts";
 import { Group, type SceneNode } from "../scene/node.ts";
 
-/** The materials that stand in where a file has none to give. The studio paints them. */
+/** Default materials, used where a file gives none. The studio gives them a colour. */
 export const placeholders = new WeakSet<Material>();
 
 /** What a file holds, as a group to add to a scene. */
@@ -37,7 +37,7 @@ export class Model extends Group {
   }
 }
 
-/** One by one, since there may be more than a call takes arguments. */
+/** As `parent.add(...children)`, which overflows the stack for very many. */
 export function adopt<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
   for (const child of children) parent.add(child);
   return parent;

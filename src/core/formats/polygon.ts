@@ -1,10 +1,10 @@
 import earcut from "earcut";
 import type { NumberList } from "./number-list.ts";
 
-/** Ear clipping takes time in the square of this, at worst. */
+/** Ear clipping is quadratic in the number of corners, at worst. */
 export const MAX_POLYGON_CORNERS = 1 << 15;
 
-/** One face at a time: fill `corners` with numbers of vertices, then ask for its normal or its triangles. */
+/** One face at a time: fill `corners` with vertex indices, then ask for its normal or its triangles. */
 export class Polygon {
   readonly corners = new Int32Array(MAX_POLYGON_CORNERS);
   cornerCount = 0;
@@ -17,7 +17,7 @@ export class Polygon {
     this.#positions = positions;
   }
 
-  /** As long as twice the area: the sum of the cross products of a fan, which holds for concave faces too. */
+  /** Its length is twice the area: the sum of the cross products of a fan, which holds for concave faces too. */
   areaNormal(): Readonly<Float64Array> {
     const positions = this.#positions;
     const normal = this.#normal;
@@ -50,7 +50,7 @@ export class Polygon {
     }
   }
 
-  /** Drops the axis that it faces most. */
+  /** Projects it onto a plane, by dropping its normal's largest axis. */
   #flatten(): void {
     const normal = this.areaNormal();
     let axis = Math.abs(normal[0]) > Math.abs(normal[1]) ? 0 : 1;
@@ -63,7 +63,7 @@ export class Polygon {
     }
   }
 
-  /** Strictly so: a corner that is listed twice has no turn, and could hide a dent. */
+  /** Strictly convex: a corner that is listed twice has no turn, and could hide a concave one. */
   #isConvex(): boolean {
     const flat = this.#flat;
     const end = this.cornerCount * 2;

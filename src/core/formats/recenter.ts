@@ -19,7 +19,7 @@ export function recenter(positions: Float64Array | Float32Array): Triple {
       size = Math.max(size, high[axis] - low[axis]);
       reach = Math.max(reach, Math.abs(positions[vertex + axis]));
     }
-    // It can only grow, so most models are known to be near after a few vertices.
+    // The size only grows, so most models are known to be near after a few vertices.
     if (size > 0 && reach <= FAR * size) return [0, 0, 0];
   }
   if (size === 0) return [0, 0, 0];

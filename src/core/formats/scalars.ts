@@ -3,7 +3,7 @@
 export interface Scalar {
   /** In bytes. */
   size: number;
-  /** What stands for 1 where it holds fractions, as of a colour. */
+  /** The value that means 1 when the type is normalized, as for a colour. */
   one: number;
   Array: new (buffer: ArrayBuffer, byteOffset: number, length: number) => ArrayLike<number>;
   read(view: DataView, offset: number, isLittleEndian: boolean): number;

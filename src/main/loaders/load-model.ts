@@ -72,6 +72,7 @@ class ModelContext implements LoadContext {
   readonly modelFileName: string | undefined;
   readonly warnings = new Set<string>();
   readonly #inputs: ContextInputs;
+  #imageTurn = Promise.resolve();
   #parsedBytes = -1;
   #sliceStart = performance.now();
 
@@ -110,7 +111,12 @@ class ModelContext implements LoadContext {
   decodeImage(file: SourceFile): ReturnType<LoadContext["decodeImage"]> {
     const { platform, load } = this.#inputs;
     load.throwIfEnded();
-    return decodeImage(file, this.budget, platform.decodePixels, () => load.reserve());
+    // Each image is decoded in a task of its own, so that an abort is heard between two.
+    return decodeImage(file, this.budget, platform.decodePixels, async () => {
+      this.#imageTurn = this.#imageTurn.then(platform.nextTask);
+      await this.#imageTurn;
+      await load.reserve();
+    });
   }
 
   async checkpoint(parsedBytes: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { droppedFiles } from "./drop.ts";
+import { droppedFiles } from "../loaders/index.ts";
 
 interface DropTarget extends HTMLElement {
   open(files: File[]): Promise<void>;

@@ -1,4 +1,5 @@
-// From accessors, however they are packed, to plain runs of floats or indices.
+// From accessors, however they are packed, to plain arrays of floats or indices. Every count is checked against its
+// view and the limits before memory is taken: a sparse accessor of a few bytes can claim gigabytes.
 import type { Budget } from "../limits.ts";
 import { SCALARS, type Scalar } from "../scalars.ts";
 import type { ViewReader } from "./buffers.ts";

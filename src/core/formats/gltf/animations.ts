@@ -15,7 +15,7 @@ const PATHS = new Map<string, { name: PropertyName; type: ElementType }>([
   ["weights", { name: "morphWeights", type: "SCALAR" }],
 ]);
 
-/** Roughly. One channel of weights becomes one for each primitive, so a small file could ask for billions. */
+/** Rough memory for each channel. One channel of weights becomes one for each primitive, so a small file could ask for billions. */
 const CHANNEL_BYTES = 512;
 
 interface Inputs {
@@ -37,7 +37,7 @@ export function clipReader({ nodes, pose, accessors, context }: Inputs): (animat
   function readChannel(channel: Entry, animation: Entry): Channel[] {
     const target = channel.child("target");
     const path = PATHS.get(target.string("path"));
-    // Other targets belong to extensions, which have had their warning.
+    // Other targets belong to extensions, for which there already is a warning.
     const built = path && target.has("node") ? nodes.get(target.link("node", "nodes")) : undefined;
     if (!path || !built || (!built.hasTransform && path.name !== "morphWeights")) return [];
     const sampler = channel.link("sampler", "samplers", animation);

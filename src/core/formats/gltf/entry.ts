@@ -16,7 +16,7 @@ function isFloat(value: unknown): value is number {
 }
 
 /**
- * An object of a glTF file's JSON that knows its place, such as `meshes[2].primitives[0]`. Each getter checks what it
+ * An object of a glTF file's JSON that knows its path, such as `meshes[2].primitives[0]`. Each getter checks what it
  * gives, and a property without a fallback is required. One object always has the same entry, so entries can be keys.
  */
 export class Entry {
@@ -71,7 +71,7 @@ export class Entry {
     return isFloat(value) ? value : this.#refuse(key, "a finite number", value);
   }
 
-  /** A number that is brought within 0 to 1, since exporters overshoot. */
+  /** A number clamped to 0 to 1, since exporters overshoot. */
   fraction(key: string, fallback: number): number {
     return Math.min(Math.max(this.number(key, fallback), 0), 1);
   }
@@ -98,7 +98,7 @@ export class Entry {
     return value.every((item) => typeof item === "string") ? value : this.#refuse(key, "a list of strings", value);
   }
 
-  /** What a table has for the property's value. */
+  /** Looks the property's value up in `table`. */
   choice<Meaning>(key: string, table: Readonly<Record<string, Meaning>>, fallback?: string | number): Meaning {
     const value = this.#get(key) ?? fallback;
     if (typeof value !== "object" && Object.hasOwn(table, value as string)) return table[value as string];
@@ -132,7 +132,7 @@ export class Entry {
     return this.#array(key).map((index, place) => this.#follow(`${key}[${place}]`, index, listName, this.#root));
   }
 
-  /** Runs a constructor of the scene's, and blames this entry for any value that it refuses. */
+  /** Runs a scene constructor. If that refuses a value, the error names this entry. */
   build<Result>(construct: () => Result): Result {
     try {
       return construct();
@@ -172,7 +172,7 @@ export class Entry {
   }
 }
 
-/** Makes something of each entry when it is first asked for, and only then. */
+/** Memoizes a function of an entry. */
 export function onceEach<Result>(make: (entry: Entry) => Result): (entry: Entry) => Result {
   const made = new Map<Entry, Result>();
   return (entry) => {

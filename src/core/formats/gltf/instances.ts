@@ -12,7 +12,7 @@ import { toRotation } from "./transforms.ts";
 /** What an `InstancedMesh` keeps for each: a matrix of doubles and a colour. */
 const INSTANCE_BYTES = 108;
 
-/** Takes the place of `drawable`, which is used up. Lines and points have no instances, and are copied. */
+/** Replaces `drawable`, which is disposed of. Lines and points cannot be instanced, and are copied. */
 export function instantiate(drawable: Drawable, instancing: Entry, accessors: Accessors, budget: Budget): SceneNode {
   const attributes = instancing.child("attributes");
   if (attributes.keys.length === 0) return drawable;

@@ -62,7 +62,7 @@ export function parseHeader({ name, bytes }: SourceFile): Header {
   if (!/^\s*ply\b/i.test(lines.join("\n"))) refuse(` is not PLY: ${describeContent(bytes)}`);
   if (!end) refuse(" is cut short: its header has no end_header");
   for (const [index, line] of lines.entries()) {
-    readLine(line.trim(), header, (expected) =>
+    readLine(line.replaceAll("\0", " ").trim(), header, (expected) =>
       refuse(`, line ${index + 1}: expected ${expected}, not ${JSON.stringify(line.slice(0, 80))}`),
     );
   }

@@ -33,6 +33,9 @@ export async function readPly({ name, bytes }: SourceFile, context: LoadContext)
   const drawables = [...builder.meshes(tables, maps), ...builder.lines(tables.get("edge"))];
   if (builder.leftOut > 0) context.warn(brokenVertexWarning(name, builder.leftOut));
   if (drawables.length === 0) {
+    if (header.elements.some((element) => element.name === "face" && element.count > 0) && builder.leftOut === 0) {
+      context.warn(`${name}: no face has three vertex_indices, so its vertices are drawn as points`);
+    }
     context.budget.triangles.spend(table.count, name);
     drawables.push(builder.points());
   }

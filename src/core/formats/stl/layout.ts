@@ -9,12 +9,12 @@ export function claimedTriangles(bytes: Uint8Array): number {
   return new DataView(bytes.buffer, bytes.byteOffset).getUint32(HEADER_BYTES, true);
 }
 
-/** Its size is all that tells a binary file, since many start with "solid" as text does. */
+/** Only its size identifies a binary file, since many start with "solid" as text does. */
 export function fitsBinaryStl(bytes: Uint8Array): boolean {
   return bytes.length > FIRST_FACET && bytes.length === FIRST_FACET + claimedTriangles(bytes) * Facet.size;
 }
 
-/** More than any real file has, and less than any four letters of text come to. */
+/** More than any real file has, and less than any four characters of text read as a count. */
 const MOST_TRIANGLES = 1 << 27;
 
 /** Only a guess, for a message: a binary file that has lost its end has no other mark. */

@@ -52,7 +52,7 @@ function countTriangles(claimed: number, records: Uint8Array): number {
   return count;
 }
 
-/** It measures while it copies, which spares the geometry its own passes. A NaN gets into `range`, and stays. */
+/** Also finds the bounds, which saves the geometry a pass. A NaN makes `range` NaN for good. */
 function copyAxis(facets: DataView, axis: number, positions: Float32Array, range: Float64Array): void {
   const { size, corners } = Facet;
   const end = facets.byteLength;

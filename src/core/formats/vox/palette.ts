@@ -18,7 +18,7 @@ function defaultPalette(): number[] {
   return [...cube.slice(0, -1), ...ramps];
 }
 
-/** How much light passes has had three names over the versions. Other types keep stale values of them. */
+/** Transparency has had three names over the versions. Materials of other types keep stale values for it. */
 function opacityOf(material: Attributes | undefined): number {
   const type = material?.get("_type");
   if (type === "_media") return CLOUD;

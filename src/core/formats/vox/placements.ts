@@ -49,7 +49,7 @@ export function findPlacements(file: VoxFile, fileName: string, context: LoadCon
   return placements;
 }
 
-/** A shape turns about the corner of voxels that is at its middle, rounded down. */
+/** A shape's pivot is its centre, rounded down to a voxel's corner. */
 function place(shape: Shape, worldFromNode: Mat4): Placement {
   const nodeFromVoxel = new Mat4().compose(shape.size.map((length) => 0.5 - (length >>> 1)));
   return { shape, worldFromVoxel: worldFromNode.clone().multiply(nodeFromVoxel) };

@@ -16,42 +16,42 @@ export async function readVox(source: SourceFile, context: LoadContext): Promise
   const placements = findPlacements(file, source.name, context);
   for (const { shape } of placements) context.budget.unpackedBytes.spend(shape.voxels.length, source.name);
 
-  const cubes = new Cubes(context.budget, source.name);
+  const chunks = new ChunkBuilder(context.budget, source.name);
   for (const placement of placements) {
     const { voxels } = placement.shape;
     for (let start = 0; start < voxels.length; start += SLICE_BYTES) {
       await context.checkpoint(0);
-      cubes.stamp(voxels.subarray(start, start + SLICE_BYTES), placement);
+      chunks.add(voxels.subarray(start, start + SLICE_BYTES), placement);
     }
   }
 
   const world = new VoxelWorld();
   for (const block of blocksOf(file)) world.defineBlock(block);
-  for (const { corner, ids } of cubes.byPlace.values()) {
+  for (const { corner, ids } of chunks.byCorner.values()) {
     await context.checkpoint(0);
     world.setBlocks(corner, [CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE], ids);
   }
   return new Model().add(world);
 }
 
-interface Cube {
+interface Chunk {
   corner: Triple;
   ids: Uint8Array;
 }
 
-/** Gathers voxels in cubes that match the world's chunks, which it takes far faster than block by block. */
-class Cubes {
-  readonly byPlace = new Map<string, Cube>();
+/** Collects voxels by chunk, since a world takes whole chunks far faster than single blocks. */
+class ChunkBuilder {
+  readonly byCorner = new Map<string, Chunk>();
   readonly #budget: Budget;
   readonly #fileName: string;
-  #latest: Cube | undefined;
+  #latest: Chunk | undefined;
 
   constructor(budget: Budget, fileName: string) {
     this.#budget = budget;
     this.#fileName = fileName;
   }
 
-  stamp(voxels: Uint8Array, { worldFromVoxel: { elements } }: Placement): void {
+  add(voxels: Uint8Array, { worldFromVoxel: { elements } }: Placement): void {
     const along = (axis: number, at: number) =>
       Math.floor(
         elements[axis] * voxels[at] +
@@ -67,18 +67,18 @@ class Cubes {
 
   #set(x: number, y: number, z: number, id: number): void {
     const [dx, dy, dz] = [x & LAST, y & LAST, z & LAST];
-    this.#cubeAt(x - dx, y - dy, z - dz).ids[dx | (dy << CHUNK_SHIFT) | (dz << (2 * CHUNK_SHIFT))] = id;
+    this.#chunkAt(x - dx, y - dy, z - dz).ids[dx | (dy << CHUNK_SHIFT) | (dz << (2 * CHUNK_SHIFT))] = id;
   }
 
-  #cubeAt(x: number, y: number, z: number): Cube {
+  #chunkAt(x: number, y: number, z: number): Chunk {
     const latest = this.#latest;
     if (latest?.corner[0] === x && latest.corner[1] === y && latest.corner[2] === z) return latest;
-    const place = `${x} ${y} ${z}`;
-    if (!this.byPlace.has(place)) {
+    const key = `${x} ${y} ${z}`;
+    if (!this.byCorner.has(key)) {
       this.#budget.unpackedBytes.spend(CHUNK_VOLUME, this.#fileName);
-      this.byPlace.set(place, { corner: [x, y, z], ids: new Uint8Array(CHUNK_VOLUME) });
+      this.byCorner.set(key, { corner: [x, y, z], ids: new Uint8Array(CHUNK_VOLUME) });
     }
-    this.#latest = this.byPlace.get(place) as Cube;
+    this.#latest = this.byCorner.get(key) as Chunk;
     return this.#latest;
   }
 }

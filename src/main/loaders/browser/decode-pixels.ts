@@ -30,7 +30,7 @@ function readThroughCanvas(bitmap: ImageBitmap): Uint8Array {
   return new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
 }
 
-/** A canvas multiplies colours by alpha, which coarsens faint texels and blackens clear ones. A frame keeps them. */
+/** A canvas premultiplies alpha, which loses the colours of faint and clear texels. A `VideoFrame` does not. */
 async function readThroughFrame(bitmap: ImageBitmap): Promise<Uint8Array> {
   const frame = new VideoFrame(bitmap, { timestamp: 0 });
   try {

@@ -18,7 +18,7 @@ async function decodePng(image: EncodedImage): Promise<Uint8Array> {
   const png = PNG.sync.read(Buffer.concat(image.pieces));
   const { data, depth, transColor } = png as typeof png & { transColor?: number[] };
   if (!transColor) return data;
-  // pngjs blackens the colour that tRNS makes clear. Browsers keep it, and opaque materials show it.
+  // pngjs sets the colour that tRNS makes clear to black. Browsers keep it, and opaque materials show it.
   const clear = [0, 1, 2].map((channel) =>
     Math.round(((transColor[channel] ?? transColor[0]) * 255) / (2 ** depth - 1)),
   );
@@ -26,7 +26,7 @@ async function decodePng(image: EncodedImage): Promise<Uint8Array> {
   return data;
 }
 
-/** pngjs makes up for missing rows with uninitialized memory, and inflates interlaced data without any bound. */
+/** pngjs fills missing rows with uninitialized memory, and inflates interlaced data without any bound. */
 async function checkPngData({ width, height, pieces }: EncodedImage): Promise<void> {
   const [depth, colorType] = pieces[0].subarray(24);
   const channels = [1, 0, 3, 1, 2, 0, 4][colorType] ?? 0;

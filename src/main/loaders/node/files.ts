@@ -30,7 +30,7 @@ function pathOf(url: string | URL): string {
   }
 }
 
-/** The system's message has the whole path, which a server would not want among the warnings that it passes on. */
+/** The system's message has the absolute path, which a server that shows warnings to its users should not reveal. */
 function explain(error: NodeJS.ErrnoException): never {
   const isMissing = error.code === "ENOENT" || error.code === "ENOTDIR";
   throw new Error(isMissing ? "there is no such file" : error.message.split(",")[0]);
