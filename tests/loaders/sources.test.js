@@ -247,14 +247,16 @@ describe("progress and abort", () => {
     expect(late).toBe(0);
   });
 
-  const triangles = Array(25_000).fill(CORNERS);
-  const points = { vertex: ["double x, double y, double z", ...Array(50_000).fill([1, 2, 3])] };
+  // Each is a little over one slice of 1 MiB.
+  const facet = textStl([CORNERS]).replace(/^.*solid.*\n/gm, "");
+  const zeros = (header) => Buffer.concat([header, Buffer.alloc(1_200_000)]);
+  const cloud = plyFile({ vertex: ["double x, double y, double z"] }, { format: "binary_little_endian" });
   test.each([
-    ["text STL", () => Buffer.from(textStl(triangles))],
-    ["binary STL", () => binaryStl(triangles)],
-    ["PLY", () => plyFile(points, { format: "binary_little_endian" })],
+    ["text STL", () => Buffer.from(`solid\n${facet.repeat(13_000)}endsolid`)],
+    ["binary STL", () => zeros(binaryStl([], { count: 24_000 }))],
+    ["PLY", () => zeros(Buffer.from(`${cloud}`.replace("vertex 0", "vertex 50000")))],
     ["glTF", () => gltfOf((gltf) => [gltf.shape(), gltf.shape()]).glb()],
-    ["MagicaVoxel", () => voxFile([["NOTE", Array(1 << 20).fill(0)], ...voxShape([1, 1, 1], [0, 0, 0, 1])])],
+    ["MagicaVoxel", () => voxFile([["NOTE", "x".repeat(1 << 20)], ...voxShape([1, 1, 1], [0, 0, 0, 1])])],
   ])("%s tells of its progress, and can be aborted part way", async (_, makeFile) => {
     const [file, controller] = [makeFile(), new AbortController()];
     const onProgress = ({ stage, loaded, total }) =>

@@ -38,7 +38,7 @@ export class Model extends Group {
 }
 
 /** As `parent.add(...children)`, which overflows the stack for very many. */
-export function adopt<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
+export function addChildren<Parent extends SceneNode>(parent: Parent, children: SceneNode[]): Parent {
   for (const child of children) parent.add(child);
   return parent;
 }

@@ -123,7 +123,7 @@ export class Accessors {
 
   /** Gives how many numbers there are. */
   #spend({ count, width }: Shape, source: Entry): number {
-    this.#budget.unpackedBytes.spend(count * width * Float32Array.BYTES_PER_ELEMENT, source.place);
+    this.#budget.unpackedBytes.spend(count * width * Float32Array.BYTES_PER_ELEMENT, source.location);
     return count * width;
   }
 }

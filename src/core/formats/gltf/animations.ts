@@ -46,7 +46,7 @@ export function clipReader({ nodes, pose, accessors, context }: Inputs): (animat
     const values = accessors.finiteFloats(sampler.link("output", "accessors"), path.type);
     const moved =
       path.name === "morphWeights" ? built.drawables.filter((each) => each.morphWeights.length > 0) : [built.node];
-    context.budget.unpackedBytes.spend(moved.length * CHANNEL_BYTES, channel.place);
+    context.budget.unpackedBytes.spend(moved.length * CHANNEL_BYTES, channel.location);
     return moved.map((node) => {
       const property = pose.property(node, path.name);
       const needed = times.length * property.rest.length * (interpolation === "cubic" ? 3 : 1);

@@ -98,7 +98,7 @@ async function meshoptDecoder({
         ? stride > 0 && stride % 4 === 0 && stride <= MAX_MESHOPT_STRIDE && filter.fits(stride)
         : (stride === 2 || stride === 4) && filter.name === "NONE" && (mode === "INDICES" || count % 3 === 0);
     if (!fits) compression.fail(`${mode} with the filter ${filter.name} cannot be ${count} items of ${stride} bytes`);
-    budget.unpackedBytes.spend(count * stride, compression.place);
+    budget.unpackedBytes.spend(count * stride, compression.location);
     try {
       const bytes = new Uint8Array(count * stride);
       MeshoptDecoder.decodeGltfBuffer(bytes, count, stride, packed, mode, filter.name);

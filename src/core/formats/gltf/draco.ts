@@ -92,7 +92,7 @@ class DracoMesh {
     write: (size: number, address: number) => unknown,
   ): Values {
     const size = length * Kind.BYTES_PER_ELEMENT;
-    this.#budget.unpackedBytes.spend(size, source.place);
+    this.#budget.unpackedBytes.spend(size, source.location);
     const address = this.#draco._malloc(size);
     if (address === 0 || !write(size, address)) source.fail("its compressed data cannot be read as that type");
     const values = new Kind(this.#draco.HEAPU8.slice(address, address + size).buffer);

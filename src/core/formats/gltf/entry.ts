@@ -39,7 +39,7 @@ export class Entry {
   }
 
   /** The file and the place in it, for messages. */
-  get place(): string {
+  get location(): string {
     return this.path ? `${this.fileName}, ${this.path}` : this.fileName;
   }
 
@@ -144,7 +144,7 @@ export class Entry {
   }
 
   fail(reason: string, code: ErrorCode = "invalid-file"): never {
-    throw new RastileError(code, `${this.place}: ${reason}`);
+    throw new RastileError(code, `${this.location}: ${reason}`);
   }
 
   #get(key: string): unknown {

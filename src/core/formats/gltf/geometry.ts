@@ -46,7 +46,7 @@ export class GeometryReader {
       targets.some((target) => target.has(name)),
     );
     const vertexBytes = VERTEX_BYTES + targets.length * (MORPH_BYTES + otherMorphs.length * OTHER_MORPH_BYTES);
-    this.#context.budget.unpackedBytes.spend(keptCount * vertexBytes, primitive.place);
+    this.#context.budget.unpackedBytes.spend(keptCount * vertexBytes, primitive.location);
 
     const read = (owner: Entry, name: string, ...types: ElementType[]): Float32Array | undefined => {
       if (!owner.has(name)) return undefined;
@@ -96,9 +96,9 @@ export class GeometryReader {
       vertices: positions.count("count"),
       triangles: countPrimitives((indices ?? positions).count("count")),
     };
-    if (!this.#countedPositions.has(positions)) budget.vertices.spend(claimed.vertices, primitive.place);
+    if (!this.#countedPositions.has(positions)) budget.vertices.spend(claimed.vertices, primitive.location);
     this.#countedPositions.add(positions);
-    budget.triangles.spend(claimed.triangles, primitive.place);
+    budget.triangles.spend(claimed.triangles, primitive.location);
 
     const compression = primitive.extension(DRACO);
     const unpacked = (compression && this.#decode?.(primitive, compression)) ?? {
@@ -107,10 +107,10 @@ export class GeometryReader {
     };
     const count =
       (unpacked.attributes.get("POSITION") ?? this.#accessors.floats(positions)).length / widthOf(positions, "VEC3");
-    budget.vertices.spend(Math.max(count - claimed.vertices, 0), primitive.place);
+    budget.vertices.spend(Math.max(count - claimed.vertices, 0), primitive.location);
     budget.triangles.spend(
       Math.max(countPrimitives(unpacked.indices?.length ?? count) - claimed.triangles, 0),
-      primitive.place,
+      primitive.location,
     );
     return { ...unpacked, count };
   }

@@ -52,7 +52,7 @@ function findParents(root: Entry): Map<Entry, Entry> {
 function sceneOf(root: Entry, context: LoadContext): Entry | undefined {
   const scenes = root.list("scenes");
   const scene = root.has("scene") && scenes.length > 0 ? root.link("scene", "scenes") : scenes[0];
-  if (scenes.length > 1) context.warn(`${scene.place} is loaded, and the file's other scenes are left out`);
+  if (scenes.length > 1) context.warn(`${scene.location} is loaded, and the file's other scenes are left out`);
   return scene;
 }
 

@@ -17,7 +17,7 @@ export function instantiate(drawable: Drawable, instancing: Entry, accessors: Ac
   const attributes = instancing.child("attributes");
   if (attributes.keys.length === 0) return drawable;
   const count = attributes.link(attributes.keys[0], "accessors").count("count");
-  budget.unpackedBytes.spend(count * INSTANCE_BYTES, instancing.place);
+  budget.unpackedBytes.spend(count * INSTANCE_BYTES, instancing.location);
 
   function column(name: string, fallback: number[], ...types: ElementType[]): (instance: number) => number[] {
     if (!attributes.has(name)) return () => fallback;
@@ -34,7 +34,7 @@ export function instantiate(drawable: Drawable, instancing: Entry, accessors: Ac
   const colorOf = column("_COLOR_0", [1, 1, 1], "VEC3", "VEC4");
 
   const isMesh = drawable instanceof Mesh;
-  if (!isMesh) budget.objects.spend(count, instancing.place);
+  if (!isMesh) budget.objects.spend(count, instancing.location);
   const result = instancing.build(() =>
     isMesh ? new InstancedMesh(drawable.geometry, drawable.material, count) : new Group(),
   );

@@ -69,7 +69,7 @@ export class MaterialBuilder {
   /** A geometry has two sets of UVs. They are the file's first two, unless the maps read others. */
   placeMaps(context: LoadContext): { uvSets: number[]; uvTransforms: UvTransforms } {
     const wanted = [...new Set([...this.#uses.values()].map(uvSetOf))];
-    if (wanted.length > 2) context.warn(`${this.material.place}: only two sets of UVs are read`);
+    if (wanted.length > 2) context.warn(`${this.material.location}: only two sets of UVs are read`);
     const uvSets = wanted.some((set) => set > 1) ? wanted : [0, 1];
     const uvTransforms: UvTransforms = {};
     for (const [name, use] of this.#uses) {

@@ -5,7 +5,7 @@ import type { Material } from "../../scene/material.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import { Skin } from "../../scene/skin.ts";
 import type { LoadContext } from "../format.ts";
-import { adopt } from "../model.ts";
+import { addChildren } from "../model.ts";
 import type { Accessors } from "./accessors.ts";
 import { createCamerasAndLights } from "./cameras-and-lights.ts";
 import { type Entry, onceEach } from "./entry.ts";
@@ -56,7 +56,7 @@ export function buildNode(entry: Entry, inputs: Inputs): BuiltNode {
   const siblings = hasTransform && !scalesEvenly(transform) ? [...skinned] : [];
   const contents = siblings.length > 0 ? all.filter((each) => !skinned.has(each)) : all;
 
-  const node = contents.length === 1 ? contents[0] : adopt(new Group(), contents);
+  const node = contents.length === 1 ? contents[0] : addChildren(new Group(), contents);
   node.name = entry.name || node.name;
   if (hasTransform) Object.assign(node, transform);
   const visible = entry.extension("KHR_node_visibility")?.flag("visible", true) ?? true;
@@ -80,7 +80,7 @@ function createPrimitives(entry: Entry, { parts, accessors, context: { budget } 
     const drawable = Object.assign(modeOf(primitive).draw(part.geometry, part.material), { name: mesh.name });
     const node = instancing ? instantiate(drawable, instancing, accessors, budget) : drawable;
     const targets = primitive.list("targets");
-    budget.unpackedBytes.spend(targets.length * Float64Array.BYTES_PER_ELEMENT, entry.place);
+    budget.unpackedBytes.spend(targets.length * Float64Array.BYTES_PER_ELEMENT, entry.location);
     if (node instanceof Drawable && targets.length > 0)
       node.morphWeights = targets.map((_, target) => weights[target] ?? 0);
     return node;
@@ -95,7 +95,7 @@ export async function connectNodes(built: Map<Entry, BuiltNode>, inputs: Inputs)
   // From the leaves up, since adding to a node takes a step for each of its ancestors.
   for (const entry of hierarchy.nodes.toReversed()) {
     await context.checkpoint(0);
-    adopt(nodeOf(entry), childrenOf(entry).map(builtOf).flatMap(sceneNodesOf));
+    addChildren(nodeOf(entry), childrenOf(entry).map(builtOf).flatMap(sceneNodesOf));
   }
 
   const skinOf = onceEach((skin) => {

@@ -1,6 +1,6 @@
 import { Pose } from "../../animation/pose.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
-import { adopt, Model, placeholders } from "../model.ts";
+import { addChildren, Model, placeholders } from "../model.ts";
 import { Accessors } from "./accessors.ts";
 import { clipReader } from "./animations.ts";
 import { loadBuffers, referToFiles } from "./buffers.ts";
@@ -32,7 +32,7 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   const readClip = clipReader({ nodes, pose, accessors, context });
   const model = new Model();
   model.clips = container.root.list("animations").map(readClip);
-  return adopt(
+  return addChildren(
     model,
     hierarchy.roots.flatMap((entry) => sceneNodesOf(nodes.get(entry) as BuiltNode)),
   );
@@ -44,7 +44,7 @@ function primitivesOf(nodes: Iterable<Entry>, context: LoadContext): Entry[] {
   return primitives.filter((primitive) => {
     context.budget.objects.check(primitives.length, primitive.fileName);
     const hasPositions = primitive.child("attributes").has("POSITION");
-    if (!hasPositions) context.warn(`${primitive.place} has no positions, and is left out`);
+    if (!hasPositions) context.warn(`${primitive.location} has no positions, and is left out`);
     return hasPositions;
   });
 }

@@ -59,7 +59,7 @@ export class Textures {
     const open = async (image: Entry): Promise<SourceFile> =>
       image.has("uri")
         ? context.open(pathsOf(image))
-        : { name: image.place, bytes: readView(image.link("bufferView", "bufferViews")) };
+        : { name: image.location, bytes: readView(image.link("bufferView", "bufferViews")) };
     const images = uses.flatMap((use) => imageOf(use) ?? []);
     return new Textures(await loadImages(new Set(images), open, context), context);
   }
@@ -78,7 +78,7 @@ export class Textures {
     this.#made.set(image, textures);
     if (!textures.has(key)) {
       // Decoding already counted the texels of the first texture.
-      if (textures.size > 0) this.#context.budget.texels.spend(image.width * image.height, use.place);
+      if (textures.size > 0) this.#context.budget.texels.spend(image.width * image.height, use.location);
       textures.set(key, new Texture({ ...image, ...options }));
     }
     return textures.get(key);
@@ -86,7 +86,7 @@ export class Textures {
 
   /** A new image, white and opaque. */
   createImage({ width, height }: Image, use: Entry): Image {
-    this.#context.budget.texels.spend(width * height, use.place);
+    this.#context.budget.texels.spend(width * height, use.location);
     return { width, height, data: new Uint8Array(width * height * 4).fill(255) };
   }
 }

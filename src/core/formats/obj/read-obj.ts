@@ -1,7 +1,7 @@
 import { Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
-import { adopt, Model } from "../model.ts";
+import { addChildren, Model } from "../model.ts";
 import { brokenVertexWarning, flagBrokenVertices } from "../non-finite.ts";
 import { recenter } from "../recenter.ts";
 import { GeometryBuilder } from "./build-geometry.ts";
@@ -34,7 +34,7 @@ export async function readObj(source: SourceFile, context: LoadContext): Promise
 
   const nodesOfGroup = (parts: Part[]) => parts.map((part) => nodes.get(part) as SceneNode);
   const nodesOfObject = (parts: Part[]) => nest(parts, "group", nodesOfGroup);
-  return adopt(new Model(), nest(file.parts, "object", nodesOfObject));
+  return addChildren(new Model(), nest(file.parts, "object", nodesOfObject));
 }
 
 function dropBrokenElements(file: ObjFile, fileName: string, context: LoadContext): void {
@@ -61,6 +61,6 @@ function nest(parts: Part[], level: "object" | "group", nodesOf: (parts: Part[])
     const nodes = nodesOf(members);
     if (name === "") return nodes;
     const canTakeName = nodes.length === 1 && (nodes[0].name === "" || nodes[0].name === name);
-    return Object.assign(canTakeName ? nodes[0] : adopt(new Group(), nodes), { name });
+    return Object.assign(canTakeName ? nodes[0] : addChildren(new Group(), nodes), { name });
   });
 }

@@ -3,7 +3,7 @@ import { Texture } from "../../scene/texture.ts";
 import { type LoadContext, type SourceFile, toUtf8 } from "../format.ts";
 import { flipRows } from "../image/image.ts";
 import { loadImages } from "../image/load-images.ts";
-import { adopt, Model } from "../model.ts";
+import { addChildren, Model } from "../model.ts";
 import { brokenVertexWarning, flagBrokenVertices } from "../non-finite.ts";
 import { recenter } from "../recenter.ts";
 import { likelyPaths } from "../references.ts";
@@ -40,7 +40,7 @@ export async function readPly({ name, bytes }: SourceFile, context: LoadContext)
     drawables.push(builder.points());
   }
   context.budget.objects.spend(drawables.length, name);
-  return adopt(
+  return addChildren(
     new Model(),
     drawables.map((drawable) => Object.assign(drawable, { position })),
   );

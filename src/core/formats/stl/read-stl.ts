@@ -5,7 +5,7 @@ import { handOver } from "../../memory/hand-over.ts";
 import { Mesh } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
-import { adopt, Model } from "../model.ts";
+import { addChildren, Model } from "../model.ts";
 import { brokenVertexWarning, fitsFloat } from "../non-finite.ts";
 import { recenter } from "../recenter.ts";
 import { fitsBinaryStl } from "./layout.ts";
@@ -37,7 +37,7 @@ export async function readStl(file: SourceFile, context: LoadContext): Promise<M
     if (bounds && !hasMoved) handOver(positions as Float32Array, { bounds });
     return Object.assign(new Mesh(new Geometry({ positions, colors }), material), { name, position });
   });
-  return adopt(new Model(), meshes);
+  return addChildren(new Model(), meshes);
 }
 
 /** Removes the triangles with a corner that is not finite, and says how many there were. */
