@@ -48,8 +48,7 @@ function blendGlass(transmission: Entry, builder: MaterialBuilder): void {
   if (clearness === 0) return;
   if (options.blending !== "alpha") {
     // Blending would read the base colour's alpha, which OPAQUE ignores and MASK rounds to 0 or 1.
-    const cutoff = 255 * (options.alphaTest ?? 0);
-    builder.mapBaseAlpha((alpha) => (alpha >= cutoff ? 255 : 0));
+    builder.roundBaseAlpha(options.alphaTest ?? 0);
   }
   options.blending = "alpha";
   const mask = builder.imageOf(transmission, "transmissionTexture");

@@ -1,6 +1,5 @@
 import type { MaterialOptions } from "../../scene/material.ts";
 import type { Image, LoadContext } from "../format.ts";
-import { isOpaque, mapAlpha } from "../image/image.ts";
 import type { Entry } from "./entry.ts";
 import type { Textures } from "./textures.ts";
 
@@ -57,13 +56,10 @@ export class MaterialBuilder {
     return true;
   }
 
-  /** Replaces each alpha of the base colour map, if there is one. */
-  mapBaseAlpha(alphaFor: (alpha: number) => number): void {
+  /** Rounds the alpha of the base colour map, if there is one: to 1 from `cutoff` up, and to 0 below. */
+  roundBaseAlpha(cutoff: number): void {
     const [use, map] = [this.#uses.get("map"), this.options.map];
-    if (!use || !map || isOpaque(map)) return;
-    const image = this.textures.createImage(map, use);
-    image.data.set(mapAlpha(map, alphaFor).data);
-    this.options.map = this.textures.textureFor(use, "srgb", image);
+    if (use && map) this.options.map = this.textures.withRoundedAlpha(map, cutoff, use);
   }
 
   /** A geometry has two sets of UVs. They are the file's first two, unless the maps read others. */
