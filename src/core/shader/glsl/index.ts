@@ -1,28 +1,43 @@
-// The GLSL ES 1.00 and 3.00 front end.
-import type { CompileOptions, LinkOptions, Program, Stage } from "./program.ts";
+// The front end for GLSL ES 1.00 and 3.00, with WebGL's rules. Compiling is four passes: preprocess, parse, check and
+// analyze. Linking matches two shaders and lays out their interface. The program then lowers them to IR on demand.
+import { check } from "./check/check.ts";
+import { ShaderError } from "./language/log.ts";
+import type { CompileOptions, LinkOptions, Program, Stage } from "./language/program.ts";
+import { link } from "./link/link.ts";
+import { analyze, type Shader } from "./lower/usage.ts";
+import { parse } from "./parse/parse.ts";
+import { preprocess } from "./preprocess/preprocess.ts";
 
-export { LIMITS } from "./limits.ts";
-export type * from "./program.ts";
+export { LIMITS } from "./language/limits.ts";
+export type * from "./language/program.ts";
+export type { Shader };
 
-export interface Shader {
-  readonly stage: Stage;
-  readonly version: 100 | 300;
+function logOf(error: unknown): string {
+  if (error instanceof ShaderError) return error.message;
+  throw error;
 }
 
 /** There is no `shader` if the log has an error. */
-export function compileShader(
-  _stage: Stage,
-  _source: string,
-  _options: CompileOptions,
-): { log: string; shader?: Shader } {
-  return { log: "ERROR: 0:1: '' : the compiler is not written yet\n" };
+export function compileShader(stage: Stage, source: string, options: CompileOptions): { log: string; shader?: Shader } {
+  let log = "";
+  try {
+    const { tokens, version, extensions, warnings } = preprocess(stage, source, options);
+    log = warnings;
+    return { log, shader: analyze(check(parse(tokens, version), { stage, version, extensions }, options)) };
+  } catch (error) {
+    return { log: log + logOf(error) };
+  }
 }
 
 /** There is no `program` if the log has an error. */
 export function linkProgram(
-  _vertex: Shader,
-  _fragment: Shader,
-  _options: LinkOptions,
+  vertex: Shader,
+  fragment: Shader,
+  options: LinkOptions,
 ): { log: string; program?: Program } {
-  return { log: "The linker is not written yet\n" };
+  try {
+    return { log: "", program: link(vertex, fragment, options) };
+  } catch (error) {
+    return { log: logOf(error) };
+  }
 }

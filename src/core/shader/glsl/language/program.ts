@@ -1,5 +1,5 @@
 // What the WebGL API gives the compiler, and what it learns of a linked program.
-import type { Executable, ScalarType } from "../ir/environment.ts";
+import type { Executable, ScalarType } from "../../ir/environment.ts";
 
 export type Stage = "vertex" | "fragment";
 
