@@ -1,11 +1,9 @@
 import { mat4 } from "gl-matrix";
-import { refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
-import { type QuatLike, toQuat } from "./quat.ts";
+import { componentsOf, elementsOf, type Mat4Like, type QuatLike } from "./operands.ts";
 import { toVec3, type Vec3Like } from "./vec3.ts";
 
-/** A `Mat4`, or sixteen numbers in column-major order. */
-export type Mat4Like = Mat4 | ArrayLike<number>;
+export { elementsOf, type Mat4Like };
 
 /**
  * A 4x4 matrix of doubles, column-major. Methods change it and return it.
@@ -37,9 +35,10 @@ export class Mat4 {
 
   /** Becomes the matrix that scales, then rotates, then moves. */
   compose(position: Vec3Like, rotation: QuatLike = [0, 0, 0, 1], scale: Vec3Like = [1, 1, 1]): this {
+    const { x, y, z, w } = componentsOf(rotation);
     mat4.fromRotationTranslationScale(
       this.elements,
-      toQuat(rotation).toArray(),
+      [x, y, z, w],
       toVec3(position, "position").toArray(),
       toVec3(scale, "scale").toArray(),
     );
@@ -72,10 +71,4 @@ export class Mat4 {
   toArray(): number[] {
     return [...this.elements];
   }
-}
-
-/** The sixteen numbers of a matrix argument, not copied. */
-export function elementsOf(matrix: Mat4Like): readonly number[] {
-  if (matrix instanceof Mat4) return matrix.elements;
-  return matrix?.length === 16 ? (matrix as number[]) : refuse("A matrix", "a Mat4 or 16 numbers", matrix);
 }

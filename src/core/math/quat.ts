@@ -1,9 +1,10 @@
 import { quat } from "gl-matrix";
-import { checkChoice, refuse } from "../check.ts";
+import { checkChoice } from "../check.ts";
+import { componentsOf, type QuatLike } from "./operands.ts";
 import { atan2, cos, sin } from "./trig.ts";
 import { toDirection, Vec3, type Vec3Like } from "./vec3.ts";
 
-export type QuatLike = Readonly<Quat> | readonly number[] | Float32Array | Float64Array;
+export type { QuatLike };
 
 /** The order in which a rotation's matrices are multiplied: `"XYZ"` turns a vector about Z first, then Y, then X. */
 export type RotationOrder = "XYZ" | "XZY" | "YXZ" | "YZX" | "ZXY" | "ZYX";
@@ -57,7 +58,7 @@ export class Quat {
   }
 
   copy(other: QuatLike): this {
-    const { x, y, z, w } = toQuat(other);
+    const { x, y, z, w } = componentsOf(other);
     return this.set(x, y, z, w);
   }
 
@@ -104,7 +105,7 @@ export class Quat {
   /** Becomes the rotation that turns by `other` first and then by this. */
   multiply(other: QuatLike): this {
     const { x: ax, y: ay, z: az, w: aw } = this;
-    const { x: bx, y: by, z: bz, w: bw } = toQuat(other);
+    const { x: bx, y: by, z: bz, w: bw } = componentsOf(other);
     return this.set(
       ax * bw + aw * bx + ay * bz - az * by,
       ay * bw + aw * by + az * bx - ax * bz,
@@ -150,13 +151,3 @@ export class Quat {
 
 /** Reused by `slerp`, which animation calls for every joint in every frame. */
 const turn = /* @__PURE__ */ new Quat();
-
-/** The argument itself if it is a `Quat`, else a new one. */
-export function toQuat(rotation: QuatLike): Readonly<Quat> {
-  if (rotation instanceof Quat) return rotation;
-  const list = rotation as ArrayLike<number>;
-  if (list?.length !== 4 || Array.prototype.some.call(list, (component) => typeof component !== "number")) {
-    refuse("A quaternion", "a Quat or [x, y, z, w]", rotation);
-  }
-  return new Quat(list[0], list[1], list[2], list[3]);
-}

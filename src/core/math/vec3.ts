@@ -1,6 +1,5 @@
 import { refuse } from "../check.ts";
-import { elementsOf, type Mat4Like } from "./mat4.ts";
-import { type QuatLike, toQuat } from "./quat.ts";
+import { componentsOf, elementsOf, type Mat4Like, type QuatLike } from "./operands.ts";
 
 /** What every vector argument takes. */
 export type Vec3Like = Readonly<Vec3> | readonly number[] | Float32Array | Float64Array;
@@ -99,7 +98,7 @@ export class Vec3 {
 
   /** Turns the vector v by a unit quaternion (q, w): with t = 2 q × v, it becomes v + w t + q × t. */
   rotate(rotation: QuatLike): this {
-    const { x: qx, y: qy, z: qz, w } = toQuat(rotation);
+    const { x: qx, y: qy, z: qz, w } = componentsOf(rotation);
     const { x, y, z } = this;
     const tx = 2 * (qy * z - qz * y);
     const ty = 2 * (qz * x - qx * z);

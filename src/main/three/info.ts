@@ -1,4 +1,4 @@
-import type { Draw } from "./draw.ts";
+import type { Reading } from "../../core/geometry/topology.ts";
 
 /** As `WebGLRenderer.info`. Objects out of view count too, since the engine culls them later. */
 export class Info {
@@ -12,7 +12,11 @@ export class Info {
   }
 }
 
-export function countDraw({ render }: Info, { reading, vertexCount: vertices }: Draw, isWireframe: boolean): void {
+export function countDraw(
+  { render }: Info,
+  { reading, vertexCount: vertices }: { reading: Reading; vertexCount: number },
+  isWireframe: boolean,
+): void {
   render.calls++;
   if (reading === "points") render.points += vertices;
   else if (reading === "pairs") render.lines += vertices / 2;
