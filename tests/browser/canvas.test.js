@@ -154,6 +154,25 @@ describe("size", () => {
     expect(await cssSize(page)).toEqual([width, height]);
   });
 
+  test("a style sheet's aspect-ratio holds for a canvas that is appended, or given its class, later", async () => {
+    const page = await openCanvas(
+      `<style>canvas { width: 400px } .square { aspect-ratio: 1 }</style><canvas></canvas>`,
+    );
+    const heights = await page.evaluate(async () => {
+      const heightOf = async (element, own) => (await drawFrames(own, 1)) && element.clientHeight;
+      const heights = [await heightOf(canvas, renderer)];
+      for (const name of ["square", ""])
+        heights.push(await heightOf(Object.assign(canvas, { className: name }), renderer));
+      for (const size of [{}, { width: 30, height: 10 }]) {
+        const late = Object.assign(document.createElement("canvas"), { className: "square" });
+        const own = await createRenderer({ canvas: late, workers: 0, ...size });
+        heights.push(await heightOf(document.body.appendChild(late), own));
+      }
+      return heights;
+    });
+    expect(heights).toEqual([200, 400, 200, 400, 400]);
+  });
+
   test("a hidden canvas draws without error, and takes its size once shown", async () => {
     const page = await openCanvas(`<div hidden>${FIXED_CANVAS}</div>`);
     await drawnSize(page);

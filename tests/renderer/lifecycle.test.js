@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { createRenderer, Group, PerspectiveCamera, Scene } from "rastile";
 import { describe, expect, test } from "vitest";
+import { defaultWorkers } from "../../src/main/pool/settings.ts";
 import { expectRefusal, expectRejection } from "../support/expectations.js";
 import { expectSameBytes } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
@@ -65,6 +66,11 @@ describe("options", () => {
       expect(renderer[name]).toBe(before);
     },
   );
+
+  test("the default number of workers is valid on any machine, and leaves the memory room for frames", () => {
+    expect([1, 8, 384].map((coreCount) => defaultWorkers({ coreCount }, 4095 * 2 ** 20))).toEqual([0, 7, 255]);
+    expect([4, 48].map((mebibytes) => defaultWorkers({ coreCount: 64 }, mebibytes * 2 ** 20))).toEqual([0, 3]);
+  });
 
   test("bad arguments are named, and the renderer goes on", async () => {
     const renderer = await rendererForTest();

@@ -2,22 +2,12 @@ import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
+import { NaturalSize } from "./natural-size.ts";
 
 export type Size = readonly [width: number, height: number];
 
 /** An element gives its control away only once, and later renderers on it need it too. */
-const offscreens = new WeakMap<HTMLCanvasElement, OffscreenCanvas>();
-
-/**
- * Left alone, a canvas is laid out as large as its pixels. It would then grow with each frame on a dense screen, and
- * shrink with the resolution. So it gets a natural size of its own, which the page's CSS still overrides.
- */
-function fixNaturalSize(element: HTMLCanvasElement, [width, height]: Size): void {
-  // Containment also takes the natural aspect ratio away. One that the page has chosen stays.
-  if (/^(auto|$)/.test(getComputedStyle(element).aspectRatio)) element.style.aspectRatio = `auto ${width} / ${height}`;
-  element.style.contain = "size";
-  element.style.containIntrinsicSize = `${width}px ${height}px`;
-}
+const controls = new WeakMap<HTMLCanvasElement, { offscreen: OffscreenCanvas; naturalSize: NaturalSize }>();
 
 /** In CSS pixels, without the padding. */
 function contentSize(element: HTMLElement): Size {
@@ -29,17 +19,18 @@ function contentSize(element: HTMLElement): Size {
 }
 
 function takeControl(element: HTMLCanvasElement): OffscreenCanvas {
-  const known = offscreens.get(element);
-  if (known) return known;
-  const offscreen = element.transferControlToOffscreen();
-  offscreens.set(element, offscreen);
-  fixNaturalSize(element, [element.width, element.height]);
-  return offscreen;
+  const control = controls.get(element) ?? {
+    offscreen: element.transferControlToOffscreen(),
+    naturalSize: new NaturalSize(element),
+  };
+  controls.set(element, control);
+  return control.offscreen;
 }
 
 /** Shows pictures on an OffscreenCanvas, which may stand behind an element. */
 export class CanvasPresenter {
   readonly #element: HTMLCanvasElement | undefined;
+  readonly #naturalSize: NaturalSize | undefined;
   readonly #context: OffscreenCanvasRenderingContext2D;
   #image: ImageData | undefined;
 
@@ -50,6 +41,7 @@ export class CanvasPresenter {
       const context = ("style" in canvas ? takeControl(canvas) : canvas).getContext("2d");
       if (!context) throw new Error("It has a context that is not 2D");
       this.#context = context;
+      this.#naturalSize = this.#element && controls.get(this.#element)?.naturalSize;
     } catch (cause) {
       throw new RastileError("invalid-argument", "The canvas is in use: other code has taken its context", { cause });
     }
@@ -62,6 +54,7 @@ export class CanvasPresenter {
   /** The element's size in device pixels, unless it has none on the page. */
   measure(pixelRatio: number = globalThis.devicePixelRatio): Size | undefined {
     if (!this.#element) return undefined;
+    this.#naturalSize?.review();
     const [width, height] = contentSize(this.#element);
     if (!(width > 0 && height > 0)) return undefined;
     const scale = Math.min(pixelRatio, MAX_TARGET_SIZE / Math.max(width, height));
@@ -69,12 +62,14 @@ export class CanvasPresenter {
   }
 
   fixSize(size: Size): void {
-    if (this.#element && size[0] * size[1] > 0) fixNaturalSize(this.#element, size);
+    if (size[0] * size[1] > 0) this.#naturalSize?.set(size);
   }
 
   show(picture: Picture): void {
     const { width, height } = picture;
     const { canvas } = this.#context;
+    // A renderer of a fixed size never measures its element.
+    if (this.#naturalSize?.isUnchecked) this.#naturalSize.review();
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     if (width * height === 0) return;
     // ImageData refuses shared memory, so the pixels are copied to one that is kept.
