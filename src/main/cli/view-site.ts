@@ -4,13 +4,13 @@ import { basename, posix, sep } from "node:path";
 import { RastileError } from "../../core/errors.ts";
 import { loadModel } from "../loaders/index.node.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
-import { filePlace } from "../loaders/node/files.ts";
-import type { Place } from "../loaders/platform.ts";
+import type { FileLocation } from "../loaders/io/platform.ts";
+import { fileLocation } from "../loaders/node/files.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { toAttributes } from "../viewer/attributes.ts";
 import { printWarning } from "./terminal.ts";
 
-interface Resource extends Pick<Place, "open"> {
+interface Resource extends Pick<FileLocation, "open"> {
   type: string;
 }
 
@@ -44,21 +44,21 @@ async function scripts(): Promise<[string, Resource][]> {
   const paths = (await readdir(SCRIPTS, { recursive: true })).map((path) => path.replaceAll(sep, "/"));
   return paths
     .filter((path) => path.endsWith(".js"))
-    .map((path) => [SCRIPTS_PATH + path, { type: "text/javascript", open: filePlace(new URL(path, SCRIPTS)).open }]);
+    .map((path) => [SCRIPTS_PATH + path, { type: "text/javascript", open: fileLocation(new URL(path, SCRIPTS)).open }]);
 }
 
 /** Loads the model once, which tells what it needs, and reports a bad file before any browser is opened. */
 async function modelFiles(file: string, loading: LoadModelOptions): Promise<[string, Resource][]> {
-  const place = filePlace(file) as Required<Place>;
+  const place = fileLocation(file) as Required<FileLocation>;
   const references = new Set<string>();
   const model = await loadModel(file, { ...loading, onProgress: (progress) => references.add(progress.file) });
   for (const warning of model.warnings) printWarning(file, warning);
   model.dispose();
   references.delete(file);
   const neighbours = [...references].map((reference): [string, Resource] => {
-    const open: Place["open"] = async (signal) => {
+    const open: FileLocation["open"] = async (signal) => {
       const allowed = (await loading.resolve?.(reference)) as string | undefined;
-      return allowed ? filePlace(allowed).open(signal) : place.openNeighbour(reference, signal);
+      return allowed ? fileLocation(allowed).open(signal) : place.openReference(reference, signal);
     };
     return [posix.resolve(MODEL_PATH, reference), { type: BYTES, open }];
   });

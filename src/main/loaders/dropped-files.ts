@@ -3,7 +3,7 @@ import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { baseName, foldName, likelyPaths } from "../../core/formats/references.ts";
 import { FORMAT_LIST, hasModelExtension } from "./formats.ts";
-import type { Place, Platform } from "./platform.ts";
+import type { FileLocation, Platform } from "./io/platform.ts";
 import { isKind, placeOf } from "./source.ts";
 
 /** What systems add to folders and archives. For each file, macOS adds a `._` file with the same extension. */
@@ -35,7 +35,7 @@ export function modelFiles(files: FileList | readonly File[]): File[] {
   return own.length === 1 ? own : own.filter(({ name }) => hasModelExtension(name));
 }
 
-export function droppedPlace(list: FileList | readonly File[], platform: Platform): Place {
+export function droppedLocation(list: FileList | readonly File[], platform: Platform): FileLocation {
   const files = withoutSystemFiles(list);
   const [model, ...others] = modelFiles(files);
   if (!model) {
@@ -50,7 +50,7 @@ export function droppedPlace(list: FileList | readonly File[], platform: Platfor
   return {
     ...placeOf(model, "The model", platform),
     warning: others.length > 0 ? otherModelsWarning(model, others) : undefined,
-    async openNeighbour(reference, signal) {
+    async openReference(reference, signal) {
       const [path] = likelyPaths(reference, [pathOf(model)]);
       const file = bestMatch(path, byName.get(foldName(baseName(path))) ?? []);
       return placeOf(file, reference, platform).open(signal);

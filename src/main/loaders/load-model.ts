@@ -5,10 +5,10 @@ import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
 import { displayName } from "../../core/formats/references.ts";
-import { droppedPlace, isFileList } from "./dropped-files.ts";
+import { droppedLocation, isFileList } from "./dropped-files.ts";
 import { formatOf } from "./formats.ts";
+import type { ByteStream, FileLocation, Platform } from "./io/platform.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
-import type { ByteStream, Place, Platform } from "./platform.ts";
 import { isKind, placeOf, type Source } from "./source.ts";
 
 /** One file, or a model's file among those that it refers to, as they are dropped on a page or picked. */
@@ -27,7 +27,7 @@ export interface LoadModelOptions extends LoadOptions {
 /** How long parsing keeps the thread before other tasks get a turn. */
 const SLICE_MS = 12;
 const MAX_WARNINGS = 1000;
-/** What a text decoder puts in place of bytes that are not UTF-8. */
+/** What a text decoder puts in location of bytes that are not UTF-8. */
 const UNDECODED = String.fromCharCode(0xfffd);
 
 export async function loadModelOn(
@@ -39,13 +39,13 @@ export async function loadModelOn(
   checkOptions("loadModel", options, [...LOAD_OPTION_NAMES, "resolve"]);
   checkCallback("resolve", options.resolve);
   const load = new Load(options, hooks);
-  const place = modelPlaceOf(source, options, platform);
-  return load.run(place.name, async () => {
-    const file = await load.read(place);
+  const location = locateModel(source, options, platform);
+  return load.run(location.name, async () => {
+    const file = await load.read(location);
     const format = formatOf(file);
     const readModel = await format.importReader();
-    const context = new ModelContext({ platform, load, place, file, resolve: options.resolve });
-    if (place.warning) context.warn(place.warning);
+    const context = new ModelContext({ platform, load, location, file, resolve: options.resolve });
+    if (location.warning) context.warn(location.warning);
     const model = await readModel(file, context);
     await context.checkpoint(file.bytes.length);
     model.format = format.name;
@@ -55,15 +55,17 @@ export async function loadModelOn(
 }
 
 /** A lone `File` most likely comes from a page's user, whose messages should not speak of `resolve`. */
-function modelPlaceOf(source: ModelSource, { resolve }: LoadModelOptions, platform: Platform): Place {
-  if (isFileList(source)) return droppedPlace(source, platform);
-  return isKind(source, "File") && !resolve ? droppedPlace([source], platform) : placeOf(source, "The model", platform);
+function locateModel(source: ModelSource, { resolve }: LoadModelOptions, platform: Platform): FileLocation {
+  if (isFileList(source)) return droppedLocation(source, platform);
+  return isKind(source, "File") && !resolve
+    ? droppedLocation([source], platform)
+    : placeOf(source, "The model", platform);
 }
 
 interface ContextInputs extends Pick<LoadModelOptions, "resolve"> {
   platform: Platform;
   load: Load;
-  place: Place;
+  location: FileLocation;
   file: SourceFile;
 }
 
@@ -78,7 +80,7 @@ class ModelContext implements LoadContext {
 
   constructor(inputs: ContextInputs) {
     this.budget = inputs.load.budget;
-    this.modelFileName = inputs.place.fileName;
+    this.modelFileName = inputs.location.fileName;
     this.#inputs = inputs;
   }
 
@@ -135,10 +137,10 @@ class ModelContext implements LoadContext {
   }
 
   async #openPath(path: string, signal: AbortSignal): Promise<ByteStream> {
-    const { platform, place, resolve } = this.#inputs;
+    const { platform, location, resolve } = this.#inputs;
     const source = /^data:/i.test(path) ? path : await resolve?.(path);
     if (source !== undefined && source !== null) return placeOf(source, path, platform).open(signal);
-    if (place.openNeighbour) return place.openNeighbour(path, signal);
+    if (location.openReference) return location.openReference(path, signal);
     throw new Error(
       resolve ? "resolve did not supply it" : "a model given as bytes has no folder; the resolve option can supply it",
     );

@@ -2,7 +2,8 @@ import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import type { SourceFile } from "../../core/formats/format.ts";
 import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
-import type { ByteStream, Place } from "./platform.ts";
+import type { ByteStream, FileLocation } from "./io/platform.ts";
+import { readFailure } from "./io/streams.ts";
 import { isKind } from "./source.ts";
 
 export interface LoadProgress {
@@ -33,14 +34,6 @@ export const LOAD_OPTION_NAMES = ["signal", "onProgress", "limits"] as const;
 
 export function checkCallback(name: string, callback: unknown): void {
   if (callback !== undefined && typeof callback !== "function") refuse(name, "a function", callback);
-}
-
-/** Node's fetch gives the real reason as the cause of its own. */
-export function readFailure(name: string, error: unknown): RastileError {
-  if (error instanceof RastileError) return error;
-  const { message = String(error), cause } = Object(error);
-  const reason = cause?.message ? `${message} (${cause.message})` : message;
-  return new RastileError("read-failed", `${name} cannot be read: ${reason}`, { cause: error });
 }
 
 /** One call of a loader: its budget, its progress reports and its abort signal. */
@@ -91,7 +84,7 @@ export class Load {
     this.#options.onProgress?.(progress);
   }
 
-  async read({ name, open }: Place): Promise<SourceFile> {
+  async read({ name, open }: FileLocation): Promise<SourceFile> {
     this.throwIfEnded();
     const { size, chunks, redirectedTo } = await open(this.#ending.signal).catch((error) =>
       Promise.reject(readFailure(name, error)),

@@ -1,19 +1,10 @@
 import { refuse } from "../../core/check.ts";
 import { displayName } from "../../core/formats/references.ts";
-import type { Place, Platform } from "./platform.ts";
+import type { FileLocation, Platform } from "./io/platform.ts";
+import { chunksOf } from "./io/streams.ts";
 
 /** A URL, a path (in Node), or a file's bytes. */
 export type Source = string | URL | ArrayBufferLike | ArrayBufferView | Blob;
-
-/** For `for await`, which Safari's streams lack. Leaving the loop early cancels the stream. */
-export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
-  const reader = stream.getReader();
-  try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-  } finally {
-    reader.cancel().catch(() => {});
-  }
-}
 
 interface Kinds {
   AbortSignal: AbortSignal;
@@ -31,7 +22,7 @@ export function isKind<Kind extends keyof Kinds>(value: unknown, ...kinds: Kind[
 }
 
 /** A `File` has a name of its own. Other bytes are called `name`. */
-export function placeOf(source: Source, name: string, platform: Platform): Place {
+export function placeOf(source: Source, name: string, platform: Platform): FileLocation {
   if (isKind(source, "URL")) return platform.locate(new URL(source.href));
   if (typeof source === "string" && /^[^\n]+$/.test(source)) return platform.locate(source);
   if (isKind(source, "Blob", "File")) {

@@ -1,9 +1,9 @@
-import type { Platform } from "../platform.ts";
-import { parseUrl, webPlace } from "../web.ts";
+import type { Platform } from "../io/platform.ts";
+import { parseUrl, webLocation } from "../io/web.ts";
 import { decodePixels } from "./decode-pixels.ts";
 
 export const browserPlatform: Platform = {
-  locate: (address) => webPlace(parseUrl(address, globalThis.document?.baseURI ?? location.href)),
+  locate: (address) => webLocation(parseUrl(address, globalThis.document?.baseURI ?? location.href)),
   decodePixels,
   // A timer would be slowed to once a second in a hidden tab.
   nextTask: () =>

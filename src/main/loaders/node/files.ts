@@ -5,12 +5,12 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { fileURLToPath } from "node:url";
 import { RastileError } from "../../../core/errors.ts";
 import { displayName, foldName, isUrl } from "../../../core/formats/references.ts";
-import { readFailure } from "../load.ts";
-import type { ByteStream, Place } from "../platform.ts";
+import type { ByteStream, FileLocation } from "../io/platform.ts";
+import { readFailure } from "../io/streams.ts";
 
 const CHUNK_BYTES = 4 << 20;
 
-export function filePlace(address: string | URL): Place {
+export function fileLocation(address: string | URL): FileLocation {
   const given = typeof address === "string" ? address : pathOf(address);
   const path = resolve(given);
   return {
@@ -18,7 +18,7 @@ export function filePlace(address: string | URL): Place {
     name: isUrl(given) ? displayName(given) : given,
     fileName: basename(path),
     open: (signal) => openFile(path, signal),
-    openNeighbour: async (reference, signal) => openFile(await findInside(dirname(path), reference), signal),
+    openReference: async (reference, signal) => openFile(await findInside(dirname(path), reference), signal),
   };
 }
 

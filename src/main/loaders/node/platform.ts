@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import type { Platform } from "../platform.ts";
-import { outsideOrigin, parseUrl, type ReferenceFetcher, webPlace } from "../web.ts";
+import type { Platform } from "../io/platform.ts";
+import { outsideOrigin, parseUrl, type ReferenceFetcher, webLocation } from "../io/web.ts";
 import { decodePixels } from "./decode-pixels.ts";
-import { filePlace } from "./files.ts";
+import { fileLocation } from "./files.ts";
 
 const MAX_REDIRECTS = 5;
 
@@ -24,9 +24,9 @@ const fetchWithinOrigin: ReferenceFetcher = async (first, init, isAllowed) => {
 
 export const nodePlatform: Platform = {
   locate(address) {
-    if (typeof address === "string" && !/^(https?|file|data|blob):/i.test(address)) return filePlace(address);
+    if (typeof address === "string" && !/^(https?|file|data|blob):/i.test(address)) return fileLocation(address);
     const url = parseUrl(address);
-    return url.protocol === "file:" ? filePlace(url) : webPlace(url, fetchWithinOrigin);
+    return url.protocol === "file:" ? fileLocation(url) : webLocation(url, fetchWithinOrigin);
   },
   decodePixels,
   nextTask: () => setImmediate(),

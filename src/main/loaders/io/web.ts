@@ -1,8 +1,8 @@
 // Files by URL. A model from the web may refer to its own origin, and to nothing else.
-import { RastileError } from "../../core/errors.ts";
-import { baseName, displayName, isUrl, percentDecode } from "../../core/formats/references.ts";
-import type { ByteStream, Place } from "./platform.ts";
-import { chunksOf } from "./source.ts";
+import { RastileError } from "../../../core/errors.ts";
+import { baseName, displayName, isUrl, percentDecode } from "../../../core/formats/references.ts";
+import type { ByteStream, FileLocation } from "./platform.ts";
+import { chunksOf } from "./streams.ts";
 
 /** Fetches a file that a model refers to. `isAllowed` says where a redirect may lead. */
 export type ReferenceFetcher = (url: URL, init: RequestInit, isAllowed: (url: URL) => boolean) => Promise<Response>;
@@ -21,7 +21,10 @@ export function outsideOrigin(reason: string): RastileError {
   return new RastileError("forbidden", `${reason} outside the model's origin; the resolve option can supply it`);
 }
 
-export function webPlace(url: URL, fetchReference: ReferenceFetcher = (target, init) => fetch(target, init)): Place {
+export function webLocation(
+  url: URL,
+  fetchReference: ReferenceFetcher = (target, init) => fetch(target, init),
+): FileLocation {
   /** What references are relative to: where a redirect led, if one did, and then the model's own URL. */
   let bases = [url];
 
@@ -32,7 +35,7 @@ export function webPlace(url: URL, fetchReference: ReferenceFetcher = (target, i
     return stream;
   }
 
-  async function openNeighbour(path: string, signal: AbortSignal): Promise<ByteStream> {
+  async function openReference(path: string, signal: AbortSignal): Promise<ByteStream> {
     const isAllowed = ({ protocol, host }: URL) => bases.some((at) => at.protocol === protocol && at.host === host);
     const targets = new Set(bases.flatMap((base) => spellingsOf(path).map((each) => parseUrl(each, base).href)));
     let failure: Error | undefined;
@@ -53,7 +56,7 @@ export function webPlace(url: URL, fetchReference: ReferenceFetcher = (target, i
 
   const name = displayName(url.href.replace(/#.*/, ""));
   if (url.protocol === "data:" || url.protocol === "blob:") return { name, open };
-  return { name, fileName: percentDecode(baseName(url.pathname)) || undefined, open, openNeighbour };
+  return { name, fileName: percentDecode(baseName(url.pathname)) || undefined, open, openReference };
 }
 
 /** The ways to ask a server for a path, best first. */

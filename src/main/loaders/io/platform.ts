@@ -1,4 +1,4 @@
-import type { PixelDecoder } from "../../core/formats/image/decode-image.ts";
+import type { PixelDecoder } from "../../../core/formats/image/decode-image.ts";
 
 export interface ByteStream {
   /** If it is known before reading. */
@@ -9,7 +9,7 @@ export interface ByteStream {
 }
 
 /** Where a file is. */
-export interface Place {
+export interface FileLocation {
   /** For messages. */
   name: string;
   /** The last step of its path, if it has one. */
@@ -17,13 +17,13 @@ export interface Place {
   /** For the model's warnings, if the choice of this file left others out. */
   warning?: string;
   open(signal: AbortSignal): Promise<ByteStream>;
-  /** Opens a file that this one refers to, if it may reach it. Bytes in memory have no neighbours. */
-  openNeighbour?(path: string, signal: AbortSignal): Promise<ByteStream>;
+  /** Opens a file that this one refers to, if it may reach it. Bytes in memory have no folder. */
+  openReference?(path: string, signal: AbortSignal): Promise<ByteStream>;
 }
 
 /** All that differs between browsers and Node. */
 export interface Platform {
-  locate(address: string | URL): Place;
+  locate(address: string | URL): FileLocation;
   decodePixels: PixelDecoder;
   /** Resolves after other tasks have had a turn. */
   nextTask(): Promise<void>;
