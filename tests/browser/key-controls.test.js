@@ -1,18 +1,10 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { startBrowser } from "../support/browser.js";
-import { eventually } from "./demo-page.js";
+import { afterEach, describe, expect, test } from "vitest";
+import { browserForFile, eventually } from "./demo-page.js";
 
 /** A quarter turn for each 100 pixels. */
 const SENSITIVITY = Math.PI / 200;
 const HALF_ROOT = Math.SQRT1_2;
-let browser;
-let page;
-
-beforeAll(async () => {
-  browser = await startBrowser();
-  page = await browser.newPage({ hasTouch: true, deviceScaleFactor: 2 });
-});
-afterAll(() => browser?.close());
+const page = await (await browserForFile()).newPage({ hasTouch: true, deviceScaleFactor: 2 });
 
 afterEach(async () => {
   await page.evaluate(() => controls.dispose());
@@ -25,7 +17,8 @@ function create(kind, options = {}, [pitch, yaw] = [0, 0]) {
     async ([kind, options, pitch, yaw]) => {
       const rastile = await load("rastile");
       document.body.innerHTML = `<canvas style="display: block; width: 400px; height: 400px"></canvas>
-        <input><textarea></textarea><p contenteditable>text</p><input type="checkbox"><span></span><p style="height: 3000px">`;
+        <input><textarea></textarea><p contenteditable>text</p><input type="checkbox"><input type="range"><input type="radio">
+        <span></span><p style="height: 3000px">`;
       document.querySelector("span").attachShadow({ mode: "open" }).innerHTML = "<input id='inner'>";
       scrollTo(0, 0);
       const [camera, element] = [new rastile.PerspectiveCamera(), document.querySelector("canvas")];
@@ -200,6 +193,51 @@ test("FirstPersonControls capture the mouse on a click, and release it on Esc or
     await release();
     await eventually(isCaptured).toBe(false);
   }
+});
+
+test("FlightControls move and turn about all six axes, alike at any frame rate", async () => {
+  await create("FlightControls", { enabled: false });
+  const flights = await page.evaluate(async () => {
+    const { FlightControls, PerspectiveCamera } = await load("rastile");
+    const fly = (codes, steps, options) => {
+      const camera = new PerspectiveCamera();
+      const controls = new FlightControls(camera, document.body, { speed: 2, turnRate: Math.PI / 2, ...options });
+      for (const code of codes) document.body.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true }));
+      for (let step = 0; step < steps; step++) controls.update(1 / steps);
+      controls.dispose();
+      const rounded = (vector) => vector.toArray().map((value) => Math.round(value * 1e6) / 1e6 + 0);
+      return `at ${rounded(camera.position)} facing ${rounded(camera.forward)} up ${rounded(camera.up)}`;
+    };
+    const codes = ["KeyW", "KeyD", "Space", "ArrowUp", "ArrowLeft", "KeyE"];
+    return {
+      single: codes.map((code) => fly([code], 10, { inertia: 0 })),
+      thrusts: [3, 100].map((steps) => fly(codes.slice(0, 3), steps)),
+      turns: [3, 100].map((steps) => fly(codes.slice(3), steps)),
+    };
+  });
+  expect(flights.single).toEqual([
+    "at 0,0,-2 facing 0,0,-1 up 0,1,0",
+    "at 2,0,0 facing 0,0,-1 up 0,1,0",
+    "at 0,2,0 facing 0,0,-1 up 0,1,0",
+    "at 0,0,0 facing 0,1,0 up 0,0,1",
+    "at 0,0,0 facing -1,0,0 up 0,1,0",
+    "at 0,0,0 facing 0,0,-1 up 1,0,0",
+  ]);
+  expect(flights.thrusts[0]).toBe(flights.thrusts[1]);
+  expect(flights.turns[0]).toBe(flights.turns[1]);
+});
+
+test("a slider or a radio button that has the focus keeps only the keys that it uses", async () => {
+  await create("FlyControls");
+  for (const [selector, ownKey] of [
+    ["[type=range]", "ArrowRight"],
+    ["[type=radio]", "Space"],
+  ]) {
+    await page.locator(selector).press(ownKey);
+    expect((await update()).moved).toBe(false);
+    expect((await holding(["w"])).step).toEqual(near([0, 0, -1]));
+  }
+  expect([await page.inputValue("[type=range]"), await page.isChecked("[type=radio]")]).toEqual(["51", true]);
 });
 
 test("screen points follow a canvas's place, border, padding and CSS scale, not its pixels", async () => {

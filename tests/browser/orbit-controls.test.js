@@ -1,16 +1,9 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
-import { startBrowser } from "../support/browser.js";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { browserForFile } from "./demo-page.js";
 
 /** The side of the element, which stands at the page's top left. A drag this long is one turn. */
 const SIZE = 400;
-let browser;
-let page;
-
-beforeAll(async () => {
-  browser = await startBrowser();
-  page = await browser.newPage({ hasTouch: true });
-});
-afterAll(() => browser?.close());
+const page = await (await browserForFile()).newPage({ hasTouch: true });
 
 beforeEach(() =>
   page.evaluate(async (size) => {
@@ -157,6 +150,17 @@ test("disabled or disposed, it leaves the camera and the page alone", async () =
   await scroll(100);
   await expect.poll(() => page.evaluate(() => scrollY), { timeout: 10_000 }).toBeGreaterThan(0);
   await expect(update()).rejects.toThrow("disposed");
+});
+
+test("controls that share an element give its touches back when the last is gone, in any order", async () => {
+  const touchActions = await page.evaluate(() => {
+    const second = new rastile.FlyControls(controls.camera, element);
+    return [controls, second].map((each) => {
+      each.dispose();
+      return element.style.touchAction;
+    });
+  });
+  expect(touchActions).toEqual(["none", ""]);
 });
 
 test("bad arguments are refused by name, and leave the element as it was", async () => {

@@ -37,7 +37,7 @@ export abstract class Controls {
 
   /**
    * Moves the camera by `dt` seconds' worth; by default, the time since the last update.
-   * Returns whether anything was at work, for programs that draw only then.
+   * Returns whether it moved the camera, for programs that draw on demand.
    */
   update(dt: number = (performance.now() - this.#lastUpdateMs) / 1000): boolean {
     if (this.#state === "disposed") throw new RastileError("disposed", `These ${this.#name} were disposed`);

@@ -59,7 +59,7 @@ export class FirstPersonControls extends UprightControls {
 
   protected override listen(signal: AbortSignal): void {
     super.listen(signal);
-    // A body must not walk on under controls that are off.
+    // Otherwise a body that reads `movement` would keep walking while the controls are disabled.
     signal.addEventListener("abort", () => {
       this.#movement.set(0, 0, 0);
       this.#jump = this.#sneak = false;

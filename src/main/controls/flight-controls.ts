@@ -15,7 +15,7 @@ export interface FlightControlsOptions extends ControlsOptions {
   turnRate?: number;
   /** Radians that it turns for each CSS pixel of the pointer; 0.0025 by default. */
   sensitivity?: number;
-  /** The seconds in which it makes up 63% of a change of speed; 0.25 by default, and 0 for none. */
+  /** The time constant, in seconds, of a change of speed; 0.25 by default, and 0 for none. */
   inertia?: number;
   /** Walls to slide along; `null` by default. */
   grid?: CellGrid | null;
@@ -40,9 +40,9 @@ const BINDINGS = {
   rollRight: ["KeyE"],
 };
 
-/** Turns follow the keys this much faster than moves do, or nobody could aim. */
+/** Turning has only this share of the inertia, since more makes aiming hard. */
 const TURN_INERTIA_SHARE = 0.3;
-/** Less than this share of the top rate is rest. */
+/** Below this share of the top rate, motion stops. */
 const NEGLIGIBLE_SHARE = 1e-3;
 
 /** Lets `rate` decay toward `wanted`, and gives its integral over `dt`, which is the same at any frame rate. */

@@ -23,7 +23,7 @@ export class FlyControls extends UprightControls {
   protected steer({ forward, back, left, right, up, down }: Actions): Vec3 {
     const direction = new Vec3(right - left, 0, back - forward).rotate(this.camera.worldRotation);
     direction.y += up - down;
-    // Forward while looking straight down cancels Space, but for rounding, which must not choose a direction.
+    // Looking straight down, forward and Space cancel. The rounding error left over must not be normalized into a move.
     return direction.length() > 1e-9 ? direction : new Vec3();
   }
 }

@@ -1,3 +1,5 @@
+import { claimPointer } from "./claim-pointer.ts";
+
 /** Distances are shares of the element's height, with y downward, so a gesture feels the same at any size. */
 export interface GestureHandlers {
   /** One finger, or the left button. */
@@ -8,7 +10,7 @@ export interface GestureHandlers {
   zoom(amount: number): void;
 }
 
-interface Contact {
+interface Pointer {
   x: number;
   y: number;
   pans: boolean;
@@ -21,21 +23,11 @@ const ZOOM_PER_WHEEL_PIXEL = 0.001;
 const PINCH_GAIN = 10;
 const MAX_PINCH_STEP = 25;
 
-/** Keeps fingers from scrolling the page, and the right button from opening its menu, until the signal is aborted. */
-export function claimPointer(element: HTMLElement, signal: AbortSignal): void {
-  const formerTouchAction = element.style.touchAction;
-  element.style.touchAction = "none";
-  element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-  signal.addEventListener("abort", () => {
-    element.style.touchAction = formerTouchAction;
-  });
-}
-
 /** Turns an element's pointer and wheel events into drags, pans and zooms. */
 export class Gestures {
   readonly #element: HTMLElement;
   readonly #handlers: GestureHandlers;
-  readonly #contacts = new Map<number, Contact>();
+  readonly #pointers = new Map<number, Pointer>();
 
   /** Listens until the signal is aborted. */
   constructor(element: HTMLElement, signal: AbortSignal, handlers: GestureHandlers) {
@@ -48,39 +40,39 @@ export class Gestures {
     // A drag goes on outside the element, and may end there.
     const page = element.ownerDocument;
     page.addEventListener("pointermove", (event) => this.#move(event), options);
-    page.addEventListener("pointerup", (event) => this.#contacts.delete(event.pointerId), options);
-    page.addEventListener("pointercancel", (event) => this.#contacts.delete(event.pointerId), options);
+    page.addEventListener("pointerup", (event) => this.#pointers.delete(event.pointerId), options);
+    page.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId), options);
     page.addEventListener("selectstart", (event) => this.isActive && event.preventDefault(), options);
-    page.defaultView?.addEventListener("blur", () => this.#contacts.clear(), options);
+    page.defaultView?.addEventListener("blur", () => this.#pointers.clear(), options);
   }
 
   /** Whether a button or a finger is down. */
   get isActive(): boolean {
-    return this.#contacts.size > 0;
+    return this.#pointers.size > 0;
   }
 
   #press(event: PointerEvent): void {
     const pans = event.button !== 0 || event.shiftKey || event.ctrlKey || event.metaKey;
-    this.#contacts.set(event.pointerId, { x: event.clientX, y: event.clientY, pans });
+    this.#pointers.set(event.pointerId, { x: event.clientX, y: event.clientY, pans });
   }
 
   #move(event: PointerEvent): void {
-    const contact = this.#contacts.get(event.pointerId);
-    if (!contact) return;
+    const pointer = this.#pointers.get(event.pointerId);
+    if (!pointer) return;
     const height = this.#element.getBoundingClientRect().height || 1;
-    const [x, y] = [(event.clientX - contact.x) / height, (event.clientY - contact.y) / height];
+    const [x, y] = [(event.clientX - pointer.x) / height, (event.clientY - pointer.y) / height];
     const formerSpread = this.#spread();
-    contact.x = event.clientX;
-    contact.y = event.clientY;
-    const fingers = this.#contacts.size;
-    if (fingers === 1 && !contact.pans) this.#handlers.drag(x, y);
+    pointer.x = event.clientX;
+    pointer.y = event.clientY;
+    const fingers = this.#pointers.size;
+    if (fingers === 1 && !pointer.pans) this.#handlers.drag(x, y);
     else this.#handlers.pan(x / fingers, y / fingers);
     if (fingers > 1) this.#handlers.zoom(Math.log(formerSpread / this.#spread()));
   }
 
   /** The distance between the first two fingers; at least a pixel. */
   #spread(): number {
-    const [first, second = first] = this.#contacts.values();
+    const [first, second = first] = this.#pointers.values();
     return Math.max(Math.hypot(first.x - second.x, first.y - second.y), 1);
   }
 

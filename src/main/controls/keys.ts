@@ -1,15 +1,21 @@
 /** For each action, the `code`s of its keys. Codes name places on the keyboard, so WASD is the same in any layout. */
 export type KeyBindings<Action extends string> = Readonly<Record<Action, readonly string[]>>;
 
-/** These take no text, so they need only Space. */
-const BUTTONS = "button, summary, input:is([type=button], [type=checkbox], [type=file], [type=reset], [type=submit])";
+/** Fields that take no text. They keep the focus after a click, so they must get only the keys that they use. */
+const BUTTONS =
+  "button, summary, input:is([type=button], [type=checkbox], [type=color], [type=file], [type=image], [type=reset], [type=submit])";
+const SLIDERS = "input[type=range]";
+const RADIO_BUTTONS = "input[type=radio]";
 
-/** Whether the key is meant for the page: a shortcut, typing in a form, or Space on a button. */
+/** Whether the key is meant for the page: a shortcut, typing in a form, Space on a button, or arrows on a slider. */
 function isForThePage(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
   // The path leads into shadow trees, where `target` stops at the host.
   const target = event.composedPath()[0] as Partial<HTMLElement>;
-  if (target.matches?.(BUTTONS)) return event.code === "Space";
+  const [isSpace, isArrow] = [event.code === "Space", event.code.startsWith("Arrow")];
+  if (target.matches?.(BUTTONS)) return isSpace;
+  if (target.matches?.(SLIDERS)) return isArrow;
+  if (target.matches?.(RADIO_BUTTONS)) return isSpace || isArrow;
   return Boolean(target.isContentEditable || target.matches?.("input, textarea, select"));
 }
 
@@ -44,9 +50,9 @@ export class Keys<Action extends string> {
       else this.#held.delete(code);
     };
     page.addEventListener("keydown", (event) => this.#press(event), { signal });
-    // In the capture phase, where no field can keep the event to itself.
+    // In the capture phase, so that no field can stop it.
     page.addEventListener("keyup", release, { signal, capture: true });
-    // Another window, or a menu, would get the keys' release.
+    // Another window or a menu would get the `keyup`, and the keys would stick.
     page.defaultView?.addEventListener("blur", releaseAll, { signal });
     page.addEventListener("contextmenu", (event) => event.defaultPrevented || releaseAll(), { signal });
     signal.addEventListener("abort", releaseAll);

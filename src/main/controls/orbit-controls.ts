@@ -7,9 +7,9 @@ import { Gestures } from "./gestures.ts";
 export interface OrbitControlsOptions extends ControlsOptions {
   /** The point in the world that the camera circles and looks at; the origin by default. */
   target?: Vec3Like;
-  /** The seconds in which the camera makes up 63% of its lag behind the pointer; 0.08 by default, and 0 for no lag. */
+  /** The time constant, in seconds, of the camera's lag behind the pointer; 0.08 by default, and 0 for no lag. */
   damping?: number;
-  /** Radians a second that the camera circles by itself while nobody holds it; 0 by default. */
+  /** Radians a second that the camera circles by itself while the user is not dragging; 0 by default. */
   autoRotate?: number;
   /** How far it zooms in; 0 by default. For an orthographic camera, both distances limit its `height`. */
   minDistance?: number;
@@ -33,9 +33,9 @@ const OPTION_NAMES = [
 ] as const;
 
 const QUARTER_TURN = Math.PI / 2;
-/** Exactly above the target, or on it, the camera's position would no longer tell its heading. */
+/** Exactly above the target, or on it, the yaw could no longer be derived from the camera's position. */
 const STEEPEST_PITCH = QUARTER_TURN - 1e-4;
-const LEAST_DISTANCE = 1e-6;
+const MIN_DISTANCE = 1e-6;
 const RADIANS_PER_HEIGHT = 2 * Math.PI;
 /** Less motion than this is finished at once, so that the camera comes to rest. */
 const NEGLIGIBLE_MOTION = 1e-4;
@@ -201,7 +201,7 @@ export class OrbitControls extends Controls {
   }
 
   #zoomed(distance: number, amount: number): number {
-    return clamp(distance * Math.exp(amount), Math.max(this.#minDistance, LEAST_DISTANCE), this.#maxDistance);
+    return clamp(distance * Math.exp(amount), Math.max(this.#minDistance, MIN_DISTANCE), this.#maxDistance);
   }
 
   /** What lies at the target's depth stays under the pointer. */

@@ -1,4 +1,4 @@
-import { claimPointer } from "./gestures.ts";
+import { claimPointer } from "./claim-pointer.ts";
 
 const RIGHT_BUTTON = 2;
 
@@ -17,7 +17,7 @@ export class PointerLook {
   }
 
   get isCaptured(): boolean {
-    // The root may be a shadow root, which has its own answer.
+    // Inside a shadow tree, the document would report the tree's host instead.
     return (this.#element.getRootNode() as Document).pointerLockElement === this.#element;
   }
 

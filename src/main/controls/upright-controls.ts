@@ -25,12 +25,12 @@ const BINDINGS = {
 export type Actions = Record<keyof typeof BINDINGS, number>;
 
 const QUARTER_TURN = Math.PI / 2;
-/** A view that leans less than this from the vertical has no heading of its own. */
-const LEAST_LEAN = 1e-6;
+/** A view this close to straight up or down has no usable horizontal direction. */
+const MIN_HORIZONTAL_LENGTH = 1e-6;
 
-/** The camera's turn about +Y, from looking down -Z. Straight up or down, the top of the view tells it. */
+/** The camera's turn about +Y, from looking down -Z. Looking straight up or down, it comes from the up vector. */
 export function yawOf({ forward, up }: Camera): number {
-  const heading = Math.hypot(forward.x, forward.z) > LEAST_LEAN ? forward : up.scale(-forward.y);
+  const heading = Math.hypot(forward.x, forward.z) > MIN_HORIZONTAL_LENGTH ? forward : up.scale(-forward.y);
   return Math.atan2(-heading.x, -heading.z);
 }
 
