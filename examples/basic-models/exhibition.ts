@@ -44,7 +44,7 @@ function floor(): Mesh {
   return place(new Mesh(geometry, new Material({ map: floorTexture() })), [0, 0, 0], 1, Math.PI / 4);
 }
 
-function lamp(color: Color, position: Vec3Like): SceneNode {
+function pointLight(color: Color, position: Vec3Like): SceneNode {
   const bulb = new Mesh(sphereGeometry({ radius: 0.07 }), new Material({ color, shading: "unlit" }));
   return place(new PointLight({ color, intensity: 1.3, range: 5 }), position).add(bulb);
 }
@@ -81,7 +81,7 @@ export async function buildExhibition(): Promise<Exhibition> {
   const gem = place(new Mesh(facets, new Material({ color: 0x35d6a0, shading: "flat" })), [1.7, 0.5, 2], 0.5);
   const glass = new Material({ color: 0xa8dcff, emissive: 0x16283c, opacity: 0.45 });
   const bubble = place(new Mesh(globe, glass), [-2.9, 1.75, -0.5], 0.45);
-  const lamps = new Group().add(lamp(0xffa64d, [2.2, 2.3, 1.2]), lamp(0x59c8ff, [-2.2, 2.5, -1.2]));
+  const lights = new Group().add(pointLight(0xffa64d, [2.2, 2.3, 1.2]), pointLight(0x59c8ff, [-2.2, 2.5, -1.2]));
   const ball = place(
     new Mesh(globe, new Material({ color: 0xff7a5c, map: stripeTexture() })),
     [0, BALL_RADIUS, 2.7],
@@ -96,7 +96,7 @@ export async function buildExhibition(): Promise<Exhibition> {
   const scene = new Scene();
   scene.background = NIGHT;
   scene.fog = { color: NIGHT, near: 8, far: 24 };
-  scene.add(models, floor(), lamps, ball, ballShadow);
+  scene.add(models, floor(), lights, ball, ballShadow);
   scene.add(...shadows([plinth, shell, crate, planet, gem]));
   scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.22 }));
   scene.add(new DirectionalLight({ direction: [-2, 4, 3], color: 0xfff0dc, intensity: 0.8 }));
@@ -106,7 +106,7 @@ export async function buildExhibition(): Promise<Exhibition> {
     knot.rotation.y += 0.35 * dt;
     planet.rotation.y += 0.25 * dt;
     gem.rotation.y -= 0.6 * dt;
-    lamps.rotation.y -= 0.5 * dt;
+    lights.rotation.y -= 0.5 * dt;
   }
   return { scene, camera, models, ball, ballShadow, animate };
 }

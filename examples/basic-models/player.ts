@@ -5,10 +5,10 @@ const SPEED = 3.2;
 const JUMP_SPEED = 6;
 const GRAVITY = 16;
 /** So short that the ball moves a fraction of its radius, and its centre never crosses a surface. */
-const LONGEST_STEP = 1 / 100;
-const MOST_PUSHES = 4;
-/** What faces upward by more than this can be stood on. */
-const LEAST_FOOTING = 0.6;
+const MAX_STEP_SECONDS = 1 / 100;
+const MAX_PUSHES = 4;
+/** A surface whose normal has a greater y can be stood on. */
+const MIN_FLOOR_NORMAL_Y = 0.6;
 const ARENA_RADIUS = 12;
 
 /** A ball that rolls, jumps and falls, and is pushed out of the obstacles. */
@@ -28,7 +28,7 @@ export class Player {
   update({ movement, jump }: FirstPersonControls, dt: number): void {
     const { position, quaternion } = this.#ball;
     if (jump && this.#isStanding) this.#rise = JUMP_SPEED;
-    const steps = Math.ceil(dt / LONGEST_STEP);
+    const steps = Math.ceil(dt / MAX_STEP_SECONDS);
     for (let step = 0; step < steps; step++) {
       this.#rise -= (GRAVITY * dt) / steps;
       position.addScaled([movement.x * SPEED, this.#rise, movement.z * SPEED], dt / steps);
@@ -42,14 +42,14 @@ export class Player {
   #collide(): void {
     const { position } = this.#ball;
     this.#isStanding = false;
-    // Leaving the deepest contact ends most of the others too, so each push asks again.
-    for (let push = 0; push < MOST_PUSHES; push++) {
+    // Resolving the deepest contact resolves most of the others too, so contacts are found again after each push.
+    for (let push = 0; push < MAX_PUSHES; push++) {
       const [deepest] = sphereContacts(this.#obstacles, position, BALL_RADIUS);
       if (!deepest) break;
       position.addScaled(deepest.normal, deepest.penetration * 1.001);
       this.bumped = deepest.object;
-      this.#isStanding ||= deepest.normal.y > LEAST_FOOTING;
-      if (deepest.normal.y < -LEAST_FOOTING) this.#rise = Math.min(this.#rise, 0);
+      this.#isStanding ||= deepest.normal.y > MIN_FLOOR_NORMAL_Y;
+      if (deepest.normal.y < -MIN_FLOOR_NORMAL_Y) this.#rise = Math.min(this.#rise, 0);
     }
     this.#isStanding ||= position.y <= BALL_RADIUS;
     if (this.#isStanding) this.#rise = Math.max(this.#rise, 0);

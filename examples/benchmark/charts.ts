@@ -79,8 +79,8 @@ class Chart {
   }
 }
 
-/** The 90th percentile. One hiccup should run off the top of a graph rather than flatten the rest of it. */
-function usualHigh(values: (number | null | undefined)[]): number {
+/** One hiccup should run off the top of a graph rather than flatten the rest of it. */
+function percentile90(values: (number | null | undefined)[]): number {
   const sorted = values.filter((value) => typeof value === "number").sort((left, right) => left - right);
   return sorted[Math.floor((sorted.length - 1) * 0.9)] ?? 0;
 }
@@ -96,7 +96,7 @@ export class FrameGraph extends Chart {
       xAxis: { show: false },
       xRange: [0, GRAPH_FRAMES - 1],
       formatY: (ms) => `${ms} ms`,
-      yLimit: ({ data: [, frameTimes = []] }) => 1.5 * Math.max(usualHigh([...frameTimes]), FRAME_BUDGET_MS),
+      yLimit: ({ data: [, frameTimes = []] }) => 1.5 * Math.max(percentile90([...frameTimes]), FRAME_BUDGET_MS),
     });
   }
 

@@ -1,11 +1,21 @@
-import { Group, type SceneNode } from "rastile";
+import { DirectionalLight, Group, PointLight, type SceneNode, SpotLight } from "rastile";
 import { loadModel } from "rastile/loaders";
+import { modelName } from "../gallery/files.ts";
 import { crowd } from "./crowd.ts";
 import type { BenchmarkScene } from "./scene.ts";
 
-const COMPANION_FILE = /\.(mtl|bin|png|jpe?g|webp)$/i;
-
-const baseName = (path: string): string => path.replace(/^.*[\\/]/, "").toLowerCase();
+/** Each copy would bring the file's lights along, so that a load of 300 would be lit by 300 suns. */
+function removeLights(model: SceneNode): void {
+  const lights: SceneNode[] = [];
+  model.traverse((node) => {
+    if ([DirectionalLight, PointLight, SpotLight].some((kind) => node instanceof kind)) lights.push(node);
+  });
+  for (const light of lights) {
+    const { parent, position, quaternion, scale, visible, children } = light;
+    parent?.add(Object.assign(new Group(), { position, quaternion, scale, visible }).add(...children));
+    light.dispose();
+  }
+}
 
 /** A group in which the model lies about the origin, with a radius of 1. */
 function normalized(model: SceneNode, fileName: string): SceneNode {
@@ -20,16 +30,18 @@ function normalized(model: SceneNode, fileName: string): SceneNode {
 
 /** A scene of the user's model. The other files are its materials and textures. */
 export function fileScene(files: File[], signal: AbortSignal): BenchmarkScene {
-  const modelFile = files.find((file) => !COMPANION_FILE.test(file.name)) ?? files[0];
-  const resolve = (path: string): File | undefined => files.find(({ name }) => baseName(name) === baseName(path));
+  const name = modelName(files);
   return {
-    name: modelFile.name,
+    name,
     unit: "copies",
     initialLoad: 1,
     maxLoad: 10_000,
     async build() {
-      const model = await loadModel(modelFile, { resolve, signal });
-      return { ...crowd(normalized(model, modelFile.name)), warnings: model.warnings };
+      const model = await loadModel(files, { signal });
+      // Copies do not play clips, and a clip may move a light.
+      model.clips = [];
+      removeLights(model);
+      return { ...crowd(normalized(model, name)), warnings: model.warnings };
     },
   };
 }

@@ -1,9 +1,9 @@
 import { element, formatNumber } from "../gallery/dom.ts";
 
-/** Building a scene and drawing its first frames are not what the figure is about. */
+/** Leaves out the tasks that build a scene and draw its first frames. */
 const WARM_UP_MS = 1000;
 
-/** The longest task on the main thread. Only Chromium tells, and only of those over 50 ms. */
+/** The longest task on the main thread. Only Chromium reports them, and only those over 50 ms. */
 export class LongTasks {
   readonly element = element("small", { className: "long-tasks" });
   readonly #observer: PerformanceObserver | undefined;

@@ -45,16 +45,26 @@ async function drawFor(renderer: Renderer, rig: Rig, signal: AbortSignal, second
   return { intervals, stats };
 }
 
+/** Lets the page lay itself out and paint. A hidden page waits here until it is shown. */
+export function nextPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 export async function measure(
   renderer: Renderer,
   rig: Rig,
   signal: AbortSignal,
   seconds: number,
 ): Promise<Measurement> {
-  // The page gets to show its progress, and a hidden page, whose timers are slowed, waits here.
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await nextPaint();
   signal.throwIfAborted();
+  let wasHidden = document.hidden;
+  const onHide = (): boolean => (wasHidden = true);
+  document.addEventListener("visibilitychange", onHide, { signal, once: true });
   await drawFor(renderer, rig, signal, seconds * WARM_UP_SHARE, MIN_WARM_UP_FRAMES);
   const { intervals, stats } = await drawFor(renderer, rig, signal, seconds, MIN_FRAMES);
+  document.removeEventListener("visibilitychange", onHide);
+  // Browsers slow a hidden page down, so its times say nothing about the machine.
+  if (wasHidden) return measure(renderer, rig, signal, seconds);
   return { medianMs: median(intervals), frames: intervals.length, triangles: stats.trianglesIn };
 }

@@ -1,14 +1,15 @@
 import { OrbitControls } from "rastile";
 import type { DemoContext } from "../gallery/demo.ts";
 import { element } from "../gallery/dom.ts";
-import { byFileName } from "../gallery/files.ts";
+import { acceptFiles } from "../gallery/files.ts";
 import type { FrameReport } from "../gallery/frame-meter.ts";
+import { byFileName } from "../gallery/modules.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
 import { FrameGraph } from "./charts.ts";
 import { fileScene } from "./file-scene.ts";
 import { LongTasks } from "./long-tasks.ts";
-import { measure } from "./measure.ts";
+import { measure, nextPaint } from "./measure.ts";
 import { Results } from "./results.ts";
 import { LIGHTINGS, type Lighting, Rig } from "./rig.ts";
 import { autoRun, type RunContext, threadSweep } from "./runs.ts";
@@ -28,17 +29,11 @@ class BenchmarkPage {
   readonly #results: Results;
   readonly #longTasks: LongTasks;
   readonly #timeline = new Timeline();
-  readonly #toolbar = new Toolbar({
-    chooseScene: (index) => this.#enqueue(() => this.#showScene(this.#scenes[index])),
-    setLoad: (load) => this.#setLoad(load),
-    openFiles: (files) => this.#openFiles(files),
-    autoRun: () => this.#enqueue(() => this.#run(autoRun)),
-    threadSweep: () => this.#enqueue(() => this.#run(threadSweep)),
-    stop: () => this.#stopping.abort(),
-  });
+  readonly #toolbar: Toolbar;
   #scenes = [...SCENES.values()];
   #secondsPerStep = 0.5;
-  #stopping = new AbortController();
+  /** Stops the run that is under way or waiting to start, if there is one. */
+  #stopping: AbortController | undefined;
   #stopPlaying = (): void => {};
   /** Building scenes and timing them take turns. */
   #queue = Promise.resolve();
@@ -51,14 +46,29 @@ class BenchmarkPage {
     this.#results = context.own(new Results());
     this.#controls = context.own(new OrbitControls(this.#rig.camera, stage.canvas, { maxDistance: 1000 }));
     this.#longTasks = context.own(new LongTasks());
+    this.#toolbar = new Toolbar({
+      chooseScene: (index) => context.attempt(() => this.#enqueue(() => this.#showScene(this.#scenes[index]))),
+      setLoad: (load) => this.#setLoad(load),
+      chooseFiles: acceptFiles(context, { multiple: true }, (files) => this.#openFiles(files)),
+      autoRun: () => this.#startRun(autoRun),
+      threadSweep: () => this.#startRun(threadSweep),
+      stop: () => this.#stopping?.abort(),
+    });
     this.#graph.element.querySelector("figcaption")?.append(this.#longTasks.element);
     stage.pane.on("change", () => this.#longTasks.reset());
-    viewport.append(this.#results.element);
     viewport.before(this.#toolbar.element);
-    viewport.after(element("footer", {}, this.#graph.element, this.#timeline.element));
+    viewport.after(element("footer", {}, this.#graph.element, this.#timeline.element), this.#results.element);
     this.#addSwitches();
-    this.#acceptDrops();
-    this.#enqueue(() => this.#showScene(this.#scenes[0]).then(() => this.#play()));
+    context.guard(() => (this.#results.hasUnsavedRows ? "the results that you have not saved" : undefined));
+    context.onEscape(() => {
+      this.#stopping?.abort();
+      return this.#stopping !== undefined;
+    });
+    this.#enqueue(async () => {
+      await this.#showScene(this.#scenes[0]);
+      this.#showRunning(null);
+      this.#play();
+    }).catch(context.report);
   }
 
   /** Waits for what is under way, so that the rig and the renderer outlast it. */
@@ -66,9 +76,10 @@ class BenchmarkPage {
     return this.#queue;
   }
 
-  #enqueue(task: () => Promise<void>): void {
-    const { signal, report } = this.#context;
-    this.#queue = this.#queue.then(() => (signal.aborted ? undefined : task())).catch(report);
+  #enqueue(task: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(() => (this.#context.signal.aborted ? undefined : task()));
+    this.#queue = done.catch(() => {});
+    return done;
   }
 
   #addSwitches(): void {
@@ -77,35 +88,25 @@ class BenchmarkPage {
     addSwitch(pane, "Light", this.#rig.lighting, (light: Lighting) => (this.#rig.lighting = light), choices(LIGHTINGS));
     addSwitch(pane, "Level of detail", false, (isOn) => {
       renderer.lodError = isOn ? 1 : 0;
-      this.#enqueue(() => this.#ensureLevels());
+      void this.#context.attempt(() => this.#enqueue(() => this.#ensureLevels()));
     });
     addSwitch(pane, "Dynamic resolution", false, (isOn) => (renderer.targetFps = isOn ? 60 : null));
     const setSeconds = (seconds: number): number => (this.#secondsPerStep = seconds);
     addSwitch(pane, "Seconds per step", this.#secondsPerStep, setSeconds, choices([0.05, 0.2, 0.5, 1, 3]));
   }
 
-  #acceptDrops(): void {
-    const { signal } = this.#context;
-    const onDrop = (event: DragEvent): void => {
-      event.preventDefault();
-      this.#openFiles([...(event.dataTransfer?.files ?? [])]);
-    };
-    addEventListener("dragover", (event) => event.preventDefault(), { signal });
-    addEventListener("drop", onDrop, { signal });
-  }
-
-  #openFiles(files: File[]): void {
-    if (files.length === 0) return;
-    const scene = fileScene(files, this.#context.signal);
-    this.#enqueue(async () => {
-      await this.#showScene(scene);
-      const { warnings = [] } = this.#rig.workload;
-      if (warnings.length > 0) this.#context.report(warnings.join("\n"));
+  #openFiles(files: File[]): Promise<void> {
+    return this.#enqueue(async () => {
+      await this.#showScene(fileScene(files, this.#context.signal));
+      this.#context.warn(this.#rig.workload.warnings ?? []);
     });
   }
 
   async #showScene(scene: BenchmarkScene, load = scene.initialLoad): Promise<void> {
-    await this.#rig.show(scene, load);
+    await this.#rig.show(scene, load).catch((error) => {
+      this.#toolbar.showScenes(this.#scenes, this.#rig.source);
+      throw error;
+    });
     this.#controls.target = this.#rig.workload.target;
     // A file takes the place of the one before it.
     if (!this.#scenes.includes(scene)) this.#scenes = [...SCENES.values(), scene];
@@ -129,6 +130,7 @@ class BenchmarkPage {
     let seconds = 0;
     const update = (dt: number): void => {
       seconds += dt;
+      this.#rig.fit(this.#stage.renderer);
       this.#rig.workload.animate(seconds);
       this.#controls.update(dt);
     };
@@ -138,19 +140,33 @@ class BenchmarkPage {
     });
   }
 
+  /** The controls go off at once, though the run may have to wait for a scene that is being built. */
+  #startRun(run: (context: RunContext) => Promise<void>): void {
+    const stopping = new AbortController();
+    this.#stopping = stopping;
+    this.#showRunning("Starting");
+    const signal = AbortSignal.any([this.#context.signal, stopping.signal]);
+    void this.#context.attempt(() =>
+      this.#enqueue(() => this.#run(run, signal)).finally(() => {
+        this.#stopping = undefined;
+        this.#showRunning(null);
+      }),
+    );
+  }
+
   /** Runs at full resolution, with the live view paused, and leaves the scene and the renderer as it found them. */
-  async #run(run: (context: RunContext) => Promise<void>): Promise<void> {
+  async #run(run: (context: RunContext) => Promise<void>, signal: AbortSignal): Promise<void> {
     const { renderer } = this.#stage;
     const { workers, raster, targetFps, debugView } = renderer;
     const { source, load } = this.#rig;
-    this.#stopping = new AbortController();
     this.#stopPlaying();
-    this.#showRunning("Starting");
     Object.assign(renderer, { targetFps: null, debugView: "none", timeline: false });
     try {
-      await run(await this.#prepareRun());
+      await run(await this.#prepareRun(signal));
+      this.#results.end("complete");
     } catch (error) {
-      if (!this.#stopping.signal.aborted) this.#context.report(error);
+      this.#results.end(signal.aborted ? "stopped" : "failed");
+      if (!signal.aborted) this.#context.report(error);
     }
     if (this.#context.signal.aborted) return;
     try {
@@ -159,19 +175,20 @@ class BenchmarkPage {
       if (this.#rig.source === source) this.#setLoad(load);
       else await this.#showScene(source, load);
     } finally {
-      this.#showRunning(null);
       this.#play();
     }
   }
 
-  async #prepareRun(): Promise<RunContext> {
+  async #prepareRun(signal: AbortSignal): Promise<RunContext> {
     const { renderer } = this.#stage;
     const rig = this.#rig;
-    const signal = AbortSignal.any([this.#context.signal, this.#stopping.signal]);
+    // Closing a message or shrinking earlier results may just have resized the picture.
+    await nextPaint();
     rig.resetCamera();
     const { width, height } = await renderer.render(rig.scene, rig.camera);
     const measureStep: RunContext["measure"] = async (description) => {
       this.#showRunning(description);
+      rig.fit(renderer);
       await this.#ensureLevels();
       const measurement = await measure(renderer, rig, signal, this.#secondsPerStep);
       if (renderer.width === width && renderer.height === height) return measurement;
@@ -184,7 +201,7 @@ class BenchmarkPage {
     const isRunning = status !== null;
     this.#toolbar.showStatus(status);
     this.#context.root.classList.toggle("running", isRunning);
-    this.#results.closeButton.disabled = isRunning;
+    this.#stage.layout.inert = isRunning;
     this.#controls.enabled = !isRunning;
   }
 }

@@ -1,19 +1,12 @@
-import {
-  AmbientLight,
-  CellGrid,
-  DirectionalLight,
-  Group,
-  type Material,
-  Mesh,
-  PerspectiveCamera,
-  PointLight,
-  Scene,
-} from "rastile";
+import { AmbientLight, DirectionalLight, Group, Material, PerspectiveCamera, PointLight, Scene } from "rastile";
 import { SPECTRUM, toHex } from "../content/colors.ts";
+import { fittedFov } from "../gallery/framing.ts";
 import type { BenchmarkScene, Workload } from "./scene.ts";
 
 export const LIGHTINGS = ["off", "directional", "4 point lights"] as const;
 export type Lighting = (typeof LIGHTINGS)[number];
+
+const FOV = 45;
 
 function pointLights(): PointLight[] {
   return SPECTRUM.slice(0, 4).map((color, index) => {
@@ -26,11 +19,11 @@ function pointLights(): PointLight[] {
 /** The camera and the lights, around one workload at a time. */
 export class Rig {
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera({ fov: 45 });
+  readonly camera = new PerspectiveCamera({ fov: FOV });
   readonly #sun = new DirectionalLight({ direction: [-2, 3, 4], intensity: 0.9 });
-  /** It shows blocks in their own colours, since they have no material to be made unlit. */
+  /** Stands in for unlit shading on voxels, which have no material to switch. */
   readonly #flat = new AmbientLight({ intensity: 0.9 });
-  readonly #lamps = new Group().add(...pointLights());
+  readonly #pointLights = new Group().add(...pointLights());
   /** How each material is shaded while there is light. */
   readonly #shadings = new Map<Material, Material["shading"]>();
   #shown!: { source: BenchmarkScene; workload: Workload; load: number; levels?: Promise<unknown> };
@@ -38,7 +31,7 @@ export class Rig {
 
   constructor() {
     this.scene.background = 0x11141d;
-    this.scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.15 }), this.#flat, this.#sun, this.#lamps);
+    this.scene.add(new AmbientLight({ color: 0xb4c4ff, intensity: 0.15 }), this.#flat, this.#sun, this.#pointLights);
   }
 
   get source(): BenchmarkScene {
@@ -64,7 +57,7 @@ export class Rig {
     this.#lighting = lighting;
     this.#flat.visible = lighting === "off";
     this.#sun.visible = lighting === "directional";
-    this.#lamps.visible = lighting === "4 point lights";
+    this.#pointLights.visible = lighting === "4 point lights";
     for (const [material, shading] of this.#shadings) material.shading = lighting === "off" ? "unlit" : shading;
   }
 
@@ -78,10 +71,18 @@ export class Rig {
     this.scene.add(workload.root);
     this.#shadings.clear();
     workload.root.traverse((node) => {
-      if (node instanceof Mesh || node instanceof CellGrid) this.#shadings.set(node.material, node.material.shading);
+      if ("material" in node && node.material instanceof Material)
+        this.#shadings.set(node.material, node.material.shading);
     });
     this.lighting = this.#lighting;
     this.resetCamera();
+  }
+
+  /** Keeps in view, in a picture of that size, all that a wide picture shows. */
+  fit(size: { width: number; height: number }): void {
+    if (size.width === 0 || size.height === 0) return;
+    this.workload.setAspect?.(size.width / size.height);
+    this.camera.fov = this.workload.setAspect ? FOV : fittedFov(FOV, size);
   }
 
   resetCamera(): void {

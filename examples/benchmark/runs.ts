@@ -5,7 +5,7 @@ import { CORES } from "../gallery/switches.ts";
 import { findLoadLimit, type LoadLimit, type LoadStep } from "./auto-run.ts";
 import { SweepChart } from "./charts.ts";
 import type { Measurement } from "./measure.ts";
-import type { Results } from "./results.ts";
+import type { Results, ResultTable } from "./results.ts";
 import type { Rig } from "./rig.ts";
 import type { Row } from "./save.ts";
 import type { BenchmarkScene } from "./scene.ts";
@@ -40,7 +40,7 @@ function describeView({ renderer, rig }: RunContext): string {
   return `${renderer.width}×${renderer.height} pixels · light: ${rig.lighting} · level of detail: ${detail}`;
 }
 
-function addLoadLimit(results: Results, scene: BenchmarkScene, { held, missed }: LoadLimit): void {
+function addLoadLimit(table: ResultTable, scene: BenchmarkScene, { held, missed }: LoadLimit): void {
   const row = {
     scene: scene.name,
     load: held?.load ?? 0,
@@ -50,7 +50,7 @@ function addLoadLimit(results: Results, scene: BenchmarkScene, { held, missed }:
     missedMs: missed?.medianMs ?? null,
   };
   const missText = ({ load, medianMs }: LoadStep): string => `${formatNumber(load)} in ${milliseconds(medianMs)}`;
-  results.add(row, [
+  table.add(row, [
     scene.name,
     ...(held
       ? [formatNumber(held.load), formatNumber(held.triangles), milliseconds(held.medianMs)]
@@ -63,7 +63,7 @@ function addLoadLimit(results: Results, scene: BenchmarkScene, { held, missed }:
 export async function autoRun(context: RunContext): Promise<void> {
   const { renderer, rig, scenes, results, measure } = context;
   const { workers, raster } = renderer;
-  results.open({
+  const table = results.open({
     title: "Auto run",
     summary: `${describeView(context)} · workers: ${workers} · raster mode: ${raster}`,
     conditions: { workers, raster, ...conditionsOf(context) },
@@ -75,7 +75,7 @@ export async function autoRun(context: RunContext): Promise<void> {
       rig.load = load;
       return measure(describeLoad(rig));
     });
-    addLoadLimit(results, scene, limit);
+    addLoadLimit(table, scene, limit);
   }
 }
 
@@ -84,7 +84,7 @@ export async function threadSweep(context: RunContext): Promise<void> {
   const { renderer, rig, results, measure } = context;
   if (!crossOriginIsolated) throw new Error("A thread sweep needs workers, and so a cross-origin isolated page");
   const charts = [new SweepChart("speedUp", CORES), new SweepChart("efficiency", CORES)];
-  results.open({
+  const table = results.open({
     title: "Thread sweep",
     summary: `${describeLoad(rig)} · ${describeView(context)}`,
     conditions: { scene: rig.source.name, load: rig.load, ...conditionsOf(context) },
@@ -100,7 +100,7 @@ export async function threadSweep(context: RunContext): Promise<void> {
   for await (const point of sweep) {
     const { raster, threads, workers, medianMs, speedUp, efficiency } = point;
     const gains = [`${formatNumber(speedUp, 2)}×`, `${formatNumber(efficiency * 100)}%`];
-    results.add({ ...point }, [raster, `${threads}`, `${workers}`, milliseconds(medianMs), ...gains]);
+    table.add({ ...point }, [raster, `${threads}`, `${workers}`, milliseconds(medianMs), ...gains]);
     points.push(point);
     for (const chart of charts) chart.show(points);
   }

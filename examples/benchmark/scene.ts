@@ -9,6 +9,8 @@ export interface Workload {
   /** What the user should know, such as a texture that is missing. */
   warnings?: readonly string[];
   setLoad(load: number): void;
+  /** Rearranges it for a picture of that width over height. Without this, a narrow picture gets a wider lens. */
+  setAspect?(aspect: number): void;
   /** Poses the scene for that moment. */
   animate(seconds: number): void;
 }

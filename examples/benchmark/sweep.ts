@@ -21,7 +21,7 @@ export async function* sweepThreads(
 ): AsyncGenerator<SweepPoint> {
   // With no workers, all modes do the same.
   const alone = await measureWith(0, "shared");
-  // Going by the number of workers starts each pool once.
+  // The outer loop is over workers, so that each pool is started only once.
   for (let workers = 0; workers <= cores; workers++) {
     for (const raster of ["main", "shared", "workers"] as const) {
       const threads = raster === "workers" ? workers : workers + 1;

@@ -37,28 +37,33 @@ export class Timeline {
   );
 
   show({ timeline, threads }: FrameStats): void {
-    const pen = this.#canvas.getContext("2d");
-    if (!pen || !timeline) return;
+    const context = this.#canvas.getContext("2d");
+    if (!context || !timeline) return;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     this.#canvas.width = width * devicePixelRatio;
     this.#canvas.height = height * devicePixelRatio;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `${TEXT_HEIGHT}px system-ui, sans-serif`;
-    pen.textBaseline = "middle";
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = `${TEXT_HEIGHT}px system-ui, sans-serif`;
+    context.textBaseline = "middle";
 
     const spanMs = timeline.reduce((latest, job) => Math.max(latest, job.endMs), 0.001);
     const trackWidth = width - NAME_WIDTH - BUSY_WIDTH;
     const laneHeight = Math.min((height - AXIS_HEIGHT) / threads.length, MAX_LANE_HEIGHT);
     const bar = (thread: number, startMs: number, endMs: number, color: string): void => {
-      // A hair between bars tells one job from the next.
+      // A thin gap separates one job's bar from the next.
       const length = Math.max(((endMs - startMs) / spanMs) * trackWidth - 0.5, 0.5);
-      pen.fillStyle = color;
-      pen.fillRect(NAME_WIDTH + (startMs / spanMs) * trackWidth, (thread + 0.1) * laneHeight, length, laneHeight * 0.8);
+      context.fillStyle = color;
+      context.fillRect(
+        NAME_WIDTH + (startMs / spanMs) * trackWidth,
+        (thread + 0.1) * laneHeight,
+        length,
+        laneHeight * 0.8,
+      );
     };
     const write = (text: string, x: number, y: number, align: CanvasTextAlign): void => {
-      pen.fillStyle = "#949db5";
-      pen.textAlign = align;
-      pen.fillText(text, x, y);
+      context.fillStyle = "#949db5";
+      context.textAlign = align;
+      context.fillText(text, x, y);
     };
 
     const busyTexts = threads.map(({ busyMs }) => `${formatNumber(busyMs, 1)} ms`);

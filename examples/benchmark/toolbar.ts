@@ -4,7 +4,7 @@ import type { BenchmarkScene } from "./scene.ts";
 export interface ToolbarActions {
   chooseScene(index: number): void;
   setLoad(load: number): void;
-  openFiles(files: File[]): void;
+  chooseFiles(): void;
   autoRun(): void;
   threadSweep(): void;
   stop(): void;
@@ -19,7 +19,7 @@ export class Toolbar {
   readonly #load = element("input", { type: "number", min: "1", ariaLabel: "Load" });
   readonly #unit = element("span", { className: "unit" });
   readonly #status = element("output");
-  readonly #controls = element("fieldset");
+  readonly #controls = element("fieldset", { disabled: true });
   readonly #running = element("div", { hidden: true });
 
   constructor(actions: ToolbarActions) {
@@ -28,20 +28,13 @@ export class Toolbar {
     this.#scenes.onchange = () => actions.chooseScene(this.#scenes.selectedIndex);
     this.#slider.oninput = () => setLoad(Math.exp(this.#slider.valueAsNumber));
     this.#load.onchange = () => setLoad(this.#load.valueAsNumber);
-    const picker = element("input", { type: "file", multiple: true, hidden: true });
-    picker.onchange = () => {
-      actions.openFiles([...(picker.files ?? [])]);
-      picker.value = "";
-    };
-    const button = (label: string, onclick: () => void, className = ""): HTMLElement =>
-      element("button", { onclick, className }, label);
+    // The second click of a double click is ignored: it would land on Stop, or after Stop on the button under it.
+    const button = (label: string, act: () => void, className = ""): HTMLElement =>
+      element("button", { onclick: ({ detail }) => void (detail < 2 && act()), className }, label);
     this.#controls.append(
       this.#scenes,
-      button("Open a file…", () => picker.click()),
-      picker,
-      this.#slider,
-      this.#load,
-      this.#unit,
+      button("Open a file…", actions.chooseFiles),
+      element("div", { className: "load" }, this.#slider, this.#load, this.#unit),
       button("Auto run", actions.autoRun, "primary"),
       button("Thread sweep", actions.threadSweep, "primary"),
     );
@@ -60,7 +53,7 @@ export class Toolbar {
 
   showLoad(load: number): void {
     this.#load.valueAsNumber = load;
-    // Moved to the nearest whole load, the slider could not be keyed past the first few.
+    // Snapping the slider to each whole load would undo the arrow keys' small steps at its low end.
     if (Math.round(Math.exp(this.#slider.valueAsNumber)) !== load) this.#slider.valueAsNumber = Math.log(load);
   }
 

@@ -4,7 +4,7 @@ import { HORIZON_COLOR, Sky } from "../content/sky.ts";
 import { BLOCK_NAMES, BLOCKS, blockOptions } from "./tiles.ts";
 
 export const HAZE = { color: HORIZON_COLOR, near: 45, far: 140 };
-/** For the far plane. In the corners of the picture, too, the haze is whole before the sky begins. */
+/** The far plane: enough beyond the fog's end that the sky hides no land, even in the corners of the picture. */
 export const SKY_DISTANCE = 220;
 const TO_SUN = [3, 3.4, 1.6];
 

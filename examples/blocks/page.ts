@@ -13,20 +13,18 @@ import type { DemoContext } from "../gallery/demo.ts";
 import { formatNumber, onTap } from "../gallery/dom.ts";
 import { addCaption, addCrosshair, Hotbar } from "../gallery/hud.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
-import { addSwitch } from "../gallery/switches.ts";
+import { addSwitch, type Switch } from "../gallery/switches.ts";
 import { growIsland, HAZE, SKY_DISTANCE, START, sunnyDay } from "./island.ts";
-import { type Game, loadGame, saveGame } from "./storage.ts";
+import { eraseGame, type Game, GameStore, loadGame } from "./storage.ts";
 import { BLOCK_NAMES, BLOCKS, iconOf } from "./tiles.ts";
 import { Walker } from "./walker.ts";
 
 const REACH = 6;
-/** It begins behind the eye, so that even what is nearest is blue. */
-const MURK = { color: 0x2466b0, near: -26, far: 32 };
+/** It begins behind the camera, so that even the nearest blocks look blue. */
+const WATER_FOG = { color: 0x2466b0, near: -26, far: 32 };
 const HOTBAR_BLOCKS = BLOCK_NAMES.filter((name) => name !== "water");
 /** The outline stands this far off its block, whose faces would hide half of it. */
 const OUTLINE_GAP = 0.004;
-/** Edits are saved once they pause for this long, and when the user leaves. */
-const SAVE_DELAY_MS = 2000;
 /** A notch of a wheel, in pixels. A touchpad sends many smaller steps. */
 const WHEEL_NOTCH = 50;
 const [LEFT_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON] = [0, 1, 2];
@@ -55,38 +53,29 @@ class BlocksPage {
   readonly #walker = new Walker(this.#camera, START);
   readonly #controls: FirstPersonControls;
   readonly #hotbar: Hotbar;
+  readonly #occlusion: Switch<boolean>;
   #world!: VoxelWorld;
-  #saveTimer: ReturnType<typeof setTimeout> | undefined;
+  #store!: GameStore;
+  #withdrawSaveError: (() => void) | undefined;
 
-  constructor(context: DemoContext, { canvas, pane, play }: Stage, game: Game) {
-    const { root, signal, own } = context;
+  constructor(context: DemoContext, { canvas, layout, pane, play }: Stage) {
+    const { signal, own } = context;
     this.#context = context;
     this.#outline.material.lineWidth = 2;
     own(this.#scene).add(this.#outline);
-    this.#enter(game);
     this.#controls = own(new FirstPersonControls(this.#camera, canvas, { lookOnly: true }));
-    this.#hotbar = new Hotbar(
-      root,
-      HOTBAR_BLOCKS.map((name) => ({ name, look: iconOf(name) })),
-      signal,
-    );
-    this.#listen(canvas);
-
-    const occlusion = addSwitch(
-      pane,
-      "Ambient occlusion",
-      game.world.ambientOcclusion,
-      (isOn) => (this.#world.ambientOcclusion = isOn),
-    );
-    addSwitch(pane, "Shadows", false, (isOn: boolean) => (this.#day.sun.castsShadows = isOn));
-    pane.addButton({ title: "New world" }).on("click", () => {
-      if (!confirm("Start again, and lose what you have built?")) return;
-      this.#world.dispose();
-      this.#enter(newGame());
-      occlusion.show(this.#world.ambientOcclusion);
-      this.#save();
+    const slots = HOTBAR_BLOCKS.map((name) => ({ name, background: iconOf(name) }));
+    this.#hotbar = new Hotbar(layout, slots, signal);
+    this.#occlusion = addSwitch(pane, "Ambient occlusion", true, (isOn: boolean) => {
+      this.#world.ambientOcclusion = isOn;
     });
-    const [caption, showCrosshair] = [addCaption(root), addCrosshair(root)];
+    addSwitch(pane, "Shadows", false, (isOn: boolean) => (this.#day.sun.castsShadows = isOn));
+    pane.addButton({ title: "New world" }).on("click", () => this.#startAgain());
+    this.#enter(this.#storedGame() ?? newGame());
+    this.#listen(canvas);
+    this.#followStorage();
+
+    const [caption, showCrosshair] = [addCaption(layout), addCrosshair(layout)];
     const hasMouse = matchMedia("(any-pointer: fine)").matches;
     play({ scene: this.#scene, camera: this.#camera }, (dt) => {
       caption.textContent = this.#update(dt);
@@ -94,15 +83,53 @@ class BlocksPage {
     });
   }
 
-  #enter({ world, feet, facing }: Game): void {
+  #storedGame(): Game | undefined {
+    try {
+      return loadGame();
+    } catch (error) {
+      this.#context.report(error);
+      return undefined;
+    }
+  }
+
+  #enter({ world, feet, facing }: Game, formerStore?: GameStore): void {
+    this.#world?.dispose();
     this.#world = world;
     this.#scene.add(world);
-    this.#walker.body.position = feet;
+    this.#walker.moveTo(world, feet);
     this.#camera.quaternion = facing;
+    this.#occlusion.show(world.ambientOcclusion);
+    // These vectors are the body's and the camera's own, so the store sees the player move.
+    const live = { world, feet: this.#walker.body.position, facing: this.#camera.quaternion };
+    this.#store = new GameStore(live, formerStore);
+  }
+
+  #startAgain(): void {
+    // Asked even when all is saved, since it is the saved world that goes.
+    if (!confirm("Start again, and lose what you have built?")) return;
+    void this.#context.attempt(() => {
+      this.#enter(newGame());
+      eraseGame();
+    });
+  }
+
+  #followStorage(): void {
+    const { signal, guard } = this.#context;
+    const reload = (): void => {
+      const [feet, facing] = [this.#walker.body.position.clone(), this.#camera.quaternion.clone()];
+      this.#enter({ world: this.#storedGame()?.world ?? growIsland(), feet, facing }, this.#store);
+    };
+    addEventListener("storage", ({ key }) => this.#store.follow(key) || reload(), { signal });
+    // A page in the back/forward cache has missed those events.
+    addEventListener("pageshow", ({ persisted }) => persisted && reload(), { signal });
+    // Edits are saved as they are made. These save where the player stands.
+    document.addEventListener("visibilitychange", () => this.#save(), { signal });
+    addEventListener("pagehide", () => this.#save(), { signal });
+    signal.addEventListener("abort", () => this.#save());
+    guard(() => (this.#store.hasUnsavedEdits ? "the blocks that could not be saved" : undefined));
   }
 
   #listen(canvas: HTMLCanvasElement): void {
-    const { signal } = this.#context;
     canvas.addEventListener("mousedown", ({ button }) => this.#controls.isCaptured && this.#use(button));
     onTap(canvas, ({ pointerType }) => pointerType === "touch" && this.#use(LEFT_BUTTON));
     let turned = 0;
@@ -113,8 +140,6 @@ class BlocksPage {
       turned = 0;
     };
     canvas.addEventListener("wheel", onWheel, { passive: true });
-    addEventListener("pagehide", () => this.#save(), { signal });
-    signal.addEventListener("abort", () => this.#save());
   }
 
   /** Returns the caption. */
@@ -122,7 +147,7 @@ class BlocksPage {
     const [world, walker] = [this.#world, this.#walker];
     this.#controls.update(dt);
     walker.update(world, this.#controls, dt);
-    const fog = walker.isInWater(world) ? MURK : HAZE;
+    const fog = walker.isInWater(world) ? WATER_FOG : HAZE;
     Object.assign(this.#scene, { fog, background: fog.color });
     this.#day.sky.follow(this.#camera, dt).visible = fog === HAZE;
     const hit = this.#aim();
@@ -145,36 +170,29 @@ class BlocksPage {
     const { x, y, z } = hit;
     if (button === LEFT_BUTTON) {
       const isWet = NEIGHBOURS.some(([dx, dy, dz]) => world.getBlock(x + dx, y + dy, z + dz) === BLOCKS.water);
-      world.setBlock(x, y, z, isWet ? BLOCKS.water : 0);
+      this.#store.setBlock(x, y, z, isWet ? BLOCKS.water : 0);
     } else if (button === MIDDLE_BUTTON) {
       this.#hotbar.chosen = world.getBlock(x, y, z) - 1;
     } else if (button === RIGHT_BUTTON) {
       const place = new Vec3(x, y, z).add(hit.normal);
       if (overlapBoxes(boxOf(place), this.#walker.body.box)) return;
-      world.setBlock(place.x, place.y, place.z, BLOCKS[HOTBAR_BLOCKS[this.#hotbar.chosen]]);
+      this.#store.setBlock(place.x, place.y, place.z, BLOCKS[HOTBAR_BLOCKS[this.#hotbar.chosen]]);
     }
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = setTimeout(() => this.#save(), SAVE_DELAY_MS);
+    this.#save();
   }
 
   #save(): void {
-    clearTimeout(this.#saveTimer);
     try {
-      saveGame({ world: this.#world, feet: this.#walker.body.position, facing: this.#camera.quaternion });
+      this.#store.save();
+      this.#withdrawSaveError?.();
     } catch (error) {
-      this.#context.report(new Error(`The world could not be saved. ${(error as Error).message}`));
+      const message = `The world could not be saved. ${(error as Error).message}`;
+      this.#withdrawSaveError = this.#context.report(new Error(message));
     }
   }
 }
 
 export async function openBlocks(context: DemoContext): Promise<void> {
   const stage = await createStage(context);
-  if (context.signal.aborted) return;
-  let game: Game | undefined;
-  try {
-    game = loadGame();
-  } catch (error) {
-    context.report(error);
-  }
-  new BlocksPage(context, stage, game ?? newGame());
+  if (!context.signal.aborted) new BlocksPage(context, stage);
 }

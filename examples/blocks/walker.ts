@@ -29,9 +29,9 @@ export class Walker {
     return world.getBlock(Math.floor(x), Math.floor(y + height), Math.floor(z)) === BLOCKS.water;
   }
 
-  /** Puts it at the start, or on top of what has been built there. */
-  respawn(world: VoxelWorld): void {
-    Object.assign(this.body, { position: START, velocity: [0, 0, 0] });
+  /** Puts its feet at a point, or on top of what has been built there. */
+  moveTo(world: VoxelWorld, position: Vec3Like): void {
+    Object.assign(this.body, { position, velocity: [0, 0, 0] });
     while (this.body.overlaps(world)) this.body.position.y++;
   }
 
@@ -50,7 +50,7 @@ export class Walker {
     const { x, z } = velocity;
     Object.assign(body, { gravity, terminalVelocity }).move(world, dt, { preventFalling: sneak });
     this.#isPushing = velocity.x !== x || velocity.z !== z;
-    if (body.position.y < LOWEST_FALL) this.respawn(world);
+    if (body.position.y < LOWEST_FALL) this.moveTo(world, START);
     this.#eyeHeight += ((sneak ? EYE_HEIGHT.sneaking : EYE_HEIGHT.upright) - this.#eyeHeight) * share;
     this.#camera.position.copy(body.position).y += this.#eyeHeight;
   }

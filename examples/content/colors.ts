@@ -1,3 +1,5 @@
+import type { Color } from "rastile";
+
 /** sRGB red, green and blue from 0 to 255, and perhaps alpha. */
 export type Rgb = readonly number[];
 
@@ -31,6 +33,12 @@ export function toHex([red, green, blue]: Rgb): number {
 /** As vertex colours are given: linear, from 0 to 1. */
 export function toLinear(color: Rgb): number[] {
   return color.map((byte) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4));
+}
+
+/** The same for a colour as the loaders give it: `0xrrggbb`, or linear already. */
+export function colorToLinear(color: Color): number[] {
+  if (typeof color === "string") throw new Error(`Expected a colour in numbers, not "${color}"`);
+  return typeof color === "number" ? toLinear([color >> 16, (color >> 8) & 255, color & 255]) : [...color];
 }
 
 /** The sRGB byte of a linear value. */

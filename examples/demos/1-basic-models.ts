@@ -6,6 +6,7 @@ import type { Demo } from "../gallery/demo.ts";
 import { element, formatNumber, onTap } from "../gallery/dom.ts";
 import { fittedFov } from "../gallery/framing.ts";
 import { addCaption, addCrosshair } from "../gallery/hud.ts";
+import { onKeyPress } from "../gallery/keyboard.ts";
 import { createStage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
 
@@ -20,8 +21,8 @@ export default {
   poster: buildExhibition,
 
   async start(context) {
-    const { root, signal, own } = context;
-    const { canvas, renderer, pane, play } = await createStage(context);
+    const { signal, own } = context;
+    const { canvas, renderer, layout, pane, play } = await createStage(context);
     const { scene, camera, models, ball, ballShadow, animate } = await buildExhibition();
     const [player, picker] = [new Player(ball, models), new Picker(models)];
     const eye = new PerspectiveCamera({ fov: 65, near: 0.02 });
@@ -30,10 +31,10 @@ export default {
     const orbit = own(
       new OrbitControls(camera, canvas, { target: FOCUS, minDistance: 2, maxDistance: 16, minPitch: 0 }),
     );
-    // On an element that nobody can click, these controls give only the keys, as seen from the orbiting camera.
+    // These only turn the keys into a direction relative to the orbiting camera, so they get a detached element.
     const steering = own(new FirstPersonControls(camera, element("div"), { lookOnly: true }));
     const walking = own(new FirstPersonControls(eye, canvas, { lookOnly: true, enabled: false }));
-    const [caption, showCrosshair] = [addCaption(root), addCrosshair(root)];
+    const [caption, showCrosshair] = [addCaption(layout), addCrosshair(layout)];
     let isAnimated = true;
 
     function update(dt: number): void {
@@ -52,8 +53,6 @@ export default {
     let stop = play({ scene, camera }, update);
     function setView(view: string): void {
       const isOrbit = view === VIEWS[0];
-      // One at a time: each gives the canvas back as it found it.
-      orbit.enabled = walking.enabled = false;
       walking.enabled = !isOrbit;
       orbit.enabled = steering.enabled = ball.visible = isOrbit;
       eye.lookAt(eye.position.clone().add([camera.forward.x, 0, camera.forward.z]));
@@ -63,9 +62,7 @@ export default {
     }
     const viewSwitch = addSwitch(pane, "View", VIEWS[0], setView, choices(VIEWS));
     addSwitch(pane, "Animate", true, (isOn: boolean) => (isAnimated = isOn));
-    const onKey = ({ code, repeat }: KeyboardEvent): unknown =>
-      code === "KeyV" && !repeat && setView(VIEWS[+orbit.enabled]);
-    addEventListener("keydown", onKey, { signal });
+    onKeyPress(signal, (code) => code === "KeyV" && setView(VIEWS[+orbit.enabled]));
 
     onTap(canvas, ({ clientX, clientY, pointerType }) => {
       if (orbit.enabled) picker.pick(screenToRay(camera, clientX, clientY, canvas));

@@ -2,7 +2,7 @@ import { raycast, screenToRay } from "rastile";
 import { toLinear } from "../content/colors.ts";
 import type { Demo } from "../gallery/demo.ts";
 import { Painter } from "../paint/painter.ts";
-import { emptyStudio, PALETTE, stillLife } from "../paint/studio.ts";
+import { emptyView, PALETTE, stillLife } from "../paint/scene.ts";
 
 export default {
   title: "Paint",
@@ -10,7 +10,7 @@ export default {
   hint: "Drag on a model to paint · drag beside it to orbit · 1–9 colours · Ctrl+Z undoes",
 
   async poster() {
-    const { scene, camera } = emptyStudio();
+    const { scene, camera } = emptyView();
     const painter = new Painter(await stillLife());
     [PALETTE.Yellow, PALETTE.Red, PALETTE.Cyan].forEach((color, wave) => {
       for (let x = 0; x < 160; x++) {

@@ -40,7 +40,7 @@ function wireCube(): BoxHelper {
 }
 
 /** The scene, with a galaxy in which the points inside a green box are green. */
-class Observatory {
+class GalaxyView {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera({ fov: FOV, near: 0.02 });
   readonly selection = { center: new Vec3(2.2, 0, 1.6), size: 1.8 };
@@ -70,7 +70,7 @@ class Observatory {
     this.select({});
   }
 
-  select(change: Partial<Observatory["selection"]>): void {
+  select(change: Partial<GalaxyView["selection"]>): void {
     const { center, size } = Object.assign(this.selection, change);
     const box = cubeAround(center, size);
     this.#selector.set(box);
@@ -82,15 +82,15 @@ export default {
   title: "Wireframe",
   summary: "Fly through a wire cube and a cloud of points, with axes, bounds and a box that selects.",
   hint: "WASD flies · Space and Shift rise and sink · right-drag looks · click to move the green box",
-  poster: async () => new Observatory(),
+  poster: async () => new GalaxyView(),
 
   async start(context) {
-    const { canvas, renderer, pane, play } = await createStage(context);
-    const view = new Observatory();
+    const { canvas, renderer, layout, pane, play } = await createStage(context);
+    const view = new GalaxyView();
     const { scene, camera, selection } = view;
     context.own(scene);
     const controls = context.own(new FlyControls(camera, canvas));
-    const caption = addCaption(context.root);
+    const caption = addCaption(layout);
     let isDrifting = true;
     addSwitch(pane, "Points", POINT_COUNTS[1], (count) => view.setPointCount(count), choices(POINT_COUNTS));
     addSwitch(pane, "Box size", selection.size, (size) => view.select({ size }), { min: 0.2, max: 6, step: 0.1 });

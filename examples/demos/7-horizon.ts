@@ -53,7 +53,7 @@ export default {
   },
 
   async start(context) {
-    const { canvas, pane, play } = await createStage(context);
+    const { canvas, layout, pane, play } = await createStage(context);
     const view = emptyView();
     const { scene, camera, world, sky } = view;
     context.own(scene);
@@ -64,7 +64,7 @@ export default {
 
     const [terrain, plots] = [new Terrain(world), Terrain.plotsAround(...FIRST_BUILT)];
     const progress = element("progress", { max: plots.length, value: 0, ariaLabel: "Building" });
-    const caption = addCaption(context.root);
+    const caption = addCaption(layout);
     function buildSlice(): void {
       const end = performance.now() + SLICE_MS;
       do terrain.buildPlot(...plots[progress.value++]);

@@ -2,6 +2,7 @@ import { Material, Mesh, OrthographicCamera, planeGeometry, Scene, Texture } fro
 import type { Demo } from "../gallery/demo.ts";
 import { formatNumber, Readouts } from "../gallery/dom.ts";
 import { meterFrames } from "../gallery/frame-meter.ts";
+import { StageLayout } from "../gallery/layout.ts";
 
 const POSTER = { width: 896, height: 560 };
 
@@ -34,9 +35,7 @@ export default {
     own(renderer);
     if (signal.aborted) return;
     const readouts = new Readouts(["fps", "Engine", "Calls", "Drawn", "Pointing at"]);
-    renderer.domElement.className = "picture";
-    root.classList.add("stage");
-    root.append(renderer.domElement, readouts.element);
+    new StageLayout(root, renderer.domElement, readouts.element);
 
     let pointed: string | undefined;
     const meter = meterFrames(signal, ({ frameMs, engineMs, latest }) =>

@@ -12,8 +12,21 @@ export interface DemoContext {
   signal: AbortSignal;
   /** Returns its argument, and disposes of it once the user has left: the last one first. */
   own<Resource extends { dispose(): unknown }>(resource: Resource): Resource;
-  /** Shows what went wrong. The demo goes on. */
-  report(error: unknown): void;
+  /** Shows what went wrong. The demo goes on. Returns a function that withdraws the message. */
+  report(error: unknown): () => void;
+  /** Shows what the user should know about something that worked, such as a model's missing textures. */
+  warn(warnings: readonly string[]): void;
+  /** Runs something that the user asked for: closes the previous message, and reports a failure. */
+  attempt(action: () => unknown): Promise<void>;
+  /**
+   * Makes the gallery ask before the user leaves the demo or the page, whenever `unsavedWork` names something.
+   * The name completes the question "Discard …?".
+   */
+  guard(unsavedWork: () => string | undefined): void;
+  /** Call it before replacing the guarded work. It asks the user, unless nothing would be lost. */
+  mayDiscard(): boolean;
+  /** Esc calls `close`, and leaves the demo only if that returns false. */
+  onEscape(close: () => boolean): void;
 }
 
 /** The default export of each file in `demos/`. */

@@ -11,7 +11,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 
 const TAP_PIXELS = 5;
 
-/** A click of the left button or a finger that was no drag. */
+/** Handles a click of the left button or a tap, but not the end of a drag. */
 export function onTap(target: HTMLElement, handle: (event: PointerEvent) => void): void {
   let [startX, startY] = [0, 0];
   target.addEventListener("pointerdown", ({ clientX, clientY }) => {

@@ -17,7 +17,7 @@ export interface FrameReport extends FrameTimes {
 }
 
 /**
- * Returns a function to call on each turn of a loop; a turn in which no frame finished counts for nothing.
+ * Returns a function to call on each turn of a loop, which ignores the turns in which no frame finished.
  * It reports a few times a second, so that the page's own drawing costs little.
  */
 export function meterFrames(signal: AbortSignal, report: (report: FrameReport) => void): (stats?: FrameStats) => void {
@@ -25,7 +25,7 @@ export function meterFrames(signal: AbortSignal, report: (report: FrameReport) =
   let previous: { stats: FrameStats; seenMs: number } | undefined;
   let reportedMs = performance.now();
   const mean = (key: keyof FrameTimes): number => frames.reduce((sum, frame) => sum + frame[key], 0) / frames.length;
-  // A hidden page draws nothing, and that is no slow frame.
+  // A hidden page draws nothing, and that pause must not count as a slow frame.
   document.addEventListener("visibilitychange", () => (previous = undefined), { signal });
 
   return (stats) => {

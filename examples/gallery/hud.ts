@@ -1,15 +1,17 @@
-// What floats over a demo's picture.
+// What games put on and under their picture.
 import { element } from "./dom.ts";
+import { onKeyPress } from "./keyboard.ts";
+import type { StageLayout } from "./layout.ts";
 
 /** A line of text at the top left. It shows only while it says something. */
-export function addCaption(root: HTMLElement): HTMLElement {
-  return root.appendChild(element("p", { className: "caption" }));
+export function addCaption({ view }: StageLayout): HTMLElement {
+  return view.appendChild(element("p", { className: "caption" }));
 }
 
-/** It shows while the mouse is captured, and else a prompt to click does. Call the result on each frame. */
-export function addCrosshair(root: HTMLElement): (state: "aiming" | "waiting" | "off") => void {
-  const crosshair = root.appendChild(element("div", { className: "crosshair" }));
-  const prompt = root.appendChild(element("p", { className: "prompt" }, "Click to look around"));
+/** A crosshair for aiming, or a prompt while waiting for a click. Returns the function that chooses between them. */
+export function addCrosshair({ view }: StageLayout): (state: "aiming" | "waiting" | "off") => void {
+  const crosshair = view.appendChild(element("div", { className: "crosshair" }));
+  const prompt = view.appendChild(element("p", { className: "prompt" }, "Click to look around"));
   return (state) => {
     crosshair.toggleAttribute("hidden", state !== "aiming");
     prompt.toggleAttribute("hidden", state !== "waiting");
@@ -18,8 +20,8 @@ export function addCrosshair(root: HTMLElement): (state: "aiming" | "waiting" | 
 
 export interface Slot {
   name: string;
-  /** Its CSS `background`. */
-  look: string;
+  /** As in CSS. */
+  background: string;
 }
 
 /** A row of up to nine things, of which a click or a number key chooses one. */
@@ -27,26 +29,22 @@ export class Hotbar {
   readonly #buttons: HTMLButtonElement[];
   #chosen = 0;
 
-  constructor(root: HTMLElement, slots: readonly Slot[], signal: AbortSignal, onChoose?: (index: number) => void) {
+  constructor({ tools }: StageLayout, slots: readonly Slot[], signal: AbortSignal, onChoose?: (index: number) => void) {
     const choose = (index: number): void => {
       this.chosen = index;
       onChoose?.(index);
     };
-    this.#buttons = slots.map(({ name, look }, index) => {
+    this.#buttons = slots.map(({ name, background }, index) => {
       const button = element("button", { role: "radio", ariaLabel: name, title: name }, `${index + 1}`);
-      button.style.background = look;
+      button.style.background = background;
       button.addEventListener("click", () => choose(index));
-      // With the focus, it would take Space from the game.
-      button.addEventListener("mousedown", (event) => event.preventDefault());
       return button;
     });
-    const onKey = ({ code, target, ctrlKey, metaKey }: KeyboardEvent): void => {
+    onKeyPress(signal, (code) => {
       const index = Number(/^Digit(\d)$/.exec(code)?.[1]) - 1;
-      if (slots[index] && !ctrlKey && !metaKey && !(target as Element).matches("input[type=text], select"))
-        choose(index);
-    };
-    addEventListener("keydown", onKey, { signal });
-    root.append(element("div", { className: "hotbar", role: "radiogroup" }, ...this.#buttons));
+      if (slots[index]) choose(index);
+    });
+    tools.append(element("div", { className: "hotbar", role: "radiogroup" }, ...this.#buttons));
     this.chosen = 0;
   }
 

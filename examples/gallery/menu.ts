@@ -45,6 +45,7 @@ export class Menu {
   readonly #missingPosters = new Map<HTMLCanvasElement, () => Promise<View>>();
   readonly #page: HTMLElement;
   #chosen = 0;
+  #hiding: AbortController | undefined;
 
   constructor(demos: Map<string, Demo>) {
     for (const [id, demo] of demos) this.#addCard(id, demo);
@@ -58,17 +59,18 @@ export class Menu {
     if (index >= 0) this.#chosen = index;
   }
 
-  /** Returns the function that hides it. */
-  show(): () => void {
-    const hiding = new AbortController();
+  show(): void {
+    this.#hiding = new AbortController();
+    const { signal } = this.#hiding;
     document.body.append(this.#page);
     this.#cards[this.#chosen].focus();
-    addEventListener("keydown", (event) => this.#onKey(event), { signal: hiding.signal });
-    void this.#drawPosters(hiding.signal);
-    return () => {
-      hiding.abort();
-      this.#page.remove();
-    };
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    void this.#drawPosters(signal);
+  }
+
+  hide(): void {
+    this.#hiding?.abort();
+    this.#page.remove();
   }
 
   #addCard(id: string, { title, summary, poster }: Demo): void {

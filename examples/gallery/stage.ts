@@ -3,11 +3,13 @@ import { Pane } from "tweakpane";
 import type { DemoContext, View } from "./demo.ts";
 import { element, formatNumber, Readouts } from "./dom.ts";
 import { type FrameReport, meterFrames } from "./frame-meter.ts";
+import { StageLayout } from "./layout.ts";
 import { addRendererSwitches } from "./switches.ts";
 
 export interface Stage {
   canvas: HTMLCanvasElement;
   renderer: Renderer;
+  layout: StageLayout;
   /** The panel of switches, to which a demo may add its own. */
   pane: Pane;
   /** Draws the view, calling `update` before each frame, until the user leaves or the returned function is called. */
@@ -27,21 +29,15 @@ function readoutTexts({ frameMs, engineMs, latest }: FrameReport): Record<(typeo
   };
 }
 
-/** What most demos need: a canvas that fills `root`, its renderer, live figures and the renderer's switches. */
+/** What most demos need: a canvas, its renderer, live figures and the renderer's switches, laid out in `root`. */
 export async function createStage(context: DemoContext, root = context.root): Promise<Stage> {
-  const canvas = element("canvas", { className: "picture" });
-  const panel = element("div", { className: "floating-panel" });
+  const canvas = element("canvas");
   const readouts = new Readouts(READOUT_LABELS);
-  root.classList.add("stage");
-  root.append(canvas, readouts.element, panel);
-  // What was used with the mouse gives the keys back to the demo, or Space would press it again.
-  panel.addEventListener("change", () => panel.querySelector<HTMLElement>("select:focus:hover")?.blur());
-  panel.addEventListener("click", () => {
-    panel.querySelector<HTMLElement>(":is(button, [type=checkbox]):focus:not(:focus-visible)")?.blur();
-  });
+  const layout = new StageLayout(root, canvas, readouts.element);
+  const container = layout.addSettings();
 
   const renderer = context.own(await createRenderer({ canvas }));
-  const pane = context.own(new Pane({ container: panel, title: "Settings", expanded: root.clientWidth > 600 }));
+  const pane = context.own(new Pane({ container }));
   addRendererSwitches(pane, renderer, context);
 
   const play: Stage["play"] = ({ scene, camera }, update, onReport) => {
@@ -58,5 +54,5 @@ export async function createStage(context: DemoContext, root = context.root): Pr
     if (!signal.aborted) signal.addEventListener("abort", renderer.loop(scene, camera, onFrame));
     return () => stopping.abort();
   };
-  return { canvas, renderer, pane, play };
+  return { canvas, renderer, layout, pane, play };
 }

@@ -8,7 +8,7 @@ export const CORES = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
 export const RASTER_MODES = ["main", "shared", "workers"] as const;
 
 export interface Switch<Value> {
-  /** Shows a value that was set elsewhere, and calls nobody. */
+  /** Shows a value that was set elsewhere, without calling `onChange`. */
   show(value: Value): void;
 }
 
@@ -24,8 +24,10 @@ export function addSwitch<Value>(
   let isShowing = false;
   const binding = folder.addBinding(state, "value", { label, ...parameters });
   binding.on("change", () => isShowing || onChange(state.value));
-  // The panel does not tie its labels to its fields.
-  binding.element.querySelector("input, select")?.setAttribute("aria-label", label);
+  const field = binding.element.querySelector("input, select");
+  // Tweakpane neither ties its labels to its fields nor marks those that take numbers.
+  field?.setAttribute("aria-label", label);
+  if ("min" in parameters) field?.setAttribute("inputmode", "decimal");
   return {
     show(shown) {
       isShowing = true;
@@ -41,13 +43,15 @@ export function choices<Value>(values: readonly Value[]): { options: { text: str
 }
 
 /** The switches that every demo has: workers, raster mode and the thread view. */
-export function addRendererSwitches(folder: FolderApi, renderer: Renderer, { report }: DemoContext): void {
+export function addRendererSwitches(folder: FolderApi, renderer: Renderer, { attempt }: DemoContext): void {
   const counts = Array.from({ length: crossOriginIsolated ? CORES + 1 : 1 }, (_, count) => count);
   const setWorkers = (count: number): Promise<void> =>
-    renderer.setWorkers(count).catch((error) => {
-      workers.show(renderer.workers);
-      report(error);
-    });
+    attempt(() =>
+      renderer.setWorkers(count).catch((error) => {
+        workers.show(renderer.workers);
+        throw error;
+      }),
+    );
   const workers = addSwitch(folder, "Workers", renderer.workers, setWorkers, choices(counts));
   addSwitch(folder, "Raster mode", renderer.raster, (mode) => (renderer.raster = mode), choices(RASTER_MODES));
   addSwitch(folder, "Tiles by thread", false, (isOn) => (renderer.debugView = isOn ? "threads" : "none"));

@@ -2,27 +2,26 @@
 import {
   AmbientLight,
   Automap,
-  type Blocker,
-  boxGeometry,
   type CellGrid,
   type CellHit,
   Glow,
   Group,
   Headlight,
   type Material,
-  Mesh,
+  type Mesh,
   type PerspectiveCamera,
   Pose,
   Scene,
-  Vec3,
+  type Vec3,
 } from "rastile";
+import { Doors } from "./doors.ts";
 import { CORE, DRONE, Enemy } from "./enemy.ts";
-import { CAVE_IN, type Cell, DRONES, FIELD_TAG, LAMPS, REACTOR, START } from "./level.ts";
-import { crystalModel, droneModel, lamp, reactorModel } from "./models.ts";
+import { CAVE_IN, type Cell, DRONES, FIELD_TAG, HANGAR, LAMPS, SHIP_RADIUS } from "./level.ts";
+import { crystalModel, droneModel, glowingLight, reactorModel } from "./models.ts";
+import { reactorCell, startPosition } from "./route.ts";
 import { type Gun, Shots, type Target } from "./shots.ts";
 import { Sparks } from "./sparks.ts";
 
-export const SHIP_RADIUS = 1;
 export const HAZE = 0x05060a;
 const FULL_SHIELD = 100;
 const HIT_DAMAGE = 8;
@@ -30,8 +29,8 @@ const PICKUP_SHIELD = 20;
 const PICKUP_REACH = 4;
 const RELOAD_SECONDS = 0.16;
 const SECONDS_PER_ROCK = 0.22;
-const DOOR_SECONDS = 0.9;
-const HANGAR_REACH = 14;
+/** Where a map has no hangar, this near the start counts as home. */
+const HOME_REACH = 14;
 const ESCAPE_SECONDS = 90;
 const ALARM_BRIGHTNESS = 0.3;
 const DUST = 0x806848;
@@ -51,15 +50,16 @@ export class Game {
   readonly ambient = new AmbientLight({ color: 0xb0c0ff });
   readonly enemies = new Set<Enemy>();
   shield = FULL_SHIELD;
-  stage: "attack" | "escape" | "won" = "attack";
+  phase: "attack" | "escape" | "won" = "attack";
   readonly #camera: PerspectiveCamera;
   readonly #rubble: Material;
   readonly #events: GameEvents;
   readonly #sparks = new Sparks();
   readonly #shots: Shots;
+  readonly #doors: Doors;
   readonly #pickups = new Group();
   readonly #alarm = new AmbientLight({ color: 0xff2010, intensity: 0 });
-  readonly #home: Pose;
+  readonly #home: Vec3;
   readonly #ship: Target;
   readonly #cannon: Gun = {
     color: 0x50ff90,
@@ -74,14 +74,16 @@ export class Game {
   #escapeSeconds = ESCAPE_SECONDS;
   #reload = 0;
   #barrel = 1;
+  #hasProgress = false;
 
-  /** The grid may be any saved map: what has no open cell there is left out. */
+  /** Playing changes the grid. It may be any map: drones and lamps whose cells are not open are left out. */
   constructor(grid: CellGrid, camera: PerspectiveCamera, rubble: Material, events: GameEvents) {
     this.grid = grid;
     this.#camera = camera;
     this.#rubble = rubble;
     this.#events = events;
     this.#shots = new Shots(grid, this.#sparks);
+    this.#doors = new Doors(grid);
     this.#ship = { position: camera.position, radius: SHIP_RADIUS, hit: () => this.#takeHit() };
     this.headlight = new Headlight(camera, { color: 0xfff2dc, range: 44 });
     this.automap = new Automap(grid, {
@@ -90,19 +92,25 @@ export class Game {
     this.automap.scene.background = HAZE;
     this.scene.background = HAZE;
     this.scene.add(grid, this.headlight, this.ambient, this.#alarm, this.#sparks.root, this.#shots.root, this.#pickups);
+    this.scene.add(this.#doors.root);
     this.#populate();
-    this.#home = new Pose({ position: new Vec3(0.5, 0.5, 0.5).add(START).scale(grid.cellSize) });
-    grid.collideSphere(this.#home.position, SHIP_RADIUS);
-    this.#home.applyTo(camera);
+    this.#home = startPosition(grid);
+    new Pose({ position: this.#home }).applyTo(camera);
+  }
+
+  /** Whether a door has been opened or an enemy destroyed, and the game is not yet won. */
+  get isUnderWay(): boolean {
+    return this.#hasProgress && this.phase !== "won";
   }
 
   get objective(): string {
-    if (this.stage === "won") return "Mine cleared";
-    if (this.stage === "escape") return `Get back to the hangar: ${Math.ceil(this.#escapeSeconds)} s`;
+    if (this.phase === "won") return "Mine cleared";
+    if (this.phase === "escape") return `Get back to the hangar: ${Math.ceil(this.#escapeSeconds)} s`;
     const [{ grid }, { position, forward }] = [this, this.#camera];
     const reach = 3 * grid.cellSize;
     const blocker = grid.blockerNear(position, reach);
-    if (blocker) return blocker.tag === FIELD_TAG ? "The reactor feeds this field" : "Shoot the door to open it";
+    if (blocker && !this.#doors.isOpening(blocker))
+      return blocker.tag === FIELD_TAG ? "The reactor feeds this field" : "Shoot the door to open it";
     const wall = grid.raycast(position, forward, reach);
     return wall && this.#isRubble(wall) ? "Shoot the rubble to clear it" : "Find and destroy the reactor";
   }
@@ -111,6 +119,7 @@ export class Game {
     const { position } = this.#camera;
     this.#reload -= dt;
     if (isFiring && this.#reload <= 0) this.#fire();
+    this.#doors.update(dt);
     this.#shots.update(dt);
     this.#sparks.update(dt);
     for (const enemy of this.enemies) {
@@ -124,7 +133,7 @@ export class Game {
       pickup.dispose();
     }
     this.#caveIn(dt);
-    if (this.stage === "escape") this.#countDown(dt);
+    if (this.phase === "escape") this.#countDown(dt);
   }
 
   dispose(): void {
@@ -135,18 +144,18 @@ export class Game {
   #populate(): void {
     const { grid, scene } = this;
     for (const { cell, color, range } of LAMPS.filter(({ cell }) => grid.isOpen(cell))) {
-      const node = lamp(color, range * grid.cellSize, 4).add(crystalModel(color, 0.45));
+      const node = glowingLight(color, range * grid.cellSize, 4).add(crystalModel(color, 0.45));
       scene.add(Object.assign(node, { position: grid.centerOf(cell) }));
     }
     const drone = droneModel();
-    const enlist = (cell: Cell, build: () => Mesh, kind = DRONE): void => {
-      if (!grid.isOpen(cell)) return;
+    const spawn = (cell: Cell | undefined, build: () => Mesh, kind = DRONE): void => {
+      if (!cell || !grid.isOpen(cell)) return;
       const enemy = new Enemy(build(), kind, grid.centerOf(cell));
       this.enemies.add(enemy);
       scene.add(enemy.mesh);
     };
-    for (const cell of DRONES) enlist(cell, () => drone.clone());
-    enlist(REACTOR, reactorModel, CORE);
+    for (const cell of DRONES) spawn(cell, () => drone.clone());
+    spawn(reactorCell(grid, this.#rubble), reactorModel, CORE);
     drone.dispose();
   }
 
@@ -159,10 +168,14 @@ export class Game {
     this.#reload = RELOAD_SECONDS;
   }
 
-  /** Rubble gives way, so that a map that was saved after the cave-in can still be won. */
+  /** Rubble gives way, so that the cave-in never traps the ship. */
   #strike(hit: CellHit): void {
     const { blocker, behind, cell } = hit;
-    if (blocker && blocker.tag !== FIELD_TAG) this.#open(blocker);
+    if (blocker && blocker.tag !== FIELD_TAG && !this.#doors.isOpening(blocker)) {
+      this.#doors.open(blocker);
+      this.#hasProgress = true;
+      this.#events.say(`The ${blocker.tag || "door"} opens`);
+    }
     if (!behind || !this.#isRubble(hit)) return;
     const end = behind.map((at) => at + 1);
     this.grid.carve(behind, end, { tint: this.grid.getCell(cell).tint });
@@ -173,29 +186,14 @@ export class Game {
     return !blocker && behind !== null && this.grid.getCell(behind).material === this.#rubble;
   }
 
-  /** The cells open at once, and boxes that look just like them slide up into the rock. */
-  #open(blocker: Blocker): void {
-    const { grid } = this;
-    const cells = grid.cellsOf(blocker);
-    const rise = new Set(cells.map(([, y]) => y)).size * grid.cellSize;
-    // A little smaller than a cell, so that no side lies in a wall.
-    const [width, height, depth] = [0, 1, 2].map(() => 0.998 * grid.cellSize);
-    const block = boxGeometry({ width, height, depth });
-    const slab = new Group();
-    for (const cell of cells)
-      slab.add(Object.assign(new Mesh(block, blocker.material), { position: grid.centerOf(cell) }));
-    this.#sparks.add(slab, DOOR_SECONDS, (share) => slab.position.set(0, rise * share * share, 0));
-    grid.unseal(blocker);
-    this.#events.say(`The ${blocker.tag || "door"} opens`);
-  }
-
   #destroy(enemy: Enemy): void {
     this.enemies.delete(enemy);
+    this.#hasProgress = true;
     enemy.mesh.dispose();
     this.#sparks.burst(enemy.position, 0xffa040, 3.5 * enemy.radius);
     this.#events.shake(enemy.kind === CORE ? 1 : 0.25);
     if (enemy.kind === CORE) {
-      this.stage = "escape";
+      this.phase = "escape";
       this.grid.unseal(FIELD_TAG);
       this.#events.say("Reactor down. The east tunnel is open");
     } else {
@@ -205,6 +203,7 @@ export class Game {
   }
 
   #takeHit(): void {
+    if (this.phase === "won") return;
     this.shield -= HIT_DAMAGE;
     this.#events.hurt();
   }
@@ -213,11 +212,19 @@ export class Game {
     this.#escapeSeconds -= dt;
     this.#alarm.intensity = ALARM_BRIGHTNESS * Math.sin(Math.PI * this.#escapeSeconds) ** 2;
     this.#events.shake(0.3 * (1 - this.#escapeSeconds / ESCAPE_SECONDS));
-    if (this.#escapeSeconds <= 0) this.shield = 0;
-    if (this.#camera.position.distance(this.#home.position) > HANGAR_REACH) return;
-    this.stage = "won";
-    this.#alarm.visible = false;
-    this.#events.say("You made it out");
+    if (this.#isHome()) {
+      this.phase = "won";
+      this.#alarm.visible = false;
+      this.#events.say("You made it out");
+    } else if (this.#escapeSeconds <= 0) {
+      this.shield = 0;
+    }
+  }
+
+  #isHome(): boolean {
+    const { position } = this.#camera;
+    const isInHangar = this.grid.cellAt(position)?.every((at, axis) => at >= HANGAR.min[axis] && at < HANGAR.max[axis]);
+    return isInHangar || position.distance(this.#home) <= HOME_REACH;
   }
 
   #caveIn(dt: number): void {

@@ -16,14 +16,14 @@ const KEYS: Record<Mode, [keys: string, action: string][]> = {
   map: [
     ["Drag", "orbit"],
     ["Scroll", "zoom"],
-    ["M", "back"],
+    ["M Esc", "back"],
   ],
   edit: [
     ["Click C", "carve"],
     ["V", "fill"],
     ["T", "retexture"],
     ["N", "next material"],
-    ["B", "back"],
+    ["B Esc", "back"],
   ],
 };
 
@@ -37,12 +37,13 @@ export class Hud {
   readonly #shield = element("meter", { max: 100, low: 30, optimum: 100, ariaLabel: "Shield" });
   readonly #enemies = element("output", { ariaLabel: "Enemies" });
   readonly #sector = element("output", { ariaLabel: "Sector" });
-  readonly #keys = element("ul");
-  readonly #wound = element("div", { className: "wound" });
+  readonly #damage = element("div", { className: "damage" });
+  /** The keys of the present mode, for a row under the picture. */
+  readonly keys = element("ul", { className: "mine-keys" });
   readonly element = element(
     "div",
     { className: "mine-hud" },
-    this.#wound,
+    this.#damage,
     element("div", { className: "reticle" }),
     element(
       "section",
@@ -50,7 +51,6 @@ export class Hud {
       this.#objective,
       element("p", {}, "Shield", this.#shield),
       element("p", {}, "Enemies", this.#enemies, "Sector", this.#sector),
-      this.#keys,
     ),
     this.#message,
   );
@@ -60,7 +60,7 @@ export class Hud {
     const rows = KEYS[mode].map(([keys, action]) => {
       return element("li", {}, ...keys.split(" ").map((key) => element("kbd", {}, key)), action);
     });
-    this.#keys.replaceChildren(...rows);
+    this.keys.replaceChildren(...rows);
   }
 
   show(state: { objective: string; shield: number; enemies: number; sector: string }): void {
@@ -79,6 +79,6 @@ export class Hud {
   }
 
   hurt(): void {
-    this.#wound.animate({ opacity: [1, 0] }, HURT_MS);
+    this.#damage.animate({ opacity: [1, 0] }, HURT_MS);
   }
 }

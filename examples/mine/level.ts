@@ -4,6 +4,9 @@ import type { MineMaterials } from "./materials.ts";
 
 export type Cell = [x: number, y: number, z: number];
 
+export const SHIP_RADIUS = 1;
+/** Its far corner is exclusive, as for `carve`. */
+export const HANGAR: { min: Cell; max: Cell } = { min: [20, 6, 54], max: [27, 10, 62] };
 export const START: Cell = [23, 7, 59];
 export const REACTOR: Cell = [25, 7, 3];
 export const FIELD_TAG = "force field";
@@ -55,7 +58,7 @@ export function digMine({ rock, brick, plating, door, lava, field }: MineMateria
   mine.carve([5, 7, 38], [12, 10, 43], { tint: 0xc0ffe0 }).roughen([1, 4, 34], [14, 13, 47], { seed: 9 });
   mine.carve([12, 7, 40], [18, 9, 41]).carve([22, 7, 28], [25, 9, 37]);
 
-  mine.carve([20, 6, 54], [27, 10, 62], { material: plating, tint: 0xd8e6ff });
+  mine.carve(HANGAR.min, HANGAR.max, { material: plating, tint: 0xd8e6ff });
   mine.carve([22, 6, 44], [25, 9, 54], { material: plating });
   mine.carve([18, 5, 37], [29, 11, 44], { material: brick });
   for (const x of [20, 26]) mine.fill([x, 5, 40], [x + 1, 11, 41], { material: plating });

@@ -21,7 +21,7 @@ export function reactorModel(): Mesh {
   const builder = new MeshBuilder().bipyramid([0, 0, 0], [4, 8, 4], { color: 0xff5070, emissive: true, sides: 6 });
   for (const y of [-3, 3]) builder.bipyramid([0, y, 0], [7, 2, 7], { color: 0x8890a4, sides: 8 });
   for (const x of [-2.2, 2.2]) for (const z of [-2.2, 2.2]) builder.box([x, 0, z], [0.4, 6, 0.4], { color: 0x58607a });
-  return builder.build().add(lamp(0xff5070, 30, 12));
+  return builder.build().add(glowingLight(0xff5070, 30, 12));
 }
 
 export function crystalModel(color: Color, size: number): Mesh {
@@ -29,6 +29,6 @@ export function crystalModel(color: Color, size: number): Mesh {
 }
 
 /** A light, and a glow that shows where it is. */
-export function lamp(color: Color, range: number, glowSize: number): Group {
+export function glowingLight(color: Color, range: number, glowSize: number): Group {
   return new Group().add(new PointLight({ color, range, intensity: 1.3 }), new Glow({ color, size: glowSize }));
 }

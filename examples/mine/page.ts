@@ -1,16 +1,16 @@
 // Ties the game to the page: keys, modes, switches and files.
 import { CellGrid, FlightControls, type Mesh, OrbitControls, PerspectiveCamera, Pose, type SceneFog } from "rastile";
 import type { DemoContext } from "../gallery/demo.ts";
-import { element } from "../gallery/dom.ts";
-import { download } from "../gallery/files.ts";
+import { acceptFiles, download } from "../gallery/files.ts";
+import { onKeyPress } from "../gallery/keyboard.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices, type Switch } from "../gallery/switches.ts";
 import { Editor } from "./editor.ts";
 import { Effects } from "./effects.ts";
-import { Game, HAZE, SHIP_RADIUS } from "./game.ts";
+import { Game, HAZE } from "./game.ts";
 import { Hud, type Mode } from "./hud.ts";
-import { digMine } from "./level.ts";
-import { mineMaterials } from "./materials.ts";
+import { digMine, SHIP_RADIUS } from "./level.ts";
+import { type MineMaterials, mineMaterials } from "./materials.ts";
 import { randomVector } from "./sparks.ts";
 import "./style.css";
 
@@ -24,11 +24,21 @@ const FIELD_OF_VIEW = 70;
 const SHAKE_SECONDS = 0.6;
 const SHAKE_RADIANS = 0.03;
 
+function readMap(name: string, bytes: ArrayBuffer, materials: MineMaterials): CellGrid {
+  try {
+    const map = CellGrid.fromBytes(bytes, { materials: Object.values(materials) });
+    if (map.getBounds().isEmpty) throw new Error("It is solid rock, with no room for the ship");
+    return map;
+  } catch (cause) {
+    throw new Error(`${name} cannot be opened as a map. ${(cause as Error).message}`);
+  }
+}
+
 class MinePage {
   readonly #context: DemoContext;
   readonly #stage: Stage;
   readonly #materials = mineMaterials();
-  /** The controls fly the one. The picture is taken with the other, which also shakes. */
+  /** The controls move the ship. The camera copies it and adds the shake, which must not steer. */
   readonly #ship = new PerspectiveCamera({ fov: FIELD_OF_VIEW });
   readonly #camera = new PerspectiveCamera({ fov: FIELD_OF_VIEW, near: 0.2, far: 160 });
   readonly #hud = new Hud();
@@ -37,8 +47,9 @@ class MinePage {
   readonly #settings = { headlight: true, ambient: 0.06, fog: "linear", brush: "brick" as (typeof BRUSHES)[number] };
   #switches!: { editing: Switch<boolean>; brush: Switch<(typeof BRUSHES)[number]> };
   #level!: { game: Game; editor: Editor; marker: Mesh };
-  /** The map as it was opened or last edited, to start from again when the ship is lost. */
-  #checkpoint!: CellGrid;
+  /** What is edited and saved. Each game is played on a copy, whose doors open and whose roof falls. */
+  #map!: CellGrid;
+  #savedVersion = 0;
   #mode: Mode = "fly";
   #leaveMode = (): void => {};
   /** A press counts for one frame at least, however soon it ends. */
@@ -49,31 +60,51 @@ class MinePage {
     this.#context = context;
     this.#stage = stage;
     this.#controls = context.own(new FlightControls(this.#ship, stage.canvas, { speed: 20, radius: SHIP_RADIUS }));
-    stage.canvas.after(this.#hud.element);
+    stage.layout.view.append(this.#hud.element);
+    stage.layout.tools.append(this.#hud.keys);
     this.#effects = new Effects(stage);
     this.#addSwitches();
     this.#listen();
     this.#load(digMine(this.#materials));
+    context.guard(() => this.#unsavedWork());
+    context.onEscape(() => {
+      if (this.#mode === "fly") return false;
+      this.#enter("fly");
+      return true;
+    });
   }
 
   dispose(): void {
     this.#leaveMode();
     this.#level.game.dispose();
-    this.#checkpoint.dispose();
+    this.#map.dispose();
   }
 
-  #load(grid: CellGrid): void {
-    const former = this.#level;
-    this.#keep(grid);
-    const game = new Game(grid, this.#ship, this.#materials.rubble, {
-      say: (message) => this.#hud.say(message),
+  #unsavedWork(): string | undefined {
+    if (this.#map.version !== this.#savedVersion) return "the changes to the map that you have not saved";
+    return this.#level.game.isUnderWay ? "the game that is under way" : undefined;
+  }
+
+  #load(map: CellGrid): void {
+    const former = this.#map;
+    this.#map = map;
+    this.#savedVersion = map.version;
+    this.#startGame();
+    former?.dispose();
+  }
+
+  #startGame(): void {
+    const [former, grid, { rubble }] = [this.#level, this.#map.clone(), this.#materials];
+    const say = (message: string): void => this.#hud.say(message);
+    const game = new Game(grid, this.#ship, rubble, {
+      say,
       shake: (strength) => (this.#shake = Math.max(this.#shake, strength)),
       hurt: () => {
         this.#hud.hurt();
         this.#shake = Math.max(this.#shake, 0.5);
       },
     });
-    const editor = new Editor(grid, this.#ship);
+    const editor = new Editor({ map: this.#map, grid, camera: this.#ship, rubble, say });
     game.scene.add(editor.cursor);
     this.#level = { game, editor, marker: game.automap.addMarker(this.#ship.position, 0x7dffb0) };
     this.#controls.grid = grid;
@@ -82,15 +113,8 @@ class MinePage {
     former?.game.dispose();
   }
 
-  #keep(grid: CellGrid): void {
-    const former = this.#checkpoint;
-    this.#checkpoint = grid.clone();
-    former?.dispose();
-  }
-
   #enter(mode: Mode): void {
     const { game, editor, marker } = this.#level;
-    if (this.#mode === "edit") this.#keep(game.grid);
     this.#leaveMode();
     this.#mode = mode;
     this.#hud.showMode(mode);
@@ -134,9 +158,9 @@ class MinePage {
     game.ambient.intensity = isEditing ? Math.max(ambient, 0.3) : ambient;
     game.scene.fog = FOGS[fog];
     this.#showState(isEditing ? `${editor.update()}. Brush: ${brush}` : game.objective);
-    if (game.shield > 0) return;
+    if (game.shield > 0 || game.phase === "won") return;
     this.#hud.say("Ship lost. Try again");
-    this.#load(this.#checkpoint.clone());
+    this.#startGame();
   }
 
   #showState(objective: string): void {
@@ -149,15 +173,10 @@ class MinePage {
     const letGo = (): void => {
       this.#trigger.isHeld = false;
     };
-    const onKey = (event: KeyboardEvent): void => {
-      const isForThePage =
-        event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).matches("select, [type=text]");
-      if (!isForThePage && !event.repeat) this.#press(event.code);
-    };
     const onButton = ({ button }: MouseEvent): void => {
       if (button === 0 && this.#controls.isCaptured) this.#press(this.#mode === "edit" ? "KeyC" : "KeyF");
     };
-    addEventListener("keydown", onKey, { signal });
+    onKeyPress(signal, (code) => this.#press(code));
     addEventListener("keyup", ({ code }) => code === "KeyF" && letGo(), { signal });
     this.#stage.canvas.addEventListener("pointerdown", onButton, { signal });
     for (const type of ["pointerup", "blur"]) addEventListener(type, letGo, { signal });
@@ -205,25 +224,28 @@ class MinePage {
       editing: addSwitch(maps, "Edit mode", false, (isOn) => this.#enter(isOn ? "edit" : "fly")),
       brush: addSwitch(maps, "Brush", settings.brush, (brush) => (settings.brush = brush), choices(BRUSHES)),
     };
-    maps
-      .addButton({ title: "Save map" })
-      .on("click", () => download("mine.cells", new Blob([this.#level.game.grid.toBytes()])));
-    maps.addButton({ title: "Open map" }).on("click", () => this.#chooseFile());
-    maps.addButton({ title: "New game" }).on("click", () => this.#load(digMine(this.#materials)));
+    const chooseFile = acceptFiles(this.#context, { accept: ".cells" }, (files, signal) => this.#open(files, signal));
+    maps.addButton({ title: "Save map" }).on("click", () => this.#save());
+    maps.addButton({ title: "Open map" }).on("click", chooseFile);
+    maps.addButton({ title: "New game" }).on("click", () => {
+      if (this.#context.mayDiscard()) void this.#context.attempt(() => this.#load(digMine(this.#materials)));
+    });
+  }
+
+  #save(): void {
+    download("mine.cells", new Blob([this.#map.toBytes()]));
+    this.#savedVersion = this.#map.version;
   }
 
   /** A file that cannot be read leaves the present map as it is. */
-  #chooseFile(): void {
-    const { signal, report } = this.#context;
-    const input = element("input", { type: "file", accept: ".cells" });
-    const open = async (file: File): Promise<void> => {
-      const bytes = await file.arrayBuffer();
-      if (signal.aborted) return;
-      this.#load(CellGrid.fromBytes(bytes, { materials: Object.values(this.#materials) }));
-      this.#hud.say(`Opened ${file.name}`);
-    };
-    input.addEventListener("change", () => input.files?.[0] && open(input.files[0]).catch(report));
-    input.click();
+  async #open(files: File[], signal: AbortSignal): Promise<void> {
+    const file = files.find(({ name }) => /^[^.].*\.cells$/i.test(name)) ?? files[0];
+    const bytes = await file.arrayBuffer();
+    signal.throwIfAborted();
+    const map = readMap(file.name, bytes, this.#materials);
+    if (!this.#context.mayDiscard()) return;
+    this.#load(map);
+    this.#hud.say(`Opened ${file.name}`);
   }
 }
 

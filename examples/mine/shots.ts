@@ -1,5 +1,5 @@
 import { type CellGrid, type CellHit, type Color, Glow, Group, type Vec3 } from "rastile";
-import { lamp } from "./models.ts";
+import { glowingLight } from "./models.ts";
 import type { Sparks } from "./sparks.ts";
 
 export interface Target {
@@ -28,12 +28,12 @@ export class Shots {
   }
 
   fire(gun: Gun, from: Vec3, toward: Vec3): void {
-    const node = Object.assign(lamp(gun.color, 11, 1.8).add(new Glow({ size: 0.7 })), { position: from });
+    const node = Object.assign(glowingLight(gun.color, 11, 1.8).add(new Glow({ size: 0.7 })), { position: from });
     this.root.add(node);
     this.#flying.add({ node, heading: toward.clone().subtract(from).normalize(), gun });
   }
 
-  /** Each bolt tests all of its way through this frame, so none skips a wall or a target. */
+  /** Each bolt tests its whole path for this frame, so none skips a wall or a target. */
   update(dt: number): void {
     for (const shot of this.#flying) {
       const { node, heading, gun } = shot;
@@ -44,7 +44,7 @@ export class Shots {
         return start.clone().addScaled(heading, nearest).distance(position) < radius;
       });
       node.position.addScaled(heading, reach);
-      // A cave-in may bury a bolt, which then meets no wall from the front.
+      // A bolt that a cave-in has buried hits no wall, since walls are one-sided. It bursts where it is.
       if (!target && !wall && this.#grid.isOpen(this.#grid.cellAt(node.position))) continue;
       this.#sparks.burst(wall && !target ? wall.point.addScaled(wall.normal, 0.7) : start, gun.color, 1.4);
       if (target) target.hit();

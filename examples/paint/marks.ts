@@ -1,7 +1,7 @@
 import { Geometry, Group, Lines, Material, type RaycastHit, RayHelper, type Vec3 } from "rastile";
 
 const RING_CORNERS = 48;
-const MOST_RAYS = 40;
+const MAX_RAYS = 40;
 const NORMAL_LENGTH = 0.45;
 
 /** A circle of radius 1 in the XY plane, which shows where the brush is. */
@@ -19,6 +19,6 @@ export class RayTrail {
   add(origin: Readonly<Vec3>, { point, normal, distance }: RaycastHit): void {
     const ray = new RayHelper(origin, point.clone().subtract(origin), { length: distance, color: 0xffb454 });
     this.node.add(new Group().add(ray, new RayHelper(point, normal, { length: NORMAL_LENGTH, color: 0x35d6ff })));
-    if (this.node.children.length > MOST_RAYS) this.node.children[0].dispose();
+    if (this.node.children.length > MAX_RAYS) this.node.children[0].dispose();
   }
 }

@@ -1,17 +1,18 @@
 import { type Mesh, OrbitControls, type RaycastHit, raycast, screenToRay } from "rastile";
 import { loadModel } from "rastile/loaders";
-import { toHex, toLinear } from "../content/colors.ts";
+import { colorToLinear, toHex } from "../content/colors.ts";
 import type { DemoContext } from "../gallery/demo.ts";
-import { element } from "../gallery/dom.ts";
-import { download } from "../gallery/files.ts";
+import { acceptFiles, download, modelName } from "../gallery/files.ts";
 import { fittedFov } from "../gallery/framing.ts";
 import { Hotbar } from "../gallery/hud.ts";
+import { isTyping } from "../gallery/keyboard.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
 import { brushRing, RayTrail } from "./marks.ts";
+import { paintingWarnings, toPaintable } from "./paintable.ts";
 import { Painter } from "./painter.ts";
 import { writePly } from "./ply.ts";
-import { emptyStudio, FOCUS, FOV, PALETTE, standOnFloor, stillLife } from "./studio.ts";
+import { emptyView, FOCUS, FOV, PALETTE, standOnFloor, stillLife } from "./scene.ts";
 
 /** A fast drag is followed in steps of this many CSS pixels, so that it leaves no gaps. */
 const DAB_SPACING = 4;
@@ -19,7 +20,7 @@ const DAB_SPACING = 4;
 class PaintPage {
   readonly #context: DemoContext;
   readonly #canvas: HTMLCanvasElement;
-  readonly #view = emptyStudio();
+  readonly #view = emptyView();
   readonly #ring = brushRing();
   readonly #trail = new RayTrail();
   readonly #brush = { tool: "Brush", radius: 0.14, color: toHex(PALETTE.Red) };
@@ -38,6 +39,7 @@ class PaintPage {
     );
     const showHistory = this.#addPanel(stage);
     this.#listen();
+    context.guard(() => (this.#painter.hasUnsavedStrokes ? "the strokes that you have not saved" : undefined));
     stage.play(this.#view, (dt) => {
       camera.fov = fittedFov(FOV, stage.renderer);
       controls.update(dt);
@@ -46,28 +48,24 @@ class PaintPage {
   }
 
   /** Returns a function that greys out the buttons which have nothing to do. */
-  #addPanel({ pane }: Stage): () => void {
-    const { root, signal } = this.#context;
+  #addPanel({ layout, pane }: Stage): () => void {
+    const { signal } = this.#context;
     const [brush, colors] = [this.#brush, Object.values(PALETTE).map(toHex)];
     addSwitch(pane, "Tool", brush.tool, (tool) => (brush.tool = tool), choices(["Brush", "Triangle"]));
     addSwitch(pane, "Radius", brush.radius, (radius) => (brush.radius = radius), { min: 0.03, max: 0.5, step: 0.01 });
     const picker = addSwitch(pane, "Colour", brush.color, (color) => (brush.color = color), { view: "color" });
-    const swatches = Object.entries(PALETTE).map(([name, color]) => ({ name, look: `rgb(${color})` }));
-    new Hotbar(root, swatches, signal, (index) => {
+    const swatches = Object.entries(PALETTE).map(([name, color]) => ({ name, background: `rgb(${color})` }));
+    new Hotbar(layout, swatches, signal, (index) => {
       brush.color = colors[index];
       picker.show(brush.color);
     });
     addSwitch(pane, "Debug rays", false, (isOn: boolean) => (this.#trail.node.visible = isOn));
 
-    const chooser = root.appendChild(element("input", { type: "file", hidden: true }));
-    chooser.addEventListener("change", () => {
-      void this.#open(chooser.files?.[0]);
-      chooser.value = "";
-    });
+    const chooseFiles = acceptFiles(this.#context, { multiple: true }, (files, signal) => this.#open(files, signal));
     const undo = pane.addButton({ title: "Undo" }).on("click", () => this.#painter.undo());
     const redo = pane.addButton({ title: "Redo" }).on("click", () => this.#painter.redo());
     pane.addButton({ title: "Save PLY" }).on("click", () => this.#save());
-    pane.addButton({ title: "Open a model…" }).on("click", () => chooser.click());
+    pane.addButton({ title: "Open a model…" }).on("click", chooseFiles);
     return () => {
       undo.disabled = !this.#painter.canUndo;
       redo.disabled = !this.#painter.canRedo;
@@ -112,8 +110,7 @@ class PaintPage {
 
   #onKey(event: KeyboardEvent): void {
     const key = event.key.toLowerCase();
-    const isTyping = (event.target as Element).matches("input[type=text]");
-    if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    if (isTyping(event) || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) this.#painter.redo();
     else this.#painter.undo();
@@ -130,12 +127,7 @@ class PaintPage {
     if (!hit) return false;
     const { tool, radius, color } = this.#brush;
     const eye = this.#view.camera.position;
-    this.#painter.dab(
-      hit,
-      eye,
-      tool === "Brush" ? radius : 0,
-      toLinear([color >> 16, (color >> 8) & 255, color & 255]),
-    );
+    this.#painter.dab(hit, eye, tool === "Brush" ? radius : 0, colorToLinear(color));
     if (this.#trail.node.visible) this.#trail.add(eye, hit);
     return true;
   }
@@ -151,21 +143,22 @@ class PaintPage {
   }
 
   #save(): void {
-    download("painting.ply", writePly(this.#painter.models.children.map((mesh) => (mesh as Mesh).geometry)));
+    download("painting.ply", writePly(this.#painter.models.children as Mesh[]));
+    this.#painter.markSaved();
   }
 
   /** A file that cannot be painted leaves the painting as it is. */
-  async #open(file: File | undefined): Promise<void> {
-    if (!file) return;
-    try {
-      const models = standOnFloor(await loadModel(file, { signal: this.#context.signal }));
-      if (models.children.length === 0) throw new Error(`${file.name} has no triangles to paint`);
-      this.#painter.models.dispose();
-      this.#painter = new Painter(models);
-      this.#view.scene.add(models);
-    } catch (error) {
-      this.#context.report(error);
-    }
+  async #open(files: File[], signal: AbortSignal): Promise<void> {
+    const model = await loadModel(files, { signal });
+    const meshes = toPaintable(model, { keepsColors: true });
+    const warnings = [...model.warnings, ...paintingWarnings(model)];
+    model.dispose();
+    if (meshes.children.length === 0) throw new Error(`${modelName(files)} has no triangles or voxels to paint`);
+    if (!this.#context.mayDiscard()) return meshes.dispose();
+    this.#painter.models.dispose();
+    this.#painter = new Painter(standOnFloor(meshes));
+    this.#view.scene.add(meshes);
+    this.#context.warn(warnings);
   }
 }
 

@@ -1,45 +1,141 @@
-import { Geometry, Group, InstancedMesh, type Mat4, Material, Mesh, type SceneNode, Vec3 } from "rastile";
-import { toLinear } from "../content/colors.ts";
+import {
+  Geometry,
+  Group,
+  InstancedMesh,
+  Mat4,
+  Material,
+  Mesh,
+  type SceneNode,
+  type Skin,
+  Vec3,
+  VoxelWorld,
+} from "rastile";
+import { colorToLinear, toLinear } from "../content/colors.ts";
+import { voxelSurface } from "./voxel-surface.ts";
 
-export const CLAY = toLinear([232, 226, 216]);
+/** For surfaces that have no colour of their own. */
+const CLAY = toLinear([232, 226, 216]);
 
-/** A copy in the world in which no two triangles share a vertex, so that each can have a colour of its own. */
-function unweld(geometry: Geometry, worldFromMesh: Mat4, keepsColors: boolean): Geometry {
-  const { positions, normals, colors, indices, vertexCount } = geometry;
-  const order = Array.from(indices ?? { length: vertexCount }, (vertex: number | undefined, place) => vertex ?? place);
-  if (worldFromMesh.determinant() < 0) order.reverse();
-  const forNormals = worldFromMesh.clone();
-  forNormals.elements.fill(0, 12, 15);
-  forNormals.invert().transpose();
+/** A matrix without its translation, for points and for normals. */
+interface LinearPart {
+  forPoints: Mat4;
+  forNormals: Mat4;
+}
 
-  const gather = (values: Readonly<Float32Array>, change = (vector: Vec3): Vec3 => vector): Float32Array => {
-    const [gathered, stride] = [new Float32Array(order.length * 3), values.length / vertexCount];
-    order.forEach((vertex, place) => {
-      const at = vertex * stride;
-      gathered.set(change(new Vec3(values[at], values[at + 1], values[at + 2])).toArray(), place * 3);
-    });
-    return gathered;
+function linearPart(matrix: Mat4): LinearPart {
+  const forPoints = matrix.clone();
+  forPoints.elements.fill(0, 12, 15);
+  return { forPoints, forNormals: forPoints.determinant() ? forPoints.clone().invert().transpose() : forPoints };
+}
+
+const vectorAt = (values: Readonly<Float32Array>, at: number): Vec3 =>
+  new Vec3(values[at], values[at + 1], values[at + 2]);
+
+/** A skinned mesh's geometry where its joints put it, in the world. */
+function skinned(geometry: Geometry, skin: Skin): Geometry {
+  const { positions, normals, colors, indices, joints = [], weights = [], vertexCount } = geometry;
+  const worldFromBind = skin.joints.map((joint, index) =>
+    joint.worldMatrix.multiply(new Mat4(skin.inverseBindMatrices.subarray(16 * index, 16 * index + 16))),
+  );
+  const blend = (values: Readonly<Float32Array>, matrices: Mat4[]): Float32Array => {
+    const blended = new Float32Array(values.length);
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      const sum = new Vec3();
+      for (let at = 4 * vertex; at < 4 * vertex + 4; at++) {
+        if (weights[at]) sum.addScaled(vectorAt(values, 3 * vertex).transform(matrices[joints[at]]), weights[at]);
+      }
+      blended.set(sum.toArray(), 3 * vertex);
+    }
+    return blended;
   };
+  const forNormals = worldFromBind.map((matrix) => linearPart(matrix).forNormals);
   return new Geometry({
-    positions: gather(positions, (point) => point.transform(worldFromMesh)),
-    normals: normals && gather(normals, (normal) => normal.transform(forNormals).normalize()),
-    colors: colors && keepsColors ? gather(colors) : new Float32Array(order.length * 3).map((_, at) => CLAY[at % 3]),
+    positions: blend(positions, worldFromBind),
+    normals: normals && blend(normals, forNormals),
+    colors,
+    indices,
   });
 }
 
-/** Turns the meshes under a node into meshes that can be painted, and disposes of it. */
-export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: boolean }): Group {
-  const [paintable, material] = [new Group(), new Material({ side: "double" })];
-  model.traverse((node) => {
-    if (!(node instanceof Mesh)) return;
-    const matrices =
-      node instanceof InstancedMesh
-        ? Array.from({ length: node.count }, (_, index) => node.worldMatrix.multiply(node.getMatrixAt(index)))
-        : [node.worldMatrix];
-    for (const matrix of matrices) {
-      if (matrix.determinant()) paintable.add(new Mesh(unweld(node.geometry, matrix, keepsColors), material));
-    }
+/**
+ * A copy in which no two triangles share a vertex, so that each can have a colour of its own. The translation stays
+ * in the mesh's `position`, where a model far from the origin keeps the detail that 32-bit vertices would lose.
+ */
+function unweld(geometry: Geometry, worldFromMesh: Mat4, colorOf: (vertex: number) => number[]): Geometry {
+  const { positions, normals, indices, vertexCount } = geometry;
+  const order = indices ? indices.slice() : Uint32Array.from({ length: vertexCount }, (_, vertex) => vertex);
+  if (worldFromMesh.determinant() < 0) order.reverse();
+  const { forPoints, forNormals } = linearPart(worldFromMesh);
+  const gather = (read: (vertex: number) => number[]): Float32Array => {
+    const gathered = new Float32Array(order.length * 3);
+    for (let place = 0; place < order.length; place++) gathered.set(read(order[place]), 3 * place);
+    return gathered;
+  };
+  return new Geometry({
+    positions: gather((vertex) =>
+      vectorAt(positions, 3 * vertex)
+        .transform(forPoints)
+        .toArray(),
+    ),
+    normals:
+      normals &&
+      gather((vertex) =>
+        vectorAt(normals, 3 * vertex)
+          .transform(forNormals)
+          .normalize()
+          .toArray(),
+      ),
+    colors: gather(colorOf),
   });
-  model.dispose();
+}
+
+/** Gives each vertex's colour times the material's. */
+function colorsOf({ colors, vertexCount }: Geometry, material: Material): (vertex: number) => number[] {
+  const tint = colorToLinear(material.color);
+  if (!colors || !material.vertexColors) return tint.every((channel) => channel === 1) ? () => CLAY : () => tint;
+  const stride = colors.length / vertexCount;
+  return (vertex) => tint.map((channel, at) => channel * colors[vertex * stride + at]);
+}
+
+function* visibleNodes(root: SceneNode): Generator<SceneNode> {
+  const queue = [root];
+  for (const node of queue) {
+    if (!node.visible) continue;
+    yield node;
+    for (const child of node.children) queue.push(child);
+  }
+}
+
+function placements(mesh: Mesh): Mat4[] {
+  if (!(mesh instanceof InstancedMesh)) return [mesh.worldMatrix];
+  return Array.from({ length: mesh.count }, (_, index) => mesh.worldMatrix.multiply(mesh.getMatrixAt(index)));
+}
+
+/** Copies a model's triangles and voxels into meshes that can be painted, in the model's own place and units. */
+export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: boolean }): Group {
+  const [paintable, paint] = [new Group(), new Material({ side: "double" })];
+  function add(geometry: Geometry, material: Material, matrices: Mat4[]): void {
+    const colorOf = keepsColors ? colorsOf(geometry, material) : () => CLAY;
+    for (const matrix of matrices.filter((matrix) => matrix.determinant())) {
+      const mesh = new Mesh(unweld(geometry, matrix, colorOf), paint);
+      paintable.add(Object.assign(mesh, { position: matrix.elements.slice(12, 15) }));
+    }
+  }
+  for (const node of visibleNodes(model)) {
+    if (node instanceof VoxelWorld && node.blockCount > 0) add(voxelSurface(node), paint, [node.worldMatrix]);
+    if (!(node instanceof Mesh)) continue;
+    if (node.skin) add(skinned(node.geometry, node.skin), node.material, [new Mat4()]);
+    else add(node.geometry, node.material, placements(node));
+  }
   return paintable;
+}
+
+/** What a painting of the model, and so the saved file, will lack. */
+export function paintingWarnings(model: SceneNode): string[] {
+  const warnings = new Set<string>();
+  for (const node of visibleNodes(model)) {
+    if (node instanceof Mesh && node.material.map) warnings.add("Textures are left out, since paint goes on vertices.");
+    if (!(node instanceof Mesh) && "geometry" in node) warnings.add("Lines and points are left out.");
+  }
+  return [...warnings];
 }

@@ -3,7 +3,7 @@ import { type Geometry, type Mesh, type RaycastHit, raycast, type SceneNode, sph
 /** The numbers in a triangle's three colours, or its three positions. */
 const TRIANGLE_LENGTH = 9;
 
-/** For each triangle that a stroke changed, the colours that it does not have now. */
+/** For each triangle that a stroke changed, the colours to swap in: the old ones to undo it, the new ones to redo it. */
 type Stroke = Map<Geometry, Map<number, ArrayLike<number>>>;
 
 /** Colours the triangles of the meshes under a node, and remembers how to take that back. */
@@ -12,6 +12,7 @@ export class Painter {
   readonly #done: Stroke[] = [];
   readonly #undone: Stroke[] = [];
   #stroke: Stroke | undefined;
+  #lastSaved: Stroke | undefined;
 
   constructor(models: SceneNode) {
     this.models = models;
@@ -25,6 +26,15 @@ export class Painter {
     return this.#undone.length > 0;
   }
 
+  get hasUnsavedStrokes(): boolean {
+    return this.#done.at(-1) !== this.#lastSaved;
+  }
+
+  markSaved(): void {
+    this.endStroke();
+    this.#lastSaved = this.#done.at(-1);
+  }
+
   /** Colours the triangle that was hit, and those within `radius` of the hit that can be seen from `eye`. */
   dab(hit: RaycastHit, eye: Readonly<Vec3>, radius: number, color: readonly number[]): void {
     const colors = [...color, ...color, ...color];
@@ -32,7 +42,7 @@ export class Painter {
     for (const { object, triangle, point } of sphereContacts(this.models, hit.point, radius)) {
       if (this.#stroke?.get(object.geometry)?.has(triangle)) continue;
       // The nearest point is often on an edge, where a ray might hit the neighbour.
-      const target = point.lerp(centerOf(object.geometry, triangle), 0.25);
+      const target = point.lerp(centerOf(object.geometry, triangle).transform(object.worldMatrix), 0.25);
       const seen = raycast(this.models, eye, target.subtract(eye));
       if (seen?.object === object && seen.triangle === triangle) this.#paint(object.geometry, triangle, colors);
     }

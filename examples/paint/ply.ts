@@ -1,15 +1,20 @@
-import { type Geometry, Vec3 } from "rastile";
+import { type Geometry, type Mesh, Vec3 } from "rastile";
 import { toByte } from "../content/colors.ts";
 
-const VERTEX_BYTES = 6 * 4 + 3;
+const NORMAL_AND_COLOR_BYTES = 3 * 4 + 3;
 const FACE_BYTES = 1 + 3 * 4;
+/** A mesh that lies more times its own size from the origin would lose detail in 32-bit coordinates. */
+const MAX_FLOAT_DISTANCE = 256;
 
-function header(faceCount: number): string {
+type CoordinateType = "float" | "double";
+
+function header(faceCount: number, coordinateType: CoordinateType): string {
   const lines = [
     "ply",
     "format binary_little_endian 1.0",
     `element vertex ${3 * faceCount}`,
-    ...["x", "y", "z", "nx", "ny", "nz"].map((name) => `property float ${name}`),
+    ...["x", "y", "z"].map((name) => `property ${coordinateType} ${name}`),
+    ...["nx", "ny", "nz"].map((name) => `property float ${name}`),
     ...["red", "green", "blue"].map((name) => `property uchar ${name}`),
     `element face ${faceCount}`,
     "property list uchar int vertex_indices",
@@ -28,11 +33,17 @@ function normalAt({ positions, normals }: Geometry, vertex: number): Iterable<nu
   return b.subtract(a).cross(c.subtract(a)).normalize();
 }
 
-function packVertices(geometry: Geometry): ArrayBuffer {
+function packVertices({ geometry, position }: Mesh, coordinateType: CoordinateType): ArrayBuffer {
   const { positions, colors = [], vertexCount } = geometry;
-  const view = new DataView(new ArrayBuffer(vertexCount * VERTEX_BYTES));
+  const [setCoordinate, size] =
+    coordinateType === "double" ? (["setFloat64", 8] as const) : (["setFloat32", 4] as const);
+  const offset = position.toArray();
+  const view = new DataView(new ArrayBuffer(vertexCount * (3 * size + NORMAL_AND_COLOR_BYTES)));
   for (let vertex = 0, at = 0; vertex < vertexCount; vertex++) {
-    for (const value of [...positions.subarray(vertex * 3, vertex * 3 + 3), ...normalAt(geometry, vertex)]) {
+    for (let axis = 0; axis < 3; axis++, at += size) {
+      view[setCoordinate](at, positions[vertex * 3 + axis] + offset[axis], true);
+    }
+    for (const value of normalAt(geometry, vertex)) {
       view.setFloat32(at, value, true);
       at += 4;
     }
@@ -51,8 +62,12 @@ function packFaces(faceCount: number): ArrayBuffer {
   return view.buffer;
 }
 
-/** A binary PLY file, with sRGB colours, of geometries that have no indices. */
-export function writePly(geometries: Geometry[]): Blob {
-  const faceCount = geometries.reduce((sum, { vertexCount }) => sum + vertexCount / 3, 0);
-  return new Blob([header(faceCount), ...geometries.map(packVertices), packFaces(faceCount)]);
+/** A binary PLY file, with sRGB colours, of meshes that have no indices and no transform but their `position`. */
+export function writePly(meshes: readonly Mesh[]): Blob {
+  const faceCount = meshes.reduce((sum, { geometry }) => sum + geometry.vertexCount / 3, 0);
+  const isFar = ({ geometry, position }: Mesh): boolean =>
+    position.length() > MAX_FLOAT_DISTANCE * geometry.getBounds().size.length();
+  const coordinateType = meshes.some(isFar) ? "double" : "float";
+  const vertices = meshes.map((mesh) => packVertices(mesh, coordinateType));
+  return new Blob([header(faceCount, coordinateType), ...vertices, packFaces(faceCount)]);
 }

@@ -33,11 +33,3 @@ export function choose(page, label, choice) {
 export function toggle(page, label) {
   return page.locator("label", { has: page.getByLabel(label, { exact: true }) }).click();
 }
-
-/** Makes a page believe in that many cores, so that it offers the same choices on every machine. */
-export async function openWithCores(browser, path, cores, options) {
-  const page = await browser.newPage(options);
-  await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
-  await page.goto(new URL(path, browser.url).href);
-  return page;
-}

@@ -1,73 +1,25 @@
 // The interactive demos, driven by real mouse and key events.
-import { readFile } from "node:fs/promises";
 import { loadModel } from "rastile/loaders";
-import { afterEach, describe, expect, test, vi } from "vitest";
-import { browserForFile, choose, eventually, readNumber, toggle } from "./demo-page.js";
+import { describe, expect, test } from "vitest";
+import { choose, eventually, readNumber, toggle } from "./demo-page.js";
+import { answering, galleryForFile, openDemo, pickFile, SCALE, saveWith, takeError } from "./gallery-page.js";
 import { countColors, demoPicture, difference, findPixels, stillPicture } from "./screenshots.js";
+import { captionOf, captureMouse, holding, numbersIn, placeOf, recordCaptions } from "./walking.js";
 
-/** Half a device pixel for each CSS pixel keeps the panel open and the frames cheap. */
-const SCALE = 0.5;
 const TITLE_BAR_HEIGHT = 44;
-vi.setConfig({ testTimeout: 240_000 });
+const { page } = await galleryForFile();
 
-const browser = await browserForFile();
-let page;
-
-afterEach(async () => {
-  await page.close();
-  expect(page.errors).toEqual([]);
-});
-
-const waitForStart = () => eventually(() => readNumber(page, "fps")).toBeGreaterThan(0);
-const caption = () => page.locator(".caption").textContent();
+const open = (id) => openDemo(page, id);
+const caption = () => captionOf(page);
 const differenceFrom = (picture) => async () => difference(await demoPicture(page), picture);
 const countOf = (matches) => async () => findPixels(await demoPicture(page), matches).length;
 const press = (name) => page.getByRole("button", { name }).click();
-const numbersIn = (text) =>
-  text
-    .match(/-?[\d.]+/g)
-    .slice(0, 3)
-    .map(Number);
-const place = async () => numbersIn(await caption());
-
-/** On one thread and at ten frames a second, a demo leaves the machine time for the test. */
-async function open(id, prepare) {
-  page = await browser.newPage({ viewport: { width: 800, height: 524 }, deviceScaleFactor: SCALE });
-  await page.addInitScript(() => {
-    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
-    globalThis.requestAnimationFrame = (callback) => setTimeout(callback, 100);
-    globalThis.cancelAnimationFrame = clearTimeout;
-  });
-  if (prepare) await page.evaluate(prepare);
-  await page.goto(new URL(`/#${id}`, browser.url).href);
-  await waitForStart();
-}
-
-/** Returns a function that gives the caption of every frame from now on, of which polling would miss most. */
-async function recordCaptions() {
-  await page.locator(".caption").evaluate((line) => {
-    globalThis.captions = [];
-    new MutationObserver(() => captions.push(line.textContent)).observe(line, { childList: true });
-  });
-  return () => page.evaluate(() => captions);
-}
 
 async function drag([fromX, fromY], [toX, toY], button = "left") {
   await page.mouse.move(fromX, fromY);
   await page.mouse.down({ button });
   await page.mouse.move(toX, toY);
   await page.mouse.up({ button });
-}
-
-async function holding(key, wait) {
-  await page.keyboard.down(key);
-  await wait();
-  await page.keyboard.up(key);
-}
-
-async function captureMouse() {
-  await page.mouse.click(300, 200);
-  await page.locator(".crosshair").waitFor();
 }
 
 test("Basic models: picking, a ball that the plinth stops, and a first-person view", async () => {
@@ -81,8 +33,8 @@ test("Basic models: picking, a ball that the plinth stops, and a first-person vi
   await eventually(outlinePixels).toBeLessThan(5);
 
   const before = await stillPicture(page);
-  const captions = await recordCaptions();
-  await holding("w", () => eventually(async () => (await place())[2]).toBeLessThan(0.5));
+  const captions = await recordCaptions(page);
+  await holding(page, "w", () => eventually(async () => (await placeOf(page))[2]).toBeLessThan(0.5));
   // The plinth is 1.7 wide and turned by 0.6. The ball's radius is 0.4, and the caption rounds to a tenth.
   const gaps = (await captions()).map(numbersIn).map(([x, , z]) => {
     const offsets = [x * Math.cos(0.6) - z * Math.sin(0.6), x * Math.sin(0.6) + z * Math.cos(0.6)];
@@ -93,7 +45,7 @@ test("Basic models: picking, a ball that the plinth stops, and a first-person vi
   await eventually(differenceFrom(before)).toBeGreaterThan(0.01);
 
   await page.keyboard.press("v");
-  await captureMouse();
+  await captureMouse(page);
   const ahead = await stillPicture(page);
   expect(difference(ahead, before)).toBeGreaterThan(0.4);
   await page.mouse.move(300, 300, { steps: 2 });
@@ -106,6 +58,7 @@ test("Basic models: picking, a ball that the plinth stops, and a first-person vi
 describe("Paint", () => {
   const isRed = (red, green, blue) => red > 80 && red > 2 * green && red > 2 * blue;
   const isBlue = (red, _, blue) => blue > 120 && blue > 3 * red;
+  const TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
   const [VASE, GEM] = [
     [370, 330],
     [200, 240],
@@ -115,11 +68,6 @@ describe("Paint", () => {
   async function pictureAtRest() {
     await page.mouse.move(20, 100);
     return stillPicture(page);
-  }
-
-  async function savePly() {
-    const [download] = await Promise.all([page.waitForEvent("download"), press("Save PLY")]);
-    return readFile(await download.path());
   }
 
   /** The vertices of each colour, by its sRGB bytes. */
@@ -168,18 +116,63 @@ describe("Paint", () => {
     await choose(page, "Tool", "Triangle");
     await page.getByRole("radio", { name: "Blue" }).click();
     await page.mouse.click(...GEM);
-    const file = await savePly();
+    const { buffer: file } = await saveWith(page, "Save PLY");
     const { "232,62,62": reds, "58,104,226": blues, ...others } = await verticesByColor(file);
     expect([blues.length, Object.keys(others)]).toEqual([3, ["232,226,216"]]);
     expect(reds.length).toBeGreaterThan(1000);
     expect(reds.filter(([, , z]) => z < -0.15)).toEqual([]);
 
-    await page.reload();
-    await waitForStart();
+    await open("paint");
     expect(await countOf(isRed)()).toBe(0);
-    await page.setInputFiles("input[type=file]", { name: "painting.ply", mimeType: "model/ply", buffer: file });
+    await pickFile(page, "painting.ply", file);
     await eventually(countOf(isRed)).toBeGreaterThan(500);
     expect(await countOf(isBlue)()).toBeGreaterThan(10);
+  });
+
+  test("Esc closes the colour picker, and every way of losing unsaved strokes asks first", async () => {
+    const isPickerOpen = () => page.locator(".tp-popv-v").count();
+    await open("paint");
+    await page.mouse.click(...VASE);
+    const painted = await pictureAtRest();
+    await page.locator(".tp-colswv_b").click();
+    await eventually(isPickerOpen).toBe(1);
+    await page.keyboard.press("Escape");
+    await eventually(isPickerOpen).toBe(0);
+    expect(page.questions).toEqual([]);
+
+    const ways = [
+      () => page.keyboard.press("Escape"),
+      () => page.getByRole("link", { name: "Gallery" }).click(),
+      () => page.evaluate(() => history.back()),
+      () => pickFile(page, "triangle.obj", TRIANGLE),
+    ];
+    for (const way of ways) expect(await answering(page, false, way)).toContain("strokes");
+    expect(await answering(page, false, () => page.close({ runBeforeUnload: true }))).toBe("beforeunload");
+    expect(page.url()).toContain("#paint");
+    expect(difference(await pictureAtRest(), painted)).toBe(0);
+
+    await saveWith(page, "Save PLY");
+    await pickFile(page, "triangle.obj", TRIANGLE);
+    await eventually(() => readNumber(page, "Triangles")).toBe(1);
+    expect(page.questions).toEqual([]);
+  });
+
+  test("a message goes by its button, by Esc or by a later success, and speaks of no API", async () => {
+    await open("paint");
+    const ways = [
+      () => press("Close message"),
+      () => page.keyboard.press("Escape"),
+      () => pickFile(page, "triangle.obj", TRIANGLE),
+    ];
+    for (const close of ways) {
+      await pickFile(page, "notes.txt", "No model");
+      expect(await takeError(page)).toSatisfy((text) => text.includes("notes.txt") && !text.includes("loadModel"));
+      await close();
+      await eventually(() => page.getByRole("alert").count()).toBe(0);
+    }
+    await pickFile(page, "lone.obj", `mtllib absent.mtl\nusemtl red\n${TRIANGLE}`);
+    await eventually(() => page.getByRole("alert").textContent()).toContain("absent.mtl");
+    expect(await page.getByRole("alert").textContent()).not.toContain("resolve");
   });
 });
 
@@ -202,61 +195,7 @@ test("Wireframe: a click moves the box and its highlight, and the keys and the r
   expect(findPixels(start, isDot).length).toBeGreaterThan(300);
   await drag([400, 300], [280, 300], "right");
   await eventually(async () => meanX(await demoPicture(page))).toBeGreaterThan(meanX(start) + 50);
-  await holding("w", () => eventually(countOf(isDot)).toBe(0));
-});
-
-describe("Blocks", () => {
-  test("a block is broken and another placed, a jump lands, and all is there after a reload", async () => {
-    await open("blocks");
-    await eventually(caption).toContain("On the ground at 0.5, 15.0, 34.5");
-    await captureMouse();
-    await page.mouse.move(300, 201);
-    await page.mouse.move(300, 420);
-    await eventually(caption).toMatch(/Facing grass at 0, 14, 3\d/);
-    const [target] = (await caption()).match(/0, 14, 3\d/);
-    const whole = await stillPicture(page);
-    expect(countColors(whole)).toBeGreaterThan(100);
-
-    const isBrick = (red, green, blue) => red > 90 && red > 1.7 * green && red > 2 * blue;
-    const click = async (button) => {
-      await page.mouse.down({ button });
-      await page.mouse.up({ button });
-    };
-    await page.keyboard.press("8");
-    await click("right");
-    await eventually(caption).toContain(`Facing brick at ${target.replace("14", "15")}`);
-    await eventually(countOf(isBrick)).toBeGreaterThan(2000);
-    await click("left");
-    await eventually(differenceFrom(whole)).toBe(0);
-    await click("left");
-    await eventually(caption).not.toContain(target);
-    const dug = await stillPicture(page);
-    expect(difference(dug, whole)).toBeGreaterThan(0.02);
-
-    const captions = await recordCaptions();
-    await page.keyboard.press("Space");
-    await eventually(async () => (await captions()).join()).toMatch(
-      /In the air at 0.5, 16\.[23].*On the ground at 0.5, 15.0/s,
-    );
-    await eventually(differenceFrom(dug)).toBe(0);
-
-    await page.reload();
-    await waitForStart();
-    await eventually(differenceFrom(dug)).toBe(0);
-
-    // Sneaking stops at the hole; walking falls into it.
-    const edge = Number(target.split(", ")[2]) + 0.7;
-    await holding("Shift", () => holding("w", () => eventually(place).toEqual([0.5, 15, edge])));
-    await holding("w", () => eventually(async () => (await place())[1]).toBe(14));
-  });
-
-  test("a saved world that cannot be read is reported and kept", async () => {
-    await open("blocks", () => localStorage.setItem("rastile-blocks", '{"version":2}'));
-    await eventually(() => page.getByRole("alert").textContent()).toContain("format version 2");
-    await eventually(caption).toContain("On the ground");
-    expect(await page.evaluate(() => localStorage.getItem("rastile-blocks-unreadable"))).toBe('{"version":2}');
-    expect(page.errors.splice(0)).toHaveLength(1);
-  });
+  await holding(page, "w", () => eventually(countOf(isDot)).toBe(0));
 });
 
 test("Horizon: the world shows and can be flown over while it is built", async () => {
@@ -275,5 +214,5 @@ test("Horizon: the world shows and can be flown over while it is built", async (
   await eventually(skyShare).toBe(0);
   const below = await demoPicture(page);
   expect(countColors(below)).toBeGreaterThan(2000);
-  await holding("Space", () => eventually(differenceFrom(below)).toBeGreaterThan(0.8));
+  await holding(page, "Space", () => eventually(differenceFrom(below)).toBeGreaterThan(0.8));
 });

@@ -1,43 +1,26 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterEach, expect, test, vi } from "vitest";
-import {
-  browserForFile,
-  choose,
-  eventually,
-  openWithCores,
-  readNumber,
-  readout,
-  toggle,
-  waitForFrames,
-} from "./demo-page.js";
+import { expect, test } from "vitest";
+import { choose, eventually, readNumber, readout, toggle, waitForFrames } from "./demo-page.js";
+import { galleryForFile, openDemo, SCALE } from "./gallery-page.js";
 import { countColors, demoPicture, difference, screenshot, stillPicture } from "./screenshots.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
-const viewport = { width: 640, height: 400 };
-const TITLE_BAR_HEIGHT = 44;
-vi.setConfig({ testTimeout: 240_000 });
-
-const browser = await browserForFile();
-let page;
-
-afterEach(async () => {
-  await page.close();
-  expect(page.errors).toEqual([]);
-});
+const { page } = await galleryForFile({ cores: 3, frameMs: 50 });
 
 const expectHeading = (text) => eventually(() => page.locator("h1").allTextContents()).toEqual([text]);
 const chosenCard = () => page.locator("nav a:focus").getAttribute("href");
 const differenceFrom = (picture) => async () => difference(await demoPicture(page), picture);
 
 test("the menu has a card for each file in demos/, and goes by arrows, Enter, numbers, the mouse and Esc", async () => {
-  page = await browser.open("/", { viewport });
+  await page.setViewportSize({ width: 700, height: 400 });
+  await page.getByRole("link", { name: "Gallery" }).click();
   const files = await readdir(join(PROJECT, "examples/demos"));
   for (let card = 0; card < files.length; card++) await page.locator("nav a canvas.drawn").nth(card).waitFor();
   expect(countColors(await screenshot(page.locator("nav canvas").first()))).toBeGreaterThan(1000);
 
-  expect(await chosenCard()).toBe("#basic-models");
+  await page.locator("nav a").first().focus();
   await page.keyboard.press("ArrowRight");
   expect(await chosenCard()).toBe("#benchmark");
   await page.keyboard.press("ArrowLeft");
@@ -60,12 +43,11 @@ test("the menu has a card for each file in demos/, and goes by arrows, Enter, nu
   await expectHeading("Basic models");
   await page.goBack();
   await expectHeading("rastile");
-});
+}, 120_000);
 
 test("leaving a demo ends its workers and its frames, even while it is starting", async () => {
-  page = await openWithCores(browser, "/#basic-models", 2, { viewport });
-  await waitForFrames(page);
-  expect(page.workers()).toHaveLength(1);
+  await openDemo(page, "basic-models");
+  await eventually(() => page.workers().length).toBe(2);
   await page.evaluate(async () => {
     for (const id of ["benchmark", "basic-models", "benchmark"]) {
       location.hash = id;
@@ -78,8 +60,10 @@ test("leaving a demo ends its workers and its frames, even while it is starting"
   await eventually(() => page.locator("nav canvas:not(.drawn)").count()).toBe(0);
   const framesAskedFor = await page.evaluate(async () => {
     let count = 0;
+    const { requestAnimationFrame } = globalThis;
     globalThis.requestAnimationFrame = () => count++;
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    globalThis.requestAnimationFrame = requestAnimationFrame;
     return count;
   });
   expect(framesAskedFor).toBe(0);
@@ -87,8 +71,7 @@ test("leaving a demo ends its workers and its frames, even while it is starting"
 });
 
 test("the first demo moves, orbits, and keeps its picture through every switch but the thread view", async () => {
-  page = await openWithCores(browser, "/#basic-models", 3, { viewport });
-  await waitForFrames(page);
+  await openDemo(page, "basic-models");
   expect(await readNumber(page, "fps")).toBeGreaterThan(0);
   expect(await readNumber(page, "Triangles")).toBeGreaterThan(54_000);
   await eventually(differenceFrom(await demoPicture(page))).toBeGreaterThan(0.01);
@@ -123,9 +106,34 @@ test("the first demo moves, orbits, and keeps its picture through every switch b
   await eventually(differenceFrom(still)).toBeGreaterThan(0.3);
 });
 
-test("a demo fills the window in device pixels", async () => {
-  page = await browser.open("/#basic-models", { viewport: { width: 400, height: 300 }, deviceScaleFactor: 2 });
-  await eventually(() => readout(page, "Pixels")).toBe(`800×${2 * (300 - TITLE_BAR_HEIGHT)}`);
-  await page.setViewportSize({ width: 320, height: 360 });
-  await eventually(() => readout(page, "Pixels")).toBe(`640×${2 * (360 - TITLE_BAR_HEIGHT)}`);
+/** The visible parts around the picture that cover it or reach out of the window. The settings may scroll. */
+function misplacedParts() {
+  const picture = document.querySelector("canvas.picture").getBoundingClientRect();
+  const parts = "header > *, .toolbar :is(button, select, input), .tools *, .status-bar *, .settings, footer";
+  const misplaced = [...document.querySelectorAll(parts)].filter((part) => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    const covers = left < picture.right && right > picture.left && top < picture.bottom && bottom > picture.top;
+    return covers || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || part.scrollWidth > innerWidth;
+  });
+  return misplaced.map((part) => part.outerHTML.slice(0, 80));
+}
+
+test.each(["benchmark", "paint", "mine"])("%s fits small windows, and nothing covers its picture", async (id) => {
+  await openDemo(page, id);
+  for (const [width, height] of [
+    [900, 600],
+    [390, 844],
+    [720, 900],
+  ]) {
+    await page.setViewportSize({ width, height });
+    expect(await page.evaluate(misplacedParts), `at ${width}x${height}`).toEqual([]);
+    const picture = await page.locator("canvas.picture").boundingBox();
+    expect(Math.min(picture.width, picture.height)).toBeGreaterThan(180);
+  }
+  await page.getByRole("button", { name: "Settings" }).click();
+  const { width, height } = await page.locator("canvas.picture").boundingBox();
+  expect([width, height > 450]).toEqual([720, true]);
+  await eventually(async () => (await readout(page, "Pixels")).split("×").map(Number)).toEqual(
+    [width, height].map((length) => expect.closeTo(length * SCALE, -0.4)),
+  );
 });

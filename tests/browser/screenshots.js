@@ -13,7 +13,7 @@ export async function screenshot(target, style) {
 
 /** A demo's picture, without what floats over it. */
 export function demoPicture(page) {
-  return screenshot(page.locator("canvas.picture"), ".stage > :not(.picture), .notice { visibility: hidden }");
+  return screenshot(page.locator("canvas.picture"), ".view > :not(.picture) { visibility: hidden }");
 }
 
 const packed = ({ data }) => new Uint32Array(Uint8Array.from(data).buffer);

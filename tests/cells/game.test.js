@@ -1,8 +1,9 @@
 // The mine demo's rules, played without a page.
 import { CellGrid, PerspectiveCamera } from "rastile";
 import { expect, test, vi } from "vitest";
-import { Game, SHIP_RADIUS } from "../../examples/mine/game.ts";
-import { digMine, REACTOR } from "../../examples/mine/level.ts";
+import { Editor } from "../../examples/mine/editor.ts";
+import { Game } from "../../examples/mine/game.ts";
+import { digMine, REACTOR, SHIP_RADIUS } from "../../examples/mine/level.ts";
 import { mineMaterials } from "../../examples/mine/materials.ts";
 import { Random } from "../support/random.js";
 
@@ -40,9 +41,9 @@ function startGame(grid = digMine(materials)) {
     fly([...TO_THE_CAVERN, ...TO_THE_REACTOR]);
     ship.lookAt(grid.centerOf(REACTOR));
     wait(8, true);
-    expect(game.stage).toBe("escape");
+    expect(game.phase).toBe("escape");
   };
-  return { game, wait, fly, destroyReactor };
+  return { game, ship, wait, fly, destroyReactor };
 }
 
 test("the mine can be won, by way of both doors and the east tunnel", () => {
@@ -71,5 +72,72 @@ test("a map that was saved after the cave-in can still be won", () => {
   const { game, fly, destroyReactor } = startGame(grid);
   destroyReactor();
   fly(HOME);
-  expect(game.stage).toBe("won");
+  expect(game.phase).toBe("won");
+});
+
+test.each([[[20, 7, 56]], [[26, 9, 54]], [[20, 6, 61]]])("waiting in the hangar at %j is a win", (cell) => {
+  const { game, ship, wait, destroyReactor } = startGame();
+  destroyReactor();
+  ship.position.copy(game.grid.centerOf([23, 7, 53]));
+  wait(1);
+  expect(game.phase).toBe("escape");
+  ship.position.copy(game.grid.centerOf(cell));
+  wait(95);
+  expect([game.phase, game.shield > 0, game.isUnderWay]).toEqual(["won", true, false]);
+});
+
+test("each row of a doorway blocks until the door that is drawn has risen above it", () => {
+  const { game, ship } = startGame();
+  const { grid } = game;
+  game.update(0, true);
+  while (grid.findBlocker("hangar door")) game.update(0.01, false);
+  const slabs = [];
+  game.scene.traverse((node) => node.material === materials.door && slabs.push(node.parent));
+  const openRows = () => [6, 7, 8].filter((y) => grid.isOpen([23, y, 50])).length;
+  const seen = new Set([openRows()]);
+  expect(grid.visibleCells(ship, 1).has([23, 7, 45]), "what lies behind is drawn").toBe(true);
+  for (game.update(0.01, false); openRows() < 3; game.update(0.01, false)) {
+    expect(openRows()).toBe(Math.floor(slabs[0].position.y / grid.cellSize));
+    seen.add(openRows());
+  }
+  expect([[...seen], slabs[0].parent]).toEqual([[0, 1, 2], null]);
+});
+
+test("the editor changes the map and the game alike, but never blocks the way to the reactor", () => {
+  const [map, said] = [digMine(materials), []];
+  const [grid, camera] = [map.clone(), new PerspectiveCamera()];
+  const editor = new Editor({ map, grid, camera, rubble: materials.rubble, say: (text) => said.push(text) });
+  /** Puts a wall behind the cell, and aims at it from the cell in front. */
+  const fill = ([x, y, z]) => {
+    grid.solidify([x, y, z - 1]).carve([x, y, z + 1], [x + 1, y + 1, z + 2]);
+    camera.position = grid.centerOf([x, y, z + 1]);
+    editor.fill(materials.brick);
+    expect(grid.isOpen([x, y, z])).toBe(map.isOpen([x, y, z]));
+    return !map.isOpen([x, y, z]);
+  };
+  expect(fill(REACTOR)).toBe(false);
+  const corridor = [22, 23, 24].flatMap((x) => [6, 7, 8].map((y) => [x, y, 52]));
+  expect(corridor.map(fill)).toEqual([...Array(8).fill(true), false]);
+  expect(said).toEqual(Array(2).fill(expect.stringContaining("reactor")));
+});
+
+test.each([
+  ["its cell is filled", (map) => map.solidify(REACTOR)],
+  [
+    "it is walled in",
+    (map) =>
+      map.fill([23, 5, 1], [28, 10, 6]).carve(
+        REACTOR,
+        REACTOR.map((at) => at + 1),
+      ),
+  ],
+])("on a map where %s, the reactor stands where it can be shot", (_, spoil) => {
+  const { game, ship, wait, fly } = startGame(spoil(digMine(materials)));
+  const reactor = [...game.enemies].find(({ kind }) => kind.speed === 0);
+  fly([...TO_THE_CAVERN, ...TO_THE_REACTOR]);
+  ship.position.copy(game.grid.centerOf([19, 7, 6]));
+  ship.lookAt(reactor.position);
+  wait(10, true);
+  fly(HOME);
+  expect(game.phase).toBe("won");
 });

@@ -55,9 +55,10 @@ test("the gallery's app moves, points at an arm, orbits, and ends its workers", 
   await eventually(async () => difference(await demoPicture(page), first)).toBeGreaterThan(0.01);
 
   // The arms move, so the pointer sweeps across their roots.
+  const { y: top, height } = await page.locator("canvas.picture").boundingBox();
   let step = 0;
   await eventually(async () => {
-    await page.mouse.move(185 + ((7 * step++) % 30), 190);
+    await page.mouse.move(185 + ((7 * step++) % 30), top + 0.57 * height);
     return readout(page, "Pointing at");
   }).toMatch(/^arm \d$/);
 

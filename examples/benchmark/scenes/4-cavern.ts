@@ -14,29 +14,29 @@ export default {
   maxLoad: 2048,
   async build() {
     const cavern = new CellGrid({ size: [40, 18, 40], cellSize: 2, material: mineMaterials().rock });
-    // Dark walls, so that the page's own sun leaves the lamps something to do.
+    // Dark walls, so that the point lights stand out against the page's directional light.
     cavern.carve([7, 6, 7], [33, 12, 33], { tint: 0xa0a0a0 }).roughen([1, 1, 1], [39, 17, 39], { seed: 2, depth: 4 });
     for (const x of [12, 26]) for (const z of [11, 19]) cavern.fill([x, 0, z], [x + 2, 18, z + 2]);
     cavern.position.set(-40, -18, -40);
-    const lamps = new Group();
+    const lights = new Group();
     return {
-      root: new Group().add(cavern, lamps),
+      root: new Group().add(cavern, lights),
       eye: [0, 1, 20],
       target: [0, -1, 0],
       setLoad(count) {
-        while (lamps.children.length > count) lamps.children.at(-1)?.dispose();
-        while (lamps.children.length < count) {
-          const color = toHex(gradient(SPECTRUM, (lamps.children.length * 0.37) % 1));
-          lamps.add(new PointLight({ color, range: LIGHT_RANGE }).add(new Glow({ color, size: 0.8 })));
+        while (lights.children.length > count) lights.children.at(-1)?.dispose();
+        while (lights.children.length < count) {
+          const color = toHex(gradient(SPECTRUM, (lights.children.length * 0.37) % 1));
+          lights.add(new PointLight({ color, range: LIGHT_RANGE }).add(new Glow({ color, size: 0.8 })));
         }
-        // Many lamps share the brightness of a few, or the walls would be white.
-        for (const lamp of lamps.children) (lamp as PointLight).intensity = 6 * Math.min(48 / count, 1);
+        // Many lights share the brightness of a few, or the walls would be white.
+        for (const light of lights.children) (light as PointLight).intensity = 6 * Math.min(48 / count, 1);
       },
       animate(seconds) {
-        lamps.children.forEach((lamp, index, { length }) => {
+        lights.children.forEach((light, index, { length }) => {
           const angle = 2 * Math.PI * GOLDEN_SHARE * index + seconds / 4;
           const radius = 24 * Math.sqrt((index + 0.5) / length);
-          lamp.position.set(radius * Math.cos(angle), index % 2 ? 5 : -5, radius * Math.sin(angle));
+          light.position.set(radius * Math.cos(angle), index % 2 ? 5 : -5, radius * Math.sin(angle));
         });
       },
     };

@@ -7,7 +7,7 @@ const PLOT_SIZE = 32;
 const HEIGHT = 32;
 const SEA_LEVEL = 9;
 const TREE_LINE = 22;
-/** It brings the land to the size of the other scenes, for which the page's camera and lamps are placed. */
+/** It brings the land to the size of the other scenes, for which the page's camera and lights are placed. */
 const BLOCK_SIZE = 1 / 16;
 
 const groundHeight = (x: number, z: number): number => Math.round(14 + 14 * fractalNoise(x / 80, z / 80, 3, 3));

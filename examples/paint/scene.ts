@@ -8,7 +8,6 @@ import {
   Mesh,
   PerspectiveCamera,
   Scene,
-  type SceneNode,
   sphereGeometry,
   Vec3,
 } from "rastile";
@@ -56,21 +55,23 @@ export async function stillLife(): Promise<Group> {
   Object.assign(cube, { position: [-1.95, 0.65, 0], rotation: [0, 0.75, 0] });
   ball.position.set(1.85, 0.75, 0.1);
   gem.position.set(-1.95, 1.75, 0);
-  return toPaintable(new Group().add(await loadSurface(VASE), cube, ball, gem), { keepsColors: false });
+  const shapes = new Group().add(await loadSurface(VASE), cube, ball, gem);
+  const paintable = toPaintable(shapes, { keepsColors: false });
+  shapes.dispose();
+  return paintable;
 }
 
-/** A copy of a user's model that stands on the floor, about as large as the still life. */
-export function standOnFloor(model: SceneNode): Group {
-  const { center, size, min } = model.getBounds();
-  const scale = 1 / Math.max(size.x / 5.4, size.y / 2.4, size.z / 5.4);
-  const fitted = new Group().add(model);
-  fitted.scale.set(scale, scale, scale);
-  fitted.position.set(center.x, min.y, center.z).scale(-scale);
-  return toPaintable(fitted, { keepsColors: true });
+/** Scales and moves a group to stand on the floor, about as large as the still life. Its children keep their units. */
+export function standOnFloor(group: Group): Group {
+  const { center, size, min } = group.getBounds();
+  const scale = 1 / (Math.max(size.x / 4.6, size.y / 2.4, size.z / 3.2) || 1);
+  group.scale.set(scale, scale, scale);
+  group.position.set(center.x, min.y, center.z).scale(-scale);
+  return group;
 }
 
 /** The lights turn with the camera, so that every side can be seen well. */
-export function emptyStudio(): View & { camera: PerspectiveCamera } {
+export function emptyView(): View & { camera: PerspectiveCamera } {
   const camera = new PerspectiveCamera({ fov: FOV });
   camera.position.set(0.35, 3.2, 7.6);
   camera.lookAt(FOCUS).add(new DirectionalLight({ direction: [-1.2, 1.8, 3], intensity: 0.72 }));
