@@ -10,19 +10,25 @@ const TOLERANCE = 2;
 const SIZES = fc.record({ width: fc.integer({ min: 65, max: 90 }), height: fc.integer({ min: 65, max: 72 }) });
 
 /** The colour of a pixel counts for as much as it shows: nearly transparent, it is a quotient of small numbers. */
-function errorBetween(actual, expected) {
-  const shown = Math.max(actual[3], expected[3]) / 255;
-  return Math.max(...expected.map((byte, channel) => Math.abs(byte - actual[channel]) * (channel < 3 ? shown : 1)));
+function errorAt(data, start, expected) {
+  const shown = Math.max(data[start + 3], expected[3]) / 255;
+  let error = Math.abs(expected[3] - data[start + 3]);
+  for (let channel = 0; channel < 3; channel++) {
+    error = Math.max(error, Math.abs(expected[channel] - data[start + channel]) * shown);
+  }
+  return error;
 }
 
 /** Draws a scene both ways, and returns how many of the drawn pixels were compared and how many were in doubt. */
 export async function expectAgreement(renderer, { scene, camera }, { width, height, isExact, tolerance = TOLERANCE }) {
   const { data } = await renderer.capture(scene, camera, { width, height });
-  const pixels = drawReference(scene, camera, { width, height, isExact });
-  const faults = pixels.flatMap(({ bytes, isUnsure }, index) => {
+  const agree = (bytes, index) => errorAt(data, index * 4, bytes) <= tolerance;
+  const pixels = drawReference(scene, camera, { width, height, isExact, agree });
+  const faults = [];
+  pixels.forEach(({ bytes, isUnsure }, index) => {
+    if (isUnsure || agree(bytes, index)) return;
     const actual = data.subarray(index * 4, index * 4 + 4);
-    if (isUnsure || errorBetween(actual, bytes) <= tolerance) return [];
-    return `(${index % width}, ${Math.floor(index / width)}) is ${actual}, not ${bytes}`;
+    faults.push(`(${index % width}, ${Math.floor(index / width)}) is ${actual}, not ${bytes}`);
   });
   expect(faults.length, `Pixels that differ from the oracle's: ${faults.slice(0, 6).join("; ")}`).toBe(0);
   const unsure = pixels.filter(({ isUnsure }) => isUnsure).length;

@@ -7,7 +7,7 @@ import { PerspectiveCamera } from "rastile";
 import { times } from "../support/random.js";
 import { bytesOf } from "./color.js";
 import { screenTriangles } from "./project.js";
-import { depthOf, readScene } from "./read-scene.js";
+import { depthOf, positionAt, readScene } from "./read-scene.js";
 import { blend, Shader } from "./shade.js";
 import { Triangle } from "./triangle.js";
 
@@ -22,9 +22,9 @@ const PUSH_BACK = { pixels: 1.5, share: 2 ** -14 };
 
 /** Three steps around a point that enclose every shift of up to a hair, each with a push on the mip level. */
 const NUDGES = [
-  [2, 0, 0],
-  [-1, Math.sqrt(3), 1],
-  [-1, -Math.sqrt(3), -1],
+  { right: 2, down: 0, push: 0 },
+  { right: -1, down: Math.sqrt(3), push: 1 },
+  { right: -1, down: -Math.sqrt(3), push: -1 },
 ];
 
 /** Whether two shaded points differ by more than one step of a byte, or in passing the alpha test. */
@@ -45,12 +45,23 @@ class Reference {
     Object.assign(this, { camera, width, height, isExact, hair: isExact ? 0 : HAIR });
     this.shader = new Shader(lights, scene.fog);
     this.background = bytesOf(scene.background);
+    this.triangles = primitives.flatMap((primitive) =>
+      screenTriangles(primitive, this).map((corners) => ({ primitive, triangle: new Triangle(corners) })),
+    );
+  }
+
+  /** Draws the pixels whose index `isWanted`, and leaves the others undefined. */
+  draw(isWanted, doubtsColors) {
     // The depth buffer holds a range, since an earlier doubt may have left either of two surfaces there.
     const depth = { nearest: Infinity, farthest: Infinity };
-    this.pixels = times(width * height, () => ({ bytes: this.background, depth, isDrawn: false, isUnsure: false }));
-    for (const primitive of primitives) {
-      for (const corners of screenTriangles(primitive, this)) this.#drawTriangle(primitive, new Triangle(corners));
-    }
+    this.doubtsColors = doubtsColors;
+    this.pixels = times(this.width * this.height, (index) =>
+      isWanted(index)
+        ? { bytes: this.background, depth, isDrawn: false, isUnsure: false, lastBlended: undefined }
+        : undefined,
+    );
+    for (const { primitive, triangle } of this.triangles) this.#drawTriangle(primitive, triangle);
+    return this.pixels;
   }
 
   #drawTriangle(primitive, triangle) {
@@ -62,10 +73,10 @@ class Reference {
     const [top, bottom] = triangle.span("y", this.height, this.hair);
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
-        const [x, y, pixel] = [column + 0.5, row + 0.5, this.pixels[row * this.width + column]];
-        if (!triangle.covers(x, y, this.hair)) continue;
+        const pixel = this.pixels[row * this.width + column];
+        if (!pixel || !triangle.covers(column + 0.5, row + 0.5, this.hair)) continue;
         if (isSliver) this.#doubt(pixel, primitive, this.#rangeOf(triangle.corners.map(({ vertex }) => vertex)));
-        else this.#drawPoint(pixel, primitive, triangle, x, y);
+        else this.#drawPoint(pixel, primitive, triangle, column + 0.5, row + 0.5);
       }
     }
   }
@@ -79,8 +90,9 @@ class Reference {
     if (!isInside || !isInFront) return this.#doubt(pixel, primitive, depth);
     if (isMask(primitive)) return void Object.assign(pixel, { bytes: this.background, depth, isUnsure: false });
 
-    const [color, ...nearby] = this.#shadeAround(primitive, triangle, x, y);
-    if (nearby.some((other) => differ(other, color))) return this.#doubt(pixel, primitive, depth);
+    const color = this.shader.shade(primitive, triangle, x, y, 0);
+    if (this.doubtsColors && this.#differsNearby(color, primitive, triangle, x, y))
+      return this.#doubt(pixel, primitive, depth);
     if (!color) return;
     pixel.isUnsure = blending !== "opaque" && (pixel.isUnsure || this.#tiesInOrder(pixel.lastBlended, primitive));
     pixel.lastBlended = blending === "opaque" ? undefined : primitive;
@@ -96,16 +108,17 @@ class Reference {
     if (writesDepth(material)) pixel.depth = { ...pixel.depth, nearest: Math.min(pixel.depth.nearest, depth.nearest) };
   }
 
-  /** At the point itself, and then at each nudge. Snapping stretches a thin triangle, and moves its mip level more. */
-  #shadeAround(primitive, triangle, x, y) {
+  /** Whether any nudge changes the colour. Snapping stretches a thin triangle, and moves its mip level more. */
+  #differsNearby(color, primitive, triangle, x, y) {
     const levelHair = LEVEL_HAIR + (2 * HAIR) / triangle.thickness;
-    return [[0, 0, 0], ...NUDGES].map(([right, down, push]) =>
-      this.shader.shade(primitive, triangle, x + right * HAIR, y + down * HAIR, push * levelHair),
+    return NUDGES.some(({ right, down, push }) =>
+      differ(this.shader.shade(primitive, triangle, x + right * HAIR, y + down * HAIR, push * levelHair), color),
     );
   }
 
   #depthAt(primitive, triangle, x, y) {
-    const around = (reach) => NUDGES.map(([right, down]) => triangle.vertexAt(x + right * reach, y + down * reach));
+    const around = (reach) =>
+      NUDGES.map(({ right, down }) => positionAt(triangle, x + right * reach, y + down * reach));
     const range = this.#rangeOf(around(this.hair));
     if (!isMask(primitive)) return range;
     const pushed = this.#rangeOf(around(PUSH_BACK.pixels), PUSH_BACK.share);
@@ -136,7 +149,14 @@ class Reference {
 /**
  * Draws a scene, and returns `{ bytes, isDrawn, isUnsure }` for each pixel, top row first. With `isExact`, the caller
  * promises vertices that lie on the subpixel grid and triangles of constant depth, and no edge or tie is in doubt.
+ *
+ * Finding out whether a colour is in doubt takes three more shadings. If the caller can tell whether a pixel's bytes
+ * `agree` with its picture, that is done only where they do not.
  */
-export function drawReference(scene, camera, { width, height, isExact }) {
-  return new Reference(scene, camera, { width, height, isExact }).pixels;
+export function drawReference(scene, camera, { width, height, isExact, agree }) {
+  const reference = new Reference(scene, camera, { width, height, isExact });
+  const pixels = reference.draw(() => true, !agree);
+  const isSuspect = pixels.map(({ bytes, isUnsure }, index) => agree && !isUnsure && !agree(bytes, index));
+  if (!isSuspect.includes(true)) return pixels;
+  return reference.draw((index) => isSuspect[index], true).map((redrawn, index) => redrawn ?? pixels[index]);
 }

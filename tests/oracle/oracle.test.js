@@ -77,6 +77,17 @@ describe("colour", () => {
     expect(times(3, (column) => pixels[4 + column].bytes[0])).toEqual([95, 111, 141]);
   });
 
+  test("a colour that disagrees with a picture is excused only if a slight shift would change it", () => {
+    const corners = rectangleCorners(-9, -9, 19, 19);
+    // The edges between texels run through the centres of the pixels in even columns.
+    const uvs = corners.flatMap(([x]) => [(x - 0.5) / 4, 0]);
+    const map = new Texture({ width: 2, height: 1, data: [0, 0, 0, 255, 255, 255, 255, 255], filter: "nearest" });
+    const scene = new Scene().add(new Mesh(new Geometry({ positions: inPixels(corners), uvs }), unlit({ map })));
+    const against = (agree) => sketch(drawReference(scene, pixelCamera(SIZE), { ...SIZE, isExact: true, agree }));
+    expect(against(undefined)).toBe("?#?# ?#?# ?#?# ?#?#");
+    expect(against((_, index) => index >= 4)).toBe("?#?# #### #### ####");
+  });
+
   test("fog and blending work on bytes", () => {
     expect(draw([screen()], { fog: { color: 0x000064, near: 0, far: 2 } })[0].bytes).toEqual([128, 128, 178, 255]);
     const veil = (blending) => screen({ color: 0xc86400, opacity: 0.5, blending });

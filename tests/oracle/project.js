@@ -41,7 +41,9 @@ function pointOutline([center], { pointSize }) {
   return times(4, (corner) => shifted(center, [corner % 3 === 0 ? -reach : reach, corner < 2 ? -reach : reach]));
 }
 
-/** A thin line is thickened along its minor axis, so that it has one pixel in each column or row, and a wide one across. */
+/**
+ * A thin line is thickened along its minor axis, so that it has one pixel in each column or row, and a wide one across.
+ */
 function lineOutline([from, to], { lineWidth }) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const minorAxis = Math.abs(dx) >= Math.abs(dy) ? [0, 1] : [1, 0];

@@ -18,7 +18,8 @@ export class ColoredInstances extends InstancedMesh {
 export const positionOf = (vertex) => vertex.slice(0, 3);
 export const depthOf = (vertex) => -vertex[2];
 export const normalOf = (vertex) => vertex.slice(3, 6);
-export const uvOf = (vertex) => vertex.slice(6, 8);
+export const uvAt = (triangle, x, y) => triangle.vertexAt(x, y, 6, 8);
+export const positionAt = (triangle, x, y) => triangle.vertexAt(x, y, 0, 3);
 export const colorOf = (vertex) => vertex.slice(8, 12);
 
 const columnOf = ({ elements }, column) => elements.slice(column * 4, column * 4 + 3);
@@ -81,6 +82,12 @@ function attributeAt(array, vertex, { vertexCount }, fallback) {
   return fallback.map((value, index) => (index < size ? array[vertex * size + index] : value));
 }
 
+/** A plain copy of what is read for each pixel, since a material's accessors are slow to call so often. */
+function readMaterial(material) {
+  const names = "shading side map alphaTest fog blending depthTest depthWrite wireframe pointSize lineWidth".split(" ");
+  return { ...Object.fromEntries(names.map((name) => [name, material[name]])), emission: linearOf(material.emissive) };
+}
+
 function readInstance(node, { matrix, color }, view) {
   const { geometry, material } = node;
   const axes = times(3, (column) => view.direction(columnOf(matrix, column)));
@@ -98,11 +105,13 @@ function readInstance(node, { matrix, color }, view) {
     ...attributeAt(geometry.uvs, vertex, geometry, [0, 0]),
     ...multiply(tint, attributeAt(geometry.colors, vertex, geometry, [1, 1, 1, 1])),
   ]);
+  const settings = readMaterial(material);
   return topologyOf(node).map((numbers) => {
     // A mirror turns the winding around, so reversing the corners makes counter-clockwise mean "front" again.
     const corners = (determinant < 0 ? numbers.toReversed() : numbers).map((vertex) => vertices[vertex]);
     const centroidDepth = corners.reduce((sum, corner) => sum + depthOf(corner), 0) / corners.length;
-    return { node, material, corners, sortDepth: material.sort === "triangle" ? centroidDepth : depthOf(origin) };
+    const sortDepth = material.sort === "triangle" ? centroidDepth : depthOf(origin);
+    return { node, material: settings, corners, sortDepth };
   });
 }
 

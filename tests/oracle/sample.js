@@ -33,7 +33,7 @@ function halve(large) {
   return { width, height, texels };
 }
 
-const modulo = (value, size) => ((value % size) + size) % size;
+const modulo = (value, size) => value - size * Math.floor(value / size);
 
 const WRAPS = {
   repeat: modulo,
@@ -52,7 +52,8 @@ export class Sampler {
   /** `slopes` are the changes of uv for one pixel to the right and one down. */
   sample(uv, slopes, levelBias) {
     const [{ width, height }] = this.levels;
-    const texelsPerPixel = Math.max(...slopes.map(([du, dv]) => Math.hypot(du * width, dv * height)));
+    const lengthOf = (slope) => Math.sqrt((slope[0] * width) ** 2 + (slope[1] * height) ** 2);
+    const texelsPerPixel = Math.max(lengthOf(slopes[0]), lengthOf(slopes[1]));
     const level = clamp(Math.log2(texelsPerPixel) + levelBias, 0, this.levels.length - 1);
     if (this.filter === "nearest") return this.#nearest(this.levels[Math.round(level)], uv);
     if (this.filter === "bilinear") return this.#bilinear(this.levels[Math.round(level)], uv);

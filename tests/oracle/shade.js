@@ -1,6 +1,6 @@
 // The colour of one primitive at one point of the screen, and how it joins what is there already.
-import { byteFromLinear, bytesOf, clamp, linearOf } from "./color.js";
-import { colorOf, depthOf, normalOf, positionOf, uvOf } from "./read-scene.js";
+import { byteFromLinear, bytesOf, clamp } from "./color.js";
+import { colorOf, depthOf, normalOf, positionOf, uvAt } from "./read-scene.js";
 import { Sampler } from "./sample.js";
 import { add, cross, dot, length, mix, multiply, normalize, scale, subtract } from "./vectors.js";
 
@@ -28,15 +28,18 @@ function fogFactor({ near, far, density }, depth) {
   return t * t * (3 - 2 * t);
 }
 
+function faceNormal(corners) {
+  const [a, b, c] = corners.map(positionOf);
+  return cross(subtract(b, a), subtract(c, a));
+}
+
 /** The normal to light a vertex with, or `undefined` if the primitive is not lit. */
 function normalAt(vertex, { node, material, corners }, triangle) {
   const isSmooth = material.shading === "lambert" && node.geometry.normals !== undefined;
   if (corners.length < 3) return isSmooth ? normalize(normalOf(vertex)) : undefined;
   if (material.shading === "unlit") return undefined;
-  const [a, b, c] = corners.map(positionOf);
   const hasNormals = isSmooth && corners.some((corner) => length(normalOf(corner)) > 0);
-  const outward = hasNormals ? normalOf(vertex) : cross(subtract(b, a), subtract(c, a));
-  return scale(normalize(outward), triangle.isFront ? 1 : -1);
+  return scale(normalize(hasNormals ? normalOf(vertex) : faceNormal(corners)), triangle.isFront ? 1 : -1);
 }
 
 export class Shader {
@@ -45,6 +48,7 @@ export class Shader {
   constructor(lights, fog) {
     this.lights = lights;
     this.fog = fog;
+    this.fogBytes = fog && bytesOf(fog.color);
   }
 
   /** Red, green and blue as sRGB bytes and an alpha from 0 to 1, or `null` if the alpha test drops the point. */
@@ -52,12 +56,14 @@ export class Shader {
     const { material } = primitive;
     const vertex = triangle.vertexAt(x, y);
     const texel = material.map ? this.#sample(material.map, triangle, x, y, levelBias) : [1, 1, 1, 1];
-    const [red, green, blue, alpha] = multiply(colorOf(vertex), texel);
-    if (alpha < material.alphaTest) return null;
+    const color = multiply(colorOf(vertex), texel);
+    if (color[3] < material.alphaTest) return null;
     const normal = normalAt(vertex, primitive, triangle);
     const light = normal ? this.#gatherLight(positionOf(vertex), normal) : [1, 1, 1];
-    const bytes = add(multiply([red, green, blue], light), linearOf(material.emissive)).map(byteFromLinear);
-    return [...(material.fog && this.fog ? this.#fogged(bytes, depthOf(vertex)) : bytes), alpha];
+    const byteOf = (channel) => byteFromLinear(color[channel] * light[channel] + material.emission[channel]);
+    const bytes = [byteOf(0), byteOf(1), byteOf(2)];
+    const shown = material.fog && this.fog ? this.#fogged(bytes, depthOf(vertex)) : bytes;
+    return [shown[0], shown[1], shown[2], color[3]];
   }
 
   #gatherLight(position, normal) {
@@ -65,14 +71,14 @@ export class Shader {
   }
 
   #fogged(bytes, depth) {
-    return mix(bytes, bytesOf(this.fog.color), inSteps(fogFactor(this.fog, depth))).map(Math.round);
+    return mix(bytes, this.fogBytes, inSteps(fogFactor(this.fog, depth))).map(Math.round);
   }
 
   #sample(map, triangle, x, y, levelBias) {
     if (!this.#samplers.has(map)) this.#samplers.set(map, new Sampler(map));
-    const uv = uvOf(triangle.vertexAt(x, y));
-    const neighbours = [triangle.vertexAt(x + DERIVATIVE_STEP, y), triangle.vertexAt(x, y + DERIVATIVE_STEP)];
-    const slopes = neighbours.map((vertex) => scale(subtract(uvOf(vertex), uv), 1 / DERIVATIVE_STEP));
+    const uv = uvAt(triangle, x, y);
+    const neighbours = [uvAt(triangle, x + DERIVATIVE_STEP, y), uvAt(triangle, x, y + DERIVATIVE_STEP)];
+    const slopes = neighbours.map((near) => scale(subtract(near, uv), 1 / DERIVATIVE_STEP));
     return this.#samplers.get(map).sample(uv, slopes, levelBias);
   }
 }

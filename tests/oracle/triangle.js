@@ -27,20 +27,32 @@ export class Triangle {
     ];
   }
 
-  /** Whether it covers the point once its edges are moved out by `margin` pixels. Top and left edges count as inside. */
+  /**
+   * Whether it covers the point once its edges are moved out by `margin` pixels. Top and left edges count as inside.
+   */
   covers(x, y, margin) {
-    return this.edges.every(({ from, to, isTopLeft, length }) => {
+    for (const { from, to, isTopLeft, length } of this.edges) {
       const inside = edgeFunction(from, to, x, y) + margin * length;
-      return inside > 0 || (inside === 0 && (isTopLeft || margin > 0));
-    });
+      if (!(inside > 0 || (inside === 0 && (isTopLeft || margin > 0)))) return false;
+    }
+    return true;
   }
 
-  /** Barycentric weights, divided by w and normalized, which corrects for perspective. */
-  vertexAt(x, y) {
-    const weights = this.edges.map(({ from, to }, corner) => edgeFunction(from, to, x, y) / this.corners[corner].w);
-    const total = weights[0] + weights[1] + weights[2];
-    const [a, b, c] = this.corners.map(({ vertex }) => vertex);
+  /**
+   * A vertex's numbers from `start` up to `end`. Weights are divided by w and normalized, which corrects for
+   * perspective.
+   */
+  vertexAt(x, y, start = 0, end = this.corners[0].vertex.length) {
+    const [a, b, c] = this.corners;
+    const ofB = edgeFunction(c, a, x, y) / b.w;
+    const ofC = edgeFunction(a, b, x, y) / c.w;
+    const total = edgeFunction(b, c, x, y) / a.w + ofB + ofC;
     // As offsets from one corner, so that an attribute that is the same at all three comes out exact.
-    return a.map((value, index) => value + ((b[index] - value) * weights[1] + (c[index] - value) * weights[2]) / total);
+    const values = a.vertex.slice(start, end);
+    for (let index = start; index < end; index++) {
+      const value = a.vertex[index];
+      values[index - start] += ((b.vertex[index] - value) * ofB + (c.vertex[index] - value) * ofC) / total;
+    }
+    return values;
   }
 }

@@ -1,11 +1,42 @@
 // Vectors as plain arrays of any length, so that the oracle shares no arithmetic with what it checks.
+// They run many times for each pixel, and plain loops are several times faster there than `map`.
 
-export const add = (a, b) => a.map((value, index) => value + b[index]);
-export const subtract = (a, b) => a.map((value, index) => value - b[index]);
-export const multiply = (a, b) => a.map((value, index) => value * b[index]);
-export const scale = (a, factor) => a.map((value) => value * factor);
-export const mix = (a, b, share) => a.map((value, index) => value + (b[index] - value) * share);
-export const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+export function add(a, b) {
+  const sum = a.slice();
+  for (let index = 0; index < a.length; index++) sum[index] += b[index];
+  return sum;
+}
+
+export function subtract(a, b) {
+  const difference = a.slice();
+  for (let index = 0; index < a.length; index++) difference[index] -= b[index];
+  return difference;
+}
+
+export function multiply(a, b) {
+  const product = a.slice();
+  for (let index = 0; index < a.length; index++) product[index] *= b[index];
+  return product;
+}
+
+export function scale(a, factor) {
+  const product = a.slice();
+  for (let index = 0; index < a.length; index++) product[index] *= factor;
+  return product;
+}
+
+export function mix(a, b, share) {
+  const between = a.slice();
+  for (let index = 0; index < a.length; index++) between[index] += (b[index] - a[index]) * share;
+  return between;
+}
+
+export function dot(a, b) {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += a[index] * b[index];
+  return sum;
+}
+
 export const length = (a) => Math.sqrt(dot(a, a));
 export const normalize = (a) => scale(a, 1 / (length(a) || 1));
 export const cross = ([ax, ay, az], [bx, by, bz]) => [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
