@@ -33,16 +33,16 @@ const digestsOn = (page, workers) =>
 
 describe("in Chromium, as in Node", () => {
   let browser;
+  let page;
   beforeAll(async () => {
     browser = await startBrowser();
+    page = await browser.newPage();
   });
   afterAll(() => browser?.close());
 
   test.each(WORKER_COUNTS)("with %i workers, in every raster mode", async (workers) => {
-    const page = await browser.newPage();
     expect(await digestsOn(page, workers)).toEqual({ workers, digests: EXPECTED });
     expect([...page.errors, ...page.warnings]).toEqual([]);
-    await page.close();
   });
 });
 

@@ -121,15 +121,17 @@ async function digestOf({ data }) {
   return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+let standardScenes;
+
 /** Draws each standard scene in each raster mode, and gives a hash of each frame's bytes as `digests[mode][scene]`. */
 export async function standardDigests(workers) {
   const renderer = await createRenderer({ width: 333, height: 250, workers });
   const digests = Object.fromEntries(RASTER_MODES.map((mode) => [mode, {}]));
-  for (const build of [medley, finery, crowdBehindWalls, tiedVeils]) {
-    const { scene, camera } = build(new Random(1));
+  standardScenes ??= [medley, finery, crowdBehindWalls, tiedVeils].map((build) => [build.name, build(new Random(1))]);
+  for (const [name, { scene, camera }] of standardScenes) {
     for (const raster of RASTER_MODES) {
       await configured(renderer, { raster }).render(scene, camera);
-      digests[raster][build.name] = await digestOf(renderer.readPixels());
+      digests[raster][name] = await digestOf(renderer.readPixels());
     }
   }
   const result = { workers: renderer.workers, digests };
