@@ -48,7 +48,7 @@ export class Attempt {
   /** Readies the frame's record for its first stage. The snapshot's voxels must all be meshed. */
   constructor(cache: Cache, snapshot: Snapshot, picture: Picture, ids?: IdMap) {
     const { heap } = cache;
-    const { frame, pass, target, arena, framebuffer, bindings, blocks, list } = snapshot;
+    const { frame, pass, target, arena, framebuffer, bindings, voxels, list } = snapshot;
     const needed = arena.used;
     this.#snapshot = snapshot;
     this.#ids = ids;
@@ -56,7 +56,7 @@ export class Attempt {
     const uploads = new Uploads();
     const commit = bindings.plan(uploads);
     this.#uploads = this.#arena.fillWith(() => {
-      snapshot.triangleCount = blocks.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
+      snapshot.triangleCount = voxels.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
       return uploads.write(heap, snapshot.uploads);
     });
     commit();

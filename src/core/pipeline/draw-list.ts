@@ -10,9 +10,9 @@ import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { type Material, MaterialReads, materialWiring } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import type { Part } from "../scene/producer.ts";
-import type { Blocks } from "./blocks.ts";
 import type { NodeList } from "./node-list.ts";
 import { drawTheSame, type Productions } from "./productions.ts";
+import type { VoxelSource } from "./voxel-draws.ts";
 
 export interface ShapeSource {
   geometry: Geometry;
@@ -47,7 +47,7 @@ export class DrawList {
   readonly mapSets = new Map<Material, number>();
   readonly instanced = new Map<InstancedMesh, number>();
   readonly deformers = new Set<Deformer>();
-  readonly blocks: Blocks[] = [];
+  readonly voxels: VoxelSource[] = [];
   readonly #shapeNumbers = new Map<unknown, number>();
   /** The lowest layer of each material, if there is more than one layer. */
   readonly #lowestLayers = new Map<Material, number>();
@@ -124,7 +124,7 @@ export class DrawList {
   #addDraw(
     record: Draw,
     node: SceneNode,
-    { geometry, material, blocks }: Part,
+    { geometry, material, voxels }: Part,
     place: number,
     layer: number,
     reading: Reading,
@@ -132,7 +132,7 @@ export class DrawList {
     const topology = geometry.topology(reading);
     const copies = node instanceof InstancedMesh ? node.count : 1;
     if (topology.primitiveCount * copies === 0) return;
-    if (!blocks) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
+    if (!voxels) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
     const { reads } = material;
@@ -147,13 +147,13 @@ export class DrawList {
     record.mapSet = reads === MaterialReads.None ? -1 : numberOf(this.mapSets, material);
     record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
-    record.isMask = material.wireframe && reading === "triangles";
-    record.procedural = blocks ? this.blocks.push(blocks) : 0;
-    for (const own of blocks?.materials ?? []) numberOf(this.mapSets, own);
+    record.isDepthOnly = material.wireframe && reading === "triangles";
+    record.procedural = voxels ? this.voxels.push(voxels) : 0;
+    for (const own of voxels?.materials ?? []) numberOf(this.mapSets, own);
     record.isPart = !drawable;
     record.facesCamera = drawable?.facesCamera ?? false;
     record.castsShadows =
-      reading === "triangles" && !material.wireframe && ((drawable ?? blocks)?.castsShadows ?? true);
+      reading === "triangles" && !material.wireframe && ((drawable ?? voxels)?.castsShadows ?? true);
     record.receivesShadows = drawable?.receivesShadows ?? true;
   }
 }

@@ -8,7 +8,6 @@ import { materialRecords } from "../scene/material.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Bindings } from "./bindings.ts";
-import { type CapturedBlocks, captureBlocks } from "./blocks.ts";
 import type { Cache } from "./cache.ts";
 import { writeDisplay } from "./display.ts";
 import { DrawList } from "./draw-list.ts";
@@ -18,6 +17,7 @@ import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
 import { SceneBinding } from "./scene-binding.ts";
 import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
+import { type CapturedVoxels, captureVoxels } from "./voxel-draws.ts";
 
 /** What the renderer chooses. */
 export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
@@ -33,8 +33,8 @@ export interface Snapshot extends FrameRecords {
   binding: SceneBinding;
   /** Set by `bindSnapshot`. */
   bindings: Bindings;
-  blocks: CapturedBlocks[];
-  /** These two grow as the blocks are meshed. */
+  voxels: CapturedVoxels[];
+  /** These two grow as the voxels are meshed. */
   triangleCount: number;
   uploadedBytes: number;
   shadowTexels: number;
@@ -123,7 +123,7 @@ export function takeSnapshot(
     records.view.volume = productions.volume ? at.volume : 0;
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
-    const blocks = captureBlocks(cache, block, frame, list);
+    const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
     return {
@@ -133,7 +133,7 @@ export function takeSnapshot(
       camera: view,
       list,
       binding: new SceneBinding(cache, scene, list),
-      blocks,
+      voxels,
       triangleCount: list.triangleCount,
       shadowTexels,
       uploadedBytes,

@@ -1,20 +1,20 @@
-// What the pipeline asks of a draw whose triangles come from voxels. The answers are in src/core/voxels, so a page
-// without a VoxelWorld loads none of them.
+// The interface between the pipeline and a draw of voxels. It is implemented in src/core/voxels, so a page without a
+// VoxelWorld loads none of that code.
 import { type Frame, VoxelDraw } from "../generated/records.ts";
 import type { Block } from "../memory/heap.ts";
 import type { Material } from "../scene/material.ts";
 import type { Cache } from "./cache.ts";
 import type { DrawList } from "./draw-list.ts";
 
-export interface Blocks {
+export interface VoxelSource {
   /** What its pixels are batched by: each has one of its textures as its map, or none. */
   readonly materials: readonly Material[];
   readonly castsShadows: boolean;
-  /** Keeps the blocks as they are now, for as long as `holder` lives. */
-  capture(cache: Cache, holder: Block, record: VoxelDraw): CapturedBlocks;
+  /** Keeps the voxels as they are now, for as long as `holder` lives. */
+  capture(cache: Cache, holder: Block, record: VoxelDraw): CapturedVoxels;
 }
 
-export interface CapturedBlocks {
+export interface CapturedVoxels {
   /** Returns nothing if all of its chunks are meshed. */
   planRound(): MeshingRound | undefined;
   /** Completes the draw's record, once they are. Returns how many triangles it has. */
@@ -33,16 +33,16 @@ export interface MeshingRound {
 }
 
 /** The next round that a snapshot's voxels need. It can be drawn once there is none. */
-export function planMeshing(captured: readonly CapturedBlocks[]): MeshingRound | undefined {
+export function planMeshing(captured: readonly CapturedVoxels[]): MeshingRound | undefined {
   let round: MeshingRound | undefined;
-  for (const blocks of captured) round ??= blocks.planRound();
+  for (const voxels of captured) round ??= voxels.planRound();
   return round;
 }
 
-export function captureBlocks(cache: Cache, holder: Block, frame: Frame, list: DrawList): CapturedBlocks[] {
-  if (list.blocks.length === 0) return [];
+export function captureVoxels(cache: Cache, holder: Block, frame: Frame, list: DrawList): CapturedVoxels[] {
+  if (list.voxels.length === 0) return [];
   const { heap } = cache;
-  const numbers = list.blocks.map(({ materials }) =>
+  const numbers = list.voxels.map(({ materials }) =>
     Int32Array.from(materials, (material) => list.mapSets.get(material) as number),
   );
   const [block, at] = heap.allocateParts("a frame", {
@@ -52,11 +52,11 @@ export function captureBlocks(cache: Cache, holder: Block, frame: Frame, list: D
   holder.hold(block);
   block.release();
   frame.proceduralDraws = at.draws;
-  return list.blocks.map((blocks, index) => {
+  return list.voxels.map((voxels, index) => {
     const record = new VoxelDraw(heap, at.draws + index * VoxelDraw.BYTES);
     record.mapSets = at.mapSets;
     heap.write(at.mapSets, numbers[index]);
     at.mapSets += numbers[index].byteLength;
-    return blocks.capture(cache, holder, record);
+    return voxels.capture(cache, holder, record);
   });
 }

@@ -1,7 +1,7 @@
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import type { Vec3 } from "../math/vec3.ts";
-import type { Blocks } from "../pipeline/blocks.ts";
+import type { VoxelSource } from "../pipeline/voxel-draws.ts";
 import type { Material } from "./material.ts";
 import { SceneNode } from "./node.ts";
 
@@ -10,7 +10,7 @@ export interface Part {
   geometry: Geometry;
   material: Material;
   /** If it has these, their faces are drawn, and the geometry only spans the box around them. */
-  blocks?: Blocks;
+  voxels?: VoxelSource;
 }
 
 /** How a frame sees a producer, in the producer's own space. */

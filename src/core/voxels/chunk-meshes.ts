@@ -4,8 +4,8 @@ import { ChunkMesh, MeshingJob, MeshingRecord, PackedCells, type VoxelDraw } fro
 import { MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBOR_LIST_BYTES } from "../kernels/voxels/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import type { MeshingRound } from "../pipeline/blocks.ts";
 import type { Cache } from "../pipeline/cache.ts";
+import type { MeshingRound } from "../pipeline/voxel-draws.ts";
 import { Cells } from "./cells.ts";
 import { type Chunk, type Chunks, forEachIn } from "./chunks.ts";
 

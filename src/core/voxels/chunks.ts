@@ -79,9 +79,17 @@ export function unpack(cells: Cells | undefined): Uint16Array {
   return cells ? cells.unpack(unpacked) : unpacked.fill(0);
 }
 
-function copyRows({ ids, indexOf }: Bulk, { min, max }: Span, chunkIds: Uint16Array): void {
-  const length = max[0] - min[0];
-  forEachIn({ min, max: [min[0] + 1, max[1], max[2]] }, (x, y, z) => {
+/** Visits the first block of each row along x. */
+function forEachRow({ min, max }: Span, visit: (x: number, y: number, z: number, length: number) => void): void {
+  forEachIn({ min, max: [min[0] + 1, max[1], max[2]] }, (x, y, z) => visit(x, y, z, max[0] - min[0]));
+}
+
+function fillRows(id: number, part: Span, chunkIds: Uint16Array): void {
+  forEachRow(part, (x, y, z, length) => chunkIds.fill(id, plainIndex(x, y, z), plainIndex(x, y, z) + length));
+}
+
+function copyRows({ ids, indexOf }: Bulk, part: Span, chunkIds: Uint16Array): void {
+  forEachRow(part, (x, y, z, length) => {
     const [from, to] = [indexOf(x, y, z), plainIndex(x, y, z)];
     for (let step = 0; step < length; step++) chunkIds[to + step] = ids[from + step];
   });
@@ -202,7 +210,7 @@ export class Chunks {
       cells = Cells.uniform(source);
     } else if (volume > FEW_BLOCKS) {
       const ids = unpack(volume < CHUNK_VOLUME ? cells : undefined);
-      if (typeof source === "number") forEachIn(part, (x, y, z) => (ids[plainIndex(x, y, z)] = source));
+      if (typeof source === "number") fillRows(source, part, ids);
       else copyRows(source, part, ids);
       cells = Cells.pack(ids);
     } else {

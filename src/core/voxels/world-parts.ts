@@ -3,7 +3,7 @@ import { Geometry } from "../geometry/geometry.ts";
 import { AlphaMode } from "../kernels/voxels/constants.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { newId } from "../memory/tracked-array.ts";
-import type { Blocks } from "../pipeline/blocks.ts";
+import type { VoxelSource } from "../pipeline/voxel-draws.ts";
 import { Material, type MaterialOptions } from "../scene/material.ts";
 import type { Part } from "../scene/producer.ts";
 import type { BlockTable } from "./block-table.ts";
@@ -39,11 +39,11 @@ export class WorldParts {
     if (this.#chunks.size === 0) return [];
     this.#fitProxy();
     const { alphaModes, materials } = this.#table;
-    if (this.#parts.length !== alphaModes.size || this.#parts[0]?.blocks?.materials.length !== materials.length) {
+    if (this.#parts.length !== alphaModes.size || this.#parts[0]?.voxels?.materials.length !== materials.length) {
       this.#parts = [...alphaModes].sort().map((alphaMode) => ({
         geometry: this.#proxy,
         material: new Material(MATERIALS[alphaMode]),
-        blocks: this.#blocksOf(alphaMode),
+        voxels: this.#sourceOf(alphaMode),
       }));
     }
     return this.#parts;
@@ -62,9 +62,9 @@ export class WorldParts {
     this.#corners = positions.join();
   }
 
-  #blocksOf(alphaMode: AlphaMode): Blocks {
+  #sourceOf(alphaMode: AlphaMode): VoxelSource {
     const table = this.#table;
-    const capture: Blocks["capture"] = (cache, holder, record) => {
+    const capture: VoxelSource["capture"] = (cache, holder, record) => {
       const meshes = ChunkMeshes.of(cache, this.#id, this.#chunks);
       holder.hold(meshes.block);
       record.alphaMode = alphaMode;

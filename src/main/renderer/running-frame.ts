@@ -4,10 +4,10 @@ import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
-import { type MeshingRound, planMeshing } from "../../core/pipeline/blocks.ts";
 import type { Cache } from "../../core/pipeline/cache.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
 import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
+import { type MeshingRound, planMeshing } from "../../core/pipeline/voxel-draws.ts";
 import type { Pool } from "../pool/pool.ts";
 import { FrameBuffers } from "./frame-buffers.ts";
 import { type DrawnFrame, type FrameRequest, statsOf } from "./frame-request.ts";
@@ -80,7 +80,7 @@ export class RunningFrame {
       this.#buffers = new FrameBuffers(this.request, this.#host.pool);
       this.phase = "blocked";
     } else if (this.phase === "blocked") {
-      this.#meshing = planMeshing(this.request.snapshot.blocks);
+      this.#meshing = planMeshing(this.request.snapshot.voxels);
       if (this.#meshing) this.#startMeshing(this.#meshing);
       else this.#startAttempt();
     } else {

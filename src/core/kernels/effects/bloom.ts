@@ -4,6 +4,8 @@
 // A glow needs no exact sRGB curve, so linear light is taken to be the square of a byte, which needs no table.
 
 import { setVector, vectorAt } from "../support/arrays";
+import { channelOf } from "../support/pixels";
+import { squared } from "../support/powers";
 import {
   allX,
   allY,
@@ -16,6 +18,7 @@ import {
   greater,
   lesser,
   minus,
+  mix,
   mulAdd,
   over,
   plus,
@@ -24,18 +27,7 @@ import {
   times,
 } from "../support/simd";
 import { GLOW_BYTES, GLOW_SCALE } from "./constants";
-import {
-  asChannel,
-  channelOf,
-  clamp,
-  clampedFourAt,
-  fourAt,
-  lerp,
-  packFour,
-  setFour,
-  sourceRow,
-  targetRow,
-} from "./image";
+import { asChannel, clamp, clampedFourAt, fourAt, packFour, setFour, sourceRow, targetRow } from "./image";
 import { EffectPass, GlowSettings } from "./records";
 
 const FULL_LIGHT: f32 = 255 * 255;
@@ -43,11 +35,6 @@ const FULL_LIGHT: f32 = 255 * 255;
 // @inline
 function glowRow(level: usize, width: i32, height: i32, y: i32): usize {
   return level + usize(clamp(y, height - 1) * width) * GLOW_BYTES;
-}
-
-// @inline
-function squared(values: v128): v128 {
-  return times(values, values);
 }
 
 // @inline
@@ -127,8 +114,8 @@ export function spreadGlowRow(pass: EffectPass, y: i32): void {
   const quarter = splat(0.25);
   for (let x = 0; x < pass.width; x++) {
     const beside = clamp((x >> 1) + (x & 1 ? 1 : -1), pass.sourceWidth - 1);
-    const own = lerp(vectorAt(near, x >> 1), vectorAt(far, x >> 1), quarter);
-    const spread = lerp(own, lerp(vectorAt(near, beside), vectorAt(far, beside), quarter), quarter);
+    const own = mix(vectorAt(near, x >> 1), vectorAt(far, x >> 1), quarter);
+    const spread = mix(own, mix(vectorAt(near, beside), vectorAt(far, beside), quarter), quarter);
     setVector(
       target,
       x,
@@ -173,11 +160,11 @@ export function addGlowRow(pass: EffectPass, y: i32): void {
   const last = settings.glowWidth - 1;
   const isOpaque = pass.isOpaque;
   const weight = splat(settings.ofSource);
-  let left = times(lerp(vectorAt(upper, 0), vectorAt(lower, 0), down), weight);
+  let left = times(mix(vectorAt(upper, 0), vectorAt(lower, 0), down), weight);
   let middle = left;
   for (let x = 0; x < width; x += GLOW_SCALE) {
     const next = min((x >> 2) + 1, last);
-    const right = times(lerp(vectorAt(upper, next), vectorAt(lower, next), down), weight);
+    const right = times(mix(vectorAt(upper, next), vectorAt(lower, next), down), weight);
     const red = acrossFour(allX(left), allX(middle), allX(right));
     const green = acrossFour(allY(left), allY(middle), allY(right));
     const blue = acrossFour(allZ(left), allZ(middle), allZ(right));

@@ -1,18 +1,10 @@
 // Chromatic aberration: red is magnified about the centre, and blue shrunk.
 //
 // The scale is so near to 1 that four pixels in a row read four in a row, so a bilinear sample is four plain loads.
+
+import { channelOf, mixPixels } from "../support/pixels";
 import { choose, greater, mulAdd, over, rounded, saturated, splat, splatInt, times } from "../support/simd";
-import {
-  asChannel,
-  channelOf,
-  clampedFourAt,
-  fourAt,
-  mixPixels,
-  packFour,
-  setFour,
-  sourceRow,
-  targetRow,
-} from "./image";
+import { asChannel, clampedFourAt, fourAt, packFour, setFour, sourceRow, targetRow } from "./image";
 import { EffectPass, FringeSettings } from "./records";
 
 const RED = 0xff;

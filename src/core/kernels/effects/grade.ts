@@ -1,6 +1,8 @@
 // Colour grading: a curve for each channel, and then saturation.
-import { dot3, splat } from "../support/simd";
-import { ALPHA, channelOf, fourAt, lerp, packFour, pixelAt, setFour, setPixel, sourceRow, targetRow } from "./image";
+
+import { channelOf } from "../support/pixels";
+import { dot3, mix, splat } from "../support/simd";
+import { ALPHA, fourAt, packFour, pixelAt, setFour, setPixel, sourceRow, targetRow } from "./image";
 import { EffectPass, GradeSettings } from "./records";
 
 export function gradeRow(pass: EffectPass, y: i32): void {
@@ -26,9 +28,9 @@ export function gradeRow(pass: EffectPass, y: i32): void {
     // The luma of Rec. 709.
     const grey = dot3(red, green, blue, splat(0.2126), splat(0.7152), splat(0.0722));
     const graded = packFour(
-      lerp(grey, red, saturation),
-      lerp(grey, green, saturation),
-      lerp(grey, blue, saturation),
+      mix(grey, red, saturation),
+      mix(grey, green, saturation),
+      mix(grey, blue, saturation),
       pixels,
     );
     setFour(target, x, width, graded);

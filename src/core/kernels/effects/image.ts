@@ -1,5 +1,6 @@
 // What the passes share: rows of a pass's pictures, and pixels four at a time.
-import { choose, greater, lesser, minus, mulAdd, rounded, splat, splatInt, toFloats } from "../support/simd";
+
+import { choose, greater, lesser, rounded, splat, splatInt } from "../support/simd";
 import { EffectPass } from "./records";
 
 export const ALPHA: i32 = 0xff << 24;
@@ -59,12 +60,6 @@ export function setFour(row: usize, x: i32, width: i32, pixels: v128): void {
   }
 }
 
-/** One channel of each pixel, as floats up to 255. Red is at a `shift` of 0, and alpha at 24. */
-// @inline
-export function channelOf(pixels: v128, shift: i32): v128 {
-  return toFloats(v128.and(i32x4.shr_u(pixels, shift), splatInt(0xff)));
-}
-
 /** The reverse of `channelOf`, with the other channels 0. */
 // @inline
 export function asChannel(values: v128, shift: i32): v128 {
@@ -82,21 +77,4 @@ export function packFour(red: v128, green: v128, blue: v128, original: v128): v1
 // @inline
 export function centersFrom(x: i32): v128 {
   return f32x4.add(splat(f32(x)), f32x4(0.5, 1.5, 2.5, 3.5));
-}
-
-// @inline
-export function lerp(from: v128, to: v128, amount: v128): v128 {
-  return mulAdd(minus(to, from), amount, from);
-}
-
-/** From the pixels `from` toward `to`, by `steps` in 256. Even and odd bytes are mixed apart, in 16-bit lanes. */
-// @inline
-export function mixPixels(from: v128, to: v128, steps: v128): v128 {
-  const ofTo = v128.or(steps, i32x4.shl(steps, 16));
-  const ofFrom = i16x8.sub(i16x8.splat(256), ofTo);
-  const evenBytes = i16x8.splat(0xff);
-  const half = i16x8.splat(128);
-  const even = i16x8.add(i16x8.mul(v128.and(from, evenBytes), ofFrom), i16x8.mul(v128.and(to, evenBytes), ofTo));
-  const odd = i16x8.add(i16x8.mul(i16x8.shr_u(from, 8), ofFrom), i16x8.mul(i16x8.shr_u(to, 8), ofTo));
-  return v128.or(i16x8.shr_u(i16x8.add(even, half), 8), v128.andnot(i16x8.add(odd, half), evenBytes));
 }

@@ -1,6 +1,8 @@
 // Darkens the lower half of every few rows, as the gaps between the lines of a picture tube do.
+
+import { mixPixels } from "../support/pixels";
 import { splatInt } from "../support/simd";
-import { ALPHA, fourAt, mixPixels, setFour, sourceRow, targetRow } from "./image";
+import { ALPHA, fourAt, setFour, sourceRow, targetRow } from "./image";
 import { EffectPass, ScanlineSettings } from "./records";
 
 export function scanlineRow(pass: EffectPass, y: i32): void {

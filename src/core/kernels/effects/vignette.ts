@@ -1,6 +1,8 @@
 // Fades the picture to a colour, along ellipses that have its own shape.
+
+import { mixPixels } from "../support/pixels";
 import { choose, minus, mulAdd, rounded, saturated, splat, splatInt, times } from "../support/simd";
-import { ALPHA, centersFrom, fourAt, mixPixels, setFour, sourceRow, targetRow } from "./image";
+import { ALPHA, centersFrom, fourAt, setFour, sourceRow, targetRow } from "./image";
 import { EffectPass, VignetteSettings } from "./records";
 
 export function vignetteRow(pass: EffectPass, y: i32): void {

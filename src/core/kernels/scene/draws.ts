@@ -70,7 +70,7 @@ export function blendingOf(draw: Draw, instance: i32): Blending {
 }
 
 export function queueOf(draw: Draw, blending: Blending): Queue {
-  if (draw.isMask) return Queue.Opaque;
+  if (draw.isDepthOnly) return Queue.Opaque;
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
   if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass) return Queue.Ordered;

@@ -95,6 +95,6 @@ export function visibilityOf(center: v128, extent: v128, margin: f32, mayBeOcclu
   const box = pixelBox(toSubpixels(minus(middle, half)), toSubpixels(high));
   const nearest = i32x4.extract_lane(high, 2);
   if (coversNoPixel(box) || nearest < 0) return Visibility.OutOfView;
-  const isTested = mayBeOccluded && (materialOf(object.draw).testsDepth || object.draw.isMask);
+  const isTested = mayBeOccluded && (materialOf(object.draw).testsDepth || object.draw.isDepthOnly);
   return isTested && isOccluded(box, nearest) ? Visibility.Occluded : Visibility.InView;
 }

@@ -4,6 +4,7 @@ import { binStaged, stagedAt, stagedCount } from "../../raster/staging";
 import { IGNORES_DEPTH, Triangle, tagged, tagOf } from "../../raster/triangle";
 import { element, rowTimesPoint } from "../../support/affine";
 import { tripleAt } from "../../support/arrays";
+import { lighting } from "../context";
 import { materialOf, Queue, skipsDepth } from "../draws";
 import { Blending } from "../material-constants";
 import { vertexOf } from "../object";
@@ -44,11 +45,16 @@ const OPAQUE_PIXEL_COST = 1;
 const SHADED_TRIANGLE_COST = 100;
 const SHADED_PIXEL_COST = 4;
 
+/** Lights make a pixel dearer. Counting them keeps jobs short, and a frame can be stopped only between jobs. */
+function shadedPixelCost(): i32 {
+  return SHADED_PIXEL_COST + (min(lighting.distantLightCount + lighting.localLightCount, 0xffff) >> 1);
+}
+
 /** The staged triangles must all be of `object`. */
 export function binStagedOfObject(): void {
   const queue = object.queue;
   if (queue === Queue.Ordered) for (let index = 0; index < stagedCount; index++) addOrderKeys(stagedAt(index));
   const isOpaque = queue === Queue.Opaque;
   const triangleCost = isOpaque ? OPAQUE_TRIANGLE_COST : SHADED_TRIANGLE_COST;
-  binStaged(queue, triangleCost, isOpaque ? OPAQUE_PIXEL_COST : SHADED_PIXEL_COST);
+  binStaged(queue, triangleCost, isOpaque ? OPAQUE_PIXEL_COST : shadedPixelCost());
 }

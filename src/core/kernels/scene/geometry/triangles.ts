@@ -46,7 +46,7 @@ function withOffset(vertex: v128, offset: v128): v128 {
 export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding): bool {
   const area = areaOf(a, b, c);
   if (!(windingOf(area) & shown) || coversNoPixel(pixelBox(lowest(a, b, c), highest(a, b, c)))) return false;
-  if (object.draw.isMask) {
+  if (object.draw.isDepthOnly) {
     const offset = polygonOffset(a, b, c, area);
     a = withOffset(a, offset);
     b = withOffset(b, offset);
@@ -154,7 +154,7 @@ function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
 
 /** Stages what may show of a meshlet of `object`. Returns how many of its triangles that is. */
 export function stageTriangles(meshlet: Meshlet, firstId: i32): i32 {
-  const isPlain = projectMeshlet(meshlet) && !object.draw.isMask;
+  const isPlain = projectMeshlet(meshlet) && !object.draw.isDepthOnly;
   const shown = windingsShown();
   return isPlain ? stageFourByFour(meshlet, firstId, shown) : stageOneByOne(meshlet, firstId, shown);
 }

@@ -55,7 +55,7 @@ export class Draw {
   /** The rank of the node's `renderOrder`. */
   layer: i32;
   /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */
-  isMask: bool;
+  isDepthOnly: bool;
   /** 0 for a mesh. Otherwise its place among the frame's procedural draws, from 1; its shape is then only a box. */
   procedural: i32;
   /** It is a producer's, which has culled it already. */

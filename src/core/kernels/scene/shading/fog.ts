@@ -1,11 +1,11 @@
 // Fog is mixed into the encoded pixel, by view depth.
 
 import { after } from "../../support/arrays";
-import { allZ, lesser, minus, mulAdd, smoothed, splat, splatInt, times } from "../../support/simd";
+import { mixPixels } from "../../support/pixels";
+import { allZ, lesser, minus, mulAdd, rounded, smoothed, splat, splatInt, times } from "../../support/simd";
 import { display, view } from "../context";
 import { Fog } from "../material-constants";
 import { OPAQUE } from "./encode";
-import { mixPixels } from "./output";
 import { Batch } from "./span";
 
 /** exp(-x) for x from 0 up, to within 0.0002: a series for a sixteenth of it, squared four times. */
@@ -35,6 +35,6 @@ export function addFog(batch: Batch): void {
     } else {
       amount = minus(splat(1), decay(times(amount, amount)));
     }
-    span.encoded = mixPixels(span.encoded, fog, times(amount, thickest));
+    span.encoded = mixPixels(span.encoded, fog, rounded(times(amount, thickest)));
   }
 }

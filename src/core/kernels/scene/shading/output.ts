@@ -2,6 +2,7 @@
 import { COLORS, DEPTHS } from "../../raster/buffers";
 import { claimPixels } from "../../raster/stamp";
 import { after } from "../../support/arrays";
+import { channelOf, mixPixels } from "../../support/pixels";
 import {
   choose,
   greater,
@@ -15,26 +16,12 @@ import {
   splat,
   splatInt,
   times,
-  toFloats,
 } from "../../support/simd";
 import { display } from "../context";
 import { materialOf } from "../draws";
 import { Feature } from "./shader-key";
 import { Batch } from "./span";
 import { surfaceOf } from "./surface";
-
-/** From `a` toward `b`, by an `amount` from 0 to 256. Even and odd bytes are mixed apart, in 16-bit lanes. */
-// @inline
-export function mixPixels(a: v128, b: v128, amount: v128): v128 {
-  const steps = rounded(amount);
-  const ofB = v128.or(steps, i32x4.shl(steps, 16));
-  const ofA = i16x8.sub(i16x8.splat(256), ofB);
-  const evenBytes = i16x8.splat(0xff);
-  const even = i16x8.add(i16x8.mul(v128.and(a, evenBytes), ofA), i16x8.mul(v128.and(b, evenBytes), ofB));
-  const odd = i16x8.add(i16x8.mul(i16x8.shr_u(a, 8), ofA), i16x8.mul(i16x8.shr_u(b, 8), ofB));
-  const half = i16x8.splat(128);
-  return v128.or(i16x8.shr_u(i16x8.add(even, half), 8), v128.andnot(i16x8.add(odd, half), evenBytes));
-}
 
 /** An alpha that is meant to equal the threshold must pass, though interpolation rounds it. */
 export const ALPHA_TEST_SLACK: f32 = 0.99999;
@@ -69,11 +56,6 @@ export function write(batch: Batch): void {
 }
 
 // @inline
-function channelOf(pixels: v128, shift: i32): v128 {
-  return toFloats(v128.and(i32x4.shr_u(pixels, shift), splatInt(0xff)));
-}
-
-// @inline
 function weighedChannel(below: v128, above: v128, shift: i32, ofBelow: v128, ofAbove: v128): v128 {
   const sum = mulAdd(channelOf(below, shift), ofBelow, times(channelOf(above, shift), ofAbove));
   return i32x4.shl(rounded(lesser(splat(255), sum)), shift);
@@ -101,8 +83,9 @@ export function blend(batch: Batch): void {
     const alpha = v128.and(saturated(span.alpha), span.mask);
     let result: v128;
     if (!isOpaque) result = composite(below, span.encoded, alpha, adds);
-    else if (adds) result = i8x16.add_sat_u(below, mixPixels(splatInt(0), span.encoded, times(alpha, splat(256))));
-    else result = mixPixels(below, span.encoded, times(alpha, splat(256)));
+    else if (adds)
+      result = i8x16.add_sat_u(below, mixPixels(splatInt(0), span.encoded, rounded(times(alpha, splat(256)))));
+    else result = mixPixels(below, span.encoded, rounded(times(alpha, splat(256))));
     v128.store(span.pixel, result, COLORS);
   }
 }

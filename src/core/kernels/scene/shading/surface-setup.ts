@@ -124,7 +124,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
     return;
   }
   const draw = object.draw;
-  if (draw.isMask) {
+  if (draw.isDepthOnly) {
     surface.shaderKey = DRAWS_NOTHING;
     return;
   }
