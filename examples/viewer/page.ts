@@ -13,8 +13,8 @@ export async function openViewer({ root, signal, report }: DemoContext): Promise
   );
   root.classList.add("viewer");
   root.append(
-    viewer,
     element("aside", {}, element("div", { role: "group", ariaLabel: "Samples" }, ...buttons), credit),
+    viewer,
   );
 
   function mark(shown?: Sample): void {

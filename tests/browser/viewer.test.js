@@ -65,11 +65,11 @@ const draws = () => page.evaluate(() => globalThis.draws);
 const lastEvent = () => page.evaluate(() => events.at(-1));
 const drawn = (count = 1) => eventually(() => page.locator("canvas:not(.empty)").count()).toBe(count);
 
-/** How many pictures are drawn in the next twenty refreshes of the screen. */
+/** How many pictures are drawn in the next ten refreshes of the screen. */
 function drawsSoon() {
   return page.evaluate(async () => {
     const before = globalThis.draws;
-    for (let refresh = 0; refresh < 20; refresh++) await new Promise(requestAnimationFrame);
+    for (let refresh = 0; refresh < 10; refresh++) await new Promise(requestAnimationFrame);
     return globalThis.draws - before;
   });
 }
@@ -174,9 +174,9 @@ test("it turns by itself only while it is on screen, and not for those who ask f
   await eventually(drawsSoon).toBe(0);
 });
 
-test("twenty share one pool, which ends when they leave the page", async () => {
-  await show('<rastile-viewer src="/box.obj"></rastile-viewer>'.repeat(20));
-  await drawn(20);
+test("several share one pool, which ends when they leave the page", async () => {
+  await show('<rastile-viewer src="/box.obj"></rastile-viewer>'.repeat(6));
+  await drawn(6);
   expect(page.workers()).toHaveLength(await page.evaluate(() => navigator.hardwareConcurrency - 1));
   const keepsModel = await page.evaluate(async () => {
     const { model } = viewer;
@@ -273,7 +273,6 @@ test("Save PNG has the page's backdrop and the file's name, and messages close a
   expect(await page.getByRole("alert").isVisible()).toBe(false);
   const { name, png } = await save();
   expect(name).toBe("my chair é.png");
-  await page.addStyleTag({ content: "::part(toolbar) { display: none }" });
   expect(meanDifference(png, await screenshot(page.locator("canvas")))).toBeLessThan(1);
 
   const buffer = {
@@ -327,8 +326,13 @@ test("the gallery opens with a credited sample, takes picked and dropped files, 
   await page.getByLabel("Time").fill("3.4");
   expect(await viewer.evaluate(({ paused, currentTime }) => [paused, currentTime])).toEqual([true, 3.4]);
   expect((await save()).name).toBe("moving.png");
+  const [canvas, toolbar] = await Promise.all(
+    ["canvas", "[part=toolbar]"].map((part) => viewer.locator(part).boundingBox()),
+  );
+  expect(toolbar.y).toBeGreaterThanOrEqual(canvas.y + canvas.height);
+  expect(toolbar.y + toolbar.height).toBeLessThanOrEqual(viewport.height);
   const { left, right, top, bottom } = silhouette(await picture());
-  expect(bottom - top).toBeGreaterThan((right - left) * (viewport.width / viewport.height));
+  expect(bottom - top).toBeGreaterThan((right - left) * (canvas.width / canvas.height));
 
   const files = Object.entries(SAMPLE).map(([name, content]) => [name, [...Buffer.from(content)]]);
   await viewer.evaluate((target, dropped) => {

@@ -10,6 +10,7 @@ import { MemoryGate } from "../../src/main/node/memory-gate.ts";
 import { renderFrames } from "../../src/main/node/render-frames.ts";
 import { planRender } from "../../src/main/node/render-options.ts";
 import { Scheduler } from "../../src/main/node/scheduler.ts";
+import { Renderer } from "../../src/main/renderer/renderer.ts";
 import { runInSlices } from "../../src/main/studio/slices.ts";
 import { Studio } from "../../src/main/studio/studio.ts";
 import { serve } from "../loaders/helpers.js";
@@ -19,6 +20,8 @@ import { decode } from "./pictures.js";
 
 const MEBIBYTE = 2 ** 20;
 const [box, animated] = [objOf(BOX), await animatedGlb()];
+const grey = await encodePNG({ width: 1024, height: 1024, data: new Uint8ClampedArray(4 * MEBIBYTE).fill(200) });
+const textured = await glbOf(BOX, { image: { bytes: grey, type: "image/png" } });
 
 describe("many calls", () => {
   test("at once, some corrupt and some aborted, give what they give one by one", async () => {
@@ -62,6 +65,24 @@ describe("many calls", () => {
     expect(new Set(await Promise.all(stalled))).toEqual(new Set(["aborted"]));
   });
 
+  test("small calls go past long frames, and an abort ends those", async () => {
+    // Thousands of blended sheets that each cover the picture.
+    function extend({ document, scene, node }) {
+      document.getRoot().listMaterials()[0].setAlphaMode("BLEND").setAlpha(0.1);
+      for (let sheet = 0; sheet < 2000; sheet++) scene.addChild(document.createNode().setMesh(node.getMesh()));
+    }
+    const sheets = await glbOf(BOX, { extend });
+    const captures = vi.spyOn(Renderer.prototype, "capture");
+    onTestFinished(() => captures.mockRestore());
+    const stopping = new AbortController();
+    const options = { size: 400, shadow: false, signal: stopping.signal };
+    const long = [1, 2, 3].map(() => renderFile(sheets, options).catch(({ code }) => code));
+    await expect.poll(() => captures.mock.calls.length, { timeout: 50_000 }).toBe(3);
+    expect(decode(await renderFile(box, { size: 8, shadow: false })).width).toBe(8);
+    stopping.abort();
+    expect(await Promise.all(long)).toEqual(["aborted", "aborted", "aborted"]);
+  });
+
   test("the bytes do not depend on the number of workers", async () => {
     const [one, other] = await Promise.all([3, 0].map((workers) => renderFile(animated, { size: 96, workers })));
     expectSameBytes(decode(one), decode(other));
@@ -69,37 +90,24 @@ describe("many calls", () => {
 });
 
 describe("memory", () => {
-  async function texturedBox(side) {
-    const bytes = await encodePNG({
-      width: side,
-      height: side,
-      data: new Uint8ClampedArray(4 * side * side).fill(200),
-    });
-    return glbOf(BOX, { image: { bytes, type: "image/png" } });
-  }
   const framesOf = (source, options) =>
     renderFrames(source, planRender({ size: 16, workers: 0, shadow: false }), options);
   async function draw(source, options) {
     for await (const frame of framesOf(source, options)) return frame;
   }
 
-  test("calls that find no room in the shared pool, and that fit only one at a time in the other, all succeed", async () => {
-    const model = await texturedBox(1024);
-    const scheduler = new Scheduler({
-      capacity: 1024 * MEBIBYTE,
-      sharedPool: 4 * MEBIBYTE,
-      exclusivePool: 32 * MEBIBYTE,
-    });
-    const overflows = vi.spyOn(scheduler.exclusive.gate, "reserve");
-    const together = await Promise.all(Array.from({ length: 8 }, () => draw(model, { scheduler })));
-    const alone = await draw(model);
+  test.each([
+    ["the shared pool", { capacity: 1024 * MEBIBYTE, sharedPool: 32 * MEBIBYTE, exclusivePool: 4 * MEBIBYTE }],
+    ["the exclusive pool", { capacity: 40 * MEBIBYTE, sharedPool: 4 * MEBIBYTE, exclusivePool: 32 * MEBIBYTE }],
+  ])("calls that fit in %s one by one, but not together, all succeed", async (_, limits) => {
+    const scheduler = new Scheduler(limits);
+    const together = await Promise.all(Array.from({ length: 7 }, () => draw(textured, { scheduler })));
+    const alone = await draw(textured);
     for (const frame of together) expectSameBytes(frame, alone);
-    expect(overflows).toHaveBeenCalledTimes(8);
   });
 
   test("a large model waits before its textures are decoded, from a URL too, and a small one goes past it", async () => {
-    const model = await texturedBox(1024);
-    const { url } = await serve({ "large.glb": model });
+    const { url } = await serve({ "large.glb": textured });
     const scheduler = new Scheduler({
       capacity: 6 * MEBIBYTE,
       sharedPool: 32 * MEBIBYTE,
@@ -108,7 +116,7 @@ describe("memory", () => {
     const first = scheduler.models.reserve();
     await first.growTo(100 * MEBIBYTE);
     const onLoad = vi.fn();
-    const waiting = [model, `${url}large.glb`].map((source) => draw(source, { scheduler, onLoad }));
+    const waiting = [textured, `${url}large.glb`].map((source) => draw(source, { scheduler, onLoad }));
     // The same work on another scheduler takes as long as they would have.
     await draw(`${url}large.glb`);
     expect((await draw(box, { scheduler })).width).toBe(16);

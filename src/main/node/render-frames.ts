@@ -5,6 +5,7 @@ import { loadModelOn } from "../loaders/load-model.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import { placeOf } from "../loaders/source.ts";
 import type { Pixels } from "../renderer/options.ts";
+import type { Renderer } from "../renderer/renderer.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
 import { runInSlices } from "../studio/slices.ts";
 import { Studio } from "../studio/studio.ts";
@@ -36,18 +37,20 @@ function timeline({ turntable, animate, fps }: RenderPlan, clipSeconds: number):
   return { count, step: (plays * clipSeconds) / count };
 }
 
-async function* drawFrames(studio: Studio, plan: RenderPlan, lease: Lease): AsyncGenerator<NumberedFrame> {
+async function* drawFrames(
+  studio: Studio,
+  plan: RenderPlan,
+  renderer: Renderer,
+  signal?: AbortSignal,
+): AsyncGenerator<NumberedFrame> {
   const { width, height, antialias, turntable } = plan;
-  const { signal } = lease;
   studio.frame(width, height);
   const { count, step } = timeline(plan, studio.clip?.duration ?? 0);
   for (let index = 0; index < count; index++) {
     if (index > 0 && step > 0) studio.time += step;
     if (index > 0 && turntable) studio.circle((-2 * Math.PI) / count);
-    const pixels = await lease.draw(async (renderer) => {
-      await studio.prepare(renderer, signal);
-      return renderer.capture(studio.scene, studio.camera, { width, height, antialias, signal });
-    });
+    await studio.prepare(renderer, signal);
+    const pixels = await renderer.capture(studio.scene, studio.camera, { width, height, antialias, signal });
     yield { ...pixels, index, count };
   }
 }
@@ -63,7 +66,7 @@ export async function* renderFrames(
   const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
   // Many calls may share the caller's signal, and Node warns of one that has many listeners.
   const signal = loading.signal && AbortSignal.any([loading.signal]);
-  const lease = new Lease(scheduler, { workers, samples: width * height * (antialias === "ssaa" ? 4 : 1) }, signal);
+  const lease = new Lease(scheduler, signal);
   let model: Model | undefined;
   let studio: Studio | undefined;
   try {
@@ -79,11 +82,11 @@ export async function* renderFrames(
       onWarning("It has no animation, so it is drawn at rest");
     }
     // Set-up takes time and memory too, so it waits for the call's turn to draw.
-    await lease.renderer();
+    const renderer = await lease.takeRenderer(width * height * (antialias === "ssaa" ? 4 : 1), workers);
     const setUp = Studio.setUp(model, plan.studio, { turns: turntable !== undefined, plays: animate });
     studio = await runInSlices(setUp, nodePlatform.nextTask, signal);
     for (const warning of studio.warnings) onWarning(warning);
-    yield* drawFrames(studio, plan, lease);
+    yield* drawFrames(studio, plan, renderer, signal);
   } catch (error) {
     if (signal?.aborted)
       throw new RastileError("aborted", `The render of ${name} was aborted`, { cause: signal.reason });

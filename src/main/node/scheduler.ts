@@ -1,9 +1,8 @@
 // Decides when each of many concurrent calls may load and draw.
 //
-// A call first waits for room for its model, more as the load finds out what it needs, and then for room in a pool. Most
-// calls share one pool. One that needs much of a pool's memory, by its estimate or because it has run out of memory among
-// the others, waits for a second pool that takes one call at a time. So a call that fits alone never fails in company.
-import { RastileError } from "../../core/errors.ts";
+// A call first waits for room for its model, asking for more as the load finds out what it needs, and then for room in a
+// pool. Most calls share one pool. A large one would make that pool stop all others to find it memory, so it waits for a
+// second pool, which takes one call at a time.
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Renderer } from "../index.node.ts";
 import { MemoryGate, type Reservation } from "./memory-gate.ts";
@@ -27,29 +26,18 @@ export interface SchedulerLimits {
   exclusivePool: number;
 }
 
-export interface DrawingNeeds {
-  workers: number | undefined;
-  /** Of a picture: its pixels times the samples for each. */
-  samples: number;
-}
-
-interface Lane {
-  gate: MemoryGate;
-  memoryLimit: number;
-}
-
+/** The memory that all calls share. */
 export class Scheduler {
-  readonly capacity: number;
+  readonly limits: SchedulerLimits;
   readonly models: MemoryGate;
-  readonly shared: Lane;
-  readonly exclusive: Lane;
+  readonly sharedPool: MemoryGate;
+  /** With no capacity, a gate admits only the one call that overdraws. */
+  readonly exclusivePool: MemoryGate = new MemoryGate(0);
 
-  constructor({ capacity, sharedPool, exclusivePool }: SchedulerLimits) {
-    this.capacity = capacity;
-    this.models = new MemoryGate(capacity);
-    this.shared = { gate: new MemoryGate(capacity), memoryLimit: sharedPool };
-    // With no capacity, a gate admits only the one call that overdraws.
-    this.exclusive = { gate: new MemoryGate(0), memoryLimit: exclusivePool };
+  constructor(limits: SchedulerLimits) {
+    this.limits = limits;
+    this.models = new MemoryGate(limits.capacity);
+    this.sharedPool = new MemoryGate(limits.capacity);
   }
 }
 
@@ -61,17 +49,16 @@ export const defaultScheduler: Scheduler = new Scheduler({
 
 /** What one call holds of a scheduler, from its start until `release`. */
 export class Lease {
-  readonly signal: AbortSignal | undefined;
   readonly #scheduler: Scheduler;
-  readonly #needs: DrawingNeeds;
+  readonly #signal: AbortSignal | undefined;
   readonly #model: Reservation;
   #modelBytes = 0;
-  #drawing: { lane: Lane; reservation: Reservation; borrowed?: BorrowedRenderer } | undefined;
+  #drawing: Reservation | undefined;
+  #borrowed: BorrowedRenderer | undefined;
 
-  constructor(scheduler: Scheduler, needs: DrawingNeeds, signal: AbortSignal | undefined) {
+  constructor(scheduler: Scheduler, signal: AbortSignal | undefined) {
     this.#scheduler = scheduler;
-    this.#needs = needs;
-    this.signal = signal;
+    this.#signal = signal;
     this.#model = scheduler.models.reserve(signal);
   }
 
@@ -82,44 +69,20 @@ export class Lease {
     return this.#model.growTo(LOAD_BYTES + this.#modelBytes);
   }
 
-  /** Waits for room in a pool, unless the call has it already. */
-  async renderer(): Promise<Renderer> {
-    const { capacity, shared, exclusive } = this.#scheduler;
-    return this.#drawing?.borrowed?.renderer ?? this.#enter(this.#drawingBytes > capacity ? exclusive : shared);
-  }
-
-  /** Runs `draw`. If the shared pool has no memory for it, it runs again in the exclusive one. */
-  async draw<Result>(draw: (renderer: Renderer) => Promise<Result>): Promise<Result> {
-    const { exclusive } = this.#scheduler;
-    try {
-      return await draw(await this.renderer());
-    } catch (error) {
-      const isOutOfMemory = error instanceof RastileError && error.code === "memory-limit";
-      if (!isOutOfMemory || this.#drawing?.lane === exclusive) throw error;
-      return draw(await this.#enter(exclusive));
-    }
+  /** Waits for room to draw the model in pictures of that many samples. */
+  async takeRenderer(samples: number, workers: number | undefined): Promise<Renderer> {
+    const { limits } = this.#scheduler;
+    const bytes = DRAWING_BYTES + this.#modelBytes + BYTES_PER_SAMPLE * samples;
+    const pool = bytes > limits.capacity ? "exclusivePool" : "sharedPool";
+    this.#drawing = this.#scheduler[pool].reserve(this.#signal);
+    await this.#drawing.growTo(bytes);
+    this.#borrowed = await borrowRenderer({ workers, memoryLimit: limits[pool] });
+    return this.#borrowed.renderer;
   }
 
   release(): void {
-    this.#leave();
+    this.#borrowed?.giveBack();
+    this.#drawing?.release();
     this.#model.release();
-  }
-
-  get #drawingBytes(): number {
-    return DRAWING_BYTES + this.#modelBytes + BYTES_PER_SAMPLE * this.#needs.samples;
-  }
-
-  async #enter(lane: Lane): Promise<Renderer> {
-    this.#leave();
-    this.#drawing = { lane, reservation: lane.gate.reserve(this.signal) };
-    await this.#drawing.reservation.growTo(this.#drawingBytes);
-    this.#drawing.borrowed = await borrowRenderer({ workers: this.#needs.workers, memoryLimit: lane.memoryLimit });
-    return this.#drawing.borrowed.renderer;
-  }
-
-  #leave(): void {
-    this.#drawing?.borrowed?.giveBack();
-    this.#drawing?.reservation.release();
-    this.#drawing = undefined;
   }
 }

@@ -223,10 +223,7 @@ export class Studio {
     this.#rig.castShadows(false);
     const update = this.#ground.update(renderer, this.scene, signal);
     this.#rig.castShadows(true);
-    await update.catch((error) => {
-      this.#isGroundStale = true;
-      throw error;
-    });
+    await update;
   }
 
   dispose(): void {

@@ -5,7 +5,7 @@ import { MessageBox } from "./message-box.ts";
 import { stylesFor } from "./styles.ts";
 import { Toolbar, type ToolbarActions, type ToolbarTarget } from "./toolbar.ts";
 
-/** A viewer's canvas, and all that is laid over it. */
+/** A viewer's canvas, and all that is around it. */
 export class ShadowTree {
   readonly canvas = make("canvas", {
     part: "canvas",
@@ -18,6 +18,8 @@ export class ShadowTree {
   readonly #viewer: ToolbarTarget;
   readonly #actions: ToolbarActions;
   readonly #root: ShadowRoot;
+  /** The picture, above the toolbar if there is one. */
+  readonly #column = make("div", { class: "column" });
   /** The element's children, until there is a picture. */
   readonly #poster = make("slot");
   readonly #progress = make("progress", { part: "progress", "aria-label": "Loading", hidden: "" });
@@ -27,7 +29,10 @@ export class ShadowTree {
     this.#viewer = viewer;
     this.#actions = actions;
     this.#root = viewer.attachShadow({ mode: "open", delegatesFocus: true });
-    this.#root.append(this.canvas, this.#poster, this.#progress, this.messages.element);
+    this.#column.append(
+      make("div", { class: "picture" }, this.canvas, this.#poster, this.#progress, this.messages.element),
+    );
+    this.#root.append(this.#column);
     this.adoptStyles();
   }
 
@@ -62,7 +67,7 @@ export class ShadowTree {
     this.canvas.ariaLabel = viewer.getAttribute("alt") || "3D model";
     if (hasControls && !this.#toolbar) {
       this.#toolbar = new Toolbar(viewer, this.#actions);
-      this.#root.append(this.#toolbar.element);
+      this.#column.append(this.#toolbar.element);
     }
     this.#toolbar?.element.toggleAttribute("hidden", !hasControls || !(studio || viewer.hasAttribute("droppable")));
     this.#toolbar?.show(studio);

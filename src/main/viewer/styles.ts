@@ -12,6 +12,8 @@ const CSS = `
 :host([controls]) { touch-action: none; }
 :host([hidden]), [hidden] { display: none !important; }
 
+.column { position: absolute; inset: 0; display: flex; flex-direction: column; touch-action: inherit; }
+.picture { position: relative; flex: 1; touch-action: inherit; }
 canvas, slot { position: absolute; inset: 0; width: 100%; height: 100%; }
 canvas { touch-action: inherit !important; cursor: grab; outline-offset: -3px; }
 canvas:active { cursor: grabbing; }
@@ -21,22 +23,26 @@ slot { display: grid; grid-template: 100% / 100%; place-items: center; }
 progress { position: absolute; inset: 0 0 auto; width: 100%; height: 4px; }
 
 [part~="message"], [part~="toolbar"] {
-  position: absolute;
-  inset-inline: 12px;
   box-sizing: border-box;
-  width: fit-content;
-  margin: 0 auto;
-  border-radius: 10px;
+  display: flex;
+  max-height: 40%;
   background: #1b2030;
   color: #e6e9f2;
   color-scheme: dark;
   font: 13px / 1.4 system-ui, sans-serif;
 }
-[part~="message"] { top: 12px; display: flex; max-height: 40%; padding: 4px 4px 4px 14px; }
+[part~="message"] {
+  position: absolute;
+  inset: 12px 12px auto;
+  width: fit-content;
+  margin: 0 auto;
+  padding: 4px 4px 4px 14px;
+  border-radius: 10px;
+}
 [part~="message"] span { padding: 7px 4px 7px 0; overflow: auto; overflow-wrap: anywhere; white-space: pre-line; }
 [part~="message"] button { flex: none; font-size: 18px; }
 [part~="message"] button::before { content: "\\d7"; }
-[part~="toolbar"] { bottom: 12px; display: flex; flex-wrap: wrap; justify-content: center; gap: 4px; padding: 5px; }
+[part~="toolbar"] { flex-wrap: wrap; justify-content: center; gap: 4px; padding: 5px; overflow: auto; touch-action: pan-y; }
 button, select {
   max-width: 150px;
   height: 32px;
