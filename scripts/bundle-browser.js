@@ -29,11 +29,23 @@ const coreEntry = {
   load: (id) => (id === entry.core ? coreSource() : null),
 };
 
+/** Or a page would hear of the kernels only once it had the chunk that imports them, a round trip later. */
+const earlyKernels = {
+  name: "early-kernels",
+  generateBundle(_options, bundle) {
+    const chunks = Object.values(bundle);
+    const [core, kernels] = ["core", "kernels"].map((name) => chunks.find((it) => it.name === name && !it.isEntry));
+    for (const chunk of chunks) {
+      if (chunk.isEntry && chunk.imports.includes(core.fileName)) chunk.code += `import"./${kernels.fileName}";`;
+    }
+  },
+};
+
 await build({
   root: fileURLToPath(new URL("..", import.meta.url)),
   configFile: false,
   logLevel: "warn",
-  plugins: [coreEntry],
+  plugins: [coreEntry, earlyKernels],
   build: {
     outDir: "dist/browser",
     target: "es2022",
@@ -46,8 +58,14 @@ await build({
         minify: true,
         comments: { legal: true, annotation: false, jsdoc: false },
         chunkFileNames: "chunks/[name]-[hash].js",
-        // Every page needs all that core.js imports, so it comes in one request.
-        codeSplitting: { groups: [{ name: "core", test: (id) => id === entry.core }] },
+        codeSplitting: {
+          groups: [
+            // Base64 and code spoil each other's compression, by more than a page with one mesh has to spare.
+            { name: "kernels", test: /generated[\\/](kernels|antialias)\.js$/, priority: 1 },
+            // Every page needs all that core.js imports, and one file compresses better than ten.
+            { name: "core", test: (id) => id === entry.core },
+          ],
+        },
       },
     },
   },

@@ -1,35 +1,32 @@
-// Turns the classes in files of records into TypeScript views, with the offsets that the compiler chose.
+// Turns the classes of files of records into TypeScript views, with the offsets that the compiler chose.
 
-/** What a `DataView` calls each type. Any type that is not here is an address. */
-const VIEW_TYPES = { bool: "Uint8", u8: "Uint8", i32: "Int32", u64: "BigUint64", f32: "Float32", f64: "Float64" };
+/** Any other type is an address. */
+const KINDS = ["bool", "u8", "i32", "u32", "u64", "f32", "f64", "v128"];
 
-function accessors({ name, type, memoryOffset }) {
-  const kind = type.toString();
-  if (kind === "v128") return `  set ${name}(lanes: ArrayLike<number>) { this.setLanes(${memoryOffset}, lanes); }`;
-  const viewType = VIEW_TYPES[kind] ?? "Uint32";
-  const at = `this.address + ${memoryOffset}`;
-  const order = viewType === "Uint8" ? "" : ", true";
-  const stored = `this.memory.view.get${viewType}(${at}${order})`;
-  const [valueType, read, written] = {
-    bool: ["boolean", `${stored} !== 0`, "+value"],
-    u64: ["number", `Number(${stored})`, "BigInt(value)"],
-  }[kind] ?? ["number", stored, "value"];
-  return `  get ${name}(): ${valueType} { return ${read}; }
-  set ${name}(value: ${valueType}) { this.memory.view.set${viewType}(${at}, ${written}${order}); }`;
+function kindOf(field) {
+  const type = field.type.toString();
+  return KINDS.includes(type) ? type : "u32";
+}
+
+function declaration(field) {
+  if (kindOf(field) === "v128") return `set ${field.name}(lanes: ArrayLike<number>);`;
+  return `${field.name}: ${kindOf(field) === "bool" ? "boolean" : "number"};`;
 }
 
 function view({ name, members, nextMemoryOffset }) {
   const fields = [...members.values()].map((member) => member.instance).filter((field) => field?.isField);
-  return `export class ${name} extends RecordView {
-  static readonly BYTES: number = ${(nextMemoryOffset + 15) & ~15};
-${fields.map(accessors).join("\n")}
-}`;
+  const offsets = {};
+  for (const field of fields) offsets[kindOf(field)] = { ...offsets[kindOf(field)], [field.name]: field.memoryOffset };
+  return `export interface ${name} extends RecordView {
+  ${fields.map(declaration).join("\n  ")}
+}
+export const ${name} = /* @__PURE__ */ recordKind<${name}>(${(nextMemoryOffset + 15) & ~15}, ${JSON.stringify(offsets)});`;
 }
 
 /** `program` is the AssemblyScript compiler's, and `paths` have no extension. */
 export function recordViews(program, paths) {
   const prototypes = paths.flatMap((path) => [...program.filesByName.get(path).exports.values()]);
   const records = prototypes.map((prototype) => program.resolver.resolveClass(prototype, null));
-  const header = 'import { RecordView } from "../memory/record-view.ts";';
+  const header = 'import { type RecordView, recordKind } from "../memory/record-view.ts";';
   return `${[header, ...records.map(view)].join("\n\n")}\n`;
 }
