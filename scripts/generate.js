@@ -33,6 +33,14 @@ const MODULES = {
     views: "pass-records",
   },
   filters: { entry: "effects/filters.ts", pool: [15360, 16384] },
+  // `getContext` cannot wait for a stream to inflate it.
+  gl: {
+    entry: "gl/index.ts",
+    pool: [16384, 32768],
+    records: ["raster/records", "gl/records"],
+    views: "gl-records",
+    isPlain: true,
+  },
 };
 
 function write(path, text) {
@@ -65,7 +73,7 @@ async function compileOnce(module) {
   return output;
 }
 
-async function buildModule(name, { entry, records = [], views, ...peepholes }) {
+async function buildModule(name, { isPlain, entry, records = [], views, ...peepholes }) {
   const output = await compileOnce({
     entry: `${KERNELS}/${entry}`,
     ...peepholes,
@@ -77,7 +85,7 @@ async function buildModule(name, { entry, records = [], views, ...peepholes }) {
   if (!binary.includes(memoryImport, 0, "latin1")) throw new Error(`The module ${name} imports no shared memory`);
   const flagsAt = binary.indexOf(memoryImport, 0, "latin1") + memoryImport.length - 1;
   // A server's gzip does badly on base64, so the module is compressed first. That saves a quarter of it.
-  const packed = deflateSync(binary, { level: 9 }).toString("base64");
+  const packed = (isPlain ? binary : deflateSync(binary, { level: 9 })).toString("base64");
   if (views) write(`src/core/generated/${views}.ts`, output.views);
   write(
     `src/core/generated/${name}.ts`,

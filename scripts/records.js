@@ -20,7 +20,8 @@ function view({ name, members, nextMemoryOffset }) {
   return `export interface ${name} extends RecordView {
   ${fields.map(declaration).join("\n  ")}
 }
-export const ${name} = /* @__PURE__ */ recordKind<${name}>(${(nextMemoryOffset + 15) & ~15}, ${JSON.stringify(offsets)});`;
+export const ${name} = /* @__PURE__ */ recordKind<${name}>(${(nextMemoryOffset + 15) & ~15}, ${JSON.stringify(offsets)});
+export const ${name}Offsets = ${JSON.stringify(Object.assign({}, ...Object.values(offsets)))} as const;`;
 }
 
 /** `program` is the AssemblyScript compiler's, and `paths` have no extension. */

@@ -1,5 +1,5 @@
 // Runs a routine of the IR in WebAssembly, on a memory of its own.
-import { Call } from "../../src/core/shader/ir/call.ts";
+import { Call } from "../../src/core/kernels/support/shader-call.ts";
 import { compileRoutine } from "../../src/core/shader/wasm/compile.ts";
 
 const [CALL, PARAMETER, INVARIANTS, PRIVATE, RECORDS] = [0, 1 << 10, 1 << 18, 1 << 19, 1 << 20];

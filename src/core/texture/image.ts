@@ -39,7 +39,7 @@ export interface TexelFormat {
    */
   readonly channels: number;
   /** Drawing rounds floats to half precision, and for "unsigned-half" also clamps them at 0. */
-  readonly precision?: "half" | "unsigned-half";
+  readonly precision?: "half" | "unsigned-half" | undefined;
 }
 
 /** An image's texels in memory. Row 0 is the one at t = 0, which in a framebuffer is the bottom one. */

@@ -12,24 +12,23 @@ function roundUp(value: number, step: number): number {
 /** Memory that recorded work may still hold when its owner changes or deletes it. */
 export abstract class Resource {
   block: Block;
+  readonly bytes: number;
   /** The fences that pass once all recorded work that uses it, or that writes it, is done. */
   usedUntil = 0;
   writtenUntil = 0;
   /** Counts changes of its contents. */
   version = 0;
 
-  constructor(block: Block) {
-    this.block = block;
+  /** It starts as zeros. */
+  constructor(heap: Heap, purpose: string, bytes: number) {
+    this.block = heap.allocateZeroed(purpose, bytes);
+    this.bytes = bytes;
   }
 }
 
 export class DeviceBuffer extends Resource {
-  readonly bytes: number;
-
   constructor(heap: Heap, bytes: number) {
-    super(heap.allocate("a buffer", bytes));
-    this.bytes = bytes;
-    heap.clear(this.block.address, bytes);
+    super(heap, "a buffer", bytes);
   }
 }
 
@@ -55,7 +54,7 @@ export class Image extends Resource implements ImageShape, Texels {
   readonly isMultisampled: boolean;
   readonly rowBytes: number;
   readonly layerBytes: number;
-  /** The `version` for which its border was last filled. */
+  /** Says for which `version` its border was last filled. */
   borderVersion = -1;
 
   constructor(heap: Heap, { format, width, height, layers, isMultisampled }: ImageShape) {
@@ -63,7 +62,7 @@ export class Image extends Resource implements ImageShape, Texels {
     const rowBytes = roundUp((paddedWidth + 2) * TEXEL_BYTES[format.storage], CACHE_LINE);
     const layerBytes = rowBytes * (paddedHeight + 2);
     const splitFlags = isMultisampled ? (paddedWidth * paddedHeight) / STAMP_SIZE ** 2 : 0;
-    super(heap.allocate("an image", CACHE_LINE + layerBytes * (isMultisampled ? 4 : layers) + splitFlags));
+    super(heap, "an image", CACHE_LINE + layerBytes * (isMultisampled ? 4 : layers) + splitFlags);
     this.format = format;
     this.width = width;
     this.height = height;
@@ -89,12 +88,11 @@ export class Image extends Resource implements ImageShape, Texels {
 
   /** Black, with an alpha of 1 if the format has none. Depth starts at 1, which is held as 0. */
   #initialize(): void {
-    const { heap, address, bytes } = this.block;
-    heap.clear(address, bytes);
+    const { address } = this.block;
     const { storage, channels } = this.format;
     const opaque = OPAQUE_ALPHA[storage];
     if (channels & 8 || !opaque) return;
-    const words = new Int32Array(this.buffer, address, ((this.splitFlags || address + bytes) - address) / 4);
+    const words = new Int32Array(this.buffer, address, ((this.splitFlags || address + this.bytes) - address) / 4);
     const step = TEXEL_BYTES[storage] / 4;
     if (step === 1) words.fill(opaque);
     else for (let index = step - 1; index < words.length; index += step) words[index] = opaque;

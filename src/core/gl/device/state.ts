@@ -4,7 +4,7 @@ import type { DeviceBuffer, Image, TextureView } from "./resources.ts";
 
 export const MAX_ATTRIBUTES = 16;
 export const MAX_DRAW_BUFFERS = 8;
-export const MAX_POINT_SIZE = 1024;
+export { MAX_POINT_SIZE } from "../../kernels/gl/constants.ts";
 /** A multisampled image has this many samples. */
 export const SAMPLES = 4;
 
@@ -120,6 +120,56 @@ export interface RasterState {
   usesSampleCoverage: boolean;
   sampleCoverage: number;
   invertsSampleCoverage: boolean;
+}
+
+/** As in a new context, but with an empty viewport and scissor box. */
+export function createRasterState(): RasterState {
+  const [ONE, LESS, ALWAYS, BACK, CCW, KEEP, FUNC_ADD] = [1, 0x201, 0x207, 0x405, 0x901, 0x1e00, 0x8006];
+  const rectangle = (): Rectangle => ({ x: 0, y: 0, width: 0, height: 0 });
+  const face = (): StencilFace => ({
+    func: ALWAYS,
+    reference: 0,
+    valueMask: -1,
+    writeMask: -1,
+    fail: KEEP,
+    depthFail: KEEP,
+    pass: KEEP,
+  });
+  return {
+    viewport: rectangle(),
+    depthNear: 0,
+    depthFar: 1,
+    testsScissor: false,
+    scissor: rectangle(),
+    discardsPrimitives: false,
+    cullsFaces: false,
+    cullFace: BACK,
+    frontFace: CCW,
+    offsetsPolygons: false,
+    polygonOffsetFactor: 0,
+    polygonOffsetUnits: 0,
+    testsDepth: false,
+    depthFunc: LESS,
+    writesDepth: true,
+    testsStencil: false,
+    stencilFront: face(),
+    stencilBack: face(),
+    blend: {
+      isEnabled: false,
+      equationRgb: FUNC_ADD,
+      equationAlpha: FUNC_ADD,
+      sourceRgb: ONE,
+      sourceAlpha: ONE,
+      destinationRgb: 0,
+      destinationAlpha: 0,
+      color: new Float32Array(4),
+    },
+    colorMask: 15,
+    usesAlphaToCoverage: false,
+    usesSampleCoverage: false,
+    sampleCoverage: 1,
+    invertsSampleCoverage: false,
+  };
 }
 
 /** A linked program's values. */

@@ -7,7 +7,8 @@
 import { rowTimesPoint } from "../support/affine";
 import { addressOf, at, bytesOf, doubleAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { GUARD_BAND, NEEDS_CLIPPING, outcodeOf } from "./project";
+import { NEEDS_CLIPPING } from "./constants";
+import { GUARD_BAND, outcodeOf } from "./project";
 
 /** A vertex in homogeneous screen space. */
 @unmanaged

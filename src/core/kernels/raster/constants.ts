@@ -6,6 +6,18 @@ export const SUBPIXEL_SHIFT = 8;
 export const SUBPIXELS = 1 << SUBPIXEL_SHIFT;
 
 export const MAX_TARGET_SIZE = 8192;
+/** Triangles that reach no farther than this from the target's corner need no clipping. */
+export const GUARD_BAND_PIXELS = 15000;
+/** In a vertex's outcode. The other bits each stand for a side of the view that it lies beyond. */
+export const NEEDS_CLIPPING = 1 << 8;
 
 /** `TargetThread`s lie this far apart, so that no two threads write to one cache line. */
 export const TARGET_THREAD_BYTES = 128;
+
+/** A set of windings, as bits. They are as seen on a screen whose y runs down. */
+export enum Winding {
+  None = 0,
+  CounterClockwise = 1,
+  Clockwise = 2,
+  Both = 3,
+}

@@ -7,8 +7,9 @@ import { binOf, RUNS_PER_PAGE, Run, runsBefore } from "./bins";
 import { firstRow, lastRow } from "./buffers";
 import { target } from "./target";
 
-const SCRATCH_BYTES: usize = 1 << 18;
-const scratch = reserve(SCRATCH_BYTES);
+/** Lists beyond this come from the arena. */
+export const LIST_SCRATCH_BYTES: usize = 1 << 18;
+const scratch = reserve(LIST_SCRATCH_BYTES);
 let scratchUsed: usize = 0;
 
 /** Frees the lists that did not need to last. */
@@ -19,7 +20,7 @@ export function freeLists(): void {
 /** A list of 16-byte records, or 0 if the arena is full. It `lasts` if another thread will read it. */
 export function allocateList(count: i32, lasts: bool): usize {
   const bytes = usize(count) * 16;
-  if (!lasts && bytes <= SCRATCH_BYTES - scratchUsed) {
+  if (!lasts && bytes <= LIST_SCRATCH_BYTES - scratchUsed) {
     scratchUsed += bytes;
     return scratch + scratchUsed - bytes;
   }

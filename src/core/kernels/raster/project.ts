@@ -2,13 +2,10 @@
 // of the top left pixel, and the depth over w is reversed: 1 on the near plane and 0 on the far one.
 
 import { allW, over, plus, ROUNDER, times } from "../support/simd";
-import { SUBPIXELS } from "./constants";
+import { GUARD_BAND_PIXELS, NEEDS_CLIPPING, SUBPIXELS } from "./constants";
 
-/** Triangles that reach no farther than this from the target's corner, in subpixels, need no clipping. */
-export const GUARD_BAND: f32 = f32(SUBPIXELS * 15000);
-
-/** In a vertex's outcode. The other bits each stand for a side of the view that it lies beyond. */
-export const NEEDS_CLIPPING = 1 << 8;
+/** In subpixels. */
+export const GUARD_BAND: f32 = f32(SUBPIXELS * GUARD_BAND_PIXELS);
 
 /** All ones if the vertex can be projected as it is. The far plane is left to the depth test. */
 // @inline

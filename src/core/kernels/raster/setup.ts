@@ -8,6 +8,7 @@ import { addressOf, at, laneOf, wordAt } from "../support/arrays";
 import { eachW, eachX, eachY, eachZ, minus, over, plus, splat, splatInt, times, toFloats } from "../support/simd";
 import { firstRow, lastColumn, lastRow, tileX, tileY } from "./buffers";
 import { SUBPIXEL_SHIFT, SUBPIXELS } from "./constants";
+import { sampleReach } from "./target";
 import { areaOf, edgeValue, highest, IGNORES_DEPTH, lowest, Triangle, xOf, yOf } from "./triangle";
 
 /** Of four triangles. `laneOf` picks one. */
@@ -35,6 +36,10 @@ export class Setup {
   id: v128;
   /** All ones, or zero for a triangle that ignores the depth buffer. */
   testsDepth: v128;
+  /** Only with multisampling: the low bits that were shifted out of each edge. */
+  remainderA: v128;
+  remainderB: v128;
+  remainderC: v128;
 }
 
 /** Up to this many subpixels across, a triangle's edge values fit 32 bits before the shift. */
@@ -47,7 +52,7 @@ const EDGE_LIMIT: f64 = 1073741823;
 function edgeAtCorner(perX: v128, perY: v128, fromX: v128, fromY: v128): v128 {
   // Comparisons give -1 for true. The bias is -1 unless perX > 0 (a left edge), or perX = 0 and perY > 0 (a top edge).
   const bias = i32x4.gt_s(splatInt(1), i32x4.sub(perX, i32x4.gt_s(perY, splatInt(0))));
-  return i32x4.shr_s(i32x4.sub(bias, i32x4.add(i32x4.mul(perX, fromX), i32x4.mul(perY, fromY))), SUBPIXEL_SHIFT);
+  return i32x4.sub(bias, i32x4.add(i32x4.mul(perX, fromX), i32x4.mul(perY, fromY)));
 }
 
 function largeEdgeAtCorner(from: v128, to: v128): i32 {
@@ -82,12 +87,18 @@ function triangleAt(list: usize, index: i32): Triangle {
 
 // @inline
 function firstPixel(low: v128, limit: i32): v128 {
-  return i32x4.max_s(i32x4.shr_s(i32x4.add(low, splatInt(SUBPIXELS - 1)), SUBPIXEL_SHIFT), splatInt(limit));
+  return i32x4.max_s(
+    i32x4.shr_s(i32x4.add(low, splatInt(SUBPIXELS - 1 - sampleReach)), SUBPIXEL_SHIFT),
+    splatInt(limit),
+  );
 }
 
 // @inline
 function lastPixel(high: v128, limit: i32): v128 {
-  return i32x4.min_s(i32x4.shr_s(high, SUBPIXEL_SHIFT), splatInt(limit));
+  return i32x4.min_s(
+    i32x4.shr_s(sampleReach ? i32x4.add(high, splatInt(sampleReach)) : high, SUBPIXEL_SHIFT),
+    splatInt(limit),
+  );
 }
 
 /** `list` holds the addresses of four triangles. */
@@ -137,17 +148,23 @@ export function setUpFour(setup: Setup, list: usize): void {
   const aPerY = i32x4.sub(bx, ax);
   setup.edgeAPerX = aPerX;
   setup.edgeAPerY = aPerY;
-  setup.edgeA = edgeAtCorner(aPerX, aPerY, ax, ay);
+  const edgeA = edgeAtCorner(aPerX, aPerY, ax, ay);
+  setup.edgeA = i32x4.shr_s(edgeA, SUBPIXEL_SHIFT);
+  if (sampleReach) setup.remainderA = v128.and(edgeA, splatInt(SUBPIXELS - 1));
   const bPerX = i32x4.sub(by, cy);
   const bPerY = i32x4.sub(cx, bx);
   setup.edgeBPerX = bPerX;
   setup.edgeBPerY = bPerY;
-  setup.edgeB = edgeAtCorner(bPerX, bPerY, bx, by);
+  const edgeB = edgeAtCorner(bPerX, bPerY, bx, by);
+  setup.edgeB = i32x4.shr_s(edgeB, SUBPIXEL_SHIFT);
+  if (sampleReach) setup.remainderB = v128.and(edgeB, splatInt(SUBPIXELS - 1));
   const cPerX = i32x4.sub(cy, ay);
   const cPerY = i32x4.sub(ax, cx);
   setup.edgeCPerX = cPerX;
   setup.edgeCPerY = cPerY;
-  setup.edgeC = edgeAtCorner(cPerX, cPerY, cx, cy);
+  const edgeC = edgeAtCorner(cPerX, cPerY, cx, cy);
+  setup.edgeC = i32x4.shr_s(edgeC, SUBPIXEL_SHIFT);
+  if (sampleReach) setup.remainderC = v128.and(edgeC, splatInt(SUBPIXELS - 1));
 
   // The weight of b is edge C's value over the area, and that of c is edge A's.
   const area = toFloats(i32x4.sub(i32x4.mul(aPerY, cPerX), i32x4.mul(aPerX, cPerY)));

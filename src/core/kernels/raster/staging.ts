@@ -7,6 +7,7 @@ import { splatInt } from "../support/simd";
 import { allocate } from "./arena";
 import { addRun, ownBin, Run } from "./bins";
 import { MAX_TARGET_SIZE, SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
+import { sampleReach } from "./target";
 import {
   bottomOf,
   boxInTile,
@@ -57,12 +58,12 @@ function touch(column: i32, row: i32, bit: u64, touchedCount: i32): i32 {
   return touchedCount + i32(before === 0);
 }
 
-/** Tests the tile's pixel that lies farthest inside the edge. */
+/** Tests the tile's sample that lies farthest inside the edge. */
 // @inline
 function isOutside(from: v128, to: v128, column: i32, row: i32): bool {
-  const span = (TILE_SIZE - 1) * SUBPIXELS;
-  const x = (column << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (yOf(to) < yOf(from) ? span : 0);
-  const y = (row << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (xOf(to) > xOf(from) ? span : 0);
+  const span = (TILE_SIZE - 1) * SUBPIXELS + sampleReach;
+  const x = (column << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (yOf(to) < yOf(from) ? span : -sampleReach);
+  const y = (row << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (xOf(to) > xOf(from) ? span : -sampleReach);
   return edgeValue(from, to, x, y) < 0;
 }
 

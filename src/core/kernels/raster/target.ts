@@ -8,6 +8,13 @@ export let target: Target = changetype<Target>(0);
 export let thread: i32 = 0;
 export let ownThread: TargetThread = changetype<TargetThread>(0);
 
+/** How far a pixel's samples lie from its centre, in subpixels. In a module that never sets it, it folds away. */
+export let sampleReach: i32 = 0;
+
+export function setSampleReach(reach: i32): void {
+  sampleReach = reach;
+}
+
 export function threadAt(index: i32): TargetThread {
   return changetype<TargetThread>(target.threads + index * TARGET_THREAD_BYTES);
 }

@@ -4,8 +4,8 @@
 // floats from 0 up and puts whatever lies beyond the far plane behind the background.
 
 import { highHalves, lowHalves, splatInt } from "../support/simd";
-import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
-import { target } from "./target";
+import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE, Winding } from "./constants";
+import { sampleReach, target } from "./target";
 
 /**
  * A vertex is x and y in whole subpixels, the depth as a float, and a tag. The tag of `a` is the triangle's id. The
@@ -62,22 +62,16 @@ export function areaOf(a: v128, b: v128, c: v128): f64 {
   return edgeValue(a, b, xOf(c), yOf(c));
 }
 
-/** A set of windings, as bits. They are as seen on a screen whose y runs down. */
-export enum Winding {
-  None = 0,
-  CounterClockwise = 1,
-  Clockwise = 2,
-  Both = 3,
-}
-
 export function windingOf(area: f64): Winding {
   return area < 0 ? Winding.CounterClockwise : area > 0 ? Winding.Clockwise : Winding.None;
 }
 
-/** Left, top, right and bottom of the target's pixels whose centres lie between two points, ends included. */
+/** Left, top, right and bottom of the target's pixels that have a sample between two points, ends included. */
 // @inline
 export function pixelBox(low: v128, high: v128): v128 {
-  const box = i32x4.shr_s(i32x4.add(lowHalves(low, high), i32x4(SUBPIXELS - 1, SUBPIXELS - 1, 0, 0)), SUBPIXEL_SHIFT);
+  let ends = i32x4.add(lowHalves(low, high), i32x4(SUBPIXELS - 1, SUBPIXELS - 1, 0, 0));
+  if (sampleReach) ends = i32x4.add(ends, lowHalves(splatInt(-sampleReach), splatInt(sampleReach)));
+  const box = i32x4.shr_s(ends, SUBPIXEL_SHIFT);
   return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), target.boxLimits);
 }
 

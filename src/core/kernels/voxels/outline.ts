@@ -4,9 +4,9 @@
 // each outline is first moved outward by more than rounding can take back, a 200th of a pixel, and then covers all that
 // the exact face does. Near faces that blend are single squares instead, which meet corner to corner.
 import { clipPolygon, polygonCorner, transformExactly } from "../raster/clip";
-import { SUBPIXEL_SHIFT, SUBPIXELS } from "../raster/constants";
-import { GUARD_BAND, NEEDS_CLIPPING } from "../raster/project";
-import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf, Winding } from "../raster/triangle";
+import { NEEDS_CLIPPING, SUBPIXEL_SHIFT, SUBPIXELS, Winding } from "../raster/constants";
+import { GUARD_BAND } from "../raster/project";
+import { bottomOf, highest, lowest, pixelBox, Triangle, tagged, topOf } from "../raster/triangle";
 import { screenFromObject, viewFromObject } from "../scene/geometry/current-object";
 import { stageIfShown } from "../scene/geometry/triangles";
 import { rowTimesPoint } from "../support/affine";

@@ -1,5 +1,14 @@
 // Keeps only what a store depends on, through data or through control.
-import { type Block, bodiesOf, type Exit, type Move, type Routine, type Statement, type Value } from "./nodes.ts";
+import {
+  type Block,
+  bodiesOf,
+  costOf,
+  type Exit,
+  type Move,
+  type Routine,
+  type Statement,
+  type Value,
+} from "./nodes.ts";
 import { isStore } from "./ops.ts";
 
 function push<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
@@ -8,11 +17,12 @@ function push<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   else lists.set(key, [item]);
 }
 
-function findLive({ body }: Routine): Set<Statement> {
+/** All that the stores and the `results` depend on. */
+function findLive({ body }: Routine, results: readonly Value[] = []): Set<Statement> {
   const parents = new Map<Statement, Statement>();
   const sources = new Map<Value, [Move, Value][]>();
   const exits = new Map<Block, Exit[]>();
-  const live = new Set<Statement>();
+  const live = new Set<Statement>(results);
   const index = (statements: Statement[], parent?: Statement): void => {
     for (const statement of statements) {
       if (parent) parents.set(statement, parent);
@@ -40,6 +50,12 @@ function findLive({ body }: Routine): Set<Statement> {
     if (statement.op === "phi") for (const [move, source] of sources.get(statement) ?? []) live.add(move).add(source);
   }
   return live;
+}
+
+/** Roughly how many instructions these values take, besides what is computed once for the draw. */
+export function costOfValues(routine: Routine, results: readonly Value[]): number {
+  const live = [...findLive(routine, results)];
+  return costOf(live.filter((statement) => statement.kind === "value" && !statement.isInvariant));
 }
 
 /** Returns all that is left, invariant values included. */

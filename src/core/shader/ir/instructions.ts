@@ -1,5 +1,5 @@
 // Builds instructions. Each is folded, and then shared with an equal one that is already in scope.
-import { MAX_PRIVATE_BYTES } from "./call.ts";
+import { MAX_PRIVATE_BYTES } from "../../kernels/support/shader-call.ts";
 import { createValue, type Statement, type Value, type ValueDetails } from "./nodes.ts";
 import {
   bitsOfFloat,

@@ -1,5 +1,5 @@
-// From a routine to a module with the two entries of call.ts.
-import { Call } from "../ir/call.ts";
+// From a routine to a module with the two entries of shader-call.ts.
+import { Call } from "../../kernels/support/shader-call.ts";
 import { removeDeadCode } from "../ir/dead-code.ts";
 import { findDivergence } from "../ir/divergence.ts";
 import { createValue, type Routine, type Value } from "../ir/nodes.ts";

@@ -1,5 +1,5 @@
 // Emits one function's code. A divergent value has a local for each vector in flight, and any other has one.
-import { Call } from "../ir/call.ts";
+import { Call } from "../../kernels/support/shader-call.ts";
 import type { Divergent } from "../ir/divergence.ts";
 import { type Block, constantBits, costOf, type Routine, type Statement, type Value } from "../ir/nodes.ts";
 import { isLaneOp, isStore, type Op } from "../ir/ops.ts";

@@ -1,7 +1,7 @@
 // The object that this thread is binning. Its matrices are multiplied in doubles, so that the camera's position has
 // cancelled out before anything is rounded to single precision.
 import { allocate } from "../../raster/arena";
-import { Winding } from "../../raster/triangle";
+import { Winding } from "../../raster/constants";
 import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint, setRow } from "../../support/affine";
 import { addressOf, bytesOf, setVector, setWord, tripleAt, vectorAt } from "../../support/arrays";
 import { AFFINE_BYTES } from "../../support/constants";

@@ -1,7 +1,7 @@
 // The vertices of one meshlet on the screen. Each is projected once, however many primitives share it.
 import { polygonCorner, transformExactly } from "../../raster/clip";
-import { SUBPIXELS } from "../../raster/constants";
-import { isWithinGuard, NEEDS_CLIPPING, outcodeIn, project } from "../../raster/project";
+import { NEEDS_CLIPPING, SUBPIXELS } from "../../raster/constants";
+import { isWithinGuard, outcodeIn, project } from "../../raster/project";
 import { target } from "../../raster/target";
 import { setVector, tripleAt, vectorAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";

@@ -1,8 +1,8 @@
 // Lines and points become two triangles each, as wide in pixels as their material says.
 import { clipPolygon, polygonCorner } from "../../raster/clip";
-import { SUBPIXELS } from "../../raster/constants";
-import { NEEDS_CLIPPING, outcodeOf } from "../../raster/project";
-import { Winding, xOf, yOf } from "../../raster/triangle";
+import { NEEDS_CLIPPING, SUBPIXELS, Winding } from "../../raster/constants";
+import { outcodeOf } from "../../raster/project";
+import { xOf, yOf } from "../../raster/triangle";
 import { tripleAt } from "../../support/arrays";
 import { MAX_STROKE, Primitive } from "../constants";
 import { frame } from "../context";

@@ -1,10 +1,10 @@
 // Triangles that face the wrong way, or whose bounding box holds no pixel's centre, go no further.
 import { clipPolygon, determinantOf, polygonCorner } from "../../raster/clip";
-import { SUBPIXEL_SHIFT, SUBPIXELS } from "../../raster/constants";
-import { NEEDS_CLIPPING, outcodeOf } from "../../raster/project";
+import { NEEDS_CLIPPING, SUBPIXEL_SHIFT, SUBPIXELS, Winding } from "../../raster/constants";
+import { outcodeOf } from "../../raster/project";
 import { STAGING_CAPACITY, stage, stagedCount } from "../../raster/staging";
 import { target } from "../../raster/target";
-import { areaOf, coversNoPixel, highest, lowest, pixelBox, tagged, Winding, windingOf } from "../../raster/triangle";
+import { areaOf, coversNoPixel, highest, lowest, pixelBox, tagged, windingOf } from "../../raster/triangle";
 import {
   firstFloat,
   highHalves,

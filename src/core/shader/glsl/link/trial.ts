@@ -1,7 +1,8 @@
 // A program that links must also lower, in any state. Most are plainly small enough. The rest are lowered once, on a
 // pipeline that only counts.
+
+import { MAX_PRIVATE_BYTES } from "../../../kernels/support/shader-call.ts";
 import { Builder } from "../../ir/builder.ts";
-import { MAX_PRIVATE_BYTES } from "../../ir/call.ts";
 import type { FragmentEnvironment, VertexEnvironment } from "../../ir/environment.ts";
 import { MAX_INSTRUCTIONS, TooLarge } from "../../ir/instructions.ts";
 import type { Value } from "../../ir/nodes.ts";

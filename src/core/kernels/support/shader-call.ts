@@ -1,4 +1,4 @@
-// How a compiled routine is called. This file compiles as AssemblyScript too, for the kernels that call it.
+// How a compiled routine is called. This file compiles as both AssemblyScript and TypeScript.
 
 /** Its two entries. Both take the address of a call. */
 export enum ShaderEntry {

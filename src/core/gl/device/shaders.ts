@@ -1,0 +1,117 @@
+// The modules that a device has compiled: one for each routine and each state that it was drawn with.
+import { Fragment } from "../../generated/gl-records.ts";
+import type { Executable } from "../../shader/ir/environment.ts";
+import type { Routine } from "../../shader/ir/nodes.ts";
+import { compileRoutine } from "../../shader/wasm/compile.ts";
+import { buildFragmentRoutine, type FragmentKey, type FragmentRoutine } from "../stages/fragment.ts";
+import { buildOutputRoutine, type OutputKey } from "../stages/output.ts";
+import { buildVertexRoutines, VARYINGS_OFFSET, type VertexKey } from "../stages/vertex.ts";
+import type { DeviceHost } from "./host.ts";
+
+export interface Shader {
+  /** 0 if there is nothing to run. */
+  module: number;
+  invariantBytes: number;
+}
+
+export type FragmentShader = Shader & Omit<FragmentRoutine, "routine">;
+
+export interface VertexShaders {
+  position: Shader;
+  varying: Shader;
+  storesVaryingsFirst: boolean;
+  vertexBytes: number;
+}
+
+interface Variant<Compiled> {
+  compiled: Compiled;
+  modules: number[];
+  /** The fence of the last batch that used it. */
+  lastUsed: number;
+}
+
+/** Beyond this many variants, those that have gone unused for longest are dropped, down to half as many. */
+const MOST_VARIANTS = 768;
+/** Four words of a list of vertices. */
+const VERTEX_RECORD_BYTES = 16;
+
+export class ShaderCache {
+  /** Counts evictions. Whoever remembers a shader must ask again when this changes. */
+  generation = 0;
+  /** The fence of the batch that is being recorded. */
+  now = 0;
+  readonly #host: DeviceHost;
+  readonly #variants = new Map<string, Variant<unknown>>();
+  readonly #programNumbers = new WeakMap<Executable, number>();
+  #programCount = 0;
+
+  constructor(host: DeviceHost) {
+    this.#host = host;
+  }
+
+  fragment(executable: Executable, key: FragmentKey): FragmentShader {
+    return this.#variant(`f${this.#numberOf(executable)}`, key, (modules) => {
+      const { routine, ...traits } = buildFragmentRoutine(executable, key);
+      return { ...traits, ...this.#compile(routine, traits.quadBytes, 2, modules) };
+    });
+  }
+
+  vertex(executable: Executable, key: VertexKey): VertexShaders {
+    return this.#variant(`v${this.#numberOf(executable)}`, key, (modules) => {
+      const { position, varying, storesVaryingsFirst } = buildVertexRoutines(executable, key);
+      return {
+        position: this.#compile(position, VERTEX_RECORD_BYTES, 2, modules),
+        varying: this.#compile(varying, VERTEX_RECORD_BYTES, 2, modules),
+        storesVaryingsFirst,
+        vertexBytes: VARYINGS_OFFSET + 16 * Math.ceil(((key.varyings?.lastIndexOf(true) ?? -1) + 1) / 4),
+      };
+    });
+  }
+
+  output(key: OutputKey): Shader {
+    return this.#variant("o", key, (modules) => this.#compile(buildOutputRoutine(key), Fragment.BYTES, 1, modules));
+  }
+
+  get isFull(): boolean {
+    return this.#variants.size > MOST_VARIANTS;
+  }
+
+  /** Every batch that uses them must have been submitted. */
+  evict(kept = MOST_VARIANTS / 2): void {
+    this.generation++;
+    for (const [name, { modules }] of [...this.#variants].sort(([, a], [, b]) => b.lastUsed - a.lastUsed).slice(kept)) {
+      this.#variants.delete(name);
+      for (const module of modules) this.#host.dropModule(module);
+    }
+  }
+
+  #numberOf(executable: Executable): number {
+    if (!this.#programNumbers.has(executable)) this.#programNumbers.set(executable, ++this.#programCount);
+    return this.#programNumbers.get(executable) as number;
+  }
+
+  #variant<Compiled>(owner: string, key: object, build: (modules: number[]) => Compiled): Compiled {
+    const name = owner + JSON.stringify(key);
+    let variant = this.#variants.get(name) as Variant<Compiled> | undefined;
+    if (!variant) {
+      const modules: number[] = [];
+      try {
+        variant = { compiled: build(modules), modules, lastUsed: 0 };
+      } catch (error) {
+        for (const module of modules) this.#host.dropModule(module);
+        throw error;
+      }
+      this.#variants.set(name, variant);
+    }
+    variant.lastUsed = this.now;
+    return variant.compiled;
+  }
+
+  #compile(routine: Routine | undefined, recordBytes: number, vectors: 1 | 2, modules: number[]): Shader {
+    if (!routine) return { module: 0, invariantBytes: 0 };
+    const { bytes, invariantBytes } = compileRoutine(routine, { recordBytes, vectors, isShared: this.#host.isShared });
+    const module = this.#host.addModule({ bytes });
+    modules.push(module);
+    return { module, invariantBytes };
+  }
+}

@@ -1,0 +1,36 @@
+// The pass that this thread works on, and its calls of compiled shaders.
+import { enterTarget, setSampleReach } from "../raster/target";
+import { reserve } from "../support/context";
+import { CALL_BYTES, Call, MAX_PRIVATE_BYTES, ShaderEntry } from "../support/shader-call";
+import { SAMPLE_REACH } from "./constants";
+import { call as callModule } from "./modules";
+import { RenderPass } from "./records";
+
+export let pass: RenderPass = changetype<RenderPass>(0);
+
+export function enterPass(entered: RenderPass, thread: i32): void {
+  pass = entered;
+  enterTarget(entered.target, thread);
+  setSampleReach(entered.samples > 1 ? SAMPLE_REACH : 0);
+}
+
+const call = reserve(CALL_BYTES);
+store<usize>(call + Call.Private, reserve(2 * MAX_PRIVATE_BYTES));
+
+export function prepareShader(module: i32, parameter: usize, invariants: usize): void {
+  store<usize>(call + Call.Parameter, parameter);
+  store<usize>(call + Call.Invariants, invariants);
+  callModule(module, ShaderEntry.Prepare, call);
+}
+
+/** After a loop was given up, it runs nothing, and the records keep what they held. */
+export function runShader(module: i32, parameter: usize, invariants: usize, records: usize, end: usize): void {
+  if (pass.status.isExhausted) return;
+  store<usize>(call + Call.Parameter, parameter);
+  store<usize>(call + Call.Invariants, invariants);
+  store<usize>(call + Call.Records, records);
+  store<usize>(call + Call.RecordsEnd, end);
+  store<i32>(call + Call.IsExhausted, 0);
+  callModule(module, ShaderEntry.Run, call);
+  if (load<i32>(call + Call.IsExhausted)) pass.status.isExhausted = true;
+}
