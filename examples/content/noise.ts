@@ -16,7 +16,7 @@ export function fractalNoise(x: number, y: number, z: number, octaves = 1): numb
   return sum / (2 - 2 ** (1 - octaves));
 }
 
-/** From 0 up to 1, with no likeness between neighbours. It takes whole numbers. */
+/** White noise from 0 up to 1, at integer coordinates. */
 export function hashNoise(x: number, y = 0, z = 0): number {
   let bits = Math.imul(x, 0x9e3779b1) ^ Math.imul(y, 0x85ebca77) ^ Math.imul(z, 0xc2b2ae3d);
   bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);

@@ -16,7 +16,7 @@ const VIEW_DISTANCE = 1300;
 /** The sky is this much farther than the fog's end, so that in the corners of the picture it hides no ground. */
 const SKY_MARGIN = 1.5;
 const POSTER_PLOTS = 60;
-/** Building stops for a frame after this long. */
+/** The time spent on building in each frame. */
 const SLICE_MS = 60;
 
 function emptyView(): View & { world: VoxelWorld; sky: Sky; setDistance(distance: number): void } {

@@ -16,8 +16,8 @@ export function modelName(files: File[]): string {
 }
 
 /**
- * Calls `open` with the files or folders that are dropped on the page or picked, and reports its errors. Its signal is aborted
- * when the user leaves or opens something else. Returns a function that shows the file picker.
+ * Calls `open` with the files or folders that are dropped on the page or picked, and reports its errors.
+ * Its signal is aborted when the user leaves or opens something else. Returns a function that shows the file picker.
  */
 export function acceptFiles(
   context: DemoContext,
@@ -39,7 +39,7 @@ export function acceptFiles(
   const input = context.root.appendChild(element("input", { type: "file", hidden: true, ...picker }));
   input.addEventListener("change", () => {
     if (input.files?.length) receive([...input.files]);
-    // Or picking the same file again would be no change.
+    // Otherwise picking the same file again would fire no event.
     input.value = "";
   });
   const onDrag = (event: DragEvent): void => {

@@ -1,4 +1,4 @@
-// Mountains, lakes, woods, caves and glass domes. A plot is made from its own coordinates alone, so in any order.
+// Mountains, lakes, woods, caves and glass domes. A plot depends only on its coordinates, so any order will do.
 import type { VoxelWorld } from "rastile";
 import { fractalNoise, hashNoise } from "../content/noise.ts";
 import { Palette, SHADE_COUNT } from "./palette.ts";
@@ -18,7 +18,7 @@ const TREE_TRIES = 26;
 /** Each system of caves winds about one height. */
 const CAVE_LEVELS = [26, 58, 76];
 
-/** Where the ground ends in a column; not a whole number. */
+/** The ground's height in a column, not rounded. */
 export function groundHeight(x: number, z: number): number {
   const land = fractalNoise(x / 430, z / 430, 11, 2);
   const ridges = 1 - Math.abs(fractalNoise(x / 210, z / 210, 23, 4));
@@ -97,7 +97,7 @@ export class Terrain {
     for (let y = 0; y < top; y++) {
       ids[indexOf(x, y, z)] = ((y >= top - 2 && cover) || this.#strata[y]) + shadeAt(worldX, y, worldZ);
     }
-    // A tunnel follows a line on which the noise is 0, and is round across it.
+    // A tunnel follows the noise's zero contour, and has a round cross-section.
     for (const level of CAVE_LEVELS) {
       const across = fractalNoise(worldX / 150, worldZ / 150, level) / 0.075;
       if (Math.abs(across) >= 1) continue;
@@ -134,7 +134,7 @@ export class Terrain {
     );
   }
 
-  /** Puts what `idAt` gives for each offset from a voxel, within a reach sideways and one up or down, where there is air. */
+  /** Fills the air in a box around a voxel with the id that `idAt` gives for each offset. */
   #stamp(
     [x, y, z]: number[],
     [reach, rise]: number[],

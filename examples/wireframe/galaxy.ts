@@ -31,7 +31,7 @@ function starPositions(count: number): Float32Array {
 export class Galaxy {
   readonly points: Points;
   readonly #plainColors: Float32Array;
-  /** The run that the last highlight looked at. */
+  /** The vertices that the last highlight may have coloured. */
   #run = { start: Infinity, end: 0 };
 
   constructor(count: number) {
