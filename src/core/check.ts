@@ -1,6 +1,9 @@
 // Argument checks. Each returns the value it was given, or throws an error that names it and what is allowed.
 import { type ErrorCode, RastileError } from "./errors.ts";
 
+/** Options with their defaults filled in. Under `exactOptionalPropertyTypes`, `Required` would leave `undefined` in. */
+export type Filled<Options> = { [Name in keyof Options]-?: Exclude<Options[Name], undefined> };
+
 /** A value as an error message shows it. */
 export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);

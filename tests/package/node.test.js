@@ -53,8 +53,12 @@ test("publint has nothing to say", async () => {
   expect(messages.map((message) => formatMessage(message, pkg, { color: false }))).toEqual([]);
 });
 
-test.each(["preserve", "nodenext"])("the types resolve, and are sound, with module %s", async (module) => {
+test.each([
+  ["preserve", "false"],
+  ["nodenext", "true"],
+])("the types resolve, and are sound, with module %s and exactOptionalPropertyTypes %s", async (module, isExact) => {
   const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", module, "--skipLibCheck", "false"];
+  flags.push("--exactOptionalPropertyTypes", isExact);
   const { stdout } = await node(join(PROJECT, "node_modules/typescript/bin/tsc"), ...flags, "types.ts", "src/sky.ts");
   expect(stdout).toBe("");
 });

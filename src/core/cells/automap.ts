@@ -25,11 +25,11 @@ export interface AutomapWall extends Pick<CellInfo, "material" | "tint"> {
 
 export interface AutomapOptions {
   /** How near to the camera a cell must be to be remembered; the side of ten cells by default. */
-  range?: number;
+  range?: number | undefined;
   /** How far beyond the `target` lines have faded away; the side of 30 cells by default, and `Infinity` for never. */
-  fade?: number;
+  fade?: number | undefined;
   /** By default, walls are pale blue and blockers amber. */
-  color?: (wall: AutomapWall) => Color;
+  color?: ((wall: AutomapWall) => Color) | undefined;
 }
 
 const RANGE_IN_CELLS = 10;

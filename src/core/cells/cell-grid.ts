@@ -37,25 +37,25 @@ export interface CellGridOptions {
   /** How many cells there are along x, y and z. */
   size: Vec3Like;
   /** The side of a cell; 1 by default. */
-  cellSize?: number;
+  cellSize?: number | undefined;
   /** For cells that are carved without one; plain white by default. */
-  material?: Material;
+  material?: Material | undefined;
 }
 
 export interface CellStyle {
   /** Of the walls. Each shows its whole map once, upright. */
-  material?: Material;
+  material?: Material | undefined;
   /** The colour of the light in the cells, which multiplies their walls. */
-  tint?: Color;
+  tint?: Color | undefined;
 }
 
 export interface RoughenOptions {
   /** An integer; 1 by default. */
-  seed?: number;
+  seed?: number | undefined;
   /** The most cells of rock that are eaten away; 2 by default. */
-  depth?: number;
+  depth?: number | undefined;
   /** How many cells wide the hollows and bulges are; 3 by default. */
-  scale?: number;
+  scale?: number | undefined;
 }
 
 export interface CellInfo extends CellStyle {
@@ -154,7 +154,7 @@ export class CellGrid extends Producer {
   }
 
   /** Closes the open cells of a box, until `unseal` opens them again as they were. */
-  seal(min: Vec3Like, maxExclusive: Vec3Like, options: Partial<Blocker> = {}): Blocker {
+  seal(min: Vec3Like, maxExclusive: Vec3Like, options: { [Name in keyof Blocker]?: Blocker[Name] | undefined } = {}): Blocker {
     const { tag = "", material = this.material } = checkOptions("CellGrid.seal", options, ["tag", "material"]);
     checkInstance("material", material, Material, "a Material");
     const blocker = Object.freeze({ tag: checkString("tag", tag), material });

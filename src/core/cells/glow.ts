@@ -7,9 +7,9 @@ import { Texture } from "../scene/texture.ts";
 
 export interface GlowOptions {
   /** White by default. It becomes the `tint`. */
-  color?: Color;
+  color?: Color | undefined;
   /** Its diameter; 1 by default. It becomes the `scale`. */
-  size?: number;
+  size?: number | undefined;
 }
 
 const TEXELS = 64;

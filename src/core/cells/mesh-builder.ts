@@ -13,16 +13,16 @@ import { windOutward } from "./winding.ts";
 
 export interface FaceOptions {
   /** White by default. */
-  color?: Color;
+  color?: Color | undefined;
   /** Whether it shows its colour whatever the light; false by default. */
-  emissive?: boolean;
+  emissive?: boolean | undefined;
   /** Whether it shows from behind as well; false by default. */
-  doubleSided?: boolean;
+  doubleSided?: boolean | undefined;
 }
 
 export interface BipyramidOptions extends FaceOptions {
   /** Of the corners around its waist; 4 by default. */
-  sides?: number;
+  sides?: number | undefined;
 }
 
 /** A number that `vertex` gave, or a point. */

@@ -5,11 +5,11 @@ import { SceneNode } from "../scene/node.ts";
 
 export interface PoseOptions {
   /** The origin by default. */
-  position?: Vec3Like;
+  position?: Vec3Like | undefined;
   /** -Z by default. */
-  forward?: Vec3Like;
+  forward?: Vec3Like | undefined;
   /** +Y by default. It need only be roughly square to `forward`. */
-  up?: Vec3Like;
+  up?: Vec3Like | undefined;
 }
 
 /**

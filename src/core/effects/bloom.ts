@@ -6,11 +6,11 @@ import type { EffectStep, Image, PassList } from "./pass-list.ts";
 
 export interface BloomOptions extends EffectOptions {
   /** How bright a pixel's brightest channel must be to glow at all, from 0 to 1 of its bytes' range; 0.7 by default. */
-  threshold?: number;
+  threshold?: number | undefined;
   /** 1 by default, at which the glow has as much light as what glows. */
-  intensity?: number;
+  intensity?: number | undefined;
   /** How far the glow reaches, as a share of the picture's height; 0.1 by default. */
-  radius?: number;
+  radius?: number | undefined;
 }
 
 /** A level's blur reaches about this many of its texels. */

@@ -6,7 +6,7 @@ import type { EffectStep } from "./pass-list.ts";
 
 export interface ChromaticAberrationOptions extends EffectOptions {
   /** How far red moves out and blue in, as a share of the distance from the centre, up to 0.05; 0.004 by default. */
-  amount?: number;
+  amount?: number | undefined;
 }
 
 /** Gives edges coloured fringes that widen away from the centre, as a cheap lens does. */

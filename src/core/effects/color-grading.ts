@@ -9,17 +9,17 @@ import type { EffectStep, PassList } from "./pass-list.ts";
 /** They apply in this order. The defaults change nothing. */
 export interface ColorGradingOptions extends EffectOptions {
   /** Multiplies the light; 1 by default. */
-  exposure?: number;
+  exposure?: number | undefined;
   /** From -1, which is cold, to 1, which is warm; 0 by default. */
-  temperature?: number;
+  temperature?: number | undefined;
   /** Multiplies the light; white by default. */
-  tint?: Color;
+  tint?: Color | undefined;
   /** Scales the distance from middle grey; 1 by default. */
-  contrast?: number;
+  contrast?: number | undefined;
   /** The colour that black becomes, while white stays; black by default. */
-  lift?: Color;
+  lift?: Color | undefined;
   /** 0 is grey, and 1 is the default. */
-  saturation?: number;
+  saturation?: number | undefined;
 }
 
 /** How much more red, green and blue light there is at a temperature of 1. Luminance stays about the same. */

@@ -3,7 +3,7 @@ import type { EffectStep } from "./pass-list.ts";
 
 export interface EffectOptions {
   /** True by default. An effect that is not enabled costs nothing. */
-  enabled?: boolean;
+  enabled?: boolean | undefined;
 }
 
 /** For each option: its default, and a check that returns the value to keep. */

@@ -8,13 +8,13 @@ import type { EffectStep } from "./pass-list.ts";
 
 export interface RetroOptions extends EffectOptions {
   /** The side of a large pixel, in the picture's own; 4 by default. */
-  pixelSize?: number;
+  pixelSize?: number | undefined;
   /** Up to 256 colours, which are then all that the picture has. With `null`, the default, `levels` applies. */
-  palette?: readonly Color[] | null;
+  palette?: readonly Color[] | null | undefined;
   /** How many values each channel can have; 6 by default. */
-  levels?: number;
+  levels?: number | undefined;
   /** From 0 to 1, the default. */
-  dither?: number;
+  dither?: number | undefined;
 }
 
 const MOST_COLORS = 256;

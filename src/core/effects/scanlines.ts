@@ -8,9 +8,9 @@ import type { EffectStep } from "./pass-list.ts";
 
 export interface ScanlinesOptions extends EffectOptions {
   /** How dark the lines are, from 0 to 1; 0.3 by default. */
-  intensity?: number;
+  intensity?: number | undefined;
   /** Pixels from one line to the next; 3 by default. A line is half of them, rounded down. */
-  spacing?: number;
+  spacing?: number | undefined;
 }
 
 /** Lays dark lines across the picture, as on a picture tube. */

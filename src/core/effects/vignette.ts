@@ -7,11 +7,11 @@ import type { EffectStep } from "./pass-list.ts";
 
 export interface VignetteOptions extends EffectOptions {
   /** How much of the colour the corners take, from 0 to 1; 0.5 by default. */
-  intensity?: number;
+  intensity?: number | undefined;
   /** Where it sets in, from the centre (0) to the corners (1); 0.4 by default. */
-  radius?: number;
+  radius?: number | undefined;
   /** Black by default. */
-  color?: Color;
+  color?: Color | undefined;
 }
 
 /** Fades the picture toward its corners. */

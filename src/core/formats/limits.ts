@@ -5,21 +5,21 @@ import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 /** The most that one load may take. `Infinity` lifts a limit. */
 export interface Limits {
   /** Of all its files together; 2 GB by default. */
-  bytes?: number;
+  bytes?: number | undefined;
   /** What glTF's accessors and compressed data, or a file's voxels, come to in memory; 4 GB by default. */
-  unpackedBytes?: number;
+  unpackedBytes?: number | undefined;
   /** That the model refers to; 4096 by default. */
-  files?: number;
+  files?: number | undefined;
   /** Meshes, sets of lines, sets of points and other nodes; 250,000 by default. */
-  objects?: number;
+  objects?: number | undefined;
   /** As the file lists them; 50 million by default. */
-  vertices?: number;
+  vertices?: number | undefined;
   /** A line or a point counts as one; 50 million by default. */
-  triangles?: number;
+  triangles?: number | undefined;
   /** The longer side of an image; 16,384 by default, which is also the most that a texture can have. */
-  textureSize?: number;
+  textureSize?: number | undefined;
   /** Of all its images together; 2^29 by default, which take 2 GiB. */
-  texels?: number;
+  texels?: number | undefined;
 }
 
 type LimitName = keyof Limits;

@@ -21,32 +21,32 @@ import { buildTopology, type Reading, type Topology } from "./topology.ts";
 
 export interface VertexArrays {
   /** x, y, z for each vertex. */
-  positions?: ArrayLike<number>;
+  positions?: ArrayLike<number> | undefined;
   /** x, y, z for each vertex. Without them, shading is flat. */
-  normals?: ArrayLike<number>;
+  normals?: ArrayLike<number> | undefined;
   /**
    * x, y, z and w for each vertex, for a normal map: its red runs along the tangent, and its green along the cross
    * product of the normal and the tangent, times w (1 or -1). Without them, both come from each triangle's UVs.
    */
-  tangents?: ArrayLike<number>;
+  tangents?: ArrayLike<number> | undefined;
   /** u, v for each vertex. */
-  uvs?: ArrayLike<number>;
+  uvs?: ArrayLike<number> | undefined;
   /** A second set, for the maps that a material's `uvTransforms` point to it. */
-  uvs2?: ArrayLike<number>;
+  uvs2?: ArrayLike<number> | undefined;
   /** Linear red, green, blue and, if it has four for each vertex, alpha. */
-  colors?: ArrayLike<number>;
+  colors?: ArrayLike<number> | undefined;
 }
 
 export interface GeometryOptions extends VertexArrays {
   positions: ArrayLike<number>;
   /** Without them, the vertices are taken in order. */
-  indices?: ArrayLike<number>;
+  indices?: ArrayLike<number> | undefined;
   /** Four places in a skin's list of joints for each vertex. */
-  joints?: ArrayLike<number>;
+  joints?: ArrayLike<number> | undefined;
   /** How much each of those counts. They are scaled to add up to 1. */
-  weights?: ArrayLike<number>;
+  weights?: ArrayLike<number> | undefined;
   /** Offsets, which a node's `morphWeights` mix in before its skin applies. */
-  morphTargets?: readonly MorphTarget[];
+  morphTargets?: readonly MorphTarget[] | undefined;
 }
 
 /**

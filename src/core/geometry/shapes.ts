@@ -42,13 +42,13 @@ function checkSegments(name: string, count: number | undefined, fallback: number
 
 export interface PlaneOptions {
   /** Along x; 1 by default. */
-  width?: number;
+  width?: number | undefined;
   /** Along z; 1 by default. */
-  depth?: number;
+  depth?: number | undefined;
   /** 1 by default. */
-  widthSegments?: number;
+  widthSegments?: number | undefined;
   /** 1 by default. */
-  depthSegments?: number;
+  depthSegments?: number | undefined;
 }
 
 /** A rectangle around the origin that faces +Y, with the top of its texture toward -Z. */
@@ -67,9 +67,9 @@ export function planeGeometry(options: PlaneOptions = {}): Geometry {
 
 export interface BoxOptions extends PlaneOptions {
   /** Along y; 1 by default. */
-  height?: number;
+  height?: number | undefined;
   /** 1 by default. */
-  heightSegments?: number;
+  heightSegments?: number | undefined;
 }
 
 /** Each face as the axis and sign of its normal, of its u and of its v. */
@@ -105,11 +105,11 @@ export function boxGeometry(options: BoxOptions = {}): Geometry {
 
 export interface SphereOptions {
   /** 1 by default. */
-  radius?: number;
+  radius?: number | undefined;
   /** Around the equator; 32 by default. */
-  widthSegments?: number;
+  widthSegments?: number | undefined;
   /** From pole to pole; 16 by default. */
-  heightSegments?: number;
+  heightSegments?: number | undefined;
 }
 
 /** A sphere around the origin, with the top of its texture at +Y. */

@@ -5,7 +5,7 @@ import { Material } from "../scene/material.ts";
 
 export interface AxesHelperOptions {
   /** The length of each axis; 1 by default. */
-  size?: number;
+  size?: number | undefined;
 }
 
 /** A node's own axes: +X in red, +Y in green and +Z in blue. */

@@ -8,7 +8,7 @@ import { Material } from "../scene/material.ts";
 
 export interface BoxHelperOptions {
   /** Yellow by default. */
-  color?: Color;
+  color?: Color | undefined;
 }
 
 /** Bits 0, 1 and 2 of a corner's number tell its side along x, y and z. An edge joins two that differ in one. */

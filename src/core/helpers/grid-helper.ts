@@ -6,13 +6,13 @@ import { Material } from "../scene/material.ts";
 
 export interface GridHelperOptions {
   /** The length of a side; 10 by default. */
-  size?: number;
+  size?: number | undefined;
   /** Squares along a side; 10 by default. */
-  divisions?: number;
+  divisions?: number | undefined;
   /** Dark grey by default. */
-  color?: Color;
+  color?: Color | undefined;
   /** Of the two lines through the origin, which an even number of divisions has; light grey by default. */
-  centerColor?: Color;
+  centerColor?: Color | undefined;
 }
 
 const MAX_DIVISIONS = 100_000;

@@ -8,9 +8,9 @@ import { Material } from "../scene/material.ts";
 
 export interface RayHelperOptions {
   /** 1 by default. */
-  length?: number;
+  length?: number | undefined;
   /** Yellow by default. */
-  color?: Color;
+  color?: Color | undefined;
 }
 
 /** The length of the arrow's head, and how far its barbs stand out, as shares of the whole. */

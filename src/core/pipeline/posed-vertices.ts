@@ -15,7 +15,8 @@ export class PosedVertices {
   version = 0;
   readonly #count: number;
 
-  constructor(heap: Heap, { attributes, morphs, vertexCount }: Geometry) {
+  constructor(heap: Heap, geometry: Geometry) {
+    const { attributes, morphs, vertexCount } = geometry;
     this.#count = vertexCount;
     const moving = ATTRIBUTE_NAMES.filter((name) => attributes[name] && (morphs[name] || SKINNED.includes(name)));
     const sizes = moving.map((name) => [name, attributes[name]?.data.byteLength as number] as const);

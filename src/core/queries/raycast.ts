@@ -16,9 +16,9 @@ import { type Placement, type Query, type QueryOptions, walk } from "./walk.ts";
 
 export interface RaycastOptions extends QueryOptions {
   /** Which side of a triangle can be hit: `"double"` by default, and `"material"` for the one that is drawn. */
-  side?: "double" | "front" | "back" | "material";
+  side?: "double" | "front" | "back" | "material" | undefined;
   /** The camera that sprites face. Without one, they face the ray, with +Y up. */
-  camera?: Camera;
+  camera?: Camera | undefined;
 }
 
 export interface RaycastHit extends RayHit {

@@ -8,8 +8,8 @@ import { Ray } from "./ray.ts";
 
 /** Where a picture lies, in any unit, with y downward. A renderer is one, in device pixels. */
 export interface ScreenRect {
-  left?: number;
-  top?: number;
+  left?: number | undefined;
+  top?: number | undefined;
   width: number;
   height: number;
 }

@@ -12,7 +12,7 @@ import { Surface } from "./surface.ts";
 
 export interface QueryOptions {
   /** Return false to leave out a node and all under it. */
-  filter?: (node: SceneNode) => boolean;
+  filter?: ((node: SceneNode) => boolean) | undefined;
 }
 
 /** One mesh, or one instance, with the matrices between its space and the world's, which are only lent. */

@@ -6,7 +6,7 @@ import { SceneNode } from "./node.ts";
 
 export interface FrameOptions {
   /** Width over height of the picture. By default, that of the last one drawn with this camera, or 1. */
-  aspect?: number;
+  aspect?: number | undefined;
 }
 
 /** Looks down its -Z axis. Its aspect follows the picture, and its scale is ignored. */
@@ -46,11 +46,11 @@ export abstract class Camera extends SceneNode {
 
 export interface PerspectiveCameraOptions {
   /** The vertical field of view in degrees; 50 by default. */
-  fov?: number;
+  fov?: number | undefined;
   /** 0.1 by default. */
-  near?: number;
+  near?: number | undefined;
   /** 2000 by default; it may be `Infinity`. */
-  far?: number;
+  far?: number | undefined;
 }
 
 const PERSPECTIVE_DEFAULTS = { fov: 50, near: 0.1, far: 2000 } as const;
@@ -114,11 +114,11 @@ export class PerspectiveCamera extends Camera {
 
 export interface OrthographicCameraOptions {
   /** Of the view, in world units; 2 by default. */
-  height?: number;
+  height?: number | undefined;
   /** 0.1 by default; it may be 0 or negative. */
-  near?: number;
+  near?: number | undefined;
   /** 2000 by default. */
-  far?: number;
+  far?: number | undefined;
 }
 
 const ORTHOGRAPHIC_DEFAULTS = { height: 2, near: 0.1, far: 2000 } as const;

@@ -243,7 +243,7 @@ export class Mesh extends Drawable {
 
 export interface LinesOptions {
   /** `"pairs"` (the default) joins each two vertices, `"strip"` each to the next, and `"loop"` the last to the first too. */
-  mode?: "pairs" | "strip" | "loop";
+  mode?: "pairs" | "strip" | "loop" | undefined;
 }
 
 /** Lines of the material's `lineWidth`. They are lit only if the geometry has normals. */

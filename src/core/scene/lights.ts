@@ -17,9 +17,9 @@ import { SceneNode } from "./node.ts";
 
 export interface LightOptions {
   /** White by default. */
-  color?: Color;
+  color?: Color | undefined;
   /** At 1, the default, a surface that faces the light shows its own colour. */
-  intensity?: number;
+  intensity?: number | undefined;
 }
 
 const LIGHT_OPTIONS = ["color", "intensity"] as const;
@@ -100,9 +100,9 @@ export abstract class DistantLight extends Light {
 
 export interface HemisphereLightOptions extends LightOptions {
   /** The light from below; black by default. */
-  groundColor?: Color;
+  groundColor?: Color | undefined;
   /** Points at the sky; straight up by default. */
-  direction?: Vec3Like;
+  direction?: Vec3Like | undefined;
 }
 
 /** `color` from the sky, fading into `groundColor`. */
@@ -126,15 +126,15 @@ export class HemisphereLight extends DistantLight {
 
 export interface DirectionalLightOptions extends LightOptions {
   /** Points at the light; straight up by default. */
-  direction?: Vec3Like;
+  direction?: Vec3Like | undefined;
   /** False by default. */
-  castsShadows?: boolean;
+  castsShadows?: boolean | undefined;
   /** The side of the shadow map, in texels; 1024 by default. */
-  shadowMapSize?: number;
+  shadowMapSize?: number | undefined;
   /** How far a shadow's edge is blurred each way, in texels: from 1 to 8, and 2 by default. */
-  shadowSoftness?: number;
+  shadowSoftness?: number | undefined;
   /** The box that gets shadows, in the light's own space. By default the map fits all that casts them. */
-  shadowBounds?: Box3 | null;
+  shadowBounds?: Box3 | null | undefined;
 }
 
 const SHADOW_DEFAULTS = { castsShadows: false, shadowMapSize: 1024, shadowSoftness: 2, shadowBounds: null } as const;
@@ -196,12 +196,12 @@ export type Falloff = "linear" | "inverse-square" | number;
 
 export interface PointLightOptions extends LightOptions {
   /** The distance at which the light ends; `Infinity` by default. */
-  range?: number;
+  range?: number | undefined;
   /**
    * `"linear"`, the default, fades evenly from full at the light to nothing at its range. A number is the power of the
    * distance that the light is divided by, as three.js's `decay`; `"inverse-square"` is 2.
    */
-  falloff?: Falloff;
+  falloff?: Falloff | undefined;
 }
 
 const RANGE_DEFAULTS = { range: Infinity, falloff: "linear" } as const;
@@ -242,9 +242,9 @@ export class PointLight extends LocalLight {
 
 export interface SpotLightOptions extends PointLightOptions {
   /** From the axis to the cone's edge, in radians up to pi / 2; pi / 4 by default. */
-  angle?: number;
+  angle?: number | undefined;
   /** The share of that angle over which the light fades; 0 by default. */
-  penumbra?: number;
+  penumbra?: number | undefined;
 }
 
 const CONE_DEFAULTS = { angle: Math.PI / 4, penumbra: 0 } as const;

@@ -1,4 +1,4 @@
-import { checkBoolean, checkChoice, checkInstance, checkNumber, checkString, refuse } from "../check.ts";
+import { type Filled, checkBoolean, checkChoice, checkInstance, checkNumber, checkString, refuse } from "../check.ts";
 import { MAX_STROKE } from "../kernels/scene/constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Texture } from "./texture.ts";
@@ -11,81 +11,81 @@ export const SIDES = ["front", "back", "double"] as const;
 const SORTS = ["triangle", "submitted"] as const;
 
 export interface MaterialOptions {
-  name?: string;
+  name?: string | undefined;
   /** White by default. It is multiplied by the map, the vertex colours, the instance's colour and the tint. */
-  color?: Color;
-  map?: Texture | null;
+  color?: Color | undefined;
+  map?: Texture | null | undefined;
   /** Whether the geometry's colours count; true by default. */
-  vertexColors?: boolean;
+  vertexColors?: boolean | undefined;
   /**
    * `"lambert"` by default. `"phong"` adds highlights, and `"pbr"` is glTF's metallic-roughness. Geometry without
    * normals is flat in all of them. `"normal"` shows view-space normals, and `"shadow"` only the shadows that fall on it.
    */
-  shading?: (typeof SHADINGS)[number];
+  shading?: (typeof SHADINGS)[number] | undefined;
   /** Ignores the geometry's normals, whatever the shading. */
-  flatShading?: boolean;
+  flatShading?: boolean | undefined;
   /** Of `"pbr"`, from 0 (the default) to 1. It is multiplied by the blue of `metalnessMap`. */
-  metalness?: number;
-  metalnessMap?: Texture | null;
+  metalness?: number | undefined;
+  metalnessMap?: Texture | null | undefined;
   /** Of `"pbr"`, from 0 to 1 (the default). It is multiplied by the green of `roughnessMap`. */
-  roughness?: number;
-  roughnessMap?: Texture | null;
+  roughness?: number | undefined;
+  roughnessMap?: Texture | null | undefined;
   /** The colour of `"phong"` highlights; 0x111111 by default. They are multiplied by the red of `specularMap`. */
-  specular?: Color;
-  specularMap?: Texture | null;
+  specular?: Color | undefined;
+  specularMap?: Texture | null | undefined;
   /** The exponent of `"phong"` highlights; 30 by default. */
-  shininess?: number;
+  shininess?: number | undefined;
   /** Tangent-space normals: red along u, and green along v, or along the geometry's `tangents` if it has them. */
-  normalMap?: Texture | null;
-  normalScale?: number | readonly [x: number, y: number];
+  normalMap?: Texture | null | undefined;
+  normalScale?: number | readonly [x: number, y: number] | undefined;
   /** For geometry without `tangents`: keeps stretched UVs from flattening the normal map along the stretch. */
-  unitTangents?: boolean;
+  unitTangents?: boolean | undefined;
   /** Heights in its red, which tilt the normals if there is no `normalMap`. */
-  bumpMap?: Texture | null;
-  bumpScale?: number;
+  bumpMap?: Texture | null | undefined;
+  bumpScale?: number | undefined;
   /** Baked light, which counts as ambient light does. An unlit material is multiplied by it. */
-  lightMap?: Texture | null;
-  lightMapIntensity?: number;
+  lightMap?: Texture | null | undefined;
+  lightMapIntensity?: number | undefined;
   /** Its red dims ambient, hemisphere and environment light, as far as `occlusionStrength` (1 by default) says. */
-  occlusionMap?: Texture | null;
-  occlusionStrength?: number;
+  occlusionMap?: Texture | null | undefined;
+  occlusionStrength?: number | undefined;
   /** Light of its own, added to what the lights give. Black by default. */
-  emissive?: Color;
-  emissiveMap?: Texture | null;
-  emissiveIntensity?: number;
+  emissive?: Color | undefined;
+  emissiveMap?: Texture | null | undefined;
+  emissiveIntensity?: number | undefined;
   /** For each map, which UVs it reads and how they are moved. Assign a new object to change them. */
-  uvTransforms?: UvTransforms;
+  uvTransforms?: UvTransforms | undefined;
   /** From 0 to 1. Under 1, `"opaque"` blending becomes `"alpha"`. It is multiplied by the green of `alphaMap`. */
-  opacity?: number;
-  alphaMap?: Texture | null;
+  opacity?: number | undefined;
+  alphaMap?: Texture | null | undefined;
   /** Pixels whose alpha is under this are left out, depth included. */
-  alphaTest?: number;
-  blending?: (typeof BLENDINGS)[number];
+  alphaTest?: number | undefined;
+  blending?: (typeof BLENDINGS)[number] | undefined;
   /** Which faces show; `"front"` by default. */
-  side?: (typeof SIDES)[number];
+  side?: (typeof SIDES)[number] | undefined;
   /** Draws a mesh's edges in place of its faces. */
-  wireframe?: boolean;
+  wireframe?: boolean | undefined;
   /** True by default. If false, a wireframe's faces hide what is behind them, in the background's colour. */
-  hiddenLines?: boolean;
+  hiddenLines?: boolean | undefined;
   /** Of lines and wireframes, in pixels; 1 by default. */
-  lineWidth?: number;
+  lineWidth?: number | undefined;
   /** The side of a point's square, in pixels; 1 by default. */
-  pointSize?: number;
+  pointSize?: number | undefined;
   /** If true, `pointSize` is in the world's units, though no point gets smaller than a pixel. */
-  sizeAttenuation?: boolean;
+  sizeAttenuation?: boolean | undefined;
   /** True by default. */
-  depthTest?: boolean;
+  depthTest?: boolean | undefined;
   /** By default, true unless the material blends. */
-  depthWrite?: boolean;
+  depthWrite?: boolean | undefined;
   /** Blended triangles go back to front one by one (`"triangle"`, the default), or object by object as submitted. */
-  sort?: (typeof SORTS)[number];
+  sort?: (typeof SORTS)[number] | undefined;
   /** Whether the scene's fog covers it; true by default. */
-  fog?: boolean;
+  fog?: boolean | undefined;
   /** Whether the scene's tone mapping applies to it; true by default. */
-  toneMapped?: boolean;
+  toneMapped?: boolean | undefined;
 }
 
-export type MaterialSettings = Required<Omit<MaterialOptions, "depthWrite">> & Pick<MaterialOptions, "depthWrite">;
+export type MaterialSettings = Filled<Omit<MaterialOptions, "depthWrite">> & Pick<MaterialOptions, "depthWrite">;
 
 /** A default, and a check that gives what is kept. */
 export type Rule<Value> = [initial: Value, check: (name: string, value: NonNullable<Value>) => Value];

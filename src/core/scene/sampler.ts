@@ -1,5 +1,5 @@
 // How a texture is sampled.
-import { checkBoolean, checkChoice } from "../check.ts";
+import { type Filled, checkBoolean, checkChoice } from "../check.ts";
 
 const PRESETS = {
   nearest: { texels: "nearest", mipmaps: "nearest" },
@@ -34,7 +34,7 @@ export interface SamplerOptions {
   mipmaps?: boolean | undefined;
 }
 
-export type Sampler = { readonly [Name in keyof SamplerOptions]-?: NonNullable<SamplerOptions[Name]> };
+export type Sampler = Readonly<Filled<SamplerOptions>>;
 
 export const SAMPLER_OPTIONS = [
   "filter",

@@ -5,7 +5,7 @@ export interface SkinOptions {
   /** The nodes that a geometry's `joints` count in. They need not be in the scene. */
   joints: readonly SceneNode[];
   /** 16 numbers for each joint, from the geometry's space to the joint's at rest. Identities by default. */
-  inverseBindMatrices?: ArrayLike<number>;
+  inverseBindMatrices?: ArrayLike<number> | undefined;
 }
 
 /**

@@ -20,16 +20,16 @@ export type MapName = (typeof MAP_NAMES)[number];
 /** As glTF's KHR_texture_transform: scales, then rotates, then moves. */
 export interface UvTransform {
   /** 0 (the default) reads the geometry's `uvs`, and 1 its `uvs2`. */
-  uvSet?: 0 | 1;
-  offset?: ArrayLike<number>;
+  uvSet?: 0 | 1 | undefined;
+  offset?: ArrayLike<number> | undefined;
   /** In radians. It turns the u axis toward -v. */
-  rotation?: number;
-  scale?: ArrayLike<number>;
+  rotation?: number | undefined;
+  scale?: ArrayLike<number> | undefined;
   /** In place of the three: `[a, b, c, d, x, y]`, for u' = a u + c v + x and v' = b u + d v + y. */
-  matrix?: ArrayLike<number>;
+  matrix?: ArrayLike<number> | undefined;
 }
 
-export type UvTransforms = Readonly<Partial<Record<MapName, Readonly<UvTransform>>>>;
+export type UvTransforms = { readonly [Name in MapName]?: Readonly<UvTransform> | undefined };
 
 function checkList(name: string, values: ArrayLike<number>, length: number): readonly number[] {
   if (checkNumbers(name, values).length !== length) refuse(name, `${length} numbers`, values);
@@ -53,7 +53,7 @@ function checkTransform(name: string, transform: UvTransform): UvTransform {
 export function checkUvTransforms(name: string, transforms: UvTransforms): UvTransforms {
   const entries = Object.entries(checkOptions(name, transforms, MAP_NAMES)).filter(([, value]) => value !== undefined);
   return Object.freeze(
-    Object.fromEntries(entries.map(([map, value]) => [map, checkTransform(`${name}.${map}`, value)])),
+    Object.fromEntries(entries.map(([map, value]) => [map, checkTransform(`${name}.${map}`, value as UvTransform)])),
   );
 }
 

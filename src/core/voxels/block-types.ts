@@ -1,4 +1,4 @@
-import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
+import { type Filled, checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
 import { alphaOf, type Color, packColor, toLinear } from "../math/color.ts";
 import { Texture } from "../scene/texture.ts";
 
@@ -11,21 +11,21 @@ export interface BlockTextures {
 
 export interface BlockOptions {
   /** For your own use, such as finding a block again in a world that was loaded. */
-  name?: string;
+  name?: string | undefined;
   /** White by default. It tints the textures. */
-  color?: Color;
+  color?: Color | undefined;
   /** One for all faces, or one for each kind. `top` defaults to `side`, and `bottom` to `top`. */
-  texture?: Texture | Partial<BlockTextures> | null;
+  texture?: Texture | { [Face in keyof BlockTextures]?: Texture | null | undefined } | null | undefined;
   /** From 0 to 1. Under 1 the block blends, by this times its texture's alpha. */
-  opacity?: number;
+  opacity?: number | undefined;
   /** Pixels whose alpha is under this are left out, as for leaves. */
-  alphaTest?: number;
+  alphaTest?: number | undefined;
   /** True by default. Rays and bodies pass through blocks that are not solid. */
-  solid?: boolean;
+  solid?: boolean | undefined;
 }
 
 /** A kind of block, as `defineBlock` was told. It can be given to `defineBlock` again. */
-export type BlockType = Readonly<Required<Omit<BlockOptions, "texture">> & { texture: Readonly<BlockTextures> }>;
+export type BlockType = Readonly<Filled<Omit<BlockOptions, "texture">> & { texture: Readonly<BlockTextures> }>;
 
 const NO_TEXTURES: BlockTextures = { top: null, side: null, bottom: null };
 

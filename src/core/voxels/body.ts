@@ -16,20 +16,20 @@ import { VoxelWorld } from "./voxel-world.ts";
 
 export interface VoxelBodyOptions {
   /** The centre of the feet, in the world's blocks; the origin by default. */
-  position?: Vec3Like;
+  position?: Vec3Like | undefined;
   /** Along x and z; 0.6 by default. */
-  width?: number;
+  width?: number | undefined;
   /** 1.8 by default. */
-  height?: number;
+  height?: number | undefined;
   /** Blocks a second squared, downward; 32 by default. */
-  gravity?: number;
+  gravity?: number | undefined;
   /** The greatest speed of a fall; 78 by default. */
-  terminalVelocity?: number;
+  terminalVelocity?: number | undefined;
 }
 
 export interface MoveOptions {
   /** Stops a body that is on the ground at a ledge, as if it sneaked. False by default. */
-  preventFalling?: boolean;
+  preventFalling?: boolean | undefined;
 }
 
 const OPTION_NAMES = ["position", "width", "height", "gravity", "terminalVelocity"] as const;

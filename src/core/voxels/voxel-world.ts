@@ -24,7 +24,7 @@ import { WorldParts } from "./world-parts.ts";
 
 export interface VoxelWorldOptions {
   /** Darkens the corners where blocks meet. True by default. */
-  ambientOcclusion?: boolean;
+  ambientOcclusion?: boolean | undefined;
 }
 
 /** Up to here, doubles count blocks exactly, with room to add a size to a corner. */

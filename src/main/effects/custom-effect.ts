@@ -8,7 +8,7 @@ export interface CustomEffectOptions<Parameters> extends EffectOptions {
   /** Of a module that calls `defineEffect`, or whose default export is such a function. */
   url: string | URL;
   /** Finite numbers, strings, booleans and `null`, in arrays and plain objects. They may be edited in place. */
-  parameters?: Parameters;
+  parameters?: Parameters | undefined;
 }
 
 const DEEPEST = 32;

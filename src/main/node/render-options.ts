@@ -20,22 +20,22 @@ const MAX_FPS = 120;
 
 export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
   /** `"800x600"`, `[800, 600]`, or one number for a square; 1024 by default. */
-  size?: number | string | readonly [width: number, height: number];
+  size?: number | string | readonly [width: number, height: number] | undefined;
   /** In place of `size`. If only one of `width` and `height` is given, the picture is square. */
-  width?: number;
-  height?: number;
+  width?: number | undefined;
+  height?: number | undefined;
   /** `"ssaa"` by default: two by two samples for each pixel. */
-  antialias?: (typeof ANTIALIAS_MODES)[number];
+  antialias?: (typeof ANTIALIAS_MODES)[number] | undefined;
   /** Makes an animated PNG of that many frames, in which the model turns once. */
-  turntable?: number;
+  turntable?: number | undefined;
   /** Makes an animated PNG in which the clip plays. */
-  animate?: boolean;
+  animate?: boolean | undefined;
   /** Frames a second of an animated PNG; 25 by default. */
-  fps?: number;
+  fps?: number | undefined;
   /** Threads besides the caller. By default, enough to use every core. */
-  workers?: number;
+  workers?: number | undefined;
   /** Is told of each thing that the model lacks, such as a texture. By default, they go to the console. */
-  onWarning?: (warning: string) => void;
+  onWarning?: ((warning: string) => void) | undefined;
 }
 
 /** Checked options, sorted by who takes them. */

@@ -7,7 +7,7 @@ export type ThreadSupport = { available: true } | ({ available: false } & Obstac
 
 export interface ThreadSupportOptions {
   /** As for `createRenderer`. */
-  workerUrl?: string | URL;
+  workerUrl?: string | URL | undefined;
 }
 
 const warnings = new Set<string>();

@@ -7,52 +7,52 @@ export type RasterMode = "main" | "shared" | "workers";
 /** The options that are also writable properties of a renderer, and apply from the next frame. */
 export interface RendererSettings {
   /** `"shared"` by default. */
-  raster?: RasterMode;
+  raster?: RasterMode | undefined;
   /**
    * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"ssaa"` draws 2x2 samples for each pixel.
    */
-  antialias?: Antialias;
+  antialias?: Antialias | undefined;
   /** From `rastile/effects`. They apply in order, after antialiasing. */
-  effects?: readonly Effect[];
+  effects?: readonly Effect[] | undefined;
   /** True by default. Without it, every object goes through the pipeline; the picture is the same. */
-  culling?: boolean;
+  culling?: boolean | undefined;
   /** `"threads"` tints each tile by the thread that drew it. */
-  debugView?: "none" | "threads";
+  debugView?: "none" | "threads" | undefined;
   /** Adds a `timeline` of every job to the statistics. */
-  timeline?: boolean;
+  timeline?: boolean | undefined;
   /** How many pixels a level of detail may be off by; 1 by default. It applies to geometry that has levels. */
-  lodError?: number;
+  lodError?: number | undefined;
   /** If set, `loop` lowers the resolution as far as it must to hold this frame rate. */
-  targetFps?: number | null;
+  targetFps?: number | null | undefined;
   /** A worker that shows no life for this many milliseconds is replaced, and its frame redone. 5000 by default. */
-  stallTimeout?: number;
+  stallTimeout?: number | undefined;
 }
 
 export interface RendererOptions extends RendererSettings {
   /** Where frames are shown. An element is followed in size until `setSize` is called. */
-  canvas?: HTMLCanvasElement | OffscreenCanvas;
+  canvas?: HTMLCanvasElement | OffscreenCanvas | undefined;
   /** In pixels, up to 8192. Needed without a canvas. */
-  width?: number;
-  height?: number;
+  width?: number | undefined;
+  height?: number | undefined;
   /** Threads besides the caller. By default, enough to use every core; 0 runs everything on the caller. */
-  workers?: number;
+  workers?: number | undefined;
   /** Pixels for each CSS pixel of a canvas element; the screen's by default. */
-  pixelRatio?: number;
+  pixelRatio?: number | undefined;
   /** The most memory, in bytes, that the pool may take; 2 GiB by default. */
-  memoryLimit?: number;
+  memoryLimit?: number | undefined;
   /** Where the page serves `rastile/worker.js`, if its Content Security Policy forbids workers from blobs. */
-  workerUrl?: string | URL;
+  workerUrl?: string | URL | undefined;
 }
 
 export interface RenderOptions {
   /** Aborting it rejects the call with `aborted`, and stops the frame. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 /** What is left out is the renderer's own. */
 export interface CaptureOptions extends RenderOptions, Pick<RendererSettings, "antialias" | "effects"> {
-  width?: number;
-  height?: number;
+  width?: number | undefined;
+  height?: number | undefined;
 }
 
 /** RGBA bytes with straight alpha, top row first. */

@@ -10,36 +10,36 @@ export type UpAxis = (typeof UP_AXES)[number];
 /** How a model is shown, by the command, `renderFile` and the viewer alike. Angles are in degrees. */
 export interface StudioOptions {
   /** The camera's angle around the model, from its front (+Z) toward +X; 30 by default. */
-  azimuth?: number;
+  azimuth?: number | undefined;
   /** The camera's angle above the ground. By default 18, and up to 40 for a model that lies flat. */
-  elevation?: number;
+  elevation?: number | undefined;
   /** The vertical field of view; 28 by default. */
-  fov?: number;
-  orthographic?: boolean;
+  fov?: number | undefined;
+  orthographic?: boolean | undefined;
   /** Looks through one of the file's own cameras, by its name or its number from 0. */
-  camera?: string | number;
+  camera?: string | number | undefined;
   /** The file's axis that points up. By default `"z"` for STL, and `"y"` for the rest. */
-  up?: UpAxis;
+  up?: UpAxis | undefined;
   /** A colour, white by default, or `"transparent"` or `null`. */
-  background?: Color | null;
+  background?: Color | null | undefined;
   /** `"studio"` by default. `"file"` uses the model's own lights. */
-  light?: LightPreset;
+  light?: LightPreset | undefined;
   /** Multiplies all light; 1 by default. */
-  exposure?: number;
+  exposure?: number | undefined;
   /** `"neutral"` by default, which keeps a product's colours. */
-  toneMapping?: ToneMapping;
+  toneMapping?: ToneMapping | undefined;
   /** Whether there are shadows, on the ground and on the model; true by default. */
-  shadow?: boolean;
+  shadow?: boolean | undefined;
   /** For what the file gives no colour, such as a bare STL. */
-  color?: Color;
+  color?: Color | undefined;
   /** Whether meshes without normals are shaded smoothly between their creases; true by default. */
-  smooth?: boolean;
+  smooth?: boolean | undefined;
   /** Draws the edges that can be seen. */
-  wireframe?: boolean;
+  wireframe?: boolean | undefined;
   /** The animation, by its name or its number from 0; the first by default. */
-  clip?: string | number;
+  clip?: string | number | undefined;
   /** Seconds into the clip. Without it or `clip`, the model is at rest. */
-  time?: number;
+  time?: number | undefined;
 }
 
 const checkNameOrNumber = (name: string, key: string | number): unknown =>

@@ -39,14 +39,14 @@ export interface ThreeRendererOptions
   extends Pick<WebGLRendererParameters, (typeof GPU_OPTIONS)[number]>,
     Pick<RendererOptions, "workers" | "raster" | "memoryLimit" | "workerUrl"> {
   /** By default a new one, where there is a page. */
-  canvas?: Canvas;
+  canvas?: Canvas | undefined;
   /** As for `setSize`. By default the canvas's own, as is `height`. */
-  width?: number;
-  height?: number;
+  width?: number | undefined;
+  height?: number | undefined;
   /** If true, the clear colour starts out transparent. */
-  alpha?: boolean;
+  alpha?: boolean | undefined;
   /** True is `"fxaa"`. */
-  antialias?: boolean | RendererOptions["antialias"];
+  antialias?: boolean | RendererOptions["antialias"] | undefined;
 }
 
 function checkOwnOptions(options: ThreeRendererOptions): ThreeRendererOptions {

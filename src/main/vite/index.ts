@@ -7,7 +7,7 @@ import { checkBoolean, checkOptions } from "../../core/check.ts";
 
 export interface IsolationOptions {
   /** Builds pages that isolate themselves, for hosts that cannot set headers. Default false. */
-  serviceWorker?: boolean;
+  serviceWorker?: boolean | undefined;
 }
 
 /** A service worker controls the folder that it is served from, so it goes at the top, and under a lasting name. */

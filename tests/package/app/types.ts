@@ -25,3 +25,37 @@ new Material({ shading: "glossy" });
 loadModel(1);
 // @ts-expect-error It takes three's scenes.
 adapter.render(scene, new THREE.PerspectiveCamera());
+
+// Every option may be given as `undefined`, which under exactOptionalPropertyTypes its type must say.
+
+/** The optional fields of `Options` that refuse it. */
+type Refusing<Options> = Options extends ArrayLike<unknown> | Node | string | number
+  ? never
+  : {
+      [Name in keyof Options]-?: object extends Pick<Options, Name>
+        ? { [Same in Name]: undefined } extends Pick<Options, Name>
+          ? never
+          : Name
+        : never;
+    }[keyof Options];
+type InParameters<Member> = Member extends ((...all: infer List) => unknown) | (new (...all: infer List) => unknown)
+  ? Refusing<NonNullable<List[number]>>
+  : never;
+type InMembers<Owner> = { [Name in keyof Owner]: InParameters<Owner[Name]> }[keyof Owner];
+type InMethods<Kind> = Kind extends new (...all: never[]) => infer Instance ? InMembers<Instance> : never;
+type InModule<Module> = InMembers<Module> | InMethods<Module[keyof Module]>;
+
+declare const refusing:
+  | InModule<typeof import("rastile")>
+  | InModule<typeof import("rastile/effects")>
+  | InModule<typeof import("rastile/loaders")>
+  | InModule<typeof import("rastile/node")>
+  | InModule<typeof import("rastile/vite")>
+  | InMembers<typeof renderer>
+  | Exclude<InModule<typeof import("rastile/three")>, keyof THREE.WebGLRendererParameters>
+  | Refusing<NonNullable<NonNullable<Parameters<typeof loadModel>[1]>["limits"]>>;
+export const noneRefuses: never = refusing;
+// @ts-expect-error What a material gives back is never undefined.
+export const side: undefined = new Material({ side: undefined, uvTransforms: { map: undefined } }).side;
+export const shading: string = new Material().shading;
+renderer.lodError = undefined;
