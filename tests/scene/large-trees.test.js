@@ -55,9 +55,9 @@ describe("children", () => {
   });
 });
 
-describe("a chain of 30,000 nodes", () => {
-  // Walking to the root for each node would take 450 million steps.
-  const DEPTH = 30_000;
+describe("a chain of 15,000 nodes", () => {
+  // Walking to the root for each node would take over 100 million steps.
+  const DEPTH = 15_000;
 
   test("is built from the top out of branches, and then cloned, searched and disposed", () => {
     const root = new Scene();

@@ -1,7 +1,7 @@
 import { checkNumber } from "../check.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { type Curve, mix, slerp } from "./curve.ts";
-import { Pose, type Property } from "./pose.ts";
+import { AnimatedProperties, type Property } from "./properties.ts";
 
 export interface Channel {
   property: Property;
@@ -21,15 +21,15 @@ export class Clip {
   /** In seconds. */
   readonly duration: number;
   /** @internal */
-  readonly pose: Pose;
+  readonly animated: AnimatedProperties;
   readonly #channels: readonly Channel[];
   readonly #properties: ReadonlySet<Property>;
 
   /** @internal */
-  constructor(name: string, channels: readonly Channel[], pose: Pose) {
+  constructor(name: string, channels: readonly Channel[], animated: AnimatedProperties) {
     this.name = name;
     this.duration = channels.reduce((end, { curve }) => Math.max(end, curve.endTime), 0);
-    this.pose = pose;
+    this.animated = animated;
     this.#channels = channels;
     this.#properties = new Set(channels.map(({ property }) => property));
   }
@@ -37,7 +37,7 @@ export class Clip {
   /** Poses the model as it is `time` seconds in; outside the clip it holds still. What other clips moved goes back to rest. */
   apply(time: number): void {
     this.blend(time);
-    this.pose.reset(this.#properties);
+    this.animated.reset(this.#properties);
   }
 
   /**
@@ -56,22 +56,22 @@ export class Clip {
       curve.sample(time, value);
       if (weight < 1) (property.name === "quaternion" ? slerp : mix)(value, property.read(), 0, 1 - weight);
       property.write(value);
-      this.pose.moved.add(property);
+      this.animated.moved.add(property);
     }
   }
 
   /** @internal The clips of a model, for a copy of it. They share their keyframes. */
   static rebind(clips: readonly Clip[], copies: ReadonlyMap<SceneNode | null, SceneNode>): Clip[] {
-    const pose = new Pose();
+    const animated = new AnimatedProperties();
     return clips.map((clip) => {
       const channels = clip.#channels.flatMap(({ property: original, curve }) => {
         const node = copies.get(original.node);
         if (!node) return [];
-        const property = pose.property(node, original.name, original.rest);
-        if (clip.pose.moved.has(original)) pose.moved.add(property);
+        const property = animated.property(node, original.name, original.rest);
+        if (clip.animated.moved.has(original)) animated.moved.add(property);
         return { property, curve };
       });
-      return new Clip(clip.name, channels, pose);
+      return new Clip(clip.name, channels, animated);
     });
   }
 }

@@ -154,7 +154,11 @@ export class CellGrid extends Producer {
   }
 
   /** Closes the open cells of a box, until `unseal` opens them again as they were. */
-  seal(min: Vec3Like, maxExclusive: Vec3Like, options: { [Name in keyof Blocker]?: Blocker[Name] | undefined } = {}): Blocker {
+  seal(
+    min: Vec3Like,
+    maxExclusive: Vec3Like,
+    options: { [Name in keyof Blocker]?: Blocker[Name] | undefined } = {},
+  ): Blocker {
     const { tag = "", material = this.material } = checkOptions("CellGrid.seal", options, ["tag", "material"]);
     checkInstance("material", material, Material, "a Material");
     const blocker = Object.freeze({ tag: checkString("tag", tag), material });

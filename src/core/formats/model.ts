@@ -24,7 +24,7 @@ export class Model extends Group {
 
   /** Puts all that its clips have moved back to where the file has it. */
   resetPose(): this {
-    for (const clip of this.clips) clip.pose.reset();
+    for (const clip of this.clips) clip.animated.reset();
     return this;
   }
 

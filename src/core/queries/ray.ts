@@ -85,7 +85,12 @@ export class Ray {
   }
 
   /** No ray slips between triangles that share an edge. `cullBack` misses one whose corners run clockwise. */
-  intersectTriangle(a: Vec3Like, b: Vec3Like, c: Vec3Like, options: { cullBack?: boolean } = {}): TriangleHit | null {
+  intersectTriangle(
+    a: Vec3Like,
+    b: Vec3Like,
+    c: Vec3Like,
+    options: { cullBack?: boolean | undefined } = {},
+  ): TriangleHit | null {
     const { cullBack = false } = checkOptions("intersectTriangle", options, ["cullBack"]);
     const corners = [a, b, c].map((corner) => toPoint(corner, "A triangle's corner"));
     const probe = new Probe(this.origin, this.direction, magnitude(this.origin) + Math.max(...corners.map(magnitude)));

@@ -1,4 +1,4 @@
-import { type Filled, checkBoolean, checkChoice, checkInstance, checkNumber, checkString, refuse } from "../check.ts";
+import { checkBoolean, checkChoice, checkInstance, checkNumber, checkString, type Filled, refuse } from "../check.ts";
 import { MAX_STROKE } from "../kernels/scene/constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
 import { Texture } from "./texture.ts";

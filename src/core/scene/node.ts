@@ -10,6 +10,7 @@ import { ColumnQuat, ColumnVec3 } from "./column-views.ts";
 import { nodeColumns, nodeTable, resetRow } from "./node-table.ts";
 import { isShownBy } from "./placement.ts";
 import { Rotation } from "./rotation.ts";
+import { isWithin, search } from "./tree.ts";
 
 const NO_CHILDREN: readonly SceneNode[] = Object.freeze([]);
 
@@ -134,7 +135,7 @@ export abstract class SceneNode {
     this.checkAlive();
     for (const node of nodes) {
       checkInstance("A child", node, SceneNode, "a node, such as a Mesh, a Group or a light").checkAlive();
-      if (this.#isWithin(node)) {
+      if (isWithin<SceneNode>(this, node)) {
         throw new RastileError("invalid-argument", `${node.#label()} cannot be added to itself or to a node under it`);
       }
     }
@@ -183,12 +184,12 @@ export abstract class SceneNode {
 
   /** Visits this node and all under it, parents first. */
   traverse(visit: (node: SceneNode) => void): void {
-    this.#search((node) => void visit(node));
+    search<SceneNode>(this, (node) => void visit(node));
   }
 
   /** The first node of that name, in the order of `traverse`. */
   find(name: string): SceneNode | null {
-    return this.#search((node) => node.name === name);
+    return search<SceneNode>(this, (node) => node.name === name);
   }
 
   /** A copy of the subtree that shares its geometry and materials. */
@@ -265,41 +266,6 @@ export abstract class SceneNode {
 
   #localMatrix(): Mat4 {
     return new Mat4().compose(this.position, this.quaternion, this.scale);
-  }
-
-  /**
-   * No path down from `ancestor` is longer than it has descendants, so they are counted as the search climbs. That
-   * stops at the smaller of the depth and the subtree, whether a tree is built from the top or from the bottom.
-   */
-  #isWithin(ancestor: SceneNode): boolean {
-    if (!ancestor.#children) return ancestor === this;
-    const descendants = ancestor.#descendants();
-    for (let node: SceneNode | null = this; node; node = node.#parent) {
-      if (node === ancestor) return true;
-      if (descendants.next().done) break;
-    }
-    return false;
-  }
-
-  *#descendants(): Generator<SceneNode> {
-    const parents: SceneNode[] = [this];
-    for (const parent of parents) {
-      for (const child of parent.children) {
-        yield child;
-        if (child.#children) parents.push(child);
-      }
-    }
-  }
-
-  /** Depth first, without recursion: a chain of bones may be deeper than the stack. */
-  #search(matches: (node: SceneNode) => boolean | undefined): SceneNode | null {
-    const pending: SceneNode[] = [this];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (matches(node)) return node;
-      const children = node.childArray;
-      for (let index = children.length - 1; index >= 0; index--) pending.push(children[index]);
-    }
-    return null;
   }
 
   #label(): string {

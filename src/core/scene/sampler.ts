@@ -1,5 +1,5 @@
 // How a texture is sampled.
-import { type Filled, checkBoolean, checkChoice } from "../check.ts";
+import { checkBoolean, checkChoice, type Filled } from "../check.ts";
 
 const PRESETS = {
   nearest: { texels: "nearest", mipmaps: "nearest" },

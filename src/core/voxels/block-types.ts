@@ -1,4 +1,4 @@
-import { type Filled, checkBoolean, checkInstance, checkNumber, checkOptions, checkString } from "../check.ts";
+import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString, type Filled } from "../check.ts";
 import { alphaOf, type Color, packColor, toLinear } from "../math/color.ts";
 import { Texture } from "../scene/texture.ts";
 

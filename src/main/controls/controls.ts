@@ -5,7 +5,7 @@ import { Camera } from "../../core/scene/cameras.ts";
 
 export interface ControlsOptions {
   /** True by default. While false, the camera and the page's events are left alone. */
-  enabled?: boolean;
+  enabled?: boolean | undefined;
 }
 
 /** What all controls share: a camera, an element whose events move it, and a clock. */

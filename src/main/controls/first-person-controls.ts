@@ -6,7 +6,7 @@ import { type Actions, UprightControls, type UprightControlsOptions, yawOf } fro
 
 export interface FirstPersonControlsOptions extends UprightControlsOptions {
   /** If true, the camera only turns, and a body may take `movement`, `jump` and `sneak`. False by default. */
-  lookOnly?: boolean;
+  lookOnly?: boolean | undefined;
 }
 
 /**

@@ -10,17 +10,17 @@ import { PointerLook } from "./pointer-look.ts";
 
 export interface FlightControlsOptions extends ControlsOptions {
   /** The top speed, in units a second; 5 by default. */
-  speed?: number;
+  speed?: number | undefined;
   /** Radians a second that the keys turn it by; 2 by default. */
-  turnRate?: number;
+  turnRate?: number | undefined;
   /** Radians that it turns for each CSS pixel of the pointer; 0.0025 by default. */
-  sensitivity?: number;
+  sensitivity?: number | undefined;
   /** The time constant, in seconds, of a change of speed; 0.25 by default, and 0 for none. */
-  inertia?: number;
+  inertia?: number | undefined;
   /** Walls to slide along; `null` by default. */
-  grid?: CellGrid | null;
+  grid?: CellGrid | null | undefined;
   /** Of the sphere that meets those walls; 0.3 by default. Keep it at twice the camera's `near` or more. */
-  radius?: number;
+  radius?: number | undefined;
 }
 
 const OPTION_NAMES = ["enabled", "speed", "turnRate", "sensitivity", "inertia", "grid", "radius"] as const;

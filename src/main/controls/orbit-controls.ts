@@ -6,19 +6,19 @@ import { Gestures } from "./gestures.ts";
 
 export interface OrbitControlsOptions extends ControlsOptions {
   /** The point in the world that the camera circles and looks at; the origin by default. */
-  target?: Vec3Like;
+  target?: Vec3Like | undefined;
   /** The time constant, in seconds, of the camera's lag behind the pointer; 0.08 by default, and 0 for no lag. */
-  damping?: number;
+  damping?: number | undefined;
   /** Radians a second that the camera circles by itself while the user is not dragging; 0 by default. */
-  autoRotate?: number;
+  autoRotate?: number | undefined;
   /** How far it zooms in; 0 by default. For an orthographic camera, both distances limit its `height`. */
-  minDistance?: number;
+  minDistance?: number | undefined;
   /** `Infinity` by default. */
-  maxDistance?: number;
+  maxDistance?: number | undefined;
   /** The camera's lowest angle above the target, in radians; -π/2 by default. */
-  minPitch?: number;
+  minPitch?: number | undefined;
   /** π/2 by default. */
-  maxPitch?: number;
+  maxPitch?: number | undefined;
 }
 
 const OPTION_NAMES = [

@@ -8,9 +8,9 @@ import { PointerLook } from "./pointer-look.ts";
 
 export interface UprightControlsOptions extends ControlsOptions {
   /** Units a second; 5 by default. */
-  speed?: number;
+  speed?: number | undefined;
   /** Radians that the view turns for each CSS pixel of the pointer; 0.0025 by default. */
-  sensitivity?: number;
+  sensitivity?: number | undefined;
 }
 
 const BINDINGS = {

@@ -21,7 +21,7 @@ export interface LoadModelOptions extends LoadOptions {
    * Is asked first for each file that the model refers to, by its path from the model's folder. What it returns is
    * read from anywhere, and the path comes from the file: check it. If it returns nothing, the usual search goes on.
    */
-  resolve?: (path: string) => Resolved | Promise<Resolved>;
+  resolve?: ((path: string) => Resolved | Promise<Resolved>) | undefined;
 }
 
 /** How long parsing keeps the thread before other tasks get a turn. */

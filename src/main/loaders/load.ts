@@ -17,9 +17,9 @@ export interface LoadProgress {
 }
 
 export interface LoadOptions {
-  signal?: AbortSignal;
-  onProgress?: (progress: LoadProgress) => void;
-  limits?: Limits;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: LoadProgress) => void) | undefined;
+  limits?: Limits | undefined;
 }
 
 /** What the command and `renderFile` need of a load, beyond its options. */

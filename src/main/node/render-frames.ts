@@ -15,7 +15,7 @@ import { defaultScheduler, Lease, type Scheduler } from "./scheduler.ts";
 export interface FrameOptions extends Pick<LoadHooks, "onReference"> {
   /** Is called when the model has loaded, and so has told of all that it refers to. */
   onLoad?(): void;
-  scheduler?: Scheduler;
+  scheduler?: Scheduler | undefined;
 }
 
 export interface NumberedFrame extends Pixels {

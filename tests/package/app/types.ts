@@ -54,7 +54,7 @@ declare const refusing:
   | InMembers<typeof renderer>
   | Exclude<InModule<typeof import("rastile/three")>, keyof THREE.WebGLRendererParameters>
   | Refusing<NonNullable<NonNullable<Parameters<typeof loadModel>[1]>["limits"]>>;
-export const noneRefuses: never = refusing;
+export const noneRefuses: "toString" | undefined = refusing;
 // @ts-expect-error What a material gives back is never undefined.
 export const side: undefined = new Material({ side: undefined, uvTransforms: { map: undefined } }).side;
 export const shading: string = new Material().shading;

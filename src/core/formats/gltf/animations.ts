@@ -1,7 +1,7 @@
 // From animations to clips.
 import { type Channel, Clip } from "../../animation/clip.ts";
 import { Curve } from "../../animation/curve.ts";
-import type { Pose, PropertyName } from "../../animation/pose.ts";
+import type { AnimatedProperties, PropertyName } from "../../animation/properties.ts";
 import type { LoadContext } from "../format.ts";
 import type { Accessors, ElementType } from "./accessors.ts";
 import { type Entry, onceEach } from "./entry.ts";
@@ -20,13 +20,13 @@ const CHANNEL_BYTES = 512;
 
 interface Inputs {
   nodes: Map<Entry, BuiltNode>;
-  pose: Pose;
+  animated: AnimatedProperties;
   accessors: Accessors;
   context: LoadContext;
 }
 
 /** Gives the function that reads one animation. */
-export function clipReader({ nodes, pose, accessors, context }: Inputs): (animation: Entry) => Clip {
+export function clipReader({ nodes, animated, accessors, context }: Inputs): (animation: Entry) => Clip {
   const timesOf = onceEach((input) => {
     const times = accessors.finiteFloats(input, "SCALAR");
     if (times.length === 0) input.fail("an animation needs at least one keyframe");
@@ -48,7 +48,7 @@ export function clipReader({ nodes, pose, accessors, context }: Inputs): (animat
       path.name === "morphWeights" ? built.drawables.filter((each) => each.morphWeights.length > 0) : [built.node];
     context.budget.unpackedBytes.spend(moved.length * CHANNEL_BYTES, channel.location);
     return moved.map((node) => {
-      const property = pose.property(node, path.name);
+      const property = animated.property(node, path.name);
       const needed = times.length * property.rest.length * (interpolation === "cubic" ? 3 : 1);
       if (values.length !== needed)
         sampler.fail(`its output has ${values.length} numbers, and its ${times.length} keyframes need ${needed}`);
@@ -58,6 +58,6 @@ export function clipReader({ nodes, pose, accessors, context }: Inputs): (animat
 
   return (animation) => {
     const channels = animation.list("channels").flatMap((channel) => readChannel(channel, animation));
-    return new Clip(animation.name || animation.path, channels, pose);
+    return new Clip(animation.name || animation.path, channels, animated);
   };
 }

@@ -1,4 +1,4 @@
-import { Pose } from "../../animation/pose.ts";
+import { AnimatedProperties } from "../../animation/properties.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
 import { addChildren, Model, placeholders } from "../model.ts";
 import { Accessors } from "./accessors.ts";
@@ -28,8 +28,8 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   }
   await connectNodes(nodes, { hierarchy, parts, accessors, context });
 
-  const pose = new Pose();
-  const readClip = clipReader({ nodes, pose, accessors, context });
+  const animated = new AnimatedProperties();
+  const readClip = clipReader({ nodes, animated, accessors, context });
   const model = new Model();
   model.clips = container.root.list("animations").map(readClip);
   return addChildren(

@@ -32,7 +32,7 @@ export function faceOf(surface: Surface): FaceSurface {
   return changetype<FaceSurface>(addressOf(surface) + bytesOf<Surface>());
 }
 
-/** A step at the same depth leaves the face, and the way back to it is along the line of sight. */
+/** Projects a step to the next pixel, taken at the same depth, along the line of sight onto the face's plane. */
 // @inline
 function alongFace(step: v128, eye: v128, axis: i32, level: f32): v128 {
   const plane = f32x4(f32(axis === 0), f32(axis === 1), f32(axis === 2), 0);

@@ -1,6 +1,5 @@
-// Barycentric coordinates: how much each corner of a primitive counts at a pixel of the tile. A corner's
-// weight over w is linear on the screen, so any attribute over w is too, and dividing by the sum of the weights corrects
-// for perspective.
+// Barycentric coordinates: how much each corner of a primitive counts at a pixel of the tile. A corner's weight over w
+// is linear on the screen, so any attribute over w is too, and dividing by the sum of the weights corrects perspective.
 import { tileX, tileY } from "../../raster/buffers";
 import { ClipVertex, determinantOf, transformExactly } from "../../raster/clip";
 import { SUBPIXELS } from "../../raster/constants";

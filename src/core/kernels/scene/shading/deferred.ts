@@ -13,7 +13,7 @@ import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
 
-/** One for each pixel at most, and one that is written ahead. */
+/** One for each pixel at most, the background's, and room for `assignSurface` to write one id ahead. */
 const surfaces = reserve((TILE_SIZE * TILE_SIZE + 3) * SURFACE_BYTES);
 
 /** The surface of a recent id. When two ids collide, one of them is merely set up twice. */
@@ -131,7 +131,7 @@ function surfaceAt(pixel: usize, across: i32): Surface {
   return changetype<Surface>(load<usize>(pixel + 4 * across, IDS));
 }
 
-/** Stands for no batch: it has the key that no span is queued for. */
+/** Saves a test for no batch: no span is ever queued with its key. */
 const noBatch = changetype<Batch>(reserve(offsetof<Batch>()));
 noBatch.shaderKey = DRAWS_NOTHING;
 

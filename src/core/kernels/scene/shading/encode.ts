@@ -55,7 +55,8 @@ export function encode(batch: Batch): void {
     span.green = stepsOf(span.green);
     span.blue = stepsOf(span.blue);
   }
-  // The indices replace the colours and come back through memory, which is faster than moving twelve lanes out of the vector registers.
+  // The indices replace the colours and come back through memory, which is faster than moving twelve lanes out of the
+  // vector registers.
   for (let span = batch.start; span !== end; span = after(span)) {
     let bytes = splatInt(OPAQUE);
     // @unroll

@@ -143,7 +143,8 @@ function findNearestLevel(batch: Batch, texture: TextureRecord, filter: Filter, 
   const lastLevel = splatInt(texture.levelCount - 1);
   let taps = at<Taps>(nearerTaps, 0);
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    // The level is log2 of the step, rounded. The footprint is the step's square, so that is half the exponent of twice it.
+    // The level is log2 of the step, rounded. The footprint is the step squared, so that is half the exponent of twice
+    // the footprint.
     const exponent = i32x4.sub(greater(splat(1), span.footprint), splat(0.5));
     const level = i32x4.min_s(i32x4.shr_s(exponent, 24), lastLevel);
     findTaps(

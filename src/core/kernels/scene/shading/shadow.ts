@@ -61,13 +61,13 @@ function tent(offsets: v128, radius: v128): v128 {
   return greater(splat(0), minus(radius, f32x4.abs(offsets)));
 }
 
-/** A column's weight, where the texel lies nearer to the light than the receiver. An empty texel is 0, and never does. */
+/** A column's weight where the texel is nearer to the light than the receiver, and else 0. Empty texels block nothing. */
 // @inline
 function blocked(texels: v128, column: Column, rise: v128): v128 {
   return v128.and(f32x4.gt(texels, greater(splat(0), plus(rise, column.depth))), column.weight);
 }
 
-/** The share of the filter that sees the light. */
+/** The share of the filter's weight that nothing blocks. */
 // @inline
 function filtered(shadow: ShadowRecord, probe: Probe): v128 {
   const columns = at<Column>(columnsBuffer, 0);

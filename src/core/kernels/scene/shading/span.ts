@@ -12,7 +12,7 @@ export class Span {
   pixel: usize;
   x: i32;
   y: i32;
-  /** How many spans, from this one on, lie one under another and show only its first surface. It is 0 if this one has several. */
+  /** How many spans from this one on lie one under another and show one surface alone: 0 if this one shows several. */
   uniformRows: i32;
   /** The `Surface` of each pixel. */
   surfaces: v128;

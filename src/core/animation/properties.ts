@@ -32,7 +32,7 @@ export class Property {
 }
 
 /** Shared by the clips of one model: the properties that they animate, and which of those are not at rest. */
-export class Pose {
+export class AnimatedProperties {
   readonly moved = new Set<Property>();
   readonly #properties = new Map<SceneNode, Partial<Record<PropertyName, Property>>>();
 
