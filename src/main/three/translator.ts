@@ -14,8 +14,14 @@ import { type MaterialMirror, Materials, type SidePass } from "./materials.ts";
 import { type AnyObject, ObjectMirror } from "./objects.ts";
 import { orderDraws } from "./order.ts";
 import { Placement } from "./placement.ts";
-import type { ThreeRenderer } from "./renderer.ts";
-import { followSceneSettings } from "./scene-settings.ts";
+import { followSceneSettings, type OutputSettings } from "./scene-settings.ts";
+
+/** What a translation reads of the renderer, which objects' callbacks are also given. */
+interface RendererState extends OutputSettings {
+  readonly shadowMap: { enabled: boolean };
+  readonly sortObjects: boolean;
+  getPixelRatio(): number;
+}
 
 const ONE_PASS: SidePass[] = ["whole"];
 const TWO_PASSES: SidePass[] = ["back", "front"];
@@ -38,12 +44,12 @@ export class Translator {
   readonly context = new Context();
   readonly camera = new MatrixCamera();
   readonly #cameraPlacement = new Placement(this.camera);
-  readonly #renderer: ThreeRenderer;
+  readonly #renderer: RendererState;
   readonly #materials = new Materials();
   readonly #scenes = new WeakMap<THREE.Object3D, Scene>();
   readonly #objects = new WeakMap<THREE.Object3D, ObjectMirror>();
   readonly #lights = new WeakMap<THREE.Object3D, LightMirror>();
-  readonly #studio = new EnvironmentLight();
+  readonly #environment = new EnvironmentLight();
   // Of the present frame.
   #source!: THREE.Scene;
   readonly #met: ObjectMirror[] = [];
@@ -52,7 +58,7 @@ export class Translator {
   #opaque: Draw[] = [];
   #transparent: Draw[] = [];
 
-  constructor(renderer: ThreeRenderer) {
+  constructor(renderer: RendererState) {
     this.#renderer = renderer;
   }
 
@@ -69,7 +75,7 @@ export class Translator {
     this.#metCount = 0;
 
     followSceneSettings(scene, source, renderer, context.warnings);
-    if (source.environment) this.#addStudio(source);
+    if (source.environment) this.#addEnvironment(source);
     if (this.#followCamera(camera)) this.#visit(source, 0);
     this.#met.length = this.#metCount;
     orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
@@ -93,10 +99,10 @@ export class Translator {
     this.context.warnings.invalid(object, error, outcome);
   }
 
-  #addStudio(source: THREE.Scene): void {
+  #addEnvironment(source: THREE.Scene): void {
     this.context.warnings.unsupported(source, "scene.environment", "A plain studio lights the scene in its place");
-    this.#studio.intensity = Math.max(source.environmentIntensity, 0);
-    this.#nodes.push(this.#studio);
+    this.#environment.intensity = Math.max(source.environmentIntensity, 0);
+    this.#nodes.push(this.#environment);
   }
 
   #visit(source: THREE.Object3D, groupOrder: number): void {
