@@ -17,6 +17,8 @@ const CLIP_SECONDS = 3.4166667;
 let folder;
 let browser;
 let page;
+/** Loading the viewer's modules takes longer than most tests do. */
+let sharedPage;
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "rastile-viewer-"));
@@ -35,21 +37,31 @@ afterAll(async () => {
   await rm(folder, { recursive: true });
 });
 afterEach(async () => {
-  await page.close();
-  expect(page.errors).toEqual([]);
+  await (page === sharedPage ? page.evaluate(() => document.body.replaceChildren()) : page.close());
+  page.warnings.length = 0;
+  expect(page.errors.splice(0)).toEqual([]);
 });
 
-/** The page counts `draws` and keeps `events`, and `viewer` is its first tag. */
-async function show(html, options) {
-  page = await browser.newPage({ viewport, ...options });
-  await page.evaluate(async (body) => {
-    Object.assign(globalThis, { draws: 0, events: [] });
+async function newPage() {
+  const made = await browser.newPage({ viewport, hasTouch: true });
+  await made.evaluate(() => {
     const { prototype } = OffscreenCanvasRenderingContext2D;
     const { putImageData } = prototype;
     prototype.putImageData = function (...parameters) {
       globalThis.draws++;
       putImageData.apply(this, parameters);
     };
+  });
+  return made;
+}
+
+/** The page counts `draws` and keeps `events`, and `viewer` is its first tag. */
+async function show(html, { isShared = true } = {}) {
+  if (isShared) sharedPage ??= await newPage();
+  page = isShared ? sharedPage : await newPage();
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.evaluate(async (body) => {
+    Object.assign(globalThis, { draws: 0, events: [] });
     document.body.innerHTML = `<style>rastile-viewer { width: 120px; float: left }</style>${body}`;
     globalThis.viewer = document.querySelector("rastile-viewer");
     for (const type of ["progress", "load", "error"]) {
@@ -124,7 +136,7 @@ test("its picture is the first of the command's turntable", async () => {
 });
 
 test("the mouse, a finger and the keys turn it, and it comes to rest", async () => {
-  await show('<rastile-viewer src="/box.obj" no-shadow></rastile-viewer>', { hasTouch: true });
+  await show('<rastile-viewer src="/box.obj" no-shadow></rastile-viewer>');
   await drawn();
   const first = await picture();
   const touch = await page.context().newCDPSession(page);
@@ -288,8 +300,11 @@ test("Save PNG has the page's backdrop and the file's name, and messages close a
 });
 
 test("it has a size in a flex parent and in another document, and follows the pixel ratio", async () => {
-  await show(`<div style="display: flex; width: 200px"><rastile-viewer src="/box.obj" style="width: auto"></rastile-viewer></div>
-    <iframe srcdoc="<body style='margin: 0; width: 160px'>"></iframe>`);
+  await show(
+    `<div style="display: flex; width: 200px"><rastile-viewer src="/box.obj" style="width: auto"></rastile-viewer></div>
+    <iframe srcdoc="<body style='margin: 0; width: 160px'>"></iframe>`,
+    { isShared: false },
+  );
   await drawn();
   const sizeOf = async (size) => picture(size).then(({ width, height }) => [width, height]);
   expect(await sizeOf()).toEqual([200, 150]);

@@ -13,13 +13,13 @@ import { BOX, objOf } from "./models.js";
 import { decode } from "./pictures.js";
 
 const box = objOf(BOX);
-const render = (folder, line) => run(folder, "render", "--size", "48x32", ...line.split(" "));
+const render = (folder, line) => run(folder, "render", "--size", "48x32", "--workers", "0", ...line.split(" "));
 const filesIn = async (...path) => (await readdir(join(...path))).sort();
 
 describe("rastile render", () => {
   test("writes NAME.png in the current folder, with the pixels of renderFile", async () => {
     const folder = await folderOf({ "models/a.box.obj": box });
-    const flags = "--azimuth -40 --light sun -b 336699 --color tomato --no-shadow --up -z --orthographic --workers 0";
+    const flags = "--azimuth -40 --light sun -b 336699 --color tomato --no-shadow --up -z --orthographic --workers 1";
     expect(await render(folder, `models/a.box.obj ${flags}`)).toMatchObject({
       code: 0,
       stdout: "a.box.png\n",

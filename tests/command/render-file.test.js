@@ -136,6 +136,16 @@ describe("framing", () => {
     expect(warnings).toEqual([expect.stringContaining(`${count} of its points and triangles`)]);
   });
 
+  test("a far speck does not blur the shadows that a scan casts on itself", async () => {
+    const roofed = withTriangle(BALL, [-1, 1, 0, 0, 1, 1, 0, 1, -1]);
+    const options = { light: "sun", elevation: 0, onWarning() {} };
+    const [clean, dirty] = [
+      await draw(objOf(roofed), options),
+      await draw(objOf(withTriangle(roofed, speck)), options),
+    ];
+    expect(meanDifference(clean, dirty)).toBeLessThan(0.2);
+  });
+
   test.each([
     ["a wide floor", withTriangle(BALL, [-30, -1, -30, 0, -1, 30, 30, -1, -30])],
     ["a thin mast", withTriangle(BALL, [0, 0, 0, 0.0001, 0, 0, 0, 30, 0])],

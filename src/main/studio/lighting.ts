@@ -1,3 +1,4 @@
+import type { Box3 } from "../../core/math/box3.ts";
 import type { Color } from "../../core/math/color.ts";
 import type { Vec3Like } from "../../core/math/vec3.ts";
 import { DirectionalLight, EnvironmentLight, HemisphereLight } from "../../core/scene/lights.ts";
@@ -55,6 +56,11 @@ export class LightRig extends Group {
     this.add(new EnvironmentLight({ intensity: environment }), ...lights);
     if (sky) this.add(new HemisphereLight(sky));
     [this.#key] = lights;
+  }
+
+  /** Spends the shadow map on one box in the world, and not on all that casts shadows. It holds until the rig turns. */
+  confineShadows(box: Box3): void {
+    if (this.#key) this.#key.shadowBounds = box.clone().transform(this.#key.worldMatrix.invert());
   }
 
   castShadows(areOn: boolean): void {

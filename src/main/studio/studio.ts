@@ -212,6 +212,7 @@ export class Studio {
   /** Turns the lights with the camera. */
   aimLights(): void {
     this.#rig.rotation.y = this.azimuth;
+    if (this.#pivot.outlierCount > 0) this.#rig.confineShadows(this.bounds);
   }
 
   /** Brings the lights and the ground's shadow up to date with the camera and the pose. */
