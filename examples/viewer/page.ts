@@ -4,12 +4,12 @@ import type { DemoContext } from "../gallery/demo.ts";
 import { element } from "../gallery/dom.ts";
 import { CREDIT, SAMPLES, type Sample } from "./samples.ts";
 
-export async function openViewer({ root, signal, report }: DemoContext): Promise<void> {
+export async function openViewer({ root, signal, attempt }: DemoContext): Promise<void> {
   const viewer = element("rastile-viewer");
   for (const name of ["controls", "droppable", "autoplay"]) viewer.toggleAttribute(name, true);
   const credit = element("a", { href: CREDIT.href, target: "_blank", rel: "noreferrer" }, CREDIT.text);
   const buttons = SAMPLES.map((sample) =>
-    element("button", { onclick: () => show(sample).catch(report) }, sample.name),
+    element("button", { onclick: () => attempt(() => show(sample)) }, sample.name),
   );
   root.classList.add("viewer");
   root.append(
