@@ -8,7 +8,8 @@ const inProject = (path: string): string => fileURLToPath(new URL(path, import.m
 /** Resolves the package's entry points to their sources, as its `exports` map resolves them to `dist`. */
 function entryPoints(index: "index" | "index.node"): { find: RegExp; replacement: string }[] {
   return [
-    { find: /^rastile(\/loaders|\/three)?$/, replacement: inProject(`src/main$1/${index}.ts`) },
+    { find: /^rastile(\/loaders|\/three|\/webgl)?$/, replacement: inProject(`src/main$1/${index}.ts`) },
+    { find: /^rastile\/webgl\/polyfill$/, replacement: inProject("src/main/webgl/polyfill.ts") },
     { find: /^rastile\/(\w+)$/, replacement: inProject("src/main/$1/index.ts") },
   ];
 }

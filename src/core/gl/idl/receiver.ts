@@ -1,0 +1,28 @@
+// The base of the objects whose methods are GL's calls: contexts and extensions. They have no property of their own.
+import type { Context } from "../context/context.ts";
+
+export interface ContextHolder {
+  readonly context: Context;
+}
+
+const CONSTRUCTION_KEY = Symbol();
+
+/** It throws a TypeError for anything but a receiver. */
+export let holderOf: (receiver: unknown) => ContextHolder;
+
+export class Receiver {
+  readonly #holder: ContextHolder;
+
+  constructor(key?: symbol, holder?: ContextHolder) {
+    if (key !== CONSTRUCTION_KEY || !holder) throw new TypeError("Illegal constructor");
+    this.#holder = holder;
+  }
+
+  static {
+    holderOf = (receiver) => (receiver as Receiver).#holder;
+  }
+}
+
+export function createReceiver(Class: typeof Receiver, holder: ContextHolder): Receiver {
+  return new Class(CONSTRUCTION_KEY, holder);
+}

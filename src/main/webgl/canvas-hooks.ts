@@ -1,0 +1,76 @@
+// The browser takes our canvases for 2D ones, so whatever reads or resizes a canvas must first tell its presenter.
+import type { Presenter } from "./presenter.ts";
+import type { Scope } from "./scope.ts";
+
+export const presenters = new WeakMap<object, Presenter>();
+
+type Method = (this: object, ...values: unknown[]) => unknown;
+
+/** Puts a proxy in place of a method or a constructor, so that it keeps its name, its length and its statics. */
+export function intercept(holder: object | undefined, name: string, handler: ProxyHandler<Method>): void {
+  const members = holder as Record<string, Method> | undefined;
+  const original = members?.[name];
+  if (!members || !original) return;
+  members[name] = new Proxy(original, handler);
+  if (handler.construct) original.prototype.constructor = members[name];
+}
+
+/** For what reads the canvas that is its `this`, or one of its arguments. */
+const SHOW_FIRST: ProxyHandler<Method> = {
+  apply(method, receiver, values) {
+    presenters.get(receiver)?.show();
+    presenters.get(values[0])?.show();
+    presenters.get(values.at(-1))?.show();
+    return Reflect.apply(method, receiver, values);
+  },
+};
+
+export function hookSize(prototype: object | undefined, onResize: (canvas: object) => void): void {
+  for (const name of ["width", "height"]) {
+    const descriptor = prototype && Object.getOwnPropertyDescriptor(prototype, name);
+    if (!descriptor?.set) continue;
+    Object.defineProperty(prototype, name, {
+      set(value) {
+        descriptor.set?.call(this, value);
+        onResize(this);
+      },
+    });
+  }
+}
+
+/** Called once the first canvas falls back on us, so that a page with WebGL of its own is left alone. */
+export function hookCanvasUsers(scope: Scope, nativeContexts: (object | undefined)[]): void {
+  const [element, offscreen] = [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype];
+  for (const prototype of [element, offscreen]) hookSize(prototype, (canvas) => presenters.get(canvas)?.onResize());
+  for (const name of ["toDataURL", "toBlob", "captureStream"]) intercept(element, name, SHOW_FIRST);
+  intercept(offscreen, "convertToBlob", SHOW_FIRST);
+  intercept(scope, "createImageBitmap", SHOW_FIRST);
+  for (const Context of [scope.CanvasRenderingContext2D, scope.OffscreenCanvasRenderingContext2D]) {
+    for (const name of ["drawImage", "createPattern"]) intercept(Context?.prototype, name, SHOW_FIRST);
+  }
+  for (const prototype of nativeContexts) {
+    for (const name of ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"])
+      intercept(prototype, name, SHOW_FIRST);
+  }
+  intercept(scope, "VideoFrame", {
+    construct(Class, values, target) {
+      presenters.get(values[0])?.show();
+      return Reflect.construct(Class, values, target);
+    },
+  });
+  // The canvas gives its picture away, and starts on a new one.
+  intercept(offscreen, "transferToImageBitmap", {
+    apply(method, canvas, values) {
+      presenters.get(canvas)?.show();
+      const bitmap = Reflect.apply(method, canvas, values);
+      presenters.get(canvas)?.onTransfer();
+      return bitmap;
+    },
+  });
+  intercept(element, "setAttribute", {
+    apply(method, canvas, values) {
+      Reflect.apply(method, canvas, values);
+      if (/^(width|height)$/i.test(values[0])) presenters.get(canvas)?.onResize();
+    },
+  });
+}

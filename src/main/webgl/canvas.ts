@@ -1,0 +1,86 @@
+// A canvas that is shown nowhere, for Node, workers and tests.
+import { checkInteger } from "../../core/check.ts";
+import { RastileError } from "../../core/errors.ts";
+import type { Session } from "../../core/gl/api/session.ts";
+import { bytesOf } from "../../core/gl/idl/types.ts";
+import type { Pixels } from "../renderer/options.ts";
+import { attachContext, attachedOf, contextOfKind, type Environment, readAttributes, versionOf } from "./contexts.ts";
+import { inheritNativeClasses } from "./scope.ts";
+
+/** The drawing buffer as a page would show it. */
+export function pictureOf({ context }: Session): Pixels {
+  if (context.isLost) throw new RastileError("disposed", "The canvas has no picture, because its context is lost");
+  const { width, height } = context.drawingBuffer.surface;
+  const data = new Uint8ClampedArray(4 * width * height);
+  context.drawingBuffer.readPicture(bytesOf(data), "straight");
+  return { width, height, data };
+}
+
+/** It is never presented, so what is drawn stays until it is cleared or resized. */
+export class WebGLCanvas extends EventTarget {
+  /** Libraries write to it. It has no effect. */
+  readonly style: Record<string, string> = {};
+  readonly #environment: Environment;
+  #width: number;
+  #height: number;
+
+  /** @internal */
+  constructor(width: number, height: number, environment: Environment) {
+    super();
+    this.#width = checkInteger("width", width, 0);
+    this.#height = checkInteger("height", height, 0);
+    this.#environment = environment;
+  }
+
+  get width(): number {
+    return this.#width;
+  }
+
+  /** As on an element, a fraction is dropped, and the picture is cleared. */
+  set width(width: number) {
+    this.#width = checkInteger("width", Math.trunc(width), 0);
+    attachedOf(this)?.session.context.drawingBuffer.reset();
+  }
+
+  get height(): number {
+    return this.#height;
+  }
+
+  set height(height: number) {
+    this.#height = checkInteger("height", Math.trunc(height), 0);
+    attachedOf(this)?.session.context.drawingBuffer.reset();
+  }
+
+  get clientWidth(): number {
+    return this.#width;
+  }
+
+  get clientHeight(): number {
+    return this.#height;
+  }
+
+  /** It gives null for any other kind, and for another version than the first call asked for. */
+  getContext(kind: "webgl2", attributes?: WebGLContextAttributes): WebGL2RenderingContext;
+  getContext(kind: "webgl" | "experimental-webgl", attributes?: WebGLContextAttributes): WebGLRenderingContext;
+  getContext(kind: string, attributes?: unknown): object | null;
+  getContext(kind: string, attributes?: unknown): object | null {
+    const attached = attachedOf(this);
+    if (attached) return contextOfKind(attached, kind);
+    const version = versionOf(kind);
+    if (!version) return null;
+    inheritNativeClasses(this.#environment.scope);
+    return attachContext(this, version, readAttributes(attributes), this.#environment).gl;
+  }
+
+  /** RGBA bytes with straight alpha, top row first. It waits for all that has been drawn. */
+  readPixels(): Pixels {
+    const { width, height } = this;
+    const session = attachedOf(this)?.session;
+    return session ? pictureOf(session) : { width, height, data: new Uint8ClampedArray(4 * width * height) };
+  }
+
+  /** Frees the context's memory at once, by losing it. A canvas that is dropped does so when it is collected. */
+  dispose(): void {
+    attachedOf(this)?.session.context.lose();
+  }
+}
