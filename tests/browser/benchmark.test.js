@@ -1,9 +1,7 @@
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { encodePNG } from "rastile/node";
-import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { FRAME_BUDGET_MS } from "../../examples/benchmark/auto-run.ts";
+import { folderOf } from "../loaders/helpers.js";
 import { choose, eventually, readNumber, toggle } from "./demo-page.js";
 import { answering, dropPaths, galleryForFile, openDemo, pickFile, saveWith, takeError } from "./gallery-page.js";
 import { countColors, demoPicture, findPixels, screenshot } from "./screenshots.js";
@@ -34,17 +32,6 @@ const busyThreads = () => threadsFigure().getByRole("img").getAttribute("aria-la
 async function setLoad(load) {
   await page.getByLabel("Load", { exact: true }).fill(String(load));
   await page.keyboard.press("Enter");
-}
-
-/** A folder on the disk with those files, by their paths. */
-async function folderOf(files) {
-  const folder = await mkdtemp(join(tmpdir(), "rastile-drop-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  for (const [path, content] of Object.entries(files)) {
-    await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), content);
-  }
-  return folder;
 }
 
 async function runToEnd(name) {
