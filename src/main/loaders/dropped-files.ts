@@ -4,7 +4,7 @@ import { RastileError } from "../../core/errors.ts";
 import { baseName, foldName, likelyPaths } from "../../core/formats/references.ts";
 import { FORMAT_LIST, hasModelExtension } from "./formats.ts";
 import type { FileLocation, Platform } from "./io/platform.ts";
-import { isKind, placeOf } from "./source.ts";
+import { isKind, locationOf } from "./source.ts";
 
 /** What systems add to folders and archives. For each file, macOS adds a `._` file with the same extension. */
 const SYSTEM_FILE = /(^|\/)(\._|__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/i;
@@ -48,12 +48,12 @@ export function droppedLocation(list: FileList | readonly File[], platform: Plat
     if (!byName.get(name)?.push(file)) byName.set(name, [file]);
   }
   return {
-    ...placeOf(model, "The model", platform),
+    ...locationOf(model, "The model", platform),
     warning: others.length > 0 ? otherModelsWarning(model, others) : undefined,
     async openReference(reference, signal) {
       const [path] = likelyPaths(reference, [pathOf(model)]);
       const file = bestMatch(path, byName.get(foldName(baseName(path))) ?? []);
-      return placeOf(file, reference, platform).open(signal);
+      return locationOf(file, reference, platform).open(signal);
     },
   };
 }

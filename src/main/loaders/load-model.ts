@@ -9,7 +9,7 @@ import { droppedLocation, isFileList } from "./dropped-files.ts";
 import { formatOf } from "./formats.ts";
 import type { ByteStream, FileLocation, Platform } from "./io/platform.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
-import { isKind, placeOf, type Source } from "./source.ts";
+import { isKind, locationOf, type Source } from "./source.ts";
 
 /** One file, or a model's file among those that it refers to, as they are dropped on a page or picked. */
 export type ModelSource = Source | FileList | readonly File[];
@@ -59,7 +59,7 @@ function locateModel(source: ModelSource, { resolve }: LoadModelOptions, platfor
   if (isFileList(source)) return droppedLocation(source, platform);
   return isKind(source, "File") && !resolve
     ? droppedLocation([source], platform)
-    : placeOf(source, "The model", platform);
+    : locationOf(source, "The model", platform);
 }
 
 interface ContextInputs extends Pick<LoadModelOptions, "resolve"> {
@@ -139,7 +139,7 @@ class ModelContext implements LoadContext {
   async #openPath(path: string, signal: AbortSignal): Promise<ByteStream> {
     const { platform, location, resolve } = this.#inputs;
     const source = /^data:/i.test(path) ? path : await resolve?.(path);
-    if (source !== undefined && source !== null) return placeOf(source, path, platform).open(signal);
+    if (source !== undefined && source !== null) return locationOf(source, path, platform).open(signal);
     if (location.openReference) return location.openReference(path, signal);
     throw new Error(
       resolve ? "resolve did not supply it" : "a model given as bytes has no folder; the resolve option can supply it",

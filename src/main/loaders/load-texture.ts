@@ -5,7 +5,7 @@ import { SAMPLER_OPTIONS, type SamplerOptions, toSampler } from "../../core/scen
 import { Texture } from "../../core/scene/texture.ts";
 import type { Platform } from "./io/platform.ts";
 import { LOAD_OPTION_NAMES, Load, type LoadOptions } from "./load.ts";
-import { placeOf, type Source } from "./source.ts";
+import { locationOf, type Source } from "./source.ts";
 
 export interface LoadTextureOptions extends SamplerOptions, LoadOptions {}
 
@@ -13,7 +13,7 @@ export async function loadTextureOn(platform: Platform, source: Source, options:
   checkOptions("loadTexture", options, [...SAMPLER_OPTIONS, ...LOAD_OPTION_NAMES]);
   const sampler = toSampler(options);
   const load = new Load(options);
-  const location = placeOf(source, "The image", platform);
+  const location = locationOf(source, "The image", platform);
   return load.run(location.name, async () => {
     const image = await decodeImage(await load.read(location), load.budget, platform.decodePixels);
     return new Texture({ ...flipRows(image), ...sampler });

@@ -22,7 +22,7 @@ export function isKind<Kind extends keyof Kinds>(value: unknown, ...kinds: Kind[
 }
 
 /** A `File` has a name of its own. Other bytes are called `name`. */
-export function placeOf(source: Source, name: string, platform: Platform): FileLocation {
+export function locationOf(source: Source, name: string, platform: Platform): FileLocation {
   if (isKind(source, "URL")) return platform.locate(new URL(source.href));
   if (typeof source === "string" && /^[^\n]+$/.test(source)) return platform.locate(source);
   if (isKind(source, "Blob", "File")) {

@@ -3,7 +3,7 @@ import type { Model, Source } from "../loaders/index.ts";
 import type { LoadHooks } from "../loaders/load.ts";
 import { loadModelOn } from "../loaders/load-model.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
-import { placeOf } from "../loaders/source.ts";
+import { locationOf } from "../loaders/source.ts";
 import type { Pixels } from "../renderer/options.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
@@ -61,7 +61,7 @@ export async function* renderFrames(
   plan: RenderPlan,
   { onReference, onLoad, scheduler = defaultScheduler }: FrameOptions = {},
 ): AsyncGenerator<NumberedFrame> {
-  const { name } = placeOf(source, "The model", nodePlatform);
+  const { name } = locationOf(source, "The model", nodePlatform);
   const { width, height, antialias, workers, turntable, animate, loading } = plan;
   const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
   // Many calls may share the caller's signal, and Node warns of one that has many listeners.
