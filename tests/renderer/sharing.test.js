@@ -1,5 +1,5 @@
 // Frames that are stopped, and frames that share a pool's threads and memory.
-import { Scene, Texture } from "rastile";
+import { Geometry, Points, Scene, Texture } from "rastile";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { JobRecorder } from "../../src/core/jobs/log.ts";
 import { churningScene } from "../faults/churn.js";
@@ -7,7 +7,7 @@ import { expectRejection } from "../support/expectations.js";
 import { expectSameBytes } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
-import { configured, pixelCamera, rectangle } from "../support/scenes.js";
+import { configured, inPixels, pixelCamera, rectangle, unlit } from "../support/scenes.js";
 import { finery, medley, RASTER_MODES } from "../support/standard-scenes.js";
 
 const MEBIBYTE = 2 ** 20;
@@ -43,6 +43,28 @@ describe("a signal", () => {
   test("is heard soon, because a tile of 600 blended sheets is cut into several jobs", async () => {
     const renderer = await rendererForTest({ workers: 0 });
     expect((await renderer.render(sheets, camera)).threads[0].jobs.raster).toBeGreaterThanOrEqual(4 * 4);
+  });
+
+  test("is heard soon with a dense cloud too, whose points are thinned out as they are binned", async () => {
+    const random = new Random(1);
+    const cloudOf = (points) => {
+      const geometry = new Geometry({
+        positions: inPixels(points),
+        colors: points.flatMap(([x, y, depth]) => [x / 20, y / 20, depth / 50]),
+      });
+      return new Scene().add(new Points(geometry, unlit({ pointSize: 1 })));
+    };
+    const points = times(150_000, () => [
+      random.integer(0, 19) + 0.5,
+      random.integer(0, 19) + 0.5,
+      random.integer(1, 50),
+    ]);
+    const nearest = new Map(points.toSorted((a, b) => b[2] - a[2]).map((point) => [`${point.slice(0, 2)}`, point]));
+    const renderer = await rendererForTest({ workers: 0 });
+    const { threads } = await renderer.render(cloudOf([...points, ...points, ...points]), camera);
+    expectSameBytes(renderer.readPixels(), await alone.capture(cloudOf([...nearest.values()]), camera));
+    // All 450,000 points in one bin would have their tile cut into bands.
+    expect(threads[0].jobs.raster).toBeLessThanOrEqual(2);
   });
 
   test("leaves the last picture, and a frame that another call waits for", async () => {

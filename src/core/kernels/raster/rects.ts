@@ -3,11 +3,25 @@
 // final.
 
 import { addressOf, at, bytesOf } from "../support/arrays";
+import { reserve } from "../support/context";
 import { choose, splatInt } from "../support/simd";
 import { allocate } from "./arena";
-import { binOf, ownBin } from "./bins";
-import { COLORS, firstRow, IDS, lastColumn, lastRow, PAINT, pixelAt, STAMP_SIZE } from "./buffers";
-import { TILE_SHIFT } from "./constants";
+import { Bin, binOf, ownBin } from "./bins";
+import {
+  COLORS,
+  clearRegion,
+  DEPTHS,
+  enterRegion,
+  firstRow,
+  IDS,
+  lastColumn,
+  lastRow,
+  PAINT,
+  pixelAt,
+  Region,
+  STAMP_SIZE,
+} from "./buffers";
+import { TILE_SHIFT, TILE_SIZE } from "./constants";
 import { claimPixels } from "./stamp";
 import { target } from "./target";
 import { bottomOf, boxInTile, leftOf, packedBox, rightOf, topOf } from "./triangle";
@@ -28,15 +42,18 @@ class Rect {
 const RECTS_PER_PAGE = 32;
 /** Roughly, in nanoseconds. */
 const RECT_COST: f32 = 15;
+/** A bin with this many is thinned out, when it gets one more that is no wider than that. */
+const CROWD = 8 * TILE_SIZE * TILE_SIZE;
+const SMALL_SIDE = 16;
 
 // @inline
 function rectsBefore(page: usize): usize {
   return load<usize>(page + RECTS_PER_PAGE * bytesOf<Rect>());
 }
 
+/** `box` is in the tile's pixels. */
 // @inline
-function addRect(column: i32, row: i32, box: v128, rect: v128): void {
-  const bin = ownBin(column, row);
+function addRect(bin: Bin, box: v128, rect: v128): void {
   const index = bin.rectCount++ & (RECTS_PER_PAGE - 1);
   if (index === 0) {
     const page = allocate((RECTS_PER_PAGE + 1) * bytesOf<Rect>());
@@ -44,8 +61,7 @@ function addRect(column: i32, row: i32, box: v128, rect: v128): void {
     bin.lastRects = page;
     bin.cost += RECT_COST * f32(RECTS_PER_PAGE);
   }
-  const place = packedBox(boxInTile(box, column, row));
-  v128.store(addressOf(at<Rect>(bin.lastRects, index)), v128.shuffle<i32>(place, rect, 0, 5, 6, 7));
+  v128.store(addressOf(at<Rect>(bin.lastRects, index)), v128.shuffle<i32>(packedBox(box), rect, 0, 5, 6, 7));
 }
 
 /** `box` is in the target's pixels. The last three lanes of `rect` are its colour, depth and id. */
@@ -53,7 +69,12 @@ function addRect(column: i32, row: i32, box: v128, rect: v128): void {
 export function binRect(box: v128, rect: v128): void {
   const tiles = i32x4.shr_s(box, TILE_SHIFT);
   for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
-    for (let column = leftOf(tiles); column <= rightOf(tiles); column++) addRect(column, row, box, rect);
+    for (let column = leftOf(tiles); column <= rightOf(tiles); column++) {
+      const bin = ownBin(column, row);
+      if (bin.rectCount >= CROWD && rightOf(box) - leftOf(box) < SMALL_SIDE)
+        thinOut(bin, row * target.tilesAcross + column);
+      addRect(bin, boxInTile(box, column, row), rect);
+    }
   }
 }
 
@@ -79,16 +100,50 @@ function drawRect(rect: Rect): void {
   }
 }
 
-export function drawRects(tile: i32): void {
+function clearPaint(): void {
   for (let y = firstRow; y <= lastRow; y++) {
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) v128.store(pixelAt(x, y), splatInt(0), PAINT);
   }
-  for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++) {
-    const bin = binOf(threadIndex, tile);
-    let size = ((bin.rectCount - 1) & (RECTS_PER_PAGE - 1)) + 1;
-    for (let page = bin.lastRects; page; page = rectsBefore(page)) {
-      for (let index = 0; index < size; index++) drawRect(at<Rect>(page, index));
-      size = RECTS_PER_PAGE;
+}
+
+function drawBin(bin: Bin): void {
+  let size = ((bin.rectCount - 1) & (RECTS_PER_PAGE - 1)) + 1;
+  for (let page = bin.lastRects; page; page = rectsBefore(page)) {
+    for (let index = 0; index < size; index++) drawRect(at<Rect>(page, index));
+    size = RECTS_PER_PAGE;
+  }
+}
+
+export function drawRects(tile: i32): void {
+  clearPaint();
+  for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++) drawBin(binOf(threadIndex, tile));
+}
+
+const thinnedTile = changetype<Region>(reserve(bytesOf<Region>()));
+
+/**
+ * Replaces a bin's rects by one for each pixel that any of them wins, which draws the same. Without this, millions of
+ * points in a small picture would make one long job, which no other thread could share and no signal could stop.
+ */
+function thinOut(bin: Bin, tile: i32): void {
+  const isLost = target.arena.isFull;
+  thinnedTile.tile = tile;
+  thinnedTile.top = 0;
+  thinnedTile.bottom = TILE_SIZE - 1;
+  enterRegion(thinnedTile);
+  clearRegion();
+  clearPaint();
+  if (!isLost) drawBin(bin);
+  bin.cost -= RECT_COST * f32(bin.rectCount);
+  bin.rectCount = 0;
+  bin.lastRects = 0;
+  for (let y = 0; y <= lastRow; y++) {
+    for (let x = 0; x <= lastColumn; x++) {
+      const pixel = pixelAt(x, y);
+      const id = load<i32>(pixel, IDS);
+      // The pages of a full arena cannot be read. Its count of the bytes needed must then assume the most.
+      if (id || isLost)
+        addRect(bin, i32x4(x, y, x, y), i32x4(0, load<i32>(pixel, PAINT), load<i32>(pixel, DEPTHS), id));
     }
   }
 }
