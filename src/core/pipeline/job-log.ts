@@ -9,6 +9,7 @@ const NAMES: Record<number, StageName> = {
   [Stage.Unpack]: "unpack",
   [Stage.Mipmap]: "unpack",
   [Stage.Place]: "transform",
+  [Stage.FitDepth]: "cull",
   [Stage.Cull]: "cull",
   [Stage.FitShadows]: "shadow",
   [Stage.CullShadows]: "shadow",

@@ -38,6 +38,16 @@ export interface View {
   viewFromWorld: Mat4;
   clipFromView: Mat4;
   isPerspective: boolean;
+  /** An orthographic camera's planes, if they lie too far apart for depth to tell surfaces apart. */
+  looseRange: { near: number; far: number } | undefined;
+}
+
+/** A range of this many times the view's height, or this many units, is resolved to a 4000th of that height or unit. */
+const LONGEST_RANGE = 4096;
+
+function looseRangeOf({ near, far }: Camera, { elements }: Mat4): View["looseRange"] {
+  const isParallel = [2, 3, 6, 7, 11].every((index) => elements[index] === 0) && elements[15] === 1;
+  return isParallel && far - near > LONGEST_RANGE * Math.min(2 / Math.abs(elements[5]), 1) ? { near, far } : undefined;
 }
 
 export function viewOf(camera: Camera, aspect: number): View {
@@ -50,7 +60,8 @@ export function viewOf(camera: Camera, aspect: number): View {
   viewFromWorld.multiply(new Mat4().compose(eye.clone().scale(-1)));
   camera.lastAspect = aspect;
   const clipFromView = camera.projectionMatrix(aspect);
-  return { eye, viewFromWorld, clipFromView, isPerspective: clipFromView.elements[11] !== 0 };
+  const isPerspective = clipFromView.elements[11] !== 0;
+  return { eye, viewFromWorld, clipFromView, isPerspective, looseRange: looseRangeOf(camera, clipFromView) };
 }
 
 /** For a record whose matrix addresses are set. */

@@ -12,7 +12,7 @@ import { Picker } from "./picker.ts";
 export class FrameBuffers {
   readonly picture: Picture;
   readonly picker: Picker | undefined;
-  readonly effects: PassList | undefined;
+  effects: PassList | undefined;
   readonly log: JobLog;
   /** The samples of the part that is being drawn, and the pass that resolves them. */
   part: PassList | undefined;
@@ -20,17 +20,15 @@ export class FrameBuffers {
   #partsBegun = 0;
 
   constructor(request: FrameRequest, { heap, workers }: Pool) {
-    const { snapshot, post, pickingSize } = request;
+    const { post, pickingSize } = request;
     this.#request = request;
-    aimSnapshot(snapshot, post.viewport);
     this.picture = request.takePicture(heap, ...request.size);
     try {
-      if (post.steps.length > 0) this.effects = new PassList(snapshot, post.steps, post.isLinear, this.picture);
-      if (pickingSize) this.picker = new Picker(heap, [snapshot.target.width, snapshot.target.height], pickingSize);
+      const { width, height, samples } = post.viewport;
+      if (pickingSize) this.picker = new Picker(heap, [width * samples, height * samples], pickingSize);
+      this.plan();
       const labelCount = Stage.Effects + (this.effects?.passes.length || 1);
       this.log = new JobLog(heap, 1 + workers, labelCount, request.keepsTimeline);
-      // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
-      if (!this.picker && !this.canvas.fields.depths) this.nextPart();
     } catch (error) {
       this.abandon();
       throw error;
@@ -45,6 +43,19 @@ export class FrameBuffers {
   /** Where they leave their ids, if anywhere. */
   get ids(): IdMap | undefined {
     return this.part ? undefined : this.picker?.ids;
+  }
+
+  /** Starts on the first part or the whole. Call it again if the camera changes, since effects may read its matrices. */
+  plan(): void {
+    const { snapshot, post } = this.#request;
+    for (const passes of [this.part, this.effects]) passes?.release();
+    this.part = undefined;
+    this.#partsBegun = 0;
+    aimSnapshot(snapshot, post.viewport);
+    if (post.steps.length > 0) this.effects = new PassList(snapshot, post.steps, post.isLinear, this.picture);
+    // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
+    const needsWhole = this.picker || this.canvas.fields.depths || snapshot.camera.looseRange;
+    if (!needsWhole) this.nextPart();
   }
 
   /** Returns false if none is left. */

@@ -6,6 +6,7 @@ import { Stage } from "../../core/kernels/scene/constants.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
 import type { Cache } from "../../core/pipeline/cache.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
+import { DepthFit } from "../../core/pipeline/depth-fit.ts";
 import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
 import { type MeshingRound, planMeshing } from "../../core/pipeline/voxel-draws.ts";
 import type { Pool } from "../pool/pool.ts";
@@ -54,6 +55,7 @@ export class RunningFrame {
   readonly #tasks: Task[] = [];
   #buffers: FrameBuffers | undefined;
   #meshing: MeshingRound | undefined;
+  #depthFit: DepthFit | undefined;
   #attempt: Attempt | undefined;
   #access: CacheAccess | undefined;
   #hasUploaded = false;
@@ -82,6 +84,7 @@ export class RunningFrame {
     } else if (this.phase === "blocked") {
       this.#meshing = planMeshing(this.request.snapshot.voxels);
       if (this.#meshing) this.#startMeshing(this.#meshing);
+      else if (this.request.snapshot.camera.looseRange) this.#fitDepth();
       else this.#startAttempt();
     } else {
       this.phase = "tiles";
@@ -100,6 +103,7 @@ export class RunningFrame {
   abandon(): void {
     if (this.phase === "geometry") this.#access?.distrust(this.#hasUploaded);
     this.#meshing?.block.release();
+    this.#depthFit?.block.release();
     this.#attempt?.abandon();
     this.#buffers?.abandon();
   }
@@ -119,14 +123,33 @@ export class RunningFrame {
     });
   }
 
-  #startAttempt(): void {
+  /** It runs the stages that place the objects, and goes no further. */
+  #fitDepth(): void {
+    const fit = new DepthFit(this.request.snapshot);
+    this.#depthFit = fit;
+    this.#prepareAttempt();
+    this.#submit(this.#stages(Stage.Deform, Stage.FitDepth + 1), () => {
+      fit.apply();
+      fit.block.release();
+      this.#attempt?.abandon();
+      this.#depthFit = this.#attempt = this.#access = undefined;
+      this.#buffers?.plan();
+      this.#block();
+    });
+  }
+
+  #prepareAttempt(): void {
     const { snapshot } = this.request;
     const { canvas, ids } = this.#buffers as FrameBuffers;
     const access = new CacheAccess(snapshot);
     this.#attempt = new Attempt(this.#host.cache, snapshot, canvas, ids);
     this.#access = access;
     this.phase = "geometry";
-    const { sortsApart } = snapshot.frame;
+  }
+
+  #startAttempt(): void {
+    this.#prepareAttempt();
+    const { sortsApart } = this.request.snapshot.frame;
     const isSplit = sortsApart || this.#host.hasSeveralUsers;
     if (isSplit) this.#submit(this.#stages(Stage.Deform, Stage.Raster), () => this.#endGeometry());
     if (!sortsApart)

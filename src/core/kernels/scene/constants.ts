@@ -37,6 +37,8 @@ export enum Stage {
   Unpack,
   Mipmap,
   Place,
+  /** It has jobs only in a run that ends with it, after which the caller narrows the view's depth range. */
+  FitDepth,
   Cull,
   FitShadows,
   CullShadows,

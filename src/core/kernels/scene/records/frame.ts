@@ -2,6 +2,14 @@ import { NodeColumns, SceneRecord } from "./geometry";
 import { Display, LightingRecord } from "./lights";
 import { RenderPass } from "./pass";
 import { UploadLists } from "./uploads";
+
+/** Distances in front of the camera. It is empty if `near` is beyond `far`. */
+@unmanaged
+export class DepthRange {
+  near: f64;
+  far: f64;
+}
+
 /** The record that a frame's steps are given. It leads to all that they read. */
 @unmanaged
 export class Frame {
@@ -27,6 +35,11 @@ export class Frame {
   /** Sorting is a step of its own, for other threads than those that draw the tiles. */
   sortsApart: bool;
   tintsThreads: bool;
+
+  // For `Stage.FitDepth`: the camera's planes, and a `DepthRange` for each culling job, or 0.
+  near: f64;
+  far: f64;
+  depthRanges: usize;
 
   // Set by the kernels.
   hasTooManySlots: bool;

@@ -5,6 +5,7 @@ import { SEGMENT_SIZE, Stage, UploadKind } from "../constants";
 import { enterFrame, frame, hasFailed, lighting, pass, scene } from "../context";
 import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
 import { beginCulling, cullSegments } from "../geometry/cull";
+import { fitDepthRange } from "../geometry/depth-range";
 import { placeNodes } from "../geometry/place";
 import { Frame } from "../records/frame";
 import { UploadJob } from "../records/uploads";
@@ -25,6 +26,8 @@ function countJobs(stage: Stage): i32 {
       return frame.uploads.mipmapJobCount;
     case Stage.Place:
       return divideUp(scene.nodeCount, SEGMENT_SIZE);
+    case Stage.FitDepth:
+      return frame.depthRanges ? scene.cullJobCount : 0;
     case Stage.Cull:
       beginCulling();
       return scene.cullJobCount;
@@ -73,6 +76,7 @@ export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32)
   else if (stage === Stage.Unpack) runUpload(at<UploadJob>(frame.uploads.unpackJobs, job));
   else if (stage === Stage.Mipmap) runUpload(at<UploadJob>(frame.uploads.mipmapJobs, job));
   else if (stage === Stage.Place) placeNodes(job);
+  else if (stage === Stage.FitDepth) fitDepthRange(job);
   else if (stage === Stage.Cull) cullSegments(job);
   else if (stage === Stage.FitShadows) boundCasters(job);
   else if (stage <= Stage.DrawShadows) runShadowJob(stage, job);
