@@ -118,7 +118,7 @@ export class RastileViewer extends Base {
   /** Shows what `loadModel` takes, such as a list of files, in place of `src`. If it fails, the former model stays. */
   async open(source: ModelSource): Promise<void> {
     this.#changed.delete("src");
-    await this.#load(source, { dropsModelAttributes: true });
+    await this.#load(source, { isOpened: true });
   }
 
   /** The present view as a PNG; by default, of the canvas's size. One side alone keeps its shape. */
@@ -190,7 +190,7 @@ export class RastileViewer extends Base {
     return this.hasAttribute("autoplay") && !prefersStillness();
   }
 
-  async #load(source: ModelSource, { dropsModelAttributes = false } = {}): Promise<void> {
+  async #load(source: ModelSource, { isOpened = false } = {}): Promise<void> {
     this.#loading?.abort();
     this.#loading = new AbortController();
     const { signal } = this.#loading;
@@ -205,11 +205,13 @@ export class RastileViewer extends Base {
         this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: total !== undefined, loaded, total }));
       },
       optionsFor: (model, path) => {
-        if (dropsModelAttributes && this.#view) this.#attributes.removeAll();
+        if (isOpened && this.#view) this.#attributes.removeAll();
         return this.#optionsFor(model, path);
       },
     }).catch((error) => {
       if (signal.aborted) throw error;
+      // Attributes that came with a `src` are not meant for the former model.
+      this.#hasNewOptions &&= isOpened;
       this.#endLoad();
       this.#report(error);
       throw error;
