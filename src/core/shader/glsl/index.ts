@@ -21,9 +21,9 @@ function logOf(error: unknown): string {
 export function compileShader(stage: Stage, source: string, options: CompileOptions): { log: string; shader?: Shader } {
   let log = "";
   try {
-    const { tokens, version, extensions, warnings } = preprocess(stage, source, options);
+    const { tokens, warnings, ...settings } = preprocess(stage, source, options);
     log = warnings;
-    return { log, shader: analyze(check(parse(tokens, version), { stage, version, extensions }, options)) };
+    return { log, shader: analyze(check(parse(tokens, settings.version), { stage, ...settings }, options)) };
   } catch (error) {
     return { log: log + logOf(error) };
   }

@@ -20,8 +20,12 @@ function declareBuiltIns(context: Context, options: CompileOptions): void {
   }
 }
 
-export function check(declarations: readonly Declarative[], dialect: Dialect, options: CompileOptions): CheckedShader {
-  const context = new Context(dialect, options.webgl);
+export function check(
+  declarations: readonly Declarative[],
+  dialect: Dialect & { isAllInvariant: boolean },
+  options: CompileOptions,
+): CheckedShader {
+  const context = new Context(dialect);
   declareBuiltIns(context, options);
   const globals: Statement[][] = [];
   for (const syntax of declarations) {
@@ -38,6 +42,7 @@ export function check(declarations: readonly Declarative[], dialect: Dialect, op
     fail(main.name, "a shader cannot use both gl_FragColor and gl_FragData");
   }
   const outputs = [...context.interface.values()].filter(({ storage }) => storage === "out");
+  for (const output of outputs) output.isInvariant ||= dialect.isAllInvariant;
   const prologue = [
     ...outputs.map((variable): Statement => ({ kind: "declare", variable, value: undefined })),
     ...globals.flat(),

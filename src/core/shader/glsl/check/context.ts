@@ -43,15 +43,13 @@ export class Context implements Dialect {
   variableCount = 0;
   /** The default for uniform blocks. */
   isRowMajor = false;
-  readonly #longestName: number;
   readonly #scopes: Scope[];
   #nesting = 0;
   #folder: Builder | undefined;
   #foldedCost = 0;
 
-  constructor({ stage, version, extensions }: Dialect, webgl: 1 | 2) {
+  constructor({ stage, version, extensions }: Dialect) {
     [this.stage, this.version, this.extensions] = [stage, version, extensions];
-    this.#longestName = webgl === 1 ? 256 : 1024;
     const numbers = stage === "vertex" ? { float: "highp", int: "highp" } : { int: "mediump" };
     const precisions = new Map(Object.entries({ ...numbers, sampler2D: "lowp", samplerCube: "lowp" }));
     this.#scopes = [{ names: new Map(), precisions }];
@@ -82,7 +80,6 @@ export class Context implements Dialect {
   checkName(name: Location): void {
     if (/^(gl_|_?webgl_)|__/.test(name.text))
       fail(name, "names that start with gl_, webgl_ or _webgl_, or have __, are reserved");
-    if (name.text.length > this.#longestName) fail(name, `the name has over ${this.#longestName} characters`);
   }
 
   declare(name: Location, meaning: Meaning): void {

@@ -6,14 +6,10 @@ import type { Shader } from "../lower/usage.ts";
 import { linkAttributes, linkOutputs } from "./locations.ts";
 import { checkFit } from "./trial.ts";
 import { Uniforms } from "./uniforms.ts";
-import { declared } from "./variables.ts";
 import { linkFeedback, linkVaryings } from "./varyings.ts";
 
 export function link(vertex: Shader, fragment: Shader, options: LinkOptions): Program {
   if (vertex.version !== fragment.version) failLink("The shaders are in different versions of GLSL");
-  for (const { name } of declared(vertex, "in")) {
-    if (fragment.interface.get(name)?.storage === "uniform") failLink(`'${name}' is both an attribute and a uniform`);
-  }
   const attributes = linkAttributes(vertex, options.attributeBindings);
   const feedback = linkFeedback(vertex, options);
   const varyings = linkVaryings(vertex, fragment, feedback);

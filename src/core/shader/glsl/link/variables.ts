@@ -22,8 +22,7 @@ export function isAlike(a: Type, b: Type, comparesPrecision: boolean): boolean {
   return [...baseOf(a).fields.values()].every(({ name, type, precision, isRowMajor }, index) => {
     const other = others[index];
     if (name !== other.name || (comparesPrecision && precision !== other.precision)) return false;
-    const hasOrder = baseOf(type).kind === "matrix" || type.depth > 0;
-    return (!hasOrder || isRowMajor === other.isRowMajor) && isAlike(type, other.type, comparesPrecision);
+    return isRowMajor === other.isRowMajor && isAlike(type, other.type, comparesPrecision);
   });
 }
 

@@ -13,8 +13,8 @@ import {
   type Variable,
 } from "../language/tree.ts";
 
-/** A generous count of the instructions of one texture lookup. */
-export const TEXTURE_COST = 600;
+/** The most instructions that one texture lookup takes. */
+export const TEXTURE_COST = 900;
 
 export class Usage {
   /** The variables from outside that it names, and those of them that it may write. */

@@ -32,10 +32,10 @@ function take(input: Input): Token | undefined {
   return undefined;
 }
 
-function takeIf(input: Input, text: string): boolean {
+function takeParenthesis(input: Input): boolean {
   const token = take(input);
-  if (token && token.text !== text) input.push(token);
-  return token?.text === text;
+  if (token && token.text !== "(") input.push(token);
+  return token?.text === "(";
 }
 
 export class Macros {
@@ -86,32 +86,37 @@ export class Macros {
     if (this.#tokenCount > MAX_TOKENS) fail(at, `the shader has over ${MAX_TOKENS} tokens, with its macros expanded`);
   }
 
-  /** Appends to `output`. In a condition, `defined` is an operator. */
-  expand(tokens: readonly Token[], output: Token[], isCondition = false, depth = 0): Token[] {
+  /** Expands the rest of an #if. `defined` is settled first, so it is no operator where a macro expands to it. */
+  expandCondition(cursor: Cursor): Token[] {
+    const tokens: Token[] = [];
+    while (!cursor.isDone) {
+      const token = cursor.next();
+      const hasParentheses = token.text === "defined" && cursor.accept("(");
+      tokens.push(token.text === "defined" ? numberAt(token.line, Number(this.has(cursor.expectName().text))) : token);
+      if (hasParentheses) cursor.expect(")");
+    }
+    return this.expand(tokens, []);
+  }
+
+  /** Appends to `output`. */
+  expand(tokens: readonly Token[], output: Token[], depth = 0): Token[] {
     const input: Input = tokens.toReversed();
     for (let token = take(input); token; token = take(input)) {
       const macro = token.kind === "name" ? this.#macros.get(token.text) : undefined;
-      if (!macro) output.push(isCondition && token.text === "defined" ? this.#defined(token, input) : token);
+      if (!macro) output.push(token);
       else if (macro.isExpanding) output.push({ ...token, kind: "final" });
       else if (token.text === "__LINE__") output.push(numberAt(token.line, token.line));
-      else if (macro.parameters && !takeIf(input, "(")) output.push(token);
-      else this.#substitute(token, macro, input, isCondition, depth);
+      else if (macro.parameters && !takeParenthesis(input)) output.push(token);
+      else this.#substitute(token, macro, input, depth);
     }
     return output;
   }
 
-  #defined(operator: Token, input: Input): Token {
-    const hasParentheses = takeIf(input, "(");
-    const name = take(input);
-    if (name?.kind !== "name" || (hasParentheses && !takeIf(input, ")"))) fail(operator, "expected a macro name");
-    return numberAt(operator.line, Number(this.has(name.text)));
-  }
-
-  #substitute(name: Token, macro: Macro, input: Input, isCondition: boolean, depth: number): void {
+  #substitute(name: Token, macro: Macro, input: Input, depth: number): void {
     if (depth > MAX_NESTING) fail(name, `macros are nested over ${MAX_NESTING} deep`);
     const { parameters, body } = macro;
     const raw = parameters ? this.#takeArguments(name, parameters.size, input) : [];
-    const expanded = raw.map((argument) => this.expand(argument, [], isCondition, depth + 1));
+    const expanded = raw.map((argument) => this.expand(argument, [], depth + 1));
     macro.isExpanding = true;
     input.push(macro);
     for (let index = body.length - 1; index >= 0; index--) {
@@ -131,7 +136,8 @@ export class Macros {
       if (token.text === "(") depth++;
       else if (token.text === ")" && depth-- === 0) break;
       if (token.text === "," && depth === 0) list.push([]);
-      else list[list.length - 1].push(token);
+      // The expansion that the token is from may end before the arguments do.
+      else list[list.length - 1].push(this.#macros.get(token.text)?.isExpanding ? { ...token, kind: "final" } : token);
     }
     if (count === 0 && list.length === 1 && list[0].length === 0) return [];
     return list.length === count ? list : fail(name, `the macro takes ${count} arguments, not ${list.length}`);

@@ -83,6 +83,9 @@ class Preprocessor {
     const before = tokens.length;
     tokenize(text, line, tokens);
     this.#macros.count(tokens.length - before, { line, text: "" });
+    const longest = this.#options.webgl === 1 ? 256 : 1024;
+    const long = text.length > longest && tokens.slice(before).find((token) => token.text.length > longest);
+    if (long) fail(long, `the token has over ${longest} characters`);
     return tokens;
   }
 
@@ -139,7 +142,7 @@ class Preprocessor {
     const { text, line } = cursor.next();
     let holds = true;
     if (text === "if" || text === "elif") {
-      cursor = new Cursor(this.#macros.expand(cursor.rest(), [], true), line);
+      cursor = new Cursor(this.#macros.expandCondition(cursor), line);
       holds = evaluate(cursor) !== 0;
     } else if (text.endsWith("def")) holds = this.#macros.has(cursor.expectName().text) === (text === "ifdef");
     cursor.expectEnd();
