@@ -14,6 +14,9 @@ function entryPoints(index: "index" | "index.node"): { find: RegExp; replacement
   ];
 }
 
+/** What `npm run test:quick` leaves out: all that needs a browser or the built package, or that runs for long. */
+const SLOW_TESTS = ["tests/{browser,command}/*.test.js", "tests/**/*{browser,fuzz,endurance,slow}.test.js"];
+
 export default defineConfig(({ mode }) => ({
   root: inProject("examples"),
   base: "./",
@@ -30,7 +33,17 @@ export default defineConfig(({ mode }) => ({
       {
         extends: true,
         root: inProject("."),
-        test: { name: "source", include: ["tests/**/*.test.js"], exclude: ["tests/package/**"] },
+        test: {
+          name: "quick",
+          include: ["tests/**/*.test.js"],
+          exclude: [...SLOW_TESTS, "tests/package/**"],
+          env: { IS_QUICK_TEST: "1" },
+        },
+      },
+      {
+        extends: true,
+        root: inProject("."),
+        test: { name: "slow", include: SLOW_TESTS, exclude: ["tests/package/**"] },
       },
       {
         extends: true,

@@ -10,6 +10,7 @@ import { Random } from "../support/random.js";
 const STEP = 0.1;
 const SPEED = 20;
 const materials = mineMaterials();
+const MINE = digMine(materials);
 
 // biome-ignore format: a route
 const TO_THE_CAVERN = [[23, 7, 45], [23, 7, 26]];
@@ -19,7 +20,7 @@ const TO_THE_REACTOR = [[23, 7, 16], [19, 7, 15], [19, 7, 4]];
 const HOME = [[19, 7, 15], [23, 7, 19], [31, 7, 20], [42, 7, 20], [42, 7, 41], [28, 7, 41], [27, 7, 42], [23, 7, 42], [23, 7, 59]];
 
 /** A pilot who cannot be hurt, and who fires at whatever is in the way. */
-function startGame(grid = digMine(materials)) {
+function startGame(grid = MINE.clone()) {
   const random = new Random(1);
   vi.spyOn(Math, "random").mockImplementation(() => random.next());
   const ship = new PerspectiveCamera();
@@ -104,7 +105,7 @@ test("each row of a doorway blocks until the door that is drawn has risen above 
 });
 
 test("the editor changes the map and the game alike, but never blocks the way to the reactor", () => {
-  const [map, said] = [digMine(materials), []];
+  const [map, said] = [MINE.clone(), []];
   const [grid, camera] = [map.clone(), new PerspectiveCamera()];
   const editor = new Editor({ map, grid, camera, rubble: materials.rubble, say: (text) => said.push(text) });
   /** Puts a wall behind the cell, and aims at it from the cell in front. */
@@ -132,7 +133,7 @@ test.each([
       ),
   ],
 ])("on a map where %s, the reactor stands where it can be shot", (_, spoil) => {
-  const { game, ship, wait, fly } = startGame(spoil(digMine(materials)));
+  const { game, ship, wait, fly } = startGame(spoil(MINE.clone()));
   const reactor = [...game.enemies].find(({ kind }) => kind.speed === 0);
   fly([...TO_THE_CAVERN, ...TO_THE_REACTOR]);
   ship.position.copy(game.grid.centerOf([19, 7, 6]));

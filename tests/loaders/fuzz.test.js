@@ -10,7 +10,7 @@ import { drawablesOf } from "./helpers.js";
 import { IMAGE_CASES } from "./image-files.js";
 import { SAMPLE } from "./sample.js";
 
-const RUNS = 1000;
+const RUNS = 3000;
 const WORDS = "0 -1 9 - . / // # \\ 1e38 -3e38 1e-45 1e999 nan 99999999999 -s -o -clamp data:, %".split(" ");
 const STATEMENTS = [
   "v 1 2 3 1 0 1",

@@ -12,17 +12,13 @@ import { loadPair } from "./app/src/pages/loaders.js";
 import { drawWithThree } from "./app/src/pages/three.js";
 import { startVite, viteBuild, webpackBuild } from "./bundlers.js";
 import { BUILD_TIMEOUT_MS, makeFolder, PROJECT } from "./install.js";
+import { APP, CUBE, folderForTest, INSTALLED, pictureFrom } from "./installed.js";
 import {
-  APP,
   addToHead,
-  CUBE,
   expectThreads,
   expectViewer,
-  folderForTest,
-  INSTALLED,
   ISOLATED,
   openerForFile,
-  pictureFrom,
   plainSite,
   serve,
   serveElsewhere,

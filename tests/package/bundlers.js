@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { PROJECT, run, USER_ENV } from "./install.js";
-import { APP } from "./pages.js";
+import { APP } from "./installed.js";
 
 const VITE = join(APP, "node_modules/vite/bin/vite.js");
 

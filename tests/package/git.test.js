@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { ensureGit } from "../support/git.js";
 import { BUILD_TIMEOUT_MS, copySources, installApp, run } from "./install.js";
-import { CUBE, folderForTest, INSTALLED } from "./pages.js";
+import { CUBE, folderForTest, INSTALLED } from "./installed.js";
 
 async function filesIn(folder) {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });

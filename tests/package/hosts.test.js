@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { QUARTERS_PNG } from "../loaders/gltf-files.js";
 import { OPTIONS } from "./app/src/cube.js";
+import { folderForTest } from "./installed.js";
 import {
   expectOnScreen,
   expectThreads,
   expectViewer,
-  folderForTest,
   ISOLATED,
   openerForFile,
   outcomeOf,

@@ -5,7 +5,7 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { expect, inject, test } from "vitest";
 import { PROJECT, run } from "./install.js";
-import { APP, CUBE, INSTALLED } from "./pages.js";
+import { APP, CUBE, INSTALLED } from "./installed.js";
 
 const node = (...parameters) => run(APP, process.execPath, ...parameters);
 const { exports } = JSON.parse(await readFile(join(INSTALLED, "package.json"), "utf8"));
@@ -27,12 +27,15 @@ test("every entry can be imported on a server, and starts nothing", async () => 
 });
 
 test("Node and browsers get the same names, as the one set of types says", async () => {
-  for (const [, targets] of ENTRIES.filter(([, targets]) => targets.node)) {
-    const files = [targets.node, targets.default].map((file) => `./node_modules/rastile/${file}`);
+  const withNodeBuild = ENTRIES.filter(([, targets]) => targets.node);
+  const namesIn = async (condition) => {
+    const files = withNodeBuild.map(([, targets]) => `./node_modules/rastile/${targets[condition]}`);
     const script = `for (const file of ${JSON.stringify(files)}) console.log(Object.keys(await import(file)).join())`;
-    const [inNode, inBrowsers] = (await node("--input-type=module", "--eval", script)).stdout.split("\n");
-    expect(inNode).toBe(inBrowsers);
-  }
+    return (await node("--input-type=module", "--eval", script)).stdout.trimEnd().split("\n");
+  };
+  const inNode = await namesIn("node");
+  expect(inNode).toHaveLength(withNodeBuild.length);
+  expect(inNode).toEqual(await namesIn("default"));
 });
 
 test("the entries share one copy of each class, which keeps its name", async () => {

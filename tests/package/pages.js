@@ -1,19 +1,17 @@
 // Serves the app's pages, and checks what they show.
 import { readFileSync } from "node:fs";
-import { cp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, expect, inject, onTestFinished, vi } from "vitest";
+import { afterAll, expect, onTestFinished, vi } from "vitest";
 import { eventually } from "../browser/demo-page.js";
 import { countColors, screenshot } from "../browser/screenshots.js";
 import { openPage } from "../support/browser.js";
 import { launchChromium } from "../support/chromium.js";
 import { startNginx } from "../support/nginx.js";
-import { expectDetail, expectSameBytes } from "../support/pictures.js";
-import { draw, OPTIONS } from "./app/src/cube.js";
-import { makeFolder, PROJECT } from "./install.js";
-
-export const APP = inject("app");
-export const INSTALLED = join(APP, "node_modules/rastile");
+import { expectSameBytes } from "../support/pictures.js";
+import { OPTIONS } from "./app/src/cube.js";
+import { PROJECT } from "./install.js";
+import { APP, CUBE, folderForTest, INSTALLED } from "./installed.js";
 
 /** The guide's block of code in that language, so that what is tested is what users copy. */
 export function recipe(language) {
@@ -22,22 +20,6 @@ export function recipe(language) {
 }
 
 export const ISOLATED = recipe("nginx");
-
-/** What a renderer has drawn. The tests' expected pictures come from the sources, in Node, on one thread. */
-export async function pictureFrom(renderer) {
-  const picture = renderer.readPixels();
-  await renderer.dispose();
-  expectDetail(picture, 4);
-  return picture;
-}
-
-export const CUBE = await pictureFrom(await draw({ workers: 0 }));
-
-export async function folderForTest() {
-  const folder = await makeFolder();
-  onTestFinished(() => rm(folder, { recursive: true }));
-  return folder;
-}
 
 /** The URL of an nginx that lasts as long as the test. */
 export async function serve(root, rules) {

@@ -8,13 +8,11 @@ import { launchFirefox } from "../support/firefox.js";
 import { OPTIONS } from "./app/src/cube.js";
 import { viteBuild } from "./bundlers.js";
 import { PROJECT } from "./install.js";
+import { APP, folderForTest, INSTALLED } from "./installed.js";
 import {
-  APP,
   addToHead,
   expectOnScreen,
   expectThreads,
-  folderForTest,
-  INSTALLED,
   ISOLATED,
   openerForFile,
   outcomeOf,

@@ -97,6 +97,9 @@ export function program({ title, setting, names, places, installers }) {
 
   /** Its path, once it is installed. */
   async function ensure() {
+    if (process.env.IS_QUICK_TEST) {
+      throw new Error(`A quick test may not use ${title}. End its file's name in .browser.test.js or .slow.test.js.`);
+    }
     if (!find() || isInstalling()) await install();
     const path = find();
     if (path) return path;
