@@ -29,7 +29,7 @@ function create(kind, options = {}, [pitch, yaw] = [0, 0]) {
   );
 }
 
-const near = (numbers) => numbers.map((number) => expect.closeTo(number, 6));
+const near = (numbers, digits = 6) => numbers.map((number) => expect.closeTo(number, digits));
 const isCaptured = () => page.evaluate(() => controls.isCaptured);
 
 /** Waits for the events under way, and then updates for a second. `step` is how far that moved the camera. */
@@ -255,4 +255,34 @@ test("screen points follow a canvas's place, border, padding and CSS scale, not 
   expect(await page.evaluate(() => Object.values(rastile.worldToScreen(camera, [-4, -2, -2], element)))).toEqual(
     near([50, 140, 2]),
   );
+});
+
+test.each([
+  ["rotate: 90deg", ""],
+  ["scale: -1 1", "zoom: 0.8"],
+  ["rotate: y 180deg; transform: skewX(20deg)", "transform: rotate(-25deg) scale(0.7, 0.5)"],
+])("screen points follow a canvas with the style %j in a parent with %j", async (ownStyle, parentStyle) => {
+  await create("FlyControls");
+  const { marked, projected, onRay } = await page.evaluate(
+    ([own, outer]) => {
+      const parent = document.body.appendChild(document.createElement("div"));
+      parent.style.cssText = `position: fixed; left: 100px; top: 100px; ${outer}`;
+      // The browser itself places a mark at three quarters of the picture's width, and a quarter of its height.
+      parent.attachShadow({ mode: "open" }).innerHTML = `
+        <div style="position: relative; width: 200px; height: 100px; border: 5px solid; padding-left: 30px; ${own}">
+          <div style="position: absolute; left: 180px; top: 25px"></div>
+        </div>`;
+      const [picture, mark] = parent.shadowRoot.querySelectorAll("div");
+      const { x, y } = mark.getBoundingClientRect();
+      camera.fov = 90;
+      const projected = Object.values(rastile.worldToScreen(camera, [1, 0.5, -1], picture));
+      const onRay = [...rastile.screenToRay(camera, x, y, picture).at(1.5)];
+      parent.remove();
+      return { marked: [x, y, 1], projected, onRay };
+    },
+    [ownStyle, parentStyle],
+  );
+  // The browser's rectangles are single-precision floats.
+  expect(onRay).toEqual(near([1, 0.5, -1], 4));
+  expect(projected).toEqual(near(marked, 2));
 });

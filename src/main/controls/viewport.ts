@@ -1,7 +1,9 @@
+import { checkNumber } from "../../core/check.ts";
 import type { Vec3Like } from "../../core/math/vec3.ts";
 import type { Ray } from "../../core/queries/ray.ts";
 import { project, rayThrough, type ScreenPoint, type ScreenRect } from "../../core/queries/screen.ts";
 import type { Camera } from "../../core/scene/cameras.ts";
+import { layoutOf } from "./element-layout.ts";
 
 /**
  * What a screen point is measured in. For an element, points are an event's `clientX` and `clientY`. For a rectangle,
@@ -9,23 +11,7 @@ import type { Camera } from "../../core/scene/cameras.ts";
  */
 export type Viewport = HTMLElement | ScreenRect;
 
-/** An element shows its picture within its border and padding, which a CSS transform scales with it. */
-function rectOf(viewport: Viewport): ScreenRect {
-  const element = viewport as HTMLElement;
-  if (!element?.ownerDocument) return viewport as ScreenRect;
-  const outer = element.getBoundingClientRect();
-  const style = getComputedStyle(element);
-  const [left, right, top, bottom] = (["Left", "Right", "Top", "Bottom"] as const).map(
-    (side) => Number.parseFloat(style[`border${side}Width`]) + Number.parseFloat(style[`padding${side}`]),
-  );
-  const [scaleX, scaleY] = [outer.width / element.offsetWidth || 1, outer.height / element.offsetHeight || 1];
-  return {
-    left: outer.left + left * scaleX,
-    top: outer.top + top * scaleY,
-    width: outer.width - (left + right) * scaleX,
-    height: outer.height - (top + bottom) * scaleY,
-  };
-}
+const isElement = (viewport: Viewport): viewport is HTMLElement => Boolean((viewport as HTMLElement)?.ownerDocument);
 
 /**
  * The ray that shows at a point of the picture. It starts at a perspective camera, or on the near plane of an
@@ -35,10 +21,18 @@ function rectOf(viewport: Viewport): ScreenRect {
  * const { origin, direction } = screenToRay(camera, event.clientX, event.clientY, canvas);
  */
 export function screenToRay(camera: Camera, x: number, y: number, viewport: Viewport): Ray {
-  return rayThrough(camera, x, y, rectOf(viewport));
+  if (!isElement(viewport)) return rayThrough(camera, x, y, viewport);
+  const { content, clientFromBox } = layoutOf(viewport);
+  const inBox = clientFromBox.inverse().transformPoint({ x: checkNumber("x", x), y: checkNumber("y", y) });
+  return rayThrough(camera, inBox.x, inBox.y, content);
 }
 
 /** Where a point of the world shows, which may be outside the picture; `null` if it is short of the near plane. */
 export function worldToScreen(camera: Camera, point: Vec3Like, viewport: Viewport): ScreenPoint | null {
-  return project(camera, point, rectOf(viewport));
+  if (!isElement(viewport)) return project(camera, point, viewport);
+  const { content, clientFromBox } = layoutOf(viewport);
+  const inBox = project(camera, point, content);
+  if (!inBox) return null;
+  const { x, y } = clientFromBox.transformPoint(inBox);
+  return { x, y, depth: inBox.depth };
 }
