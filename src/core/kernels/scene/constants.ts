@@ -50,7 +50,6 @@ export enum Stage {
   Sort,
   Raster,
   Effects,
-  Done,
 }
 
 export enum UploadKind {
