@@ -54,5 +54,6 @@ export { type TexelRect, Texture, type TextureOptions } from "../core/scene/text
 export type { UvTransform, UvTransforms } from "../core/scene/uv-transform.ts";
 export * from "../core/voxels/index.ts";
 export * from "./controls/index.ts";
-export type { CaptureOptions, Pixels, RasterMode, RendererOptions } from "./renderer/options.ts";
+export type { Pixels } from "./pixels.ts";
+export type { CaptureOptions, RasterMode, RendererOptions, RenderOptions } from "./renderer/options.ts";
 export type { Renderer } from "./renderer/renderer.ts";

@@ -39,14 +39,14 @@ test.each([
 ])("%j changes nothing", async (effect) => expectSameBytes(await applied(effect), plain));
 
 describe("Bloom", () => {
-  const lamp = (color) => rectangle([196, 96, 8, 8], { color });
+  const patch = (color) => rectangle([196, 96, 8, 8], { color });
   const totalLight = ({ data }, channel) =>
     data.reduce((sum, byte, index) => sum + (index % 4 === channel ? byte ** 2 : 0), 0);
 
   test("spreads as much light as it is given, in its colour, falling off smoothly all round", async () => {
-    const scene = before(0, lamp(0xff0000));
+    const scene = before(0, patch(0xff0000));
     const [dark, lit] = [await draw(scene), await draw(scene, new Bloom({ radius: 0.2 }))];
-    // The lamp itself can get no brighter, so it loses its own share.
+    // The patch itself can get no brighter, so it loses its own share.
     expect(totalLight(lit, 0) / totalLight(dark, 0)).toBeGreaterThan(1.6);
     expect(totalLight(lit, 0) / totalLight(dark, 0)).toBeLessThan(2);
     expect(totalLight(lit, 1)).toBe(0);
@@ -64,15 +64,15 @@ describe("Bloom", () => {
 
   test("reaches further with its radius, and ignores what is under its threshold", async () => {
     const reach = async (radius) =>
-      differences(await draw(before(0, lamp(0xffffff)), new Bloom({ radius })), await draw(before(0))).length;
+      differences(await draw(before(0, patch(0xffffff)), new Bloom({ radius })), await draw(before(0))).length;
     expect(await reach(0.2)).toBeGreaterThan(4 * (await reach(0.04)));
-    expectSameBytes(await draw(before(0, lamp(0xb0b0b0)), new Bloom()), await draw(before(0, lamp(0xb0b0b0))));
+    expectSameBytes(await draw(before(0, patch(0xb0b0b0)), new Bloom()), await draw(before(0, patch(0xb0b0b0))));
   });
 
   test("shows on a transparent background as it would on black", async () => {
     const [clear, black] = [
-      await draw(before(null, lamp(0xffc040)), new Bloom()),
-      await draw(before(0, lamp(0xffc040)), new Bloom()),
+      await draw(before(null, patch(0xffc040)), new Bloom()),
+      await draw(before(0, patch(0xffc040)), new Bloom()),
     ];
     const overBlack = mapPixels(SIZE, (x, y) =>
       pixelAt(clear, x, y).map((byte, channel, pixel) => (channel < 3 ? (byte * pixel[3]) / 255 : 255)),

@@ -45,7 +45,7 @@ async function openTab(prepare = () => {}) {
   return page;
 }
 
-test("a worker that is killed without a word is missed, and a running loop goes on with a new crew", async () => {
+test("a worker that is killed unreported is noticed, and a running loop goes on with new workers", async () => {
   const page = await openTab();
   const outcome = await page.evaluate(async () => {
     const renderer = await createOnCanvas({ workers: 1, raster: "workers", stallTimeout: 1000 });

@@ -114,7 +114,7 @@ describe.each([0, 2])("with %i workers", (workers) => {
     expect(rows.size).toBe(1);
   });
 
-  test("a trap fails the tasks in hand, and the next one runs in the same heap", () => {
+  test("a trap fails the pending tasks, and the next one runs in the same heap", () => {
     const [{ queue, step }, warn] = [setUp(workers), quietWarnings()];
     const tasks = [taskOf([step({ jobs: 9, entry: TRAP })]), taskOf([step({ jobs: 1 })])];
     const later = step({ jobs: 5 });

@@ -35,12 +35,15 @@ function buildWorld() {
   );
   const cubes = scatter(new InstancedMesh(boxGeometry(), new Material(), 600), random, { reach: 2, size: 0.08 });
   const pair = configured(new InstancedMesh(boxGeometry(), new Material(), 2), { position: [1.5, -1.5, 0] });
-  const [sun, lamp] = [new DirectionalLight({ direction: [1, 2, 3], intensity: 0.5 }), new PointLight({ range: 5 })];
-  const group = new Group().add(ball, configured(lamp, { position: [0, 0, 2] }));
+  const [sun, pointLight] = [
+    new DirectionalLight({ direction: [1, 2, 3], intensity: 0.5 }),
+    new PointLight({ range: 5 }),
+  ];
+  const group = new Group().add(ball, configured(pointLight, { position: [0, 0, 2] }));
   const scene = new Scene().add(group, shards, cubes, pair, sun, new AmbientLight({ intensity: 0.1 }));
   scene.fog = { color: "grey", near: 3, far: 12 };
   const camera = configured(new PerspectiveCamera(), { position: [0, 0, 5] });
-  return { scene, camera, map, ball, shards, cubes, pair, sun, lamp, group };
+  return { scene, camera, map, ball, shards, cubes, pair, sun, pointLight, group };
 }
 
 const EDITS = {
@@ -74,8 +77,8 @@ const EDITS = {
   "the colours of instances": ({ cubes }) => times(200, (index) => cubes.setColorAt(index + 200, "white")),
   "the count of instances": ({ cubes }) => configured(cubes, { count: 301 }),
   "a light's direction": ({ sun }) => sun.direction.x--,
-  "a light's colour": ({ lamp }) => configured(lamp, { color: "lime" }),
-  "a light's position": ({ lamp }) => lamp.position.x++,
+  "a light's colour": ({ pointLight }) => configured(pointLight, { color: "lime" }),
+  "a light's position": ({ pointLight }) => pointLight.position.x++,
   background: ({ scene }) => configured(scene, { background: "navy" }),
   fog: ({ scene }) => configured(scene.fog, { far: 7 }),
   "the camera's position": ({ camera }) => camera.position.z++,

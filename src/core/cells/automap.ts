@@ -1,8 +1,7 @@
 import { assignOptions, checkInstance, checkPositive, orDefault, refuse } from "../check.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import { type Color, toLight } from "../math/color.ts";
-import { Vec3, type Vec3Like } from "../math/vec3.ts";
-import { toPoint } from "../queries/arguments.ts";
+import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { type Camera, PerspectiveCamera } from "../scene/cameras.ts";
 import { Lines, type Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";

@@ -3,7 +3,7 @@ import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/antialias.ts";
 import { FxaaSettings } from "../generated/pass-records.ts";
 import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
 import { kernelModule } from "./effect-module.ts";
-import type { EffectStep } from "./pass-list.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export type Antialias = "none" | "fxaa" | "ssaa";
 
@@ -15,7 +15,7 @@ export function checkAntialias(mode: Antialias): Antialias {
 }
 
 /** @internal From a picture of twice the size to that part of the target. */
-export function resolveTo({ left, top, height }: { left: number; top: number; height: number }): EffectStep {
+export function resolveTo({ left, top, height }: { left: number; top: number; height: number }): EffectSnapshot {
   return {
     module,
     plan(list, source, { address, width }) {
@@ -26,7 +26,7 @@ export function resolveTo({ left, top, height }: { left: number; top: number; he
 }
 
 /** @internal */
-export const FXAA: EffectStep = {
+export const FXAA: EffectSnapshot = {
   module,
   plan(list, source, target) {
     const luma = list.allocate((target.width + 2 * LUMA_MARGIN) * target.height);

@@ -1,8 +1,8 @@
 import { GlowSettings } from "../generated/pass-records.ts";
 import { FilterRoutine, GLOW_BYTES, GLOW_SCALE } from "../kernels/effects/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, looks } from "./looks.ts";
-import type { EffectStep, Image, PassList } from "./pass-list.ts";
+import { between, filters } from "./filters.ts";
+import type { EffectSnapshot, Image, PassList } from "./pass-list.ts";
 
 export interface BloomOptions extends EffectOptions {
   /** How bright a pixel's brightest channel must be to glow at all, from 0 to 1 of its bytes' range; 0.7 by default. */
@@ -46,9 +46,9 @@ export class Bloom extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const { threshold, intensity, radius } = this;
-    const plan: EffectStep["plan"] = (list, source, target) => {
+    const plan: EffectSnapshot["plan"] = (list, source, target) => {
       const add = (routine: FilterRoutine, from: Image, to: Image, fields: Partial<GlowSettings>, cost = 1): void =>
         list.add({ routine, source: from, target: to, settings: list.record(GlowSettings, fields).address, cost });
       const weights = weighLevels(radius * source.height).map((weight) => weight * intensity);
@@ -68,6 +68,6 @@ export class Bloom extends Effect {
       const glow = { glow: finest.address, glowWidth: finest.width, glowHeight: finest.height, ofSource: unweighed(0) };
       add(FilterRoutine.AddGlow, source, target, glow);
     };
-    return { module: looks, plan };
+    return { module: filters, plan };
   }
 }

@@ -1,8 +1,8 @@
 import { FringeSettings } from "../generated/pass-records.ts";
 import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, onePass } from "./looks.ts";
-import type { EffectStep } from "./pass-list.ts";
+import { between, onePass } from "./filters.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export interface ChromaticAberrationOptions extends EffectOptions {
   /** How far red moves out and blue in, as a share of the distance from the centre, up to 0.05; 0.004 by default. */
@@ -20,7 +20,7 @@ export class ChromaticAberration extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const { amount } = this;
     return onePass(FilterRoutine.Fringe, (list) => list.record(FringeSettings, { amount }));
   }

@@ -3,8 +3,8 @@ import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 import { type Color, packColor, toLinear } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, checkColor, onePass } from "./looks.ts";
-import type { EffectStep, PassList } from "./pass-list.ts";
+import { between, checkColor, onePass } from "./filters.ts";
+import type { EffectSnapshot, PassList } from "./pass-list.ts";
 
 /** They apply in this order. The defaults change nothing. */
 export interface ColorGradingOptions extends EffectOptions {
@@ -59,7 +59,7 @@ export class ColorGrading extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const { exposure, temperature, contrast, saturation } = this;
     const tint = toLinear("ColorGrading's tint", this.tint);
     const gains = tint.map((share, channel) => share * exposure * (1 + temperature * WARMTH[channel]));

@@ -1,5 +1,5 @@
 import { checkBoolean, checkInstance, checkOptions, refuse } from "../check.ts";
-import type { EffectStep } from "./pass-list.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export interface EffectOptions {
   /** True by default. An effect that is not enabled costs nothing. */
@@ -37,7 +37,7 @@ export abstract class Effect {
   }
 
   /** @internal The effect as it is now, for one frame. */
-  abstract snapshot(): EffectStep;
+  abstract snapshot(): EffectSnapshot;
 }
 
 /** @internal */

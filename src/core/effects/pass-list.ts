@@ -1,4 +1,4 @@
-// What happens to a frame after its tiles are drawn: steps, each from one picture to the next, in one or more passes.
+// What happens to a frame after its tiles are drawn: effects, each from one picture to the next, in one or more passes.
 import { EffectPass } from "../generated/pass-records.ts";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
@@ -18,7 +18,7 @@ export interface Image {
 }
 
 /** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
-export interface EffectStep {
+export interface EffectSnapshot {
   module?: EffectModule;
   readsDepth?: boolean;
   /** Adds the passes that write every pixel of `target`. */
@@ -56,17 +56,17 @@ export class PassList {
   readonly #blocks: Block[];
   #module: EffectModule | undefined;
 
-  constructor(snapshot: Snapshot, steps: readonly EffectStep[], isLinear: boolean, picture: Picture) {
+  constructor(snapshot: Snapshot, effects: readonly EffectSnapshot[], isLinear: boolean, picture: Picture) {
     const { heap } = picture.block;
     const { width, height } = snapshot.target;
-    const readsDepth = steps.some((step) => step.readsDepth);
+    const readsDepth = effects.some((effect) => effect.readsDepth);
     this.heap = heap;
     this.snapshot = snapshot;
     this.canvas = new Picture(heap, width, height, readsDepth);
     this.#blocks = [this.canvas.block];
     try {
       this.tables = isLinear ? this.#linearTables() : { decodingTable: DECODING_TABLE, encodingTable: ENCODING_TABLE };
-      this.#planSteps(steps, picture);
+      this.#planEffects(effects, picture);
     } catch (error) {
       this.release();
       throw error;
@@ -94,7 +94,7 @@ export class PassList {
     return Object.assign(new Kind(this.heap, address), fields);
   }
 
-  /** A pass of the module of the step that is being planned. */
+  /** A pass of the module of the effect that is being planned. */
   add({ routine, source, target, settings = 0, rowsTogether = 1, cost = 1 }: PassPlan): void {
     const pass = this.record(EffectPass, {
       ...this.tables,
@@ -119,18 +119,18 @@ export class PassList {
     for (const block of this.#blocks.splice(0)) block.release();
   }
 
-  /** Steps write to the picture and to a spare one in turn, so that the last writes to the picture. */
-  #planSteps(steps: readonly EffectStep[], picture: Picture): void {
+  /** Effects write to the picture and to a spare one in turn, so that the last writes to the picture. */
+  #planEffects(effects: readonly EffectSnapshot[], picture: Picture): void {
     const { width, height } = picture;
     const targets = [imageOf(picture)];
-    if (steps.length > 1) targets.push({ address: this.allocate(4 * width * height), width, height });
+    if (effects.length > 1) targets.push({ address: this.allocate(4 * width * height), width, height });
     // The picture may be drawn to again, and its tiles will no longer hold what it knew of them.
     this.heap.clear(picture.fields.tileFills, 8 * tileCountOf(width, height));
     let source = imageOf(this.canvas);
-    steps.forEach((step, index) => {
-      const target = targets[(steps.length - 1 - index) % 2];
-      this.#module = step.module;
-      step.plan(this, source, target);
+    effects.forEach((effect, index) => {
+      const target = targets[(effects.length - 1 - index) % 2];
+      this.#module = effect.module;
+      effect.plan(this, source, target);
       source = target;
     });
   }

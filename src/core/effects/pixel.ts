@@ -6,7 +6,7 @@ import { ENCODING_STEPS, TEXEL_ONE } from "../kernels/support/constants.ts";
 type Triple = [x: number, y: number, z: number];
 
 /**
- * The pixel in hand. Offsets are in pixels, to the right and down, and 0 by default. They are rounded, and beyond the
+ * The pixel that an effect is called for. Offsets are in pixels, to the right and down, and 0 by default. They are rounded, and beyond the
  * picture its edge repeats. Colours are linear, from 0 to 1, with straight alpha.
  */
 export interface EffectPixel {

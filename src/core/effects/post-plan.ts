@@ -4,12 +4,12 @@ import type { Scene } from "../scene/scene.ts";
 import { type Antialias, FXAA, resolveTo } from "./antialias.ts";
 import type { Effect } from "./effect.ts";
 import type { EffectModule } from "./effect-module.ts";
-import type { EffectStep } from "./pass-list.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 const SSAA_SAMPLES = 2;
 
 /** The tiles cannot have no pixels. For a picture that has none, they get a few of their own, and this drops them. */
-const DISCARD: EffectStep = { plan() {} };
+const DISCARD: EffectSnapshot = { plan() {} };
 
 /** How a frame gets from its tiles to its picture. */
 export interface PostPlan {
@@ -17,11 +17,11 @@ export interface PostPlan {
   viewport: Viewport;
   /**
    * If its samples would not fit one target, the picture is supersampled in these parts instead. Each is drawn and
-   * resolved in turn, before the steps.
+   * resolved in turn, before the effects.
    */
-  parts: { viewport: Viewport; resolve: EffectStep }[];
+  parts: { viewport: Viewport; resolve: EffectSnapshot }[];
   /** With none, the tiles are drawn straight to the picture. */
-  steps: EffectStep[];
+  effects: EffectSnapshot[];
   /** All that those need. */
   modules: EffectModule[];
   /** Whether bytes are linear light, and not sRGB. */
@@ -49,19 +49,19 @@ export function planPost(
   scene: Scene,
   [width, height]: readonly [number, number],
   antialias: Antialias,
-  effects: readonly Effect[],
+  wanted: readonly Effect[],
 ): PostPlan {
   const isLinear = scene.colorSpace === "linear";
   const pictureSize = [width || 1, height || 1] as const;
   const viewport = { pictureSize, left: 0, top: 0, width: pictureSize[0], height: pictureSize[1], samples: 1 };
-  if (width * height === 0) return { viewport, parts: [], steps: [DISCARD], modules: [], isLinear };
-  const steps = effects.filter(({ enabled }) => enabled).map((effect) => effect.snapshot());
+  if (width * height === 0) return { viewport, parts: [], effects: [DISCARD], modules: [], isLinear };
+  const effects = wanted.filter(({ enabled }) => enabled).map((effect) => effect.snapshot());
   const parts = antialias === "ssaa" ? partsOf(viewport) : [];
-  if (antialias === "fxaa") steps.unshift(FXAA);
+  if (antialias === "fxaa") effects.unshift(FXAA);
   if (parts.length === 1) {
     viewport.samples = SSAA_SAMPLES;
-    steps.unshift(...parts.splice(0).map(({ resolve }) => resolve));
+    effects.unshift(...parts.splice(0).map(({ resolve }) => resolve));
   }
-  const modules = [...steps, ...parts.map(({ resolve }) => resolve)].flatMap(({ module }) => module ?? []);
-  return { viewport, parts, steps, modules, isLinear };
+  const modules = [...effects, ...parts.map(({ resolve }) => resolve)].flatMap(({ module }) => module ?? []);
+  return { viewport, parts, effects, modules, isLinear };
 }

@@ -3,8 +3,8 @@ import { RetroSettings } from "../generated/pass-records.ts";
 import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, checkColor, onePass } from "./looks.ts";
-import type { EffectStep } from "./pass-list.ts";
+import { between, checkColor, onePass } from "./filters.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export interface RetroOptions extends EffectOptions {
   /** The side of a large pixel, in the picture's own; 4 by default. */
@@ -90,7 +90,7 @@ export class Retro extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const { pixelSize, levels } = this;
     const { pixels, gap } = this.palette
       ? PackedPalette.of(this.palette)

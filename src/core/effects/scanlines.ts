@@ -3,8 +3,8 @@ import { ScanlineSettings } from "../generated/pass-records.ts";
 import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { MAX_TARGET_SIZE } from "../kernels/raster/constants.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, onePass } from "./looks.ts";
-import type { EffectStep } from "./pass-list.ts";
+import { between, onePass } from "./filters.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export interface ScanlinesOptions extends EffectOptions {
   /** How dark the lines are, from 0 to 1; 0.3 by default. */
@@ -26,7 +26,7 @@ export class Scanlines extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const { intensity, spacing } = this;
     return onePass(FilterRoutine.Scanlines, (list) => list.record(ScanlineSettings, { intensity, spacing }));
   }

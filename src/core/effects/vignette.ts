@@ -2,8 +2,8 @@ import { VignetteSettings } from "../generated/pass-records.ts";
 import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { alphaOf, type Color, packColor } from "../math/color.ts";
 import { Effect, type EffectOptions, type OptionTable } from "./effect.ts";
-import { between, checkColor, onePass } from "./looks.ts";
-import type { EffectStep } from "./pass-list.ts";
+import { between, checkColor, onePass } from "./filters.ts";
+import type { EffectSnapshot } from "./pass-list.ts";
 
 export interface VignetteOptions extends EffectOptions {
   /** How much of the colour the corners take, from 0 to 1; 0.5 by default. */
@@ -29,7 +29,7 @@ export class Vignette extends Effect {
   }
 
   /** @internal */
-  snapshot(): EffectStep {
+  snapshot(): EffectSnapshot {
     const intensity = this.intensity * alphaOf("Vignette's color", this.color);
     const fields = { intensity, radius: this.radius, pixel: packColor("Vignette's color", this.color) };
     return onePass(FilterRoutine.Vignette, (list) => list.record(VignetteSettings, fields));

@@ -2,7 +2,8 @@ import { checkOptions } from "../check.ts";
 import { Geometry } from "../geometry/geometry.ts";
 import type { Box3 } from "../math/box3.ts";
 import type { Color } from "../math/color.ts";
-import { checkBox, toPoint } from "../queries/arguments.ts";
+import { toPoint } from "../math/vec3.ts";
+import { checkBox } from "../queries/arguments.ts";
 import { type Drawable, Lines } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 

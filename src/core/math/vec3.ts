@@ -157,3 +157,10 @@ export function toDirection(vector: Vec3Like, name: string): Vec3 {
   if (size > LONGEST || size < 1 / LONGEST) direction.set(x / size, y / size, z / size);
   return direction.normalize();
 }
+
+/** A new vector, which must be finite: a NaN would make a query miss in silence. */
+export function toPoint(vector: Vec3Like, name: string): Vec3 {
+  const { x, y, z } = toVec3(vector, name);
+  if (!Number.isFinite(x + y + z)) refuse(name, "three finite numbers", [x, y, z]);
+  return new Vec3(x, y, z);
+}

@@ -3,19 +3,28 @@ import { RastileError } from "../errors.ts";
 import { PassThread } from "../generated/records.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import { MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
+import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
-import type { Cache } from "./cache.ts";
 import type { IdMap } from "./id-map.ts";
 import { type Picture, tileCountOf } from "./picture.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { Uploads } from "./uploads.ts";
 
+/** Arenas are made from nothing, so all are cached under an id that nothing has. */
 const ARENAS = 0;
 const MEBIBYTE = 1 << 20;
 
 /** Drawing the occluders of a tile ahead costs about as much as binning this many meshlets. */
 const OCCLUSION_COST_IN_SLOTS = 4;
 const OCCLUSION_PAUSE = 30;
+
+class ArenaMemory {
+  readonly block: Block;
+
+  constructor(block: Block) {
+    this.block = block;
+  }
+}
 
 /** Enough for most first frames. Pages that are never touched cost the system nothing. */
 function guessArenaBytes({ target, lighting, list, triangleCount, shadowTexels }: Snapshot): number {
@@ -28,15 +37,18 @@ function guessArenaBytes({ target, lighting, list, triangleCount, shadowTexels }
 
 /** An idle arena of at least `least` bytes. A new one has `wanted` bytes, or as near to that as fits. */
 function takeArena(cache: Cache, least: number, wanted: number): Block {
-  const isIdle = ({ block }: { block: Block }): boolean => !block.isPinned;
-  const idle = cache.arenas.get(ARENAS).find((arena) => isIdle(arena) && arena.block.bytes >= least);
+  const isIdle = ({ block }: ArenaMemory): boolean => !block.isPinned;
+  const idle = cache
+    .of(ArenaMemory)
+    .get(ARENAS)
+    .find((arena) => isIdle(arena) && arena.block.bytes >= least);
   if (idle) return idle.block.retain();
-  cache.arenas.evict(Infinity);
+  cache.of(ArenaMemory).evict(Infinity);
   let block: Block | undefined;
   for (let bytes = wanted; !block && bytes > least; bytes = Math.floor(bytes * 0.8))
     block = cache.heap.tryAllocate(bytes);
   block ??= cache.heap.allocate("a frame's triangles", least);
-  return cache.arenas.add(ARENAS, { block }).block.retain();
+  return cache.of(ArenaMemory).add(ARENAS, new ArenaMemory(block)).block.retain();
 }
 
 export class Attempt {

@@ -12,6 +12,7 @@ import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
 import { UploadKind } from "../kernels/scene/constants.ts";
 import { MAP_COUNT } from "../kernels/scene/material-constants.ts";
+import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock, type TrackedArray } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
@@ -19,7 +20,6 @@ import type { Material } from "../scene/material.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Texture } from "../scene/texture.ts";
 import { MAP_NAMES, matrixOf } from "../scene/uv-transform.ts";
-import type { Cache } from "./cache.ts";
 import type { DrawList, ShapeSource } from "./draw-list.ts";
 import { Layout } from "./layout.ts";
 import { Meshlets } from "./meshlets.ts";
@@ -78,6 +78,7 @@ export function inputsOf(list: DrawList): unknown[] {
  * is edited. Its block starts with its `SceneRecord`.
  */
 export class Bindings {
+  static readonly pinOthers = true;
   readonly block: Block;
   readonly layout: Layout;
   readonly inputs: readonly unknown[];
@@ -92,11 +93,11 @@ export class Bindings {
   #products: Set<Product> | undefined;
 
   static of(cache: Cache, scene: Scene, list: DrawList): Bindings {
-    const [known] = cache.bindings.get(scene.id);
+    const [known] = cache.of(Bindings).get(scene.id);
     if (known?.layout.listId === list.id && known.#lastEdit === clock.lastEdit) return known;
-    cache.bindings.drop(scene.id);
-    if (cache.layouts.get(scene.id)[0]?.listId !== list.id) cache.layouts.drop(scene.id);
-    return cache.bindings.add(scene.id, new Bindings(cache, scene.id, list));
+    cache.of(Bindings).drop(scene.id);
+    if (cache.of(Layout).get(scene.id)[0]?.listId !== list.id) cache.of(Layout).drop(scene.id);
+    return cache.of(Bindings).add(scene.id, new Bindings(cache, scene.id, list));
   }
 
   private constructor(cache: Cache, sceneId: number, list: DrawList) {
@@ -114,7 +115,7 @@ export class Bindings {
     this.block = block;
     this.inputs = inputsOf(list);
     this.layout = block.fillWith(() => {
-      const layout = cache.layouts.get(sceneId)[0] ?? cache.layouts.add(sceneId, new Layout(heap, list));
+      const layout = cache.of(Layout).get(sceneId)[0] ?? cache.of(Layout).add(sceneId, new Layout(heap, list));
       block.hold(layout.block);
       const posed = new Map<Deformer | undefined, Vertices>();
       for (const deformer of list.deformers) {
@@ -183,7 +184,8 @@ export class Bindings {
   #bindPose(record: Deformation, { geometry, parameters, jointCount }: Deformer): Vertices {
     const cache = this.#cache;
     const posed =
-      cache.posed.get(parameters.id)[0] ?? cache.posed.add(parameters.id, new PosedVertices(cache.heap, geometry));
+      cache.of(PosedVertices).get(parameters.id)[0] ??
+      cache.of(PosedVertices).add(parameters.id, new PosedVertices(cache.heap, geometry));
     this.block.hold(posed.block);
     const { attributes, bonds, morphs, vertexCount, morphCount } = geometry;
     Object.assign(record, { vertexCount, jointCount, morphCount, attributes: record.address + Deformation.BYTES });
@@ -233,7 +235,7 @@ export class Bindings {
     shape.levelCount = levels.length;
     levels.forEach((topology, index) => {
       const id = source.deformer?.meshletId(source.reading) ?? topology.indices.id;
-      const meshlets = cache.meshlets.get(id)[0] ?? cache.meshlets.add(id, new Meshlets(cache.heap, topology));
+      const meshlets = cache.of(Meshlets).get(id)[0] ?? cache.of(Meshlets).add(id, new Meshlets(cache.heap, topology));
       this.block.hold(meshlets.block);
       const record = new TopologyRecord(cache.heap, address + index * TopologyRecord.BYTES);
       record.indices = this.#addressOf(topology.indices, "a geometry");
@@ -265,7 +267,7 @@ export class Bindings {
   #bindTexture(texture: Texture): number {
     const cache = this.#cache;
     const { id } = texture.texels;
-    const mipmaps = cache.mipmaps.get(id)[0] ?? cache.mipmaps.add(id, new Mipmaps(cache.heap, texture));
+    const mipmaps = cache.of(Mipmaps).get(id)[0] ?? cache.of(Mipmaps).add(id, new Mipmaps(cache.heap, texture));
     this.block.hold(mipmaps.block);
     const source = cache.copyOf(texture.texels, `a texture of ${texture.width}x${texture.height}`, this.block);
     this.#derivations.push({

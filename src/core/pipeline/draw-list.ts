@@ -10,9 +10,9 @@ import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { type Material, MaterialReads, materialWiring } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import type { Part } from "../scene/producer.ts";
+import type { VoxelSource } from "../scene/voxel-source.ts";
 import type { NodeList } from "./node-list.ts";
 import { drawTheSame, type Productions } from "./productions.ts";
-import type { VoxelSource } from "./voxel-draws.ts";
 
 export interface ShapeSource {
   geometry: Geometry;

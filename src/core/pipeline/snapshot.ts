@@ -1,5 +1,6 @@
 import type { Frame, NodeColumns, Target } from "../generated/records.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
+import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Camera } from "../scene/cameras.ts";
@@ -7,17 +8,17 @@ import { Deformer } from "../scene/deformer.ts";
 import { materialRecords } from "../scene/material.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
+import type { CapturedVoxels } from "../scene/voxel-source.ts";
 import type { Bindings } from "./bindings.ts";
-import type { Cache } from "./cache.ts";
+import { BindingsLease } from "./bindings-lease.ts";
 import { writeDisplay } from "./display.ts";
 import { DrawList } from "./draw-list.ts";
 import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./frame-records.ts";
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
-import { SceneBinding } from "./scene-binding.ts";
 import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
-import { type CapturedVoxels, captureVoxels } from "./voxel-draws.ts";
+import { captureVoxels } from "./voxel-draws.ts";
 
 /** What the renderer chooses. */
 export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
@@ -25,12 +26,12 @@ export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
 export interface Snapshot extends FrameRecords {
-  /** Holds everything else but the binding. */
+  /** Holds everything else but the bindings, which the lease holds. */
   block: Block;
   settings: FrameSettings;
   camera: View;
   list: DrawList;
-  binding: SceneBinding;
+  lease: BindingsLease;
   /** Set by `bindSnapshot`. */
   bindings: Bindings;
   voxels: CapturedVoxels[];
@@ -67,14 +68,14 @@ export function aimSnapshot({ block, settings, camera, frame, target, view }: Sn
 /** Completes it with its geometry and textures. Call it at once, and again before drawing if that failed or they yielded. */
 export function bindSnapshot(cache: Cache, snapshot: Snapshot): void {
   const uploadedBefore = cache.uploadedBytes;
-  snapshot.bindings = snapshot.binding.acquire();
+  snapshot.bindings = snapshot.lease.acquire();
   snapshot.frame.scene = snapshot.bindings.block.address;
   snapshot.uploadedBytes += cache.uploadedBytes - uploadedBefore;
 }
 
-export function releaseSnapshot({ block, binding }: Snapshot): void {
+export function releaseSnapshot({ block, lease }: Snapshot): void {
   block.release();
-  binding.release();
+  lease.release();
 }
 
 /** The caller's serial part of a frame. Its cost follows what changed, and not the size of the scene. */
@@ -132,7 +133,7 @@ export function takeSnapshot(
       settings,
       camera: view,
       list,
-      binding: new SceneBinding(cache, scene, list),
+      lease: new BindingsLease(cache, scene, list),
       voxels,
       triangleCount: list.triangleCount,
       shadowTexels,

@@ -1,9 +1,9 @@
 import { checkOptions } from "../check.ts";
 import { Box3 } from "../math/box3.ts";
-import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Mesh } from "../scene/drawables.ts";
 import type { SceneNode } from "../scene/node.ts";
-import { checkBox, checkRadius, toPoint } from "./arguments.ts";
+import { checkBox, checkRadius } from "./arguments.ts";
 import { magnitude } from "./probe.ts";
 import { faceNormal, nearestOnTriangle } from "./triangle.ts";
 import { type Placement, type QueryOptions, walk } from "./walk.ts";

@@ -1,7 +1,7 @@
 import { checkBoolean, checkNumber, checkOptions } from "../check.ts";
 import type { Box3 } from "../math/box3.ts";
-import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";
-import { checkBox, checkRadius, toPoint } from "./arguments.ts";
+import { toDirection, toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
+import { checkBox, checkRadius } from "./arguments.ts";
 import { MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
 import { faceNormal } from "./triangle.ts";
 

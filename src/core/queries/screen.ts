@@ -1,9 +1,8 @@
 // Between the world and a picture of it. Both ways go through the projection matrix, so they serve any camera.
 import { checkInstance, checkNumber, checkPositive } from "../check.ts";
 import type { Mat4 } from "../math/mat4.ts";
-import { Vec3, type Vec3Like } from "../math/vec3.ts";
+import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { Camera } from "../scene/cameras.ts";
-import { toPoint } from "./arguments.ts";
 import { Ray } from "./ray.ts";
 
 /** Where a picture lies, in any unit, with y downward. A renderer is one, in device pixels. */

@@ -1,9 +1,9 @@
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import type { Vec3 } from "../math/vec3.ts";
-import type { VoxelSource } from "../pipeline/voxel-draws.ts";
 import type { Material } from "./material.ts";
 import { SceneNode } from "./node.ts";
+import type { VoxelSource } from "./voxel-source.ts";
 
 /** Triangles in the producer's space. The producer keeps the material retained, and disposes of the geometry. */
 export interface Part {

@@ -9,8 +9,7 @@ import {
   refuse,
 } from "../check.ts";
 import { Box3 } from "../math/box3.ts";
-import { Vec3, type Vec3Like } from "../math/vec3.ts";
-import { toPoint } from "../queries/arguments.ts";
+import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { type Axis, Hull, X, Y, Z } from "./hull.ts";
 import { VoxelWorld } from "./voxel-world.ts";
 

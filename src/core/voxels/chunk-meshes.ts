@@ -3,9 +3,9 @@
 import { ChunkMesh, MeshingJob, MeshingRecord, PackedCells, type VoxelDraw } from "../generated/records.ts";
 import { MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBOR_LIST_BYTES } from "../kernels/voxels/constants.ts";
+import type { Cache } from "../memory/cache.ts";
 import type { Block, Heap } from "../memory/heap.ts";
-import type { Cache } from "../pipeline/cache.ts";
-import type { MeshingRound } from "../pipeline/voxel-draws.ts";
+import type { MeshingRound } from "../scene/voxel-source.ts";
 import { Cells } from "./cells.ts";
 import { type Chunk, type Chunks, forEachIn } from "./chunks.ts";
 
@@ -104,14 +104,14 @@ export class ChunkMeshes {
   readonly #totals: { slotCount: number; faceCount: number }[] = [];
 
   static of(cache: Cache, worldId: number, chunks: Chunks): ChunkMeshes {
-    const known = cache.voxels.get(worldId)[0] as ChunkMeshes | undefined;
+    const known = cache.of(ChunkMeshes).get(worldId)[0];
     if (known && known.#version === chunks.version) return known;
     // It must not make way for what is made from it.
     known?.block.retain();
     try {
       const meshes = new ChunkMeshes(cache, chunks, known);
-      cache.voxels.drop(worldId);
-      cache.voxels.add(worldId, meshes);
+      cache.of(ChunkMeshes).drop(worldId);
+      cache.of(ChunkMeshes).add(worldId, meshes);
       return meshes;
     } finally {
       known?.block.release();

@@ -1,7 +1,7 @@
 import { refuse } from "../../core/check.ts";
 import { Effect, type EffectOptions } from "../../core/effects/effect.ts";
-import type { EffectStep } from "../../core/effects/pass-list.ts";
-import { scriptStep } from "../../core/effects/script-step.ts";
+import type { EffectSnapshot } from "../../core/effects/pass-list.ts";
+import { scriptEffect } from "../../core/effects/script-effect.ts";
 import { checkUrl } from "../pool/url.ts";
 
 export interface CustomEffectOptions<Parameters> extends EffectOptions {
@@ -65,7 +65,10 @@ export class CustomEffect<Parameters extends object = Record<string, unknown>> e
   }
 
   /** @internal */
-  snapshot(): EffectStep {
-    return scriptStep(String(this.url), JSON.stringify(checkParameters("CustomEffect's parameters", this.parameters)));
+  snapshot(): EffectSnapshot {
+    return scriptEffect(
+      String(this.url),
+      JSON.stringify(checkParameters("CustomEffect's parameters", this.parameters)),
+    );
   }
 }

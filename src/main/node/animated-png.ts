@@ -1,4 +1,4 @@
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import { chunk, compressPixels, MARK, pngFile, uint32s } from "./png.ts";
 
 const LOOP_FOREVER = 0;

@@ -4,7 +4,7 @@ import type { LoadHooks } from "../loaders/load.ts";
 import { loadModelOn } from "../loaders/load-model.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import { locationOf } from "../loaders/source.ts";
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
 import { runInSlices } from "../studio/slices.ts";

@@ -11,7 +11,7 @@ const LONGEST_DELAY_MS = 2 ** 31 - 1;
 export interface Watched {
   /** Returns the most checks in a row that a worker has missed. */
   checkPulses(): number;
-  /** The `stallTimeout` of the work in hand, or 0 if there is none. */
+  /** The `stallTimeout` of the pending work, or 0 if there is none. */
   timeout(): number;
   onStall(reason: string): void;
 }
@@ -28,7 +28,7 @@ export class Watchdog {
     this.#watched = watched;
   }
 
-  /** Call when the work in hand may have changed. */
+  /** Call when the pending work may have changed. */
   watch(): void {
     const timeout = this.#watched.timeout();
     if (timeout === 0 || (this.#cancel && timeout === this.#timeout)) return;

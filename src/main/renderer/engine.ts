@@ -4,7 +4,7 @@ import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../../core/generated/kernels.ts
 import { EmbeddedModule } from "../../core/jobs/embedded-module.ts";
 import type { ModuleSource } from "../../core/jobs/module-directory.ts";
 import { WORKSPACE_BYTES } from "../../core/kernels/support/constants.ts";
-import { Cache } from "../../core/pipeline/cache.ts";
+import { Cache } from "../../core/memory/cache.ts";
 import { bindSnapshot, releaseSnapshot, type Snapshot } from "../../core/pipeline/snapshot.ts";
 import { Pool, type PoolSettings } from "../pool/pool.ts";
 import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
@@ -221,7 +221,7 @@ export class Engine implements FrameHost {
 
   /** Has the waiting frames let go of what they can copy again. Returns whether any did. */
   #yieldMemory(except?: FrameRequest): boolean {
-    return this.#waiting.filter((request) => request !== except && request.snapshot.binding.yield()).length > 0;
+    return this.#waiting.filter((request) => request !== except && request.snapshot.lease.yield()).length > 0;
   }
 
   /** Starts to load those that it lacks. */

@@ -52,7 +52,7 @@ export class FrameBuffers {
     this.part = undefined;
     this.#partsBegun = 0;
     aimSnapshot(snapshot, post.viewport);
-    if (post.steps.length > 0) this.effects = new PassList(snapshot, post.steps, post.isLinear, this.picture);
+    if (post.effects.length > 0) this.effects = new PassList(snapshot, post.effects, post.isLinear, this.picture);
     // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
     const needsWhole = this.picker || this.canvas.fields.depths || snapshot.camera.looseRange;
     if (!needsWhole) this.nextPart();

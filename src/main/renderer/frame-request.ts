@@ -1,9 +1,9 @@
 import type { PostPlan } from "../../core/effects/post-plan.ts";
 import type { JobLog } from "../../core/jobs/log.ts";
 import type { Heap } from "../../core/memory/heap.ts";
-import { threadStatsOf, timelineOf, zeroForEachStage } from "../../core/pipeline/job-log.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
 import type { Snapshot } from "../../core/pipeline/snapshot.ts";
+import { threadStatsOf, timelineOf, zeroForEachStage } from "../../core/pipeline/stage-times.ts";
 import { addCallerStage, type FrameStats, STAGE_NAMES } from "../../core/pipeline/statistics.ts";
 import type { Size } from "./canvas.ts";
 import type { RasterMode } from "./options.ts";

@@ -1,8 +1,8 @@
 import type { Heap } from "../../core/memory/heap.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
 import type { FrameStats } from "../../core/pipeline/statistics.ts";
+import type { Pixels } from "../pixels.ts";
 import type { DrawnFrame } from "./frame-request.ts";
-import type { Pixels } from "./options.ts";
 import type { Picker } from "./picker.ts";
 
 export function copyPixels(picture: Picture): Pixels {

@@ -54,10 +54,3 @@ export interface CaptureOptions extends RenderOptions, Pick<RendererSettings, "a
   width?: number | undefined;
   height?: number | undefined;
 }
-
-/** RGBA bytes with straight alpha, top row first. */
-export interface Pixels {
-  width: number;
-  height: number;
-  data: Uint8ClampedArray<ArrayBuffer>;
-}

@@ -8,7 +8,7 @@ import { Mesh } from "../../core/scene/drawables.ts";
 import { Material } from "../../core/scene/material.ts";
 import type { Scene } from "../../core/scene/scene.ts";
 import { Texture } from "../../core/scene/texture.ts";
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { levelDirections, support } from "./hull.ts";
 

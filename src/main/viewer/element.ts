@@ -2,7 +2,7 @@ import { checkNumber, checkOptions } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import { createRenderer, type Renderer } from "../index.ts";
 import type { Model, ModelSource } from "../loaders/index.ts";
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import { withFileName } from "../studio/messages.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { STUDIO_ATTRIBUTES } from "./attributes.ts";

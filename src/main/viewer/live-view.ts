@@ -1,7 +1,7 @@
 import { checkInteger } from "../../core/check.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import { OrbitControls } from "../controls/orbit-controls.ts";
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { runAtOnce } from "../studio/slices.ts";

@@ -1,4 +1,4 @@
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import { paintBackdrop } from "./backdrop.ts";
 import { make } from "./dom.ts";
 

@@ -3,7 +3,7 @@ import { checkInteger } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import type { Session } from "../../core/gl/api/session.ts";
 import { bytesOf } from "../../core/gl/idl/types.ts";
-import type { Pixels } from "../renderer/options.ts";
+import type { Pixels } from "../pixels.ts";
 import { attachContext, attachedOf, contextOfKind, type Environment, readAttributes, versionOf } from "./contexts.ts";
 import { inheritNativeClasses } from "./scope.ts";
 

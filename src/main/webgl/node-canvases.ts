@@ -1,8 +1,8 @@
 // In Node, canvases give their picture as a PNG file: those of `createCanvas`, and jsdom's.
 import { deflateSync } from "node:zlib";
 import { chunk, pngFile } from "../node/png.ts";
+import type { Pixels } from "../pixels.ts";
 import { nodePlatform } from "../pool/node-platform.ts";
-import type { Pixels } from "../renderer/options.ts";
 import { pictureOf, WebGLCanvas } from "./canvas.ts";
 import { intercept } from "./canvas-hooks.ts";
 import { attachedOf } from "./contexts.ts";

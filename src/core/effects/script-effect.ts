@@ -4,7 +4,7 @@ import { ScriptSettings } from "../generated/pass-records.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
 import type { EffectModule } from "./effect-module.ts";
-import type { EffectStep, Image, PassList } from "./pass-list.ts";
+import type { EffectSnapshot, Image, PassList } from "./pass-list.ts";
 import type { Unprojection } from "./pixel.ts";
 import { loadScript } from "./script.ts";
 
@@ -46,7 +46,7 @@ function unprojectionOf(list: PassList): Unprojection {
 }
 
 /** `url` is absolute, and `parameters` is JSON. */
-export function scriptStep(url: string, parameters: string): EffectStep {
+export function scriptEffect(url: string, parameters: string): EffectSnapshot {
   function plan(list: PassList, source: Image, target: Image): void {
     const { heap, canvas } = list;
     const input = new TextEncoder().encode(

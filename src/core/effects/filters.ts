@@ -4,20 +4,19 @@ import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/filters.ts";
 import type { FilterRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import type { RecordView } from "../memory/record-view.ts";
-import type { EffectModule } from "./effect-module.ts";
-import { kernelModule } from "./effect-module.ts";
-import type { EffectStep, PassList, PassPlan } from "./pass-list.ts";
+import { type EffectModule, kernelModule } from "./effect-module.ts";
+import type { EffectSnapshot, PassList, PassPlan } from "./pass-list.ts";
 
-export const looks: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
+export const filters: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
 
-/** A step of one pass. */
+/** An effect of one pass. */
 export function onePass(
   routine: FilterRoutine,
   settingsIn: (list: PassList) => RecordView,
   jobs: Pick<PassPlan, "rowsTogether" | "cost"> = {},
-): EffectStep {
+): EffectSnapshot {
   return {
-    module: looks,
+    module: filters,
     plan: (list, source, target) => list.add({ routine, source, target, settings: settingsIn(list).address, ...jobs }),
   };
 }

@@ -3,7 +3,7 @@ import type { Block } from "./heap.ts";
 const NOTHING: never[] = [];
 
 /** Things in the heap, by the id of what they were made from. It owns one reference to the block of each. */
-export class Shelf<Entry extends { readonly block: Block }> {
+export class CacheMap<Entry extends { readonly block: Block }> {
   readonly #entries = new Map<number, Entry[]>();
 
   get(id: number): readonly Entry[] {

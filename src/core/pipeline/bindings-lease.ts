@@ -1,15 +1,15 @@
 import { RastileError } from "../errors.ts";
+import type { Cache } from "../memory/cache.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Scene } from "../scene/scene.ts";
 import { Bindings, inputsOf } from "./bindings.ts";
-import type { Cache } from "./cache.ts";
 import type { DrawList } from "./draw-list.ts";
 
 /**
  * A snapshot's hold on the copies of its geometry and textures, which are most of its memory. A frame that waits for
  * memory can do without them, and make them later, provided that the originals are still what they were at its call.
  */
-export class SceneBinding {
+export class BindingsLease {
   readonly #cache: Cache;
   readonly #scene: Scene;
   readonly #list: DrawList;

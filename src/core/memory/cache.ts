@@ -1,13 +1,18 @@
-import { Copy } from "../memory/copy.ts";
-import { disposalListeners } from "../memory/disposal.ts";
-import type { Block, Heap } from "../memory/heap.ts";
-import { Shelf } from "../memory/shelf.ts";
-import type { TrackedArray } from "../memory/tracked-array.ts";
-import type { Bindings } from "./bindings.ts";
-import type { Layout } from "./layout.ts";
-import type { Meshlets } from "./meshlets.ts";
-import type { Mipmaps } from "./mipmaps.ts";
-import type { PosedVertices } from "./posed-vertices.ts";
+import { CacheMap } from "./cache-map.ts";
+import { Copy } from "./copy.ts";
+import { disposalListeners } from "./disposal.ts";
+import type { Block, Heap } from "./heap.ts";
+import type { TrackedArray } from "./tracked-array.ts";
+
+interface Cached {
+  readonly block: Block;
+}
+
+/** A class whose objects are cached. Those that `pinOthers` hold the blocks of other kinds, and go before any of those. */
+interface Kind<Entry> {
+  readonly prototype: Entry;
+  readonly pinOthers?: boolean;
+}
 
 /** What no frame has used for this many frames makes way before the memory grows. */
 const STALE_AFTER = 32;
@@ -15,31 +20,31 @@ const STALE_AFTER = 32;
 /** All that a pool keeps between frames. Any of it can be made again from the scene. */
 export class Cache {
   readonly heap: Heap;
-  readonly bindings = new Shelf<Bindings>();
-  readonly layouts = new Shelf<Layout>();
-  readonly meshlets = new Shelf<Meshlets>();
-  readonly mipmaps = new Shelf<Mipmaps>();
-  readonly posed = new Shelf<PosedVertices>();
-  /** The meshes of each voxel world. */
-  readonly voxels = new Shelf<{ block: Block }>();
-  readonly arenas = new Shelf<{ block: Block }>();
   /** A running total. */
   uploadedBytes = 0;
-  readonly #copies = new Shelf<Copy>();
+  readonly #maps = new Map<Kind<Cached>, CacheMap<Cached>>();
+  readonly #copies = this.of(Copy);
 
   readonly #onPressure = (isAtLimit: boolean): void => {
-    for (const shelf of this.#shelves()) shelf.evict(isAtLimit ? Infinity : this.heap.age - STALE_AFTER);
+    const age = isAtLimit ? Infinity : this.heap.age - STALE_AFTER;
+    for (const map of [...this.#mapsThat(true), ...this.#mapsThat(false)]) map.evict(age);
   };
   /** Drops whatever was made from the array or scene with this id. */
   readonly #onDisposal = (id: number): void => {
-    const shelves = [this.layouts, this.meshlets, this.mipmaps, this.posed, this.voxels, this.#copies];
-    if (shelves.map((shelf) => shelf.drop(id)).includes(true)) this.bindings.clear();
+    const dropped = this.#mapsThat(false).filter((map) => map.drop(id));
+    if (dropped.length > 0) for (const map of this.#mapsThat(true)) map.clear();
   };
 
   constructor(heap: Heap) {
     this.heap = heap;
     heap.pressureListeners.add(this.#onPressure);
     disposalListeners.add(this.#onDisposal);
+  }
+
+  /** The cached objects of one class. */
+  of<Entry extends Cached>(kind: Kind<Entry>): CacheMap<Entry> {
+    if (!this.#maps.has(kind)) this.#maps.set(kind, new CacheMap());
+    return this.#maps.get(kind) as CacheMap<Entry>;
   }
 
   /**
@@ -61,20 +66,10 @@ export class Cache {
   dispose(): void {
     this.heap.pressureListeners.delete(this.#onPressure);
     disposalListeners.delete(this.#onDisposal);
-    for (const shelf of this.#shelves()) shelf.clear();
+    for (const map of this.#maps.values()) map.clear();
   }
 
-  /** Bindings pin the rest, so they come first. */
-  #shelves(): Shelf<{ block: Block }>[] {
-    return [
-      this.bindings,
-      this.layouts,
-      this.meshlets,
-      this.mipmaps,
-      this.posed,
-      this.voxels,
-      this.arenas,
-      this.#copies,
-    ];
+  #mapsThat(pinOthers: boolean): CacheMap<Cached>[] {
+    return [...this.#maps].flatMap(([kind, map]) => (Boolean(kind.pinOthers) === pinOthers ? map : []));
   }
 }
