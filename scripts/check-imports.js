@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const SCENE_ENGINE = [
   ...["scene", "geometry", "pipeline", "effects", "queries", "voxels", "cells", "animation", "helpers", "formats"],
-  ...["kernels/scene", "kernels/voxels", "kernels/effects"],
+  ...["saving", "kernels/scene", "kernels/voxels", "kernels/effects"],
 ].map((folder) => `core/${folder}`);
 const WEBGL = ["core/gl", "core/kernels/gl", "main/webgl"];
 

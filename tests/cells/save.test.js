@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { CellGrid, Material } from "rastile";
+import { CellGrid, Material, Texture } from "rastile";
 import { expect, test } from "vitest";
 import { expectRefusal } from "../support/expectations.js";
 import { Random } from "../support/random.js";
@@ -54,6 +54,15 @@ test("a save of format version 1 still loads", () => {
   expect([...material.map.data]).toEqual([10, 200, 30, 255, 40, 90, 60, 255]);
 });
 
+test("what version 1 can hold is saved in its bytes, and separate filters in version 2", () => {
+  expect(VERSION_1.equals(CellGrid.fromBytes(VERSION_1).toBytes())).toBe(true);
+  const sampler = { magFilter: "linear", minFilter: "nearest", mipmapFilter: "linear" };
+  const map = new Texture({ width: 1, height: 1, data: [1, 2, 3, 4], ...sampler });
+  const bytes = twoRooms({ material: new Material({ map }) }).toBytes();
+  expect(bytes[8]).toBe(2);
+  expect(CellGrid.fromBytes(bytes).material.map).toMatchObject(sampler);
+});
+
 test("the caller's materials stand in for those of the same name", () => {
   const moss = new Material({ name: "moss" });
   const grid = CellGrid.fromBytes(VERSION_1, { materials: [new Material(), moss] });
@@ -66,8 +75,8 @@ test("a save that is cut short anywhere, or has any byte changed, throws", () =>
     expectRefusal(() => CellGrid.fromBytes(VERSION_1.subarray(0, at)), "invalid-file");
     const changed = Uint8Array.from(VERSION_1);
     changed[at] ^= 1 << (at % 8);
-    const isInVersion = at >= 8 && at < 12;
-    expectRefusal(() => CellGrid.fromBytes(changed), isInVersion ? "unsupported" : "invalid-file");
+    const isNewerVersion = at > 8 && at < 12;
+    expectRefusal(() => CellGrid.fromBytes(changed), isNewerVersion ? "unsupported" : "invalid-file");
   }
   expectRefusal(() => CellGrid.fromBytes(Buffer.from("solid cube")), "invalid-file", "not a saved CellGrid");
   expectRefusal(() => CellGrid.fromBytes("mine.cells"), "invalid-argument", "Uint8Array");

@@ -58,6 +58,6 @@ test.each(PICKED)("what is picked in %s is unchanged", async (name) => {
 });
 
 test("no two pictures are the same, and every digest has its picture", () => {
-  expect(Object.keys(digests.pixels)).toEqual(Object.keys(PICTURES));
+  expect(Object.keys(digests.pixels).sort()).toEqual(Object.keys(PICTURES).sort());
   expect(new Set(Object.values(digests.pixels)).size).toBe(Object.keys(PICTURES).length);
 });

@@ -2,6 +2,7 @@
 import {
   boxGeometry,
   CellGrid,
+  Geometry,
   Glow,
   Group,
   Headlight,
@@ -91,6 +92,23 @@ function deformed(random) {
   ]);
 }
 
+/** Stored tangents, and morph targets for every attribute besides positions and normals. */
+function morphedAttributes(random) {
+  const { positions, normals, uvs, indices, vertexCount } = sphereGeometry({ radius: 0.8, widthSegments: 12 });
+  const tangents = times(vertexCount, (vertex) => [normals[3 * vertex + 2], 0, -normals[3 * vertex], -1]).flat();
+  const offsets = (size, reach) => random.numbers(size * vertexCount, -reach, reach);
+  const morphTargets = [{ tangents: offsets(3, 0.5), uvs: offsets(2, 0.05), colors: offsets(3, 0.5) }];
+  const colors = random.numbers(3 * vertexCount, 0.5, 0.6);
+  const geometry = new Geometry({ positions, normals, tangents, uvs, colors, indices, morphTargets });
+  const normalMap = vividTexture(random, { colorSpace: "linear" });
+  const material = new Material({ shading: "pbr", roughness: 0.4, normalMap });
+  const variants = [{}, { morphWeights: [1] }, { scale: [-1, 1, 1], tint: "#ff800080" }];
+  const balls = variants.map((variant, index) =>
+    at([1.7 * (index - 1), 0.3, 0], configured(new Mesh(geometry, material), variant)),
+  );
+  return tabletop([...balls, ground(), ...sunlight()]);
+}
+
 async function levelsOfDetail() {
   const ball = sphereGeometry({ radius: 0.6, widthSegments: 48, heightSegments: 24 });
   await generateLevels(ball);
@@ -152,6 +170,7 @@ export const shapes = {
   sprites,
   instances,
   "skins-and-morphs": deformed,
+  "morphed-attributes": morphedAttributes,
   "levels-of-detail": levelsOfDetail,
   orthographic,
   occluders: crowdBehindWalls,

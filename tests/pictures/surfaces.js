@@ -125,6 +125,7 @@ export const surfaces = {
   tangents,
   ...pictureForEach("filter", ["nearest", "bilinear", "trilinear"], (random, filter) => sampler(random, { filter })),
   ...pictureForEach("wrap", ["clamp", "mirror"], (random, wrap) => sampler(random, { wrap })),
+  "filter-mixed": (random) => sampler(random, { magFilter: "nearest", minFilter: "linear" }),
   "wrap-mixed": (random) => sampler(random, { wrap: ["mirror", "clamp"], filter: "nearest" }),
   ...pictureForEach("light", Object.keys(LIGHTS), (random, kind) =>
     tabletop([...litModels(random), ground(), ...LIGHTS[kind](random)]),

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { VoxelWorld } from "rastile";
+import { Texture, VoxelWorld } from "rastile";
 import { expect, test } from "vitest";
 import { expectRefusal } from "../support/expectations.js";
 import { Random } from "../support/random.js";
@@ -28,6 +28,16 @@ test("a version 1 file loads whole", () => {
   expect([world.getBlock(2 ** 40, -70, 5), world.blockTypes[1].name]).toEqual([2, "gräs 🌱"]);
 });
 
+test("what version 1 can hold is saved in its bytes, and separate filters in version 2", () => {
+  expect(Buffer.from(fixtureWorld().save()).equals(VERSION_1)).toBe(true);
+  const sampler = { magFilter: "nearest", minFilter: "linear", mipmapFilter: "linear", wrap: "clamp", mipmaps: true };
+  const world = new VoxelWorld();
+  const id = world.defineBlock({ texture: new Texture({ width: 1, height: 1, data: [1, 2, 3, 4], ...sampler }) });
+  const bytes = world.save();
+  expect(bytes[4]).toBe(2);
+  expect(VoxelWorld.load(bytes).blockTypes[id].texture.side).toMatchObject(sampler);
+});
+
 test.each([0, 1, 300, 20_000])("a world with %i kinds of block loads as it was saved", (count) => {
   const random = new Random(count);
   const world = count ? roughWorld(random, colorKinds(random, count), { reach: 20 }) : new VoxelWorld();
@@ -47,7 +57,7 @@ test("a plain of a million blocks takes under a kilobyte", () => {
 
 test("bytes that are cut short, changed, newer or something else are refused", () => {
   const changed = (place, byte) => Uint8Array.from(VERSION_1).fill(byte, place, place + 1);
-  expectRefusal(() => VoxelWorld.load(changed(4, 2)), "unsupported", "newer", "version 2");
+  expectRefusal(() => VoxelWorld.load(changed(4, 3)), "unsupported", "newer", "version 3");
   expectRefusal(() => VoxelWorld.load(changed(0, 0)), "invalid-file", "RVOX");
   expectRefusal(() => VoxelWorld.load("RVOX"), "invalid-argument", "Uint8Array");
   for (const length of [4, 15, 16, 200, VERSION_1.length - 1]) {

@@ -102,13 +102,14 @@ export class CellGrid extends Producer {
   }
 
   /** Reads what `toBytes` gave. Each of `materials` is used in place of the saved material of the same name. */
-  static fromBytes(bytes: Uint8Array | ArrayBuffer, options: { materials?: readonly Material[] } = {}): CellGrid {
+  static fromBytes(
+    bytes: Uint8Array | ArrayBuffer,
+    options: { materials?: readonly Material[] | undefined } = {},
+  ): CellGrid {
     const { materials = [] } = checkOptions("CellGrid.fromBytes", options, ["materials"]);
     if (!Array.isArray(materials)) refuse("materials", "an array of materials", materials);
     for (const material of materials) checkInstance("Each of materials", material, Material, "a Material");
-    const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-    if (!(view instanceof Uint8Array)) refuse("A saved CellGrid", "a Uint8Array or an ArrayBuffer", bytes);
-    return load(view, materials, (saved) => new CellGrid(saved));
+    return load(bytes, materials, (saved) => new CellGrid(saved));
   }
 
   get size(): Readonly<Triple> {

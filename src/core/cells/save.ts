@@ -1,21 +1,25 @@
 // A grid as bytes. docs/cells.md describes the format, which every later release must still read.
 import { checkInteger, checkPositive, checkString } from "../check.ts";
-import { RastileError } from "../errors.ts";
 import { type Color, toLinear } from "../math/color.ts";
+import { readFile, type SaveFormat, sealFile, wordsOf } from "../saving/save-format.ts";
+import { type SavedTexture, saveTexture, versionFor } from "../saving/saved-texture.ts";
 import type { Material } from "../scene/material.ts";
 import { Texture } from "../scene/texture.ts";
 import { toCell, toSize } from "./arguments.ts";
 import { type CellMap, OPEN, type Style, type Triple, WALLS } from "./cell-map.ts";
-import { loadMaterial, type SavedMaterial, type SavedTexture, saveMaterial, saveTexture } from "./saved-materials.ts";
-
-const SIGNATURE = "RASTCELL";
-const VERSION = 1;
+import { loadMaterial, type SavedMaterial, saveMaterial } from "./saved-materials.ts";
 
 // The fixed start of the file, in bytes. The header's JSON, the runs and the texels follow it.
-const VERSION_AT = SIGNATURE.length;
-const CHECKSUM_AT = VERSION_AT + 4;
-const HEADER_LENGTH_AT = CHECKSUM_AT + 4;
+const HEADER_LENGTH_AT = 16;
 const HEADER_AT = HEADER_LENGTH_AT + 4;
+const FORMAT: SaveFormat = {
+  name: "CellGrid",
+  signature: "RASTCELL",
+  newestVersion: 2,
+  headerBytes: HEADER_AT,
+  checksumAt: 12,
+  checksumOf,
+};
 /** How many cells in a row, and then the number of their kind: two words. */
 const RUN_BYTES = 8;
 
@@ -87,37 +91,24 @@ export function save({ map, cellSize, material }: Saved): Uint8Array<ArrayBuffer
     bytes.set(section, end);
     end += section.length;
   }
-  const view = new DataView(bytes.buffer);
-  bytes.set(new TextEncoder().encode(SIGNATURE));
-  view.setUint32(VERSION_AT, VERSION, true);
-  view.setUint32(HEADER_LENGTH_AT, json.length, true);
-  view.setUint32(CHECKSUM_AT, checksumOf(bytes), true);
+  wordsOf(bytes).setUint32(HEADER_LENGTH_AT, json.length, true);
+  sealFile(FORMAT, bytes, versionFor(textures));
   return bytes;
 }
 
 type Create<Grid> = (options: { size: Triple; cellSize: number; material: Material }) => Grid;
 
 /** Fills a grid from `create`. A material among `own` stands in for the saved one of the same name. */
-export function load<Grid extends Saved>(bytes: Uint8Array, own: readonly Material[], create: Create<Grid>): Grid {
-  const text = (start: number, end: number): string => new TextDecoder().decode(bytes.slice(start, end));
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (text(0, VERSION_AT) !== SIGNATURE) {
-    throw new RastileError("invalid-file", `This is not a saved CellGrid, which starts with "${SIGNATURE}"`);
-  }
-  const version = bytes.length < HEADER_AT ? VERSION : view.getUint32(VERSION_AT, true);
-  if (version !== VERSION) {
-    const message = `This saved CellGrid is of format version ${version}, and this release reads version ${VERSION}`;
-    throw new RastileError("unsupported", message);
-  }
-  try {
-    if (bytes.length < HEADER_AT || view.getUint32(CHECKSUM_AT, true) !== checksumOf(bytes)) {
-      throw new Error("its checksum does not match, so it was cut short or changed");
-    }
-    const bodyAt = HEADER_AT + view.getUint32(HEADER_LENGTH_AT, true);
-    return readBody(JSON.parse(text(HEADER_AT, bodyAt)), bytes.subarray(bodyAt), own, create);
-  } catch (cause) {
-    throw new RastileError("invalid-file", `This saved CellGrid is damaged: ${(cause as Error).message}`, { cause });
-  }
+export function load<Grid extends Saved>(
+  source: Uint8Array | ArrayBuffer,
+  own: readonly Material[],
+  create: Create<Grid>,
+): Grid {
+  return readFile(FORMAT, source, (bytes) => {
+    const bodyAt = HEADER_AT + wordsOf(bytes).getUint32(HEADER_LENGTH_AT, true);
+    const header = JSON.parse(new TextDecoder().decode(bytes.slice(HEADER_AT, bodyAt)));
+    return readBody(header, bytes.subarray(bodyAt), own, create);
+  });
 }
 
 function entryOf<Item>(name: string, list: readonly Item[], number: number): Item {

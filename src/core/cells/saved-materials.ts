@@ -1,12 +1,11 @@
-// Materials and their textures as plain data, for a save.
+// Materials as plain data, for a save.
 import { Material, type MaterialOptions } from "../scene/material.ts";
 import { RULES } from "../scene/material-options.ts";
-import { Texture, type TextureOptions } from "../scene/texture.ts";
+import { Texture } from "../scene/texture.ts";
 import { MAP_NAMES } from "../scene/uv-transform.ts";
 
 /** The options that are not at their defaults, with each map as the number of a texture. */
 export type SavedMaterial = Record<string, unknown>;
-export type SavedTexture = Omit<TextureOptions, "data">;
 
 export function saveMaterial(material: Material, textures: Texture[]): SavedMaterial {
   const saved: SavedMaterial = {};
@@ -16,10 +15,6 @@ export function saveMaterial(material: Material, textures: Texture[]): SavedMate
     else if (JSON.stringify(value) !== JSON.stringify(initial)) saved[name] = value;
   }
   return saved;
-}
-
-export function saveTexture({ width, height, filter, wrap, colorSpace, mipmaps }: Texture): SavedTexture {
-  return { width, height, filter, wrap, colorSpace, mipmaps };
 }
 
 export function loadMaterial(saved: SavedMaterial, textureOf: (number: number) => Texture): Material {

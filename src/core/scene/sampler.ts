@@ -7,11 +7,11 @@ const PRESETS = {
   trilinear: { texels: "linear", mipmaps: "linear" },
 } as const;
 
-/** The voxel worlds' format numbers them in this order. */
+/** The voxel worlds' format numbers these three lists' entries in this order. */
 export const FILTERS = ["nearest", "bilinear", "trilinear"] as const;
-/** In the order of the kernels' enum. */
+/** Also the order of the kernels' enum. */
 export const WRAPS = ["repeat", "clamp", "mirror"] as const;
-const FILTER_MODES = ["nearest", "linear"] as const;
+export const FILTER_MODES = ["nearest", "linear"] as const;
 
 export type TextureFilter = (typeof FILTERS)[number];
 export type TextureWrap = (typeof WRAPS)[number];

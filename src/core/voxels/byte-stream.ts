@@ -1,9 +1,5 @@
 // The numbers of a saved world: little-endian, with whole numbers in as many groups of seven bits as they need.
-import { RastileError } from "../errors.ts";
-
-export function damaged(cause: string): RastileError {
-  return new RastileError("invalid-file", `The saved voxel world is damaged: ${cause}`);
-}
+// A reader throws plain errors, which `readFile` reports as damage to the file.
 
 export class ByteWriter {
   length = 0;
@@ -76,7 +72,7 @@ export class ByteReader {
     for (let scale = 1, byte = 128; byte >= 128; scale *= 128) {
       byte = this.byte();
       value += (byte & 127) * scale;
-      if (!(value <= most)) throw damaged(`${what} is above ${most}`);
+      if (!(value <= most)) throw new Error(`${what} is above ${most}`);
     }
     return value;
   }
@@ -99,7 +95,7 @@ export class ByteReader {
   }
 
   #take(count: number): number {
-    if (count > this.#bytes.length - this.#next) throw damaged("it ends too early");
+    if (count > this.#bytes.length - this.#next) throw new Error("it ends too early");
     this.#next += count;
     return this.#next - count;
   }

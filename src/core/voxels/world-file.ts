@@ -1,13 +1,13 @@
-// A saved world, version 1. docs/voxels.md describes the format.
-import { refuse } from "../check.ts";
-import { RastileError } from "../errors.ts";
+// A saved world. docs/voxels.md describes the format.
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { CHUNK_SIZE, CHUNK_VOLUME } from "../kernels/voxels/constants.ts";
 import { packColor } from "../math/color.ts";
-import { FILTERS, WRAPS } from "../scene/sampler.ts";
+import { readFile, type SaveFormat, sealFile, wordsOf } from "../saving/save-format.ts";
+import { hasSeparateFilters, SEPARATE_FILTERS, versionFor } from "../saving/saved-texture.ts";
+import { FILTER_MODES, FILTERS, WRAPS } from "../scene/sampler.ts";
 import { Texture } from "../scene/texture.ts";
 import { AIR, type BlockType, texturesOf, toBlockType } from "./block-types.ts";
-import { ByteReader, ByteWriter, damaged } from "./byte-stream.ts";
+import { ByteReader, ByteWriter } from "./byte-stream.ts";
 import { bitsFor, Cells, MAX_BLOCK_ID, withPalette } from "./cells.ts";
 import { Chunks, MAX_CHUNKS, unpack } from "./chunks.ts";
 
@@ -17,12 +17,19 @@ export interface WorldContent {
   chunks: Chunks;
 }
 
-/** "RVOX", as a little-endian word. */
-const SIGNATURE = 0x584f5652;
-const VERSION = 1;
-/** Words of the header. */
-const HEADER = { signature: 0, version: 4, length: 8, checksum: 12 };
+const LENGTH_AT = 8;
 const HEADER_BYTES = 16;
+const FORMAT: SaveFormat = {
+  name: "voxel world",
+  signature: "RVOX",
+  newestVersion: 2,
+  headerBytes: HEADER_BYTES,
+  checksumAt: 12,
+  checksumOf: (bytes) => crc32(bytes.subarray(HEADER_BYTES)),
+};
+
+/** A texture's first setting after its size. For `undefined`, its three separate filters follow. */
+const SAVED_FILTERS = [...FILTERS, undefined];
 
 /** What a block type has besides an sRGB colour. */
 const HAS = { name: 1, linearColor: 2, textures: 4, opacity: 8, alphaTest: 16, noBody: 32 };
@@ -38,9 +45,13 @@ function crc32(bytes: Uint8Array): number {
   return ~crc >>> 0;
 }
 
-function writeTexture(out: ByteWriter, { width, height, filter, wrap, colorSpace, mipmaps, data }: Texture): void {
+function writeTexture(out: ByteWriter, texture: Texture): void {
+  const { width, height, filter, wrap, colorSpace, mipmaps, data } = texture;
+  const filters = hasSeparateFilters(texture)
+    ? [SAVED_FILTERS.indexOf(undefined), ...SEPARATE_FILTERS.map((name) => FILTER_MODES.indexOf(texture[name]))]
+    : [SAVED_FILTERS.indexOf(filter)];
   const wraps = (typeof wrap === "string" ? [wrap, wrap] : wrap).map((mode) => WRAPS.indexOf(mode));
-  const settings = [width, height, FILTERS.indexOf(filter), ...wraps, colorSpace === "linear", mipmaps];
+  const settings = [width, height, ...filters, ...wraps, colorSpace === "linear", mipmaps];
   for (const setting of settings) out.whole(Number(setting));
   out.bytes(data);
 }
@@ -49,10 +60,21 @@ function readTexture(from: ByteReader): Texture {
   const choice = <Choice>(choices: readonly Choice[]): Choice =>
     choices[from.whole("a texture's setting", choices.length - 1)];
   const [width, height] = [0, 1].map(() => from.whole("a texture's size", MAX_TEXTURE_SIZE));
-  const [filter, wrapU, wrapV] = [choice(FILTERS), choice(WRAPS), choice(WRAPS)];
+  const filter = choice(SAVED_FILTERS);
+  const separate = Object.fromEntries(filter ? [] : SEPARATE_FILTERS.map((name) => [name, choice(FILTER_MODES)]));
+  const [wrapU, wrapV] = [choice(WRAPS), choice(WRAPS)];
   const [colorSpace, mipmaps] = [choice(["srgb", "linear"] as const), choice([false, true])];
   const wrap = wrapU === wrapV ? wrapU : ([wrapU, wrapV] as const);
-  return new Texture({ width, height, filter, wrap, colorSpace, mipmaps, data: from.bytes(width * height * 4) });
+  return new Texture({
+    width,
+    height,
+    filter,
+    ...separate,
+    wrap,
+    colorSpace,
+    mipmaps,
+    data: from.bytes(width * height * 4),
+  });
 }
 
 function writeType(out: ByteWriter, type: BlockType, textures: Map<Texture | null, number>): void {
@@ -115,7 +137,7 @@ function writeCells(out: ByteWriter, ids: Uint16Array, palette: number[], places
 function readCells(from: ByteReader, lastId: number): Cells {
   const size = from.whole("a palette's size", CHUNK_VOLUME);
   const palette = Array.from({ length: size }, () => from.whole("a block's id", lastId));
-  if (size === 0) throw damaged("a chunk has no palette");
+  if (size === 0) throw new Error("a chunk has no palette");
   if (size === 1) return Cells.uniform(palette[0]);
   const ids = unpack(undefined);
   if (from.whole("a chunk's encoding", ENCODING.bits) === ENCODING.runs) {
@@ -130,7 +152,7 @@ function readCells(from: ByteReader, lastId: number): Cells {
   for (let index = 0, pending = 0, pendingBits = 0; index < CHUNK_VOLUME; index++) {
     for (; pendingBits < bits; pendingBits += 8) pending |= from.byte() << pendingBits;
     const place = pending & ((1 << bits) - 1);
-    if (place >= size) throw damaged("a block is not in its chunk's palette");
+    if (place >= size) throw new Error("a block is not in its chunk's palette");
     ids[index] = palette[place];
     pending >>>= bits;
     pendingBits -= bits;
@@ -154,32 +176,9 @@ export function writeWorld({ ambientOcclusion, types, chunks }: WorldContent): U
     withPalette(ids, (palette, places) => writeCells(out, ids, palette, places));
   }
   const bytes = out.written.slice();
-  const header = new DataView(bytes.buffer);
-  header.setUint32(HEADER.signature, SIGNATURE, true);
-  header.setUint32(HEADER.version, VERSION, true);
-  header.setUint32(HEADER.length, bytes.length, true);
-  header.setUint32(HEADER.checksum, crc32(bytes.subarray(HEADER_BYTES)), true);
+  wordsOf(bytes).setUint32(LENGTH_AT, bytes.length, true);
+  sealFile(FORMAT, bytes, versionFor([...textures.keys()]));
   return bytes;
-}
-
-/** What follows the header, once that has vouched for it. */
-function checkedBody(bytes: Uint8Array): Uint8Array {
-  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (bytes.length < HEADER.version || header.getUint32(HEADER.signature, true) !== SIGNATURE) {
-    throw new RastileError("invalid-file", 'These bytes are not a saved voxel world: they do not start with "RVOX"');
-  }
-  if (bytes.length < HEADER_BYTES) throw damaged("it ends within its header");
-  const version = header.getUint32(HEADER.version, true);
-  if (version > VERSION) {
-    const versions = `format version ${version}, and this one reads up to version ${VERSION}`;
-    throw new RastileError("unsupported", `The voxel world was saved by a newer rastile: it has ${versions}`);
-  }
-  if (version === 0) throw damaged("its format version is 0");
-  const length = header.getUint32(HEADER.length, true);
-  if (length !== bytes.length) throw damaged(`it has ${bytes.length} bytes, and should have ${length}`);
-  const body = bytes.subarray(HEADER_BYTES);
-  if (crc32(body) !== header.getUint32(HEADER.checksum, true)) throw damaged("its checksum does not match");
-  return body;
 }
 
 function readBody(from: ByteReader): WorldContent {
@@ -195,21 +194,17 @@ function readBody(from: ByteReader): WorldContent {
   const chunks = new Chunks();
   for (let left = from.whole("the number of chunks", MAX_CHUNKS); left > 0; left--) {
     const [x, y, z] = [0, 1, 2].map(() => from.signed("a chunk's place", (Number.MAX_SAFE_INTEGER + 1) / CHUNK_SIZE));
-    if (chunks.find(x, y, z)) throw damaged(`it has the chunk at [${x}, ${y}, ${z}] twice`);
+    if (chunks.find(x, y, z)) throw new Error(`it has the chunk at [${x}, ${y}, ${z}] twice`);
     chunks.put(x, y, z, readCells(from, types.length - 1));
   }
-  if (!from.isAtEnd) throw damaged("bytes follow its last chunk");
+  if (!from.isAtEnd) throw new Error("bytes follow its last chunk");
   return { ambientOcclusion, types, chunks };
 }
 
 export function readWorld(source: Uint8Array | ArrayBuffer): WorldContent {
-  const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
-  if (!(bytes instanceof Uint8Array)) refuse("A saved world", "a Uint8Array or an ArrayBuffer", source);
-  const body = checkedBody(bytes);
-  try {
-    return readBody(new ByteReader(body));
-  } catch (error) {
-    // A texture or a block type refused what the file gave it.
-    throw error instanceof RastileError && error.code !== "invalid-file" ? damaged(error.message) : error;
-  }
+  return readFile(FORMAT, source, (bytes) => {
+    const length = wordsOf(bytes).getUint32(LENGTH_AT, true);
+    if (length !== bytes.length) throw new Error(`it has ${bytes.length} bytes, and should have ${length}`);
+    return readBody(new ByteReader(bytes.subarray(HEADER_BYTES)));
+  });
 }

@@ -42,7 +42,11 @@ type InParameters<Member> = Member extends ((...all: infer List) => unknown) | (
   ? Refusing<NonNullable<List[number]>>
   : never;
 type InMembers<Owner> = { [Name in keyof Owner]: InParameters<Owner[Name]> }[keyof Owner];
-type InMethods<Kind> = Kind extends new (...all: never[]) => infer Instance ? InMembers<Instance> : never;
+type InMethods<Kind> = Kind extends new (
+  ...all: never[]
+) => infer Instance
+  ? InMembers<Instance> | InMembers<Kind>
+  : never;
 type InModule<Module> = InMembers<Module> | InMethods<Module[keyof Module]>;
 
 declare const refusing:
@@ -54,7 +58,8 @@ declare const refusing:
   | InMembers<typeof renderer>
   | Exclude<InModule<typeof import("rastile/three")>, keyof THREE.WebGLRendererParameters>
   | Refusing<NonNullable<NonNullable<Parameters<typeof loadModel>[1]>["limits"]>>;
-export const noneRefuses: "toString" | undefined = refusing;
+// These two are members of `Object` and `Error`, and no options.
+export const noneRefuses: "toString" | "stack" | undefined = refusing;
 // @ts-expect-error What a material gives back is never undefined.
 export const side: undefined = new Material({ side: undefined, uvTransforms: { map: undefined } }).side;
 export const shading: string = new Material().shading;
