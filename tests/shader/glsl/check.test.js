@@ -25,6 +25,7 @@ test("an error has its line and its token", () => {
   expect(compile("vertex", "void main() {\n\n  gl_Position = color;\n}").log).toBe(
     "ERROR: 0:3: 'color' : undeclared identifier\n",
   );
+  expect(compile("vertex", "float\u00a0a;").log).toContain("'\\u00a0' : syntax error");
   expect(compile("vertex", "").log).toBe("ERROR: 0:1: '' : main() is missing\n");
 });
 

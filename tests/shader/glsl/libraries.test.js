@@ -36,9 +36,9 @@ test("three.js's materials, with many of their features", () => {
   const maps = { map, alphaMap: map, normalMap: map, aoMap: map, emissiveMap: map, displacementMap: map };
   const layers = { clearcoat: 1, sheen: 1, iridescence: 1, anisotropy: 1, transmission: 1, dispersion: 1 };
   const features = { ...maps, ...layers, alphaTest: 0.5, dithering: true, clippingPlanes: [new THREE.Plane()] };
-  const kinds = Object.keys(THREE).filter((name) => /^(Mesh|Line|Points|Sprite|Shadow)\w*Material$/.test(name));
-  const materials = kinds.map((name) => {
-    const material = new THREE[name]();
+  const kinds = Object.entries(THREE).filter(([name]) => /^(Mesh|Line|Points|Sprite|Shadow)\w*Material$/.test(name));
+  const materials = kinds.map(([, Material]) => {
+    const material = new Material();
     material.setValues(Object.fromEntries(Object.entries(features).filter(([key]) => key in material)));
     return material;
   });

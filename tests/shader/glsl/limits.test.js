@@ -48,6 +48,17 @@ test.each([
       ),
     "nested",
   ],
+  [
+    "uniforms",
+    () =>
+      inMain(
+        "",
+        lines(20, (i) => `uniform mat4 u${i}[4096];`),
+      ),
+    "uniforms are too large",
+  ],
+  ["continued lines", () => "\\\n".repeat(2 ** 21), "main() is missing"],
+  ["a comment", () => `/*${"*".repeat(2 ** 21)}`, "never ends"],
   ["calls that double", () => inMain("y = f60(y);", doubling(60)), "too large"],
 ])("refuses to compile too much of %s", (_, source, message) => {
   expect(compile("vertex", source()).log).toContain(message);
@@ -77,6 +88,14 @@ test.each([
     "early returns",
     inMain("y = f(y);", `float f(float a) { ${lines(500, (i) => `if (a > ${499 - i}.5) return ${i}.0;`)} return a; }`),
     499,
+  ],
+  [
+    "reads of a large table",
+    inMain(
+      lines(300, () => "y = f(y);"),
+      `float f(float a) { int t[] = int[](${times(4000, (i) => i + 1)}); return float(t[int(a)]); }`,
+    ),
+    301,
   ],
   ["cases", inMain(`switch (int(x)) { ${lines(500, (i) => `case ${i}: y++;`)} }`), 500],
 ])("runs %s that are within the limits", (_, vertex, result) => {

@@ -50,6 +50,19 @@ describe("the code", () => {
     expect(opsOf("y = f(a);", globals).filter((op) => op === "gather" || op === "select")).toEqual(["gather"]);
   });
 
+  test("has a table for an array that is filled with constants", () => {
+    const assignments = range(100).map((index) => `a[${index}] = ${index * index}.0;`);
+    const body = `float a[100]; ${assignments.join("")} y = a[int(x)];`;
+    expect(opsOf(body)).toEqual(["floatToInt", "imax", "imin", "shl", "gather"]);
+    expect(results(body, [3, 99, 100])).toEqual([9, 9801, 9801]);
+  });
+
+  test("shifts to divide by a power of two", () => {
+    const body = "y = float(int(x) / 4 * 100 + int(x) % 4);";
+    expect(opsOf(body).filter((op) => op === "idiv" || op === "irem")).toEqual([]);
+    expect(results(body, [7, 8, -7, -8])).toEqual([103, 200, -103, -200]);
+  });
+
   test("multiplies for a small power", () => {
     expect(opsOf("y = pow(x, 2.5);").sort()).toEqual(["fabs", "fmul", "fmul", "sqrt"]);
   });

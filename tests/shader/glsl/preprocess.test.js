@@ -12,6 +12,7 @@ describe("gives the tokens of", () => {
   test.each([
     ["operators and numbers", "a+++b<<=1.e+5-.5f 0xE+1", "a ++ + b <<= 1.e+5 - .5f 0xE + 1"],
     ["comments", "a/* é\n */b // c /*\nd/**/e /*/ f */", "a b d e"],
+    ["a file with a byte order mark", "\ufeff#version 300 es\n__VERSION__", "300"],
     ["continued lines", "fl\\\noat a // b \\\n c\nd", "float a d"],
     ["every kind of line end", "#define A 1\r\nA\r#undef A\nA __LINE__", "1 A 4"],
     ["a comment within a directive", "#define A 1 /*\n*/ 2\nA __LINE__", "1 2 3"],

@@ -79,6 +79,16 @@ export function simplify(make: Factory, op: LaneOp, operands: Value[]): Value | 
     }
     case "imul":
       return isPowerOfTwo(bits) ? make.apply("shl", [a, shift()]) : undefined;
+    case "idiv": {
+      if (!isPowerOfTwo(bits)) return undefined;
+      // A shift rounds down, so a negative number is first raised to round toward zero.
+      const raise = make.apply("and", [make.apply("shr", [a, make.int(31)]), make.int(bits - 1)]);
+      return make.apply("shr", [make.apply("iadd", [a, raise]), shift()]);
+    }
+    case "irem":
+      return isPowerOfTwo(bits)
+        ? make.apply("isub", [a, make.apply("imul", [make.apply("idiv", [a, b]), b])])
+        : undefined;
     case "udiv":
       return isPowerOfTwo(bits) ? make.apply("ushr", [a, shift()]) : undefined;
     case "urem":

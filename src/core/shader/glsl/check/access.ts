@@ -8,7 +8,7 @@ const SWIZZLE = /^(?:[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$/;
 
 function member(context: Context, at: Location, base: Expression, type: Type, offset: number): Expression {
   if (base.kind !== "constant") return { kind: "member", type, operands: [base], offset };
-  context.chargeFolding(at, type.size);
+  context.charge(at, type.size);
   return constant(type, base.words.slice(offset, offset + type.size));
 }
 
@@ -68,8 +68,9 @@ export function selectElement(context: Context, at: Location, base: Expression, 
   return kind === "vector" ? swizzle(base, [position]) : member(context, at, base, element, position * element.size);
 }
 
-export function markWritten(context: Context, at: Location, target: Expression): void {
+export function markWritten(context: Context, at: Location, target: Expression, isComputed = true): void {
   for (let part = target; isAccess(part); part = part.operands[0]) {
+    isComputed ||= part.kind === "index";
     if (part.kind === "swizzle" && new Set(part.components).size < part.components.length) {
       fail(at, "l-value required: the swizzle repeats a component");
     }
@@ -78,4 +79,5 @@ export function markWritten(context: Context, at: Location, target: Expression):
   if (root.isReadOnly) fail(at, `l-value required: '${root.name}' is read-only`);
   if (context.loopIndices.has(root)) fail(at, `the loop index '${root.name}' cannot be assigned within its loop`);
   root.isWritten = true;
+  root.isComputed ||= isComputed;
 }

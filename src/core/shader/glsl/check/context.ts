@@ -45,8 +45,7 @@ export class Context implements Dialect {
   isRowMajor = false;
   readonly #scopes: Scope[];
   #nesting = 0;
-  #folder: Builder | undefined;
-  #foldedCost = 0;
+  #cost = 0;
 
   constructor({ stage, version, extensions }: Dialect) {
     [this.stage, this.version, this.extensions] = [stage, version, extensions];
@@ -103,6 +102,7 @@ export class Context implements Dialect {
       isUsed: false,
       isWritten: false,
       isIndexed: false,
+      isComputed: false,
       ...details,
     };
     if (isInterface) this.interface.set(storage === "block" ? baseOf(type).name : name, variable);
@@ -134,9 +134,10 @@ export class Context implements Dialect {
     this.#nesting--;
   }
 
-  chargeFolding(at: Location, cost: number): void {
-    this.#foldedCost += cost;
-    if (this.#foldedCost > MAX_COST) fail(at, "the shader's constants are too large");
+  /** Counts work that a few tokens can cause: folding large constants, and linking large uniforms. */
+  charge(at: Location, cost: number): void {
+    this.#cost += cost;
+    if (this.#cost > MAX_COST) fail(at, "the shader's constants and uniforms are too large");
   }
 
   /** Constants are folded by the formula that would run, so that they get the same bits. */
@@ -144,9 +145,8 @@ export class Context implements Dialect {
     const { type, formula, cost } = operation;
     if (!operands.every((operand) => operand.kind === "constant"))
       return { kind: "operation", type, operands, operation };
-    this.chargeFolding(at, cost);
-    this.#folder ??= new Builder();
-    const b = this.#folder;
+    this.charge(at, cost);
+    const b = new Builder();
     const values = operands.map(({ words }) => words.map((word) => b.int(word)));
     const words = formula(b, values, type).map(({ immediate }) => immediate);
     return constant(type, words);

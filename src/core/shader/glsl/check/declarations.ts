@@ -36,10 +36,11 @@ function declareOrdinary(
     context.declare(name, value?.kind === "constant" ? value : fail(name, "a const needs a constant initializer"));
     return [];
   }
-  if (context.isGlobal && value && value.kind !== "constant" && !(context.version === 100 && isKnownAtStart(value))) {
+  const isComputed = value !== undefined && value.kind !== "constant";
+  if (context.isGlobal && isComputed && !(context.version === 100 && isKnownAtStart(value))) {
     fail(name, "the initializer of a global variable must be constant");
   }
-  const variable = context.variable(name.text, type, context.isGlobal ? "global" : "local");
+  const variable = context.variable(name.text, type, context.isGlobal ? "global" : "local", { isComputed });
   context.declare(name, reference(variable));
   return [{ kind: "declare", variable, value }];
 }

@@ -144,7 +144,7 @@ function binary(context: Context, token: Location, operands: Expression[]): Expr
     return conditional(text === "&&" ? [left, right, FALSE] : [left, TRUE, right]);
   }
   if (text === "=") {
-    markWritten(context, token, left);
+    markWritten(context, token, left, right.kind !== "constant");
     checkAssignable(context, token, left.type, right.type);
     return assignment(left, right);
   }

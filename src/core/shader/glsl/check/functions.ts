@@ -26,7 +26,10 @@ function checkParameter(
     fail(token, `a const or a sampler cannot be '${direction}'`);
   context.precisionOf(token, type, qualifiers.precision);
   return {
-    variable: context.variable(declarator.token.text, type, "local", { isReadOnly: !!qualifiers.const }),
+    variable: context.variable(declarator.token.text, type, "local", {
+      isReadOnly: !!qualifiers.const,
+      isComputed: true,
+    }),
     direction,
   };
 }

@@ -92,6 +92,7 @@ export function interfaceVariable(
     location: locationOf(qualifiers),
   });
   if (qualifiers.invariant) makeInvariant(context, name, variable);
+  context.charge(name, type.size);
   if (storage === "uniform") return variable;
   if ((storage === "out") === (context.stage === "vertex")) checkVarying(context, name, variable);
   else (storage === "in" ? checkAttribute : checkOutput)(context, name, variable);
@@ -110,6 +111,7 @@ export function checkBlock(context: Context, { token, qualifiers, members, insta
   if (fields.some(({ type }) => type.isOpaque)) fail(token, "a uniform block cannot have samplers");
   context.declare(token, { kind: "block" });
   const type = checkSize(token, structOf("block", token.text, fields));
+  context.charge(token, type.size);
   const block = reference(
     context.variable(instance?.token.text ?? "", withDimension(context, type, instance?.dimension), "block"),
   );

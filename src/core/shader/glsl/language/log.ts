@@ -10,7 +10,11 @@ export interface Location {
 export class ShaderError extends Error {}
 
 export function logLine(severity: "ERROR" | "WARNING", { line, text }: Location, message: string): string {
-  return `${severity}: 0:${line}: '${text.slice(0, 80)}' : ${message}\n`;
+  // A pasted no-break space or a typographic minus looks like any other, so its code is shown.
+  const shown = text
+    .slice(0, 80)
+    .replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return `${severity}: 0:${line}: '${shown}' : ${message}\n`;
 }
 
 export function fail(at: Location, message: string): never {

@@ -28,12 +28,14 @@ export interface Variable {
   readonly location: number | undefined;
   readonly isReadOnly: boolean;
   isInvariant: boolean;
-  /** These three say what any code does with it, whether or not that code can run. */
+  /** These four say what any code does with it, whether or not that code can run. */
   isUsed: boolean;
   /** Other than by its initializer. */
   isWritten: boolean;
   /** An array within it has an index that is not a constant. */
   isIndexed: boolean;
+  /** It is given something other than constants at constant indices. */
+  isComputed: boolean;
 }
 
 /** From the scalars of each operand to those of a result of the type. */

@@ -1,6 +1,5 @@
 // A program that links must also lower, in any state. Most are plainly small enough. The rest are lowered once, on a
 // pipeline that only counts.
-
 import { MAX_PRIVATE_BYTES } from "../../../kernels/support/shader-call.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { FragmentEnvironment, VertexEnvironment } from "../../ir/environment.ts";
@@ -9,7 +8,7 @@ import type { Value } from "../../ir/nodes.ts";
 import { failLink } from "../language/log.ts";
 import { range } from "../language/types.ts";
 import { UNROLL_BUDGET } from "../lower/statements.ts";
-import { type Shader, TEXTURE_COST } from "../lower/usage.ts";
+import { INPUT_COST, type Shader, TEXTURE_COST } from "../lower/usage.ts";
 
 /** The rest is for the pipeline's own code, and for loops that unroll only in some states. */
 const ROOM = MAX_INSTRUCTIONS - 2 * UNROLL_BUDGET;
@@ -22,8 +21,9 @@ export function checkFit({ stage, whole, memoryWords }: Shader, lower: (environm
   if (whole.cost < SURELY_FITS && !whole.indexesSamplers && 16 * memoryWords <= MAX_PRIVATE_BYTES) return;
   const builder = new Builder();
   let lookups = 0;
-  const input = (index = 0): Value => builder.load("v128.load", builder.record, 16 * index);
-  const inputs = (first = 0): Value[] => range(4).map((index) => input(4 * first + index));
+  const load = (index = 0): Value => builder.load("v128.load", builder.record, 16 * index);
+  const input = (index = 0): Value => range(INPUT_COST).reduce((value) => builder.sqrt(value), load(index));
+  const inputs = (first = 0): Value[] => range(4).map((index) => load(4 * first + index));
   const checkSize = (): void => {
     if (builder.valueCount + lookups * TEXTURE_COST > ROOM) throw new TooLarge(`it has over ${ROOM} instructions`);
   };

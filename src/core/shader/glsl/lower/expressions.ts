@@ -86,18 +86,18 @@ export abstract class ExpressionLowering {
     return storage;
   }
 
-  #place(expression: Expression): Place {
+  protected place(expression: Expression): Place {
     const { b } = this;
     const [base, index] = expression.operands;
     switch (expression.kind) {
       case "variable":
         return this.places.get(expression.variable) as Place;
       case "member":
-        return memberOf(this.#place(base), expression.offset);
+        return memberOf(this.place(base), expression.offset);
       case "swizzle":
-        return swizzleOf(this.#place(base), expression.components);
+        return swizzleOf(this.place(base), expression.components);
       case "index":
-        return elementOf(b, this.#place(base), this.evaluate(index)[0], base.type.length, expression.type.size);
+        return elementOf(b, this.place(base), this.evaluate(index)[0], base.type.length, expression.type.size);
       case "constant": {
         const storage = this.#tables.get(expression.words) ?? constantStorage(b, expression.words);
         this.#tables.set(expression.words, storage);
@@ -132,7 +132,7 @@ export abstract class ExpressionLowering {
       case "sequence":
         return this.#evaluateAll(operands)[1];
       default:
-        return read(this.#place(expression), type.size);
+        return read(this.place(expression), type.size);
     }
   }
 
@@ -151,7 +151,7 @@ export abstract class ExpressionLowering {
   }
 
   #assign({ type, operands: [target, source], operation, isPostfix }: Of<"assign">): Value[] {
-    const place = this.#place(target);
+    const place = this.place(target);
     const before = operation && read(place, type.size);
     const given = this.evaluate(source);
     const after = operation && before ? operation.formula(this.b, [before, given], type) : given;
@@ -181,7 +181,7 @@ export abstract class ExpressionLowering {
       const isLarge =
         !operand.type.scalar && (operand.kind === "variable" || operand.kind === "constant" || isAccess(operand));
       if (direction === "in" && !isLarge) return { values: this.evaluate(operand) };
-      const place = this.#place(operand);
+      const place = this.place(operand);
       // An array or a struct that neither side can change is not copied, so a uniform one is still read by parts.
       const isShared = !variable.isWritten && !place.storage.write && place.indices.length === 0;
       return { place, isShared, values: isShared || direction === "out" ? undefined : read(place, operand.type.size) };

@@ -59,10 +59,20 @@ export function swizzleOf(
   };
 }
 
+/** Up to this many, selects are faster than a gather. */
+const FEW_CHOICES = 4;
+
+export function areConstant(values: readonly Value[]): boolean {
+  return values.every((value) => constantBits(value) !== undefined);
+}
+
 function selectAmong(b: Builder, offset: number, indices: readonly Index[], valueAt: (offset: number) => Value): Value {
   if (indices.length === 0) return valueAt(offset);
   const [{ value, count, stride }, ...rest] = indices;
   const choices = range(count).map((position) => selectAmong(b, offset + position * stride, rest, valueAt));
+  // GLSL ES 1.00 has no constant arrays, so shaders fill their tables by assignments.
+  if (count > FEW_CHOICES && areConstant(choices))
+    return b.gather(b.table(choices.map(({ immediate }) => immediate)), b.shl(value, 2));
   return choices.reduce((chosen, choice, position) => b.select(b.ieq(value, position), choice, chosen));
 }
 
@@ -88,9 +98,6 @@ export function inputStorage(b: Builder, valueAt: (offset: number) => Value): St
   return { read: (offset, indices) => selectAmong(b, offset, indices, valueAt) };
 }
 
-/** Up to this many, selects are faster than a gather. */
-const FEW_CHOICES = 4;
-
 export function constantStorage(b: Builder, words: readonly number[]): Storage {
   let table: Value | undefined;
   return {
@@ -104,15 +111,9 @@ export function constantStorage(b: Builder, words: readonly number[]): Storage {
   };
 }
 
-export function areConstant(values: readonly Value[]): boolean {
-  return values.every((value) => constantBits(value) !== undefined);
-}
-
 /** Values that never change. */
 export function valueStorage(b: Builder, values: readonly Value[]): Storage {
-  if (values.length <= FEW_CHOICES || !areConstant(values)) return inputStorage(b, (offset) => values[offset]);
-  const words = values.map(({ immediate }) => immediate);
-  return constantStorage(b, words);
+  return inputStorage(b, (offset) => values[offset]);
 }
 
 export function registerStorage(b: Builder, values: readonly Value[]): Storage {

@@ -5,7 +5,7 @@ import { constantBits, type Value } from "../../ir/nodes.ts";
 import type { Clause, Expression, Jump, Loop, Statement, Variable } from "../language/tree.ts";
 import { ExpressionLowering } from "./expressions.ts";
 import { type Place, placeOf, read, registerStorage, write } from "./places.ts";
-import type { LoopUsage, Shader } from "./usage.ts";
+import { declaresConstant, type LoopUsage, type Shader } from "./usage.ts";
 
 /** The estimated cost up to which one loop is unrolled: any loop, and one whose indices that may make constant. */
 const UNROLLED = 800;
@@ -115,7 +115,8 @@ export class Lowering extends ExpressionLowering {
         this.evaluate(statement.value);
         break;
       case "declare":
-        this.declare(statement.variable, statement.value && this.evaluate(statement.value));
+        if (declaresConstant(statement)) this.places.set(statement.variable, this.place(statement.value as Expression));
+        else this.declare(statement.variable, statement.value && this.evaluate(statement.value));
         break;
       case "if":
         this.#if(statement, tail);

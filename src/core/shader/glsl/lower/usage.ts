@@ -15,6 +15,8 @@ import {
 
 /** The most instructions that one texture lookup takes. */
 export const TEXTURE_COST = 900;
+/** Those that interpolate one scalar of a varying. */
+export const INPUT_COST = 10;
 
 export class Usage {
   /** The variables from outside that it names, and those of them that it may write. */
@@ -61,8 +63,13 @@ export interface Shader extends CheckedShader {
 /** Larger arrays are cheaper to index in memory than by selects. */
 const MOST_TO_SELECT = 64;
 
-export function isInMemory({ type, isIndexed }: Variable): boolean {
-  return isIndexed && type.size > MOST_TO_SELECT;
+export function isInMemory({ type, isIndexed, isComputed }: Variable): boolean {
+  return isIndexed && isComputed && type.size > MOST_TO_SELECT;
+}
+
+/** A variable that keeps its constant initializer is that constant, and costs nothing to declare. */
+export function declaresConstant({ variable, value }: Extract<Statement, { kind: "declare" }>): boolean {
+  return value?.kind === "constant" && !variable.isWritten;
 }
 
 class Analyzer {
@@ -70,6 +77,7 @@ class Analyzer {
   memoryWords = 0;
   /** Each with the depth at which it was first met. */
   readonly #functions = new Map<UserFunction, [Usage, number]>();
+  readonly #constants = new Set<Variable>();
   #at: Location;
 
   constructor(at: Location) {
@@ -125,9 +133,10 @@ class Analyzer {
     const base = expression.operands[0];
     const root = rootOf(base);
     const isGathered = root
-      ? root.storage === "uniform" || root.storage === "block" || isInMemory(root)
+      ? root.storage === "uniform" || root.storage === "block" || isInMemory(root) || this.#constants.has(root)
       : base.kind === "constant";
-    usage.cost += 4 + (isGathered ? 4 * expression.type.size : 2 * base.type.size);
+    usage.cost +=
+      4 + (isGathered ? 4 * expression.type.size : base.type.size * (root?.storage === "in" ? 2 + INPUT_COST : 2));
     usage.indexesArrays = true;
     usage.indexesSamplers ||= base.type.isOpaque;
   }
@@ -139,7 +148,7 @@ class Analyzer {
     const { assigned } = usage;
     for (const operand of operands)
       this.#expression(usage, operand, depth + 1, operand === operands[0] && isAccess(expression));
-    usage.cost += isAccessed ? 1 : expression.type.size;
+    usage.cost += isAccessed ? 1 : expression.type.size * (rootOf(expression)?.storage === "in" ? INPUT_COST : 1);
     switch (expression.kind) {
       case "variable":
         usage.names.add(expression.variable);
@@ -196,6 +205,10 @@ class Analyzer {
     for (const statement of statements) {
       if (statement.kind === "loop") {
         this.#loop(usage, statement, depth + 1);
+        continue;
+      }
+      if (statement.kind === "declare" && declaresConstant(statement)) {
+        this.#constants.add(statement.variable);
         continue;
       }
       if (statement.value) this.#expression(usage, statement.value, depth);

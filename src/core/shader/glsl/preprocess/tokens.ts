@@ -23,6 +23,7 @@ function softBreaksFor(text: string): string {
 /** The lines of a source, with continued lines joined and each comment turned into a space. */
 export function splitLines(source: string): string[] {
   const text = source
+    .replace(/^\ufeff/, "")
     .replace(/\r\n?/g, "\n")
     .replace(CONTINUATION, (run) => run.replaceAll("\\\n", "") + softBreaksFor(run));
   const blank = (comment: string, index: number): string => {
