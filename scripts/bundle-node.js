@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "vite";
 
 const ENTRIES = {
-  rastile: "index.node.js",
+  rastile: "gl/alias.js",
   loaders: "loaders/index.node.js",
   three: "three/index.node.js",
   webgl: "webgl/index.node.js",

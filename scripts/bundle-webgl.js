@@ -58,4 +58,4 @@ await build({
 
 const typeOf = (path) => `typeof import("../main/${path}", { with: { "resolution-mode": "import" } })`;
 writeFileSync(inDist("node/gl.d.cts"), `declare const gl: ${typeOf("gl/index.js")}.default;\nexport = gl;\n`);
-writeFileSync(inDist("node/webgl.d.cts"), `declare const webgl: ${typeOf("webgl/index.node.js")};\nexport = webgl;\n`);
+writeFileSync(inDist("node/webgl.d.cts"), `declare const webgl: ${typeOf("webgl/index.js")};\nexport = webgl;\n`);

@@ -276,9 +276,12 @@ describe("framebuffers", () => {
     expect(pixelAt(gl)).toEqual(BLACK);
   });
 
-  test("setting the size clears the canvas, and leaves the viewport", () => {
+  test("a new size clears the canvas, and leaves the viewport", () => {
     const gl = openContext();
     clearTo(gl, RED);
+    gl.canvas.width = 4;
+    expect(pixelAt(gl)).toEqual(RED);
+    gl.canvas.width = 5;
     gl.canvas.width = 4;
     expect(pixelAt(gl)).toEqual(CLEAR);
     gl.canvas.height = 9000;

@@ -1,7 +1,7 @@
 // The interface of headless-gl, which npm knows as `gl`.
 import { nodePlatform } from "../pool/node-platform.ts";
+import { WebGLCanvas } from "../webgl/canvas.ts";
 import { attachContext, checkDeviceOptions, readAttributes } from "../webgl/contexts.ts";
-import { NodeCanvas } from "../webgl/node-canvases.ts";
 import type { DeviceOptions } from "../webgl/open-device.ts";
 import { WEBGL_CLASSES } from "../webgl/scope.ts";
 
@@ -31,7 +31,7 @@ export function createGL(width: number, height: number, options?: GLOptions): ob
   const { createWebGL2Context, antialias = false, workers, memoryLimit, ...others } = options ?? {};
   const deviceOptions = checkDeviceOptions("createGL", { workers, memoryLimit });
   const environment = { scope: globalThis, platform: nodePlatform, options: deviceOptions };
-  const canvas = new NodeCanvas(Math.trunc(width), Math.trunc(height), environment);
+  const canvas = new WebGLCanvas(Math.trunc(width), Math.trunc(height), environment);
   const resize = (newWidth: number, newHeight: number): void => {
     [canvas.width, canvas.height] = [newWidth, newHeight];
   };

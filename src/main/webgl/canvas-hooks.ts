@@ -1,4 +1,8 @@
 // The browser takes our canvases for 2D ones, so whatever reads or resizes a canvas must first tell its presenter.
+import type { Session } from "../../core/gl/api/session.ts";
+import type { Pixels } from "../pixels.ts";
+import { attachedOf } from "./contexts.ts";
+import { dataUrlOf, pictureOf, pngOf } from "./pictures.ts";
 import type { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
@@ -38,12 +42,54 @@ export function hookSize(prototype: object | undefined, onResize: (canvas: objec
   }
 }
 
+/** Gives the PNG files of the canvases that `isWanted` picks straight from their drawing buffers. */
+export function hookPngExports(scope: Scope, isWanted: (session: Session) => boolean): void {
+  const blobOf = (pixels: Pixels): Blob => new (scope.Blob ?? Blob)([pngOf(pixels)], { type: "image/png" });
+  const exporter = (
+    typeIn: (values: never[]) => unknown,
+    give: (pixels: Pixels, values: never[]) => unknown,
+  ): ProxyHandler<Method> => ({
+    apply(method, canvas, values) {
+      const session = attachedOf(canvas)?.session;
+      const isPng = (typeIn(values as never[]) ?? "image/png") === "image/png";
+      const hasPicture = session && !session.context.isLost && canvas.width * canvas.height > 0;
+      return hasPicture && isPng && isWanted(session)
+        ? give(pictureOf(session), values as never[])
+        : Reflect.apply(method, canvas, values);
+    },
+  });
+  const element = scope.HTMLCanvasElement?.prototype;
+  intercept(
+    element,
+    "toDataURL",
+    exporter(([type]) => type, dataUrlOf),
+  );
+  intercept(
+    element,
+    "toBlob",
+    exporter(
+      ([, type]) => type,
+      (pixels, [callback]) => void setTimeout(callback, 0, blobOf(pixels)),
+    ),
+  );
+  intercept(
+    scope.OffscreenCanvas?.prototype,
+    "convertToBlob",
+    exporter(
+      ([options]: ImageEncodeOptions[]) => options?.type,
+      async (pixels) => blobOf(pixels),
+    ),
+  );
+}
+
 /** Called once the first canvas falls back on us, so that a page with WebGL of its own is left alone. */
 export function hookCanvasUsers(scope: Scope, nativeContexts: (object | undefined)[]): void {
   const [element, offscreen] = [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype];
   for (const prototype of [element, offscreen]) hookSize(prototype, (canvas) => presenters.get(canvas)?.onResize());
   for (const name of ["toDataURL", "toBlob", "captureStream"]) intercept(element, name, SHOW_FIRST);
   intercept(offscreen, "convertToBlob", SHOW_FIRST);
+  // The 2D context premultiplies, which would lose colour that such a drawing buffer holds.
+  hookPngExports(scope, ({ attributes }) => attributes.alpha && !attributes.premultipliedAlpha);
   intercept(scope, "createImageBitmap", SHOW_FIRST);
   for (const Context of [scope.CanvasRenderingContext2D, scope.OffscreenCanvasRenderingContext2D]) {
     for (const name of ["drawImage", "createPattern"]) intercept(Context?.prototype, name, SHOW_FIRST);

@@ -1,20 +1,9 @@
 // A canvas that is shown nowhere, for Node, workers and tests.
 import { checkInteger } from "../../core/check.ts";
-import { RastileError } from "../../core/errors.ts";
-import type { Session } from "../../core/gl/api/session.ts";
-import { bytesOf } from "../../core/gl/idl/types.ts";
 import type { Pixels } from "../pixels.ts";
 import { attachContext, attachedOf, contextOfKind, type Environment, readAttributes, versionOf } from "./contexts.ts";
+import { dataUrlOf, pictureOf, pngOf } from "./pictures.ts";
 import { inheritNativeClasses } from "./scope.ts";
-
-/** The drawing buffer as a page would show it. */
-export function pictureOf({ context }: Session): Pixels {
-  if (context.isLost) throw new RastileError("disposed", "The canvas has no picture, because its context is lost");
-  const { width, height } = context.drawingBuffer.surface;
-  const data = new Uint8ClampedArray(4 * width * height);
-  context.drawingBuffer.readPicture(bytesOf(data), "straight");
-  return { width, height, data };
-}
 
 /** It is never presented, so what is drawn stays until it is cleared or resized. */
 export class WebGLCanvas extends EventTarget {
@@ -36,10 +25,10 @@ export class WebGLCanvas extends EventTarget {
     return this.#width;
   }
 
-  /** As on an element, a fraction is dropped, and the picture is cleared. */
+  /** As on an element, a fraction is dropped, and a new size clears the picture. */
   set width(width: number) {
     this.#width = checkInteger("width", Math.trunc(width), 0);
-    attachedOf(this)?.session.context.drawingBuffer.reset();
+    attachedOf(this)?.session.context.drawingBuffer.onCanvasSized();
   }
 
   get height(): number {
@@ -48,7 +37,7 @@ export class WebGLCanvas extends EventTarget {
 
   set height(height: number) {
     this.#height = checkInteger("height", Math.trunc(height), 0);
-    attachedOf(this)?.session.context.drawingBuffer.reset();
+    attachedOf(this)?.session.context.drawingBuffer.onCanvasSized();
   }
 
   get clientWidth(): number {
@@ -77,6 +66,16 @@ export class WebGLCanvas extends EventTarget {
     const { width, height } = this;
     const session = attachedOf(this)?.session;
     return session ? pictureOf(session) : { width, height, data: new Uint8ClampedArray(4 * width * height) };
+  }
+
+  /** The bytes of a PNG file. */
+  toPNG(): Uint8Array<ArrayBuffer> {
+    return pngOf(this.readPixels());
+  }
+
+  /** Always of a PNG file. */
+  toDataURL(): string {
+    return dataUrlOf(this.readPixels());
   }
 
   /** Frees the context's memory at once, by losing it. A canvas that is dropped does so when it is collected. */

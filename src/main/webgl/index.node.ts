@@ -1,30 +1,22 @@
-// WebGL 1 and 2 without a GPU, for Node.
+// WebGL 1 and 2 without a GPU, for Node. index.ts describes it.
 import { nodePlatform } from "../pool/node-platform.ts";
+import { WebGLCanvas } from "./canvas.ts";
 import { checkDeviceOptions } from "./contexts.ts";
 import { type InstallOptions, installOn } from "./install.ts";
-import { jsdomCanvasesWithPng, NodeCanvas } from "./node-canvases.ts";
+import { jsdomCanvases } from "./jsdom-canvases.ts";
 import type { DeviceOptions } from "./open-device.ts";
 
-export type { DeviceOptions as CanvasOptions, InstallOptions, NodeCanvas as WebGLCanvas };
+export type { DeviceOptions as CanvasOptions, InstallOptions, WebGLCanvas };
 
-/**
- * A canvas that is shown nowhere, and always gives rastile's WebGL.
- *
- * @example
- * const canvas = createCanvas(640, 480);
- * new THREE.WebGLRenderer({ canvas }).render(scene, camera);
- * await writeFile("scene.png", canvas.toBuffer());
- */
-export function createCanvas(width: number, height: number, options: DeviceOptions = {}): NodeCanvas {
+export function createCanvas(width: number, height: number, options: DeviceOptions = {}): WebGLCanvas {
   const environment = {
     scope: globalThis,
     platform: nodePlatform,
     options: checkDeviceOptions("createCanvas", options),
   };
-  return new NodeCanvas(width, height, environment);
+  return new WebGLCanvas(width, height, environment);
 }
 
-/** Gives jsdom's canvases WebGL, and defines `WebGLRenderingContext` and its like. */
 export function installWebGL(options: InstallOptions = {}): void {
-  installOn(nodePlatform, jsdomCanvasesWithPng, options);
+  installOn(nodePlatform, jsdomCanvases, options);
 }

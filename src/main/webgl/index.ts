@@ -27,7 +27,7 @@ export function createCanvas(width: number, height: number, options: DeviceOptio
 
 /**
  * Makes canvases and `OffscreenCanvas` give rastile's WebGL where they would give `null`, or always with `force`.
- * A later call changes the options for the contexts that are made after it.
+ * In Node, it does so for jsdom's. A later call changes the options for the contexts that are made after it.
  */
 export function installWebGL(options: InstallOptions = {}): void {
   installOn(browserPlatform, browserCanvases, options);

@@ -1,11 +1,14 @@
 // jsdom's canvases, which are shown nowhere.
-import { hookSize } from "./canvas-hooks.ts";
+import { hookPngExports, hookSize } from "./canvas-hooks.ts";
 import { attachContext, attachedOf } from "./contexts.ts";
 import type { Canvases } from "./install.ts";
 import type { Scope } from "./scope.ts";
 
 export function jsdomCanvases(scope: Scope): Canvases {
-  hookSize(scope.HTMLCanvasElement?.prototype, (canvas) => attachedOf(canvas)?.session.context.drawingBuffer.reset());
+  hookSize(scope.HTMLCanvasElement?.prototype, (canvas) =>
+    attachedOf(canvas)?.session.context.drawingBuffer.onCanvasSized(),
+  );
+  hookPngExports(scope, () => true);
   return {
     // It would only log that it has none.
     mayHaveWebGL: false,

@@ -43,9 +43,9 @@ export class Presenter {
 
   onResize(): void {
     const { drawingBuffer } = this.#session.context;
-    drawingBuffer.reset();
     drawingBuffer.isDirty = false;
     this.#isBlank = true;
+    if (drawingBuffer.onCanvasSized()) drawingBuffer.markDirty();
   }
 
   /** `transferToImageBitmap` has taken the picture. */

@@ -49,9 +49,13 @@ export class DrawingBuffer {
 
   /** Memory is taken only once this is asked for, since libraries make contexts just to see that they can. */
   get surface(): Surface {
-    const { width, height } = this.#host.canvas;
-    if (width !== this.#canvasWidth || height !== this.#canvasHeight) this.allocate(width, height);
+    if (!this.#fitsCanvas) this.allocate(this.#host.canvas.width, this.#host.canvas.height);
     return this.#color.surface as Surface;
+  }
+
+  get #fitsCanvas(): boolean {
+    const { width, height } = this.#host.canvas;
+    return width === this.#canvasWidth && height === this.#canvasHeight;
   }
 
   /** As WebGL prescribes, it settles for a smaller size if it must. */
@@ -99,7 +103,13 @@ export class DrawingBuffer {
     this.#isExpired = true;
   }
 
-  /** For when the size of the canvas is set, even to what it was. */
+  /** Call it when the size of the canvas is set. It returns whether the picture is kept, as it is if the size is. */
+  onCanvasSized(): boolean {
+    if (!this.#fitsCanvas) this.reset();
+    return this.#fitsCanvas;
+  }
+
+  /** It is made anew when it is next used. */
   reset(): void {
     this.#canvasWidth = -1;
   }
