@@ -31,7 +31,12 @@ test("Node and browsers get the same names, as the one set of types says", async
   const namesIn = async (condition) => {
     const files = withNodeBuild.map(([, targets]) => `./node_modules/rastile/${targets[condition]}`);
     const script = `for (const file of ${JSON.stringify(files)}) console.log(Object.keys(await import(file)).join())`;
-    return (await node("--input-type=module", "--eval", script)).stdout.trimEnd().split("\n");
+    const { stdout } = await node("--input-type=module", "--eval", script);
+    // In Node, these two let the root stand in for headless-gl.
+    return stdout
+      .replace(/,(default|module\.exports)\b/g, "")
+      .trimEnd()
+      .split("\n");
   };
   const inNode = await namesIn("node");
   expect(inNode).toHaveLength(withNodeBuild.length);

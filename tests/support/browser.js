@@ -46,7 +46,7 @@ export async function startServer({ isolated = true, publicDir, config = {} } = 
     server: { host: "127.0.0.1", port: 0, watch: null, hmr: false, forwardConsole: false },
     // A dependency that vite first meets in the middle of a test would reload the page.
     optimizeDeps: {
-      entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/{cli,node,vite}/**`],
+      entries: ["index.html", `${PROJECT}src/main/**/index.ts`, `!${PROJECT}src/main/{cli,gl,node,vite}/**`],
     },
   });
   const server = await createServer(mergeConfig(forTests, config));

@@ -6,8 +6,7 @@ import { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
 export function browserCanvases(scope: Scope): Canvases {
-  const nativeContexts = [scope.WebGLRenderingContext?.prototype, scope.WebGL2RenderingContext?.prototype];
-  let isHooked = false;
+  hookCanvasUsers(scope);
   // Nothing else tells an OffscreenCanvas that stands alone from one that an element shows.
   const standalone = new WeakSet<object>();
   intercept(scope, "OffscreenCanvas", {
@@ -25,8 +24,6 @@ export function browserCanvases(scope: Scope): Canvases {
         alpha: attributes.alpha,
       }) as CanvasRenderingContext2D | null;
       if (!context) return null;
-      if (!isHooked) hookCanvasUsers(scope, nativeContexts);
-      isHooked = true;
       const onChange = (): void => presenter.onChange();
       const { session, gl } = attachContext(canvas, version, attributes, environment, { onChange });
       const isOnScreen = (): boolean =>

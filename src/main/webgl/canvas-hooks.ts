@@ -82,8 +82,8 @@ export function hookPngExports(scope: Scope, isWanted: (session: Session) => boo
   );
 }
 
-/** Called once the first canvas falls back on us, so that a page with WebGL of its own is left alone. */
-export function hookCanvasUsers(scope: Scope, nativeContexts: (object | undefined)[]): void {
+/** The hooks pass any other canvas on untouched. They cannot wait for our first, since scripts keep methods. */
+export function hookCanvasUsers(scope: Scope): void {
   const [element, offscreen] = [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype];
   for (const prototype of [element, offscreen]) hookSize(prototype, (canvas) => presenters.get(canvas)?.onResize());
   for (const name of ["toDataURL", "toBlob", "captureStream"]) intercept(element, name, SHOW_FIRST);
@@ -94,9 +94,9 @@ export function hookCanvasUsers(scope: Scope, nativeContexts: (object | undefine
   for (const Context of [scope.CanvasRenderingContext2D, scope.OffscreenCanvasRenderingContext2D]) {
     for (const name of ["drawImage", "createPattern"]) intercept(Context?.prototype, name, SHOW_FIRST);
   }
-  for (const prototype of nativeContexts) {
+  for (const Context of [scope.WebGLRenderingContext, scope.WebGL2RenderingContext]) {
     for (const name of ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"])
-      intercept(prototype, name, SHOW_FIRST);
+      intercept(Context?.prototype, name, SHOW_FIRST);
   }
   intercept(scope, "VideoFrame", {
     construct(Class, values, target) {

@@ -1,11 +1,14 @@
 // Only compiled. The expected errors show that the types are not `any`.
 import { boxGeometry, createRenderer, Material, Mesh, PerspectiveCamera, Scene } from "rastile";
 import { Bloom } from "rastile/effects";
+import createGL from "rastile/gl";
 import { loadModel } from "rastile/loaders";
 import { generateLevels } from "rastile/lod";
 import { encodePNG } from "rastile/node";
 import { createThreeRenderer } from "rastile/three";
 import "rastile/viewer";
+import { createCanvas } from "rastile/webgl";
+import "rastile/webgl/polyfill";
 import * as THREE from "three";
 
 const renderer = await createRenderer({ width: 64, height: 64, effects: [new Bloom()] });
@@ -16,6 +19,10 @@ export const png: Uint8Array = await encodePNG(renderer.readPixels());
 
 const adapter = await createThreeRenderer({ width: 64, height: 64 });
 adapter.render(new THREE.Scene(), new THREE.PerspectiveCamera());
+
+new THREE.WebGLRenderer({ canvas: createCanvas(64, 64) });
+export const gl: WebGL2RenderingContext = createGL(64, 64, { createWebGL2Context: true });
+createGL(64, 64).getExtension("STACKGL_destroy_context").destroy();
 
 export const isPaused: boolean = document.createElement("rastile-viewer").paused;
 

@@ -1,0 +1,266 @@
+// The built polyfill in a Chromium that has no WebGL, and the canvases that it makes.
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { gzipSync } from "node:zlib";
+import { decode, encode } from "fast-png";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openPage } from "../support/browser.js";
+import { launchChromium } from "../support/chromium.js";
+
+const POLYFILL = readFileSync(createRequire(import.meta.url).resolve("rastile/webgl/polyfill"));
+const [CLEAR, RED, GREEN, WHITE] = [
+  [0, 0, 0, 0],
+  [255, 0, 0, 255],
+  [0, 255, 0, 255],
+  [255, 255, 255, 255],
+];
+/** Two of its texels have colours that premultiplying destroys. */
+const TRANSLUCENT = [200, 100, 50, 0, 200, 100, 50, 3, 1, 2, 3, 255];
+
+/** Runs in pages and workers. */
+function helpers() {
+  const frame = () => new Promise(requestAnimationFrame);
+  Object.assign(globalThis, {
+    async frames(count) {
+      while (count--) await frame();
+    },
+    newContext(attributes, canvas = document.body.appendChild(document.createElement("canvas"))) {
+      return Object.assign(canvas, { width: 8, height: 8 }).getContext("webgl2", attributes);
+    },
+    fill(gl, ...color) {
+      gl.clearColor(...color);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      return gl.canvas;
+    },
+    read(gl, width = 1) {
+      const bytes = new Uint8Array(4 * width);
+      gl.readPixels(0, 0, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      return [...bytes];
+    },
+    colorOf(source) {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(source, 0, 0);
+      return [...context.getImageData(0, 0, 1, 1).data];
+    },
+    upload(gl, source, width) {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      return read(gl, width);
+    },
+    async imageOf(src) {
+      const image = Object.assign(new Image(), { src });
+      await image.decode();
+      return image;
+    },
+  });
+}
+
+const PAGE = `<!doctype html><link rel="icon" href="data:,"><script src="/polyfill.js"></script><script src="/helpers.js"></script><body style="margin: 0">`;
+const WORKER = `importScripts("/polyfill.js", "/helpers.js");
+  onmessage = async ({ data: canvas }) => {
+    fill(newContext({}, canvas), 0, 1, 0, 1);
+    const alone = newContext({}, new OffscreenCanvas(1, 1));
+    fill(alone, 1, 0, 0, 1);
+    await frames(3);
+    postMessage(read(alone));
+  };`;
+const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const FILES = {
+  "/plain": ["text/html", PAGE],
+  "/isolated": ["text/html", PAGE, ISOLATION],
+  "/strict": [
+    "text/html",
+    PAGE.replace(' style="margin: 0"', "").replace("data:,", "/translucent.png"),
+    { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" },
+  ],
+  "/polyfill.js": ["text/javascript", POLYFILL],
+  "/helpers.js": ["text/javascript", `(${helpers})()`],
+  "/worker.js": ["text/javascript", WORKER, ISOLATION],
+  "/translucent.png": ["image/png", encode({ width: 3, height: 1, data: Uint8Array.from(TRANSLUCENT) })],
+};
+
+const server = createServer(({ url }, response) => {
+  const [type, body, headers] = FILES[url];
+  response.writeHead(200, { "Content-Type": type, ...headers }).end(body);
+});
+let browser;
+
+beforeAll(async () => {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  browser = await launchChromium();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  server.close();
+});
+
+async function open(path, inBrowser = browser) {
+  const page = await openPage(inBrowser, `http://127.0.0.1:${server.address().port}${path}`, {
+    viewport: { width: 64, height: 64 },
+  });
+  onTestFinished(async () => {
+    await page.close();
+    expect(page.errors).toEqual([]);
+  });
+  return page;
+}
+
+/** What the user sees at the page's top left. */
+async function shownOn(page) {
+  await page.evaluate(() => frames(3));
+  const { data } = decode(await page.screenshot({ clip: { x: 2, y: 10, width: 1, height: 1 } }));
+  return [...data.subarray(0, 3), 255];
+}
+
+test("it is under 200 kB gzipped", () => {
+  expect(gzipSync(POLYFILL).length).toBeLessThan(200_000);
+});
+
+describe.each(["/isolated", "/plain"])("on the page %s", (path) => {
+  test("a canvas presents by itself, is then cleared, and blanks when it is resized", async () => {
+    const page = await open(path);
+    await page.evaluate(() => {
+      globalThis.gl = newContext();
+      fill(gl, 1, 0, 0, 1);
+    });
+    expect(await shownOn(page)).toEqual(RED);
+    expect(await page.evaluate(() => read(gl))).toEqual(CLEAR);
+    await page.evaluate(() => fill(gl, 0, 0.5, 0, 0.5));
+    expect((await shownOn(page)).map((byte) => Math.round(byte / 16))).toEqual([8, 16, 8, 16]);
+    await page.evaluate(() => gl.canvas.setAttribute("width", "9"));
+    expect(await shownOn(page)).toEqual(WHITE);
+  });
+
+  test("a worker draws on a canvas that it was given, and its own canvas keeps its picture", async () => {
+    const page = await open(path);
+    const kept = await page.evaluate(() => {
+      const canvas = document.body.appendChild(document.createElement("canvas")).transferControlToOffscreen();
+      const worker = new Worker("/worker.js");
+      worker.postMessage(canvas, [canvas]);
+      return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+    });
+    expect([kept, await shownOn(page)]).toEqual([RED, GREEN]);
+  });
+});
+
+test("it draws under a strict Content Security Policy", async () => {
+  const page = await open("/strict");
+  expect(await page.evaluate(() => colorOf(fill(newContext(), 0, 1, 0, 1)))).toEqual(GREEN);
+});
+
+test("its objects are the browser's classes, and a canvas has one kind of context", async () => {
+  const page = await open("/plain");
+  const facts = await page.evaluate(() => {
+    const [canvas, flat] = [document.createElement("canvas"), document.createElement("canvas")];
+    let complaints = 0;
+    canvas.addEventListener("webglcontextcreationerror", () => complaints++);
+    const gl = canvas.getContext("webgl2");
+    flat.getContext("2d");
+    return [
+      gl instanceof WebGL2RenderingContext && !(gl instanceof WebGLRenderingContext),
+      gl.createTexture() instanceof WebGLTexture,
+      canvas.getContext("webgl2") === gl && gl.canvas === canvas,
+      [canvas.getContext("2d"), canvas.getContext("webgl"), flat.getContext("webgl")].every((other) => other === null),
+      complaints === 0,
+    ];
+  });
+  expect(facts).toEqual([true, true, true, true, true]);
+});
+
+test("an animation is shown once in each frame, within that frame", async () => {
+  const page = await open("/plain");
+  const shown = await page.evaluate(async () => {
+    const { prototype } = CanvasRenderingContext2D;
+    const { putImageData } = prototype;
+    const [gl, log] = [newContext(), []];
+    let frameTime;
+    prototype.putImageData = function (picture, ...place) {
+      log.push([picture.data[0], document.timeline.currentTime === frameTime]);
+      putImageData.call(this, picture, ...place);
+    };
+    await new Promise((resolve) => {
+      const draw = (index) => {
+        requestAnimationFrame(() => (index < 5 ? draw(index + 1) : resolve()));
+        frameTime = document.timeline.currentTime;
+        for (const red of [1, index / 255]) fill(gl, red, 0, 0, 1);
+      };
+      requestAnimationFrame(() => draw(0));
+    });
+    return log;
+  });
+  expect(shown.map(([red]) => red)).toEqual([0, 1, 2, 3, 4, 5]);
+  expect(shown.slice(2).every(([, isInFrame]) => isInFrame)).toBe(true);
+});
+
+test("whatever reads a canvas gets the pixels that were just drawn", async () => {
+  const page = await open("/isolated");
+  const colors = await page.evaluate(async () => {
+    const drawn = (canvas) => fill(newContext({}, canvas), 0, 1, 0, 1);
+    const offscreen = () => drawn(new OffscreenCanvas(1, 1));
+    const patterned = new OffscreenCanvas(1, 1).getContext("2d");
+    patterned.fillStyle = patterned.createPattern(drawn(), "repeat");
+    patterned.fillRect(0, 0, 1, 1);
+    return [
+      colorOf(drawn()),
+      colorOf(patterned.canvas),
+      colorOf(await imageOf(drawn().toDataURL())),
+      colorOf(await createImageBitmap(drawn())),
+      colorOf(await createImageBitmap(await new Promise((resolve) => drawn().toBlob(resolve)))),
+      colorOf(await createImageBitmap(await offscreen().convertToBlob())),
+      colorOf(offscreen().transferToImageBitmap()),
+      upload(newContext(), drawn()),
+    ];
+  });
+  expect(colors).toEqual(Array(8).fill(GREEN));
+});
+
+test("uploads and exports keep the colour of clear texels", async () => {
+  const page = await open("/plain");
+  const { straight, premultiplied, exported } = await page.evaluate(async (bytes) => {
+    const [gl, image] = [newContext(), await imageOf("/translucent.png")];
+    const bitmap = await createImageBitmap(image, { premultiplyAlpha: "none" });
+    const straight = [image, bitmap, new ImageData(Uint8ClampedArray.from(bytes), 3)].map((source) =>
+      upload(gl, source, 3),
+    );
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+    const exported = fill(newContext({ premultipliedAlpha: false }), 1, 0.2, 0, 0).toDataURL();
+    return { straight, premultiplied: [image, bitmap].map((source) => upload(gl, source, 3)), exported };
+  }, TRANSLUCENT);
+  expect(straight).toEqual(Array(3).fill(TRANSLUCENT));
+  // A bitmap is uploaded as it was made.
+  expect(premultiplied).toEqual([[...CLEAR, 2, 1, 1, 3, 1, 2, 3, 255], TRANSLUCENT]);
+  expect([...decode(Buffer.from(exported.split(",")[1], "base64")).data.subarray(0, 4)]).toEqual([255, 51, 0, 0]);
+});
+
+test("an image of another origin is refused, and spoils no later upload", async () => {
+  const page = await open("/plain");
+  const results = await page.evaluate(async () => {
+    const gl = newContext();
+    const foreign = await imageOf(`http://localhost:${location.port}/translucent.png`);
+    const tainted = new OffscreenCanvas(1, 1);
+    tainted.getContext("2d").drawImage(foreign, 0, 0);
+    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+    return [foreign, await createImageBitmap(foreign), tainted, await imageOf("/translucent.png")].map((source) => {
+      try {
+        return upload(gl, source, 3);
+      } catch (error) {
+        return error.name;
+      }
+    });
+  });
+  expect(results).toEqual(["SecurityError", "SecurityError", "SecurityError", TRANSLUCENT]);
+});
+
+test("where the browser has WebGL, the page gets that", async () => {
+  const capable = await launchChromium({ args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  onTestFinished(() => capable.close());
+  const page = await open("/plain", capable);
+  const version = await page.evaluate(() => newContext().getParameter(WebGL2RenderingContext.VERSION));
+  expect(version).toMatch(/Chromium/);
+});
