@@ -39,6 +39,7 @@ function worstError(type, expression, inputs, reference, floor) {
 const samples = (count, low, high) => times(count, (seed) => new Random(seed).numbers(12, low, high).map(Math.fround));
 const perComponent = (formula) => (a, b, c) => range(4).map((index) => formula(a[index], b[index], c[index]));
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
+const ease = (t) => clamp(t, 0, 1) ** 2 * (3 - 2 * clamp(t, 0, 1));
 const TINY = 1e-30;
 
 describe("of each component", () => {
@@ -63,34 +64,28 @@ describe("of each component", () => {
     ["log2(a)", Math.log2, 0, 3, 3e-7, TINY],
     ["log(a)", Math.log, 0, 1e30, 3e-7, TINY],
     ["pow(a, b)", Math.pow, 0, 3, 1e-6, 1e-3],
-    ["pow(a, vec4(5, 0.5, -1.5, 0))", null, 0.1, 3, 4e-7, TINY],
+    ...[5, 0.5, -1.5, 0].map((power) => [`pow(a, vec4(${power}))`, (x) => x ** power, 0.1, 3, 4e-7, TINY]),
     ["sqrt(a)", Math.sqrt, 0, 9, 6e-8, TINY],
     ["inversesqrt(a)", (x) => x ** -0.5, 0, 9, 1.2e-7, TINY],
     ["radians(a)", (x) => (x * Math.PI) / 180, -9, 9, 1.2e-7, TINY],
     ["degrees(a)", (x) => (x * 180) / Math.PI, -9, 9, 1.2e-7, TINY],
     ["mod(a, b)", (x, y) => x - y * Math.floor(x / y), 1, 9, 1e-6, 1],
     ["mix(a, b, c)", (x, y, t) => x + (y - x) * t, 0, 1, 2e-7, 1],
-    [
-      "smoothstep(a, a + 2.0, c)",
-      (low, _, x) => ((t) => t * t * (3 - 2 * t))(clamp((x - low) / 2, 0, 1)),
-      -2,
-      2,
-      4e-7,
-      1,
-    ],
-    ["smoothstep(-1.0, 2.0, a)", (x) => ((t) => t * t * (3 - 2 * t))(clamp((x + 1) / 3, 0, 1)), -3, 3, 4e-7, 1],
+    ["smoothstep(a, a + 2.0, c)", (low, _, x) => ease((x - low) / 2), -2, 2, 4e-7, 1],
+    ["smoothstep(-1.0, 2.0, a)", (x) => ease((x + 1) / 3), -3, 3, 4e-7, 1],
   ])("%s", (expression, formula, low, high, tolerance, floor) => {
-    const reference = formula
-      ? perComponent(formula)
-      : (a) => [5, 0.5, -1.5, 0].map((power, index) => a[index] ** power);
+    const reference = perComponent(formula);
     expect(worstError("vec4", expression, samples(1000, low, high), reference, floor)).toBeLessThan(tolerance);
   });
 
   const roundEven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
-  const integers = (name, formula, type = "ivec4") => [
-    `vec4(${name.replace(/\b[abc]\b/g, `${type}(abs($&) * 2.0 - ${type === "ivec4" ? 4 : 0}.0)`)})`,
-    (...abc) => formula(...abc.map((x) => Math.abs(x) * 2 - (type === "ivec4" ? 4 : 0))),
-  ];
+  /** The same case on integers from `least` up. */
+  const onIntegers =
+    (type, least) =>
+    ([expression, formula]) => [
+      `vec4(${expression.replace(/\b[abc]\b/g, `${type}($& * 2.0 + ${least + 8}.0)`)})`,
+      (...operands) => formula(...operands.map((x) => x * 2 + least + 8)),
+    ];
   const RELATIONS = {
     lessThan: (x, y) => x < y,
     lessThanEqual: (x, y) => x <= y,
@@ -115,8 +110,8 @@ describe("of each component", () => {
     ["mix(a, b, bvec4(c))", (x, y, takesY) => (takesY ? y : x)],
     ["vec4(not(equal(bvec4(a), bvec4(b))))", (x, y) => !x !== !y],
     ...ORDERS,
-    ...[["abs(a)", Math.abs], ["sign(a)", Math.sign], ...ORDERS].map(([name, formula]) => integers(name, formula)),
-    ...ORDERS.map(([name, formula]) => integers(name, formula, "uvec4")),
+    ...[["abs(a)", Math.abs], ["sign(a)", Math.sign], ...ORDERS].map(onIntegers("ivec4", -8)),
+    ...ORDERS.map(onIntegers("uvec4", 0)),
   ])("%s is exact", (expression, formula) => {
     const halves = samples(50, -4, 4).map((input) => input.map((x) => Math.round(2 * x) / 2));
     expect(worstError("vec4", expression, halves, perComponent(formula), 1)).toBe(0);

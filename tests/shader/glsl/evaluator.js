@@ -81,11 +81,12 @@ class Invocation {
     const whole = this.reference(operands[0]);
     const { names, scalar, columns, items } = whole.get();
     if (names) return member(whole, names.indexOf(token.text));
-    if (kind === "field")
+    if (kind === "field") {
       return components(
         whole,
         [...token.text].map((letter) => "xyzw".indexOf(letter)),
       );
+    }
     const [index] = this.value(operands[1]).items;
     if (!scalar) return member(whole, clamp(index, items));
     if (columns === 1) return components(whole, [clamp(index, items)]);
@@ -112,8 +113,9 @@ class Invocation {
     if (operator === "&&") return basic("bool", [this.holds(left) && this.holds(right)]);
     if (operator === "||") return basic("bool", [this.holds(left) || this.holds(right)]);
     if (operator === "=") return this.update(left, () => this.value(right));
-    if (/^([-+*/%&|^]|<<|>>)=$/.test(operator))
+    if (/^([-+*/%&|^]|<<|>>)=$/.test(operator)) {
       return this.update(left, (old) => binary(operator.slice(0, -1), old, this.value(right)));
+    }
     const [first, second] = [this.value(left), this.value(right)];
     return operator === "," ? second : binary(operator, first, second);
   }

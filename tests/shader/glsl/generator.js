@@ -229,15 +229,18 @@ class Generator {
       return `${type} ${name}${value};`;
     }
     if (kind < 6) return `${this.assignment(type, 2) ?? ""};`;
-    if (kind < 8)
+    if (kind < 8) {
       return this.fill(this.pick(["whole = whole * 3 + {ivec4};", "whole.x ^= {int};", "real.yzw += {vec3};"]), 2);
+    }
     if (kind < 9) return `${(this.functions.length > 0 && this.call(this.pick(this.functions), 1)) || ""};`;
-    if (kind < 11)
+    if (kind < 11) {
       return this.chance(0.1)
         ? this.fill("if (({int} & 7) == 3) discard;", 1)
         : `if (${this.expression("bool", 2)}) ${this.jump()}`;
-    if (kind < 15)
+    }
+    if (kind < 15) {
       return `if (${this.expression("bool", 2)}) ${this.block(depth)}${this.chance(0.5) ? ` else ${this.block(depth)}` : ""}`;
+    }
     return kind < 18 ? this.loop(depth) : this.switch(depth);
   }
 

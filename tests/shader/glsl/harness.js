@@ -81,8 +81,9 @@ export function run(program, stage, invocations, uniforms = new Int32Array()) {
     const words = invocations[invocation] ?? invocations[0];
     for (const slot of range(inputCount)) records[at(invocation, slot)] = words[slot] ?? 0;
   }
-  if (runRoutine(routine, { parameter: uniforms, records, recordBytes: 16 * slots }))
+  if (runRoutine(routine, { parameter: uniforms, records, recordBytes: 16 * slots })) {
     throw new Error("A loop never ended");
+  }
   return invocations.map((_, invocation) =>
     range(outputCount).map((slot) => records[at(invocation, inputCount + slot)]),
   );

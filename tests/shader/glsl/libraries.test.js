@@ -20,8 +20,9 @@ function threePrograms(materials) {
   renderer.toneMapping = THREE.AgXToneMapping;
   renderer.localClippingEnabled = true;
   const scene = Object.assign(new THREE.Scene(), { fog: new THREE.FogExp2() });
-  for (const Light of [THREE.DirectionalLight, THREE.PointLight, THREE.SpotLight])
+  for (const Light of [THREE.DirectionalLight, THREE.PointLight, THREE.SpotLight]) {
     scene.add(Object.assign(new Light(), { castShadow: true }));
+  }
   scene.add(new THREE.HemisphereLight(), new THREE.LightProbe());
   const geometry = new THREE.BoxGeometry();
   geometry.morphAttributes.position = [geometry.attributes.position];

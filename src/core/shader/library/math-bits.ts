@@ -2,7 +2,7 @@
 import type { Instructions } from "../ir/instructions.ts";
 import type { Value } from "../ir/nodes.ts";
 import { isLaneOp } from "../ir/ops.ts";
-import { ROUNDER } from "./math.ts";
+import { ROUNDER } from "./swizzles.ts";
 
 const QUIET_NAN = 0x7fc00000;
 /** The difference between the exponent biases of the two formats, in a float's place for it. */

@@ -2,9 +2,7 @@
 // so they give the same bits on every CPU. Each polynomial is a minimax fit over the interval that is named with it.
 import type { Instructions } from "../ir/instructions.ts";
 import { constantFloat, type Value } from "../ir/nodes.ts";
-
-/** Adding this rounds a float below 2^22 to an integer, and leaves that integer in the low bits of the sum. */
-export const ROUNDER = 1.5 * 2 ** 23;
+import { ROUNDER } from "./swizzles.ts";
 
 const SIGN_BIT = 1 << 31;
 const SMALLEST_NORMAL = 2 ** -126;

@@ -13,8 +13,9 @@ import { checkBlock, checkRequalification } from "./interface.ts";
 function declareBuiltIns(context: Context, options: CompileOptions): void {
   const { names } = context.scope;
   names.set(DEPTH_RANGE.name, { kind: "struct", type: DEPTH_RANGE });
-  for (const [name, value] of Object.entries(builtInConstants(context, options)))
+  for (const [name, value] of Object.entries(builtInConstants(context, options))) {
     names.set(name, constant(INT, [value]));
+  }
   for (const [name, type, storage] of builtInVariables(context, options)) {
     names.set(name, reference(context.variable(name, type, storage)));
   }
@@ -43,14 +44,8 @@ export function check(
   }
   const outputs = [...context.interface.values()].filter(({ storage }) => storage === "out");
   for (const output of outputs) output.isInvariant ||= dialect.isAllInvariant;
-  const prologue = [
-    ...outputs.map((variable): Statement => ({ kind: "declare", variable, value: undefined })),
-    ...globals.flat(),
-  ];
+  const declared = outputs.map((variable): Statement => ({ kind: "declare", variable, value: undefined }));
+  const prologue = declared.concat(globals.flat()).filter((each) => each.kind === "declare" && each.variable.isUsed);
   const { stage, version, extensions } = dialect;
-  return { stage, version, extensions, interface: context.interface, prologue: prologue.filter(isNeeded), main };
-}
-
-function isNeeded(statement: Statement): boolean {
-  return statement.kind === "declare" && statement.variable.isUsed;
+  return { stage, version, extensions, interface: context.interface, prologue, main };
 }

@@ -22,8 +22,9 @@ function aggregate(at: Location, type: Type, given: readonly Type[]): Formula {
   if (given.length !== count) fail(at, `the constructor takes ${count} arguments, not ${given.length}`);
   const expected = isArray ? given.map(() => baseOf(type)) : [...type.fields.values()].map((field) => field.type);
   for (const [index, { name }] of given.entries()) {
-    if (!isSameType(given[index], expected[index]))
+    if (!isSameType(given[index], expected[index])) {
       fail(at, `argument ${index + 1} is '${name}', not '${expected[index].name}'`);
+    }
   }
   return (_, operands) => operands.flat();
 }

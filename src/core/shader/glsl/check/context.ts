@@ -71,14 +71,16 @@ export class Context implements Dialect {
 
   lookUp(name: string): Meaning | undefined {
     let meaning: Meaning | undefined;
-    for (let depth = this.#scopes.length - 1; depth >= 0 && !meaning; depth--)
+    for (let depth = this.#scopes.length - 1; depth >= 0 && !meaning; depth--) {
       meaning = this.#scopes[depth].names.get(name);
+    }
     return meaning;
   }
 
   checkName(name: Location): void {
-    if (/^(gl_|_?webgl_)|__/.test(name.text))
+    if (/^(gl_|_?webgl_)|__/.test(name.text)) {
       fail(name, "names that start with gl_, webgl_ or _webgl_, or have __, are reserved");
+    }
   }
 
   declare(name: Location, meaning: Meaning): void {
@@ -143,8 +145,9 @@ export class Context implements Dialect {
   /** Constants are folded by the formula that would run, so that they get the same bits. */
   operate(at: Location, operation: Operation, operands: readonly Expression[]): Expression {
     const { type, formula, cost } = operation;
-    if (!operands.every((operand) => operand.kind === "constant"))
+    if (!operands.every((operand) => operand.kind === "constant")) {
       return { kind: "operation", type, operands, operation };
+    }
     this.charge(at, cost);
     const b = new Builder();
     const values = operands.map(({ words }) => words.map((word) => b.int(word)));

@@ -16,14 +16,16 @@ function checkParameter(
 ): Parameter {
   allowOnly(qualifiers, "const", "storage", "precision");
   const direction = qualifiers.storage?.text ?? "in";
-  if (direction !== "in" && direction !== "out" && direction !== "inout")
+  if (direction !== "in" && direction !== "out" && direction !== "inout") {
     fail(token, `a parameter cannot be '${direction}'`);
+  }
   if (syntax.members) fail(token, "a parameter cannot define a struct");
   const type = withDimension(context, checkType(context, syntax), declarator.dimension);
   checkNotVoid(token, type);
   context.checkName(declarator.token);
-  if (direction !== "in" && (qualifiers.const || type.isOpaque))
+  if (direction !== "in" && (qualifiers.const || type.isOpaque)) {
     fail(token, `a const or a sampler cannot be '${direction}'`);
+  }
   context.precisionOf(token, type, qualifiers.precision);
   return {
     variable: context.variable(declarator.token.text, type, "local", {

@@ -51,23 +51,27 @@ function checkVarying({ version }: Context, name: Location, { type, interpolatio
 }
 
 function checkAttribute({ version }: Context, name: Location, { type }: Variable): void {
-  if (type.scalar !== "float" && !(version === 300 && isInteger(type)))
+  if (type.scalar !== "float" && !(version === 300 && isInteger(type))) {
     fail(name, `an attribute cannot be '${type.name}'`);
+  }
 }
 
 function checkOutput(context: Context, name: Location, output: Variable): void {
   const { scalar, kind } = baseOf(output.type);
-  if (!scalar || scalar === "bool" || kind === "matrix")
+  if (!scalar || scalar === "bool" || kind === "matrix") {
     fail(name, `a fragment output cannot be '${output.type.name}'`);
+  }
   const start = output.location ?? 0;
   const end = start + countOf(output.type);
   if (end > LIMITS.drawBuffers) fail(name, `there are only ${LIMITS.drawBuffers} draw buffers`);
   for (const other of context.interface.values()) {
     if (other === output || other.storage !== "out" || other.name === "gl_FragDepth") continue;
-    if (other.location === undefined || output.location === undefined)
+    if (other.location === undefined || output.location === undefined) {
       fail(name, "each of several outputs needs a location");
-    if (start < other.location + countOf(other.type) && other.location < end)
+    }
+    if (start < other.location + countOf(other.type) && other.location < end) {
       fail(name, `its location is that of '${other.name}'`);
+    }
   }
 }
 

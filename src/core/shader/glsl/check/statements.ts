@@ -54,10 +54,12 @@ function loopIndexOf(syntax: LoopSyntax, start: Statement[], test?: Expression, 
   const isOfIndex = ({ operands: [left, right] }: Expression): boolean =>
     left.kind === "variable" && left.variable === first.variable && right.kind === "constant";
   const isComparison = syntax.test?.kind === "binary" && /^([<>]=?|[=!]=)$/.test(syntax.test.token.text);
-  if (test?.kind !== "operation" || !isComparison || !isOfIndex(test))
+  if (test?.kind !== "operation" || !isComparison || !isOfIndex(test)) {
     fail(token, "the loop must compare its index with a constant");
-  if (step?.kind !== "assign" || !step.adds || !isOfIndex(step))
+  }
+  if (step?.kind !== "assign" || !step.adds || !isOfIndex(step)) {
     fail(token, "the loop must add a constant to its index");
+  }
   return first.variable;
 }
 
@@ -86,8 +88,9 @@ function labelOf(
 ): number | "default" {
   if (!syntax) return "default";
   const label = checkExpression(context, syntax);
-  if (label.kind !== "constant" || label.type !== selector.type)
+  if (label.kind !== "constant" || label.type !== selector.type) {
     fail(at, `the label must be a constant '${selector.type.name}'`);
+  }
   return label.words[0];
 }
 
@@ -105,12 +108,13 @@ function checkSwitch(context: Context, syntax: SwitchSyntax, output: Statement[]
       seen.add(label);
       if (!followsLabel) clauses.push({ labels: [], body: [] });
       clauses.at(-1)?.labels.push(label);
-    } else
+    } else {
       checkStatements(
         context,
         [statement],
         clauses.at(-1)?.body ?? fail(statement.token, "a switch must start with a label"),
       );
+    }
     followsLabel = statement.kind === "label";
   }
   context.switchDepth--;
@@ -125,8 +129,9 @@ function checkJump(context: Context, token: Location, syntax: ExpressionSyntax |
   const value = syntax && checkExpression(context, syntax);
   if (kind === "discard" && context.stage === "vertex") fail(token, "only a fragment shader can discard");
   if (kind === "continue" && context.loopDepth === 0) fail(token, "it is allowed only in a loop");
-  if (kind === "break" && context.loopDepth + context.switchDepth === 0)
+  if (kind === "break" && context.loopDepth + context.switchDepth === 0) {
     fail(token, "it is allowed only in a loop or a switch");
+  }
   if (kind === "return") {
     const { returns } = context.function as UserFunction;
     if (value && returns === VOID) fail(token, "a void function cannot return a value");

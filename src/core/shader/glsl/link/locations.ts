@@ -23,8 +23,9 @@ export function linkAttributes(shader: Shader, bindings: ReadonlyMap<string, num
   const isFree = (first: number, { type }: Variable): boolean =>
     first + type.columns <= owners.length && owners.slice(first, first + type.columns).every((owner) => !owner);
   const place = (variable: Variable, first: number): void => {
-    if (first < 0 || !isFree(first, variable))
+    if (first < 0 || !isFree(first, variable)) {
       failLink(`The location of the attribute '${variable.name}' is taken, or past the last`);
+    }
     owners.fill(variable, first, first + variable.type.columns);
     locations.set(variable, first);
   };
@@ -35,11 +36,12 @@ export function linkAttributes(shader: Shader, bindings: ReadonlyMap<string, num
   }
   for (const [location, owner] of owners.entries()) if (owner && !isActive(owner)) owners[location] = undefined;
   for (const variable of declared(shader, "in")) {
-    if (isActive(variable) && !locations.has(variable))
+    if (isActive(variable) && !locations.has(variable)) {
       place(
         variable,
         owners.findIndex((_, first) => isFree(first, variable)),
       );
+    }
   }
   const inputs = [...shader.interface.values()].filter((variable) => variable.storage === "in" && isActive(variable));
   return {
@@ -75,8 +77,9 @@ export function linkOutputs(shader: Shader): Outputs {
       : isBuiltIn(variable) && !hasDrawBuffers
         ? 1
         : countOf(variable.type);
-    for (const index of range(count))
+    for (const index of range(count)) {
       colors[(variable.location ?? 0) + index] = { variable, start: broadcastsColor ? 0 : index * size, size };
+    }
   }
   const active = outputs.filter((variable) => !isBuiltIn(variable));
   return {

@@ -115,8 +115,9 @@ export class Uniforms {
     const usersOf = (variables: Variable[]): Shader[] =>
       shaders.filter(({ whole }) => variables.some((variable) => whole.names.has(variable)));
     for (const shader of shaders) checkLimits(shader);
-    for (const variables of pairUp(shaders, "uniform").values())
+    for (const variables of pairUp(shaders, "uniform").values()) {
       if (usersOf(variables).length > 0) this.#addUniform(variables);
+    }
     // A std140 block is active even if nothing reads it.
     for (const [name, variables] of pairUp(shaders, "block")) this.#addBlock(name, variables, usersOf(variables));
     const names = new Set<string>();
@@ -148,8 +149,9 @@ export class Uniforms {
   #addBlock(name: string, variables: Variable[], users: Shader[]): void {
     const [{ name: instance, type }] = variables;
     const { layout, members, bytes } = layOutBlock(instance && name, baseOf(type));
-    if (bytes > LIMITS.uniformBlockBytes)
+    if (bytes > LIMITS.uniformBlockBytes) {
       failLink(`The uniform block '${name}' has over ${LIMITS.uniformBlockBytes} bytes`);
+    }
     const block = this.blocks.length;
     const indices = members.map((member) => this.active.push({ ...member, block }) - 1);
     const stages = users.map(({ stage }) => stage);

@@ -41,10 +41,11 @@ export function fitsVectors(types: readonly Type[], vectors: number): boolean {
   const heights: number[][] = [[], [], [], [], []];
   for (const leaf of types.flatMap(leavesOf)) {
     const { columns, rows, sampler, name } = baseOf(leaf);
-    if (!sampler)
+    if (!sampler) {
       heights[name === "mat2" ? 4 : Math.max(columns, rows)].push(
         countOf(leaf) * (columns > 1 ? Math.max(columns, rows) : 1),
       );
+    }
   }
   const total = (list: number[]): number => list.reduce((sum, height) => sum + height, 0);
   const tallestFirst = (list: number[]): number[] => list.sort((a, b) => b - a);

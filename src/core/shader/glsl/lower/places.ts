@@ -39,8 +39,9 @@ export function read({ storage, components, offset, indices }: Place, size: numb
 }
 
 export function write({ storage, components, offset, indices }: Place, values: readonly Value[]): void {
-  for (let at = 0; at < values.length; at++)
+  for (let at = 0; at < values.length; at++) {
     storage.write?.(offset + (components ? components[at] : at), indices, values[at]);
+  }
 }
 
 export function memberOf({ storage, offset, indices }: Place, within: number): Place {
@@ -71,8 +72,9 @@ function selectAmong(b: Builder, offset: number, indices: readonly Index[], valu
   const [{ value, count, stride }, ...rest] = indices;
   const choices = range(count).map((position) => selectAmong(b, offset + position * stride, rest, valueAt));
   // GLSL ES 1.00 has no constant arrays, so shaders fill their tables by assignments.
-  if (count > FEW_CHOICES && areConstant(choices))
+  if (count > FEW_CHOICES && areConstant(choices)) {
     return b.gather(b.table(choices.map(({ immediate }) => immediate)), b.shl(value, 2));
+  }
   return choices.reduce((chosen, choice, position) => b.select(b.ieq(value, position), choice, chosen));
 }
 

@@ -86,8 +86,9 @@ class Analyzer {
 
   #check(usage: Usage, depth: number): void {
     usage.depth = Math.max(usage.depth, depth);
-    if (depth > MAX_INLINED_NESTING)
+    if (depth > MAX_INLINED_NESTING) {
       fail(this.#at, `the code is nested over ${MAX_INLINED_NESTING} deep, with its calls`);
+    }
     if (usage.cost > MAX_COST) fail(this.#at, "the shader is too large, with its calls inlined");
   }
 
@@ -146,8 +147,9 @@ class Analyzer {
     this.#check(usage, depth);
     const { operands } = expression;
     const { assigned } = usage;
-    for (const operand of operands)
+    for (const operand of operands) {
       this.#expression(usage, operand, depth + 1, operand === operands[0] && isAccess(expression));
+    }
     usage.cost += isAccessed ? 1 : expression.type.size * (rootOf(expression)?.storage === "in" ? INPUT_COST : 1);
     switch (expression.kind) {
       case "variable":

@@ -42,8 +42,9 @@ function operand(cursor: Cursor, isLive: boolean, depth: number): number {
       return value;
     }
   }
-  if (token.kind === "name" || token.kind === "final")
+  if (token.kind === "name" || token.kind === "final") {
     return isLive ? fail(token, "undefined macro in an expression") : 0;
+  }
   const value = integerOf(token) ?? fail(token, "syntax error: expected an integer");
   return value < 2 ** 32 ? value | 0 : fail(token, "integer overflow");
 }

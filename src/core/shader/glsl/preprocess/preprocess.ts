@@ -186,8 +186,9 @@ class Preprocessor {
   }
 
   #makeAllInvariant(directive: Token): void {
-    if (this.#stage === "fragment" && this.#result.version === 300)
+    if (this.#stage === "fragment" && this.#result.version === 300) {
       fail(directive, "invariant(all) needs a vertex shader");
+    }
     this.#result.isAllInvariant = true;
   }
 
@@ -217,7 +218,8 @@ class Preprocessor {
 }
 
 export function preprocess(stage: Stage, source: string, options: CompileOptions): Preprocessed {
-  if (source.length > MAX_SOURCE_LENGTH)
+  if (source.length > MAX_SOURCE_LENGTH) {
     fail({ line: 1, text: "" }, `the source has over ${MAX_SOURCE_LENGTH} characters`);
+  }
   return new Preprocessor(stage, options).run(splitLines(source));
 }
