@@ -105,11 +105,19 @@ async function bundleWorker(platform) {
       rolldownOptions: { external: [/^node:/] },
     },
   });
-  write(
-    `src/workers/generated/${platform}.ts`,
-    `export const WORKER_SOURCE: string = ${JSON.stringify(output[0].code)};\n`,
-  );
+  return output[0].code;
+}
+
+/** A page may serve a copy of the worker that is older than its rastile, so both carry a hash of the workers' code. */
+async function buildWorkers(platforms) {
+  const scripts = await Promise.all(platforms.map(bundleWorker));
+  const hash = createHash("sha256").update(scripts.join()).digest("hex").slice(0, 16);
+  write("src/workers/generated/build.ts", `export const WORKER_BUILD: string = "${hash}";\n`);
+  platforms.forEach((platform, index) => {
+    const source = JSON.stringify(scripts[index].replaceAll("WORKER_BUILD_HASH", hash));
+    write(`src/workers/generated/${platform}.ts`, `export const WORKER_SOURCE: string = ${source};\n`);
+  });
 }
 
 for (const [name, module] of Object.entries(MODULES)) await buildModule(name, module);
-await Promise.all(["browser", "node"].map(bundleWorker));
+await buildWorkers(["browser", "node"]);

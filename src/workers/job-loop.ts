@@ -7,6 +7,9 @@ const LINGER_MS = 0.1;
 /** A worker that is loading a script needs its event loop, so it takes jobs in slices of this length. */
 const SLICE_MS = 4;
 
+/** scripts/generate.js puts the hash here. */
+const BUILD = "WORKER_BUILD_HASH";
+
 /** What a worker exposes through comlink. */
 export class JobLoop {
   readonly #wakeCaller: () => void;
@@ -18,11 +21,15 @@ export class JobLoop {
     this.#wakeCaller = wakeCaller;
   }
 
-  /** Answers, to show that the script runs and that no job does. */
-  greet(): void {}
+  /** Answers with its build, to show that the script runs and that no job does. */
+  greet(): string {
+    return BUILD;
+  }
 
   /** `scripts` are the URLs, by module number, that it must load before it takes any job. */
-  async join(membership: Membership, scripts: [number, string][]): Promise<void> {
+  async join(membership: Membership, scripts: [number, string][], build: string): Promise<void> {
+    // Jobs follow without waiting for the greeting, and another build may lay the board out differently.
+    if (build !== BUILD) throw new Error("The worker is of another build");
     this.#board = new JobBoard(membership, this.#wakeCaller);
     this.#joined = Promise.all(scripts.map(([module, url]) => this.#load(module, url)));
     await this.#joined;

@@ -1,8 +1,9 @@
 // Faults for workers to suffer. A test file puts `saboteur` before the workers' script, and sets its plan.
 import { setEnvironmentData } from "node:worker_threads";
 import { onTestFinished } from "vitest";
+import { WORKER_BUILD } from "../../src/workers/generated/build.ts";
 
-export const FAULTS = ["throws", "exits", "spins", "sleeps", "cannot start", "never answers"];
+export const FAULTS = ["throws", "exits", "spins", "sleeps", "cannot start", "never answers", "is stale"];
 export const ANY_STAGE = -1;
 /** The jobs of antialiasing and built-in effects. */
 export const PASSES = -2;
@@ -17,6 +18,7 @@ function saboteur(plan, FAULTS, ANY_STAGE, PASSES) {
   const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
   if (isDue("cannot start")) throw new Error("No threads today");
   if (isDue("never answers")) sleep();
+  if (isDue("is stale")) globalThis.staleBuild = "older";
 
   const before =
     (run, stageOf) =>
@@ -41,7 +43,8 @@ function saboteur(plan, FAULTS, ANY_STAGE, PASSES) {
 
 export function withSaboteur(source) {
   const plan = 'require("node:worker_threads").getEnvironmentData("sabotage")';
-  return `(${saboteur})(${plan}, ${JSON.stringify(FAULTS)}, ${ANY_STAGE}, ${PASSES});\n${source}`;
+  const script = source.replaceAll(new RegExp(`.${WORKER_BUILD}.`, "g"), "(globalThis.staleBuild ?? $&)");
+  return `(${saboteur})(${plan}, ${JSON.stringify(FAULTS)}, ${ANY_STAGE}, ${PASSES});\n${script}`;
 }
 
 /** Until the test ends. Returns a function that says whether the fault has happened that often. */

@@ -131,6 +131,15 @@ describe("workers that cannot start", () => {
     await vi.waitUntil(() => living.size === 0, { timeout: 30_000 });
   });
 
+  test("because their script is another release's say so", async () => {
+    sabotage("is stale", { count: 99 });
+    const refusal = { code: "workers-refused", reason: expect.stringContaining("copy rastile/worker.js again") };
+    expect(await threadSupport()).toMatchObject(refusal);
+    const renderer = await rendererForTest({ raster: "workers" });
+    expectSameBytes(await renderer.capture(scene, camera), expected);
+    expect([renderer.workers, warnings]).toEqual([0, [refusal.reason]]);
+  });
+
   test("after a fault leave the frame to the caller", async () => {
     const living = watchWorkers();
     const renderer = await rendererForTest({ workers: 1, raster: "main" });

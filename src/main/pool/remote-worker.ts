@@ -1,4 +1,5 @@
 import { type Remote, releaseProxy, wrap } from "comlink";
+import { WORKER_BUILD } from "../../workers/generated/build.ts";
 import type { JobLoop } from "../../workers/job-loop.ts";
 import type { Platform, WorkerEvents, WorkerHandle } from "./platform.ts";
 
@@ -9,10 +10,15 @@ export function messageOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }
 
+async function checkBuild(loop: Remote<JobLoop>): Promise<void> {
+  if ((await loop.greet()) === WORKER_BUILD) return;
+  throw new Error("its script is from another release of rastile, so copy rastile/worker.js again");
+}
+
 /** One worker. Calls to it always settle, though comlink's never do once a worker has died. */
 export class RemoteWorker {
   readonly handle: WorkerHandle;
-  /** Resolves when its script runs. */
+  /** Resolves when its script runs, if that is the right one. */
   readonly started: Promise<void>;
   readonly #loop: Remote<JobLoop>;
   readonly #rejections = new Set<(cause: unknown) => void>();
@@ -27,7 +33,7 @@ export class RemoteWorker {
     this.handle = platform.startWorker({ onMessage, onError: onDeath }, url);
     this.#loop = wrap<JobLoop>(this.handle.endpoint);
     const cancel = platform.after(START_TIMEOUT_MS, () => onDeath(`it did not answer in ${START_TIMEOUT_MS} ms`));
-    this.started = this.call((loop) => loop.greet()).finally(cancel);
+    this.started = this.call(checkBuild).finally(cancel);
     // If another worker fails first, nobody waits for this one.
     this.started.catch(() => {});
   }

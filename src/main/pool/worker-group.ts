@@ -1,4 +1,5 @@
 import type { JobBoard, Membership } from "../../core/jobs/board.ts";
+import { WORKER_BUILD } from "../../workers/generated/build.ts";
 import type { Platform, WorkerEvents } from "./platform.ts";
 import { RemoteWorker } from "./remote-worker.ts";
 
@@ -33,13 +34,10 @@ export class WorkerGroup {
       const joins: Promise<unknown>[] = [];
       for (let thread = 1; thread <= count; thread++) {
         const worker = this.#startWorker(thread);
-        const joined = Promise.all([
-          worker.started,
-          worker.call((loop) => loop.join({ ...membership, thread }, scripts)),
-        ]);
-        // If a later worker is refused at once, nobody waits for this one.
-        joined.catch(() => {});
-        joins.push(joined);
+        const joined = worker.call((loop) => loop.join({ ...membership, thread }, scripts, WORKER_BUILD));
+        // The greeting's error says more, so it comes first. After any error, nobody waits for the others.
+        joins.push(worker.started.then(() => joined));
+        void Promise.allSettled([joined, joins.at(-1)]);
       }
       this.#sendToWork();
       await Promise.all(joins);
