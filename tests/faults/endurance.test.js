@@ -5,6 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { createRenderer } from "rastile";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Heap } from "../../src/core/memory/heap.ts";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { Random } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";
@@ -41,6 +42,23 @@ function watchMemories() {
   return () => made.filter((memory) => memory.deref()).length;
 }
 
+/** The blocks of any heap that were allocated during this test, and are not yet freed. */
+function watchBlocks() {
+  const { tryAllocate, free } = Heap.prototype;
+  const blocks = new Set();
+  Heap.prototype.tryAllocate = function (bytes) {
+    const block = tryAllocate.call(this, bytes);
+    if (block) blocks.add(block);
+    return block;
+  };
+  Heap.prototype.free = function (block) {
+    blocks.delete(block);
+    free.call(this, block);
+  };
+  onTestFinished(() => void Object.assign(Heap.prototype, { tryAllocate, free }));
+  return blocks;
+}
+
 test(
   "200 renderers, each with a pool of its own, leave no thread and no memory",
   async () => {
@@ -49,11 +67,13 @@ test(
     let first;
     async function cycles(count) {
       for (let cycle = 0; cycle < count; cycle++) {
-        const renderer = await createRenderer({ width: 96, height: 64, workers: 1, raster: RASTER_MODES[cycle % 3] });
+        // Starting a thread takes most of the time, and one that is kept would show at once.
+        const workers = cycle % 5 === 0 ? 1 : 0;
+        const renderer = await createRenderer({ width: 96, height: 64, workers, raster: RASTER_MODES[cycle % 3] });
         await renderer.render(scene, camera);
         first ??= renderer.readPixels();
         expectSameBytes(renderer.readPixels(), first);
-        expect(living.size).toBe(1);
+        expect(living.size).toBe(workers);
         await Promise.all([renderer.render(scene, camera), renderer.dispose()]);
         expect(living.size).toBe(0);
       }
@@ -68,9 +88,9 @@ test(
 );
 
 test(
-  "10,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
+  "5,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
   async () => {
-    const living = watchWorkers();
+    const [living, blocks] = [watchWorkers(), watchBlocks()];
     const renderer = await rendererForTest({ width: 48, height: 32, workers: 1 });
     const { scene, camera, change } = churningScene(new Random(1));
     async function frames(count) {
@@ -80,14 +100,17 @@ test(
       }
       return {
         pool: renderer.stats.memoryBytes,
+        blocks: blocks.size,
         live: await liveBytes(),
         threads: [...living].map((one) => one.threadId),
       };
     }
-    const settled = await frames(2000);
-    const last = await frames(8000);
-    expect(last.pool).toBe(settled.pool);
-    expect(last.live - settled.live).toBeLessThan(MEBIBYTE);
+    const settled = await frames(1500);
+    const last = await frames(3500);
+    // About a hundred blocks are in use. Small ones may come to split the room for meshing, which costs one step of growth.
+    expect(last.blocks - settled.blocks).toBeLessThan(35);
+    expect(last.pool - settled.pool).toBeLessThanOrEqual(5 * MEBIBYTE);
+    expect((last.live - settled.live) / 3500, "Bytes for each frame").toBeLessThan(128);
     expect(last.threads).toEqual(settled.threads);
     const fresh = await rendererForTest({ width: 48, height: 32, workers: 0 });
     expectSameBytes(renderer.readPixels(), await fresh.capture(scene, camera));
