@@ -1,10 +1,7 @@
-import { Material, Mesh, OrthographicCamera, planeGeometry, Scene, Texture } from "rastile";
 import type { Demo } from "../gallery/demo.ts";
 import { formatNumber, Readouts } from "../gallery/dom.ts";
 import { meterFrames } from "../gallery/frame-meter.ts";
 import { StageLayout } from "../gallery/layout.ts";
-
-const POSTER = { width: 896, height: 560 };
 
 /** Loaded when wanted, so that the other demos do not download three.js. */
 const createApp = async () => (await import("../three-app/app.ts")).createApp();
@@ -14,17 +11,12 @@ export default {
   summary: "An ordinary three.js scene, with its controls, mixer and raycaster. Only the renderer was swapped.",
   hint: "Drag to orbit · scroll to zoom · click an arm to make it wave",
 
-  /** One frame of the app, on a card that fills the view. */
-  async poster() {
+  async poster({ width, height }) {
     const { renderer, draw } = await createApp();
     try {
-      renderer.setSize(POSTER.width, POSTER.height);
+      renderer.setSize(width, height);
       await draw();
-      const material = new Material({ map: new Texture(renderer.readPixels()), shading: "unlit", side: "double" });
-      const card = new Mesh(planeGeometry({ width: POSTER.width / POSTER.height }), material);
-      // Its back faces the camera, since a picture's first row is its top and a texture's is its bottom.
-      card.rotation.x = -Math.PI / 2;
-      return { scene: new Scene().add(card), camera: new OrthographicCamera({ height: 1, near: -1, far: 1 }) };
+      return renderer.readPixels();
     } finally {
       await renderer.dispose();
     }

@@ -1,8 +1,13 @@
-import type { Camera, Scene } from "rastile";
+import type { Camera, Pixels, Scene } from "rastile";
 
 export interface View {
   scene: Scene;
   camera: Camera;
+}
+
+export interface Size {
+  width: number;
+  height: number;
 }
 
 export interface DemoContext {
@@ -35,7 +40,7 @@ export interface Demo {
   summary: string;
   /** A few words on the controls, for the title bar. */
   hint?: string;
-  /** What the menu draws on the demo's card. The menu disposes of the scene. */
-  poster?(): Promise<View>;
+  /** What the demo's card shows: a picture of about that size, or a view that the menu draws and disposes of. */
+  poster?(size: Size): Promise<View | Pixels>;
   start(context: DemoContext): Promise<void>;
 }

@@ -1,3 +1,5 @@
+import type { Pixels } from "rastile";
+
 /** A new element. Strings among its children stay text. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -7,6 +9,11 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+export function showPixels(canvas: HTMLCanvasElement, { width, height, data }: Pixels): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d")?.putImageData(new ImageData(data, width), 0, 0);
 }
 
 const TAP_PIXELS = 5;

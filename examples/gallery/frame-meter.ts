@@ -9,20 +9,23 @@ export interface FrameTimes {
   engineMs: number;
 }
 
-export interface FrameReport extends FrameTimes {
+export interface FrameReport<Stats = FrameStats> extends FrameTimes {
   /** The frames since the last report, whose mean times this one gives. */
   frames: FrameTimes[];
   /** The last frame that has been presented, and so has all its times. */
-  latest: FrameStats;
+  latest: Stats;
 }
 
 /**
  * Returns a function to call on each turn of a loop, which ignores the turns in which no frame finished.
  * It reports a few times a second, so that the page's own drawing costs little.
  */
-export function meterFrames(signal: AbortSignal, report: (report: FrameReport) => void): (stats?: FrameStats) => void {
+export function meterFrames<Stats extends { frameMs: number } = FrameStats>(
+  signal: AbortSignal,
+  report: (report: FrameReport<Stats>) => void,
+): (stats?: Stats) => void {
   let frames: FrameTimes[] = [];
-  let previous: { stats: FrameStats; seenMs: number } | undefined;
+  let previous: { stats: Stats; seenMs: number } | undefined;
   let reportedMs = performance.now();
   const mean = (key: keyof FrameTimes): number => frames.reduce((sum, frame) => sum + frame[key], 0) / frames.length;
   // A hidden page draws nothing, and that pause must not count as a slow frame.

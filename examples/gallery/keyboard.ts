@@ -1,6 +1,6 @@
 // Who gets a key: a form field, or the demo.
 
-const TEXT_FIELD = "input:is([type=text], [type=number])";
+const TEXT_FIELD = "textarea, input:is([type=text], [type=number])";
 /** Tweakpane's colour picker, which closes when it loses the focus. */
 const POPUP = ".tp-popv";
 

@@ -1,20 +1,23 @@
-import { createRenderer } from "rastile";
+import { createRenderer, type Pixels } from "rastile";
 import type { Demo, View } from "./demo.ts";
-import { element } from "./dom.ts";
+import { element, showPixels } from "./dom.ts";
 
 /** About twice the size of a card, so that the browser's scaling smooths the edges. */
 const POSTER_SIZE = { width: 896, height: 560 };
 
-async function drawPoster(canvas: HTMLCanvasElement, { scene, camera }: View): Promise<void> {
+async function drawView({ scene, camera }: View): Promise<Pixels> {
   const renderer = await createRenderer({ ...POSTER_SIZE, workers: 0 });
   try {
-    const { data, width } = await renderer.capture(scene, camera);
-    canvas.getContext("2d")?.putImageData(new ImageData(data, width), 0, 0);
-    canvas.classList.add("drawn");
+    return await renderer.capture(scene, camera);
   } finally {
     scene.dispose();
     await renderer.dispose();
   }
+}
+
+async function drawPoster(canvas: HTMLCanvasElement, poster: View | Pixels): Promise<void> {
+  showPixels(canvas, "scene" in poster ? await drawView(poster) : poster);
+  canvas.classList.add("drawn");
 }
 
 function heading(): HTMLElement {
@@ -42,7 +45,7 @@ function keyGuide(demoCount: number): HTMLElement {
 /** A card for each demo. The cards are links, and the chosen one has the focus. */
 export class Menu {
   readonly #cards: HTMLAnchorElement[] = [];
-  readonly #missingPosters = new Map<HTMLCanvasElement, () => Promise<View>>();
+  readonly #missingPosters = new Map<HTMLCanvasElement, NonNullable<Demo["poster"]>>();
   readonly #page: HTMLElement;
   #chosen = 0;
   #hiding: AbortController | undefined;
@@ -89,8 +92,8 @@ export class Menu {
       await new Promise(requestAnimationFrame);
       if (signal.aborted) return;
       this.#missingPosters.delete(canvas);
-      await poster()
-        .then((view) => drawPoster(canvas, view))
+      await poster(POSTER_SIZE)
+        .then((made) => drawPoster(canvas, made))
         .catch(reportError);
     }
   }

@@ -3,6 +3,6 @@ export function byFileName<Module>(modules: Record<string, Module>): Map<string,
   return new Map(
     Object.keys(modules)
       .sort((left, right) => left.localeCompare(right, "en", { numeric: true }))
-      .map((path) => [path.replace(/^.*\/(\d+-)?|\.ts$/g, ""), modules[path]]),
+      .map((path) => [path.replace(/^.*\/(\d+-)?|\.\w+$/g, ""), modules[path]]),
   );
 }
