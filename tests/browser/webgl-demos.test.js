@@ -116,14 +116,20 @@ describe("Shader editor", () => {
   });
 
   test.each([
-    ["never ends", "x >= 0.0", /The shader was stopped/],
-    ["would take hours", "x < 3e6", /a frame took over 10 seconds/],
+    ["never ends", "x >= 0.0", /a loop in it does not seem to end/],
+    ["ends, but only after minutes", "x < 1e7", /a frame took over 10 seconds/],
   ])(
     "survives a shader that %s",
     async (_, condition, message) => {
       await field().fill(GREEN);
       await expectColor(0, 255, 0);
-      await field().fill(shader(`float x = gl_FragCoord.x; while (${condition}) x += 1.0; gl_FragColor = vec4(x);`));
+      await field().fill(`#version 300 es
+        precision highp float;
+        out vec4 color;
+        void main() {
+          color = gl_FragCoord;
+          for (float x = 0.0; ${condition}; x++) color = sqrt(color + x);
+        }`);
       await eventually(problems).toMatch(message);
       await expectColor(0, 255, 0);
       await field().fill(shader("gl_FragColor = vec4(0, 0, 1, 1);"));
