@@ -149,6 +149,15 @@ describe.each(["/isolated", "/plain"])("on the page %s", (path) => {
   });
 });
 
+test("a colour that is brighter than its alpha is added to the page", async () => {
+  const page = await open("/plain");
+  await page.evaluate(() => {
+    document.body.style.background = "rgb(0 0 100)";
+    fill(newContext(), 0.8, 0, 0, 0);
+  });
+  expect(await shownOn(page)).toEqual([204, 0, 100, 255]);
+});
+
 test("it draws under a strict Content Security Policy", async () => {
   const page = await open("/strict");
   expect(await page.evaluate(() => colorOf(fill(newContext(), 0, 1, 0, 1)))).toEqual(GREEN);
@@ -178,7 +187,7 @@ test("an animation is shown once in each frame, within that frame", async () => 
   const shown = await page.evaluate(async () => {
     const { prototype } = CanvasRenderingContext2D;
     const { putImageData } = prototype;
-    const [gl, log] = [newContext(), []];
+    const [gl, log] = [newContext({ alpha: false }), []];
     let frameTime;
     prototype.putImageData = function (picture, ...place) {
       log.push([picture.data[0], document.timeline.currentTime === frameTime]);

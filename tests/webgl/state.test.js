@@ -152,6 +152,15 @@ describe("errors", () => {
     expect([errorOf(gl), errorOf(gl)]).toEqual([error, "NO_ERROR"]);
   });
 
+  test("in WebGL 1, not every array may be instanced", () => {
+    const gl = openContext({ version: 1 });
+    const instancing = gl.getExtension("ANGLE_instanced_arrays");
+    quadProgram(gl, "void main() {}");
+    instancing.vertexAttribDivisorANGLE(0, 1);
+    instancing.drawArraysInstancedANGLE(gl.POINTS, 0, 1, 2);
+    expect(errorOf(gl)).toBe("INVALID_OPERATION");
+  });
+
   test("the first 32 are also warnings, which name the call and the reason", () => {
     const gl = openContext();
     for (let count = 0; count < 40; count++) gl.lineWidth(0);
@@ -214,6 +223,22 @@ describe("lifetimes", () => {
       gl.deleteFramebuffer(framebuffer);
     }
     expectNoError(gl);
+  });
+
+  test("after a shader that never ends, the canvas has no picture, and the context restores itself", async () => {
+    const gl = openContext();
+    const lost = new Promise((resolve) =>
+      gl.canvas.addEventListener("webglcontextlost", (event) => resolve(event.preventDefault() ?? event)),
+    );
+    const restored = new Promise((resolve) => gl.canvas.addEventListener("webglcontextrestored", resolve));
+    quadProgram(gl, "out vec4 color; void main() { color = vec4(0); while (color.x < uv.x) color.y += 1.0; }");
+    drawQuad(gl);
+    expectRefusal(() => gl.canvas.readPixels(), "disposed", "lost");
+    expect(gl.isContextLost()).toBe(true);
+    expect((await lost).statusMessage).toMatch(/shader/i);
+    await restored;
+    painter(gl)(GREEN);
+    expect(pixelAt(gl)).toEqual(GREEN);
   });
 
   test("a lost context does nothing, and is restored as new only if the app asks", async () => {

@@ -45,10 +45,10 @@ export function unpremultiplyWords(words: Int32Array): void {
     const word = words[x];
     const alpha = word >>> 24;
     if (alpha === 255 || alpha === 0) continue;
+    const scale = 255 / alpha;
     let straight = word & OPAQUE;
-    for (let shift = 0; shift < 24; shift += 8) {
-      straight |= Math.min((((word >> shift) & 0xff) * 255) / alpha + 0.5, 255) << shift;
-    }
+    for (let shift = 0; shift < 24; shift += 8)
+      straight |= Math.min(((word >> shift) & 0xff) * scale + 0.5, 255) << shift;
     words[x] = straight;
   }
 }

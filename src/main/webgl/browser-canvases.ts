@@ -2,6 +2,7 @@
 import { hookCanvasUsers, intercept, presenters } from "./canvas-hooks.ts";
 import { attachContext } from "./contexts.ts";
 import type { Canvases } from "./install.ts";
+import { type Context2D, IN_SOFTWARE } from "./premultiplied-frames.ts";
 import { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
@@ -21,8 +22,9 @@ export function browserCanvases(scope: Scope): Canvases {
     mayHaveWebGL: true,
     attach(canvas, version, attributes, environment, getNativeContext) {
       const context = getNativeContext.call(canvas, "2d", {
+        ...IN_SOFTWARE,
         alpha: attributes.alpha,
-      }) as CanvasRenderingContext2D | null;
+      }) as Context2D | null;
       if (!context) return null;
       const onChange = (): void => presenter.onChange();
       const { session, gl } = attachContext(canvas, version, attributes, environment, { onChange });

@@ -103,6 +103,7 @@ export function recoverStraightColors(
   isAsStored: boolean,
 ): SourcePixels | undefined {
   if (!hasTranslucency(shown)) return { ...shown, isPremultiplied: false };
+  if (/^data:image\/(?!png)|\.(avif|gif|webp)([?#]|$)/i.test(image.currentSrc)) return undefined;
   try {
     const data = decodeColors(fetchAgain(image), shown);
     return data && (isAsStored || looksAlike(data, shown)) ? { ...shown, data, isPremultiplied: false } : undefined;

@@ -7,7 +7,8 @@ import type { Pixels } from "../pixels.ts";
 
 /** As a page would show it. */
 export function pictureOf({ context }: Session): Pixels {
-  if (context.isLost) throw new RastileError("disposed", "The canvas has no picture, because its context is lost");
+  if (!context.isLost) context.device.finish();
+  if (context.isLostOrFailed) throw new RastileError("disposed", "The canvas has no picture: its context is lost");
   const { width, height } = context.drawingBuffer.surface;
   const data = new Uint8ClampedArray(4 * width * height);
   context.drawingBuffer.readPicture(bytesOf(data), "straight");

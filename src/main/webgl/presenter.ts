@@ -6,11 +6,10 @@
 import type { Session } from "../../core/gl/api/session.ts";
 import { bytesOf } from "../../core/gl/idl/types.ts";
 import type { Platform } from "../pool/platform.ts";
+import { type Context2D, canPutPremultiplied, putPremultiplied } from "./premultiplied-frames.ts";
 
 /** How many frames without a change it waits for the next, before it stops asking for frames. */
 const IDLE_FRAMES = 8;
-
-type Context2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
 export class Presenter {
   readonly #session: Session;
@@ -72,7 +71,6 @@ export class Presenter {
       ) {
         this.#picture = this.#context.createImageData(width, height, { colorSpace });
       }
-      gl.drawingBuffer.readPicture(bytesOf(this.#picture.data), "straight");
       this.#put(this.#picture);
     } catch (thrown) {
       gl.report("presenting", thrown);
@@ -80,15 +78,20 @@ export class Presenter {
   }
 
   #put(picture: ImageData): void {
+    const { context: gl, attributes, colorSpace } = this.#session;
     const { width, height } = this.#context.canvas;
-    if (picture.width === width && picture.height === height) {
-      this.#context.putImageData(picture, 0, 0);
-      return;
+    const fits = picture.width === width && picture.height === height;
+    const isPremultiplied = attributes.alpha && attributes.premultipliedAlpha;
+    const staysPremultiplied = isPremultiplied && fits && colorSpace === "srgb" && canPutPremultiplied();
+    gl.drawingBuffer.readPicture(bytesOf(picture.data), staysPremultiplied ? "as-drawn" : "straight");
+    if (staysPremultiplied) putPremultiplied(this.#context, picture);
+    else if (fits) this.#context.putImageData(picture, 0, 0);
+    else {
+      const unscaled = new OffscreenCanvas(picture.width, picture.height);
+      unscaled.getContext("2d")?.putImageData(picture, 0, 0);
+      this.#context.globalCompositeOperation = "copy";
+      this.#context.drawImage(unscaled, 0, 0, width, height);
     }
-    const unscaled = new OffscreenCanvas(picture.width, picture.height);
-    unscaled.getContext("2d")?.putImageData(picture, 0, 0);
-    this.#context.globalCompositeOperation = "copy";
-    this.#context.drawImage(unscaled, 0, 0, width, height);
   }
 
   #onFrame(): void {

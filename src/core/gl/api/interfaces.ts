@@ -47,7 +47,7 @@ function drawingBufferStorage(gl: Context, format: number, width: number, height
 
 const canvasCalls: Calls = {
   webgl1: {
-    isContextLost: evenWhenLost(getter([], (gl) => gl.isLost)),
+    isContextLost: evenWhenLost(getter([], (gl) => gl.isLostOrFailed)),
     getContextAttributes: getter([], (gl) => ({ ...gl.setup.attributes })),
     drawingBufferStorage: command([GLenum, GLuint, GLuint], drawingBufferStorage),
   },

@@ -76,9 +76,9 @@ function image(gl: Context, slot: Slot, internalFormat: number, box: Box, border
 
 function subImage(gl: Context, slot: Slot, id: number, box: Box, data: Data): void {
   const format = formatOf(gl, id);
-  const pixels = decode(gl, data, format, box);
   const former = slot.texture.surfaceAt(slot.level, slot.face);
-  if (former?.format !== format) throw invalidOperation("the level does not have this format");
+  if (former && former.format !== format) throw invalidOperation("the level has another format");
+  const pixels = decode(gl, data, format, box);
   const surface = surfaceAround(slot, box);
   const isAligned = (start: number, size: number, whole: number): boolean =>
     start % BLOCK_SIZE === 0 && (size % BLOCK_SIZE === 0 || start + size === whole);

@@ -164,12 +164,19 @@ export function gatherDrawState(gl: Context): ReusedCall {
 export function checkArrayLengths(gl: Context, call: ReusedCall, vertices: number, instances: number): void {
   const { pointers, enabled } = gl.vertexArray;
   const types = call.program.executable.attributeTypes;
+  let arrays = 0;
+  let instancedArrays = 0;
   for (let location = 0; location < types.length; location++) {
     if (!types[location] || !((enabled >> location) & 1)) continue;
     const { source, offset, stride, elementBytes, divisor } = pointers[location];
+    arrays++;
+    if (divisor) instancedArrays++;
     const elements = divisor ? Math.ceil(instances / divisor) : vertices;
     if (offset + (elements - 1) * stride + elementBytes > (source as Buffer).size) {
       throw invalidOperation(`the buffer of attribute ${location} is too small for ${elements} elements`);
     }
+  }
+  if (gl.version === 1 && arrays > 0 && instancedArrays === arrays) {
+    throw invalidOperation("in WebGL 1, one enabled array must have a divisor of 0");
   }
 }

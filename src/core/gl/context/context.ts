@@ -121,6 +121,11 @@ export class Context implements Owner {
     return this.#device;
   }
 
+  /** The device may have failed within this task, and not have said so yet. */
+  get isLostOrFailed(): boolean {
+    return this.isLost || this.#device?.isLost === true;
+  }
+
   /** Whether it has a feature that WebGL 2 took from this extension. */
   supports(extension: string): boolean {
     return this.version === 2 || this.extensions.has(extension);

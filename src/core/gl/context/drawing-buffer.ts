@@ -1,10 +1,11 @@
 // The default framebuffer, which follows the size of the canvas and is cleared after it has been shown.
 import { RastileError } from "../../errors.ts";
 import * as GL from "../../gl-enums/index.ts";
+import { unpremultiplyWords } from "../../texture/byte-rows.ts";
 import { type Format, sizedFormat } from "../../texture/formats.ts";
 import { packPixels } from "../../texture/transfer.ts";
 import type { Image } from "../device/resources.ts";
-import type { Blit, Corners, RenderTarget } from "../device/state.ts";
+import type { Corners, RenderTarget } from "../device/state.ts";
 import { MAX_SIZE } from "../limits.ts";
 import { DEPTH_POINT, DEPTH_STENCIL_POINT, Framebuffer, STENCIL_POINT } from "../objects/framebuffer.ts";
 import type { Owner } from "../objects/object.ts";
@@ -26,7 +27,7 @@ export class DrawingBuffer {
   readonly #attributes: ContextAttributes;
   readonly #color: Renderbuffer;
   readonly #depthStencil: Renderbuffer;
-  /** With one sample for each pixel. It is made when it is first read. */
+  /** What a multisampled buffer is read through. */
   readonly #resolved: Renderbuffer;
   /** The size of the canvas that it was made for. */
   #canvasWidth = -1;
@@ -115,22 +116,19 @@ export class DrawingBuffer {
   }
 
   /** An image that has one sample for each pixel, and is right within `corners`. */
-  resolve(corners: Corners, conversion?: Blit["conversion"]): Image {
-    const { surface } = this;
-    const image = surface.image as Image;
-    if (!image.isMultisampled && !conversion) return image;
-    const resolved = (this.#resolved.surface ?? this.#resolved.allocate({ ...surface, isMultisampled: false })).image;
-    const destination = { image: resolved as Image, layer: 0 };
+  resolve(corners: Corners): Image {
+    const image = this.surface.image as Image;
+    if (!image.isMultisampled) return image;
+    const destination = { image: this.#resolved.surface?.image as Image, layer: 0 };
     const source = { image, layer: 0 };
-    this.#owner.device.blit({ source, from: corners, destination, to: corners, isLinear: false, conversion });
+    this.#owner.device.blit({ source, from: corners, destination, to: corners, isLinear: false });
     return destination.image;
   }
 
   /** Writes it as RGBA bytes, top row first. */
   readPicture(bytes: Uint8Array, alpha: "as-drawn" | "straight"): void {
     const { width, height, format } = this.surface;
-    const divides = alpha === "straight" && this.#attributes.alpha && this.#attributes.premultipliedAlpha;
-    const image = this.resolve([0, 0, width, height], divides ? "unpremultiply" : undefined);
+    const image = this.resolve([0, 0, width, height]);
     const box = { x: 0, y: 0, z: 0, width, height, depth: 1 };
     const rows = { offset: 4 * width * (height - 1), rowBytes: -4 * width, layerBytes: 0 };
     packPixels(this.#owner.device.readImage(image), format, box, {
@@ -139,6 +137,9 @@ export class DrawingBuffer {
       type: GL.UNSIGNED_BYTE,
       ...rows,
     });
+    if (alpha === "straight" && this.#attributes.alpha && this.#attributes.premultipliedAlpha) {
+      unpremultiplyWords(new Int32Array(bytes.buffer, bytes.byteOffset, width * height));
+    }
   }
 
   #tryAllocate(width: number, height: number): boolean {
