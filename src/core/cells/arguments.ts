@@ -21,7 +21,7 @@ export function toCell({ size }: CellMap, cell: Vec3Like): Triple {
   return toIntegers("cell", cell, [0, 0, 0], last);
 }
 
-/** It may lie outside the grid. A fraction is refused, since it tells of a point that was given for a cell. */
+/** It may lie outside the grid. A fraction is refused, since it means that a point was given in place of a cell. */
 export function toAnyCell(cell: Vec3Like): Triple {
   return toIntegers("cell", cell, [], []);
 }
@@ -31,6 +31,6 @@ export function toBox({ size }: CellMap, min: Vec3Like, maxExclusive: Vec3Like):
   return { min: start, max: toIntegers("maxExclusive", maxExclusive, start, size) };
 }
 
-export function checkReach(name: string, distance: number): number {
+export function checkDistance(name: string, distance: number): number {
   return distance === Infinity ? distance : checkNumber(name, distance, 0);
 }

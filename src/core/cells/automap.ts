@@ -7,12 +7,13 @@ import { Lines, type Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 import { SceneNode } from "../scene/node.ts";
 import { Scene } from "../scene/scene.ts";
-import { checkReach, toAnyCell } from "./arguments.ts";
-import { CellGrid, type CellInfo } from "./cell-grid.ts";
+import { checkDistance, toAnyCell } from "./arguments.ts";
+import { CellGrid } from "./cell-grid.ts";
 import { type Blocker, lengthOf, offsetToCell, type Triple } from "./cell-map.ts";
+import type { CellInfo } from "./grid-options.ts";
+import { GridTransform } from "./grid-transform.ts";
 import { MeshBuilder } from "./mesh-builder.ts";
 import { outline } from "./outline.ts";
-import { Space } from "./space.ts";
 
 /** A wall whose outline needs a colour. */
 export interface AutomapWall extends Pick<CellInfo, "material" | "tint"> {
@@ -34,7 +35,7 @@ export interface AutomapOptions {
 const RANGE_IN_CELLS = 10;
 const FADE_IN_CELLS = 30;
 
-const plainColor = ({ blocker }: AutomapWall): Color => (blocker ? 0xffb030 : 0x90c8ff);
+const defaultColor = ({ blocker }: AutomapWall): Color => (blocker ? 0xffb030 : 0x90c8ff);
 
 /**
  * Remembers the cells of a grid that a camera has seen, and outlines them in a scene of its own.
@@ -56,13 +57,13 @@ export class Automap {
   readonly #seen = new Set<number>();
   #range: number;
   #fade: number;
-  #color: (wall: AutomapWall) => Color = plainColor;
+  #color: (wall: AutomapWall) => Color = defaultColor;
   /** The grid's version that the lines show, unless they are out of date for another reason. */
   #shownVersion: number | undefined;
 
   constructor(grid: CellGrid, options: AutomapOptions = {}) {
     this.grid = checkInstance("The grid of an Automap", grid, CellGrid, "a CellGrid");
-    const { cellSide } = this.#space();
+    const { cellSide } = this.#transform();
     this.#range = RANGE_IN_CELLS * cellSide;
     this.#fade = FADE_IN_CELLS * cellSide;
     assignOptions(this, "Automap", options, ["range", "fade", "color"]);
@@ -74,14 +75,14 @@ export class Automap {
     return this.#range;
   }
   set range(distance: number | undefined) {
-    this.#range = checkReach("range", orDefault(distance, RANGE_IN_CELLS * this.#space().cellSide));
+    this.#range = checkDistance("range", orDefault(distance, RANGE_IN_CELLS * this.#transform().cellSide));
   }
 
   get fade(): number {
     return this.#fade;
   }
   set fade(value: number | undefined) {
-    const distance = orDefault(value, FADE_IN_CELLS * this.#space().cellSide);
+    const distance = orDefault(value, FADE_IN_CELLS * this.#transform().cellSide);
     this.#fade = distance === Infinity ? distance : checkPositive("fade", distance);
   }
 
@@ -89,7 +90,7 @@ export class Automap {
     return this.#color;
   }
   set color(value: ((wall: AutomapWall) => Color) | undefined) {
-    const color = orDefault(value, plainColor);
+    const color = orDefault(value, defaultColor);
     this.#color = typeof color === "function" ? color : refuse("color", "a function", color);
     this.#shownVersion = undefined;
   }
@@ -107,9 +108,9 @@ export class Automap {
 
   /** Remembers the cells within `range` that the camera sees. From inside rock, it learns nothing. */
   explore(camera: Camera): this {
-    const runs = this.grid.cellsInPlainSight(camera, this.#range);
-    const [space, countBefore] = [this.#space(), this.#seen.size];
-    const [eye, range] = [space.toCells(camera.worldPosition), this.#range / space.cellSide];
+    const runs = this.grid.visibleRuns(camera, this.#range);
+    const [transform, countBefore] = [this.#transform(), this.#seen.size];
+    const [eye, range] = [transform.toCells(camera.worldPosition), this.#range / transform.cellSide];
     for (const { left, right, y, z } of runs) {
       for (let x = left; x < right; x++) {
         const index = this.grid.map.indexOf(x, y, z);
@@ -143,13 +144,13 @@ export class Automap {
     }
     const marker = Object.assign(builder.build(), { tint: color, position: place });
     Object.assign(marker.material, { shading: "unlit", fog: false });
-    marker.scale.scale(this.#space().cellSide);
+    marker.scale.scale(this.#transform().cellSide);
     this.scene.add(marker);
     return marker;
   }
 
   /** Puts the `target` on a viewer, and the map's camera above and behind it, at the side of 16 cells by default. */
-  focus(viewer: Camera, distance: number = 16 * this.#space().cellSide): this {
+  focus(viewer: Camera, distance: number = 16 * this.#transform().cellSide): this {
     const { forward, worldPosition } = checkInstance("The viewer", viewer, SceneNode, "a camera or another node");
     const heading = new Vec3(forward.x, 0, forward.z).normalize();
     const offset = (heading.length() > 0 ? heading.scale(-1) : Vec3.Z.clone()).add([0, 0.8, 0]).normalize();
@@ -158,11 +159,11 @@ export class Automap {
     return this.update(worldPosition);
   }
 
-  /** Call it before the map is drawn. The lines catch up with what was seen and with the grid, and fade anew. */
+  /** Call it before the map is drawn. It updates the lines from what was seen and from the grid, and their fading. */
   update(target: Vec3Like = this.target): this {
     this.target.copy(toPoint(target, "target"));
     if (this.#shownVersion !== this.grid.version) this.#redraw();
-    Object.assign(this.lines, this.#space().placement);
+    Object.assign(this.lines, this.#transform().placement);
     const depth = this.camera.worldPosition.distance(this.target);
     const color = this.scene.background ?? 0x000000;
     this.scene.fog = this.#fade === Infinity ? null : { color, near: depth - this.#fade / 2, far: depth + this.#fade };
@@ -174,8 +175,8 @@ export class Automap {
     this.scene.dispose();
   }
 
-  #space(): Space {
-    return new Space(this.grid.worldMatrix, this.grid.cellSize);
+  #transform(): GridTransform {
+    return new GridTransform(this.grid.worldMatrix, this.grid.cellSize);
   }
 
   #redraw(): void {

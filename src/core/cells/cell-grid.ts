@@ -1,14 +1,14 @@
 import { checkInstance, checkInteger, checkOptions, checkPositive, checkString, refuse } from "../check.ts";
 import { RastileError } from "../errors.ts";
 import { Box3 } from "../math/box3.ts";
-import { type Color, toLinear } from "../math/color.ts";
+import type { Color } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { toDirection, toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { Camera } from "../scene/cameras.ts";
 import { Material } from "../scene/material.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { Producer, type Production, type Viewpoint } from "../scene/producer.ts";
-import { checkReach, toAnyCell, toBox, toCell, toSize } from "./arguments.ts";
+import { checkDistance, toAnyCell, toBox, toCell, toSize } from "./arguments.ts";
 import {
   type Blocker,
   boxOfCell,
@@ -22,56 +22,23 @@ import {
   type Triple,
   WHITE,
 } from "./cell-map.ts";
+import { Frustum } from "./frustum.ts";
+import {
+  type CellGridOptions,
+  type CellHit,
+  type CellInfo,
+  type CellStyle,
+  type RoughenOptions,
+  toStyle,
+} from "./grid-options.ts";
+import { GridTransform } from "./grid-transform.ts";
 import { floodPortals } from "./portals.ts";
 import { roughen } from "./roughen.ts";
 import { load, save } from "./save.ts";
-import { Sight } from "./sight.ts";
-import { Space } from "./space.ts";
 import { moveSphere } from "./sphere.ts";
 import { traceWalls } from "./trace.ts";
-import { type Run, VisibleCells } from "./visible-cells.ts";
+import { type CellRun, VisibleCells } from "./visible-cells.ts";
 import { WallChunks } from "./wall-chunks.ts";
-
-export interface CellGridOptions {
-  /** How many cells there are along x, y and z. */
-  size: Vec3Like;
-  /** The side of a cell; 1 by default. */
-  cellSize?: number | undefined;
-  /** For cells that are carved without one; plain white by default. */
-  material?: Material | undefined;
-}
-
-export interface CellStyle {
-  /** Of the walls. Each shows its whole map once, upright. */
-  material?: Material | undefined;
-  /** The colour of the light in the cells, which multiplies their walls. */
-  tint?: Color | undefined;
-}
-
-export interface RoughenOptions {
-  /** An integer; 1 by default. */
-  seed?: number | undefined;
-  /** The most cells of rock that are eaten away; 2 by default. */
-  depth?: number | undefined;
-  /** How many cells wide the hollows and bulges are; 3 by default. */
-  scale?: number | undefined;
-}
-
-export interface CellInfo extends CellStyle {
-  state: "open" | "sealed" | "solid";
-  blocker: Blocker | null;
-}
-
-export interface CellHit {
-  distance: number;
-  point: Vec3;
-  normal: Vec3;
-  /** The cell in front of the wall. */
-  cell: Triple;
-  /** The solid or sealed cell behind it, or `null` where the grid ends. */
-  behind: Triple | null;
-  blocker: Blocker | null;
-}
 
 /**
  * A world of cube cells, solid at first, with walls where open cells meet solid ones. Cell (0, 0, 0) starts at the
@@ -191,9 +158,12 @@ export class CellGrid extends Producer {
 
   /** The blocker with the cell that is nearest to a point, whatever rock lies between. */
   blockerNear(point: Vec3Like, maxDistance = Infinity): Blocker | null {
-    const space = this.#space();
-    const from = space.toCells(toPoint(point, "point"));
-    let [nearest, least]: [Blocker | null, number] = [null, checkReach("maxDistance", maxDistance) / space.cellSide];
+    const transform = this.#transform();
+    const from = transform.toCells(toPoint(point, "point"));
+    let [nearest, least]: [Blocker | null, number] = [
+      null,
+      checkDistance("maxDistance", maxDistance) / transform.cellSide,
+    ];
     for (const [index, blocker] of this.map.seals) {
       const distance = lengthOf(offsetToCell(from, this.map.cellOf(index)));
       if (distance <= least) [nearest, least] = [blocker, distance];
@@ -213,12 +183,12 @@ export class CellGrid extends Producer {
 
   /** The cell that holds a point, or `null` outside the grid. */
   cellAt(point: Vec3Like): Triple | null {
-    const cell = this.#space().toCells(toPoint(point, "point")).map(Math.floor) as Triple;
+    const cell = this.#transform().toCells(toPoint(point, "point")).map(Math.floor) as Triple;
     return this.map.contains(...cell) ? cell : null;
   }
 
   centerOf(cell: Vec3Like): Vec3 {
-    return this.#space().toWorld(toCell(this.map, cell).map((at) => at + 0.5));
+    return this.#transform().toWorld(toCell(this.map, cell).map((at) => at + 0.5));
   }
 
   getCell(cell: Vec3Like): CellInfo {
@@ -241,17 +211,17 @@ export class CellGrid extends Producer {
 
   /** The first wall or blocker that a ray meets from the front. */
   raycast(origin: Vec3Like, direction: Vec3Like, maxDistance = Infinity): CellHit | null {
-    const [{ map }, space] = [this, this.#space()];
+    const [{ map }, transform] = [this, this.#transform()];
     const [start, heading] = [toPoint(origin, "origin"), toDirection(direction, "direction")];
-    checkReach("maxDistance", maxDistance);
-    const trace = traceWalls(map, space.toCells(start), space.offsetToCells(heading), maxDistance);
+    checkDistance("maxDistance", maxDistance);
+    const trace = traceWalls(map, transform.toCells(start), transform.offsetToCells(heading), maxDistance);
     if (!trace) return null;
     const { distance, index, side } = trace;
     const behind = map.cellOf(index + map.steps[side]);
     return {
       distance,
       point: start.addScaled(heading, distance),
-      normal: space.normalToWorld([0, 1, 2].map((axis) => (axis === side >> 1 ? -signOf(side) : 0))),
+      normal: transform.normalToWorld([0, 1, 2].map((axis) => (axis === side >> 1 ? -signOf(side) : 0))),
       cell: map.cellOf(index),
       behind: map.contains(...behind) ? behind : null,
       blocker: map.seals.get(index + map.steps[side]) ?? null,
@@ -260,8 +230,8 @@ export class CellGrid extends Producer {
 
   /** Whether both points are in open cells, with no wall or blocker between them. */
   lineOfSight(a: Vec3Like, b: Vec3Like): boolean {
-    const space = this.#space();
-    const ends = [space.toCells(toPoint(a, "a")), space.toCells(toPoint(b, "b"))];
+    const transform = this.#transform();
+    const ends = [transform.toCells(toPoint(a, "a")), transform.toCells(toPoint(b, "b"))];
     if (!ends.every((end) => this.map.isOpen(...(end.map(Math.floor) as Triple)))) return false;
     // Always from the same end, so that a line which grazes a corner gets one answer both ways.
     const [from, to] = ends.sort((p, q) => p[0] - q[0] || p[1] - q[1] || p[2] - q[2]);
@@ -283,30 +253,19 @@ export class CellGrid extends Producer {
    * if (normal) velocity.addScaled(normal, -Math.min(velocity.dot(normal), 0));
    */
   moveSphere(centre: Vec3, radius: number, offset: Vec3Like): Vec3 | null {
-    const space = this.#space();
+    const transform = this.#transform();
     const start = toPoint(checkInstance("centre", centre, Vec3, "a Vec3, which is moved"), "centre");
-    const [inCells, step] = [space.toCells(start), space.offsetToCells(toPoint(offset, "offset"))];
-    const pushes = moveSphere(this.map, inCells, checkPositive("radius", radius) / space.cellSide, step);
+    const [inCells, step] = [transform.toCells(start), transform.offsetToCells(toPoint(offset, "offset"))];
+    const pushes = moveSphere(this.map, inCells, checkPositive("radius", radius) / transform.cellSide, step);
     if (!pushes) centre.add(offset);
-    else centre.copy(space.toWorld(inCells));
-    return pushes && space.normalToWorld(pushes);
+    else centre.copy(transform.toWorld(inCells));
+    return pushes && transform.normalToWorld(pushes);
   }
 
   /** What a camera may see, in a picture of that width over height: by default, that of its last one. */
   visibleCells(camera: Camera, aspect?: number): VisibleCells {
-    const sight = this.#sightOf(camera, aspect);
-    const flooded = floodPortals(this.map, sight);
-    if (flooded) return new VisibleCells(flooded);
-    const runs: Run[] = [];
-    for (const box of this.#chunks.boxesWithin(sight)) {
-      this.map.forEach(box, (index, x, y, z) => {
-        if (!this.map.flags[index] || !sight.reaches(x, y, z, 1)) return;
-        const last = runs.at(-1);
-        if (last?.right === x && last.y === y && last.z === z) last.right++;
-        else runs.push({ left: x, right: x + 1, y, z });
-      });
-    }
-    return new VisibleCells(runs);
+    const frustum = this.#frustumOf(camera, aspect);
+    return new VisibleCells(floodPortals(this.map, frustum) ?? this.#chunks.runsWithin(frustum));
   }
 
   /** The cells, blockers, materials and textures, though not the node's transform or children. */
@@ -315,18 +274,18 @@ export class CellGrid extends Producer {
   }
 
   /** @internal The cells that a camera may see up to a depth; from within rock, none. */
-  cellsInPlainSight(camera: Camera, depth: number): Run[] {
-    const sight = this.#sightOf(camera);
-    return floodPortals(this.map, depth < camera.far ? sight.endAt(depth) : sight) ?? [];
+  visibleRuns(camera: Camera, depth: number): CellRun[] {
+    const frustum = this.#frustumOf(camera);
+    return floodPortals(this.map, depth < camera.far ? frustum.setFarDepth(depth) : frustum) ?? [];
   }
 
   /** @internal */
   produce({ clipFromNode, culls }: Viewpoint): Production {
     if (!culls) return { parts: this.#chunks.within() };
     const { cellSize } = this;
-    const sight = new Sight(clipFromNode, cellSize);
-    const flooded = floodPortals(this.map, sight);
-    if (!flooded) return { parts: this.#chunks.within(sight) };
+    const frustum = new Frustum(clipFromNode, cellSize);
+    const flooded = floodPortals(this.map, frustum);
+    if (!flooded) return { parts: this.#chunks.within(frustum) };
     const { min, size, marks } = new VisibleCells(flooded);
     return { parts: this.#chunks.around(flooded), volume: { min, size, cellSize, cells: marks } };
   }
@@ -339,26 +298,26 @@ export class CellGrid extends Producer {
 
   /** The box around the open and sealed cells, where the walls are. */
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
-    const box = this.map.hollowBox();
+    const box = this.map.wallBounds();
     if (!box) return;
     const [min, max] = [box.min, box.max].map((corner) => corner.map((at) => at * this.cellSize));
     bounds.include(new Box3(min, max).transform(worldFromNode));
   }
 
   protected override releaseContent(): void {
-    this.#chunks.outdate(this.map.box);
+    this.#chunks.invalidate(this.map.box);
     for (const material of this.map.materials) for (const texture of material.release()) texture.dispose();
   }
 
-  #space(): Space {
-    return new Space(this.worldMatrix, this.cellSize);
+  #transform(): GridTransform {
+    return new GridTransform(this.worldMatrix, this.cellSize);
   }
 
-  #sightOf(camera: Camera, aspect?: number): Sight {
+  #frustumOf(camera: Camera, aspect?: number): Frustum {
     checkInstance("camera", camera, Camera, "a camera");
     const viewFromWorld = new Mat4().compose(camera.worldPosition, camera.worldRotation).invert();
     const clipFromWorld = camera.projectionMatrix(aspect ?? camera.lastAspect).multiply(viewFromWorld);
-    return new Sight(clipFromWorld.multiply(this.worldMatrix), this.cellSize);
+    return new Frustum(clipFromWorld.multiply(this.worldMatrix), this.cellSize);
   }
 
   #setBox(box: CellBox, kind: number, style: Style): this {
@@ -375,16 +334,8 @@ export class CellGrid extends Producer {
   #rebuild(...boxes: CellBox[]): void {
     for (const box of boxes) {
       this.map.rebuildWalls(box);
-      this.#chunks.outdate(box);
+      this.#chunks.invalidate(box);
     }
     this.#version++;
   }
-}
-
-function toStyle(owner: string, style: CellStyle): Style {
-  const { material, tint } = checkOptions(owner, style, ["material", "tint"]);
-  if (material !== undefined) checkInstance("material", material, Material, "a Material");
-  const linear = tint === undefined ? undefined : toLinear("tint", tint);
-  // An array is copied, since the caller may go on to change it.
-  return { material, tint: Array.isArray(tint) ? Object.freeze(linear) : tint };
 }

@@ -1,4 +1,4 @@
-// What a grid is made of. Everything here counts in cells, and knows a cell by its index.
+// A grid's storage. Lengths here are in cells, and a cell is an index into the arrays.
 import { RastileError } from "../errors.ts";
 import type { Color } from "../math/color.ts";
 import type { Material } from "../scene/material.ts";
@@ -93,7 +93,7 @@ export class CellMap {
   }
 
   /** The box around all that is not rock, if there is any. */
-  hollowBox(): CellBox | null {
+  wallBounds(): CellBox | null {
     const { min, max }: CellBox = { min: [...this.size], max: [0, 0, 0] };
     const include = (axis: number, at: number): void => {
       min[axis] = Math.min(min[axis], at);
@@ -193,7 +193,7 @@ export class CellMap {
     flags[index] = own;
   }
 
-  /** A tint that is set anew for each frame leaves a trail of styles that no cell has. */
+  /** A tint that changes in every frame would otherwise fill the table with styles that no cell has. */
   #dropUnusedStyles(): void {
     const [former, renumbered] = [this.styles, new Int32Array(MAX_STYLES).fill(-1)];
     this.styles = [{}];

@@ -33,7 +33,7 @@ interface Face {
   emissive: boolean;
   doubleSided: boolean;
   /** The faces of boxes and bipyramids are wound right already. */
-  isLoose: boolean;
+  needsWinding: boolean;
 }
 
 const FACE_OPTIONS = ["color", "emissive", "doubleSided"] as const;
@@ -59,12 +59,12 @@ export class MeshBuilder {
   }
 
   triangle(a: Corner, b: Corner, c: Corner, options: FaceOptions = {}): this {
-    return this.#addLoose("triangle", [a, b, c], options);
+    return this.#addPolygon("triangle", [a, b, c], options);
   }
 
   /** The corners go round it in order. */
   quad(a: Corner, b: Corner, c: Corner, d: Corner, options: FaceOptions = {}): this {
-    return this.#addLoose("quad", [a, b, c, d], options);
+    return this.#addPolygon("quad", [a, b, c, d], options);
   }
 
   /** `size` is its width, height and depth. */
@@ -94,7 +94,7 @@ export class MeshBuilder {
   /** A new mesh of the faces so far. It is one draw with one material, so its `tint` and `flash` reach all of it. */
   build(): Mesh {
     const faces = this.#faces.map((face) => ({ ...face, corners: [...face.corners] }));
-    const loose = faces.filter(({ isLoose }) => isLoose).map(({ corners }) => corners);
+    const loose = faces.filter(({ needsWinding }) => needsWinding).map(({ corners }) => corners);
     const allCorners = faces.flatMap(({ corners }) => corners);
     windOutward(loose, allCorners);
 
@@ -102,6 +102,7 @@ export class MeshBuilder {
     const texelOf = ({ emissive, color }: Face): string =>
       (emissive ? color.slice(0, 3) : BLACK).map(byteFromLinear).join();
     const texels = [...new Set([BLACK.join(), ...faces.map(texelOf)])];
+    const columns = new Map(texels.map((texel, column) => [texel, column]));
     const [positions, colors, uvs, indices]: number[][] = [[], [], [], []];
     for (const face of faces) {
       const first = positions.length / 3;
@@ -109,7 +110,7 @@ export class MeshBuilder {
         indices.push(first, last - 1, last);
         if (face.doubleSided) indices.push(first, last, last - 1);
       }
-      const u = (texels.indexOf(texelOf(face)) + 0.5) / texels.length;
+      const u = ((columns.get(texelOf(face)) as number) + 0.5) / texels.length;
       for (const corner of face.corners) {
         positions.push(...corner);
         colors.push(...(face.emissive ? [...BLACK, face.color[3]] : face.color));
@@ -124,14 +125,14 @@ export class MeshBuilder {
     return new Mesh(new Geometry({ positions, colors, uvs, indices }), material);
   }
 
-  #addLoose(kind: string, corners: Corner[], options: FaceOptions): this {
+  #addPolygon(kind: string, corners: Corner[], options: FaceOptions): this {
     const style = toFaceStyle(checkOptions(`MeshBuilder.${kind}`, options, FACE_OPTIONS));
     const points = corners.map((corner) => {
       if (typeof corner !== "number") return toPoint(corner, `A corner of a ${kind}`);
       const allowed = `a point, or the number of one of the ${this.#vertices.length} vertices`;
       return this.#vertices[corner] ?? refuse(`A corner of a ${kind}`, allowed, corner, "out-of-range");
     });
-    this.#faces.push({ ...style, corners: points, isLoose: true });
+    this.#faces.push({ ...style, corners: points, needsWinding: true });
     return this;
   }
 
@@ -141,7 +142,7 @@ export class MeshBuilder {
     const [width, height, depth] = [...toPoint(size, "size")].map((length) => checkPositive("Each size", length));
     for (const face of faces) {
       const corners = face.map(([x, y, z]) => new Vec3(x * width, y * height, z * depth).add(middle));
-      this.#faces.push({ ...style, corners, isLoose: false });
+      this.#faces.push({ ...style, corners, needsWinding: false });
     }
     return this;
   }

@@ -8,13 +8,13 @@ export interface PoseOptions {
   position?: Vec3Like | undefined;
   /** -Z by default. */
   forward?: Vec3Like | undefined;
-  /** +Y by default. It need only be roughly square to `forward`. */
+  /** +Y by default. It need only be roughly perpendicular to `forward`. */
   up?: Vec3Like | undefined;
 }
 
 /**
  * A place and an orientation in the world, for things that have no fixed up. It turns about its own axes, and keeps
- * them as a unit quaternion, so that they neither lock nor drift out of square.
+ * them as a unit quaternion, so that they have no gimbal lock and stay orthogonal.
  *
  * @example
  * const ship = new Pose({ position: [4, 2, 4] });

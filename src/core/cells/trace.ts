@@ -24,7 +24,7 @@ function distanceToGrid({ size }: CellMap, origin: Triple, direction: Triple): n
   return entry <= exit ? entry : Infinity;
 }
 
-/** The first wall that the ray meets from the front. Like the eye, it passes through rock that it starts in. */
+/** The first wall that the ray meets from the front. Walls are one-sided, so it passes out of rock that it starts in. */
 export function traceWalls(map: CellMap, origin: Triple, direction: Triple, maxDistance: number): Trace | null {
   const entry = distanceToGrid(map, origin, direction);
   if (entry === Infinity) return null;

@@ -3,7 +3,7 @@ import { toAnyCell } from "./arguments.ts";
 import type { Triple } from "./cell-map.ts";
 
 /** Cells in a row along x, from `left` up to `right`, which is left out. */
-export interface Run {
+export interface CellRun {
   left: number;
   right: number;
   y: number;
@@ -27,7 +27,7 @@ export class VisibleCells {
   readonly marks: Uint8Array;
 
   /** @internal The runs may overlap. */
-  constructor(runs: readonly Run[]) {
+  constructor(runs: readonly CellRun[]) {
     if (runs.length > 0) {
       let { left, right, y: bottom, y: top, z: back, z: front } = runs[0];
       for (const run of runs) {

@@ -4,8 +4,8 @@ import { toLinear } from "../math/color.ts";
 import type { Material } from "../scene/material.ts";
 import type { Part } from "../scene/producer.ts";
 import { type CellBox, type CellMap, SIDE_COUNT, type Triple, WALLS, withNeighbours } from "./cell-map.ts";
-import type { Sight } from "./sight.ts";
-import type { Run } from "./visible-cells.ts";
+import type { Frustum } from "./frustum.ts";
+import type { CellRun } from "./visible-cells.ts";
 
 const CHUNK_SHIFT = 3;
 const CHUNK_SIZE = 1 << CHUNK_SHIFT;
@@ -42,7 +42,7 @@ export class WallChunks {
   }
 
   /** The walls of the chunks in which one of these cells has a wall. */
-  around(runs: readonly Run[]): Part[] {
+  around(runs: readonly CellRun[]): Part[] {
     const map = this.#map;
     const chunks = new Set<number>();
     for (const { left, right, y, z } of runs) {
@@ -58,20 +58,34 @@ export class WallChunks {
   }
 
   /** The walls of the chunks that reach into the frustum, or without one, of all. */
-  within(sight?: Sight): Part[] {
-    return this.boxesWithin(sight).flatMap(({ min }) => this.#partsOf(this.#chunkOf(...min)));
+  within(frustum?: Frustum): Part[] {
+    return this.#boxesWithin(frustum).flatMap(({ min }) => this.#partsOf(this.#chunkOf(...min)));
   }
 
-  boxesWithin(sight?: Sight): CellBox[] {
+  /** Every open or sealed cell that reaches into the frustum, whatever hides it. */
+  runsWithin(frustum: Frustum): CellRun[] {
+    const runs: CellRun[] = [];
+    for (const box of this.#boxesWithin(frustum)) {
+      this.#map.forEach(box, (index, x, y, z) => {
+        if (!this.#map.flags[index] || !frustum.intersectsCube(x, y, z, 1)) return;
+        const last = runs.at(-1);
+        if (last?.right === x && last.y === y && last.z === z) last.right++;
+        else runs.push({ left: x, right: x + 1, y, z });
+      });
+    }
+    return runs;
+  }
+
+  #boxesWithin(frustum?: Frustum): CellBox[] {
     const boxes: CellBox[] = [];
     this.#forEachCorner(this.#map.box, (x, y, z) => {
-      if (!sight || sight.reaches(x, y, z, CHUNK_SIZE)) boxes.push(boxOfChunk([x, y, z]));
+      if (!frustum || frustum.intersectsCube(x, y, z, CHUNK_SIZE)) boxes.push(boxOfChunk([x, y, z]));
     });
     return boxes;
   }
 
   /** Drops what was packed from the walls of the box's cells and their neighbours. */
-  outdate(box: CellBox): void {
+  invalidate(box: CellBox): void {
     for (const part of withNeighbours(box)) {
       this.#forEachCorner(part, (x, y, z) => {
         const chunk = this.#chunkOf(x, y, z);

@@ -25,12 +25,12 @@ const edgesOf = (polygon: Polygon): [from: string, to: string][] =>
 
 /** Groups polygons that are joined by edges, and reverses some, so that two always run along an edge opposite ways. */
 function surfacesOf(polygons: Polygon[]): Polygon[][] {
-  const sharers = new Map<string, Polygon[]>();
-  const sharersOf = (edge: string[]): Polygon[] => {
+  const polygonsByEdge = new Map<string, Polygon[]>();
+  const polygonsAt = (edge: string[]): Polygon[] => {
     const key = [...edge].sort().join(" ");
-    return sharers.get(key) ?? (sharers.set(key, []).get(key) as Polygon[]);
+    return polygonsByEdge.get(key) ?? (polygonsByEdge.set(key, []).get(key) as Polygon[]);
   };
-  for (const polygon of polygons) for (const edge of edgesOf(polygon)) sharersOf(edge).push(polygon);
+  for (const polygon of polygons) for (const edge of edgesOf(polygon)) polygonsAt(edge).push(polygon);
 
   const loose = new Set(polygons);
   const surfaces: Polygon[][] = [];
@@ -39,7 +39,7 @@ function surfacesOf(polygons: Polygon[]): Polygon[][] {
     loose.delete(first);
     for (const polygon of surface) {
       for (const [from, to] of edgesOf(polygon)) {
-        const pair = sharersOf([from, to]);
+        const pair = polygonsAt([from, to]);
         // Where three or more meet, as at the root of a fin, the edge says nothing about their sides.
         for (const neighbour of pair.length === 2 ? pair : []) {
           if (!loose.delete(neighbour)) continue;

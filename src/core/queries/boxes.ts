@@ -15,7 +15,7 @@ export function growBox(boxes: Float32Array, at: number, source: Float32Array, l
   }
 }
 
-/** Half of the surface. The chance that a random ray meets a box goes with it. */
+/** Half the surface area, to which the chance that a random ray meets the box is proportional. */
 export function boxArea(boxes: Float32Array, at: number): number {
   const width = boxes[at + 3] - boxes[at];
   const height = boxes[at + 4] - boxes[at + 1];

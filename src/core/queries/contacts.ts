@@ -4,9 +4,9 @@ import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Mesh } from "../scene/drawables.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { checkBox, checkRadius } from "./arguments.ts";
-import { magnitude } from "./probe.ts";
+import { broadPhase, type Candidate, type QueryOptions } from "./broad-phase.ts";
+import { magnitude } from "./local-ray.ts";
 import { faceNormal, nearestOnTriangle } from "./triangle.ts";
-import { type Placement, type QueryOptions, walk } from "./walk.ts";
 
 /** Moving the first shape by `penetration` along `normal`, a unit vector, is the shortest way to part the two. */
 export interface Overlap {
@@ -52,15 +52,15 @@ export function overlapSpheres(
 }
 
 /** The triangles are tested in the world, since in a mesh's own space the sphere may be any ellipsoid. */
-function addContacts(contacts: Contact[], placement: Placement, center: Vec3, radius: number): void {
-  const { mesh: object, instance, surface, worldFromMesh, meshFromWorld } = placement;
+function addContacts(contacts: Contact[], candidate: Candidate, center: Vec3, radius: number): void {
+  const { mesh: object, instance, collider, worldFromMesh, meshFromWorld } = candidate;
   const isMirrored = worldFromMesh.determinant() < 0;
   const reach = [radius, radius, radius];
   const around = new Box3(center.clone().subtract(reach), center.clone().add(reach)).transform(meshFromWorld);
-  for (const triangle of surface.tree.trianglesNear(around)) {
-    const corners = surface.tree.cornersOf(triangle);
+  for (const triangle of collider.bvh.trianglesNear(around)) {
+    const corners = collider.bvh.cornersOf(triangle);
     for (const corner of corners) corner.transform(worldFromMesh);
-    // As in a frame, the outside stays the front.
+    // A mirror reverses the winding. As when it is drawn, the outside stays the front.
     if (isMirrored) corners.reverse();
     const front = faceNormal(corners);
     if (front.length() === 0) continue;
@@ -89,9 +89,9 @@ export function sphereContacts(
   const middle = toPoint(center, "A sphere's centre");
   checkRadius(radius);
   const contacts: Contact[] = [];
-  const reaches = (x: number, y: number, z: number, otherRadius: number): boolean =>
+  const overlapsSphere = (x: number, y: number, z: number, otherRadius: number): boolean =>
     (x - middle.x) ** 2 + (y - middle.y) ** 2 + (z - middle.z) ** 2 <= (radius + otherRadius) ** 2;
-  const testMesh = (placement: Placement): void => addContacts(contacts, placement, middle, radius);
-  walk(node, { reaches, testMesh }, checkOptions("sphereContacts", options, ["filter"]));
+  const testMesh = (candidate: Candidate): void => addContacts(contacts, candidate, middle, radius);
+  broadPhase(node, { overlapsSphere, testMesh }, checkOptions("sphereContacts", options, ["filter"]));
   return contacts.sort((a, b) => b.penetration - a.penetration);
 }

@@ -2,7 +2,7 @@ import { checkBoolean, checkNumber, checkOptions } from "../check.ts";
 import type { Box3 } from "../math/box3.ts";
 import { toDirection, toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { checkBox, checkRadius } from "./arguments.ts";
-import { MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
+import { LocalRay, MISS, magnitude, ROUNDING } from "./local-ray.ts";
 import { faceNormal } from "./triangle.ts";
 
 export interface RayHit {
@@ -51,7 +51,7 @@ export class Ray {
   intersectSphere(center: Vec3Like, radius: number): RayHit | null {
     const offset = toPoint(center, "A sphere's centre").subtract(this.origin);
     const along = offset.dot(this.direction);
-    // From the nearest point of the line. The schoolbook's quadratic loses a small sphere far away to cancellation.
+    // From the nearest point of the line. The usual quadratic loses a small, far sphere to cancellation.
     const aside = offset.addScaled(this.direction, -along);
     const squaredHalfChord = checkRadius(radius) * radius - aside.dot(aside);
     if (squaredHalfChord < 0) return null;
@@ -93,11 +93,15 @@ export class Ray {
   ): TriangleHit | null {
     const { cullBack = false } = checkOptions("intersectTriangle", options, ["cullBack"]);
     const corners = [a, b, c].map((corner) => toPoint(corner, "A triangle's corner"));
-    const probe = new Probe(this.origin, this.direction, magnitude(this.origin) + Math.max(...corners.map(magnitude)));
+    const localRay = new LocalRay(
+      this.origin,
+      this.direction,
+      magnitude(this.origin) + Math.max(...corners.map(magnitude)),
+    );
     const positions = corners.flatMap((corner) => corner.toArray());
-    const distance = probe.hitTriangle(positions, 0, 3, 6, checkBoolean("cullBack", cullBack) ? 1 : 0);
+    const distance = localRay.hitTriangle(positions, 0, 3, 6, checkBoolean("cullBack", cullBack) ? 1 : 0);
     if (distance === MISS) return null;
-    return { distance, point: this.at(distance), normal: faceNormal(corners), weights: probe.weights };
+    return { distance, point: this.at(distance), normal: faceNormal(corners), weights: localRay.weights };
   }
 
   #hitAt(distance: number, normal: Vec3): RayHit | null {

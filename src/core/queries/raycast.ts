@@ -9,10 +9,10 @@ import type { SceneNode } from "../scene/node.ts";
 import { isShownBy } from "../scene/placement.ts";
 import { turnSprite } from "../scene/sprite.ts";
 import type { VoxelWorld } from "../voxels/voxel-world.ts";
-import { type Facing, MISS, magnitude, Probe, ROUNDING } from "./probe.ts";
+import { broadPhase, type Candidate, type Query, type QueryOptions } from "./broad-phase.ts";
+import { type Facing, LocalRay, MISS, magnitude, ROUNDING } from "./local-ray.ts";
 import { Ray, type RayHit, type TriangleHit } from "./ray.ts";
 import { faceNormal } from "./triangle.ts";
-import { type Placement, type Query, type QueryOptions, walk } from "./walk.ts";
 
 export interface RaycastOptions extends QueryOptions {
   /** Which side of a triangle can be hit: `"double"` by default, and `"material"` for the one that is drawn. */
@@ -37,11 +37,11 @@ export interface RaycastHit extends RayHit {
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
 const SIDES = ["double", "front", "back", "material"] as const;
 
-function turned({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
+function transformDirection({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
   return new Vec3(m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z);
 }
 
-/** By the transposed inverse, which keeps it square to the surface under any scale, and outside under a mirror. */
+/** By the inverse transpose, which keeps it perpendicular under any scale, and outward under a mirror. */
 function worldNormal({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
   const normal = new Vec3(
     m[0] * x + m[1] * y + m[2] * z,
@@ -52,16 +52,20 @@ function worldNormal({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
 }
 
 /** The direction keeps the length that the matrix gives it, so distances stay those of the world. */
-function probeInto({ origin, direction }: Ray, { surface: { bounds }, meshFromWorld }: Placement): Probe {
+function toLocalRay({ origin, direction }: Ray, { collider: { bounds }, meshFromWorld }: Candidate): LocalRay {
   const m = meshFromWorld.elements;
   const shift = new Vec3(m[12], m[13], m[14]);
   const reach =
-    magnitude(origin) * stretchOf(meshFromWorld) + magnitude(shift) + magnitude(bounds.min) + magnitude(bounds.max);
-  return new Probe(turned(origin, meshFromWorld).add(shift), turned(direction, meshFromWorld), reach);
+    magnitude(origin) * maxScaleOf(meshFromWorld) + magnitude(shift) + magnitude(bounds.min) + magnitude(bounds.max);
+  return new LocalRay(
+    transformDirection(origin, meshFromWorld).add(shift),
+    transformDirection(direction, meshFromWorld),
+    reach,
+  );
 }
 
 /** About how much the matrix can lengthen a vector. */
-function stretchOf({ elements: m }: Mat4): number {
+function maxScaleOf({ elements: m }: Mat4): number {
   let stretch = 0;
   for (let index = 0; index < 12; index++) stretch = Math.max(stretch, Math.abs(m[index]));
   return stretch;
@@ -94,7 +98,7 @@ class NearestHit implements Query {
     this.#camera = camera;
   }
 
-  reaches(x: number, y: number, z: number, radius: number): boolean {
+  overlapsSphere(x: number, y: number, z: number, radius: number): boolean {
     const { origin, direction } = this.#ray;
     x -= origin.x;
     y -= origin.y;
@@ -107,15 +111,15 @@ class NearestHit implements Query {
     return x * x + y * y + z * z <= radius * radius;
   }
 
-  testMesh(placement: Placement): void {
-    const { mesh, instance, surface } = placement;
+  testMesh(candidate: Candidate): void {
+    const { mesh, instance, collider } = candidate;
     const facing = FACINGS[this.#side === "material" ? mesh.material.side : this.#side];
-    const probe = probeInto(this.#ray, placement);
-    const triangle = surface.tree.nearestHit(probe, this.#limit, facing);
+    const localRay = toLocalRay(this.#ray, candidate);
+    const triangle = collider.bvh.nearestHit(localRay, this.#limit, facing);
     if (triangle === MISS) return;
-    const distance = surface.tree.hit(probe, triangle, facing);
-    const { weights } = probe;
-    const normal = worldNormal(faceNormal(surface.tree.cornersOf(triangle)), placement.meshFromWorld);
+    const distance = collider.bvh.hit(localRay, triangle, facing);
+    const { weights } = localRay;
+    const normal = worldNormal(faceNormal(collider.bvh.cornersOf(triangle)), candidate.meshFromWorld);
     const uv = uvAt(mesh, triangle, weights);
     this.#limit = distance;
     this.hit = {
@@ -135,7 +139,7 @@ class NearestHit implements Query {
     return turnSprite(worldFromSprite, this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction));
   }
 
-  /** Knowing these nodes by their members, and not by their classes, keeps them out of bundles that have none. */
+  /** It tests for members and not with `instanceof`, so that an app without voxels or cells does not bundle them. */
   testOther(node: SceneNode, worldFromNode: Mat4): void {
     if (!("raycast" in node && isShownBy(worldFromNode))) return;
     if ("blockCount" in node) this.#testBlocks(node as VoxelWorld, worldFromNode.clone().invert());
@@ -143,7 +147,7 @@ class NearestHit implements Query {
   }
 
   #testBlocks(world: VoxelWorld, blocksFromWorld: Mat4): void {
-    const direction = turned(this.#ray.direction, blocksFromWorld);
+    const direction = transformDirection(this.#ray.direction, blocksFromWorld);
     const blocksPerUnit = direction.length();
     const found = world.raycast(
       this.#ray.origin.clone().transform(blocksFromWorld),
@@ -187,6 +191,6 @@ export function raycast(
   if (camera !== undefined) checkInstance("camera", camera, Camera, "a camera");
   if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
   const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES), camera);
-  walk(node, query, options);
+  broadPhase(node, query, options);
   return query.hit;
 }

@@ -1,27 +1,27 @@
-// A ray against a triangle, by Möller and Trumbore's method, with no leaks.
+// A ray against a triangle, by Möller and Trumbore's method, made watertight.
 //
 // Where a ray passes through an edge or a vertex, rounding could put it outside of all the triangles that meet there.
-// So the ray has a thickness, its `slack`, which bounds what rounding can do to it: a few last bits of the largest
-// coordinate in play. Every test gives it the benefit of that doubt.
+// So each test widens the triangle by a `tolerance` that bounds the rounding error: a few last bits of the largest
+// coordinate involved.
 import type { Vec3 } from "../math/vec3.ts";
 
-/** Slack for each unit of the largest coordinate. */
+/** The tolerance for each unit of the largest coordinate. */
 export const ROUNDING = 16 * Number.EPSILON;
-/** A triangle must look this many slacks wide. Else it is edge-on, and the place of a hit would be noise. */
-const LEAST_WIDTH = 16;
+/** A triangle must look this many tolerances wide. Otherwise it is edge-on, and a hit's position is noise. */
+const MIN_WIDTH = 16;
 
 /** Which side of a triangle a ray may hit, as the sign that the determinant must have; 0 for either. */
 export type Facing = 1 | -1 | 0;
 
 export const MISS = -1;
 
-/** At least the vector's length. */
+/** The L1 norm, which is a cheap upper bound of the length. */
 export function magnitude({ x, y, z }: Readonly<Vec3>): number {
   return Math.abs(x) + Math.abs(y) + Math.abs(z);
 }
 
 /** A ray in the space of what it is tested against. Distances count in lengths of its direction. */
-export class Probe {
+export class LocalRay {
   // Plain fields that start as floats: V8 reads those much faster than private or boxed ones.
   readonly x = Number.NaN;
   readonly y = Number.NaN;
@@ -29,22 +29,22 @@ export class Probe {
   readonly dx = Number.NaN;
   readonly dy = Number.NaN;
   readonly dz = Number.NaN;
-  readonly slack = Number.NaN;
-  private readonly slackPerEdge = Number.NaN;
+  readonly tolerance = Number.NaN;
+  private readonly tolerancePerEdge = Number.NaN;
   /** The weights of the second and third corners at the last hit. */
   private u = Number.NaN;
   private v = Number.NaN;
 
-  /** `reach` bounds the coordinates that the origin came from, and those that it will be tested against. */
-  constructor(origin: Readonly<Vec3>, direction: Readonly<Vec3>, reach: number) {
+  /** `extent` bounds the coordinates that the origin came from, and those that it will be tested against. */
+  constructor(origin: Readonly<Vec3>, direction: Readonly<Vec3>, extent: number) {
     this.x = origin.x;
     this.y = origin.y;
     this.z = origin.z;
     this.dx = direction.x;
     this.dy = direction.y;
     this.dz = direction.z;
-    this.slack = ROUNDING * reach;
-    this.slackPerEdge = this.slack * magnitude(direction);
+    this.tolerance = ROUNDING * extent;
+    this.tolerancePerEdge = this.tolerance * magnitude(direction);
   }
 
   /**
@@ -67,28 +67,28 @@ export class Probe {
     if (determinant * facing < 0) return MISS;
 
     const sign = determinant < 0 ? -1 : 1;
-    const whole = determinant * sign;
+    const absDeterminant = determinant * sign;
     const edges = Math.abs(ex) + Math.abs(ey) + Math.abs(ez) + Math.abs(fx) + Math.abs(fy) + Math.abs(fz);
-    const doubt = this.slackPerEdge * edges;
+    const margin = this.tolerancePerEdge * edges;
     const sx = this.x - positions[a];
     const sy = this.y - positions[a + 1];
     const sz = this.z - positions[a + 2];
     const u = (sx * px + sy * py + sz * pz) * sign;
-    if (u < -doubt || u > whole + doubt) return MISS;
+    if (u < -margin || u > absDeterminant + margin) return MISS;
     const qx = sy * ez - sz * ey;
     const qy = sz * ex - sx * ez;
     const qz = sx * ey - sy * ex;
     const v = (this.dx * qx + this.dy * qy + this.dz * qz) * sign;
-    if (v < -doubt || u + v > whole + doubt || !(whole > LEAST_WIDTH * doubt)) return MISS;
+    if (v < -margin || u + v > absDeterminant + margin || !(absDeterminant > MIN_WIDTH * margin)) return MISS;
     const distance = (fx * qx + fy * qy + fz * qz) / determinant;
     if (distance < 0) return MISS;
 
-    this.u = u / whole;
-    this.v = v / whole;
+    this.u = u / absDeterminant;
+    this.v = v / absDeterminant;
     return Math.abs(distance);
   }
 
-  /** The barycentric weights of the last hit. Slack may have put it just outside, but none of them is negative. */
+  /** The barycentric weights of the last hit. The tolerance may have put it just outside, but none of them is negative. */
   get weights(): [a: number, b: number, c: number] {
     const u = Math.min(Math.max(this.u, 0), 1);
     const v = Math.min(Math.max(this.v, 0), 1 - u);

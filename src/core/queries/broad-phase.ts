@@ -8,26 +8,26 @@ import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { SceneNode } from "../scene/node.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import { isShownBy } from "../scene/placement.ts";
-import { Surface } from "./surface.ts";
+import { Collider } from "./collider.ts";
 
 export interface QueryOptions {
   /** Return false to leave out a node and all under it. */
   filter?: ((node: SceneNode) => boolean) | undefined;
 }
 
-/** One mesh, or one instance, with the matrices between its space and the world's, which are only lent. */
-export interface Placement {
+/** One mesh, or one instance, with the matrices between its space and the world's, which the next candidate overwrites. */
+export interface Candidate {
   mesh: Mesh;
   instance: number;
-  surface: Surface;
+  collider: Collider;
   worldFromMesh: Mat4;
   meshFromWorld: Mat4;
 }
 
 export interface Query {
   /** Whether it may touch that sphere in the world. It must be false for a NaN. */
-  reaches(x: number, y: number, z: number, radius: number): boolean;
-  testMesh(placement: Placement): void;
+  overlapsSphere(x: number, y: number, z: number, radius: number): boolean;
+  testMesh(candidate: Candidate): void;
   /** Turns a sprite's matrix toward the query. Without this, sprites are left out. */
   turnSprite?(worldFromSprite: Mat4): Mat4;
   testOther?(node: SceneNode, worldFromNode: Mat4): void;
@@ -44,7 +44,7 @@ const meshFromWorld = /* @__PURE__ */ new Mat4();
 const IDENTITY = /* @__PURE__ */ new Mat4();
 
 /** Writes the node's world matrix, from its parent's. */
-function place(target: Mat4, worldFromParent: Mat4, { slot: { row } }: SceneNode): void {
+function computeWorldMatrix(target: Mat4, worldFromParent: Mat4, { slot: { row } }: SceneNode): void {
   for (let axis = 0; axis < 3; axis++) {
     position[axis] = nodeColumns.positions.data[row * 3 + axis];
     scale[axis] = nodeColumns.scales.data[row * 3 + axis];
@@ -54,36 +54,36 @@ function place(target: Mat4, worldFromParent: Mat4, { slot: { row } }: SceneNode
   mat4.multiply(target.elements, worldFromParent.elements, local.elements);
 }
 
-/** Tests the sphere around the box in the world that holds the surface's own. */
-function isReached(query: Query, { bounds: { min, max } }: Surface, { elements: m }: Mat4): boolean {
+/** Tests the sphere around the box in the world that holds the collider's bounds. */
+function overlapsBounds(query: Query, { bounds: { min, max } }: Collider, { elements: m }: Mat4): boolean {
   const halfX = (max.x - min.x) / 2;
   const halfY = (max.y - min.y) / 2;
   const halfZ = (max.z - min.z) / 2;
   let squaredRadius = 0;
-  let remoteness = 0;
+  let extent = 0;
   for (let row = 0; row < 3; row++) {
     const reach = Math.abs(m[row]) * halfX + Math.abs(m[row + 4]) * halfY + Math.abs(m[row + 8]) * halfZ;
     position[row] =
       m[row] * (min.x + halfX) + m[row + 4] * (min.y + halfY) + m[row + 8] * (min.z + halfZ) + m[row + 12];
     squaredRadius += reach * reach;
-    remoteness += Math.abs(position[row]) + reach;
+    extent += Math.abs(position[row]) + reach;
   }
-  return query.reaches(position[0], position[1], position[2], Math.sqrt(squaredRadius) + MARGIN * remoteness);
+  return query.overlapsSphere(position[0], position[1], position[2], Math.sqrt(squaredRadius) + MARGIN * extent);
 }
 
-function testCopy(query: Query, mesh: Mesh, instance: number, surface: Surface, worldFromMesh: Mat4): void {
-  if (!(isReached(query, surface, worldFromMesh) && isShownBy(worldFromMesh))) return;
+function testCandidate(query: Query, mesh: Mesh, instance: number, collider: Collider, worldFromMesh: Mat4): void {
+  if (!(overlapsBounds(query, collider, worldFromMesh) && isShownBy(worldFromMesh))) return;
   if (!mat4.invert(meshFromWorld.elements, worldFromMesh.elements)) return;
-  query.testMesh({ mesh, instance, surface, worldFromMesh, meshFromWorld });
+  query.testMesh({ mesh, instance, collider, worldFromMesh, meshFromWorld });
 }
 
 /** Most instances are far from the query. A looser sphere tells so, without the product of their matrices. */
-function testInstances(query: Query, mesh: InstancedMesh, surface: Surface, worldFromNode: Mat4): void {
+function testInstances(query: Query, mesh: InstancedMesh, collider: Collider, worldFromNode: Mat4): void {
   const { data, stride } = mesh.matrices;
   const m = worldFromNode.elements;
-  const { x, y, z } = surface.bounds.center;
-  // No matrix stretches anything by more than the root of the sum of its squares.
-  const radius = (surface.bounds.size.length() / 2) * Math.hypot(...m.slice(0, 12));
+  const { x, y, z } = collider.bounds.center;
+  // The Frobenius norm bounds how much a matrix can stretch anything.
+  const radius = (collider.bounds.size.length() / 2) * Math.hypot(...m.slice(0, 12));
   const worldFromInstance = new Mat4();
   for (let instance = 0, { count } = mesh; instance < count; instance++) {
     let worldX = m[12];
@@ -97,22 +97,22 @@ function testInstances(query: Query, mesh: InstancedMesh, surface: Surface, worl
       worldZ += m[4 * row + 2] * inNode;
       squares += data[at] * data[at] + data[at + 1] * data[at + 1] + data[at + 2] * data[at + 2];
     }
-    if (!query.reaches(worldX, worldY, worldZ, radius * Math.sqrt(squares))) continue;
+    if (!query.overlapsSphere(worldX, worldY, worldZ, radius * Math.sqrt(squares))) continue;
     worldFromInstance.copy(worldFromNode).multiply(mesh.readMatrix(instance, local));
-    testCopy(query, mesh, instance, surface, worldFromInstance);
+    testCandidate(query, mesh, instance, collider, worldFromInstance);
   }
 }
 
 function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
-  const surface = Surface.of(mesh);
-  if (surface.isEmpty) return;
-  if (mesh instanceof InstancedMesh) testInstances(query, mesh, surface, worldFromNode);
-  else if (!mesh.facesCamera) testCopy(query, mesh, 0, surface, worldFromNode);
-  else if (query.turnSprite) testCopy(query, mesh, 0, surface, query.turnSprite(worldFromNode));
+  const collider = Collider.of(mesh);
+  if (collider.isEmpty) return;
+  if (mesh instanceof InstancedMesh) testInstances(query, mesh, collider, worldFromNode);
+  else if (!mesh.facesCamera) testCandidate(query, mesh, 0, collider, worldFromNode);
+  else if (query.turnSprite) testCandidate(query, mesh, 0, collider, query.turnSprite(worldFromNode));
 }
 
-/** Puts the query to `root`, even if it is hidden, and to what is visible under it, in the order of submission. */
-export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): void {
+/** Runs the query on `root`, even if it is hidden, and on what is visible under it, in the order of submission. */
+export function broadPhase(root: SceneNode, query: Query, { filter }: QueryOptions): void {
   checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh").checkAlive();
   if (filter !== undefined && typeof filter !== "function") refuse("filter", "a function", filter);
   /** For each depth, the world matrix of the parent of the node that is being visited there. */
@@ -123,7 +123,7 @@ export function walk(root: SceneNode, query: Query, { filter }: QueryOptions): v
     const depth = pendingDepths.pop() as number;
     if (filter && !filter(node)) continue;
     matrices[depth + 1] ??= new Mat4();
-    place(matrices[depth + 1], matrices[depth], node);
+    computeWorldMatrix(matrices[depth + 1], matrices[depth], node);
     if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
     else query.testOther?.(node, matrices[depth + 1]);
     const children = node.childArray;

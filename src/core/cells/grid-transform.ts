@@ -3,8 +3,8 @@ import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Triple } from "./cell-map.ts";
 
-/** Between the world and a grid's cells, as the grid is placed at one moment. */
-export class Space {
+/** Converts between world and cell coordinates, for the grid's transform at one moment. */
+export class GridTransform {
   readonly #worldFromNode: Mat4;
   readonly #nodeFromWorld: Mat4;
   readonly #cellSize: number;
@@ -15,7 +15,7 @@ export class Space {
     this.#cellSize = cellSize;
   }
 
-  /** In the world. Of a grid that is stretched, it is the shortest, so that no sphere is taken as too small. */
+  /** A cell's side in the world. If the grid is stretched, it is the shortest, so that no sphere is taken as too small. */
   get cellSide(): number {
     const m = this.#worldFromNode.elements;
     return this.#cellSize * Math.min(...[0, 4, 8].map((at) => new Vec3(m[at], m[at + 1], m[at + 2]).length()));

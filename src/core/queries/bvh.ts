@@ -1,21 +1,21 @@
 import type { Box3 } from "../math/box3.ts";
 import { Vec3 } from "../math/vec3.ts";
 import { BOX_LENGTH, boxArea, clearBox, growBox } from "./boxes.ts";
-import { type Facing, MISS, type Probe } from "./probe.ts";
-import { shapeTree, type TreeShape } from "./split.ts";
+import { type BvhNodes, buildBvhNodes } from "./bvh-build.ts";
+import { type Facing, type LocalRay, MISS } from "./local-ray.ts";
 
-/** A tree whose boxes have swollen by this factor, as its vertices moved, is shaped anew. */
-const MOST_SWELLING = 3;
+/** A BVH is rebuilt once refitting has raised its surface area cost by this factor. */
+const MAX_COST_GROWTH = 3;
 
-/** A hierarchy of boxes over the triangles of one set of positions. */
-export class TriangleTree {
+/** A bounding volume hierarchy over the triangles of one set of positions. */
+export class Bvh {
   readonly indices: Uint32Array;
   #positions: Float32Array;
-  #shape!: TreeShape;
+  #nodes!: BvhNodes;
   #boxes!: Float32Array;
-  #firstCost = 0;
+  #builtCost = 0;
   /** The nodes that a ray has yet to visit. */
-  #pending!: Int32Array;
+  #stack!: Int32Array;
 
   /** It keeps the arrays, which must hold at least one triangle. */
   constructor(positions: Float32Array, indices: Uint32Array) {
@@ -24,52 +24,52 @@ export class TriangleTree {
     this.#build();
   }
 
-  /** Follows vertices that have moved. As a rule that takes only new boxes, which cost little. */
-  follow(positions: Float32Array): void {
+  /** Fits the boxes to vertices that have moved, which is far cheaper than rebuilding. */
+  refit(positions: Float32Array): void {
     this.#positions = positions;
-    if (!(this.#fitBoxes() <= MOST_SWELLING * this.#firstCost)) this.#build();
+    if (!(this.#fitBoxes() <= MAX_COST_GROWTH * this.#builtCost)) this.#build();
   }
 
   cornersOf(triangle: number): Vec3[] {
     return [this.#cornerAt(triangle * 3), this.#cornerAt(triangle * 3 + 1), this.#cornerAt(triangle * 3 + 2)];
   }
 
-  /** Tests one triangle, as `Probe.hitTriangle` does. */
-  hit(probe: Probe, triangle: number, facing: Facing): number {
+  /** Tests one triangle, as `LocalRay.hitTriangle` does. */
+  hit(localRay: LocalRay, triangle: number, facing: Facing): number {
     const { indices } = this;
     const at = triangle * 3;
-    return probe.hitTriangle(this.#positions, indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3, facing);
+    return localRay.hitTriangle(this.#positions, indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3, facing);
   }
 
   /** The nearest triangle that the ray hits within `limit`, or `MISS`. As in a frame, the later one wins a tie. */
-  nearestHit(probe: Probe, limit: number, facing: Facing): number {
-    const { triangles, firsts, counts, axes } = this.#shape;
+  nearestHit(localRay: LocalRay, limit: number, facing: Facing): number {
+    const { triangles, firsts, counts, axes } = this.#nodes;
     const boxes = this.#boxes;
-    const pending = this.#pending;
-    const inverseX = 1 / probe.dx;
-    const inverseY = 1 / probe.dy;
-    const inverseZ = 1 / probe.dz;
+    const stack = this.#stack;
+    const inverseX = 1 / localRay.dx;
+    const inverseY = 1 / localRay.dy;
+    const inverseZ = 1 / localRay.dz;
     // 3 where the ray meets a box's greater side first, else 0.
     const flipX = inverseX < 0 ? 3 : 0;
     const flipY = inverseY < 0 ? 3 : 0;
     const flipZ = inverseZ < 0 ? 3 : 0;
-    const fallingAxes = (flipX ? 1 : 0) | (flipY ? 2 : 0) | (flipZ ? 4 : 0);
-    // Measuring from just ahead of the origin and from just behind it widens every box by the slack.
-    const aheadX = probe.x + (flipX ? -probe.slack : probe.slack);
-    const aheadY = probe.y + (flipY ? -probe.slack : probe.slack);
-    const aheadZ = probe.z + (flipZ ? -probe.slack : probe.slack);
-    const behindX = 2 * probe.x - aheadX;
-    const behindY = 2 * probe.y - aheadY;
-    const behindZ = 2 * probe.z - aheadZ;
+    const negativeAxes = (flipX ? 1 : 0) | (flipY ? 2 : 0) | (flipZ ? 4 : 0);
+    // Measuring from just ahead of the origin and from just behind it widens every box by the tolerance.
+    const aheadX = localRay.x + (flipX ? -localRay.tolerance : localRay.tolerance);
+    const aheadY = localRay.y + (flipY ? -localRay.tolerance : localRay.tolerance);
+    const aheadZ = localRay.z + (flipZ ? -localRay.tolerance : localRay.tolerance);
+    const behindX = 2 * localRay.x - aheadX;
+    const behindY = 2 * localRay.y - aheadY;
+    const behindZ = 2 * localRay.z - aheadZ;
 
     let nearest = MISS;
     let nearestDistance = limit;
-    pending[0] = 0;
-    for (let pendingCount = 1; pendingCount > 0; ) {
-      const node = pending[--pendingCount];
+    stack[0] = 0;
+    for (let stackSize = 1; stackSize > 0; ) {
+      const node = stack[--stackSize];
       const at = node * BOX_LENGTH;
-      // The ray is within the box while it is within all three slabs. Along a slab's very plane it gives a NaN, which
-      // no comparison lets through.
+      // The ray is within the box while it is within all three slabs. A ray in a slab's own plane gives a NaN. That
+      // makes each comparison false, so the box is not rejected.
       const entryX = (boxes[at + flipX] - aheadX) * inverseX;
       const entryY = (boxes[at + 1 + flipY] - aheadY) * inverseY;
       const entryZ = (boxes[at + 2 + flipZ] - aheadZ) * inverseZ;
@@ -89,14 +89,14 @@ export class TriangleTree {
 
       if (counts[node] === 0) {
         // The nearer child goes on top, since a hit in it may rule the other out.
-        const nearer = (fallingAxes >> axes[node]) & 1;
-        pending[pendingCount++] = firsts[node] + 1 - nearer;
-        pending[pendingCount++] = firsts[node] + nearer;
+        const nearer = (negativeAxes >> axes[node]) & 1;
+        stack[stackSize++] = firsts[node] + 1 - nearer;
+        stack[stackSize++] = firsts[node] + nearer;
         continue;
       }
       for (let place = firsts[node], end = place + counts[node]; place < end; place++) {
         const triangle = triangles[place];
-        const distance = this.hit(probe, triangle, facing);
+        const distance = this.hit(localRay, triangle, facing);
         if (distance === MISS || distance > nearestDistance) continue;
         if (distance < nearestDistance || triangle > nearest) nearest = triangle;
         nearestDistance = distance;
@@ -107,15 +107,15 @@ export class TriangleTree {
 
   /** Every triangle that touches the box, and some that are only near it, in rising order. */
   trianglesNear({ min, max }: Box3): number[] {
-    const { triangles, firsts, counts } = this.#shape;
+    const { triangles, firsts, counts } = this.#nodes;
     const boxes = this.#boxes;
     const found: number[] = [];
-    const pending = [0];
-    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    const stack = [0];
+    for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
       const at = node * BOX_LENGTH;
       if (boxes[at] > max.x || boxes[at + 1] > max.y || boxes[at + 2] > max.z) continue;
       if (boxes[at + 3] < min.x || boxes[at + 4] < min.y || boxes[at + 5] < min.z) continue;
-      if (counts[node] === 0) pending.push(firsts[node], firsts[node] + 1);
+      if (counts[node] === 0) stack.push(firsts[node], firsts[node] + 1);
       for (let place = 0; place < counts[node]; place++) found.push(triangles[firsts[node] + place]);
     }
     return found.sort((a, b) => a - b);
@@ -127,15 +127,15 @@ export class TriangleTree {
   }
 
   #build(): void {
-    this.#shape = shapeTree(this.#positions, this.indices);
-    this.#boxes = new Float32Array(this.#shape.counts.length * BOX_LENGTH);
-    this.#pending = new Int32Array(this.#shape.depth);
-    this.#firstCost = this.#fitBoxes();
+    this.#nodes = buildBvhNodes(this.#positions, this.indices);
+    this.#boxes = new Float32Array(this.#nodes.counts.length * BOX_LENGTH);
+    this.#stack = new Int32Array(this.#nodes.depth);
+    this.#builtCost = this.#fitBoxes();
   }
 
-  /** Children first. Returns how many boxes a random ray through the root meets. */
+  /** Fits children before parents. Returns the cost: how many boxes a random ray through the root meets. */
   #fitBoxes(): number {
-    const { triangles, firsts, counts } = this.#shape;
+    const { triangles, firsts, counts } = this.#nodes;
     const boxes = this.#boxes;
     let area = 0;
     for (let node = counts.length - 1; node >= 0; node--) {

@@ -8,18 +8,18 @@ const MARGIN = 1 / 64;
 const PLANE_COUNT = 6;
 /** a, b, c and d, with ax + by + cz + d >= 0 inside; then the most that a unit cube adds to that at its lowest corner. */
 const PLANE_LENGTH = 5;
-/** It stands where the near plane would, since rays must be followed from the eye on. */
+/** A plane through the eye replaces the near plane, since the flood follows rays from the eye. */
 const EYE_PLANE = 5;
 const FAR_PLANE = 4;
 
-/** A camera's view, in cells. */
-export class Sight {
+/** A camera's frustum, in cell coordinates. */
+export class Frustum {
   /** The point that all its rays come from. An orthographic camera has none. */
   readonly eye: Triple | null;
   /** The four sides, the far plane and the eye's. */
   readonly #planes = new Float64Array(PLANE_LENGTH * PLANE_COUNT);
   /** Holds the eye and the near plane's rectangle, between which nothing is drawn. */
-  readonly #blindSpot = new Box3();
+  readonly #nearBox = new Box3();
 
   constructor(clipFromNode: Mat4, cellSize: number) {
     const clipFromCells = clipFromNode
@@ -38,21 +38,21 @@ export class Sight {
     const [x, y, z, w] = cellsFromClip.elements.slice(8, 12);
     const isPerspective = m[3] !== 0 || m[7] !== 0 || m[11] !== 0;
     this.eye = isPerspective ? [x / w, y / w, z / w] : null;
-    if (this.eye) this.#blindSpot.include(this.eye);
+    if (this.eye) this.#nearBox.include(this.eye);
     for (let corner = 0; corner < 4; corner++) {
-      this.#blindSpot.include(new Vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, -1).transform(cellsFromClip));
+      this.#nearBox.include(new Vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, -1).transform(cellsFromClip));
     }
   }
 
   /** Moves the far plane of a perspective view to that depth. */
-  endAt(depth: number): this {
+  setFarDepth(depth: number): this {
     const [a, b, c, d] = this.#planes.subarray(PLANE_LENGTH * EYE_PLANE);
     this.#setPlane(FAR_PLANE, [-a, -b, -c, depth - d + MARGIN * lengthOf([a, b, c])]);
     return this;
   }
 
   /** Whether the cube with this lowest corner may reach into the frustum. */
-  reaches(x: number, y: number, z: number, side: number): boolean {
+  intersectsCube(x: number, y: number, z: number, side: number): boolean {
     const planes = this.#planes;
     for (let at = 0; at < planes.length; at += PLANE_LENGTH) {
       if (planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3] + planes[at + 4] * side < 0)
@@ -79,8 +79,8 @@ export class Sight {
   /** Whether every ray starts in the open. If the near plane cuts a wall, some start behind it. */
   startsInTheOpen(map: CellMap): boolean {
     const box: CellBox = {
-      min: this.#blindSpot.min.toArray().map(Math.floor) as Triple,
-      max: this.#blindSpot.max.toArray().map((end) => Math.floor(end) + 1) as Triple,
+      min: this.#nearBox.min.toArray().map(Math.floor) as Triple,
+      max: this.#nearBox.max.toArray().map((end) => Math.floor(end) + 1) as Triple,
     };
     let isOpen = map.contains(...box.min) && map.contains(box.max[0] - 1, box.max[1] - 1, box.max[2] - 1);
     if (!isOpen) return false;
@@ -91,7 +91,7 @@ export class Sight {
   }
 
   #setPlane(plane: number, [a, b, c, d]: number[]): void {
-    const bulge = Math.max(a, 0) + Math.max(b, 0) + Math.max(c, 0);
-    this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c]), bulge], PLANE_LENGTH * plane);
+    const cubeExtent = Math.max(a, 0) + Math.max(b, 0) + Math.max(c, 0);
+    this.#planes.set([a, b, c, d + MARGIN * lengthOf([a, b, c]), cubeExtent], PLANE_LENGTH * plane);
   }
 }

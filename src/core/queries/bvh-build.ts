@@ -1,6 +1,6 @@
-// Shapes a tree from the top down, by the surface area heuristic: a set of triangles is cut where the sum of each
-// part's area times its number of triangles is least. The user waits for this at the first query, so it is thrifty:
-// it tries a few even cuts across the longest axis, judges them by a sample, and cuts small sets in the middle.
+// Builds a BVH from the top down, by the surface area heuristic: a set of triangles is split where the sum of each
+// part's area times its number of triangles is least. The first query waits for this, so it bins only a sample of the
+// triangles, along the longest axis alone, and splits small sets in the middle.
 import { BOX_LENGTH, boxArea, clearBox, growBox } from "./boxes.ts";
 
 const LEAF_SIZE = 4;
@@ -8,7 +8,7 @@ const BIN_COUNT = 8;
 const SAMPLE_SIZE = 64;
 
 /** A binary tree over triangles. Node 0 is the root, siblings are neighbours, and children come after their parent. */
-export interface TreeShape {
+export interface BvhNodes {
   /** The numbers of the triangles, those of each leaf in a row. */
   triangles: Int32Array;
   /** For a leaf, where its row starts; for another node, its first child. */
@@ -121,7 +121,7 @@ class Splitter {
 }
 
 /** For at least one triangle. */
-export function shapeTree(positions: Float32Array, indices: Uint32Array): TreeShape {
+export function buildBvhNodes(positions: Float32Array, indices: Uint32Array): BvhNodes {
   const splitter = new Splitter(positions, indices);
   const { triangles } = splitter;
   const firsts = new Int32Array(2 * triangles.length);
