@@ -18,7 +18,7 @@ export function everyCell([columns, rows, layers]) {
   });
 }
 
-export const openCells = (grid) => everyCell(grid.size).filter((cell) => grid.isOpen(cell));
+export const openCells = (grid) => everyCell(grid.size).filter((cell) => grid.map.isOpen(...cell));
 
 export const justCell = (cell) => [cell, cell.map((at) => at + 1)];
 

@@ -18,17 +18,14 @@ function reachableFrom(grid, start) {
   return reached;
 }
 
+const AROUND = everyCell([3, 3, 3]);
+
 /** From a point to the nearest closed cell among the 27 around it. */
 function clearance(grid, point) {
-  const home = grid.cellAt(point);
-  const closed = everyCell([3, 3, 3])
-    .map((step) => step.map((at, axis) => home[axis] + at - 1))
-    .filter((cell) => !grid.isOpen(cell));
-  const nearestOf = (cell) =>
-    point
-      .toArray()
-      .map((at, axis) => Math.min(Math.max(at, cell[axis] * grid.cellSize), (cell[axis] + 1) * grid.cellSize));
-  return Math.min(...closed.map((cell) => point.distance(nearestOf(cell))));
+  const [home, inCells] = [grid.cellAt(point), point.toArray().map((at) => at / grid.cellSize)];
+  const gapTo = (cell) => Math.hypot(...inCells.map((at, axis) => Math.max(cell[axis] - at, 0, at - cell[axis] - 1)));
+  const cells = AROUND.map((step) => step.map((at, axis) => home[axis] + at - 1));
+  return grid.cellSize * Math.min(...cells.filter((cell) => !grid.map.isOpen(...cell)).map(gapTo));
 }
 
 test("a sphere is pushed out of a wall, an inner corner and an outer edge, and then rests", () => {

@@ -42,17 +42,8 @@ function randomRoom(random, options) {
   const world = worldOf();
   const blocks = times(70, () => center.map((middle) => middle + random.integer(-3, 2)));
   for (const block of blocks) world.setBlock(...block, STONE);
-  const boxes = blocks.map(
-    (block) =>
-      new Box3(
-        block,
-        block.map((low) => low + 1),
-      ),
-  );
-  const isInside = ({ min, max }, depth = 0) =>
-    boxes.some((block) =>
-      AXES.every((axis) => min[axis] + depth < block.max[axis] && max[axis] - depth > block.min[axis]),
-    );
+  const isInside = ({ min: { x: left, y: bottom, z: back }, max: { x: right, y: top, z: front } }) =>
+    blocks.some(([x, y, z]) => left < x + 1 && right > x && bottom < y + 1 && top > y && back < z + 1 && front > z);
   const body = new VoxelBody({ width: random.between(0.2, 1.3), height: random.between(0.2, 2), ...options });
   do {
     body.position = center.map((middle) => middle + random.between(-4, 4));

@@ -42,7 +42,9 @@ export function* worldTriangles(node) {
       const normal = minus(corners[1], corners[0]).cross(minus(corners[2], corners[0]));
       if (normal.length() === 0) continue;
       normal.normalize().scale(Math.sign(matrix.determinant()));
-      yield { object: node, instance, triangle, vertices, corners, normal };
+      // No point of it is farther than this from its first corner, which spares most triangles the exact tests.
+      const reach = 1.001 * Math.max(corners[0].distance(corners[1]), corners[0].distance(corners[2]));
+      yield { object: node, instance, triangle, vertices, corners, normal, reach };
     }
   }
   for (const child of node.children) if (child.visible) yield* worldTriangles(child);
@@ -63,6 +65,7 @@ export function hitTriangle(triangle, origin, direction) {
   const distance = minus(triangle.corners[0], origin).dot(triangle.normal) / triangle.normal.dot(direction);
   if (!(distance >= 0)) return null;
   const point = new Vec3().copy(origin).addScaled(direction, distance);
+  if (point.distance(triangle.corners[0]) > triangle.reach) return null;
   const weights = weightsOf(triangle, point);
   return weights.every((weight) => weight >= 0) ? { ...triangle, distance, point, weights } : null;
 }

@@ -123,6 +123,7 @@ test("a sphere's contacts in random scenes agree with brute force, the deepest f
         const [center, radius] = [random.vector(2), random.between(0.05, 1.2)];
         const expected = new Map();
         for (const triangle of triangles) {
+          if (triangle.corners[0].distance(center) > radius + triangle.reach) continue;
           const point = nearestPoint(triangle, center);
           const penetration = radius - point.distance(center);
           if (penetration > 0)
