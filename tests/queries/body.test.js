@@ -1,4 +1,4 @@
-import { Box3, VoxelBody, VoxelWorld } from "rastile";
+import { VoxelBody, VoxelWorld } from "rastile";
 import { expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../support/expectations.js";
 import { forAll } from "../support/property.js";
