@@ -33,6 +33,10 @@ const glEntry = {
   load: (id) => (id === GL_ENTRY ? 'export { default } from "./index.js";' : null),
 };
 
+/** Jest runs CommonJS in jsdom's global scope, which lacks these or has the browser's kind. */
+const NODE_GLOBALS = `const { setImmediate, setTimeout, clearTimeout } = require("node:timers");
+const { TextDecoder, TextEncoder } = require("node:util");`;
+
 await build({
   ...common,
   plugins: [glEntry],
@@ -47,6 +51,7 @@ await build({
       input: { gl: GL_ENTRY, webgl: inDist("main/webgl/index.node.js") },
       output: {
         format: "cjs",
+        intro: NODE_GLOBALS,
         strict: true,
         entryFileNames: "[name].cjs",
         chunkFileNames: "chunks/[name]-[hash].cjs",

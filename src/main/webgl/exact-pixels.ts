@@ -30,7 +30,7 @@ function copyFrame(frame: VideoFrame, width: number, height: number): Uint8Array
 
 /**
  * The bytes that the browser holds for an image or a bitmap, with no conversion of colour. A VideoFrame's `copyTo` gives
- * a promise, but Chromium has made the copy by the time it returns. Where a browser has not, there is no result.
+ * a promise, but Chromium and Firefox have made the copy by the time it returns. Where a browser has not, there is no result.
  */
 export function readStoredPixels(
   source: HTMLImageElement | ImageBitmap,

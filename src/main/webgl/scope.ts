@@ -7,8 +7,8 @@ export type Scope = Pick<typeof globalThis, "Event"> & Partial<typeof globalThis
 
 export const WEBGL_CLASSES = { ...CONTEXT_CLASSES, ...HANDLE_CLASSES };
 
-/** Browsers keep this one to themselves. */
-const HIDDEN = "WebGLVertexArrayObjectOES";
+/** A browser that has WebGL may keep these to itself. */
+const HIDDEN = ["WebGLObject", "WebGLVertexArrayObjectOES"];
 
 function classIn(scope: Scope, name: string): { prototype: object } | undefined {
   return (scope as Record<string, unknown>)[name] as { prototype: object } | undefined;
@@ -41,7 +41,7 @@ function contextEventClass({ Event }: Scope): typeof WebGLContextEvent {
 export function defineMissingClasses(scope: Scope): void {
   const classes = { ...WEBGL_CLASSES, WebGLContextEvent: contextEventClass(scope) };
   for (const [name, Own] of Object.entries(classes)) {
-    if (name !== HIDDEN && !classIn(scope, name)) defineGlobal(scope, name, Own);
+    if (!HIDDEN.includes(name) && !classIn(scope, name)) defineGlobal(scope, name, Own);
   }
 }
 

@@ -21,7 +21,6 @@ import {
   DEPTH_POINT,
   DEPTH_STENCIL_POINT,
   Framebuffer,
-  isSameImage,
   STENCIL_POINT,
   surfaceOf,
 } from "../objects/framebuffer.ts";
@@ -83,7 +82,7 @@ function attachedAt(gl: Context, framebuffer: Framebuffer, name: number): Attach
   }
   const point = pointOf(gl, name);
   if (point !== DEPTH_STENCIL_POINT || gl.version === 1) return points[point];
-  if (!isSameImage(depth, stencil)) throw invalidOperation("depth and stencil have different images");
+  if (depth?.object !== stencil?.object) throw invalidOperation("depth and stencil have different objects");
   return depth;
 }
 

@@ -1,7 +1,7 @@
 // Reading the read framebuffer into a typed array or a pixel buffer.
 import * as GL from "../../gl-enums/index.ts";
 import { type ClientPixels, clientTypeOf, pixelBytes } from "../../texture/client-pixels.ts";
-import type { Format } from "../../texture/formats.ts";
+import { type Format, isLuminance } from "../../texture/formats.ts";
 import { packPixels } from "../../texture/transfer.ts";
 import type { Context } from "../context/context.ts";
 import type { Image } from "../device/resources.ts";
@@ -52,7 +52,7 @@ export function ownPair(gl: Context, { id, layout, types: [type] }: Format): Pai
 }
 
 function checkLayoutAndType(gl: Context, layout: number, type: number): void {
-  const colors = uploadsOf(gl).filter(({ format }) => format.kind !== "depth-stencil");
+  const colors = uploadsOf(gl).filter(({ format }) => format.kind !== "depth-stencil" && !isLuminance(format));
   const layouts = gl.version === 1 ? [GL.ALPHA, GL.RGB, GL.RGBA] : colors.map((upload) => upload.layout);
   checkEnum("format", layout, layouts);
   const hasHalves = gl.extensions.has("OES_texture_half_float");

@@ -57,6 +57,12 @@ function setWords(location: UniformLocation, isFloat: boolean, list: List, offse
 }
 
 /** A `length` of 0 means the rest of the list. */
+function lengthOfPart(list: List, offset: number, length: number): number {
+  const given = length || list.length - offset;
+  if (given <= 0 || offset + given > list.length) throw invalidValue("the list is too short");
+  return given;
+}
+
 function setUniform(
   gl: Context,
   location: UniformLocation,
@@ -68,8 +74,7 @@ function setUniform(
   const { linked, uniform, element } = location;
   if (linked !== gl.program?.linked) throw invalidOperation("the location is not one of the current program's");
   const step = shape.columns * shape.rows;
-  const given = length || list.length - offset;
-  if (given <= 0 || offset + given > list.length) throw invalidValue("the list is too short");
+  const given = lengthOfPart(list, offset, length);
   if (given % step !== 0) throw invalidValue(`the number of values must be a multiple of ${step}`);
   const takesScalar = uniform.scalar === shape.scalar || uniform.scalar === "bool";
   if (!takesScalar || uniform.rows !== shape.rows || uniform.columns !== shape.columns) {
@@ -106,13 +111,11 @@ function vectorSetters(suffix: string, scalar: ScalarType): Entries {
   return entries;
 }
 
-/** Each matrix from `offset` on, from rows to columns. What is left over stays as it is. */
-function transposed(list: List, offset: number, { columns, rows }: Shape): Float32Array {
-  const step = columns * rows;
-  return Float32Array.from(list, (value, index) => {
-    const within = (index - offset) % step;
-    const from = index - within + (within % rows) * columns + Math.floor(within / rows);
-    return index >= offset && from < list.length ? list[from] : value;
+/** The matrices of a part of a list, from rows to columns. */
+function transposed(list: List, offset: number, length: number, { columns, rows }: Shape): Float32Array {
+  return Float32Array.from({ length }, (_, index) => {
+    const within = index % (columns * rows);
+    return list[offset + index - within + (within % rows) * columns + Math.floor(within / rows)];
   });
 }
 
@@ -123,7 +126,8 @@ function matrixSetter(columns: number, rows: number): Entry {
     (gl, location, transposes, list, offset, length) => {
       if (!location) return;
       if (transposes && gl.version === 1) throw invalidValue("transpose must be false");
-      setUniform(gl, location, shape, transposes ? transposed(list, offset, shape) : list, offset, length);
+      if (!transposes) setUniform(gl, location, shape, list, offset, length);
+      else setUniform(gl, location, shape, transposed(list, offset, lengthOfPart(list, offset, length), shape), 0, 0);
     },
   );
 }

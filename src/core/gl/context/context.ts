@@ -187,13 +187,13 @@ export class Context implements Owner {
     if (this.drawFramebuffer.isDefault) this.drawingBuffer.markDirty();
   }
 
-  /** A fence after all that has been recorded. */
+  /** A fence after all that has been recorded. The device sets it after this task, so that it splits no pass. */
   createFence(): Fence {
     const fence = { isSignaled: false };
-    const position = this.device.fence();
+    let position: number | undefined;
     const poll = (): void => {
       try {
-        this.device.flush();
+        position ??= this.device.fence();
         fence.isSignaled = this.device.isDone(position);
         if (!fence.isSignaled) this.setup.host.later(poll);
       } catch (thrown) {
