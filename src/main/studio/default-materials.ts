@@ -65,7 +65,11 @@ export class DefaultMaterials {
   /** The model must be in its pivot, whose scale sets the size of points. `inliers` is a box in the world. */
   *assign(model: Model, inliers: Box3 | undefined): Work {
     const placements = (yield* placementsOf(model)).filter(placesDrawable);
-    const points = new PointMaterials(inliers);
+    const pointCount = placements.reduce(
+      (sum, { node }) => sum + (node instanceof Points ? node.geometry.vertexCount : 0),
+      0,
+    );
+    const points = new PointMaterials(inliers, pointCount);
     // A material may also be on nodes that have colours of their own, so the uncoloured ones share a copy of it.
     // Meshes have their own copies, since `#addMesh` changes how they are shaded.
     const [meshCopies, otherCopies] = [new Map<Material, Material>(), new Map<Material, Material>()];

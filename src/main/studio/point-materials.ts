@@ -11,7 +11,7 @@ import type { Work } from "./slices.ts";
 
 /** Points that lie at random need to be this much wider than their spacing to leave few holes. */
 const POINT_OVERLAP = 2;
-/** More points are so small that squares will do, which are quicker. */
+/** More points in a model are so small that squares will do, which are quicker. */
 const MAX_ROUND_POINTS = 300_000;
 const DISC_SIDE = 32;
 /** In radii of the model. */
@@ -44,13 +44,15 @@ function intersection(one: Box3, other: Box3): Box3 {
 /** Makes clouds of points look like surfaces. Each geometry is measured once, however many nodes share it. */
 export class PointMaterials {
   readonly #inliers: Box3 | undefined;
+  readonly #areRound: boolean;
   readonly #clouds = new Map<Geometry, Cloud>();
   /** For each of the file's materials, its copies by their settings. */
   readonly #copies = new Map<Material, Map<string, Material>>();
   #disc: Texture | undefined;
 
-  /** Points outside `inliers`, a box in the world, do not count toward the spacing. */
-  constructor(inliers: Box3 | undefined) {
+  /** Points outside `inliers`, a box in the world, do not count toward the spacing. `pointCount` is of all nodes. */
+  constructor(inliers: Box3 | undefined, pointCount: number) {
+    this.#areRound = pointCount <= MAX_ROUND_POINTS;
     this.#inliers = inliers;
   }
 
@@ -58,7 +60,7 @@ export class PointMaterials {
   *restyle(placement: Placement<Drawable>, material: Material): Work<{ material: Material; geometry: Geometry }> {
     const { node, worldFromNode } = placement;
     const { geometry } = node;
-    const isRound = !material.map && geometry.vertexCount <= MAX_ROUND_POINTS;
+    const isRound = !material.map && this.#areRound;
     if (geometry.vertexCount < MIN_SURFACE_POINTS)
       return { geometry, material: this.#copy(material, MAX_POINT_SIZE, material.side, isRound) };
     const cloud = this.#clouds.get(geometry) ?? (yield* this.#measure(placement));
