@@ -88,7 +88,7 @@ test(
 );
 
 test(
-  "5,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
+  "10,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
   async () => {
     const [living, blocks] = [watchWorkers(), watchBlocks()];
     const renderer = await rendererForTest({ width: 48, height: 32, workers: 1 });
@@ -105,12 +105,12 @@ test(
         threads: [...living].map((one) => one.threadId),
       };
     }
-    const settled = await frames(1500);
-    const last = await frames(3500);
+    const settled = await frames(2000);
+    const last = await frames(8000);
     // About a hundred blocks are in use. Small ones may come to split the room for meshing, which costs one step of growth.
     expect(last.blocks - settled.blocks).toBeLessThan(35);
     expect(last.pool - settled.pool).toBeLessThanOrEqual(5 * MEBIBYTE);
-    expect((last.live - settled.live) / 3500, "Bytes for each frame").toBeLessThan(128);
+    expect(last.live - settled.live).toBeLessThan(MEBIBYTE);
     expect(last.threads).toEqual(settled.threads);
     const fresh = await rendererForTest({ width: 48, height: 32, workers: 0 });
     expectSameBytes(renderer.readPixels(), await fresh.capture(scene, camera));
