@@ -204,7 +204,21 @@ test("an animation is shown once in each frame, within that frame", async () => 
     return log;
   });
   expect(shown.map(([red]) => red)).toEqual([0, 1, 2, 3, 4, 5]);
-  expect(shown.slice(2).every(([, isInFrame]) => isInFrame)).toBe(true);
+  expect(shown.every(([, isInFrame]) => isInFrame)).toBe(true);
+});
+
+test("the callbacks of one frame share a drawing buffer, which is clear in the next", async () => {
+  const page = await open("/plain");
+  const seen = await page.evaluate(async () => {
+    const [gl, seen] = [newContext(), []];
+    for (let frame = 0; frame < 3; frame++) {
+      requestAnimationFrame(() => seen.push(read(gl)) && fill(gl, 1, 0, 0, 1));
+      await frames(1);
+      seen.push(read(gl));
+    }
+    return seen;
+  });
+  expect(seen).toEqual([CLEAR, RED, CLEAR, RED, CLEAR, RED]);
 });
 
 test("whatever reads a canvas gets the pixels that were just drawn", async () => {

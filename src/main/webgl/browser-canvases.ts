@@ -1,7 +1,9 @@
 // A browser's canvases: elements and OffscreenCanvas, in a page or a worker.
-import { hookCanvasUsers, intercept, presenters } from "./canvas-hooks.ts";
+import { hookCanvasUsers, presenters } from "./canvas-hooks.ts";
 import { attachContext } from "./contexts.ts";
+import { FrameClock } from "./frame-clock.ts";
 import type { Canvases } from "./install.ts";
+import { intercept } from "./intercept.ts";
 import { type Context2D, IN_SOFTWARE } from "./premultiplied-frames.ts";
 import { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
@@ -18,6 +20,8 @@ export function browserCanvases(scope: Scope): Canvases {
     },
   });
 
+  let clock: FrameClock | undefined;
+
   return {
     mayHaveWebGL: true,
     attach(canvas, version, attributes, environment, getNativeContext) {
@@ -30,7 +34,8 @@ export function browserCanvases(scope: Scope): Canvases {
       const { session, gl } = attachContext(canvas, version, attributes, environment, { onChange });
       const isOnScreen = (): boolean =>
         "isConnected" in canvas ? canvas.isConnected === true : !standalone.has(canvas);
-      const presenter = new Presenter(session, context, environment.platform, isOnScreen);
+      clock ??= new FrameClock(scope, environment.platform);
+      const presenter = new Presenter(session, context, clock, isOnScreen);
       presenters.set(canvas, presenter);
       return gl;
     },

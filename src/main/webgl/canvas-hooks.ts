@@ -2,22 +2,12 @@
 import type { Session } from "../../core/gl/api/session.ts";
 import type { Pixels } from "../pixels.ts";
 import { attachedOf } from "./contexts.ts";
+import { intercept, type Method } from "./intercept.ts";
 import { dataUrlOf, pictureOf, pngOf } from "./pictures.ts";
 import type { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
 export const presenters = new WeakMap<object, Presenter>();
-
-type Method = (this: object, ...values: unknown[]) => unknown;
-
-/** Puts a proxy in place of a method or a constructor, so that it keeps its name, its length and its statics. */
-export function intercept(holder: object | undefined, name: string, handler: ProxyHandler<Method>): void {
-  const members = holder as Record<string, Method> | undefined;
-  const original = members?.[name];
-  if (!members || !original) return;
-  members[name] = new Proxy(original, handler);
-  if (handler.construct) original.prototype.constructor = members[name];
-}
 
 /** For what reads the canvas that is its `this`, or one of its arguments. */
 const SHOW_FIRST: ProxyHandler<Method> = {

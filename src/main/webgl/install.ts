@@ -3,7 +3,6 @@ import { checkBoolean } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
 import type { ContextAttributes } from "../../core/gl/context/host.ts";
 import type { Platform } from "../pool/platform.ts";
-import { intercept } from "./canvas-hooks.ts";
 import {
   type AnyCanvas,
   attachedOf,
@@ -13,6 +12,7 @@ import {
   readAttributes,
   versionOf,
 } from "./contexts.ts";
+import { intercept } from "./intercept.ts";
 import type { DeviceOptions } from "./open-device.ts";
 import { defineMissingClasses, inheritNativeClasses, type Scope } from "./scope.ts";
 

@@ -1,43 +1,32 @@
 // Shows a drawing buffer on its canvas, through a 2D context that the app never sees.
-//
-// A browser shows what was drawn in an animation frame at the end of that frame, but gives scripts no turn there. So while
-// an app keeps drawing, the presenter asks for each next frame from a task just after the last, when the app has already
-// asked for its own, and so runs after it. That task is also where a shown buffer expires.
 import type { Session } from "../../core/gl/api/session.ts";
 import { bytesOf } from "../../core/gl/idl/types.ts";
-import type { Platform } from "../pool/platform.ts";
+import type { FrameClock } from "./frame-clock.ts";
 import { type Context2D, canPutPremultiplied, putPremultiplied } from "./premultiplied-frames.ts";
-
-/** How many frames without a change it waits for the next, before it stops asking for frames. */
-const IDLE_FRAMES = 8;
 
 export class Presenter {
   readonly #session: Session;
   readonly #context: Context2D;
-  readonly #platform: Platform;
+  readonly #clock: FrameClock;
   /** Whether a browser would composite the canvas. If not, its drawing buffer is never cleared. */
   readonly #isOnScreen: () => boolean;
   #picture: ImageData | undefined;
-  #phase: "idle" | "awaiting-frame" | "in-frame" = "idle";
-  #idleFrames = 0;
+  #isScheduled = false;
   /** Whether the canvas has lost its picture, as it does when its size is set. */
   #isBlank = false;
-  #hasChanged = false;
 
-  constructor(session: Session, context: Context2D, platform: Platform, isOnScreen: () => boolean) {
+  constructor(session: Session, context: Context2D, clock: FrameClock, isOnScreen: () => boolean) {
     this.#session = session;
     this.#context = context;
-    this.#platform = platform;
+    this.#clock = clock;
     this.#isOnScreen = isOnScreen;
   }
 
   onChange(): void {
-    this.#hasChanged = true;
-    // Our turn in this frame is past, or waiting for the next would show one blank frame.
-    if (this.#phase === "in-frame" || this.#isBlank) queueMicrotask(() => this.show());
-    if (this.#phase !== "idle") return;
-    this.#phase = "awaiting-frame";
-    this.#platform.defer(() => this.#afterFrame());
+    // A ResizeObserver runs after the clock's turn, and waiting for the next would show one blank frame.
+    if (this.#isBlank) queueMicrotask(() => this.show());
+    if (!this.#isScheduled) this.#clock.atEndOfFrame(() => this.#composite());
+    this.#isScheduled = true;
   }
 
   onResize(): void {
@@ -94,19 +83,10 @@ export class Presenter {
     }
   }
 
-  #onFrame(): void {
-    this.show();
-    this.#phase = "in-frame";
-    this.#platform.defer(() => this.#afterFrame());
-  }
-
-  #afterFrame(): void {
+  #composite(): void {
     const { context, attributes } = this.#session;
+    this.#isScheduled = false;
     this.show();
-    if (this.#hasChanged && !attributes.preserveDrawingBuffer && this.#isOnScreen()) context.drawingBuffer.expire();
-    this.#idleFrames = this.#hasChanged ? 0 : this.#idleFrames + 1;
-    this.#hasChanged = false;
-    this.#phase = this.#idleFrames < IDLE_FRAMES ? "awaiting-frame" : "idle";
-    if (this.#phase !== "idle") this.#platform.onNextRefresh(() => this.#onFrame());
+    if (!attributes.preserveDrawingBuffer && this.#isOnScreen()) context.drawingBuffer.expire();
   }
 }
