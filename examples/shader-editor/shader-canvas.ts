@@ -38,12 +38,7 @@ export class ShaderCanvas {
     this.#gl = gl;
   }
 
-  /** It is lost to a shader that never ends, and draws nothing from then on. */
-  get isLost(): boolean {
-    return this.#gl.isContextLost();
-  }
-
-  /** Compiles the source, unless it is the one that compiled last. */
+  /** Compiles the source if it is new. Throws if the context is lost, as it is to a shader that never ends. */
   draw(source: string, { width, height, time, pointer }: Inputs): Result {
     const [canvas, gl] = [this.#canvas, this.#gl];
     const errors = source === this.#current?.source ? "" : this.#compile(source);
