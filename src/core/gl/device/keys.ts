@@ -15,12 +15,14 @@ export function packSampler(binding: TextureBinding | undefined): number {
   const { minFilter } = sampler;
   const hasMipmaps = minFilter >= FIRST_MIPMAP_FILTER && view.images.length > (view.isCube ? 6 : 1);
   const mipFilter = !hasMipmaps ? MipFilter.None : minFilter & 2 ? MipFilter.Linear : MipFilter.Nearest;
-  const isAnisotropic = sampler.maxAnisotropy > 1 && hasMipmaps && (minFilter & sampler.magFilter & 1) === 1;
+  // As in SwiftShader and llvmpipe, anisotropy also smooths NEAREST_MIPMAP_LINEAR, which is GL's default.
+  const isSmooth = (sampler.magFilter & 1) === 1 && (minFilter & 3) !== 0;
+  const isAnisotropic = sampler.maxAnisotropy > 1 && hasMipmaps && isSmooth;
   return (
     1 |
     (view.images[0].format.storage << 1) |
     ((sampler.magFilter & 1) << 4) |
-    ((minFilter & 1) << 5) |
+    ((isAnisotropic ? 1 : minFilter & 1) << 5) |
     (mipFilter << 6) |
     (WRAPS[sampler.wrapS] << 8) |
     (WRAPS[sampler.wrapT] << 10) |
