@@ -57,6 +57,7 @@ function setShaders(draw: DrawCommand, { vertex, fragment }: Pipeline): void {
   draw.fragmentInvariantBytes = fragment.invariantBytes;
   draw.quadBytes = fragment.quadBytes;
   draw.readsCoverage = fragment.readsCoverage;
+  draw.readsDepth = fragment.readsDepth;
   draw.shaderSetsDepth = fragment.setsDepth;
   // About 24 instructions for each nanosecond and pixel, and no more than a bin's sums can hold.
   draw.pixelCost = Math.min(1 + Math.ceil(fragment.cost / 24), 1e5);

@@ -28,6 +28,7 @@ export interface FragmentRoutine {
   discards: boolean;
   setsDepth: boolean;
   readsCoverage: boolean;
+  readsDepth: boolean;
   /** Roughly, in instructions for a quad. */
   cost: number;
 }
@@ -38,18 +39,20 @@ export function lanesOfBits(b: Builder, bits: Value, sample = 0): Value {
   return b.ieq(b.and(bits, wanted), wanted);
 }
 
-/** The weights of a primitive's second and third corners, at some offset from the pixels' centres. */
-function weightsAt(b: Builder, interpolant: Value, [x, y]: Value[]): Value[] {
-  const [sum, ...corners] = [0, 4, 8].map((lane) => {
-    const word = (field: number): Value => b.loadWord(interpolant, field + lane);
-    return b.fmad(
-      word(InterpolantOffsets.perY),
-      y,
-      b.fmad(word(InterpolantOffsets.perX), x, word(InterpolantOffsets.origin)),
-    );
-  });
-  const inverse = b.fdiv(1, sum);
-  return corners.map((corner) => b.fmul(corner, inverse));
+/** One of an interpolant's four planes. */
+function planeAt(b: Builder, interpolant: Value, plane: number, [x, y]: Value[]): Value {
+  const word = (field: number): Value => b.loadWord(interpolant, field + 4 * plane);
+  return b.fmad(
+    word(InterpolantOffsets.perY),
+    y,
+    b.fmad(word(InterpolantOffsets.perX), x, word(InterpolantOffsets.origin)),
+  );
+}
+
+/** The weights of a primitive's second and third corners. */
+function weightsAt(b: Builder, interpolant: Value, place: Value[]): Value[] {
+  const inverse = b.fdiv(1, planeAt(b, interpolant, 0, place));
+  return [1, 2].map((corner) => b.fmul(planeAt(b, interpolant, corner, place), inverse));
 }
 
 /** The centre of a pixel that is covered whole or not at all, and else its first covered sample. */
@@ -96,10 +99,10 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
     return b.fmad(b.fsub(r, p), third, b.fmad(b.fsub(q, p), second, p));
   };
 
-  const environment = environmentOf(b, executable, key.samplers, true);
+  const windowDepth = b.fsub(1, b.fclamp(planeAt(b, interpolant, 3, place), 0, 1));
   const reads = executable.varyings.map((): Value[] => []);
   const { colors, depth, isKept } = executable.lowerFragment({
-    ...environment,
+    ...environmentOf(b, executable, key.samplers, true),
     varying(index) {
       const { interpolation } = executable.varyings[index];
       const offset = VARYINGS_OFFSET + 4 * index;
@@ -110,10 +113,7 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
     },
     fragCoord(component) {
       if (component < 2) return b.fadd(place[component], b.loadWord(interpolant, InterpolantOffsets.x + 4 * component));
-      const inverseW = b.fdiv(1, interpolate(12, smooth));
-      if (component === 3) return inverseW;
-      const [near, far] = environment.depthRange();
-      return b.fmad(b.fmul(interpolate(8, smooth), inverseW), b.fsub(near, far), far);
+      return component === 2 ? windowDepth : b.fdiv(1, interpolate(12, smooth));
     },
     pointCoord: (component) => smooth[component],
     frontFacing: () => b.loadWord(interpolant, InterpolantOffsets.isFront),
@@ -138,6 +138,7 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
     discards,
     setsDepth: depth !== undefined,
     readsCoverage: live.has(coverage),
+    readsDepth: live.has(windowDepth),
     cost: costOf(routine.body),
   };
 }

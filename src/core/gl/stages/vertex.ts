@@ -69,7 +69,10 @@ function storePosition(b: Builder, { position, pointSize }: VertexOutputs, { dra
     b.andNot(NEEDS_CLIPPING, isWithin),
   );
   const inverse = b.fdiv(1, w);
-  const subpixels = exact.map((value) => rounded(b, b.fmul(value, inverse)));
+  // Dividing first, as GL's formula does, rounds less than dividing `exact` would.
+  const subpixels = [x, y].map((value, axis) =>
+    rounded(b, b.fmad(b.fmul(value, inverse), viewport(2 * axis), viewport(2 * axis + 1))),
+  );
   storeEach(b, VertexArray.Position, PositionOffsets.projected, [...subpixels, b.fdiv(depth, w), outcode]);
   // Varyings are interpolated between the snapped corners, so that no covered pixel lies outside them.
   const screen = [

@@ -4,6 +4,7 @@ import { clearHiZ, hiZ, stampDepths } from "../raster/hi-z";
 import { bottomOf, leftOf, rightOf, topOf } from "../raster/triangle";
 import { setVector } from "../support/arrays";
 import { splatInt } from "../support/simd";
+import { behindRounding } from "./depth-stencil";
 import { bytesOfMask, maskOfBox, splitFlagAt, stencilAt, texelAt } from "./masks";
 import { pass } from "./pass";
 import { ClearCommand } from "./records";
@@ -80,7 +81,7 @@ export function clearBox(clear: ClearCommand, box: v128): void {
     clearHiZ();
     if (left > 0 || top > firstRow || right < lastColumn || bottom < lastRow) return;
     for (let four = 0; four < (STAMPS_ACROSS * STAMPS_ACROSS) / 4; four++)
-      setVector(stampDepths(hiZ, 0, 0), four, clear.value);
+      setVector(stampDepths(hiZ, 0, 0), four, behindRounding(clear.value));
   } else {
     fill(clear, 0, left, top, right, bottom);
     if (clear.surface.splitFlags) clearSplitStamps(clear, left, top, right, bottom);

@@ -5,7 +5,7 @@ import { Setup } from "../raster/setup";
 import { Triangle, tagOf } from "../raster/triangle";
 import { at, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { highHalves, splat, splatInt } from "../support/simd";
+import { highHalves, minus, splat, splatInt } from "../support/simd";
 import { Passes, StencilOp } from "./constants";
 import { bytesOfMask, maskOfRows, rowOfMask, stencilAt, texelAt } from "./masks";
 import { pass } from "./pass";
@@ -16,12 +16,18 @@ import { depthsOfRow } from "./samples";
 /** The four rows of depths to test. */
 export const incoming: usize = reserve(4 * 16);
 
-/** Hi-Z is kept exact, so it holds after any depth function. */
+/** Hi-Z is tested with depths before they are rounded, so it stays this far behind. */
+// @inline
+export function behindRounding(depth: v128): v128 {
+  return minus(depth, splat(1.0 / f32(1 << 24)));
+}
+
+/** Hi-Z is set with every write, so it holds after any depth function. */
 // @inline
 export function setHiZ(x: i32, y: i32, farthest: v128): void {
   const half = i32x4.min_s(farthest, highHalves(farthest, farthest));
   const all = i32x4.min_s(half, v128.shuffle<f32>(half, half, 1, 1, 1, 1));
-  v128.store32_lane(stampDepths(hiZ, x >> STAMP_SHIFT, y >> STAMP_SHIFT), all, 0);
+  v128.store32_lane(stampDepths(hiZ, x >> STAMP_SHIFT, y >> STAMP_SHIFT), behindRounding(all), 0);
 }
 
 // @inline

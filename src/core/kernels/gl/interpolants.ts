@@ -17,9 +17,10 @@ import {
   splat,
   sum3,
   times,
+  withW,
 } from "../support/simd";
 import { Mode } from "./constants";
-import { IS_BACK } from "./primitives";
+import { depthSlopes, IS_BACK } from "./primitives";
 import { Interpolant, Primitive } from "./records";
 
 // @inline
@@ -58,7 +59,7 @@ function setUpPoint(interpolant: Interpolant, vertex: v128, size: f32): void {
   interpolant.c = interpolant.a;
 }
 
-export function setUpInterpolant(interpolant: Interpolant, triangle: Triangle): void {
+function setUpWeights(interpolant: Interpolant, triangle: Triangle): void {
   const primitive = primitiveOf(triangle);
   const mode = primitive.draw.mode;
   const column = f32(tileX + originOf(xOf(triangle.a), tileX));
@@ -89,4 +90,22 @@ export function setUpInterpolant(interpolant: Interpolant, triangle: Triangle): 
   interpolant.origin = withSum(v128.and(cross(x, y), counts));
   interpolant.perX = withSum(v128.and(cross(y, w), counts));
   interpolant.perY = withSum(v128.and(cross(w, x), counts));
+}
+
+/** From the triangle as it is rasterized, so it includes the depth range and polygon offset. */
+function setUpDepth(interpolant: Interpolant, triangle: Triangle): void {
+  const a = triangle.a;
+  const slopes = depthSlopes(a, triangle.b, triangle.c);
+  const x = interpolant.x - 0.5 - f32(xOf(a)) / f32(SUBPIXELS);
+  const y = interpolant.y - 0.5 - f32(yOf(a)) / f32(SUBPIXELS);
+  const perX = f32x4.extract_lane(slopes, 0);
+  const perY = f32x4.extract_lane(slopes, 1);
+  interpolant.origin = withW(interpolant.origin, f32x4.extract_lane(a, 2) + perX * x + perY * y);
+  interpolant.perX = withW(interpolant.perX, perX);
+  interpolant.perY = withW(interpolant.perY, perY);
+}
+
+export function setUpInterpolant(interpolant: Interpolant, triangle: Triangle): void {
+  setUpWeights(interpolant, triangle);
+  if (primitiveOf(triangle).draw.readsDepth) setUpDepth(interpolant, triangle);
 }

@@ -41,13 +41,14 @@ function depthOf(vertex: v128): f32 {
   return f32x4.extract_lane(vertex, 2);
 }
 
-/** The steeper of the depth's two slopes, for each pixel. */
-function depthSlope(a: v128, b: v128, c: v128, area: f64): f32 {
+/** How the depth changes from pixel to pixel, along x and along y. */
+export function depthSlopes(a: v128, b: v128, c: v128): v128 {
   const riseB = f64(depthOf(b)) - depthOf(a);
   const riseC = f64(depthOf(c)) - depthOf(a);
   const alongX = riseB * (yOf(c) - yOf(a)) - riseC * (yOf(b) - yOf(a));
   const alongY = riseC * (xOf(b) - xOf(a)) - riseB * (xOf(c) - xOf(a));
-  return f32((max(abs(alongX), abs(alongY)) * SUBPIXELS) / abs(area));
+  const scale = SUBPIXELS / areaOf(a, b, c);
+  return f32x4(f32(alongX * scale), f32(alongY * scale), 0, 0);
 }
 
 // @inline
@@ -62,7 +63,9 @@ function stageIfShown(a: v128, b: v128, c: v128, id: i32, primitive: Primitive, 
   const winding = windingOf(area);
   if (!(winding & shown)) return;
   if (draw.adjustsDepth) {
-    const shift = draw.depthShift - draw.slopeFactor * depthSlope(a, b, c, area);
+    const slopes = f32x4.abs(depthSlopes(a, b, c));
+    const shift =
+      draw.depthShift - draw.slopeFactor * max(f32x4.extract_lane(slopes, 0), f32x4.extract_lane(slopes, 1));
     a = withDepthAdjusted(a, draw.depthScale, shift);
     b = withDepthAdjusted(b, draw.depthScale, shift);
     c = withDepthAdjusted(c, draw.depthScale, shift);

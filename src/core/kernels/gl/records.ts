@@ -113,6 +113,7 @@ export class DrawCommand extends Command {
   pixelCost: i32;
   storesVaryingsFirst: bool;
   readsCoverage: bool;
+  readsDepth: bool;
 
   /** Sets of `Winding`s. With none shown, even points and lines are dropped. */
   shownWindings: u8;
@@ -162,7 +163,8 @@ export class Primitive {
 
 /**
  * How to interpolate a primitive's varyings in one tile. Three values are linear on the screen: the weights of `b` and
- * of `c` are the second and the third, over the first. For a point, those are its s and t.
+ * of `c` are the second and the third, over the first. For a point, those are its s and t. The fourth lane is the
+ * reversed depth, if the shader reads it.
  */
 @unmanaged
 export class Interpolant {

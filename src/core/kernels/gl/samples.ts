@@ -5,7 +5,7 @@ import { sampleReach } from "../raster/target";
 import { bottomOf, leftOf, rightOf, topOf } from "../raster/triangle";
 import { addressOf, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { greater, lesser, mulAdd, splat, splatInt, spread, toFloats } from "../support/simd";
+import { greater, lesser, minus, mulAdd, splat, splatInt, spread, toFloats } from "../support/simd";
 import { SAMPLE_XS, SAMPLE_YS } from "./constants";
 
 /** How many triangles are set up together at most. One more `Setup` follows theirs, for a triangle on its own. */
@@ -92,5 +92,8 @@ export function setUpInBox(setup: Setup, list: usize, box: v128): void {
 // @inline
 export function depthsOfRow(setup: Setup, sample: i32, columns: v128, row: v128): v128 {
   const across = mulAdd(spread(setup.depthPerX), toFloats(columns), atSample(setup, Plane.Depth, sample));
-  return lesser(spread(setup.nearest), greater(splat(0), mulAdd(spread(setup.depthPerY), row, across)));
+  const depth = lesser(spread(setup.nearest), greater(splat(0), mulAdd(spread(setup.depthPerY), row, across)));
+  // GL's own depth, 1 - depth, has 24 bits in the far half. Without this rounding, coplanar surfaces that tie on a GPU
+  // would fight over bits that it does not have.
+  return minus(splat(1), minus(splat(1), depth));
 }

@@ -23,6 +23,7 @@ function findLive({ body }: Routine, results: readonly Value[] = []): Set<Statem
   const sources = new Map<Value, [Move, Value][]>();
   const exits = new Map<Block, Exit[]>();
   const live = new Set<Statement>(results);
+  let exitCount = 0;
   const index = (statements: Statement[], parent?: Statement): void => {
     for (const statement of statements) {
       if (parent) parents.set(statement, parent);
@@ -32,8 +33,12 @@ function findLive({ body }: Routine, results: readonly Value[] = []): Set<Statem
         for (const [phi, source] of statement.pairs) push(sources, phi, [statement, source]);
       } else if (statement.kind === "exit") {
         push(exits, statement.block, statement);
+        exitCount++;
       } else {
+        const exitsBefore = exitCount;
         for (const inner of bodiesOf(statement)) index(inner, statement);
+        // What follows a loop with no way out was never built, so the routine must not get there.
+        if (statement.kind === "loop" && exitCount === exitsBefore) live.add(statement);
       }
     }
   };

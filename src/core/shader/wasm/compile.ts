@@ -1,4 +1,5 @@
 // From a routine to a module with the two entries of shader-call.ts.
+import { RastileError } from "../../errors.ts";
 import { Call } from "../../kernels/support/shader-call.ts";
 import { removeDeadCode } from "../ir/dead-code.ts";
 import { findDivergence } from "../ir/divergence.ts";
@@ -25,6 +26,10 @@ export interface CompiledRoutine {
 
 /** About a second of instructions. Loops that run longer than this for one vector are taken never to end. */
 const FUEL = 2 ** 30;
+
+/** Engines refuse a function with 50,000 locals, and Chromium compiles no more than 8 MB without waiting. */
+const MOST_LOCALS = 49_000;
+const MOST_BYTES = 7_000_000;
 
 function begin(settings: EmitterSettings): Emitter {
   const emitter = new Emitter(settings);
@@ -84,9 +89,15 @@ export function compileRoutine(routine: Routine, { recordBytes, vectors, isShare
   removeDeadCode(routine);
   const divergent = findDivergence(routine);
   predicate(routine, divergent);
-  const settings = { routine, divergent, invariants: new Invariants(), vectors, recordBytes };
-  const run = emitRun(settings);
-  const prepare = emitPrepare(settings);
-  const data = new Uint8Array(Int32Array.from(settings.invariants.words).buffer);
-  return { bytes: encodeModule([prepare, run], data, isShared), invariantBytes: data.length };
+  // One vector needs half the locals and half the code of two.
+  for (let inFlight: number = vectors; inFlight > 0; inFlight--) {
+    const settings = { routine, divergent, invariants: new Invariants(), vectors: inFlight, recordBytes };
+    const run = emitRun(settings);
+    const prepare = emitPrepare(settings);
+    if (Math.max(run.locals.length, prepare.locals.length) > MOST_LOCALS) continue;
+    const data = new Uint8Array(Int32Array.from(settings.invariants.words).buffer);
+    if (run.code.length + prepare.code.length + data.length > MOST_BYTES) continue;
+    return { bytes: encodeModule([prepare, run], data, isShared), invariantBytes: data.length };
+  }
+  throw new RastileError("memory-limit", "A shader has more code, or more values at once, than WebAssembly allows");
 }
