@@ -55,6 +55,14 @@ describe("uniforms", () => {
     expect([program.uniformWords, program.samplers.length]).toEqual([20, 4]);
   });
 
+  test("include gl_DepthRange, which takes no words, once a shader reads it", () => {
+    const { uniforms, uniformWords } = link({ fragment: shader("", "gl_DepthRange.far;") });
+    expect(columns(uniforms, "name", "word")).toEqual(
+      ["near", "far", "diff"].map((name) => [`gl_DepthRange.${name}`, -1]),
+    );
+    expect(uniformWords).toBe(0);
+  });
+
   const block = `struct S { float f; vec2 v; };
     uniform B { float a; vec2 b; vec3 c; bool d; float e[2]; mat2x3 f; layout(row_major) mat2x3 g; S s[2]; int h; } bs[2];`;
 

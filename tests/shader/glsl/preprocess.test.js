@@ -32,6 +32,7 @@ describe("gives the tokens of", () => {
     ["defined", "#define A 0\n#if defined A && !defined(B) && !A\na\n#endif\n#ifndef A\nb\n#endif", "a"],
     ["arithmetic", "#if 1 + 2 * 3 == 7 && -7 / 2 == -3 && (010 | 0x1) << 1 == 18 && ~0 < 0\na\n#endif", "a"],
     ["operands that are skipped", "#if 1 || B / 0\na\n#endif", "a"],
+    ["__LINE__ in a macro whose arguments span lines", "#define F(a) a __LINE__\nF(__LINE__\n)", "2 3"],
     ["#line", "#line 10 7\n__LINE__ __FILE__\n__LINE__", "10 7 11"],
     ["predefined macros", "#version 300 es\n__VERSION__ GL_ES GL_FRAGMENT_PRECISION_HIGH", "300 1 1"],
     ["pragmas and empty directives", "#pragma anything $\n#\n  #  pragma\na", "a"],

@@ -100,7 +100,7 @@ export const reflectionCalls = {
       const { uniforms } = linked.executable;
       const [array, element] = splitSubscript(name);
       const uniform = uniforms[indexOfName(uniforms, array)];
-      if (!uniform || uniform.block >= 0) return null;
+      if (!uniform || (uniform.word < 0 && uniform.sampler < 0)) return null;
       if (element !== undefined && !(uniform.isArray && element < uniform.size)) return null;
       return wrap("WebGLUniformLocation", new UniformLocation(linked, uniform, element ?? 0));
     }),

@@ -34,7 +34,7 @@ export interface ActiveAttribute extends ActiveVariable {
   readonly location: number;
 }
 
-/** A number that does not apply is -1. */
+/** A number that does not apply is -1. The fields of gl_DepthRange have none. */
 export interface ActiveUniform extends ActiveVariable {
   readonly isArray: boolean;
   /** Its first word in the default block. Words are tightly packed, in columns, and a bool is the integer 0 or 1. */

@@ -1,5 +1,6 @@
 // Matches the uniforms and the uniform blocks of two shaders, and lays them out.
 import type { SamplerType } from "../../ir/environment.ts";
+import { DEPTH_RANGE } from "../builtins/variables.ts";
 import { LIMITS } from "../language/limits.ts";
 import { failLink } from "../language/log.ts";
 import type { ActiveUniform, UniformBlock } from "../language/program.ts";
@@ -120,6 +121,11 @@ export class Uniforms {
     }
     // A std140 block is active even if nothing reads it.
     for (const [name, variables] of pairUp(shaders, "block")) this.#addBlock(name, variables, usersOf(variables));
+    if (shaders.some(({ whole, interface: named }) => whole.names.has(named.get("gl_DepthRange") as Variable))) {
+      for (const { name, type } of DEPTH_RANGE.fields.values()) {
+        this.active.push({ ...describe(`gl_DepthRange.${name}`, type), ...UNPLACED, isArray: false });
+      }
+    }
     const names = new Set<string>();
     for (const { name } of this.active) {
       if (names.has(name)) failLink(`Two uniforms are named '${name}'`);

@@ -115,23 +115,25 @@ export class Macros {
   #substitute(name: Token, macro: Macro, input: Input, depth: number): void {
     if (depth > MAX_NESTING) fail(name, `macros are nested over ${MAX_NESTING} deep`);
     const { parameters, body } = macro;
-    const raw = parameters ? this.#takeArguments(name, parameters.size, input) : [];
+    const [raw, { line }] = parameters ? this.#takeArguments(name, parameters.size, input) : [[], name];
     const expanded = raw.map((argument) => this.expand(argument, [], depth + 1));
     macro.isExpanding = true;
     input.push(macro);
     for (let index = body.length - 1; index >= 0; index--) {
       const { kind, text, isSpaced } = body[index];
       const position = parameters?.get(text);
-      const tokens = position === undefined ? [{ kind, text, line: name.line, isSpaced }] : expanded[position];
+      const tokens = position === undefined ? [{ kind, text, line, isSpaced }] : expanded[position];
       this.count(tokens.length || 1, name);
       for (let last = tokens.length - 1; last >= 0; last--) input.push(tokens[last]);
     }
   }
 
-  #takeArguments(name: Token, count: number, input: Input): Token[][] {
+  /** Also gives the closing parenthesis, on whose line the macro's body stands. */
+  #takeArguments(name: Token, count: number, input: Input): [Token[][], Token] {
     const list: Token[][] = [[]];
+    let token: Token;
     for (let depth = 0; ; ) {
-      const token = take(input) ?? fail(name, "the macro's arguments never end");
+      token = take(input) ?? fail(name, "the macro's arguments never end");
       this.count(1, name);
       if (token.text === "(") depth++;
       else if (token.text === ")" && depth-- === 0) break;
@@ -139,7 +141,8 @@ export class Macros {
       // The expansion that the token is from may end before the arguments do.
       else list[list.length - 1].push(this.#macros.get(token.text)?.isExpanding ? { ...token, kind: "final" } : token);
     }
-    if (count === 0 && list.length === 1 && list[0].length === 0) return [];
-    return list.length === count ? list : fail(name, `the macro takes ${count} arguments, not ${list.length}`);
+    if (count === 0 && list.length === 1 && list[0].length === 0) list.pop();
+    if (list.length !== count) fail(name, `the macro takes ${count} arguments, not ${list.length}`);
+    return [list, token];
   }
 }
