@@ -163,6 +163,8 @@ describe("vertices", () => {
     expectNoError(gl);
     gl.drawArrays(gl.LINES, 0, 2);
     expect(errorOf(gl)).toBe("INVALID_OPERATION");
+    gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 40, gl.STATIC_DRAW);
+    expect(errorOf(gl)).toBe("INVALID_OPERATION");
     gl.endTransformFeedback();
     gl.endQuery(gl.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
     const values = new Float32Array(5);

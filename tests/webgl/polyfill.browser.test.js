@@ -81,6 +81,7 @@ const FILES = {
   "/polyfill.js": ["text/javascript", POLYFILL],
   "/helpers.js": ["text/javascript", `(${helpers})()`],
   "/worker.js": ["text/javascript", WORKER, ISOLATION],
+  "/deep.png": ["image/png", encode({ width: 1, height: 1, depth: 16, channels: 1, data: Uint16Array.of(12345) })],
   "/translucent.png": ["image/png", encode({ width: 3, height: 1, data: Uint8Array.from(TRANSLUCENT) })],
 };
 
@@ -259,6 +260,26 @@ test("uploads and exports keep the colour of clear texels", async () => {
   // A bitmap is uploaded as it was made.
   expect(premultiplied).toEqual([[...CLEAR, 2, 1, 1, 3, 1, 2, 3, 255], TRANSLUCENT]);
   expect([...decode(Buffer.from(exported.split(",")[1], "base64")).data.subarray(0, 4)]).toEqual([255, 51, 0, 0]);
+});
+
+test("a float texture keeps a PNG's sixteen bits, and a video frame is not stretched", async () => {
+  const page = await open("/plain");
+  const { height, frame } = await page.evaluate(async () => {
+    const gl = newContext();
+    const size = { codedWidth: 2, codedHeight: 1, displayWidth: 8, displayHeight: 1 };
+    const video = new VideoFrame(Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255), {
+      format: "RGBA",
+      timestamp: 0,
+      ...size,
+    });
+    const [frame, floats] = [upload(gl, video, 3), new Float32Array(4)];
+    video.close();
+    gl.getExtension("EXT_color_buffer_float");
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, gl.RED, gl.FLOAT, await imageOf("/deep.png"));
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.FLOAT, floats);
+    return { height: Math.round(floats[0] * 65535), frame };
+  });
+  expect([height, frame]).toEqual([12345, [...RED, ...GREEN, ...CLEAR]]);
 });
 
 test("an image of another origin is refused, and spoils no later upload", async () => {

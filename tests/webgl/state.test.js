@@ -145,6 +145,21 @@ describe("errors", () => {
         newFramebuffer(gl, { COLOR_ATTACHMENT0: newRenderbuffer(gl, gl.R8I) }) &&
         drawQuad(gl),
     ],
+    [
+      "INVALID_ENUM",
+      "reading luminance",
+      (gl) => gl.readPixels(0, 0, 1, 1, gl.LUMINANCE, gl.UNSIGNED_BYTE, new Uint8Array(4)),
+    ],
+    [
+      "INVALID_VALUE",
+      "an image as wide integers",
+      (gl) => image(gl, gl.R16UI, gl.RED_INTEGER, gl.UNSIGNED_SHORT, { width: 1, height: 1, data: RED }),
+    ],
+    [
+      "INVALID_OPERATION",
+      "an image while a pixel buffer is bound",
+      (gl) => fillBuffer(gl, gl.PIXEL_UNPACK_BUFFER, 4) && image(gl, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, {}),
+    ],
     ["INVALID_FRAMEBUFFER_OPERATION", "a clear with no attachment", (gl) => newFramebuffer(gl, {}) && clearTo(gl, RED)],
   ])("%s for %s", (error, _what, call) => {
     const gl = openContext();

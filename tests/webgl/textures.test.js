@@ -249,6 +249,19 @@ describe("completeness", () => {
     expect(pixelAt(gl)).toEqual([100, 0, 50, 255]);
   });
 
+  test("a shader can fetch from any level, whatever the filter", () => {
+    const gl = openContext();
+    quadProgram(
+      gl,
+      "uniform sampler2D map; out vec4 color; void main() { color = texelFetch(map, textureSize(map, 1) - 1, 1); }",
+    );
+    newTexture(gl);
+    gl.texStorage2D(gl.TEXTURE_2D, 2, gl.RGBA8, 4, 4);
+    gl.texSubImage2D(gl.TEXTURE_2D, 1, 1, 1, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.from(GREEN));
+    drawQuad(gl);
+    expect(pixelAt(gl)).toEqual(GREEN);
+  });
+
   test("floats are filtered only with their extension, and a sampler overrides the texture's filter", () => {
     const gl = openContext();
     quadProgram(gl, SHOW);

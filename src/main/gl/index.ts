@@ -6,7 +6,7 @@ import type { DeviceOptions } from "../webgl/open-device.ts";
 import { WEBGL_CLASSES } from "../webgl/scope.ts";
 
 export interface GLOptions extends WebGLContextAttributes, DeviceOptions {
-  createWebGL2Context?: boolean;
+  createWebGL2Context?: boolean | undefined;
 }
 
 interface StackGLExtensions {

@@ -1,13 +1,12 @@
 // The browser takes our canvases for 2D ones, so whatever reads or resizes a canvas must first tell its presenter.
-import type { Session } from "../../core/gl/api/session.ts";
-import type { Pixels } from "../pixels.ts";
-import { attachedOf } from "./contexts.ts";
 import { intercept, type Method } from "./intercept.ts";
-import { dataUrlOf, pictureOf, pngOf } from "./pictures.ts";
+import { hookPngExports } from "./png-exports.ts";
 import type { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
 export const presenters = new WeakMap<object, Presenter>();
+
+const UPLOADS = ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"];
 
 /** For what reads the canvas that is its `this`, or one of its arguments. */
 const SHOW_FIRST: ProxyHandler<Method> = {
@@ -32,46 +31,6 @@ export function hookSize(prototype: object | undefined, onResize: (canvas: objec
   }
 }
 
-/** Gives the PNG files of the canvases that `isWanted` picks straight from their drawing buffers. */
-export function hookPngExports(scope: Scope, isWanted: (session: Session) => boolean): void {
-  const blobOf = (pixels: Pixels): Blob => new (scope.Blob ?? Blob)([pngOf(pixels)], { type: "image/png" });
-  const exporter = (
-    typeIn: (values: never[]) => unknown,
-    give: (pixels: Pixels, values: never[]) => unknown,
-  ): ProxyHandler<Method> => ({
-    apply(method, canvas, values) {
-      const session = attachedOf(canvas)?.session;
-      const isPng = (typeIn(values as never[]) ?? "image/png") === "image/png";
-      const hasPicture = session && !session.context.isLost && canvas.width * canvas.height > 0;
-      return hasPicture && isPng && isWanted(session)
-        ? give(pictureOf(session), values as never[])
-        : Reflect.apply(method, canvas, values);
-    },
-  });
-  const element = scope.HTMLCanvasElement?.prototype;
-  intercept(
-    element,
-    "toDataURL",
-    exporter(([type]) => type, dataUrlOf),
-  );
-  intercept(
-    element,
-    "toBlob",
-    exporter(
-      ([, type]) => type,
-      (pixels, [callback]) => void setTimeout(callback, 0, blobOf(pixels)),
-    ),
-  );
-  intercept(
-    scope.OffscreenCanvas?.prototype,
-    "convertToBlob",
-    exporter(
-      ([options]: ImageEncodeOptions[]) => options?.type,
-      async (pixels) => blobOf(pixels),
-    ),
-  );
-}
-
 /** The hooks pass any other canvas on untouched. They cannot wait for our first, since scripts keep methods. */
 export function hookCanvasUsers(scope: Scope): void {
   const [element, offscreen] = [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype];
@@ -85,8 +44,7 @@ export function hookCanvasUsers(scope: Scope): void {
     for (const name of ["drawImage", "createPattern"]) intercept(Context?.prototype, name, SHOW_FIRST);
   }
   for (const Context of [scope.WebGLRenderingContext, scope.WebGL2RenderingContext]) {
-    for (const name of ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"])
-      intercept(Context?.prototype, name, SHOW_FIRST);
+    for (const name of UPLOADS) intercept(Context?.prototype, name, SHOW_FIRST);
   }
   intercept(scope, "VideoFrame", {
     construct(Class, values, target) {

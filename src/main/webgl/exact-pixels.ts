@@ -1,6 +1,6 @@
 // Two synchronous ways to an image's own values, which drawing it on a 2D canvas would change.
 import { convertIndexedToRgb, decode } from "fast-png";
-import type { SourcePixels } from "../../core/gl/context/host.ts";
+import type { SourcePixels, SourceRequest } from "../../core/gl/context/host.ts";
 
 type Pixels = Pick<SourcePixels, "width" | "height" | "data">;
 
@@ -62,28 +62,31 @@ function fetchAgain({ currentSrc, crossOrigin }: HTMLImageElement): Uint8Array {
   return bytes;
 }
 
-/** The colours of a PNG file, with the alpha of `shown`. There are none if the file is some other picture. */
-function decodeColors(file: Uint8Array, shown: Pixels): Uint8Array | undefined {
+/** What `shown` lacks of a PNG file: the colour of clear texels, and if `isDeep`, sixteen bits. */
+function decodeAgain(file: Uint8Array, shown: Pixels, isDeep: boolean): Pixels["data"] | undefined {
   const png = decode(file);
   const values = png.palette && png.channels === 1 ? convertIndexedToRgb(png) : png.data;
   const channels = values.length / (shown.width * shown.height);
   if (png.width !== shown.width || png.height !== shown.height || !Number.isInteger(channels)) return undefined;
-  const shift = png.depth === 16 ? 8 : 0;
+  const keepsDepth = isDeep && png.depth === 16;
+  const data = new (keepsDepth ? Float32Array : Uint8Array)(shown.data.length);
+  const one = png.depth === 16 ? 0xffff : 0xff;
+  const convert = (value: number): number => (keepsDepth ? value / one : Math.round((value * 0xff) / one));
   const colorStep = channels < 3 ? 0 : 1;
-  const data = new Uint8Array(shown.data.length);
   for (let to = 0, from = 0; to < data.length; to += 4, from += channels) {
-    for (let channel = 0; channel < 3; channel++) data[to + channel] = values[from + channel * colorStep] >> shift;
-    data[to + 3] = shown.data[to + 3];
-    if (channels % 2 === 0 && Math.abs((values[from + channels - 1] >> shift) - data[to + 3]) > 1) return undefined;
+    for (let channel = 0; channel < 3; channel++) data[to + channel] = convert(values[from + channel * colorStep]);
+    // Without a channel of alpha, one colour may still be marked as clear.
+    data[to + 3] = convert(channels % 2 === 0 ? values[from + channels - 1] : shown.data[to + 3] && one);
   }
   return data;
 }
 
-/** Whether the colours differ by no more than premultiplying explains. */
-function looksAlike(straight: Uint8Array, { data, isPremultiplied }: SourcePixels): boolean {
+/** Whether they differ by no more than rounding and premultiplying explain. */
+function looksAlike(exact: Pixels["data"], { data, isPremultiplied }: SourcePixels): boolean {
+  const scale = exact instanceof Float32Array ? 255 : 1;
   for (let index = 0; index < data.length; index++) {
     const alpha = index % 4 === 3 ? 1 : data[index | 3] / 255;
-    if (Math.abs(straight[index] * alpha - data[index] * (isPremultiplied ? 1 : alpha)) > 2) return false;
+    if (Math.abs(scale * exact[index] * alpha - data[index] * (isPremultiplied ? 1 : alpha)) > 2) return false;
   }
   return true;
 }
@@ -94,21 +97,20 @@ function hasTranslucency({ data }: Pixels): boolean {
 }
 
 /**
- * Browsers premultiply an image element as they decode it. For a PNG with translucent texels, this decodes the file again,
- * from the browser's cache. Unless `isAsStored`, it gives up on a file whose colours the browser has converted.
+ * Browsers decode an image element to eight bits, and premultiply it. Where that loses what a texture could hold, this
+ * decodes a PNG file again, from the browser's cache. It keeps to `shown` if the file gives another picture, as it does when
+ * the browser has converted its colours.
  */
-export function recoverStraightColors(
-  image: HTMLImageElement,
-  shown: SourcePixels,
-  isAsStored: boolean,
-): SourcePixels | undefined {
-  if (!hasTranslucency(shown)) return { ...shown, isPremultiplied: false };
-  if (/^data:image\/(?!png)|\.(avif|gif|webp)([?#]|$)/i.test(image.currentSrc)) return undefined;
+export function recoverLostBits(image: HTMLImageElement, shown: SourcePixels, request: SourceRequest): SourcePixels {
+  const { premultiplies, isDeep } = request;
+  const isOpaque = !hasTranslucency(shown);
+  if (!isDeep && (isOpaque || premultiplies)) return isOpaque ? { ...shown, isPremultiplied: premultiplies } : shown;
+  if (/^data:image\/(?!png)|\.(avif|gif|jpe?g|svg|webp)([?#]|$)/i.test(image.currentSrc)) return shown;
   try {
-    const data = decodeColors(fetchAgain(image), shown);
-    return data && (isAsStored || looksAlike(data, shown)) ? { ...shown, data, isPremultiplied: false } : undefined;
+    const data = decodeAgain(fetchAgain(image), shown, isDeep);
+    return data && looksAlike(data, shown) ? { ...shown, data, isPremultiplied: false } : shown;
   } catch {
     // It is no PNG, its address was revoked, or the page's policy forbids the request.
-    return undefined;
+    return shown;
   }
 }

@@ -3,9 +3,9 @@
 // A 2D canvas can read them all, but it converts colours and premultiplies alpha, which loses the colour of texels that
 // are nearly clear. So wherever the platform has an exact way that is synchronous, that comes first.
 import type { ColorSpace, SourcePixels, SourceRequest } from "../../core/gl/context/host.ts";
-import { invalidValue } from "../../core/gl/errors.ts";
+import { invalidOperation, invalidValue } from "../../core/gl/errors.ts";
 import { bytesOf, classOf, refuseArgument } from "../../core/gl/idl/types.ts";
-import { readStoredPixels, recoverStraightColors } from "./exact-pixels.ts";
+import { readStoredPixels, recoverLostBits } from "./exact-pixels.ts";
 
 interface Size {
   width: number;
@@ -63,10 +63,9 @@ function readImage(image: HTMLImageElement, request: SourceRequest): SourcePixel
   const isVector = /^data:image\/svg|\.svgz?([?#]|$)/i.test(image.currentSrc);
   const size = isVector ? image : { width: image.naturalWidth, height: image.naturalHeight };
   if (!image.complete || image.naturalWidth + size.width === 0) throw invalidValue("the image has not loaded");
-  const isAsStored = !isVector && !request.colorSpace;
-  const stored = isAsStored ? readStoredPixels(image, size) : undefined;
+  const stored = isVector || request.colorSpace ? undefined : readStoredPixels(image, size);
   const pixels = stored ? { ...stored, isPremultiplied: true } : readByDrawing(image, size, request);
-  return (!request.premultiplies && !isVector && recoverStraightColors(image, pixels, isAsStored)) || pixels;
+  return recoverLostBits(image, pixels, request);
 }
 
 /** Where its bytes cannot be had, nothing tells whether they are premultiplied. Apps set `pixelStorei` to match. */
@@ -79,9 +78,22 @@ function readBitmap(bitmap: ImageBitmap, request: SourceRequest): SourcePixels {
   return { ...pixels, isBitmap: true };
 }
 
-function readVideo(source: CanvasImageSource, size: Size, request: SourceRequest): SourcePixels {
-  if (size.width === 0) throw invalidValue("the video has no frame");
-  return readByDrawing(source, size, request);
+/** A frame is uploaded with the pixels that it has, even if it is shown stretched. */
+function sizeOfFrame({ visibleRect, rotation = 0 }: VideoFrame & { rotation?: number }): Size {
+  if (!visibleRect) throw invalidOperation("the VideoFrame is closed");
+  const { width, height } = visibleRect;
+  return rotation % 180 ? { width: height, height: width } : { width, height };
+}
+
+function sizeOfVideo(video: HTMLVideoElement): Size {
+  if (video.videoWidth === 0) throw invalidValue("the video has no frame");
+  const tellsRotation = typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
+  if (!tellsRotation || video.readyState < video.HAVE_CURRENT_DATA)
+    return { width: video.videoWidth, height: video.videoHeight };
+  const frame = new VideoFrame(video);
+  const size = sizeOfFrame(frame);
+  frame.close();
+  return size;
 }
 
 /** In Node, such as one of the `canvas` package. */
@@ -97,14 +109,10 @@ export function readImageSource(source: object, request: SourceRequest): SourceP
       return readImage(source as HTMLImageElement, request);
     case "ImageBitmap":
       return readBitmap(source as ImageBitmap, request);
-    case "HTMLVideoElement": {
-      const video = source as HTMLVideoElement;
-      return readVideo(video, { width: video.videoWidth, height: video.videoHeight }, request);
-    }
-    case "VideoFrame": {
-      const frame = source as VideoFrame;
-      return readVideo(frame, { width: frame.displayWidth, height: frame.displayHeight }, request);
-    }
+    case "HTMLVideoElement":
+      return readByDrawing(source as HTMLVideoElement, sizeOfVideo(source as HTMLVideoElement), request);
+    case "VideoFrame":
+      return readByDrawing(source as VideoFrame, sizeOfFrame(source as VideoFrame), request);
     case "HTMLCanvasElement":
     case "OffscreenCanvas":
       if (typeof OffscreenCanvas === "undefined") break;

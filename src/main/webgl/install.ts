@@ -18,9 +18,9 @@ import { defineMissingClasses, inheritNativeClasses, type Scope } from "./scope.
 
 export interface InstallOptions extends DeviceOptions {
   /** Gives rastile's context even where the browser has one of its own. */
-  force?: boolean;
+  force?: boolean | undefined;
   /** The window whose canvases are to have WebGL, such as one of jsdom's. By default, the global one. */
-  window?: object;
+  window?: object | undefined;
 }
 
 type GetContext = (this: AnyCanvas, kind: string, options?: unknown) => unknown;
@@ -57,14 +57,13 @@ function tryNative(canvas: AnyCanvas, getContext: () => unknown): unknown {
   }
 }
 
-function hookGetContext(prototype: object | undefined, canvases: Canvases, current: () => Installation): void {
+function hookGetContext(prototype: object | undefined, canvases: Canvases, installation: Installation): void {
   const taken = new WeakSet<object>();
   intercept(prototype, "getContext", {
     apply(native, canvas: AnyCanvas, values) {
       const [kind, given] = values;
       const attached = attachedOf(canvas);
       if (attached) return contextOfKind(attached, kind);
-      const installation = current();
       const version = taken.has(canvas) ? undefined : versionOf(kind);
       const callNative = (): unknown => Reflect.apply(native, canvas, values);
       const asksNative = canvases.mayHaveWebGL && !installation.force;
@@ -91,7 +90,7 @@ export function installOn(platform: Platform, canvasesOf: (scope: Scope) => Canv
   const installation = { scope, platform, options, force };
   const canvases = canvasesOf(scope);
   defineMissingClasses(scope);
-  for (const prototype of prototypes) hookGetContext(prototype, canvases, () => installation);
-  if (first)
-    Object.defineProperty(first, CONFIGURE, { value: (change: object) => Object.assign(installation, change) });
+  for (const prototype of prototypes) hookGetContext(prototype, canvases, installation);
+  const configure = (change: object): void => void Object.assign(installation, change);
+  if (first) Object.defineProperty(first, CONFIGURE, { value: configure });
 }

@@ -1,7 +1,8 @@
 // jsdom's canvases, which are shown nowhere.
-import { hookPngExports, hookSize } from "./canvas-hooks.ts";
+import { hookSize } from "./canvas-hooks.ts";
 import { attachContext, attachedOf } from "./contexts.ts";
 import type { Canvases } from "./install.ts";
+import { hookPngExports } from "./png-exports.ts";
 import type { Scope } from "./scope.ts";
 
 export function jsdomCanvases(scope: Scope): Canvases {

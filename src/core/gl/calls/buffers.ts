@@ -111,6 +111,7 @@ function checkSpan(buffer: Buffer, offset: number, size: number): void {
 function bufferData(gl: Context, target: number, data: Uint8Array | number | null, usage: number): void {
   if (data === null) throw invalidValue("there is no data");
   const buffer = usableBuffer(gl, target);
+  if (buffer.feedbackUsers > 0) throw invalidOperation("transform feedback is active with the buffer");
   if (gl.version === 1 || !OTHER_USAGES.includes(usage)) checkEnum("usage", usage, DRAW_USAGES);
   buffer.allocate(typeof data === "number" ? checkRange("size", data, 0) : data.length);
   buffer.usage = usage;

@@ -117,10 +117,12 @@ function gatherTextures(gl: Context, { program, textures, spareBindings }: Reuse
     textures[index] = undefined;
     if (!texture) continue;
     const sampler = (unit.sampler ?? texture).parameters;
-    const view = texture.viewFor(sampler);
+    let view = texture.viewFor(sampler);
     if (!view) continue;
     checkSamplerType(samplers[index], texture.base as Surface, sampler);
-    checkNoLoop(gl, texture, sampler);
+    // `textureSize` and `texelFetch` reach every level whatever the filter, unless one may be drawn to.
+    if (gl.drawFramebuffer.holds(texture)) checkNoLoop(gl, texture, sampler);
+    else view = texture.mipmapView ?? view;
     spareBindings[index] ??= { view, sampler };
     spareBindings[index].view = view;
     spareBindings[index].sampler = sampler;

@@ -67,9 +67,11 @@ export function unpackingOfView(gl: Context, pixels: ClientPixels, { height }: E
   };
 }
 
-export function readSource(gl: Context, source: object): SourcePixels {
+export function readSource(gl: Context, source: object, type: number): SourcePixels {
   const colorSpace = gl.colorSpaceConversion === GL.NONE ? undefined : gl.setup.unpackColorSpace;
-  return gl.setup.host.readSource(source, { premultiplies: gl.premultipliesAlpha, colorSpace });
+  const { isFloat, ones } = clientTypeOf(type);
+  const isDeep = isFloat === true || ones[0] > 255;
+  return gl.setup.host.readSource(source, { premultiplies: gl.premultipliesAlpha, colorSpace, isDeep });
 }
 
 /** The source is flipped as a whole, and the part that `pixelStorei` selects is then taken from that. */

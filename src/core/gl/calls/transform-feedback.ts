@@ -53,8 +53,15 @@ function begin(gl: Context, mode: number): void {
   if (strides.some((_, index) => !feedback.ranges[index].buffer)) throw invalidOperation("a varying has no buffer");
   const buffers = feedback.ranges.flatMap(({ buffer }) => buffer ?? []);
   if (new Set(buffers).size < buffers.length) throw invalidOperation("a buffer is bound for two varyings");
-  program.feedbackUsers++;
-  feedback.capture = { program: GLObject.exchange(null, program), mode, strides, verticesWritten: 0, isPaused: false };
+  for (const used of [program, ...buffers]) used.feedbackUsers++;
+  feedback.capture = {
+    program: GLObject.exchange(null, program),
+    buffers,
+    mode,
+    strides,
+    verticesWritten: 0,
+    isPaused: false,
+  };
 }
 
 export const transformFeedbackCalls = {
@@ -82,8 +89,8 @@ export const transformFeedbackCalls = {
     }),
     beginTransformFeedback: command([GLenum], begin),
     endTransformFeedback: command([], (gl) => {
-      const { program } = activeCapture(gl);
-      program.feedbackUsers--;
+      const { program, buffers } = activeCapture(gl);
+      for (const used of [program, ...buffers]) used.feedbackUsers--;
       GLObject.exchange(program, null);
       gl.feedback.capture = undefined;
     }),

@@ -58,24 +58,22 @@ function isSource(data: Data): data is object {
 }
 
 /** There is no telling how 8-bit colours should become wider or signed integers, or depth. */
-function takesSources({ kind, bits }: Format, type: number): boolean {
+function takesSources({ format: { kind, bits }, type }: Upload): boolean {
   if (kind === "uint") return bits[0] === 8;
   return kind === "unorm" || kind === "srgb" || (kind === "float" && type !== GL.UNSIGNED_INT_5_9_9_9_REV);
 }
 
-/** Checks the data, and gives a function for its pixels, because a view of a pixel buffer does not outlast allocating. */
-function checkData(
-  gl: Context,
-  request: Request,
-  format: Format,
-  box: Box,
-  source?: SourcePixels,
-): (() => Unpacking) | undefined {
-  const { data, layout, type, is3D, offset } = request;
+/** The combinations of arguments that are open to this kind of data. */
+function uploadsFor(gl: Context, data: Data): readonly Upload[] {
   if (typeof data !== "number") checkNoPixelBuffer(gl, GL.PIXEL_UNPACK_BUFFER);
+  return isSource(data) && gl.version === 2 ? uploadsOf(gl).filter(takesSources) : uploadsOf(gl);
+}
+
+/** Checks the data, and gives a function for its pixels, because a view of a pixel buffer does not outlast allocating. */
+function checkData(gl: Context, request: Request, box: Box, source?: SourcePixels): (() => Unpacking) | undefined {
+  const { data, layout, type, is3D, offset } = request;
   if (data === null) return undefined;
   if (source) {
-    if (!takesSources(format, type)) throw invalidOperation("an image or the like cannot be uploaded to this format");
     const unpacking = unpackingOfSource(gl, source, box, is3D);
     return () => unpacking;
   }
@@ -117,19 +115,19 @@ function checkDepthTexture(gl: Context, { texture, level }: Slot, format: Format
 function texImage(gl: Context, request: Request, internalFormat: number, border: number): void {
   const { layout, type, data } = request;
   const slot = slotAt(gl, request.target, request.level, request.is3D);
-  const uploads = uploadsOf(gl);
+  const uploads = uploadsFor(gl, data);
   const named = uploads.filter((upload) => upload.internalFormat === internalFormat);
   if (named.length === 0 && (gl.version === 2 || internalFormat !== layout)) {
     throw invalidValue(`0x${internalFormat.toString(16)} is no valid internalformat here`);
   }
   checkLayoutAndType(uploads, request);
-  const source = isSource(data) ? readSource(gl, data) : undefined;
+  const source = isSource(data) ? readSource(gl, data, type) : undefined;
   const box = request.box ?? boxOf(0, 0, 0, source?.width ?? 0, source?.height ?? 0, 1);
   checkDefinable(slot, box, border);
   const format = named.find((upload) => upload.layout === layout && upload.type === type)?.format;
   if (!format) throw invalidOperation("internalformat, format and type do not go together");
   checkDepthTexture(gl, slot, format, data);
-  const unpacking = checkData(gl, request, format, box, source);
+  const unpacking = checkData(gl, request, box, source);
   const shape = {
     format,
     internalFormat,
@@ -145,10 +143,10 @@ function texImage(gl: Context, request: Request, internalFormat: number, border:
 function texSubImage(gl: Context, request: Request, x = 0, y = 0): void {
   const { layout, type, data } = request;
   const slot = slotAt(gl, request.target, request.level, request.is3D);
-  const uploads = uploadsOf(gl);
+  const uploads = uploadsFor(gl, data);
   checkLayoutAndType(uploads, request);
   if (type === GL.FLOAT_32_UNSIGNED_INT_24_8_REV && typeof data !== "number") throw invalidEnum("type", type);
-  const source = isSource(data) ? readSource(gl, data) : undefined;
+  const source = isSource(data) ? readSource(gl, data, type) : undefined;
   const box = request.box ?? boxOf(x, y, 0, source?.width ?? 0, source?.height ?? 0, 1);
   const surface = surfaceAround(slot, box);
   const { format, internalFormat } = surface;
@@ -158,7 +156,7 @@ function texSubImage(gl: Context, request: Request, x = 0, y = 0): void {
     (upload.format === format || (gl.version === 2 && upload.internalFormat === internalFormat));
   if (!uploads.some(suits)) throw invalidOperation("format and type do not suit the texture");
   checkDepthTexture(gl, slot, format, data ?? 0);
-  const unpacking = checkData(gl, request, format, box, source);
+  const unpacking = checkData(gl, request, box, source);
   if (!unpacking) throw invalidValue("there are no pixels");
   write(gl, surface, box, unpacking);
 }

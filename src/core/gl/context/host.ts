@@ -21,6 +21,8 @@ export interface SourceRequest {
   readonly premultiplies: boolean;
   /** Undefined for the colours as the source holds them. */
   readonly colorSpace: ColorSpace | undefined;
+  /** Whether the texture has room for more than eight bits of a channel. */
+  readonly isDeep: boolean;
 }
 
 /** RGBA pixels of an image, a canvas or the like, top row first. */

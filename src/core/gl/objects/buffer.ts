@@ -9,6 +9,8 @@ export class Buffer extends StorageObject {
   usage: number = GL.STATIC_DRAW;
   /** Its first binding decides this for good. */
   holdsIndices = false;
+  /** How many transform feedback objects are active with it. */
+  feedbackUsers = 0;
 
   constructor(owner: Owner) {
     super(owner, "WebGLBuffer");

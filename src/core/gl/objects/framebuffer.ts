@@ -31,7 +31,7 @@ function isLevelUsable(texture: Texture, level: number): boolean {
   if (texture.immutableLevels) return true;
   if (texture.owner.version === 1) return texture.faceCount === 1 || texture.base !== undefined;
   if (level === texture.firstLevel) return texture.base !== undefined;
-  return level > texture.firstLevel && level <= texture.lastLevel && texture.isMipmapComplete;
+  return level > texture.firstLevel && level <= texture.lastLevel && texture.mipmapView !== undefined;
 }
 
 function isAttachmentComplete(owner: Owner, point: number, attached: Attached): boolean {
@@ -96,6 +96,11 @@ export class Framebuffer extends GLObject {
       this.attachments = this.points.filter((one) => one !== undefined);
       this.#checkedAt = -1;
     }
+  }
+
+  holds(object: SurfaceObject): boolean {
+    for (const attached of this.attachments) if (attached.object === object) return true;
+    return false;
   }
 
   detach(object: SurfaceObject): void {

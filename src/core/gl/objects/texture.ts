@@ -58,8 +58,9 @@ export class Texture extends SurfaceObject {
     return this.#complete().base;
   }
 
-  get isMipmapComplete(): boolean {
-    return this.#complete().mipmapView !== undefined;
+  /** Undefined unless all its levels are there. */
+  get mipmapView(): TextureView | undefined {
+    return this.#complete().mipmapView;
   }
 
   surfaceAt(level: number, face: number): Surface | undefined {

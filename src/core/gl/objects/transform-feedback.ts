@@ -6,6 +6,7 @@ import type { Program } from "./program.ts";
 /** What lasts from `beginTransformFeedback` to `endTransformFeedback`. */
 export interface Capture {
   readonly program: Program;
+  readonly buffers: readonly Buffer[];
   readonly mode: number;
   /** For each buffer: the bytes that one vertex writes. */
   readonly strides: readonly number[];
