@@ -1,13 +1,14 @@
 // Frames that are stopped, and frames that share a pool's threads and memory.
-import { Geometry, Points, Scene, Texture } from "rastile";
+import { Geometry, Mesh, Points, Scene, Texture } from "rastile";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { JobRecorder } from "../../src/core/jobs/log.ts";
+import { Stage } from "../../src/core/kernels/scene/constants.ts";
 import { churningScene } from "../faults/churn.js";
 import { expectRejection } from "../support/expectations.js";
-import { expectSameBytes } from "../support/pictures.js";
+import { expectDetail, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
-import { configured, inPixels, pixelCamera, rectangle, unlit } from "../support/scenes.js";
+import { configured, inPixels, pixelCamera, rectangle, rectangleCorners, unlit } from "../support/scenes.js";
 import { finery, medley, RASTER_MODES } from "../support/standard-scenes.js";
 
 const MEBIBYTE = 2 ** 20;
@@ -66,6 +67,44 @@ describe("a signal", () => {
     // All 450,000 points in one bin would have their tile cut into bands.
     expect(threads[0].jobs.raster).toBeLessThanOrEqual(2);
   });
+
+  test.each([
+    ["opaque", {}],
+    ["cut out", { alphaTest: 0.5 }],
+    ["blended", { opacity: 0.02 }],
+  ])(
+    "is heard soon with a pile of %s triangles in one row of stamps, which is drawn in several goes",
+    async (_, options) => {
+      const random = new Random(1);
+      const corners = times(1000, (index) =>
+        rectangleCorners(random.integer(0, 20), 0.2, 40, 3.6, 1 + (index % 7)),
+      ).flat();
+      const colors = corners.flatMap(() => random.vector().map(Math.abs));
+      const geometry = new Geometry({ positions: inPixels(corners), colors });
+      /** The two stripes behind the pile are drawn first, and run on into a tile that has no pile. */
+      const pileOf = (copies) =>
+        new Scene().add(
+          rectangle([50, 0, 14, 128, 9], { color: "navy" }),
+          rectangle([62, 0, 2, 128, 8], { color: "red", opacity: 0.5 }),
+          ...times(copies, () => new Mesh(geometry, unlit(options))),
+        );
+      // Without culling, hi-Z hides none of them.
+      const renderer = await rendererForTest({ workers: 0, culling: false, timeline: true });
+      const countResumed = async (scene) =>
+        (await renderer.render(scene, camera)).timeline.filter(({ step }) => step === Stage.Resume + 1).length;
+      expect(await countResumed(pileOf(1))).toBe(0);
+      const single = renderer.readPixels();
+      const scene = pileOf(30);
+      expect(await countResumed(scene)).toBeGreaterThan(1);
+      const piled = renderer.readPixels();
+      expectDetail(piled);
+      for (const x of [61, 62]) expect(pixelAt(piled, x, 1)).toEqual(pixelAt(piled, x, 100));
+      if (!options.opacity) expectSameBytes(piled, single);
+      for (const raster of RASTER_MODES) {
+        expectSameBytes(await (await rendererForTest({ raster })).capture(scene, camera), piled, raster);
+      }
+    },
+  );
 
   test("leaves the last picture, and a frame that another call waits for", async () => {
     const renderer = await rendererForTest();

@@ -20,6 +20,7 @@ const NAMES: Record<number, StageName> = {
   [Stage.Bin]: "bin",
   [Stage.Sort]: "sort",
   [Stage.Raster]: "raster",
+  [Stage.Resume]: "raster",
   [Stage.Effects]: "effects",
 };
 

@@ -89,7 +89,7 @@ export class RunningFrame {
       else this.#startAttempt();
     } else {
       this.phase = "tiles";
-      this.#submit(this.#stages(Stage.Raster, Stage.Effects), () => this.#endAttempt());
+      this.#submit(this.#stages(Stage.Raster, Stage.Resume), () => this.#endTiles());
     }
   }
 
@@ -154,7 +154,7 @@ export class RunningFrame {
     const isSplit = sortsApart || this.#host.hasSeveralUsers;
     if (isSplit) this.#submit(this.#stages(Stage.Deform, Stage.Raster), () => this.#endGeometry());
     if (!sortsApart)
-      this.#submit(this.#stages(isSplit ? Stage.Raster : Stage.Deform, Stage.Effects), () => this.#endAttempt());
+      this.#submit(this.#stages(isSplit ? Stage.Raster : Stage.Deform, Stage.Resume), () => this.#endTiles());
   }
 
   #endGeometry(): void {
@@ -163,6 +163,12 @@ export class RunningFrame {
       this.phase = hasTilesQueued ? "tiles" : "sorted";
       this.#host.schedule();
     } else if (!hasTilesQueued) this.#endAttempt();
+  }
+
+  #endTiles(): void {
+    const hasParkedRegions = !this.#attempt?.hasStopped && this.request.snapshot.pass.parkedCount > 0;
+    if (hasParkedRegions) this.#submit(this.#stages(Stage.Resume, Stage.Resume + 1), () => this.#endTiles());
+    else this.#endAttempt();
   }
 
   #endAttempt(): void {
@@ -224,7 +230,7 @@ export class RunningFrame {
     const [module, record] = [this.#host.kernels, this.request.snapshot.frame.address];
     const steps: Step[] = [];
     for (let stage = first; stage < end; stage++) {
-      steps.push({ module, entry: stage, record, takers: stage === Stage.Raster ? tiles : geometry, label: stage });
+      steps.push({ module, entry: stage, record, takers: stage >= Stage.Raster ? tiles : geometry, label: stage });
     }
     return steps;
   }

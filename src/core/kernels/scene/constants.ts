@@ -49,6 +49,8 @@ export enum Stage {
   Bin,
   Sort,
   Raster,
+  /** Goes on with the regions that were too much for one job. It runs alone, as often as it takes. */
+  Resume,
   Effects,
 }
 

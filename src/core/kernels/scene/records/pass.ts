@@ -93,4 +93,7 @@ export class RenderPass {
   occluderHiZ: usize;
   /** A `SortedRegion` for each of the target's regions, if sorting is a step of its own. */
   sortedRegions: usize;
+  /** The addresses of the `ParkedRegion`s. The caller runs `Stage.Resume` until there are none. */
+  parkedRegions: usize;
+  parkedCount: i32;
 }

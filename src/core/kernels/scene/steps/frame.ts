@@ -10,7 +10,8 @@ import { placeNodes } from "../geometry/place";
 import { Frame } from "../records/frame";
 import { UploadJob } from "../records/uploads";
 import { beginFitting, boundCasters } from "../shadows/fit";
-import { beginSorting, depthJobCount, drawOccluders, drawRegions, sortRegions } from "../tiles/tile";
+import { beginResuming } from "../tiles/park";
+import { beginSorting, depthJobCount, drawOccluders, drawRegions, resumeRegion, sortRegions } from "../tiles/tile";
 import { deform } from "../upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
 import { buildMipmaps, decodeTexels } from "../upload/texels";
@@ -49,6 +50,8 @@ function countJobs(stage: Stage): i32 {
       return beginSorting();
     case Stage.Raster:
       return target.jobCount;
+    case Stage.Resume:
+      return beginResuming();
     default:
       return 0;
   }
@@ -84,5 +87,6 @@ export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32)
   else if (stage === Stage.Occlude) drawOccluders(job);
   else if (stage === Stage.Bin) binSlots(job, false);
   else if (stage === Stage.Sort) sortRegions(job);
-  else drawRegions(job);
+  else if (stage === Stage.Raster) drawRegions(job);
+  else resumeRegion(job);
 }

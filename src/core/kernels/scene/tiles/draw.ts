@@ -22,14 +22,26 @@ const setups = reserve(((TRIANGLE_BATCH + STAGING_CAPACITY) / 4 + 1) * bytesOf<S
 const STAMP_BATCH = 128;
 const stamps = reserve((STAMP_BATCH + MAX_STAMPS_PER_TRIANGLE) * bytesOf<Stamp>());
 
+/** In triangles and stamps. Drawing stops soon after it falls below 0. */
+let workLeft = 0;
+/** A stamp that is shaded as it is drawn counts for this many. */
+const SHADED_STAMP_WORK = 4;
+
+export function allowWork(work: i32): void {
+  workLeft = work;
+}
+
 function flushStamps(end: usize, queue: Queue): void {
+  const count = i32((end - stamps) / bytesOf<Stamp>());
+  workLeft -= queue === Queue.Opaque ? count : SHADED_STAMP_WORK * count;
   if (queue === Queue.Opaque) drawStamps(changetype<Stamp>(stamps), changetype<Stamp>(end));
   else emitStamps(changetype<Stamp>(stamps), changetype<Stamp>(end), queue);
-  if (queue !== Queue.Ordered) countDrawnStamps(i32((end - stamps) / bytesOf<Stamp>()));
+  if (queue !== Queue.Ordered) countDrawnStamps(count);
 }
 
 function drawPending(count: i32, queue: Queue): void {
   if (count === 0) return;
+  workLeft -= count;
   setUpTriangles(setups, pending, count);
   forgetTriangle();
   let end = stamps;
@@ -49,9 +61,11 @@ export function drawTriangles(triangles: usize, count: i32, queue: Queue): void 
   drawPending(count, queue);
 }
 
-export function drawRuns(runs: usize, runCount: i32, queue: Queue): void {
+/** Returns how many it drew, which is all of them unless the work that is allowed ran out. */
+export function drawRuns(runs: usize, runCount: i32, queue: Queue): i32 {
   let count = 0;
   for (let run = at<Run>(runs, 0), end = at<Run>(runs, runCount); run !== end; run = after(run)) {
+    if (workLeft < 0 && count === 0) return i32((addressOf(run) - runs) / bytesOf<Run>());
     refreshHiZIfStale();
     if (hidesRun(run)) continue;
     if (run.isCustom) {
@@ -68,17 +82,20 @@ export function drawRuns(runs: usize, runCount: i32, queue: Queue): void {
     count = 0;
   }
   drawPending(count, queue);
+  return runCount;
 }
 
-/** `entries` are `SortEntry`s. */
-export function drawOrdered(entries: usize, count: i32): void {
+/** `entries` are `SortEntry`s. Returns how many it drew, as `drawRuns` does. */
+export function drawOrdered(entries: usize, count: i32): i32 {
   refreshHiZIfChanged();
   beginProceduralBlending();
   for (let start = 0; start < count; start += STAGING_CAPACITY) {
+    if (workLeft < 0) return start;
     const size = min(STAGING_CAPACITY, count - start);
     for (let index = 0; index < size; index++) {
       setWord(pending, index, i32(at<SortEntry>(entries, start + index).address));
     }
     drawPending(size, Queue.Ordered);
   }
+  return count;
 }

@@ -17,6 +17,8 @@ export class SortedRegion {
   /** A `SortEntry` for each triangle of the ordered queue. */
   ordered: usize;
   orderedCount: i32;
+  /** Whether the opaque pixels have been shaded. Drawing moves the lists on past what it has drawn. */
+  isShaded: bool;
 }
 
 function sortOrdered(sorted: SortedRegion, start: i32, end: i32, lasts: bool): void {
@@ -34,6 +36,7 @@ function sortOrdered(sorted: SortedRegion, start: i32, end: i32, lasts: bool): v
 /** Sorts the region that was entered. The result `lasts` for another thread, or until this one sorts again. */
 export function sortRegion(sorted: SortedRegion, lasts: bool): void {
   sorted.opaqueCount = sorted.cutoutCount = sorted.orderedCount = 0;
+  sorted.isShaded = false;
   const most = countRuns(tileNumber);
   if (most === 0) return;
 

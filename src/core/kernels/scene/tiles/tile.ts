@@ -6,6 +6,7 @@ import { TILE_SIZE } from "../../raster/constants";
 import { clearHiZ, HI_Z_BYTES, hiZ, refreshHiZ } from "../../raster/hi-z";
 import { countRects, drawRects, hidePainted, showPainted } from "../../raster/rects";
 import { firstRegionOf, regionAt, scheduleRegions } from "../../raster/schedule";
+import { SortEntry } from "../../raster/sort-keys";
 import { target } from "../../raster/target";
 import { addressOf, at, bytesOf, divideUp } from "../../support/arrays";
 import { reserve } from "../../support/context";
@@ -15,31 +16,37 @@ import { occluderHiZOf } from "../geometry/boxes";
 import { beginIds, keepAllIds, keepNoIds } from "../picking";
 import { cullLights, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
-import { drawOrdered, drawRuns } from "./draw";
+import { allowWork, drawOrdered, drawRuns } from "./draw";
+import { beginParking, park, parkedAt, restoreBuffers, saveBuffers } from "./park";
 import { SortedRegion, sortRegion } from "./sort";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
 
 const TILES_PER_DEPTH_JOB = 8;
 
-/** Finds the depth and id of each pixel. */
-function drawVisibility(sorted: SortedRegion): void {
+/** The triangles and stamps that a job draws of one region: some tens of milliseconds at most. */
+const WORK_PER_JOB = 1 << 18;
+const UNLIMITED = i32.MAX_VALUE;
+
+function clearBuffers(): void {
   clearRegion();
   clearHiZ();
-  drawRuns(sorted.runs, sorted.opaqueCount, Queue.Opaque);
-  drawRuns(addressOf(at<Run>(sorted.runs, sorted.opaqueCount)), sorted.cutoutCount, Queue.Cutout);
-  flushBatches();
 }
 
-function drawRegion(region: Region, sorted: SortedRegion): void {
+/** Finds the depth and id of each pixel. Returns false if the work that is allowed ran out first. */
+function drawVisibility(sorted: SortedRegion): bool {
+  const opaque = drawRuns(sorted.runs, sorted.opaqueCount, Queue.Opaque);
+  sorted.runs = addressOf(at<Run>(sorted.runs, opaque));
+  sorted.opaqueCount -= opaque;
+  if (sorted.opaqueCount > 0) return false;
+  const cutout = drawRuns(sorted.runs, sorted.cutoutCount, Queue.Cutout);
+  sorted.runs = addressOf(at<Run>(sorted.runs, cutout));
+  sorted.cutoutCount -= cutout;
+  flushBatches();
+  return sorted.cutoutCount === 0;
+}
+
+function shadeOpaque(region: Region): void {
   const hasRects = countRects(region.tile) > 0;
-  if (sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && !hasRects) {
-    fillBackground(region);
-    copyDepths(true);
-    keepNoIds();
-    return;
-  }
-  drawVisibility(sorted);
-  cullLights();
   beginIds();
   if (hasRects) {
     drawRects(region.tile);
@@ -48,15 +55,54 @@ function drawRegion(region: Region, sorted: SortedRegion): void {
   }
   shadeVisible(framebuffer.stampIds !== 0 && !hasRects);
   if (hasRects) showPainted();
-  if (sorted.orderedCount > 0) drawOrdered(sorted.ordered, sorted.orderedCount);
+}
+
+/** Draws on from where `sorted` has got to. Returns whether the region is finished and stored. */
+function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
+  allowWork(work);
+  if (!sorted.isShaded && !drawVisibility(sorted)) return false;
+  cullLights();
+  if (!sorted.isShaded) shadeOpaque(region);
+  sorted.isShaded = true;
+  if (sorted.orderedCount > 0) {
+    // Procedural geometry keeps notes of its own while it blends, which would not be parked.
+    if (frame.proceduralDraws) allowWork(UNLIMITED);
+    const drawn = drawOrdered(sorted.ordered, sorted.orderedCount);
+    sorted.ordered = addressOf(at<SortEntry>(sorted.ordered, drawn));
+    sorted.orderedCount -= drawn;
+  }
   flushBatches();
+  if (sorted.orderedCount > 0) return false;
   copyColors(region);
   copyDepths(false);
+  if (frame.tintsThreads) tintByThread(region);
+  return true;
+}
+
+function drawRegion(region: Region, sorted: SortedRegion): void {
+  if (sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && countRects(region.tile) === 0) {
+    fillBackground(region);
+    copyDepths(true);
+    keepNoIds();
+    if (frame.tintsThreads) tintByThread(region);
+    return;
+  }
+  clearBuffers();
+  if (!continueRegion(region, sorted, WORK_PER_JOB) && !park(region, sorted)) continueRegion(region, sorted, UNLIMITED);
+}
+
+export function resumeRegion(job: i32): void {
+  const parked = parkedAt(job);
+  enterRegion(parked.region);
+  restoreBuffers(parked);
+  parked.isFinished = continueRegion(parked.region, parked.sorted, WORK_PER_JOB);
+  if (!parked.isFinished) saveBuffers(parked);
 }
 
 /** Returns how many jobs sorting has: none, unless it is a step of its own. */
 export function beginSorting(): i32 {
   scheduleRegions();
+  beginParking();
   if (!frame.sortsApart) return 0;
   pass.sortedRegions = tryAllocate(target.regionCount * bytesOf<SortedRegion>());
   return target.jobCount;
@@ -79,7 +125,6 @@ export function drawRegions(job: i32): void {
     if (firstRow > lastRow) continue;
     if (!frame.sortsApart) sortRegion(ownSorted, false);
     drawRegion(region, frame.sortsApart ? at<SortedRegion>(pass.sortedRegions, index) : ownSorted);
-    if (frame.tintsThreads) tintByThread(region);
   }
 }
 
@@ -97,6 +142,8 @@ function drawDepthOf(tile: i32): bool {
   enterRegion(wholeTile);
   sortRegion(ownSorted, false);
   if (ownSorted.opaqueCount + ownSorted.cutoutCount === 0) return false;
+  clearBuffers();
+  allowWork(UNLIMITED);
   drawVisibility(ownSorted);
   return true;
 }
