@@ -14,8 +14,7 @@ function lowerFilter(environment: FragmentEnvironment, conversion: Blit["convers
     b.fmad(b.fsub(environment.fragCoord(axis), 0.5), uniform(axis), uniform(2 + axis)),
   );
   const [red, green, blue, alpha] = textures.sample(0, { coordinates: [...place, uniform(4)], lod: b.float(0) });
-  let color = conversion === "luminance" ? [red, red, red] : [red, green, blue];
-  if (conversion === "unpremultiply") color = color.map((channel) => b.and(b.fdiv(channel, alpha), b.flt(0, alpha)));
+  const color = conversion === "luminance" ? [red, red, red] : [red, green, blue];
   return { colors: [[...color, alpha]], depth: undefined, isKept: b.bool(true) };
 }
 

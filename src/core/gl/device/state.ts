@@ -243,6 +243,6 @@ export interface Blit {
   to: Corners;
   isLinear: boolean;
   scissor?: Rectangle | undefined;
-  /** "luminance" copies red to green and blue. "unpremultiply" divides colour by alpha. */
-  conversion?: "luminance" | "unpremultiply" | undefined;
+  /** "luminance" copies red to green and blue. */
+  conversion?: "luminance" | undefined;
 }
