@@ -10,7 +10,7 @@ import { type Picture, tileCountOf } from "./picture.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { Uploads } from "./uploads.ts";
 
-/** Arenas are made from nothing, so all are cached under an id that nothing has. */
+/** The cache files each copy under its original's id. Arenas have no original, so they share an unused id. */
 const ARENAS = 0;
 const MEBIBYTE = 1 << 20;
 

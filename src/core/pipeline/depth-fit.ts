@@ -20,7 +20,7 @@ export class DepthFit {
     Object.assign(snapshot.frame, snapshot.camera.looseRange, { depthRanges: this.block.address });
   }
 
-  /** Gives the snapshot's camera the range that the jobs found. It must then be aimed again. */
+  /** Gives the snapshot's camera the range that the jobs found. Call `aimSnapshot` again afterwards. */
   apply(): void {
     const { camera, frame } = this.#snapshot;
     let [near, far] = [Infinity, -Infinity];

@@ -65,7 +65,10 @@ export function aimSnapshot({ block, settings, camera, frame, target, view }: Sn
   writeView(block.heap, view, camera, viewport);
 }
 
-/** Completes it with its geometry and textures. Call it at once, and again before drawing if that failed or they yielded. */
+/**
+ * Completes a snapshot with copies of its geometry and textures. Call it as the snapshot is taken, and again before
+ * drawing if that failed or the copies were let go to free memory.
+ */
 export function bindSnapshot(cache: Cache, snapshot: Snapshot): void {
   const uploadedBefore = cache.uploadedBytes;
   snapshot.bindings = snapshot.lease.acquire();

@@ -77,7 +77,7 @@ export class Dispatcher implements QueueHost {
       const { signal } = board;
       if (isOver()) break;
       if (board !== this.board) continue;
-      // With no place on the board, it has one as soon as another queue's steps are done.
+      // If the board is full, updating the other queues frees the place of any whose steps are done.
       if (queue.place < 0) for (const other of this.#queues) other.update();
       if (this.#runJob(queue.place, Takers.Anyone)) waitedMs = 0;
       else if (board.hasFault) this.#host.onFault("a job threw");
@@ -96,7 +96,7 @@ export class Dispatcher implements QueueHost {
     });
   }
 
-  /** One slice. It ends early when a task does, so that promises which that settled are seen to first. */
+  /** One slice. It ends early when a task does, so that the code that awaits the task runs first. */
   work(): void {
     const deadline = performance.now() + SLICE_MS;
     const role = this.#host.hasWorkers() ? Takers.Caller : Takers.Anyone;
@@ -121,7 +121,7 @@ export class Dispatcher implements QueueHost {
   #pollQueues(): boolean {
     let hasEnded = false;
     try {
-      // All free their places on the board before any is found to lack one.
+      // Queues that are done free their places on the board first, so that a waiting queue can take one.
       if (this.#queues.size > 1) for (const queue of this.#queues) queue.update();
       for (const queue of this.#queues) {
         hasEnded = queue.poll() || hasEnded;

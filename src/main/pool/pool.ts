@@ -86,7 +86,7 @@ export class Pool {
     this.#createBoard();
   }
 
-  /** Whether the memory is. */
+  /** Whether its memory is shared between threads. */
   get isShared(): boolean {
     return this.settings.workers > 0;
   }

@@ -1,4 +1,4 @@
-// The module that every renderer has at hand, and compiles when it first antialiases.
+// The antialiasing module. It comes with every renderer, which compiles it when it first antialiases.
 
 import { endOfBand } from "./bands";
 import { AntialiasRoutine } from "./constants";

@@ -36,28 +36,20 @@ export function coveredDepth(a: v128, b: v128, c: v128, across: v128, perY: v128
   return v128.or(lesser(nearest, mulAdd(perY, y, across)), i32x4.shr_s(v128.or(v128.or(a, b), c), 31));
 }
 
+/** Takes the four pixels where `depth` is nearer than the buffer's, or as near with a greater id. Returns their mask. */
 // @inline
-function testAndWrite(pixel: usize, depth: v128, id: v128, keepsTies: bool): v128 {
+export function claimPixels(pixel: usize, depth: v128, id: v128): v128 {
   const oldDepth = v128.load(pixel, DEPTHS);
   const oldId = v128.load(pixel, IDS);
   // A comparison gives -1 for true, so a greater id counts as one step nearer.
-  const wins = i32x4.gt_s(keepsTies ? depth : i32x4.sub(depth, i32x4.gt_s(id, oldId)), oldDepth);
+  const wins = i32x4.gt_s(i32x4.sub(depth, i32x4.gt_s(id, oldId)), oldDepth);
   v128.store(pixel, i32x4.max_s(depth, oldDepth), DEPTHS);
   v128.store(pixel, v128.bitselect(id, oldId, wins), IDS);
   return wins;
 }
 
-/**
- * Takes the four pixels where `depth` is nearer than the buffer's, or as near with a greater id. Returns their mask.
- */
-// @inline
-export function claimPixels(pixel: usize, depth: v128, id: v128): v128 {
-  return testAndWrite(pixel, depth, id, false);
-}
-
-/** Writes depths and ids. A tie goes to the greater id, or to the pixel as it is if `keepsTies`. */
-// @inline
-function drawAll(stamp: Stamp, end: Stamp, keepsTies: bool): void {
+/** Writes the depths and ids of the stamps up to `end`. The greater id wins a tie, so their order does not matter. */
+export function drawStamps(stamp: Stamp, end: Stamp): void {
   for (; stamp !== end; stamp = after(stamp)) {
     const setup = stamp.setup;
     const pixel = stamp.pixel;
@@ -76,21 +68,11 @@ function drawAll(stamp: Stamp, end: Stamp, keepsTies: bool): void {
     let y = toFloats(row);
     // @unroll
     for (let down = 0; down < 4; down++) {
-      testAndWrite(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id, keepsTies);
+      claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
       a = i32x4.add(a, aPerY);
       b = i32x4.add(b, bPerY);
       c = i32x4.add(c, cPerY);
       y = plus(y, splat(1));
     }
   }
-}
-
-/** Draws the stamps from `stamp` up to `end`. The greater id wins a tie, so their order does not matter. */
-export function drawStamps(stamp: Stamp, end: Stamp): void {
-  drawAll(stamp, end, false);
-}
-
-/** The same, but what was drawn first wins a tie. */
-export function drawStampsKeepingTies(stamp: Stamp, end: Stamp): void {
-  drawAll(stamp, end, true);
 }

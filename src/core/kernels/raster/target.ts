@@ -8,7 +8,7 @@ export let target: Target = changetype<Target>(0);
 export let thread: i32 = 0;
 export let ownThread: TargetThread = changetype<TargetThread>(0);
 
-/** How far a pixel's samples lie from its centre, in subpixels. In a module that never sets it, it folds away. */
+/** How far a pixel's samples lie from its centre, in subpixels. It compiles to 0 in a module that never sets it. */
 export let sampleReach: i32 = 0;
 
 export function setSampleReach(reach: i32): void {

@@ -131,7 +131,7 @@ function surfaceAt(pixel: usize, across: i32): Surface {
   return changetype<Surface>(load<usize>(pixel + 4 * across, IDS));
 }
 
-/** Saves a test for no batch: no span is ever queued with its key. */
+/** Stands in for a null batch, which saves a test. No span is ever queued with its key. */
 const noBatch = changetype<Batch>(reserve(offsetof<Batch>()));
 noBatch.shaderKey = DRAWS_NOTHING;
 
