@@ -8,14 +8,15 @@ const SCENE_ENGINE = [
   ...["scene", "geometry", "pipeline", "effects", "queries", "voxels", "cells", "animation", "helpers", "formats"],
   ...["saving", "kernels/scene", "kernels/voxels", "kernels/effects"],
 ].map((folder) => `core/${folder}`);
-const WEBGL = ["core/gl", "core/kernels/gl", "main/webgl"];
+const WEBGL = ["core/gl", "core/gl-enums", "core/shader", "core/texture", "core/kernels/gl", "main/webgl"];
+const SHARED = ["core/math", "core/memory", "core/jobs", "core/kernels/support", "core/kernels/raster", "main/pool"];
 
 /** What is in `from` imports nothing that is in `never`, unless it is in `but`. Each names files or folders. */
 const LAYERS = [
   { from: ["core"], never: ["main", "workers"] },
   { from: ["workers"], never: ["main"] },
-  { from: ["core/jobs", "core/memory", "core/kernels/raster", "main/pool"], never: [...SCENE_ENGINE, ...WEBGL] },
-  { from: [...WEBGL, "core/shader", "core/texture"], never: [...SCENE_ENGINE, "main/renderer"] },
+  { from: SHARED, never: [...SCENE_ENGINE, "main/renderer", ...WEBGL] },
+  { from: WEBGL, never: [...SCENE_ENGINE, "main/renderer"] },
   { from: [...SCENE_ENGINE, "main/renderer"], never: WEBGL },
   // The scene's kernels reach voxels through the seam of kernels/procedural.d.ts, which the module's entry links.
   {

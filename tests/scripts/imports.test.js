@@ -46,6 +46,8 @@ test("it finds imports against the layers", () => {
     ["core/kernels/raster/a", "core/kernels/scene/b"],
     ["core/kernels/scene/a", "core/kernels/voxels/b"],
     ["core/math/a", "workers/b"],
+    ["core/memory/a", "core/texture/b"],
+    ["core/scene/a", "core/shader/b"],
     ["main/pool/a", "core/pipeline/b"],
   ];
   const files = breaches.map(([from, to]) => [
