@@ -13,11 +13,12 @@ const api = {
       const result = canvas.draw(source, inputs);
       return transfer(result, result.picture ? [result.picture.data.buffer] : []);
     } catch (error) {
-      if ((error as RastileError).code !== "disposed") throw error;
-      // The context was lost, and the next shader needs another.
+      // The context is lost, or in doubt, so the next shader gets another.
       canvas.dispose();
       canvas = new ShaderCanvas();
-      return { log: "ERROR: The shader was stopped, because a loop in it does not seem to end" };
+      const { code, message } = error as RastileError;
+      const reason = code === "disposed" ? "a loop in it does not seem to end" : `of an error: ${message}`;
+      return { log: `ERROR: The shader was stopped, because ${reason}` };
     }
   },
 };
