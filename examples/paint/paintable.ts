@@ -15,6 +15,13 @@ import { voxelSurface } from "./voxel-surface.ts";
 
 /** For surfaces that have no colour of their own. */
 const CLAY = toLinear([232, 226, 216]);
+const WHITE = [1, 1, 1];
+
+/** One place where a geometry is drawn, and the linear colour that multiplies it there. */
+interface Placement {
+  matrix: Mat4;
+  color: number[];
+}
 
 /** A matrix without its translation, for points and for normals. */
 interface LinearPart {
@@ -89,9 +96,13 @@ function unweld(geometry: Geometry, worldFromMesh: Mat4, colorOf: (vertex: numbe
   });
 }
 
-/** Gives each vertex's colour times the material's. */
-function colorsOf({ colors, vertexCount }: Geometry, material: Material): (vertex: number) => number[] {
-  const tint = colorToLinear(material.color);
+/** Gives each vertex's colour times the material's and the instance's. */
+function colorsOf(
+  { colors, vertexCount }: Geometry,
+  material: Material,
+  instanceColor: number[],
+): (vertex: number) => number[] {
+  const tint = colorToLinear(material.color).map((channel, at) => channel * instanceColor[at]);
   if (!colors || !material.vertexColors) return tint.every((channel) => channel === 1) ? () => CLAY : () => tint;
   const stride = colors.length / vertexCount;
   return (vertex) => tint.map((channel, at) => channel * colors[vertex * stride + at]);
@@ -106,25 +117,29 @@ function* visibleNodes(root: SceneNode): Generator<SceneNode> {
   }
 }
 
-function placements(mesh: Mesh): Mat4[] {
-  if (!(mesh instanceof InstancedMesh)) return [mesh.worldMatrix];
-  return Array.from({ length: mesh.count }, (_, index) => mesh.worldMatrix.multiply(mesh.getMatrixAt(index)));
+function placements(mesh: Mesh): Placement[] {
+  if (!(mesh instanceof InstancedMesh)) return [{ matrix: mesh.worldMatrix, color: WHITE }];
+  return Array.from({ length: mesh.count }, (_, index) => ({
+    matrix: mesh.worldMatrix.multiply(mesh.getMatrixAt(index)),
+    color: mesh.getColorAt(index),
+  }));
 }
 
 /** Copies a model's triangles and voxels into meshes that can be painted, in the model's own place and units. */
 export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: boolean }): Group {
   const [paintable, paint] = [new Group(), new Material({ side: "double" })];
-  function add(geometry: Geometry, material: Material, matrices: Mat4[]): void {
-    const colorOf = keepsColors ? colorsOf(geometry, material) : () => CLAY;
-    for (const matrix of matrices.filter((matrix) => matrix.determinant())) {
+  function add(geometry: Geometry, material: Material, places: Placement[]): void {
+    for (const { matrix, color } of places.filter(({ matrix }) => matrix.determinant())) {
+      const colorOf = keepsColors ? colorsOf(geometry, material, color) : () => CLAY;
       const mesh = new Mesh(unweld(geometry, matrix, colorOf), paint);
       paintable.add(Object.assign(mesh, { position: matrix.elements.slice(12, 15) }));
     }
   }
   for (const node of visibleNodes(model)) {
-    if (node instanceof VoxelWorld && node.blockCount > 0) add(voxelSurface(node), paint, [node.worldMatrix]);
+    if (node instanceof VoxelWorld && node.blockCount > 0)
+      add(voxelSurface(node), paint, [{ matrix: node.worldMatrix, color: WHITE }]);
     if (!(node instanceof Mesh)) continue;
-    if (node.skin) add(skinned(node.geometry, node.skin), node.material, [new Mat4()]);
+    if (node.skin) add(skinned(node.geometry, node.skin), node.material, [{ matrix: new Mat4(), color: WHITE }]);
     else add(node.geometry, node.material, placements(node));
   }
   return paintable;
@@ -134,8 +149,13 @@ export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: bo
 export function paintingWarnings(model: SceneNode): string[] {
   const warnings = new Set<string>();
   for (const node of visibleNodes(model)) {
-    if (node instanceof Mesh && node.material.map) warnings.add("Textures are left out, since paint goes on vertices.");
-    if (!(node instanceof Mesh) && "geometry" in node) warnings.add("Lines and points are left out.");
+    if (node instanceof Mesh) {
+      const { map, blending, alphaTest } = node.material;
+      if (map) warnings.add("Textures are left out, since paint goes on vertices.");
+      if (blending !== "opaque" || alphaTest > 0) warnings.add("Transparency is left out, since paint is opaque.");
+      if (node.morphWeights.some((weight) => weight !== 0))
+        warnings.add("Morph targets are left out, so the model has its base shape.");
+    } else if ("geometry" in node) warnings.add("Lines and points are left out.");
   }
   return [...warnings];
 }

@@ -1,5 +1,17 @@
 // What the Paint demo makes of a model, and what it saves.
-import { boxGeometry, Geometry, Group, Lines, Material, Mesh, raycast, Skin, Vec3, VoxelWorld } from "rastile";
+import {
+  boxGeometry,
+  Geometry,
+  Group,
+  InstancedMesh,
+  Lines,
+  Material,
+  Mesh,
+  raycast,
+  Skin,
+  Vec3,
+  VoxelWorld,
+} from "rastile";
 import { loadModel } from "rastile/loaders";
 import { expect, test } from "vitest";
 import { paintingWarnings, toPaintable } from "../../examples/paint/paintable.ts";
@@ -80,4 +92,19 @@ test("materials' colours and skins' poses are kept, hidden meshes are not, and l
   const model = new Group().add(joint, mesh, hidden, new Lines(new Geometry({ positions: [0, 0, 0, 1, 1, 1] })));
   expect(await saved(open(model))).toEqual({ corners: [0, 7, 0, 1, 8, 0], triangles: 1, redTriangles: 1 });
   expect(paintingWarnings(model)).toEqual(["Lines and points are left out."]);
+});
+
+test("each instance keeps its colour, times its material's", async () => {
+  const model = new InstancedMesh(boxGeometry(), new Material({ color: 0xffff00 }), 3).setColorAt(1, 0xff00ff);
+  expect(await saved(open(model))).toMatchObject({ triangles: 36, redTriangles: 12 });
+  expect(paintingWarnings(model)).toEqual([]);
+});
+
+test("transparency, and morph targets that have a weight, cost a warning", () => {
+  const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0];
+  const mesh = new Mesh(new Geometry({ positions, morphTargets: [{ positions }] }), new Material());
+  expect(paintingWarnings(mesh)).toEqual([]);
+  mesh.material.blending = "alpha";
+  mesh.morphWeights = [0.5];
+  expect(paintingWarnings(mesh)).toEqual([expect.stringMatching(/^Transparency/), expect.stringMatching(/^Morph/)]);
 });

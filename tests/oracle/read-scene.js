@@ -4,7 +4,7 @@ import { times } from "../support/random.js";
 import { linearOf } from "./color.js";
 import { add, combine, cross, dot, multiply, normalize, scale, subtract } from "./vectors.js";
 
-/** The API has no way to read an instance's colour back, so scenes for the oracle use this, which takes notes. */
+/** Notes each instance's colour as it was given, so that the oracle converts it by itself. */
 export class ColoredInstances extends InstancedMesh {
   notedColors = [];
 

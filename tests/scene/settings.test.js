@@ -112,6 +112,13 @@ describe("InstancedMesh", () => {
     expect([mesh.getMatrixAt(0), mesh.getMatrixAt(1)]).toEqual([new Mat4(), matrix]);
   });
 
+  test("gives back linear colours, which start white", () => {
+    const mesh = instances(2);
+    expect(mesh.getColorAt(1)).toEqual([1, 1, 1]);
+    mesh.setColorAt(1, [0.25, 0.5, 2]);
+    expect([...mesh.getColorAt(0), ...mesh.getColorAt(1)]).toEqual([1, 1, 1, 0.25, 0.5, 2]);
+  });
+
   test("is cloned with instances of its own", () => {
     const mesh = Object.assign(instances(3).setMatrixAt(0, new Mat4().compose([1, 2, 3])), { count: 2 });
     const copy = mesh.clone();

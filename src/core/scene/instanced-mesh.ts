@@ -93,6 +93,13 @@ export class InstancedMesh extends Mesh {
     return this;
   }
 
+  /** Linear red, green and blue, without the alpha. */
+  getColorAt(index: number): [red: number, green: number, blue: number] {
+    const start = this.#checkIndex(index) * 4;
+    const [red, green, blue] = this.colors?.data.subarray(start, start + 3) ?? [1, 1, 1];
+    return [red, green, blue];
+  }
+
   protected override cloneDrawable(): Drawable {
     const copy = new InstancedMesh(this.geometry, this.material, this.capacity);
     copy.count = this.#count;

@@ -1,3 +1,4 @@
+import { percentDecode } from "../../core/formats/references.ts";
 import type { Pixels } from "../pixels.ts";
 import { paintBackdrop } from "./backdrop.ts";
 import { make } from "./dom.ts";
@@ -15,11 +16,6 @@ export async function toPng({ data, width, height }: Pixels, shownIn?: Element):
     context.drawImage(await createImageBitmap(image), 0, 0);
   } else context.putImageData(image, 0, 0);
   return canvas.convertToBlob();
-}
-
-/** Unlike `decodeURIComponent`, this lets a stray % stand. */
-function percentDecode(text: string): string {
-  return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get("text") as string;
 }
 
 /** For a picture of the model at `path`, which is a URL or a file's name. Bytes and data URLs have no name. */
