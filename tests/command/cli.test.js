@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
 import { outputsFor } from "../../src/main/cli/output-names.ts";
-import { folderOf } from "../loaders/helpers.js";
+import { folderOf, serve } from "../loaders/helpers.js";
 import { SAMPLE } from "../loaders/sample.js";
 import { expectSameBytes } from "../support/pictures.js";
 import { run, start, startView } from "./command.js";
@@ -46,6 +46,17 @@ describe("rastile render", () => {
     ]);
     expect(stderr).not.toContain("\x1b");
     expect(await filesIn(folder, "out")).toEqual(["a.png", "z.png"]);
+  });
+
+  test("no message or name has a URL's password or query", async () => {
+    const { url } = await serve({ "a.obj": `mtllib gone.mtl\n${box}` });
+    const withSecrets = (path) => `${url.replace("//", "//me:secret@")}${path}?token=secret`;
+    const { stderr } = await render(await folderOf({ "a.png": "mine" }), withSecrets("a.obj"));
+    expect(stderr.trimEnd().split("\n")).toEqual([
+      expect.stringContaining(`warning: ${url}a.obj: A material library`),
+      expect.stringContaining(`error: ${url}a.obj: a.png is there already`),
+    ]);
+    expect(stderr + outputsFor([withSecrets("")])[0].path).not.toContain("secret");
   });
 
   test("writes numbered frames, or to standard output", async () => {

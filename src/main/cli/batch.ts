@@ -8,7 +8,7 @@ import type { RenderPlan } from "../node/render-options.ts";
 import { canonicalPath, ModelFiles } from "./model-files.ts";
 import { framePath, type Output, STANDARD_OUTPUT } from "./output-names.ts";
 import { occupantOf, StagedFiles } from "./staged-files.ts";
-import { print, printError, printWarning, showProgress } from "./terminal.ts";
+import { nameOf, print, printError, printWarning, showProgress } from "./terminal.ts";
 
 export interface BatchOptions {
   modelCount: number;
@@ -18,7 +18,8 @@ export interface BatchOptions {
 }
 
 interface Picture {
-  file: string;
+  /** The model's, for messages. */
+  name: string;
   output: Output;
   staged: StagedFiles;
 }
@@ -40,7 +41,7 @@ export class Batch {
 
   async draw(file: string, output: Output, plan: RenderPlan): Promise<void> {
     const staged = new StagedFiles();
-    const picture = { file, output, staged };
+    const picture = { name: nameOf(file), output, staged };
     this.#pending.add(picture);
     await this.#attempt(picture, async () => {
       const frames = this.#frames(file, plan);
@@ -74,7 +75,7 @@ export class Batch {
       picture.staged.discard();
       this.#pending.delete(picture);
       this.failures++;
-      printError(error instanceof RastileError ? error : `${picture.file}: ${(error as Error).message}`);
+      printError(error instanceof RastileError ? error : `${picture.name}: ${(error as Error).message}`);
     }
   }
 
@@ -129,6 +130,6 @@ export class Batch {
 
   #showProgress(file: string, share: number): void {
     const { modelCount, quiet } = this.#options;
-    if (!quiet) showProgress((this.#done + share) / modelCount, `${this.#done + 1}/${modelCount} ${file}`);
+    if (!quiet) showProgress((this.#done + share) / modelCount, `${this.#done + 1}/${modelCount} ${nameOf(file)}`);
   }
 }

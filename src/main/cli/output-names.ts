@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, extname, join, parse } from "node:path";
+import { displayName } from "../../core/formats/references.ts";
 
 export const STANDARD_OUTPUT = "-";
 /** As in ffmpeg: `%d`, or `%03d` or `%3d` for three digits. */
@@ -23,7 +24,7 @@ export function framePath({ path }: Output, index: number): string {
 }
 
 function stemOf(file: string): string {
-  return parse(/^https?:/i.test(file) ? file.replace(/[?#].*/, "") : file).name || "model";
+  return parse(/^https?:/i.test(file) ? displayName(file.replace(/#.*/, "")) : file).name || "model";
 }
 
 /** Models of one name, such as a/part.stl and b/part.obj, get part.png and part-2.png. */

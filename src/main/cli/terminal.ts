@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from "node:util";
+import { displayName, isUrl } from "../../core/formats/references.ts";
 import { withFileName, withoutResolveAdvice } from "../studio/messages.ts";
 
 const BAR_CELLS = 24;
@@ -9,6 +10,11 @@ let isBarShown = false;
 /** Names come from files, and a terminal would obey the control characters in them. */
 function plain(text: string): string {
   return text.replace(/\p{Cc}/gu, "\ufffd");
+}
+
+/** A path as it was typed, or a URL without its password and query. */
+export function nameOf(file: string): string {
+  return isUrl(file) ? displayName(file) : file;
 }
 
 export function hideProgress(): void {
@@ -34,7 +40,7 @@ function withOwnAdvice(message: string): string {
 }
 
 export function printWarning(file: string, warning: string): void {
-  print(withOwnAdvice(`warning: ${withFileName(file, warning)}`), process.stderr);
+  print(withOwnAdvice(`warning: ${withFileName(nameOf(file), warning)}`), process.stderr);
 }
 
 /** One line, with no stack. The command goes on, and will end with a code that is not 0. */
