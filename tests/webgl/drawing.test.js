@@ -278,6 +278,18 @@ describe("framebuffers", () => {
     expect(pixelAt(gl)).toEqual(BLACK);
   });
 
+  test("a level beyond the texture's last cannot be drawn to", () => {
+    const gl = openContext();
+    const texture = newTexture(gl);
+    newFramebuffer(gl, {});
+    gl.texImage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 4, 4, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 1);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 1);
+    expect(gl.checkFramebufferStatus(gl.FRAMEBUFFER)).toBe(gl.FRAMEBUFFER_COMPLETE);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 0);
+    expect(gl.checkFramebufferStatus(gl.FRAMEBUFFER)).toBe(gl.FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+  });
+
   test("a new size clears the canvas, and leaves the viewport", () => {
     const gl = openContext();
     clearTo(gl, RED);

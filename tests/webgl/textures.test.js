@@ -86,6 +86,7 @@ describe("formats of one to four like channels", () => {
 test.each([
   ["RGB565", "RGB", "UNSIGNED_SHORT_5_6_5", Uint16Array.of((31 << 11) | (21 << 5)), [1, 1 / 3, 0, 1]],
   ["RGBA4", "RGBA", "UNSIGNED_SHORT_4_4_4_4", Uint16Array.of(0xf503), [1, 1 / 3, 0, 0.2]],
+  ["RGBA4", "RGBA", "UNSIGNED_BYTE", Uint8Array.of(250, 90, 8, 50), [1, 1 / 3, 0, 0.2]],
   ["RGB5_A1", "RGBA", "UNSIGNED_SHORT_5_5_5_1", Uint16Array.of(31 << 6), [0, 1, 0, 0]],
   [
     "RGB10_A2",

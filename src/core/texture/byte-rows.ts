@@ -65,6 +65,16 @@ export function fillMissingBytes(words: Int32Array, format: Format): void {
   for (let x = 0; x < words.length; x++) words[x] = (words[x] & kept) | ((words[x] & 0xff) * toGreenAndBlue) | absent;
 }
 
+/** For a format such as RGB565, which is held in bytes but has fewer levels. */
+export function roundToBits(bytes: Uint8Array, { bits }: Format): void {
+  for (let channel = 0; channel < 4; channel++) {
+    const one = 2 ** bits[channel] - 1;
+    if (one === 0 || one === 255) continue;
+    for (let at = channel; at < bytes.length; at += 4)
+      bytes[at] = (Math.round((bytes[at] * one) / 255) * 255) / one + 0.5;
+  }
+}
+
 /** `texels` has two words for each of `words`. */
 export function decodeSrgbWords(words: Int32Array, texels: Int32Array): void {
   for (let x = 0; x < words.length; x++) {

@@ -1,6 +1,13 @@
 // Moves boxes of pixels between an app's memory and an image's, which GL calls unpacking and packing.
 import * as GL from "../gl-enums/index.ts";
-import { decodeSrgbWords, fillMissingBytes, gatherWords, premultiplyWords, unpremultiplyWords } from "./byte-rows.ts";
+import {
+  decodeSrgbWords,
+  fillMissingBytes,
+  gatherWords,
+  premultiplyWords,
+  roundToBits,
+  unpremultiplyWords,
+} from "./byte-rows.ts";
 import { type Box, type ClientPixels, layoutOf, pixelBytes, viewOf } from "./client-pixels.ts";
 import { type Format, isLuminance } from "./formats.ts";
 import { Storage, TEXEL_BYTES, type Texels } from "./image.ts";
@@ -24,7 +31,7 @@ function forEachRow(pixels: ClientPixels, texels: Texels, format: Format, box: B
 /** Whether the client's bytes are just those of the storage, whichever way they go. */
 function isVerbatim({ layout, type }: ClientPixels, format: Format): boolean {
   if (pixelBytes(layout, type) !== TEXEL_BYTES[format.storage]) return false;
-  if (format.storage === Storage.Unorm8) return type === GL.UNSIGNED_BYTE;
+  if (format.storage === Storage.Unorm8) return type === GL.UNSIGNED_BYTE && format.types[0] === type;
   return format.kind === "float" ? type === GL.FLOAT : format.storage === Storage.Integer;
 }
 
@@ -50,6 +57,7 @@ function byteUnpacker(
       return;
     }
     fillMissingBytes(words, format);
+    roundToBits(bytes, format);
     if (format.kind === "srgb") decodeSrgbWords(words, new Int32Array(memory, address, 2 * width));
     else new Int32Array(memory, address, width).set(words);
   };

@@ -30,8 +30,8 @@ export function isSameImage(a: Attached | undefined, b: Attached | undefined): b
 function isLevelUsable(texture: Texture, level: number): boolean {
   if (texture.immutableLevels) return true;
   if (texture.owner.version === 1) return texture.faceCount === 1 || texture.base !== undefined;
-  if (level === texture.firstLevel) return texture.base !== undefined;
-  return level > texture.firstLevel && level <= texture.lastLevel && texture.mipmapView !== undefined;
+  if (level < texture.firstLevel || level > texture.lastLevel) return false;
+  return (level === texture.firstLevel ? texture.base : texture.mipmapView) !== undefined;
 }
 
 function isAttachmentComplete(owner: Owner, point: number, attached: Attached): boolean {
