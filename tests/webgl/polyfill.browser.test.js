@@ -131,7 +131,7 @@ describe.each(["/isolated", "/plain"])("on the page %s", (path) => {
       fill(gl, 1, 0, 0, 1);
     });
     expect(await shownOn(page)).toEqual(RED);
-    expect(await page.evaluate(() => read(gl))).toEqual(CLEAR);
+    expect(await page.evaluate(() => [read(gl), colorOf(gl.canvas)])).toEqual([CLEAR, CLEAR]);
     await page.evaluate(() => fill(gl, 0, 0.5, 0, 0.5));
     expect((await shownOn(page)).map((byte) => Math.round(byte / 16))).toEqual([8, 16, 8, 16]);
     await page.evaluate(() => gl.canvas.setAttribute("width", "9"));

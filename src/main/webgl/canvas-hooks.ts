@@ -12,8 +12,9 @@ const UPLOADS = ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"];
 const SHOW_FIRST: ProxyHandler<Method> = {
   apply(method, receiver, values) {
     presenters.get(receiver)?.show();
-    presenters.get(values[0])?.show();
     presenters.get(values.at(-1))?.show();
+    const presenter = presenters.get(values[0]);
+    if (presenter) values[0] = presenter.source();
     return Reflect.apply(method, receiver, values);
   },
 };

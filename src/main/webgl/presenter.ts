@@ -14,6 +14,8 @@ export class Presenter {
   #isScheduled = false;
   /** Whether the canvas has lost its picture, as it does when its size is set. */
   #isBlank = false;
+  /** Whether the drawing buffer has been cleared since the picture that the canvas shows. */
+  #isStale = false;
 
   constructor(session: Session, context: Context2D, clock: FrameClock, isOnScreen: () => boolean) {
     this.#session = session;
@@ -27,6 +29,7 @@ export class Presenter {
     if (this.#isBlank) queueMicrotask(() => this.show());
     if (!this.#isScheduled) this.#clock.atEndOfFrame(() => this.#composite());
     this.#isScheduled = true;
+    this.#isStale = false;
   }
 
   onResize(): void {
@@ -41,6 +44,16 @@ export class Presenter {
     const { context, attributes } = this.#session;
     if (attributes.preserveDrawingBuffer) context.drawingBuffer.markDirty();
     else context.drawingBuffer.expire();
+  }
+
+  /** What `drawImage` and its like are to read: the canvas, unless its drawing buffer has been cleared. */
+  source(): object {
+    const { canvas } = this.#context;
+    this.show();
+    if (!this.#isStale) return canvas;
+    const cleared = new OffscreenCanvas(canvas.width, canvas.height);
+    cleared.getContext("2d", { alpha: this.#session.attributes.alpha })?.clearRect(0, 0, canvas.width, canvas.height);
+    return cleared;
   }
 
   /** Brings the canvas up to date. */
@@ -87,6 +100,7 @@ export class Presenter {
     const { context, attributes } = this.#session;
     this.#isScheduled = false;
     this.show();
-    if (!attributes.preserveDrawingBuffer && this.#isOnScreen()) context.drawingBuffer.expire();
+    this.#isStale = !attributes.preserveDrawingBuffer && this.#isOnScreen();
+    if (this.#isStale) context.drawingBuffer.expire();
   }
 }
