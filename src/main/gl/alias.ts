@@ -3,7 +3,8 @@
 import { createRequire } from "node:module";
 import * as engine from "../index.node.ts";
 
-const load = () => createRequire(import.meta.url)("rastile/gl");
+// Not "rastile/gl": in a linked checkout, webpack would follow tsconfig.json's paths from that name to the TypeScript.
+const load = () => createRequire(import.meta.url)("#gl");
 
 const createGL = Object.defineProperties((...values: unknown[]): unknown => load()(...values), {
   WebGLRenderingContext: { get: () => load().WebGLRenderingContext },
