@@ -140,15 +140,18 @@ export class Bindings {
     return address;
   }
 
-  /** One image, or the faces of a cube. A blit may have ringed a face as a flat image, so a cube's stamp differs. */
+  /** One image, or the faces of a cube. A blit may have filled a face's as a flat image's, which does not count. */
   #fillBorders(images: Image[]): void {
-    const stampOf = ({ version }: Image): number => 2 * version + Number(images.length > 1);
-    if (images.every((image) => image.borderVersion === stampOf(image))) return;
+    const isCube = images.length > 1;
+    if (images.every((image) => image.borderVersion === image.version && image.isRinged === isCube)) return;
     const borders = this.#batch.create(Borders);
     borders.surfaces = this.#batch.surfaces(...images.map((image) => ({ image, layer: 0 })));
-    borders.layers = images.length > 1 ? 0 : images[0].layers;
+    borders.layers = isCube ? 0 : images[0].layers;
     borders.previous = this.borders;
     this.borders = borders.address;
-    for (const image of images) image.borderVersion = stampOf(image);
+    for (const image of images) {
+      image.borderVersion = image.version;
+      image.isRinged = isCube;
+    }
   }
 }

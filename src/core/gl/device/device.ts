@@ -93,13 +93,16 @@ export class Device {
     if (!feedback && (!box || raster.discardsPrimitives)) return;
     if (indices) this.#wait(indices.writtenUntil);
     const list = listWithoutRestarts(call);
-    const mode = list ? listModeOf(call.mode) : call.mode;
-    const perInstance = primitiveCountOf(mode, list?.length ?? call.count);
+    if (list) {
+      this.#drawList(call, list);
+      return;
+    }
+    const perInstance = primitiveCountOf(call.mode, call.count);
     const total = perInstance * call.instanceCount;
     // The draws of one pass are binned side by side, so one that writes buffers has its pass to itself.
     if (feedback) this.flush();
     for (let first = 0; first < total && !this.isLost; first += MOST_IDS) {
-      const range = { mode, list, perInstance, first, count: Math.min(total - first, MOST_IDS) };
+      const range = { perInstance, first, count: Math.min(total - first, MOST_IDS) };
       this.#withRoom(() => {
         const pass = this.#passFor(target);
         recordDraw(pass, call, box ?? NO_PIXELS, range, this.#pipelines.of(call), this.#shaders);
@@ -180,14 +183,30 @@ export class Device {
     if (this.#scheduler.passed === this.#scheduler.lastFence) this.#renamedBytes = 0;
   }
 
-  /** Recorded work holds memory, so where there is no room, it is done first. */
+  /** Where there is no room, recorded work is done first, since it holds memory. Then goes what can be made again. */
   #withRoom<Result>(allocate: () => Result): Result {
-    try {
-      return allocate();
-    } catch (error) {
-      if (!(error instanceof RastileError) || error.code !== "memory-limit") throw error;
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return allocate();
+      } catch (error) {
+        if (attempt === 2 || !(error instanceof RastileError) || error.code !== "memory-limit") throw error;
+      }
       this.finish();
-      return allocate();
+      if (attempt === 0) continue;
+      this.#scheduler.shrinkArena();
+      this.#shaders.evict(0);
+    }
+  }
+
+  /** Draws by these indices in place of the call's own. */
+  #drawList(call: DrawCall, list: Uint32Array): void {
+    const indices = this.createBuffer(list.byteLength);
+    try {
+      this.#host.heap.write(indices.block.address, list);
+      const mode = listModeOf(call.mode);
+      this.draw({ ...call, mode, indices, indexBytes: 4, first: 0, count: list.length, restartsPrimitives: false });
+    } finally {
+      this.release(indices);
     }
   }
 
@@ -211,11 +230,15 @@ export class Device {
       return;
     }
     if (keepsContents) heap.bytes.copyWithin(block.address, old.address, old.address + resource.bytes);
+    const isInPass = resource.usedUntil === this.#pass?.batch.fence;
     this.#renamedBytes += block.bytes;
     resource.block = block;
     resource.usedUntil = 0;
     old.release();
-    if (resource instanceof Image) this.#pass?.bindings.forgetSamplers();
+    if (!(resource instanceof Image)) return;
+    // The other faces of a cube hold this one's edges, and their borders are filled only before a pass.
+    if (isInPass && resource.isRinged) this.flush();
+    else this.#pass?.bindings.forgetSamplers();
   }
 
   #passFor(target: RenderTarget): PassRecorder {

@@ -24,9 +24,6 @@ const ALL_SAMPLES = (1 << SAMPLES) - 1;
 
 /** The primitives of one command. */
 export interface PrimitiveRange {
-  mode: Mode;
-  /** Indices that stand in for the draw's own. */
-  list: Uint32Array | undefined;
   perInstance: number;
   /** Counted over all instances. */
   first: number;
@@ -34,12 +31,12 @@ export interface PrimitiveRange {
 }
 
 function setPrimitives(draw: DrawCommand, { batch }: PassRecorder, call: DrawCall, range: PrimitiveRange): void {
-  const { indices } = call;
-  const { mode, list, perInstance } = range;
-  if (indices && !list) batch.read(indices);
+  const { indices, mode } = call;
+  const { perInstance } = range;
+  if (indices) batch.read(indices);
   draw.mode = mode;
-  draw.indexBytes = list ? 4 : indices ? call.indexBytes : 0;
-  draw.first = list ? batch.copy(list) : (indices?.block.address ?? 0) + call.first;
+  draw.indexBytes = indices ? call.indexBytes : 0;
+  draw.first = (indices?.block.address ?? 0) + call.first;
   draw.primitivesPerInstance = perInstance;
   draw.firstInstance = Math.floor(range.first / perInstance);
   draw.firstPrimitive = range.first % perInstance;
@@ -63,7 +60,7 @@ function setShaders(draw: DrawCommand, { vertex, fragment }: Pipeline): void {
   draw.pixelCost = Math.min(1 + Math.ceil(fragment.cost / 24), 1e5);
 }
 
-function setFaces(draw: DrawCommand, { raster, target }: DrawCall, mode: Mode): void {
+function setFaces(draw: DrawCommand, { raster, target, mode }: DrawCall): void {
   const isPolygon = mode >= Mode.Triangles;
   // The rasterizer's rows run the other way, and so do its windings.
   const front = raster.frontFace === CCW ? Winding.Clockwise : Winding.CounterClockwise;
@@ -153,13 +150,14 @@ export function recordDraw(
 ): void {
   const { outputs, fragment, samplerCodes } = pipeline;
   const draw = pass.batch.create(DrawCommand);
-  draw.parameter = pass.bindings.writeParameter(call, samplerCodes, range.perInstance * cornerCountOf(range.mode));
+  draw.parameter = pass.bindings.writeParameter(call, samplerCodes, range.perInstance * cornerCountOf(call.mode));
   setPrimitives(draw, pass, call, range);
   setShaders(draw, pipeline);
-  setFaces(draw, call, range.mode);
+  setFaces(draw, call);
   const tests = setTests(draw, pass, call, pipeline);
   draw.tests = tests;
-  draw.isOpaque = tests !== Tests.Late && replacesEveryColor(call, pipeline);
+  // A centroid follows from the samples that are covered, so such a draw must not hide its own.
+  draw.isOpaque = tests !== Tests.Late && !fragment.readsCoverage && replacesEveryColor(call, pipeline);
   draw.outputCount = outputs.length;
   draw.outputs = pass.outputsFor(outputs, call.raster, fragment.discards && tests !== Tests.Late, shaders);
   pass.add(draw, box, range.count);

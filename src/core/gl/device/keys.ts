@@ -1,6 +1,7 @@
 // The state that shaders are compiled for. Each draw packs it into a few numbers, which are quick to compare, and
 // they are unpacked only when a program meets new ones.
 import { MipFilter, type SamplerKey, Wrap } from "../../shader/library/sampler-state.ts";
+import { Storage } from "../../texture/image.ts";
 import { type AttributeKey, Rate } from "../stages/fetch.ts";
 import type { TextureBinding, VertexAttribute } from "./state.ts";
 
@@ -13,6 +14,7 @@ export function packSampler(binding: TextureBinding | undefined): number {
   if (!binding) return 0;
   const { view, sampler } = binding;
   const { minFilter } = sampler;
+  const { storage, precision } = view.images[0].format;
   const hasMipmaps = minFilter >= FIRST_MIPMAP_FILTER && view.images.length > (view.isCube ? 6 : 1);
   const mipFilter = !hasMipmaps ? MipFilter.None : minFilter & 2 ? MipFilter.Linear : MipFilter.Nearest;
   // As in SwiftShader and llvmpipe, anisotropy also smooths NEAREST_MIPMAP_LINEAR, which is GL's default.
@@ -20,7 +22,7 @@ export function packSampler(binding: TextureBinding | undefined): number {
   const isAnisotropic = sampler.maxAnisotropy > 1 && hasMipmaps && isSmooth;
   return (
     1 |
-    (view.images[0].format.storage << 1) |
+    (storage << 1) |
     ((sampler.magFilter & 1) << 4) |
     ((isAnisotropic ? 1 : minFilter & 1) << 5) |
     (mipFilter << 6) |
@@ -28,7 +30,8 @@ export function packSampler(binding: TextureBinding | undefined): number {
     (WRAPS[sampler.wrapT] << 10) |
     (WRAPS[sampler.wrapR] << 12) |
     (Number(isAnisotropic) << 14) |
-    ((sampler.compareFunc & 7) << 15)
+    ((sampler.compareFunc & 7) << 15) |
+    (Number(storage === Storage.RedFloat || (storage === Storage.Float && !precision)) << 18)
   );
 }
 
@@ -47,6 +50,7 @@ export function unpackSampler(code: number): SamplerKey | undefined {
     wraps: [field(8, 2), field(10, 2), field(12, 2)],
     isAnisotropic: field(14, 1) === 1,
     compare: field(15, 3),
+    holdsData: field(18, 1) === 1,
   };
 }
 

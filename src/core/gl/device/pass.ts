@@ -150,8 +150,8 @@ export class PassRecorder {
     if (bindings.borders) batch.steps.push({ entry: Entry.FillBorders, record: bindings.borders });
     if (this.#commandCount === 0) return;
     record.commandCount = this.#commandCount;
-    record.idCount = this.#idCount;
-    batch.steps.push({ entry: Entry.Bin, record: record.address }, { entry: Entry.Draw, record: record.address });
+    record.idCount = record.partEnd = this.#idCount;
+    for (const entry of [Entry.Bin, Entry.Draw, Entry.EndPart]) batch.steps.push({ entry, record: record.address });
   }
 
   #attach(attachment: Attachment | undefined): number {

@@ -56,6 +56,8 @@ export class Image extends Resource implements ImageShape, Texels {
   readonly layerBytes: number;
   /** Says for which `version` its border was last filled. */
   borderVersion = -1;
+  /** Whether it was then filled from the other faces of a cube. */
+  isRinged = false;
 
   constructor(heap: Heap, { format, width, height, layers, isMultisampled }: ImageShape) {
     const [paddedWidth, paddedHeight] = [roundUp(width, STAMP_SIZE), roundUp(height, STAMP_SIZE)];

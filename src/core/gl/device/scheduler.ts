@@ -1,7 +1,8 @@
 // Submits a device's batches to its queue, and keeps what their passes share: the arena, and each thread's bins.
 import { RastileError } from "../../errors.ts";
-import { Arena, Status, type Target } from "../../generated/gl-records.ts";
+import { Arena, RenderPass, Status, type Target } from "../../generated/gl-records.ts";
 import type { Outcome, Task, TaskQueue } from "../../jobs/task-queue.ts";
+import { Entry } from "../../kernels/gl/constants.ts";
 import { TARGET_THREAD_BYTES } from "../../kernels/raster/constants.ts";
 import type { Block } from "../../memory/heap.ts";
 import { Batch } from "./batch.ts";
@@ -43,7 +44,7 @@ export class Scheduler {
     this.#threads = addresses.threads;
     this.status = new Status(heap, addresses.status);
     this.#arena = new Arena(heap, addresses.arena);
-    this.#arenaBlock = shared.fillWith(() => this.#allocateArena(threadCount * ARENA_BYTES_PER_THREAD));
+    this.#arenaBlock = shared.fillWith(() => this.#allocateFirstArena());
   }
 
   /** That of the last batch that was begun. */
@@ -67,11 +68,7 @@ export class Scheduler {
     const task: Task = {
       steps: this.failure ? [] : batch.steps.map((step) => ({ module: this.#kernels, ...step })),
       stallTimeout: STALL_TIMEOUT_MS,
-      // Drawing halts if binning ran out of room, so both run again.
-      onHalt: (index) => {
-        this.#growArena();
-        return index - 1;
-      },
+      onHalt: (index) => this.#resume(batch, index),
       onEnd: (outcome, error) => this.#end(batch, outcome, error),
     };
     this.#inFlight.push({ fence: batch.fence, task });
@@ -90,6 +87,12 @@ export class Scheduler {
     if (last) this.#queue.finish(last.task);
   }
 
+  /** Gives back what the arena has grown by. No batch may be in flight. */
+  shrinkArena(): void {
+    this.#arenaBlock.release();
+    this.#arenaBlock = this.#allocateFirstArena();
+  }
+
   /** Stops its batches, and returns when no thread works on them. */
   dispose(): void {
     this.failure ??= new RastileError("disposed", "The context was destroyed");
@@ -103,19 +106,43 @@ export class Scheduler {
     for (const { task } of this.#inFlight.toReversed()) this.#queue.cancel(task);
   }
 
-  #allocateArena(bytes: number): Block {
-    const block = this.#host.heap.allocate("a pass's triangles", bytes);
+  #allocateFirstArena(): Block {
+    const bytes = this.#host.threadCount * ARENA_BYTES_PER_THREAD;
+    return this.#useAsArena(this.#host.heap.allocate("a pass's triangles", bytes), bytes);
+  }
+
+  #useAsArena(block: Block, bytes: number): Block {
     this.#arena.start = block.address;
     this.#arena.bytes = bytes;
     return block;
   }
 
-  #growArena(): void {
-    const needed = Math.max(this.#arena.used, 2 * this.#arena.bytes);
-    const wanted = Math.ceil(1.25 * needed);
-    const block = this.#allocateArena(wanted);
-    this.#arenaBlock.release();
-    this.#arenaBlock = block;
+  /** A pass halts when binning has run out of room, and between its parts. Returns the step that bins it again. */
+  #resume({ heap, steps }: Batch, index: number): number {
+    const { entry, record } = steps[index];
+    const pass = new RenderPass(heap, record);
+    const length = pass.partEnd - pass.partStart;
+    if (entry === Entry.EndPart) {
+      pass.partStart = pass.partEnd;
+      pass.partEnd = Math.min(pass.partEnd + length, pass.idCount);
+    } else if (!this.#growArena()) {
+      if (length === 1) throw new RastileError("memory-limit", "The memoryLimit leaves no room to draw one triangle");
+      pass.partEnd -= length >> 1;
+    }
+    return steps.findIndex((step) => step.entry === Entry.Bin);
+  }
+
+  /** Takes less than binning asked for if that is all there is. Returns whether it grew at all. */
+  #growArena(): boolean {
+    const { used, bytes } = this.#arena;
+    for (let wanted = Math.ceil(1.25 * Math.max(used, 2 * bytes)); wanted > bytes; wanted = Math.floor(wanted / 2)) {
+      const block = this.#host.heap.tryAllocate(wanted);
+      if (!block) continue;
+      this.#arenaBlock.release();
+      this.#arenaBlock = this.#useAsArena(block, wanted);
+      return true;
+    }
+    return false;
   }
 
   #end(batch: Batch, outcome: Outcome, error: unknown): void {

@@ -26,9 +26,9 @@ export function beginBinning(): i32 {
   for (let output = pass.outputs; output; output = output.previous) {
     prepareShader(output.module, addressOf(output), output.invariants);
   }
-  pass.idsPerJob =
-    min(max(pass.idCount / (16 * target.threadCount), 1) + BATCH_PRIMITIVES - 1, 2048) & -BATCH_PRIMITIVES;
-  return divideUp(pass.idCount, pass.idsPerJob);
+  const idCount = pass.partEnd - pass.partStart;
+  pass.idsPerJob = min(max(idCount / (16 * target.threadCount), 1) + BATCH_PRIMITIVES - 1, 2048) & -BATCH_PRIMITIVES;
+  return divideUp(idCount, pass.idsPerJob);
 }
 
 function binClear(clear: Command): void {
@@ -70,7 +70,8 @@ function binDraw(draw: DrawCommand, firstId: i32, endId: i32): void {
   const end = min(endId - draw.firstId, draw.primitiveCount);
   if (start >= end) return;
   const mayShow = binPrimitives(draw, start, end) || end < draw.primitiveCount;
-  if (start === 0 && mayShow && draw.fragmentModule) prepareFragments(draw);
+  const isFirstJob = start === 0 || firstId === pass.partStart;
+  if (isFirstJob && mayShow && draw.fragmentModule) prepareFragments(draw);
 }
 
 function commandAt(index: i32): Command {
@@ -79,8 +80,8 @@ function commandAt(index: i32): Command {
 
 export function binCommands(job: i32): void {
   if (!openBins()) return;
-  const firstId = job * pass.idsPerJob;
-  const endId = firstId + pass.idsPerJob;
+  const firstId = pass.partStart + job * pass.idsPerJob;
+  const endId = min(firstId + pass.idsPerJob, pass.partEnd);
   let index = 0;
   for (let step = 1 << (31 - clz(pass.commandCount)); step > 0; step >>= 1) {
     if (index + step < pass.commandCount && commandAt(index + step).firstId <= firstId) index += step;

@@ -5,6 +5,8 @@ export enum Entry {
   /** Shades vertices, and bins primitives and clears. It writes no image, so it can be run again. */
   Bin,
   Draw,
+  /** Halts if the pass is drawn in parts, and one is left. */
+  EndPart,
   Copy,
   FillBorders,
 }

@@ -8,7 +8,7 @@ import { enterPass, pass } from "./pass";
 import { Borders, Copy, RenderPass } from "./records";
 import { beginDrawing, drawRegions } from "./tile";
 
-/** The queue waits until the device has made the arena larger. */
+/** The queue waits until the device has made the arena larger, or chosen another part of the pass. */
 const HALT = -1;
 
 export function openStep(record: usize, thread: i32, entry: Entry): i32 {
@@ -17,6 +17,7 @@ export function openStep(record: usize, thread: i32, entry: Entry): i32 {
   enterPass(changetype<RenderPass>(record), thread);
   if (pass.status.isExhausted) return 0;
   if (entry === Entry.Bin) return beginBinning();
+  if (entry === Entry.EndPart) return pass.partEnd < pass.idCount ? HALT : 0;
   return beginDrawing() ? target.jobCount : HALT;
 }
 

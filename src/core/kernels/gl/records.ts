@@ -36,6 +36,9 @@ export class RenderPass {
   commands: usize;
   commandCount: i32;
   idCount: i32;
+  /** The ids that are drawn now: all of them, unless the arena cannot grow to hold them. */
+  partStart: i32;
+  partEnd: i32;
   idsPerJob: i32;
   /** The last of all its outputs. */
   outputs: Output;

@@ -86,7 +86,8 @@ function drawRuns(draw: DrawCommand, entries: usize, index: i32, runCount: i32):
   let count = 0;
   for (; index < runCount && at<SortEntry>(entries, index).key < endId; index++) {
     const run = runAt(entries, index);
-    if (draw.usesHiZ && hidesRun(run)) continue;
+    // What polygon offset has pushed beyond the far plane is drawn on it.
+    if (draw.usesHiZ && run.nearest >= 0 && hidesRun(run)) continue;
     for (let place = 0; place < i32(run.count); place++)
       setWord(queue, count++, i32(addressOf(at<Triangle>(run.data, place))));
     if (count < QUEUE_SIZE) continue;
@@ -94,8 +95,8 @@ function drawRuns(draw: DrawCommand, entries: usize, index: i32, runCount: i32):
     count = 0;
   }
   if (count > 0) drawQueue(draw, count);
-  // The draws that follow must see the depth and stencil that its late tests write.
-  if (draw.tests === u8(Tests.Late)) shadePending();
+  // The draws that follow must see the depth and stencil that its late tests write, and must not move its centroids.
+  if (draw.tests === u8(Tests.Late) || draw.readsCoverage) shadePending();
   return index;
 }
 

@@ -6,7 +6,7 @@ import type { Instructions } from "../ir/instructions.ts";
 import type { Value } from "../ir/nodes.ts";
 import { LEVEL_BYTES, LevelRecord, type SamplerKey, SamplerRecord, Wrap } from "./sampler-state.ts";
 import { LANES, rounded, transpose } from "./swizzles.ts";
-import { type DepthReading, fetchTexel, filterTexels, mix, shareOf, WEIGHT_BITS } from "./texels.ts";
+import { type DepthReading, fetchTexel, filterTexels, mixOf, shareOf, WEIGHT_BITS } from "./texels.ts";
 
 export interface Level {
   /** Width, height and layers. */
@@ -107,11 +107,11 @@ export function sampleLevel(b: Instructions, lookup: LevelLookup, level: Level):
   );
   const filter = (...slice: Value[]): Value[] => {
     const upper = addressOf(b, key, level, [x, y, ...slice]);
-    return filterTexels(b, key.storage, { upper, lower: b.iadd(upper, level.rowBytes), across, down }, readDepth);
+    return filterTexels(b, key, { upper, lower: b.iadd(upper, level.rowBytes), across, down }, readDepth);
   };
   if (!slices) return filter(...layers);
   const [z, deeper] = slices;
   const next = b.iadd(z, 1);
   const [near, far] = [filter(z), filter(b.and(next, b.ine(next, rounded(b, sizes[2]))))];
-  return near.map((channel, index) => mix(b, channel, far[index], shareOf(b, deeper)));
+  return near.map((channel, index) => mixOf(key)(b, channel, far[index], shareOf(b, deeper)));
 }

@@ -2,6 +2,7 @@
 import { Storage, UNORM15_ONE } from "../../texture/image.ts";
 import type { Instructions } from "../ir/instructions.ts";
 import type { Value } from "../ir/nodes.ts";
+import type { SamplerKey } from "./sampler-state.ts";
 import { broadcast, LANES, transpose, zip } from "./swizzles.ts";
 
 /** Weights between texels have 8 bits, as on GPUs. So a lookup at a texel's centre gives exactly that texel. */
@@ -95,11 +96,20 @@ export function mix(b: Instructions, from: Value, to: Value, share: Value): Valu
   return b.fmad(b.fsub(to, from), share, from);
 }
 
+/** With a share of 0, it gives `from` whatever `to` is. */
+function mixData(b: Instructions, from: Value, to: Value, share: Value): Value {
+  return b.fadd(b.and(b.fmul(b.fsub(to, from), share), b.flt(0, share)), from);
+}
+
+type Mix = typeof mix;
+
+export const mixOf = ({ holdsData }: SamplerKey): Mix => (holdsData ? mixData : mix);
+
 export function shareOf(b: Instructions, weight: Value): Value {
   return b.fmul(b.intToFloat(weight), 1 / WEIGHT_ONE);
 }
 
-function filterFloats(b: Instructions, { upper, lower, across, down }: Footprint): Value[] {
+function filterFloats(b: Instructions, { upper, lower, across, down }: Footprint, mix: Mix): Value[] {
   const texels = LANES.map((lane) => {
     const [x, y] = [across, down].map((weight) => broadcast(b, shareOf(b, weight), lane));
     const [above, below] = [upper, lower].map((row) => {
@@ -111,7 +121,7 @@ function filterFloats(b: Instructions, { upper, lower, across, down }: Footprint
   return transpose(b, texels);
 }
 
-function filterRed(b: Instructions, footprint: Footprint, read: DepthReading): Value[] {
+function filterRed(b: Instructions, footprint: Footprint, mix: Mix, read: DepthReading): Value[] {
   const [upper, lower] = [footprint.upper, footprint.lower].map((row) => loadEach(b, "v128.load64_zero", row));
   const corners = transpose(
     b,
@@ -122,14 +132,10 @@ function filterRed(b: Instructions, footprint: Footprint, read: DepthReading): V
   return redAlone(b, mix(b, above, below, shareOf(b, footprint.down)));
 }
 
-export function filterTexels(
-  b: Instructions,
-  storage: Storage,
-  footprint: Footprint,
-  readDepth: DepthReading,
-): Value[] {
+export function filterTexels(b: Instructions, key: SamplerKey, footprint: Footprint, readDepth: DepthReading): Value[] {
+  const { storage } = key;
   if (storage === Storage.Unorm8) return filterBytes(b, footprint);
   if (storage === Storage.Unorm15) return filterShorts(b, footprint);
-  if (storage === Storage.Float) return filterFloats(b, footprint);
-  return filterRed(b, footprint, storage === Storage.Depth ? readDepth : (red) => red);
+  if (storage === Storage.Float) return filterFloats(b, footprint, mixOf(key));
+  return filterRed(b, footprint, mixOf(key), storage === Storage.Depth ? readDepth : (red) => red);
 }
