@@ -180,3 +180,12 @@ test.each(["POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_
     expect(whole.equals(pictureOf([1, 5], [8, 1], [10, 7]))).toBe(true);
   },
 );
+
+test("a draw of billions of primitives is refused, and the context works on", () => {
+  const gl = contextOf();
+  programOf(gl, FULL_SCREEN, GREEN);
+  gl.drawArraysInstanced(gl.TRIANGLES, 0, 2 ** 31 - 1, 2 ** 31 - 1);
+  expect(gl.getError()).toBe(gl.OUT_OF_MEMORY);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  expect(pixelOf(gl)).toEqual([0, 255, 0, 255]);
+});

@@ -20,6 +20,8 @@ import type { Blit, Clear, DrawCall, RenderTarget } from "./state.ts";
 const MOST_BYTES_TO_COPY = 4 << 20;
 /** Once this much has been set aside in that way, the device waits, which frees it. */
 const MOST_BYTES_RENAMED = 64 << 20;
+/** Nothing can stop a draw, and more than this in one would hold the caller for minutes. */
+const MOST_PRIMITIVES = 2 ** 28;
 
 const NO_PIXELS = { left: 0, top: 0, right: -1, bottom: -1 };
 
@@ -99,6 +101,8 @@ export class Device {
     }
     const perInstance = primitiveCountOf(call.mode, call.count);
     const total = perInstance * call.instanceCount;
+    if (total > MOST_PRIMITIVES)
+      throw new RastileError("memory-limit", `A draw can have ${MOST_PRIMITIVES} primitives at most, not ${total}`);
     // The draws of one pass are binned side by side, so one that writes buffers has its pass to itself.
     if (feedback) this.flush();
     for (let first = 0; first < total && !this.isLost; first += MOST_IDS) {
