@@ -107,9 +107,9 @@ test(
     }
     const settled = await frames(2000);
     const last = await frames(8000);
-    // About a hundred blocks are in use. Small ones may come to split the room for meshing, which costs one step of growth.
+    // About a hundred blocks are in use.
     expect(last.blocks - settled.blocks).toBeLessThan(35);
-    expect(last.pool - settled.pool).toBeLessThanOrEqual(5 * MEBIBYTE);
+    expect(last.pool).toBe(settled.pool);
     expect(last.live - settled.live).toBeLessThan(MEBIBYTE);
     expect(last.threads).toEqual(settled.threads);
     const fresh = await rendererForTest({ width: 48, height: 32, workers: 0 });
