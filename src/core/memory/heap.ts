@@ -146,14 +146,18 @@ export class Heap {
   }
 
   /** One block for several arrays, with the address of each. */
-  allocateParts<Name extends string>(purpose: string, sizes: Record<Name, number>): [Block, Record<Name, number>] {
+  allocateParts<Name extends string>(
+    purpose: string,
+    sizes: Record<Name, number>,
+    allocate = (bytes: number): Block => this.allocate(purpose, bytes),
+  ): [Block, Record<Name, number>] {
     const addresses = { ...sizes };
     let total = 0;
     for (const name in sizes) {
       addresses[name] = total;
       total += roundUp(sizes[name], ALIGNMENT);
     }
-    const block = this.allocate(purpose, total);
+    const block = allocate(total);
     for (const name in sizes) addresses[name] += block.address;
     return [block, addresses];
   }

@@ -5,26 +5,20 @@ import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import { MAX_SLOTS, MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
+import { Scratch, takeScratch } from "../memory/scratch.ts";
 import type { IdMap } from "./id-map.ts";
 import { type Picture, tileCountOf } from "./picture.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { Uploads } from "./uploads.ts";
 
 /** The cache files each copy under its original's id. Arenas have no original, so they share an unused id. */
-const ARENAS = 0;
 const MEBIBYTE = 1 << 20;
 
 /** Drawing the occluders of a tile ahead costs about as much as binning this many meshlets. */
 const OCCLUSION_COST_IN_SLOTS = 4;
 const OCCLUSION_PAUSE = 30;
 
-class ArenaMemory {
-  readonly block: Block;
-
-  constructor(block: Block) {
-    this.block = block;
-  }
-}
+class ArenaMemory extends Scratch {}
 
 /** Enough for most first frames. Pages that are never touched cost the system nothing. */
 function guessArenaBytes({ target, lighting, list, triangleCount, shadowTexels }: Snapshot): number {
@@ -33,22 +27,6 @@ function guessArenaBytes({ target, lighting, list, triangleCount, shadowTexels }
   return (
     MEBIBYTE + 5 * shadowTexels + passes * (bins + Math.min(32 * (triangleCount + list.strokeCount), 32 * MEBIBYTE))
   );
-}
-
-/** An idle arena of at least `least` bytes. A new one has `wanted` bytes, or as near to that as fits. */
-function takeArena(cache: Cache, least: number, wanted: number): Block {
-  const isIdle = ({ block }: ArenaMemory): boolean => !block.isPinned;
-  const idle = cache
-    .of(ArenaMemory)
-    .get(ARENAS)
-    .find((arena) => isIdle(arena) && arena.block.bytes >= least);
-  if (idle) return idle.block.retain();
-  cache.of(ArenaMemory).evict(Infinity);
-  let block: Block | undefined;
-  for (let bytes = wanted; !block && bytes > least; bytes = Math.floor(bytes * 0.8))
-    block = cache.heap.tryAllocate(bytes);
-  block ??= cache.heap.allocate("a frame's triangles", least);
-  return cache.of(ArenaMemory).add(ARENAS, new ArenaMemory(block)).block.retain();
 }
 
 export class Attempt {
@@ -64,7 +42,13 @@ export class Attempt {
     const needed = arena.used;
     this.#snapshot = snapshot;
     this.#ids = ids;
-    this.#arena = takeArena(cache, needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
+    this.#arena = takeScratch(
+      cache,
+      ArenaMemory,
+      "a frame's triangles",
+      needed,
+      needed ? 1.5 * needed : guessArenaBytes(snapshot),
+    );
     const uploads = new Uploads();
     const commit = bindings.plan(uploads);
     this.#uploads = this.#arena.fillWith(() => {

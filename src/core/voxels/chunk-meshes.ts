@@ -5,6 +5,7 @@ import { MESHLET_SIZE } from "../kernels/scene/constants.ts";
 import { AlphaMode, CHUNK_SIZE, MAX_MESH_BYTES, NEIGHBOR_LIST_BYTES } from "../kernels/voxels/constants.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block, Heap } from "../memory/heap.ts";
+import { Scratch, takeScratch } from "../memory/scratch.ts";
 import type { MeshingRound } from "../scene/voxel-source.ts";
 import { Cells } from "./cells.ts";
 import { type Chunk, type Chunks, forEachIn } from "./chunks.ts";
@@ -15,6 +16,8 @@ const UPLOAD_BYTES_PER_ROUND = 4 << 20;
 /** Room for the mesh of a chunk of rough land. A job that finds no room waits for the next round. */
 const USUAL_MESH_BYTES = 48 << 10;
 const JOB_BYTES = MeshingJob.BYTES + NEIGHBOR_LIST_BYTES;
+
+class MeshingMemory extends Scratch {}
 
 /** One version of one chunk. Its block is its `ChunkMesh`, which comes to hold the body. */
 class Mesh {
@@ -69,7 +72,9 @@ function planRound(cache: Cache, unmeshed: readonly Mesh[], traits: number): Mes
   }
   const bodies = MAX_MESH_BYTES + meshes.length * USUAL_MESH_BYTES;
   const sizes = { record: MeshingRecord.BYTES, jobs: meshes.length * JOB_BYTES, uploads: uploadBytes, bodies };
-  const [block, at] = heap.allocateParts(`meshing ${PURPOSE}`, sizes);
+  const purpose = `meshing ${PURPOSE}`;
+  const take = (bytes: number): Block => takeScratch(cache, MeshingMemory, purpose, bytes, Math.ceil(1.25 * bytes));
+  const [block, at] = heap.allocateParts(purpose, sizes, take);
   const output = { next: at.bodies, end: at.bodies + bodies };
   Object.assign(new MeshingRecord(heap, at.record), output, { traits, jobs: at.jobs, jobCount: meshes.length });
   for (const [{ bits, data }, place] of places) {
