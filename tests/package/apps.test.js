@@ -158,5 +158,6 @@ describe("a page that draws one mesh downloads under 110 kB gzipped", { timeout:
     console.info(`One mesh with ${name}: ${bytes} bytes gzipped`);
     expect(bytes).toBeGreaterThan(30_000);
     expect(bytes).toBeLessThan(110_000);
+    expect(Buffer.concat(await Promise.all(bodies)).toString()).not.toMatch(/texStorage3D|gl_FragCoord/);
   });
 });

@@ -1,10 +1,10 @@
-// What Node gets for the package's root. With `"gl": "npm:rastile"` among a project's dependencies, that is also what
+// What Node gets for the package's root. Where a project installs it under the name `gl`, that is also what
 // `require("gl")` gets, so it can be called as headless-gl is. WebGL is loaded only then.
-import { createRequire } from "node:module";
+import nodeModule from "node:module";
 import * as engine from "../index.node.ts";
 
-// Not "rastile/gl": in a linked checkout, webpack would follow tsconfig.json's paths from that name to the TypeScript.
-const load = () => createRequire(import.meta.url)("#gl");
+// webpack follows `createRequire` only where it is imported by name. It would then put all of WebGL in every server.
+const load = () => nodeModule.createRequire(import.meta.url)("rastile/gl");
 
 const createGL = Object.defineProperties((...values: unknown[]): unknown => load()(...values), {
   WebGLRenderingContext: { get: () => load().WebGLRenderingContext },
