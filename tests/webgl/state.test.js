@@ -160,6 +160,11 @@ describe("errors", () => {
       "an image while a pixel buffer is bound",
       (gl) => fillBuffer(gl, gl.PIXEL_UNPACK_BUFFER, 4) && image(gl, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, {}),
     ],
+    [
+      "INVALID_VALUE",
+      "an offset beyond an array",
+      (gl) => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4), 5),
+    ],
     ["INVALID_FRAMEBUFFER_OPERATION", "a clear with no attachment", (gl) => newFramebuffer(gl, {}) && clearTo(gl, RED)],
   ])("%s for %s", (error, _what, call) => {
     const gl = openContext();

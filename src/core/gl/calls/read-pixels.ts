@@ -8,7 +8,17 @@ import type { Image } from "../device/resources.ts";
 import type { Corners, Rectangle } from "../device/state.ts";
 import { checkEnum, checkRange, invalidOperation, invalidValue } from "../errors.ts";
 import { type Calls, command, type Entry } from "../idl/entry.ts";
-import { type Converter, GLenum, GLint, GLintptr, GLsizei, GLuint64, nullable, View } from "../idl/types.ts";
+import {
+  type Converter,
+  elementBytesOf,
+  GLenum,
+  GLint,
+  GLintptr,
+  GLsizei,
+  GLuint64,
+  nullable,
+  View,
+} from "../idl/types.ts";
 import { uploadsOf } from "../objects/format-support.ts";
 import { type Attached, surfaceOf } from "../objects/framebuffer.ts";
 import type { Surface } from "../objects/surface.ts";
@@ -95,6 +105,7 @@ function readPixels(
   const locate = (bytes: Uint8Array): ClientPixels =>
     gl.pack.locate(bytes, layout, type, { width, height, depth: 1 }, false);
   if (typeof data !== "number") {
+    checkRange("the offset", offset, 0, data.byteLength / elementBytesOf(data));
     pack(gl, source, rectangle, locate(pixelBytesOf(data, type, offset)));
     return;
   }
