@@ -134,9 +134,9 @@ describe("discard", () => {
 });
 
 test.each(["for (;;) {}", "y = f() + 1.0;", "y = x > 0.0 ? f() : f();"])(
-  "a loop with no way out computes nothing, and is dropped: %s",
+  "a loop with no way out is kept, so that it loses the context: %s",
   (body) => {
-    expect(opsOf(body, "float f() { while (true) y++; return y; }")).toEqual([]);
+    expect(opsOf(body, "float f() { while (true) y++; return y; }")).toContain("loop");
   },
 );
 
