@@ -24,8 +24,8 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: entryPoints(mode === "test" ? "index.node" : "index") },
   test: {
     root: inProject("."),
-    // Tests start threads and browsers of their own, but one file at a time leaves a core idle.
-    maxWorkers: Math.max(2, availableParallelism() >> 1),
+    // Tests start threads and browsers of their own, but wait for them often enough that two files leave cores idle.
+    maxWorkers: Math.max(3, availableParallelism() >> 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // A project's set-up runs only if some of its tests do.
