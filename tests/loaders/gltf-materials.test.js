@@ -213,6 +213,42 @@ describe("stand-ins", () => {
   });
 });
 
+describe("variants", () => {
+  const load = (mappings) => {
+    const file = gltfOf((gltf) => {
+      gltf.json.extensions = { KHR_materials_variants: { variants: [{ name: "navy" }, { name: "pink" }, {}] } };
+      gltf.json.extensionsRequired = gltf.json.extensionsUsed = ["KHR_materials_variants"];
+      gltf.add("materials", { name: "plain" });
+      gltf.add("materials", { name: "blue" });
+      gltf.add("materials", { name: "print", ...mapped({ index: gltf.texture(QUARTERS_PNG), texCoord: 2 }) });
+      const attributes = { TEXCOORD_2: gltf.accessor("VEC2", Array(6).fill(0.5)) };
+      gltf.shape({ material: 0, attributes, extensions: { KHR_materials_variants: { mappings } } });
+    });
+    return loadModel(file.glb());
+  };
+  const shown = (model) => drawablesOf(model)[0].material.name;
+
+  test("each gives its materials, and a clone chooses for itself", async () => {
+    const model = await load([
+      { material: 1, variants: [0] },
+      { material: 2, variants: [2] },
+    ]);
+    expect([model.variants, model.variant, shown(model)]).toEqual([["navy", "pink", "variants[2]"], null, "plain"]);
+    model.variant = "navy";
+    const copy = model.clone();
+    model.variant = "pink";
+    expect([shown(model), copy.variant, shown(copy)]).toEqual(["plain", "navy", "blue"]);
+    copy.variant = "variants[2]";
+    expect([shown(model), shown(copy), drawablesOf(copy)[0].geometry.uvs[0]]).toEqual(["plain", "print", 0.5]);
+    expect(() => Object.assign(model, { variant: "teal" })).toThrow(/one of "navy", "pink".*not "teal"/);
+    expect(model.variant).toBe("pink");
+  });
+
+  test("a mapping to a variant that is not listed is refused", async () => {
+    await expect(load([{ material: 1, variants: [3] }])).rejects.toThrow(/mappings\[0\].*one of the 3 variants, not 3/);
+  });
+});
+
 test("primitives with and without tangents share a material, and tangents of zeros count as none", async () => {
   const file = gltfOf((gltf) => {
     const material = gltf.add("materials", { name: "brick", normalTexture: { index: gltf.texture(QUARTERS_PNG) } });

@@ -17,6 +17,7 @@ const EXTENSIONS = [
   "KHR_materials_sheen",
   "KHR_materials_transmission",
   "KHR_materials_unlit",
+  "KHR_materials_variants",
   "KHR_materials_volume",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",

@@ -128,8 +128,8 @@ export class Entry {
     return this.#follow(key, this.#get(key), listName, owner);
   }
 
-  links(key: string, listName: string): Entry[] {
-    return this.#array(key).map((index, place) => this.#follow(`${key}[${place}]`, index, listName, this.#root));
+  links(key: string, listName: string, owner = this.#root): Entry[] {
+    return this.#array(key).map((index, place) => this.#follow(`${key}[${place}]`, index, listName, owner));
   }
 
   /** Runs a scene constructor. If that refuses a value, the error names this entry. */

@@ -1,11 +1,9 @@
 // From a file's nodes to the scene's.
-import type { Geometry } from "../../geometry/geometry.ts";
 import { Drawable } from "../../scene/drawables.ts";
-import type { Material } from "../../scene/material.ts";
 import { Group, type SceneNode } from "../../scene/node.ts";
 import { Skin } from "../../scene/skin.ts";
 import type { LoadContext } from "../format.ts";
-import { addChildren } from "../model.ts";
+import { addChildren, type VariantParts } from "../model.ts";
 import type { Accessors } from "./accessors.ts";
 import { createCamerasAndLights } from "./cameras-and-lights.ts";
 import { type Entry, onceEach } from "./entry.ts";
@@ -13,11 +11,6 @@ import { childrenOf, type Hierarchy } from "./hierarchy.ts";
 import { instantiate } from "./instances.ts";
 import { modeOf } from "./modes.ts";
 import { readTransform, scalesEvenly } from "./transforms.ts";
-
-export interface Part {
-  geometry: Geometry;
-  material: Material;
-}
 
 export interface BuiltNode {
   node: SceneNode;
@@ -32,7 +25,7 @@ export interface BuiltNode {
 interface Inputs {
   hierarchy: Hierarchy;
   /** By primitive. */
-  parts: Map<Entry, Part>;
+  parts: Map<Entry, VariantParts>;
   accessors: Accessors;
   context: LoadContext;
 }
@@ -75,7 +68,7 @@ function createPrimitives(entry: Entry, { parts, accessors, context: { budget } 
   const weights = (entry.has("weights") ? entry : mesh).numbers("weights");
   budget.objects.spend(mesh.list("primitives").length, entry.fileName);
   return mesh.list("primitives").flatMap((primitive) => {
-    const part = parts.get(primitive);
+    const part = parts.get(primitive)?.get(null);
     if (!part) return [];
     const drawable = Object.assign(modeOf(primitive).draw(part.geometry, part.material), { name: mesh.name });
     const node = instancing ? instantiate(drawable, instancing, accessors, budget) : drawable;

@@ -1,6 +1,7 @@
 import { AnimatedProperties } from "../../animation/properties.ts";
+import type { Geometry } from "../../geometry/geometry.ts";
 import type { LoadContext, SourceFile } from "../format.ts";
-import { addChildren, Model, placeholders } from "../model.ts";
+import { addChildren, Model, placeholders, type VariantParts } from "../model.ts";
 import { Accessors } from "./accessors.ts";
 import { clipReader } from "./animations.ts";
 import { loadBuffers, referToFiles } from "./buffers.ts";
@@ -8,10 +9,11 @@ import { openContainer } from "./container.ts";
 import { Entry, onceEach } from "./entry.ts";
 import { GeometryReader } from "./geometry.ts";
 import { readHierarchy } from "./hierarchy.ts";
-import { readMaterial, textureUsesOf } from "./materials.ts";
+import { type LoadedMaterial, readMaterial, textureUsesOf } from "./materials.ts";
 import { DRACO } from "./modes.ts";
-import { type BuiltNode, buildNode, connectNodes, type Part, sceneNodesOf } from "./nodes.ts";
+import { type BuiltNode, buildNode, connectNodes, sceneNodesOf } from "./nodes.ts";
 import { Textures } from "./textures.ts";
+import { addVariants, variantMaterialsOf } from "./variants.ts";
 
 /** Builds the file's scene, and nothing that the scene does not use. */
 export async function readGltf(file: SourceFile, context: LoadContext): Promise<Model> {
@@ -32,10 +34,16 @@ export async function readGltf(file: SourceFile, context: LoadContext): Promise<
   const readClip = clipReader({ nodes, animated, accessors, context });
   const model = new Model();
   model.clips = container.root.list("animations").map(readClip);
-  return addChildren(
+  addChildren(
     model,
     hierarchy.roots.flatMap((entry) => sceneNodesOf(nodes.get(entry) as BuiltNode)),
   );
+  addVariants(
+    model,
+    container.root,
+    [...parts.values()].filter(({ size }) => size > 1),
+  );
+  return model;
 }
 
 function primitivesOf(nodes: Iterable<Entry>, context: LoadContext): Entry[] {
@@ -52,11 +60,17 @@ function primitivesOf(nodes: Iterable<Entry>, context: LoadContext): Entry[] {
 async function loadParts(
   primitives: Entry[],
   { file, accessors, context }: { file: SourceFile; accessors: Accessors; context: LoadContext },
-): Promise<Map<Entry, Part>> {
+): Promise<Map<Entry, VariantParts>> {
   const defaultMaterial = new Entry({}, file.name);
-  const materialOf = (primitive: Entry) =>
-    primitive.has("material") ? primitive.link("material", "materials") : defaultMaterial;
-  const uses = [...new Set(primitives.map(materialOf))].flatMap(textureUsesOf);
+  const materialsOf = onceEach((primitive) =>
+    new Map<string | null, Entry>(variantMaterialsOf(primitive)).set(
+      null,
+      primitive.has("material") ? primitive.link("material", "materials") : defaultMaterial,
+    ),
+  );
+  const uses = [...new Set(primitives.flatMap((primitive) => [...materialsOf(primitive).values()]))].flatMap(
+    textureUsesOf,
+  );
   const textures = await Textures.load(uses, accessors.readView, context);
   const loadedMaterialOf = onceEach((material) => readMaterial(material, textures, context));
   placeholders.add(loadedMaterialOf(defaultMaterial).material);
@@ -65,11 +79,29 @@ async function loadParts(
   const draco = isCompressed ? await import("./draco.ts") : undefined;
   const geometries = new GeometryReader(accessors, context, await draco?.createDracoDecoder(accessors, context.budget));
 
-  const parts = new Map<Entry, Part>();
+  const parts = new Map<Entry, VariantParts>();
   for (const primitive of primitives) {
     await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
-    const loaded = loadedMaterialOf(materialOf(primitive));
-    parts.set(primitive, { material: loaded.material, geometry: geometries.read(primitive, loaded) });
+    const materials = [...materialsOf(primitive)].map(([name, entry]) => [name, loadedMaterialOf(entry)] as const);
+    parts.set(primitive, readParts(primitive, new Map(materials), geometries));
   }
   return parts;
+}
+
+/** A primitive's variants share its geometry, unless their maps read different sets of UVs. */
+function readParts(
+  primitive: Entry,
+  materials: Map<string | null, LoadedMaterial>,
+  reader: GeometryReader,
+): VariantParts {
+  const geometries = new Map<string, Geometry>();
+  return new Map(
+    [...materials].map(([variant, loaded]) => {
+      const { material } = loaded;
+      const key = [loaded.uvSets, !material.normalMap, loaded.ignoresVertexAlpha].join();
+      const geometry = geometries.get(key) ?? reader.read(primitive, loaded);
+      geometries.set(key, geometry);
+      return [variant, { geometry, material }];
+    }),
+  );
 }
