@@ -5,6 +5,7 @@ import { RastileError } from "rastile";
 import { loadModel, loadTexture } from "rastile/loaders";
 import { expect, test } from "vitest";
 import { binaryStl, plyFile, textStl, voxFile, voxGroup, voxInstance, voxShape, voxTransform } from "./binary-files.js";
+import { FLOAT_IMAGES } from "./float-files.js";
 import { compressedGlb, Gltf, QUARTERS_PNG, richGltf, SQUARE } from "./gltf-files.js";
 import { drawablesOf } from "./helpers.js";
 import { IMAGE_CASES } from "./image-files.js";
@@ -80,6 +81,11 @@ test("a damaged image", () => {
   const samples = IMAGE_CASES.filter(({ name }) => /WebP|TGA|BMP|orientation 6|11x9, type 3, 2 bits/.test(name));
   const files = fc.oneof(...samples.map(({ bytes }) => damaged(bytes)));
   return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }));
+});
+
+test("a damaged .hdr or .exr", () => {
+  const files = fc.oneof(...Object.values(FLOAT_IMAGES).map(({ bytes }) => damaged(bytes)));
+  return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }), 600);
 });
 
 /** All that a viewer would do with it short of drawing. */

@@ -18,7 +18,7 @@ export interface Limits {
   triangles?: number | undefined;
   /** The longer side of an image; 16,384 by default, which is also the most that a texture can have. */
   textureSize?: number | undefined;
-  /** Of all its images together; 2^29 by default, which take 2 GiB. */
+  /** Of all its images together; 2^29 by default, which take 2 GiB. A texel of floats counts as four. */
   texels?: number | undefined;
 }
 

@@ -1,5 +1,7 @@
-import { checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
+import { checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
+import { ENCODING_STEPS } from "../kernels/support/constants.ts";
+import { fillEncodingTable } from "../math/srgb.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { takeOver } from "../memory/hand-over.ts";
 import { clock, TrackedArray } from "../memory/tracked-array.ts";
@@ -8,8 +10,10 @@ import { SAMPLER_OPTIONS, type Sampler, type SamplerOptions, toSampler } from ".
 export interface TextureOptions extends SamplerOptions {
   width: number;
   height: number;
-  /** RGBA bytes with straight alpha. Row 0 is v = 0. */
+  /** RGBA with straight alpha. Row 0 is v = 0. */
   data: ArrayLike<number>;
+  /** `"byte"` by default. `"float"` is linear light of any brightness, which only a material's maps clip at 1. */
+  type?: "byte" | "float" | undefined;
 }
 
 export interface TexelRect {
@@ -19,23 +23,37 @@ export interface TexelRect {
   height: number;
 }
 
-function checkTexels(data: ArrayLike<number>, width: number, height: number): void {
+function checkTexels(data: ArrayLike<number>, width: number, height: number, type: Texture["type"]): void {
   const length = width * height * 4;
   if (checkNumbers("data", data).length !== length) {
-    refuse("data", `${length} bytes (RGBA for ${width}x${height} texels)`, data);
+    refuse("data", `${length} ${type}s (RGBA for ${width}x${height} texels)`, data);
   }
   if (data instanceof Uint8Array || data instanceof Uint8ClampedArray) return;
   let [highest, fraction] = [0, 0];
+  const most = type === "byte" ? 255 : 3e38;
   for (let index = 0; index < length; index++) {
-    if (!(data[index] >= 0 && data[index] < 256)) checkNumber(`data[${index}]`, data[index], 0, 255);
+    if (!(data[index] >= 0 && data[index] < most + 1)) checkNumber(`data[${index}]`, data[index], 0, most);
+    if (type === "float") continue;
     highest = Math.max(highest, data[index]);
     fraction ||= data[index] % 1;
   }
   if (highest <= 1 && fraction) refuse("data", "bytes from 0 to 255, where these go from 0 to 1", fraction);
 }
 
+/** The bytes that are nearest to linear RGBA floats. */
+function clip(floats: ArrayLike<number>, colorSpace: Sampler["colorSpace"]): Uint8Array {
+  const [bytes, srgb] = [new Uint8Array(floats.length), new Uint8Array(ENCODING_STEPS)];
+  fillEncodingTable(srgb);
+  for (let index = 0; index < floats.length; index++) {
+    const value = Math.min(floats[index], 1);
+    const isEncoded = colorSpace === "srgb" && index % 4 < 3;
+    bytes[index] = isEncoded ? srgb[(value * (ENCODING_STEPS - 1) + 0.5) | 0] : 255 * value + 0.5;
+  }
+  return bytes;
+}
+
 /**
- * An image of any size for a material's `map`. It keeps a copy of its texels.
+ * An image of any size for a material's `map`, an environment or a background. It keeps a copy of its texels.
  *
  * @example
  * const checks = new Texture({ width: 2, height: 1, data: [0, 0, 0, 255, 255, 255, 255, 255], filter: "nearest" });
@@ -43,6 +61,7 @@ function checkTexels(data: ArrayLike<number>, width: number, height: number): vo
 export class Texture {
   readonly width: number;
   readonly height: number;
+  readonly type: "byte" | "float";
   declare readonly filter: Sampler["filter"];
   declare readonly magFilter: Sampler["magFilter"];
   declare readonly minFilter: Sampler["minFilter"];
@@ -52,24 +71,35 @@ export class Texture {
   declare readonly mipmaps: Sampler["mipmaps"];
   /** @internal One page for each row of texels. */
   readonly texels: TrackedArray<Uint8Array>;
+  /** @internal The same as they were given: `texels` itself, unless they are floats. */
+  readonly original: TrackedArray<Uint8Array | Float32Array>;
   /** @internal How many materials that are in use have it. */
   users = 0;
 
   constructor(options: TextureOptions) {
-    const { width, height, data } = checkOptions("Texture", options, ["width", "height", "data", ...SAMPLER_OPTIONS]);
+    checkOptions("Texture", options, ["width", "height", "data", "type", ...SAMPLER_OPTIONS]);
+    const { width, height, data, type = "byte" } = options;
     this.width = checkInteger("width", width, 1, MAX_TEXTURE_SIZE);
     this.height = checkInteger("height", height, 1, MAX_TEXTURE_SIZE);
+    this.type = checkChoice("type", type, ["byte", "float"]);
     Object.assign(this, toSampler(options));
-    checkTexels(data, width, height);
-    const { buffer, byteOffset } = data as Uint8Array;
+    checkTexels(data, width, height, type);
+    const { buffer, byteOffset } = data as Uint8Array<ArrayBuffer>;
+    const Elements = type === "byte" ? Uint8Array : Float32Array;
     // A plain view, since a decoder may hand over one of Node's Buffers.
-    const bytes = takeOver(data) ? new Uint8Array(buffer, byteOffset, data.length) : new Uint8Array(data);
-    this.texels = new TrackedArray(bytes, width * 4, 0);
+    const kept = takeOver(data) ? new Elements(buffer, byteOffset, data.length) : new Elements(data);
+    this.texels = new TrackedArray(kept instanceof Uint8Array ? kept : clip(kept, this.colorSpace), width * 4, 0);
+    this.original = type === "byte" ? this.texels : new TrackedArray(kept, width * 4, 0);
   }
 
-  /** The texels, for reading. Change them with `update`. */
+  /** The texels, for reading. Change them with `update`. Of floats, these are the nearest bytes. */
   get data(): Readonly<Uint8Array> {
     return this.texels.data;
+  }
+
+  /** The texels of a `"float"` texture, for reading. */
+  get floats(): Readonly<Float32Array> | null {
+    return this.type === "float" ? (this.original.data as Float32Array) : null;
   }
 
   /** Replaces the texels of `rect`, or all of them. Only those rows are uploaded again. */
@@ -79,12 +109,15 @@ export class Texture {
     checkInteger("rect.y", y, 0, this.height - 1);
     checkInteger("rect.width", width, 0, this.width - x);
     checkInteger("rect.height", height, 0, this.height - y);
-    checkTexels(data, width, height);
-    const bytes = new Uint8Array(data);
-    for (let row = 0; row < height; row++) {
-      this.texels.data.set(bytes.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * this.width + x) * 4);
-    }
-    this.texels.touchRange(y, height);
+    checkTexels(data, width, height, this.type);
+    const write = (target: Texture["original"], values: Uint8Array | Float32Array): void => {
+      for (let row = 0; row < height; row++) {
+        target.data.set(values.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * this.width + x) * 4);
+      }
+      target.touchRange(y, height);
+    };
+    write(this.texels, this.type === "byte" ? new Uint8Array(data) : clip(data, this.colorSpace));
+    if (this.type === "float") write(this.original, new Float32Array(data));
     clock.lastEdit = clock.now;
     return this;
   }
@@ -92,5 +125,6 @@ export class Texture {
   /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
   dispose(): void {
     announceDisposal(this.texels.id);
+    announceDisposal(this.original.id);
   }
 }

@@ -1,6 +1,8 @@
 import { checkOptions } from "../../core/check.ts";
+import { readFloatImage } from "../../core/formats/hdr/index.ts";
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import { flipRows } from "../../core/formats/image/image.ts";
+import { handOver } from "../../core/memory/hand-over.ts";
 import { SAMPLER_OPTIONS, type SamplerOptions, toSampler } from "../../core/scene/sampler.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import type { Platform } from "./io/platform.ts";
@@ -9,13 +11,30 @@ import { locationOf, type Source } from "./source.ts";
 
 export interface LoadTextureOptions extends SamplerOptions, LoadOptions {}
 
+/** A high-range image is decoded on the calling thread, this many texels between other tasks. */
+const TEXELS_PER_SLICE = 1 << 18;
+
 export async function loadTextureOn(platform: Platform, source: Source, options: LoadTextureOptions): Promise<Texture> {
   checkOptions("loadTexture", options, [...SAMPLER_OPTIONS, ...LOAD_OPTION_NAMES]);
   const sampler = toSampler(options);
   const load = new Load(options);
   const location = locationOf(source, "The image", platform);
   return load.run(location.name, async () => {
-    const image = await decodeImage(await load.read(location), load.budget, platform.decodePixels);
+    const file = await load.read(location);
+    let sliceTexels = 0;
+    const floats = await readFloatImage(file, {
+      budget: load.budget,
+      reserve: () => load.reserve(),
+      async checkpoint(texels) {
+        sliceTexels += texels;
+        if (sliceTexels < TEXELS_PER_SLICE) return;
+        sliceTexels = 0;
+        await platform.nextTask();
+        load.throwIfEnded();
+      },
+    });
+    if (floats) return new Texture({ ...floats, data: handOver(floats.data), type: "float", ...sampler });
+    const image = await decodeImage(file, load.budget, platform.decodePixels);
     return new Texture({ ...flipRows(image), ...sampler });
   });
 }
