@@ -60,8 +60,8 @@ await build({
         chunkFileNames: "chunks/[name]-[hash].js",
         codeSplitting: {
           groups: [
-            // Base64 and code spoil each other's compression, by more than a page with one mesh has to spare.
-            { name: "kernels", test: /generated[\\/](kernels|antialias)\.js$/, priority: 1 },
+            // Base64 and code spoil each other's compression.
+            { name: "kernels", test: /generated[\\/]kernels\.js$/, priority: 1 },
             // Every page needs all that core.js imports, and one file compresses better than ten.
             { name: "core", test: (id) => id === entry.core },
           ],

@@ -32,7 +32,13 @@ await build({
         keepNames: true,
         comments: { legal: true, annotation: true, jsdoc: false },
         chunkFileNames: "chunks/[name]-[hash].js",
-        codeSplitting: { groups: [{ name: "main", test: (id) => id === input.rastile }] },
+        codeSplitting: {
+          groups: [
+            // Node loads every part of the kernels at once.
+            { name: "kernel-parts", test: /generated[\\/]parts[\\/]/, priority: 1 },
+            { name: "main", test: (id) => id === input.rastile },
+          ],
+        },
       },
     },
   },

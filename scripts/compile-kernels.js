@@ -6,25 +6,41 @@ import binaryen from "assemblyscript/binaryen";
 import { expandHints } from "./hints.js";
 import { applyPeepholes } from "./peephole.js";
 import { recordViews } from "./records.js";
+import { splitModule } from "./split-module.js";
 
 const FLAGS = `--textFile kernels.wat -O3 --noAssert --runtime stub --use abort= --disableWarning 112 --disableWarning 201
   --enable simd,threads --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 65536`;
 const FEATURES = "Atomics BulkMemory BulkMemoryOpt MutableGlobals NontrappingFPToInt SIMD128 SignExt";
 
-function readKernel(name, folder) {
-  const path = join(folder, name);
-  return existsSync(path) ? expandHints(readFileSync(path, "utf8")) : null;
+/** The compiler would otherwise melt a function with one caller into that caller. */
+function keepWhole(module, functions) {
+  for (const name of functions) {
+    binaryen.setPassArgument("no-inline", name);
+    module.runPasses(["no-inline"]);
+  }
 }
 
-async function compileToText(root, entry, records) {
-  const output = {};
+async function compileToText(root, entry, records, hasParts) {
+  /** The functions that are marked as optional, by part. The parts' bits are in this order. */
+  const entries = {};
+  const output = { entries };
+  function addEntry(file, part, name) {
+    entries[part] = [...(entries[part] ?? []), `${file.replace(/\.ts$/, "")}/${name}`];
+    return 1 << Object.keys(entries).indexOf(part);
+  }
+  function readKernel(file, folder) {
+    const path = join(folder, file);
+    if (!existsSync(path)) return null;
+    return expandHints(readFileSync(path, "utf8"), hasParts ? (part, name) => addEntry(file, part, name) : undefined);
+  }
   const { error } = await asc.main([entry, ...FLAGS.split(/\s+/), "--baseDir", root], {
     stderr: process.stderr,
     readFile: readKernel,
     writeFile: (_name, text) => Object.assign(output, { text }),
     transforms: [
       class {
-        afterCompile() {
+        afterCompile(module) {
+          keepWhole(module, Object.values(entries).flat());
           if (records.length > 0) output.views = recordViews(this.program, records);
         }
       },
@@ -43,9 +59,14 @@ function assemble(text) {
 }
 
 /**
- * Returns the module in base64, and the TypeScript views of the classes in the files `records`. Paths start at `root`.
+ * Returns the module and any optional parts of it in base64, and the TypeScript views of the classes in the files
+ * `records`. Paths start at `root`.
  */
-export async function compileKernels(root, { entry, records, ...peepholes }) {
-  const { text, views } = await compileToText(root, entry, records);
-  return { base64: assemble(applyPeepholes(text, peepholes)).toString("base64"), views };
+export async function compileKernels(root, { entry, records, hasParts, ...peepholes }) {
+  const { text, views, entries } = await compileToText(root, entry, records, hasParts);
+  const binary = assemble(applyPeepholes(text, peepholes));
+  if (!hasParts) return { base64: binary.toString("base64"), views };
+  const { core, codeSection, parts } = splitModule(binary, text, entries);
+  const encoded = parts.map(({ name, bytes }) => ({ name, base64: bytes.toString("base64") }));
+  return { base64: core.toString("base64"), views, codeSection, parts: encoded };
 }

@@ -1,13 +1,12 @@
 import { checkChoice } from "../check.ts";
-import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/antialias.ts";
 import { FxaaSettings } from "../generated/pass-records.ts";
+import { importedModule } from "../jobs/loadable-module.ts";
 import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
-import { kernelModule } from "./effect-module.ts";
 import type { EffectSnapshot } from "./pass-list.ts";
 
 export type Antialias = "none" | "fxaa" | "ssaa";
 
-const module = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
+const module = /* @__PURE__ */ importedModule("antialiasing", () => import("../generated/antialias.ts"));
 
 /** @internal */
 export function checkAntialias(mode: Antialias): Antialias {

@@ -1,13 +1,16 @@
 // What the built-in effects share.
 import { checkNumber } from "../check.ts";
 import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../generated/filters.ts";
+import { importedModule, type LoadableModule } from "../jobs/loadable-module.ts";
 import type { FilterRoutine } from "../kernels/effects/constants.ts";
 import { type Color, packColor } from "../math/color.ts";
 import type { RecordView } from "../memory/record-view.ts";
-import { type EffectModule, kernelModule } from "./effect-module.ts";
 import type { EffectSnapshot, PassList, PassPlan } from "./pass-list.ts";
 
-export const filters: EffectModule = /* @__PURE__ */ kernelModule(KERNELS_BASE64, MEMORY_FLAGS_AT);
+export const filters: LoadableModule = /* @__PURE__ */ importedModule("effects", () => ({
+  KERNELS_BASE64,
+  MEMORY_FLAGS_AT,
+}));
 
 /** An effect of one pass. */
 export function onePass(

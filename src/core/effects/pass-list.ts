@@ -1,11 +1,11 @@
 // What happens to a frame after its tiles are drawn: effects, each from one picture to the next, in one or more passes.
 import { EffectPass } from "../generated/pass-records.ts";
+import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { RecordKind, RecordView } from "../memory/record-view.ts";
 import { Picture, tileCountOf } from "../pipeline/picture.ts";
 import type { Snapshot } from "../pipeline/snapshot.ts";
-import type { EffectModule } from "./effect-module.ts";
 
 /** Enough to outweigh taking a job, and few enough for the caller's slices and for threads to end together. */
 const PIXELS_PER_JOB = 1 << 15;
@@ -19,7 +19,7 @@ export interface Image {
 
 /** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
 export interface EffectSnapshot {
-  module?: EffectModule;
+  module?: LoadableModule;
   readsDepth?: boolean;
   /** Adds the passes that write every pixel of `target`. */
   plan(list: PassList, source: Image, target: Image): void;
@@ -52,9 +52,9 @@ export class PassList {
   /** They are run when the passes are done, and throw if one failed. */
   readonly checks: (() => void)[] = [];
   /** In order, for the job board. */
-  readonly passes: { module: EffectModule; entry: number; record: number }[] = [];
+  readonly passes: { module: LoadableModule; entry: number; record: number }[] = [];
   readonly #blocks: Block[];
-  #module: EffectModule | undefined;
+  #module: LoadableModule | undefined;
 
   constructor(snapshot: Snapshot, effects: readonly EffectSnapshot[], isLinear: boolean, picture: Picture) {
     const { heap } = picture.block;
@@ -108,7 +108,7 @@ export class PassList {
       settings,
       isOpaque: this.snapshot.display.backgroundPixel >>> 24 === 0xff,
     });
-    this.passes.push({ module: this.#module as EffectModule, entry: routine, record: pass.address });
+    this.passes.push({ module: this.#module as LoadableModule, entry: routine, record: pass.address });
   }
 
   checkOutcome(): void {

@@ -1,9 +1,9 @@
+import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
 import type { Viewport } from "../pipeline/view.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type Antialias, FXAA, resolveTo } from "./antialias.ts";
 import type { Effect } from "./effect.ts";
-import type { EffectModule } from "./effect-module.ts";
 import type { EffectSnapshot } from "./pass-list.ts";
 
 const SSAA_SAMPLES = 2;
@@ -23,7 +23,7 @@ export interface PostPlan {
   /** With none, the tiles are drawn straight to the picture. */
   effects: EffectSnapshot[];
   /** All that those need. */
-  modules: EffectModule[];
+  modules: LoadableModule[];
   /** Whether bytes are linear light, and not sRGB. */
   isLinear: boolean;
 }

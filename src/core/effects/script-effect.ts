@@ -1,9 +1,9 @@
 // Users' effects, on the calling thread.
 import { RastileError } from "../errors.ts";
 import { ScriptSettings } from "../generated/pass-records.ts";
+import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
-import type { EffectModule } from "./effect-module.ts";
 import type { EffectSnapshot, Image, PassList } from "./pass-list.ts";
 import type { Unprojection } from "./pixel.ts";
 import { loadScript } from "./script.ts";
@@ -11,15 +11,15 @@ import { loadScript } from "./script.ts";
 /** A script takes about this many times as long for a pixel as a kernel. */
 const SCRIPT_COST = 8;
 
-const modules = new Map<string, EffectModule>();
+const modules = new Map<string, LoadableModule>();
 
 /** A bundler may have made the whole module into its URL. */
 function nameOf(url: string): string {
   return `The effect ${url.startsWith("data:") ? "from a data: URL" : url}`;
 }
 
-function moduleAt(url: string): EffectModule {
-  const load: EffectModule = (host) =>
+function moduleAt(url: string): LoadableModule {
+  const load: LoadableModule = (host) =>
     host.addScript({ url, load: () => loadScript(url) }).catch((cause) => {
       if (cause instanceof RastileError) throw cause;
       throw new RastileError("effect-failed", `${nameOf(url)} could not be loaded: ${cause}`, { cause });

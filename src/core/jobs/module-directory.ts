@@ -100,9 +100,10 @@ export class ModuleDirectory {
     const listed: { source: ModuleSource; code?: Block; workspace?: Block } = { source };
     this.#listed.set(number, listed);
     try {
-      listed.code = heap.allocate("compiled code", bytes.length);
+      // First, so that it fits where a module that this one replaces had its own.
       if (workspaceBytes)
         listed.workspace = heap.allocateZeroed("the threads' scratch memory", this.#threadCount * workspaceBytes);
+      listed.code = heap.allocate("compiled code", bytes.length);
     } catch (error) {
       this.drop(number);
       throw error;

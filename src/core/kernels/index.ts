@@ -3,6 +3,7 @@
 import { Stage } from "./scene/constants";
 import { Frame } from "./scene/records/frame";
 import { openFrameStep, runFrameJob } from "./scene/steps/frame";
+import { allowParts } from "./support/parts";
 import { meshChunk } from "./voxels/mesh";
 import { MeshingRecord } from "./voxels/records";
 import "./voxels/procedural";
@@ -13,6 +14,9 @@ export function openStep(record: usize, thread: i32, stage: Stage): i32 {
 }
 
 export function runJob(record: usize, thread: i32, stage: Stage, job: i32): void {
-  if (stage === Stage.Mesh) meshChunk(changetype<MeshingRecord>(record), job);
-  else runFrameJob(changetype<Frame>(record), thread, stage, job);
+  if (stage === Stage.Mesh) {
+    // This step has no frame to say so.
+    allowParts(~0);
+    meshChunk(changetype<MeshingRecord>(record), job);
+  } else runFrameJob(changetype<Frame>(record), thread, stage, job);
 }

@@ -1,4 +1,5 @@
 import type { Frame, NodeColumns, Target } from "../generated/records.ts";
+import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
@@ -14,6 +15,7 @@ import { BindingsLease } from "./bindings-lease.ts";
 import { writeDisplay } from "./display.ts";
 import { DrawList } from "./draw-list.ts";
 import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./frame-records.ts";
+import { kernelPartsOf } from "./kernel-parts.ts";
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
@@ -35,6 +37,8 @@ export interface Snapshot extends FrameRecords {
   /** Set by `bindSnapshot`. */
   bindings: Bindings;
   voxels: CapturedVoxels[];
+  /** What the kernels call besides their own parts. The frame waits for each, and `link` is given its number. */
+  modules: { module: LoadableModule; link(number: number): void }[];
   /** These two grow as the voxels are meshed. */
   triangleCount: number;
   uploadedBytes: number;
@@ -127,6 +131,8 @@ export function takeSnapshot(
     records.view.volume = productions.volume ? at.volume : 0;
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
+    frame.kernelParts = kernelPartsOf(records, list, view);
+    const modules: Snapshot["modules"] = [];
     const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
@@ -138,6 +144,7 @@ export function takeSnapshot(
       list,
       lease: new BindingsLease(cache, scene, list),
       voxels,
+      modules,
       triangleCount: list.triangleCount,
       shadowTexels,
       uploadedBytes,

@@ -1,3 +1,5 @@
+import { KernelPart } from "../generated/kernel-parts.ts";
+import { prefetchParts } from "./prefetch.ts";
 import { checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { ENCODING_STEPS } from "../kernels/support/constants.ts";
@@ -84,6 +86,7 @@ export class Texture {
     this.type = checkChoice("type", type, ["byte", "float"]);
     Object.assign(this, toSampler(options));
     checkTexels(data, width, height, type);
+    prefetchParts(KernelPart.textures);
     const { buffer, byteOffset } = data as Uint8Array<ArrayBuffer>;
     const Elements = type === "byte" ? Uint8Array : Float32Array;
     // A plain view, since a decoder may hand over one of Node's Buffers.

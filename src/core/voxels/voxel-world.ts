@@ -9,10 +9,12 @@ import {
   refuse,
 } from "../check.ts";
 import { RastileError } from "../errors.ts";
+import { KernelPart } from "../generated/kernel-parts.ts";
 import { Box3 } from "../math/box3.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { toDirection, toVec3, type Vec3Like } from "../math/vec3.ts";
 import type { SceneNode } from "../scene/node.ts";
+import { prefetchParts } from "../scene/prefetch.ts";
 import { Producer, type Production } from "../scene/producer.ts";
 import { BlockTable } from "./block-table.ts";
 import { type BlockOptions, type BlockType, toBlockType } from "./block-types.ts";
@@ -70,6 +72,7 @@ export class VoxelWorld extends Producer {
   constructor(options: VoxelWorldOptions = {}) {
     super();
     this.ambientOcclusion = checkOptions("VoxelWorld", options, ["ambientOcclusion"]).ambientOcclusion ?? true;
+    prefetchParts(KernelPart.voxels | KernelPart.textures);
   }
 
   /** The world that `save` gave these bytes for. */

@@ -2,6 +2,8 @@ import { RastileError } from "../../core/errors.ts";
 import { decodeText, describeContent, type ModelReader, type SourceFile } from "../../core/formats/format.ts";
 import type { Model } from "../../core/formats/model.ts";
 import { fitsBinaryStl, isUndercountedBinaryStl, mayBeCutBinaryStl } from "../../core/formats/stl/layout.ts";
+import { KernelPart } from "../../core/generated/kernel-parts.ts";
+import { prefetchParts } from "../../core/scene/prefetch.ts";
 
 interface ModelFormat {
   name: Model["format"];
@@ -25,7 +27,10 @@ const FORMATS: readonly ModelFormat[] = [
     extension: /\.(gltf|glb)$/i,
     signature:
       /^(glTF|\s*{\s*"(accessors|animations|buffers|bufferViews|extensions\w*|images|meshes|nodes)"|\s*{.*"asset"\s*:)/s,
-    importReader: async () => (await import("../../core/formats/gltf/read-gltf.ts")).readGltf,
+    async importReader() {
+      prefetchParts(KernelPart.textures | KernelPart.detailed);
+      return (await import("../../core/formats/gltf/read-gltf.ts")).readGltf;
+    },
   },
   {
     name: "vox",

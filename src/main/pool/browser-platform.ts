@@ -18,6 +18,7 @@ export const browserPlatform: Platform = {
     return navigator.hardwareConcurrency;
   },
   mayBlock: "DedicatedWorkerGlobalScope" in globalThis,
+  hasLocalCode: false,
 
   findObstacle() {
     if (crossOriginIsolated) return undefined;

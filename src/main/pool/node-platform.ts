@@ -12,6 +12,7 @@ const nodeEndpoint = adapter as unknown as (worker: Worker) => Endpoint;
 export const nodePlatform: Platform = {
   coreCount: availableParallelism(),
   mayBlock: true,
+  hasLocalCode: true,
   findObstacle: () => undefined,
   fixForWorkers:
     "Let the process start threads (--allow-worker, under Node's permission model), or ask for fewer workers.",

@@ -24,6 +24,8 @@ export interface Obstacle {
 /** What differs between a browser and Node. */
 export interface Platform {
   unpack: Unpack;
+  /** Whether `import()` reads a disk, so that nothing is gained by leaving code for later. */
+  hasLocalCode: boolean;
   coreCount: number;
   /** What keeps threads from sharing memory here, if anything does. */
   findObstacle(): Obstacle | undefined;

@@ -23,6 +23,7 @@ export interface PoolSettings {
 }
 
 const pools = new Map<string, Pool>();
+const keyOf = ({ workers, memoryLimit, workerUrl }: PoolSettings): string => `${workers} ${memoryLimit} ${workerUrl}`;
 
 /** A memory, and the threads that run tasks in it. Users with the same settings share one. */
 export class Pool {
@@ -54,13 +55,18 @@ export class Pool {
    * new pool's workers get them compiled.
    */
   static acquire(settings: PoolSettings, modules: readonly ModuleSource[] = []): Pool {
-    const key = `${settings.workers} ${settings.memoryLimit} ${settings.workerUrl}`;
+    const key = keyOf(settings);
     const pool = pools.get(key) ?? new Pool(settings, key);
     for (const source of modules) pool.addModule(source);
     pools.set(key, pool);
     pool.#users++;
     void pool.ready();
     return pool;
+  }
+
+  /** The one that `acquire` would give, if it exists. */
+  static find(settings: PoolSettings): Pool | undefined {
+    return pools.get(keyOf(settings));
   }
 
   private constructor(settings: PoolSettings, key: string) {

@@ -1,19 +1,19 @@
-import type { EffectModule } from "../../core/effects/effect-module.ts";
 import { type ErrorCode, RastileError } from "../../core/errors.ts";
-import { KERNELS_BASE64, MEMORY_FLAGS_AT } from "../../core/generated/kernels.ts";
-import { EmbeddedModule } from "../../core/jobs/embedded-module.ts";
-import type { ModuleSource } from "../../core/jobs/module-directory.ts";
+import { PART_IMPORTS } from "../../core/generated/kernel-parts.ts";
+import * as kernels from "../../core/generated/kernels.ts";
+import { type LinkedSource, SplitModule } from "../../core/jobs/split-module.ts";
 import { WORKSPACE_BYTES } from "../../core/kernels/support/constants.ts";
 import { Cache } from "../../core/memory/cache.ts";
 import { bindSnapshot, releaseSnapshot, type Snapshot } from "../../core/pipeline/snapshot.ts";
 import { Pool, type PoolSettings } from "../pool/pool.ts";
+import { type Code, EngineModules } from "./engine-modules.ts";
 import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
 import { type FrameHost, RunningFrame } from "./running-frame.ts";
 
 /** A frame in which threads have failed this many times is taken to be the cause. */
 const MOST_FAULTS = 3;
 
-const sceneKernels = /* @__PURE__ */ new EmbeddedModule(KERNELS_BASE64, MEMORY_FLAGS_AT, WORKSPACE_BYTES);
+const sceneKernels = /* @__PURE__ */ new SplitModule(kernels, PART_IMPORTS, WORKSPACE_BYTES);
 const engines = new Map<Pool, Engine>();
 
 const hasCode = (error: unknown, code: ErrorCode): boolean => error instanceof RastileError && error.code === code;
@@ -25,10 +25,8 @@ const hasCode = (error: unknown, code: ErrorCode): boolean => error instanceof R
 export class Engine implements FrameHost {
   readonly pool: Pool;
   readonly cache: Cache;
-  readonly kernels: number;
-  readonly effectModules: Map<EffectModule, number> = new Map();
-  readonly #source: ModuleSource;
-  readonly #loading = new Set<EffectModule>();
+  readonly modules: EngineModules;
+  readonly #loading = new Set<Code>();
   readonly #waiting: FrameRequest[] = [];
   /** Oldest first. */
   readonly #running: RunningFrame[] = [];
@@ -37,32 +35,33 @@ export class Engine implements FrameHost {
 
   /** Resolves when its workers have started. */
   static async acquire(settings: PoolSettings): Promise<Engine> {
+    const { hasLocalCode, unpack } = settings.platform;
     const engine = Engine.#acquire(
       settings,
-      await sceneKernels.compile(settings.workers > 0, settings.platform.unpack),
+      await sceneKernels.compile(hasLocalCode ? ~0 : 0, settings.workers > 0, unpack),
     );
     await engine.pool.ready();
     return engine;
   }
 
-  static #acquire(settings: PoolSettings, source: ModuleSource): Engine {
-    const pool = Pool.acquire(settings, [source]);
+  static #acquire(settings: PoolSettings, source: LinkedSource): Engine {
+    const hasEngine = engines.has(Pool.find(settings) as Pool);
+    const pool = Pool.acquire(settings, hasEngine ? [] : [source]);
     const engine = engines.get(pool) ?? new Engine(pool, source);
     engines.set(pool, engine);
     engine.#users++;
     return engine;
   }
 
-  private constructor(pool: Pool, source: ModuleSource) {
+  private constructor(pool: Pool, source: LinkedSource) {
     this.pool = pool;
     this.cache = new Cache(pool.heap);
-    this.kernels = pool.addModule(source);
-    this.#source = source;
+    this.modules = new EngineModules(pool, sceneKernels, source);
   }
 
   /** Trades this one, whose pool has failed for good, for another with the same settings. */
   replace(): Engine {
-    const engine = Engine.#acquire(this.pool.settings, this.#source);
+    const engine = Engine.#acquire(this.pool.settings, this.modules.newest);
     void this.release();
     return engine;
   }
@@ -72,7 +71,7 @@ export class Engine implements FrameHost {
     if (--this.#users === 0) {
       engines.delete(this.pool);
       this.cache.dispose();
-      for (const module of [this.kernels, ...this.effectModules.values()]) this.pool.dropModule(module);
+      this.modules.dispose();
     }
     await this.pool.release();
   }
@@ -173,6 +172,7 @@ export class Engine implements FrameHost {
     const heldUp = new Set<object>();
     for (const [index, request] of this.#waiting.entries()) {
       if (!heldUp.has(request.owner) && this.#hasModulesFor(request)) {
+        if (this.modules.changesKernels(request.snapshot)) request.runsAlone = true;
         // Later frames do not pass this one, or it might never have the pool to itself.
         if (request.runsAlone && !this.#isIdle) return undefined;
         if (this.#ownerHasRoomFor(request)) {
@@ -224,30 +224,23 @@ export class Engine implements FrameHost {
     return this.#waiting.filter((request) => request !== except && request.snapshot.lease.yield()).length > 0;
   }
 
-  /** Starts to load those that it lacks. */
-  #hasModulesFor({ post, stallTimeout }: FrameRequest): boolean {
-    const lacking = post.modules.filter((module) => !this.effectModules.has(module));
-    for (const module of lacking) if (!this.#loading.has(module)) void this.#load(module, stallTimeout);
-    return lacking.length === 0;
+  /** Starts to load what it lacks. */
+  #hasModulesFor(request: FrameRequest): boolean {
+    const lacked = this.modules.lackedBy(request);
+    for (const code of lacked) if (!this.#loading.has(code)) void this.#load(code, request.stallTimeout);
+    return lacked.length === 0;
   }
 
-  /** The frames that need a module fail if it does not load. Later ones try it again. */
-  async #load(module: EffectModule, stallTimeout: number): Promise<void> {
-    const { pool } = this;
-    this.#loading.add(module);
+  /** The frames that need it fail if it does not load. Later ones try it again. */
+  async #load(code: Code, stallTimeout: number): Promise<void> {
+    this.#loading.add(code);
     try {
-      const number = await module({
-        isShared: pool.isShared,
-        unpack: pool.settings.platform.unpack,
-        addModule: (source) => pool.addModule(source),
-        addScript: (source) => pool.addScript(source, stallTimeout),
-      });
-      this.effectModules.set(module, number);
+      await this.modules.load(code, stallTimeout);
     } catch (error) {
-      const needing = this.#waiting.filter(({ post }) => post.modules.includes(module));
+      const needing = this.#waiting.filter((request) => this.modules.lackedBy(request).includes(code));
       for (const request of needing) this.#retryOrFail(request, error);
     }
-    this.#loading.delete(module);
+    this.#loading.delete(code);
     this.schedule();
   }
 }

@@ -1,4 +1,3 @@
-import type { EffectModule } from "../../core/effects/effect-module.ts";
 import type { PassList } from "../../core/effects/pass-list.ts";
 import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
@@ -11,6 +10,7 @@ import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
 import { planMeshing } from "../../core/pipeline/voxel-draws.ts";
 import type { MeshingRound } from "../../core/scene/voxel-source.ts";
 import type { Pool } from "../pool/pool.ts";
+import type { EngineModules } from "./engine-modules.ts";
 import { FrameBuffers } from "./frame-buffers.ts";
 import { type DrawnFrame, type FrameRequest, statsOf } from "./frame-request.ts";
 
@@ -25,9 +25,7 @@ const TAKERS = {
 export interface FrameHost {
   readonly pool: Pool;
   readonly cache: Cache;
-  /** The numbers of the engine's kernels, and of the effects' modules that are loaded. */
-  readonly kernels: number;
-  readonly effectModules: ReadonlyMap<EffectModule, number>;
+  readonly modules: EngineModules;
   readonly hasSeveralUsers: boolean;
   /** Call when a frame's `phase` has changed by itself. */
   schedule(): void;
@@ -79,6 +77,7 @@ export class RunningFrame {
 
   proceed(): void {
     if (this.phase === "new") {
+      this.#host.modules.link(this.request.snapshot);
       bindSnapshot(this.#host.cache, this.request.snapshot);
       this.#buffers = new FrameBuffers(this.request, this.#host.pool);
       this.phase = "blocked";
@@ -115,7 +114,7 @@ export class RunningFrame {
     snapshot.uploadedBytes += round.uploadedBytes;
     this.#access = new CacheAccess(snapshot);
     this.phase = "geometry";
-    const step = { module: this.#host.kernels, entry: Stage.Mesh, record: round.record, label: Stage.Mesh };
+    const step = { module: this.#host.modules.kernels, entry: Stage.Mesh, record: round.record, label: Stage.Mesh };
     this.#submit([{ ...step, takers: TAKERS[raster].geometry }], () => {
       round.collect();
       round.block.release();
@@ -201,7 +200,7 @@ export class RunningFrame {
     const takers = TAKERS[this.request.raster].effects;
     const steps = passes.map(({ module, entry, record }, index) => {
       return {
-        module: this.#host.effectModules.get(module) as number,
+        module: this.#host.modules.numberOf(module),
         entry,
         record,
         takers,
@@ -227,7 +226,7 @@ export class RunningFrame {
 
   #stages(first: Stage, end: Stage): Step[] {
     const { geometry, tiles } = TAKERS[this.request.raster];
-    const [module, record] = [this.#host.kernels, this.request.snapshot.frame.address];
+    const [module, record] = [this.#host.modules.kernels, this.request.snapshot.frame.address];
     const steps: Step[] = [];
     for (let stage = first; stage < end; stage++) {
       steps.push({ module, entry: stage, record, takers: stage >= Stage.Raster ? tiles : geometry, label: stage });

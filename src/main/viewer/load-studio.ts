@@ -1,4 +1,6 @@
 import { RastileError } from "../../core/errors.ts";
+import { KernelPart } from "../../core/generated/kernel-parts.ts";
+import { prefetchParts } from "../../core/scene/prefetch.ts";
 import { browserPlatform } from "../loaders/browser/platform.ts";
 import { type LoadProgress, loadModel, type Model, type ModelSource } from "../loaders/index.ts";
 import type { Renderer } from "../renderer/renderer.ts";
@@ -34,6 +36,7 @@ export async function loadStudio(source: ModelSource, load: StudioLoad): Promise
     if (stage === "read" && file === path) load.onRead(loaded, total);
   }
   load.renderer.catch(() => {});
+  prefetchParts(KernelPart.textures | KernelPart.detailed | KernelPart.shadows | KernelPart.tones);
   const model = await loadModel(source, { signal, onProgress });
   try {
     const renderer = await load.renderer;

@@ -114,6 +114,7 @@ function drawBin(bin: Bin): void {
   }
 }
 
+// @optional strokes
 export function drawRects(tile: i32): void {
   clearPaint();
   for (let threadIndex = 0; threadIndex < target.threadCount; threadIndex++) drawBin(binOf(threadIndex, tile));
@@ -161,11 +162,13 @@ function coverPainted(buffer: usize, takesPaint: bool): void {
 }
 
 /** Gives the pixels that already have their colour the background's id, so that they are not shaded. */
+// @optional strokes
 export function hidePainted(): void {
   coverPainted(IDS, false);
 }
 
 /** Call after shading. */
+// @optional strokes
 export function showPainted(): void {
   coverPainted(COLORS, true);
 }

@@ -1,5 +1,6 @@
 // The frame and the pass that this thread works on. Their parts are variables too, so that a field is one load away.
 import { enterTarget, ownThread, target } from "../raster/target";
+import { allowParts } from "../support/parts";
 import { Frame } from "./records/frame";
 import { SceneRecord } from "./records/geometry";
 import { Display, LightingRecord } from "./records/lights";
@@ -29,6 +30,7 @@ export function enterFrame(entered: Frame, threadIndex: i32): void {
   scene = entered.scene;
   lighting = entered.lighting;
   display = entered.display;
+  allowParts(entered.kernelParts);
   enterPass(entered.pass, threadIndex);
 }
 

@@ -219,6 +219,7 @@ function meshFarLod(mesh: ChunkMesh, coarseSquares: i32): void {
 }
 
 /** Leaves the job undone if the round's output is full. The caller then asks again. */
+// @optional voxels
 export function meshChunk(round: MeshingRecord, index: i32): void {
   const job = changetype<MeshingJob>(round.jobs + index * (bytesOf<MeshingJob>() + NEIGHBOR_LIST_BYTES));
   unpackGrid(job, round.traits);

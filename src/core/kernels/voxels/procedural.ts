@@ -18,16 +18,19 @@ export function proceduralSlotCount(draw: Draw): i32 {
 }
 
 // @global
+// @optional voxels
 export function binProcedural(firstSlot: i32, start: i32, end: i32): void {
   binChunks(firstSlot, start, end);
 }
 
 // @global
+// @optional voxels
 export function proceduralViewZ(id: i32): f64 {
   return viewZOfFace(id);
 }
 
 // @global
+// @optional voxels
 export function drawProceduralRun(run: Run): void {
   drawBrick(changetype<BinnedBrick>(run.data), run.nearest, run.queue);
 }
@@ -38,11 +41,13 @@ export function beginProceduralBlending(): void {
 }
 
 // @global
+// @optional voxels
 export function setUpProceduralSurface(surface: Surface, object: VisibleObject, isVisibilityOnly: bool): void {
   setUpFace(surface, object, isVisibilityOnly);
 }
 
 // @global
+// @optional voxels
 export function shadeProcedural(batch: Batch): void {
   paintBlocks(batch);
 }

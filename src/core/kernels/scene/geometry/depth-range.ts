@@ -93,6 +93,7 @@ function includeObject(range: DepthRange, draw: Draw, instance: i32): void {
 }
 
 /** Takes the objects of one culling job. */
+// @optional depthFit
 export function fitDepthRange(job: i32): void {
   memory.copy(prismFromView, view.screenFromView, 2 * ROW_BYTES);
   store<f64>(prismFromView + ROW_BYTES - 8, element(prismFromView, 0, 3) - (f64(target.width) / 2) * SUBPIXELS);

@@ -16,6 +16,7 @@ import { Meshlet } from "../upload/meshlets";
 import { object } from "./current-object";
 
 /** Bins the points of a meshlet of `object`, whose shading inputs must be set. */
+// @optional strokes
 export function binPoints(meshlet: Meshlet, firstId: i32): void {
   const material = materialOf(object.draw);
   const vertices = object.topology.indices + usize(firstId - object.firstId) * 4;

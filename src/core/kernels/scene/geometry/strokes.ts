@@ -63,6 +63,7 @@ function stagePoint(center: v128, id: i32): bool {
 }
 
 /** Stages what may show of a meshlet of `object`. Returns how many of its lines or points that is. */
+// @optional strokes
 export function stageStrokes(meshlet: Meshlet, firstId: i32): i32 {
   const margin = strokeMargin();
   projectMeshlet(meshlet);

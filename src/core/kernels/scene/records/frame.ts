@@ -24,6 +24,8 @@ export class Frame {
   /** Records that only the provider of procedural geometry reads. */
   proceduralDraws: usize;
   hasDetails: bool;
+  /** The optional parts of the kernels that it may call, as bits of `KernelPart`. */
+  kernelParts: i32;
   /** Opaque draws of later layers must wait their turn, because a draw of this layer ignores or skips depth. */
   firstOrderedLayer: i32;
 

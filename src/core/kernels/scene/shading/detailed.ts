@@ -66,6 +66,7 @@ function applyBakedLight(batch: Batch, maps: MapReader, allInputs: BrdfInputs): 
 }
 
 /** Replaces each pixel's colour by the light that leaves it. */
+// @optional detailed
 export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightList): void {
   const shading = materialOf(batch.draw).shading;
   const isLit = (batch.shaderKey & Feature.Lit) !== 0;

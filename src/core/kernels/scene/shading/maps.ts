@@ -139,6 +139,7 @@ export function readMapAtOffset(batch: Batch, maps: MapReader, map: MapRecord, a
 }
 
 /** Gives a texel for each span, which holds until the next map is read, or 0 if the batch has no map in that slot. */
+// @optional detailed
 export function readMap(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
   if (!hasMap(batch.draw, slot)) return changetype<Rgba>(0);
   const map = mapOf(batch.draw, slot);
@@ -148,6 +149,7 @@ export function readMap(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
   return maps.texels;
 }
 
+// @optional detailed
 export function applyAlphaMap(batch: Batch, maps: MapReader): void {
   const texels = readMap(batch, maps, MapSlot.Alpha);
   if (!exists(texels)) return;

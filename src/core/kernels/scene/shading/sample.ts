@@ -265,6 +265,7 @@ function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, st
 }
 
 /** Multiplies `Rgba`s, one for each span and `stride` bytes apart, by the texture at the spans' coordinates. */
+// @optional textures
 export function modulateByTexture(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
   if (texture.filter === Filter.Bilinear) sampleBilinear(batch, texture, colors, stride);
   else if (texture.filter === Filter.Nearest) sampleNearest(batch, texture, colors, stride);

@@ -113,6 +113,7 @@ function inMap(x: v128, y: v128, z: v128, row: v128): v128 {
 }
 
 /** Sets each sample's attenuation to how much of a light with a shadow map arrives. */
+// @optional shadows
 export function sampleShadow(batch: Batch, light: LightRecord, positions: Position, samples: LightSample): void {
   const shadow = light.shadow;
   const probe = probeBuffer;

@@ -82,6 +82,7 @@ function setNormalPlane(plane: Plane, weights: Plane, a: v128, b: v128, c: v128,
 }
 
 /** At the first corner, which has this `normal` and `w`, so that it is the same in every tile. */
+// @optional detailed
 function curvatureAt(normals: Plane, normal: v128, w: v128): v128 {
   const unit = normalized(normal);
   const across = largestOf(derivativeOverW(unit, normals.perX, allW(normals.perX)));
@@ -89,6 +90,7 @@ function curvatureAt(normals: Plane, normal: v128, w: v128): v128 {
   return greater(splat(0), times(greater(across, down), w));
 }
 
+// @optional detailed
 function setUvPlanes(surface: Surface, weights: Plane, object: VisibleObject, a: i32, b: i32, c: i32): void {
   const one = f32x4(0, 0, 1, 0);
   for (let uvSet = 0; uvSet < 2; uvSet++) {

@@ -33,6 +33,7 @@ function tangentAt(object: VisibleObject, vertex: i32, facing: v128): v128 {
 }
 
 /** `facing` is -1 where the back is seen, and 1 elsewhere. */
+// @optional detailed
 export function setTangentPlane(
   plane: Plane,
   weights: Plane,
@@ -50,6 +51,7 @@ function edgeInView(object: VisibleObject, from: i32, to: i32): v128 {
   return screenToView(combined(object.screenPerX, object.screenPerY, object.screenPerZ, edge));
 }
 
+// @optional detailed
 export function setUvLines(lines: UvLines, object: VisibleObject, a: i32, b: i32, c: i32): void {
   const map = mapOf(object.draw, MapSlot.Normal);
   const uvToB = minus(mappedUvAt(object, map, b, 1), mappedUvAt(object, map, a, 0));

@@ -116,6 +116,7 @@ function neutral(span: Span): void {
   );
 }
 
+// @optional tones
 export function mapTones(batch: Batch): void {
   const exposure = splat(display.exposure);
   const curve = display.toneMapping;

@@ -64,6 +64,7 @@ function includeSegment(bounds: Bounds, segment: Segment, lightFromWorld: usize)
 }
 
 /** Takes the objects of one culling job. */
+// @optional shadows
 export function boundCasters(job: i32): void {
   for (let shadow = 0; shadow < lighting.shadowCount; shadow++) {
     const bounds = boundsOf(shadow, job);
@@ -147,6 +148,7 @@ function aimPass(shadow: ShadowRecord, low: v128, high: v128): void {
 }
 
 /** Makes the pass of a light, unless nothing casts its shadows. */
+// @optional shadows
 export function fitPass(index: i32): void {
   const shadow = shadowAt(index);
   shadow.pass = changetype<RenderPass>(0);

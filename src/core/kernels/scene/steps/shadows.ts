@@ -34,6 +34,7 @@ export function openShadowStep(stage: Stage): i32 {
   return jobCount;
 }
 
+// @optional shadows
 export function runShadowJob(stage: Stage, job: i32): void {
   for (let index = 0; ; index++) {
     if (!enterShadow(index)) continue;

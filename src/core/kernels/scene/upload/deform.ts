@@ -61,6 +61,7 @@ function skin(deformation: Deformation, job: UploadJob): void {
   }
 }
 
+// @optional deforming
 export function deform(job: UploadJob): void {
   const deformation = changetype<Deformation>(job.target);
   for (let index: i32 = VertexAttribute.Positions; index <= VertexAttribute.Colors; index++) {

@@ -20,6 +20,7 @@ function decoded(table: usize, rgba: i32, channel: i32): u64 {
   return u64(load<u16>(table + ((rgba >> (8 * channel)) & 0xff) * 2)) << (16 * channel);
 }
 
+// @optional textures
 export function decodeTexels(job: UploadJob): void {
   const texture = changetype<TextureRecord>(job.target);
   const level = at<MipLevel>(texture.levels, 0);
@@ -88,6 +89,7 @@ function fillBorder(level: MipLevel, texture: TextureRecord): void {
 }
 
 /** Brings the borders, and the rows of smaller levels that lie under the job's rows, up to date. */
+// @optional textures
 export function buildMipmaps(job: UploadJob): void {
   const texture = changetype<TextureRecord>(job.target);
   let top = job.first;

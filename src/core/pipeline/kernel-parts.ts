@@ -1,0 +1,19 @@
+import { KernelPart } from "../generated/kernel-parts.ts";
+import { ToneMapping } from "../kernels/scene/material-constants.ts";
+import type { DrawList } from "./draw-list.ts";
+import type { FrameRecords } from "./frame-records.ts";
+import type { View } from "./view.ts";
+
+/** The optional parts of the kernels that a frame may call, as bits. Its records must be written. */
+export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawList, view: View): number {
+  let parts = 0;
+  if (list.mapSets.size > 0) parts |= KernelPart.textures;
+  if (list.hasDetails) parts |= KernelPart.detailed;
+  if (list.strokeCount > 0) parts |= KernelPart.strokes;
+  if (list.deformers.size > 0) parts |= KernelPart.deforming;
+  if (list.voxels.length > 0) parts |= KernelPart.voxels;
+  if (lighting.shadowCount > 0) parts |= KernelPart.shadows;
+  if (display.toneMapping !== ToneMapping.None) parts |= KernelPart.tones;
+  if (view.looseRange) parts |= KernelPart.depthFit;
+  return parts;
+}
