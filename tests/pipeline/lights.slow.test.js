@@ -106,6 +106,11 @@ describe("shadows", () => {
     expectLight(await middleOfShadow(yard({ light: { shadowBounds: new Box3([-2, 0.5, -2], [2, 1, 2]) } })), SUNNY);
   });
 
+  test("are cast by the faces that shadowSide names", async () => {
+    expectLight(await middleOfShadow(yard({ roof: { shadowSide: "front", side: "back" } })), 0.2);
+    expectLight(await middleOfShadow(yard({ roof: { shadowSide: "back" } })), SUNNY);
+  });
+
   test("come from instances that the camera does not see", async () => {
     const parts = yard();
     const matrix = new Mat4().compose([29.5, 0, 30], [0, 0, 0, 1], [0.25, 0.25, 1]);

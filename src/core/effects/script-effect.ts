@@ -37,7 +37,7 @@ function readMatrix({ heap }: PassList, address: number, rowCount: number): Mat4
   return rows.transpose();
 }
 
-function unprojectionOf(list: PassList): Unprojection {
+export function unprojectionOf(list: PassList): Unprojection {
   const { view } = list.snapshot;
   const worldFromScreen = readMatrix(list, view.screenFromWorld, 4).invert();
   const { elements } = readMatrix(list, view.viewFromWorld, 3).multiply(worldFromScreen);

@@ -63,6 +63,8 @@ export interface MaterialOptions {
   blending?: (typeof BLENDINGS)[number] | undefined;
   /** Which faces show; `"front"` by default. */
   side?: (typeof SIDES)[number] | undefined;
+  /** Which faces, as a light sees them, cast shadows; `"double"` by default. */
+  shadowSide?: (typeof SIDES)[number] | undefined;
   /** Draws a mesh's edges in place of its faces. */
   wireframe?: boolean | undefined;
   /** True by default. If false, a wireframe's faces hide what is behind them, in the background's colour. */
@@ -150,6 +152,7 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   alphaTest: amount(0, 1),
   blending: choice("opaque", BLENDINGS),
   side: choice("front", SIDES),
+  shadowSide: choice("double", SIDES),
   wireframe: flag(false),
   hiddenLines: flag(true),
   lineWidth: amount(1, MAX_STROKE),

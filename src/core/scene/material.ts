@@ -83,6 +83,7 @@ export class Material {
   declare alphaMap: Texture | null;
   declare alphaTest: number;
   declare side: MaterialSettings["side"];
+  declare shadowSide: MaterialSettings["shadowSide"];
   declare wireframe: boolean;
   declare hiddenLines: boolean;
   declare lineWidth: number;
@@ -212,6 +213,7 @@ export class Material {
     record.shading = SHADINGS.indexOf(settings.shading);
     record.blending = BLENDINGS.indexOf(this.blending);
     record.side = SIDES.indexOf(settings.side) + 1;
+    record.shadowSide = SIDES.indexOf(settings.shadowSide) + 1;
     record.testsDepth = settings.depthTest;
     record.writesDepth = this.depthWrite;
     record.sortsTriangles = settings.sort === "triangle";

@@ -123,6 +123,11 @@ export class Engine implements FrameHost {
     this.schedule();
   }
 
+  /** Returns when every frame has ended, but for those that wait for an effect's module to load. */
+  finish(): void {
+    while (this.#running.some((frame) => frame.finishTasks()));
+  }
+
   onDrawn(frame: RunningFrame, drawn: DrawnFrame): void {
     this.#running.splice(this.#running.indexOf(frame), 1);
     releaseSnapshot(frame.request.snapshot);

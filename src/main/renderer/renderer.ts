@@ -114,6 +114,11 @@ export class Renderer extends Settings {
     return this.#show(scene, camera, 1).wait(signal);
   }
 
+  /** @internal Blocks until the frames in flight are complete and shown. */
+  finish(): void {
+    this.#engine.finish();
+  }
+
   /** A copy of the last complete frame. */
   readPixels(): Pixels {
     this.#checkAlive();

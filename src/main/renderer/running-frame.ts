@@ -92,6 +92,13 @@ export class RunningFrame {
     }
   }
 
+  /** Runs the tasks that it has now to their end, on this thread too. Returns whether it had any. */
+  finishTasks(): boolean {
+    if (this.#tasks.length === 0) return false;
+    this.#queue.finish();
+    return true;
+  }
+
   cancel(reason: unknown): void {
     this.#cancellation = { reason };
     if (this.#tasks.length === 0) this.#host.onFailed(this, reason);

@@ -141,7 +141,8 @@ export function beginObject(candidate: Candidate, firstSlot: i32): bool {
 
 /** Front faces wind counter-clockwise, unless the object is mirrored. */
 export function windingsShown(): Winding {
-  const side = pass.isShadowPass ? Side.Double : materialOf(object.draw).side;
+  const material = materialOf(object.draw);
+  const side = pass.isShadowPass ? material.shadowSide : material.side;
   if (side === Side.Double) return Winding.Both;
   return (side === Side.Front) !== object.isMirrored ? Winding.CounterClockwise : Winding.Clockwise;
 }

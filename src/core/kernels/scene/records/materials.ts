@@ -21,6 +21,7 @@ export class MaterialRecord {
   shading: i32;
   blending: i32;
   side: i32;
+  shadowSide: i32;
   testsDepth: bool;
   writesDepth: bool;
   sortsTriangles: bool;
