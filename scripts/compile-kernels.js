@@ -5,7 +5,7 @@ import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 import { expandHints } from "./hints.js";
 import { applyPeepholes } from "./peephole.js";
-import { recordViews } from "./records.js";
+import { recordLayouts } from "./records.js";
 import { splitModule } from "./split-module.js";
 
 const FLAGS = `--textFile kernels.wat -O3 --noAssert --runtime stub --use abort= --disableWarning 112 --disableWarning 201
@@ -41,7 +41,7 @@ async function compileToText(root, entry, records, hasParts) {
       class {
         afterCompile(module) {
           keepWhole(module, Object.values(entries).flat());
-          if (records.length > 0) output.views = recordViews(this.program, records);
+          output.layouts = recordLayouts(this.program, records);
         }
       },
     ],
@@ -59,14 +59,14 @@ function assemble(text) {
 }
 
 /**
- * Returns the module and any optional parts of it in base64, and the TypeScript views of the classes in the files
+ * Returns the module and any optional parts of it in base64, and the layouts of the classes in the files
  * `records`. Paths start at `root`.
  */
 export async function compileKernels(root, { entry, records, hasParts, ...peepholes }) {
-  const { text, views, entries } = await compileToText(root, entry, records, hasParts);
+  const { text, layouts, entries } = await compileToText(root, entry, records, hasParts);
   const binary = assemble(applyPeepholes(text, peepholes));
-  if (!hasParts) return { base64: binary.toString("base64"), views };
+  if (!hasParts) return { base64: binary.toString("base64"), layouts };
   const { core, codeSection, parts } = splitModule(binary, text, entries);
   const encoded = parts.map(({ name, bytes }) => ({ name, base64: bytes.toString("base64") }));
-  return { base64: core.toString("base64"), views, codeSection, parts: encoded };
+  return { base64: core.toString("base64"), layouts, codeSection, parts: encoded };
 }

@@ -1,19 +1,28 @@
 // Builds what the sources import from their `generated` folders: the compiled kernels, the views of their records,
 // and the workers as self-contained scripts. Set KERNEL_NAMES=1 to keep function names for a profiler.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import { build } from "vite";
 import "./decoders.js";
+import { COMPILER, compileShading, SHADING } from "./compile-shading.js";
 import { removeStaleFiles, writeGenerated } from "./generated-files.js";
+import { recordViews } from "./records.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const KERNELS = "src/core/kernels";
 const CACHE = join(root, "node_modules/.cache/rastile/kernels");
 
-const SCENE_RECORDS = ["frame", "pass", "geometry", "materials", "lights", "uploads"];
+const SCENE_RECORDS = [
+  ...["frame", "pass", "geometry", "materials", "lights", "uploads"].map((name) => `scene/records/${name}`),
+  "scene/shading/span",
+  "scene/shading/light-records",
+];
+
+/** The files of src/core/shading that have a `main`. */
+const LIGHTING = ["classic", "pbr"];
 
 /**
  * The modules share one memory, so each has a `pool` of its own for vector constants, below the tables of
@@ -25,7 +34,7 @@ const MODULES = {
     pool: [1024, 14336],
     needsEveryRewrite: true,
     hasParts: true,
-    records: ["raster/records", ...SCENE_RECORDS.map((name) => `scene/records/${name}`), "voxels/records"],
+    records: ["raster/records", ...SCENE_RECORDS, "voxels/records"],
     views: "records",
   },
   antialias: {
@@ -57,22 +66,28 @@ function hashWithImports(hash, path, seen = new Set()) {
   seen.add(path);
   hash.update(text);
   for (const [, name] of text.matchAll(/(?:from|import) "(\.[^"]+)"/g)) {
-    hashWithImports(hash, join(dirname(path), name.endsWith(".js") ? name : `${name}.ts`), seen);
+    hashWithImports(hash, join(dirname(path), /\.[jt]s$/.test(name) ? name : `${name}.ts`), seen);
   }
 }
 
-/** Compiling takes many seconds, so its result is kept under a hash of all that goes into it. */
-async function compileOnce(module) {
-  const hash = createHash("sha256").update(JSON.stringify([module, process.env.KERNEL_NAMES]));
-  const inputs = [module.entry, ...module.records.map((path) => `${path}.ts`), "scripts/compile-kernels.js"];
-  for (const path of [...inputs, "node_modules/assemblyscript/package.json"]) hashWithImports(hash, join(root, path));
+/** Compiling takes many seconds, so its result is kept under a hash of its settings and of the files that it reads. */
+async function once(settings, inputs, compile) {
+  const [hash, seen] = [createHash("sha256").update(JSON.stringify(settings)), new Set()];
+  for (const path of inputs) hashWithImports(hash, join(root, path), seen);
   const kept = join(CACHE, `${hash.digest("hex")}.json`);
   if (existsSync(kept)) return JSON.parse(readFileSync(kept, "utf8"));
-  const { compileKernels } = await import("./compile-kernels.js");
-  const output = await compileKernels(root, module);
+  const output = await compile();
   mkdirSync(CACHE, { recursive: true });
   writeFileSync(kept, JSON.stringify(output));
   return output;
+}
+
+function compileOnce(module) {
+  const compiler = ["scripts/compile-kernels.js", "node_modules/assemblyscript/package.json"];
+  const inputs = [module.entry, ...module.records.map((path) => `${path}.ts`), ...compiler];
+  return once([module, process.env.KERNEL_NAMES], inputs, async () =>
+    (await import("./compile-kernels.js")).compileKernels(root, module),
+  );
 }
 
 /** Writes an `EmbeddedModule`. With a `codeSection`, it is the core of a `SplitModule`. */
@@ -113,7 +128,16 @@ async function buildModule(name, { isPlain, entry, records = [], views, ...peeph
   });
   writeModule(name, Buffer.from(output.base64, "base64"), { isPlain, codeSection: output.codeSection });
   if (output.parts) writeParts(output.parts);
-  if (views) write(`core/generated/${views}.ts`, output.views);
+  if (views) write(`core/generated/${views}.ts`, recordViews(output.layouts));
+  return output.layouts;
+}
+
+async function buildLighting(layouts) {
+  const sources = readdirSync(join(root, SHADING)).map((file) => `${SHADING}/${file}`);
+  const inputs = [...sources, ...COMPILER, "scripts/compile-shading.js"];
+  const modules = await once([LIGHTING, layouts], inputs, () => compileShading(root, LIGHTING, layouts));
+  for (const [index, name] of LIGHTING.entries())
+    writeModule(`lighting/${name}`, Buffer.from(modules[index], "base64"));
 }
 
 async function bundleWorker(platform) {
@@ -142,6 +166,8 @@ async function buildWorkers(platforms) {
   });
 }
 
-for (const [name, module] of Object.entries(MODULES)) await buildModule(name, module);
+const layouts = {};
+for (const [name, module] of Object.entries(MODULES)) layouts[name] = await buildModule(name, module);
+await buildLighting(layouts.kernels);
 await buildWorkers(["browser", "node"]);
 removeStaleFiles();

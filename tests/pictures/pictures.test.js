@@ -1,7 +1,8 @@
 // Holds small pictures of every feature to the SHA-256 digests in digests.json, so that no change alters a pixel unseen.
 //
 // To look at them:  PICTURES=some/folder npx vitest run tests/pictures
-// A digest changes only when its picture was wrong. Look at the new one, then copy its digest from the failure.
+// A digest changes only when its picture was wrong, or its arithmetic was reworked on purpose. Compare the old picture
+// with the new one, then copy its digest from the failure.
 import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";

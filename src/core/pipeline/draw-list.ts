@@ -2,7 +2,7 @@ import { RastileError } from "../errors.ts";
 import { Draw } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
-import { MAX_MAP_SETS } from "../kernels/scene/material-constants.ts";
+import { type LightingModule, MAX_MAP_SETS } from "../kernels/scene/material-constants.ts";
 import { newId } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
@@ -42,6 +42,7 @@ export class DrawList {
   /** Lines and points. */
   strokeCount = 0;
   hasDetails = false;
+  readonly lightingModules = new Set<LightingModule>();
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
   readonly mapSets = new Map<Material, number>();
@@ -135,9 +136,10 @@ export class DrawList {
     if (!voxels) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
-    const { reads } = material;
+    const { reads, lightingModule } = material;
     if (deformer) this.deformers.add(deformer);
     if (reads === MaterialReads.Detailed) this.hasDetails = true;
+    if (lightingModule !== undefined) this.lightingModules.add(lightingModule);
     record.address = (this.owners.push(node) - 1) * Draw.BYTES;
     record.node = place;
     record.row = node.slot.row;

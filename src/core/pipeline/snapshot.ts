@@ -1,5 +1,4 @@
 import type { Frame, NodeColumns, Target } from "../generated/records.ts";
-import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
@@ -17,6 +16,7 @@ import { DrawList } from "./draw-list.ts";
 import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./frame-records.ts";
 import { kernelPartsOf } from "./kernel-parts.ts";
 import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
+import { LIGHTING_MODULES_BYTES, linkLightingModules, type ModuleLink } from "./lighting-modules.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
 import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
@@ -37,8 +37,8 @@ export interface Snapshot extends FrameRecords {
   /** Set by `bindSnapshot`. */
   bindings: Bindings;
   voxels: CapturedVoxels[];
-  /** What the kernels call besides their own parts. The frame waits for each, and `link` is given its number. */
-  modules: { module: LoadableModule; link(number: number): void }[];
+  /** What the kernels call besides their own parts. */
+  modules: ModuleLink[];
   /** These two grow as the voxels are meshed. */
   triangleCount: number;
   uploadedBytes: number;
@@ -111,6 +111,7 @@ export function takeSnapshot(
     viewFromWorld: MATRIX_BYTES,
     threads: settings.threadCount * TARGET_THREAD_BYTES,
     volume: productions.volume?.bytes ?? 0,
+    lightingModules: LIGHTING_MODULES_BYTES,
     ...lightingParts(nodes.lights),
   });
   return block.fillWith(() => {
@@ -121,7 +122,7 @@ export function takeSnapshot(
     Object.assign(frame, { culls, sortsApart, tintsThreads });
     const { screenFromWorld, screenFromView, viewFromWorld, distantLights, localLights } = at;
     Object.assign(records.view, { screenFromWorld, screenFromView, viewFromWorld });
-    Object.assign(lighting, { distantLights, localLights });
+    Object.assign(lighting, { distantLights, localLights, modules: at.lightingModules });
     const lightVolume = productions.volume && !list.isLitBehindWalls ? productions.volume : undefined;
     new Lighting(heap, lighting, view).write(nodes.lights, at, lightVolume);
     writeDisplay(records.display, scene);
@@ -132,7 +133,7 @@ export function takeSnapshot(
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
     frame.kernelParts = kernelPartsOf(records, list, view);
-    const modules: Snapshot["modules"] = [];
+    const modules = linkLightingModules(heap, lighting, list.lightingModules);
     const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);

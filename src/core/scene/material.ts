@@ -1,6 +1,6 @@
 import { assignOptions } from "../check.ts";
 import { MaterialRecord } from "../generated/records.ts";
-import { Shading } from "../kernels/scene/material-constants.ts";
+import { LightingModule, Shading } from "../kernels/scene/material-constants.ts";
 import { alphaOf, type Color, toLight, toLinear } from "../math/color.ts";
 import { type Slot, Table } from "../memory/table.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
@@ -14,7 +14,7 @@ import {
   SIDES,
 } from "./material-options.ts";
 import type { Texture } from "./texture.ts";
-import { MAP_NAMES, type UvTransforms } from "./uv-transform.ts";
+import { MAP_NAMES, type MapName, type UvTransforms } from "./uv-transform.ts";
 
 export type { MaterialOptions };
 
@@ -32,6 +32,22 @@ export enum MaterialReads {
   /** The colour map, or the alpha test. */
   Plain,
   Detailed,
+}
+
+/** Whether a map counts for anything after the alpha test. */
+function lightsWith(name: MapName, { shading, normalMap }: MaterialSettings): boolean {
+  if (name === "map" || name === "alphaMap") return false;
+  if (name === "normalMap" || name === "bumpMap") return shading !== "unlit" && (name === "normalMap" || !normalMap);
+  if (name === "specularMap") return shading === "phong";
+  return shading === "pbr" || name === "occlusionMap" || name === "lightMap" || name === "emissiveMap";
+}
+
+/** A bit for each `MapSlot`. */
+function lightingMapsOf(settings: MaterialSettings): number {
+  return MAP_NAMES.reduce(
+    (bits, name, slot) => (settings[name] && lightsWith(name, settings) ? bits | (1 << slot) : bits),
+    0,
+  );
 }
 
 /** One `MaterialRecord` for each material. */
@@ -150,6 +166,13 @@ export class Material {
     return settings.map || settings.alphaTest > 0 ? MaterialReads.Plain : MaterialReads.None;
   }
 
+  /** @internal The kernels alone light a material that is not detailed, and one that shows only shadows. */
+  get lightingModule(): LightingModule | undefined {
+    const { shading } = this.#settings;
+    if (shading === "pbr") return LightingModule.Pbr;
+    return shading !== "shadow" && this.reads === MaterialReads.Detailed ? LightingModule.Classic : undefined;
+  }
+
   /** @internal All that makes a material like it. */
   get options(): Readonly<MaterialSettings> {
     return this.#settings;
@@ -182,12 +205,13 @@ export class Material {
     if (checked === this.#settings[name]) return;
     const isUsed = this.#users > 0;
     const isWired = isUsed && WIRED.includes(name);
-    const formerReads = isUsed && this.reads;
+    const [formerReads, formerModule] = isUsed ? [this.reads, this.lightingModule] : [];
     if (isWired) this.#countUse(-1);
     this.#settings[name] = checked;
     if (isWired) this.#countUse(1);
     if (name === "color" || name === "opacity") this.#alpha = this.opacity * alphaOf("color", this.color);
-    if (isWired || (isUsed && formerReads !== this.reads)) materialWiring.version++;
+    if (isWired || (isUsed && (formerReads !== this.reads || formerModule !== this.lightingModule)))
+      materialWiring.version++;
     if (name === "uvTransforms") clock.lastEdit = clock.now;
     if (this.#isReady) this.#writeRecord();
   }
@@ -211,6 +235,8 @@ export class Material {
     record.lineWidth = settings.lineWidth;
     record.pointSize = settings.pointSize;
     record.shading = SHADINGS.indexOf(settings.shading);
+    record.lightingModule = this.lightingModule ?? -1;
+    record.lightingMaps = lightingMapsOf(settings);
     record.blending = BLENDINGS.indexOf(this.blending);
     record.side = SIDES.indexOf(settings.side) + 1;
     record.shadowSide = SIDES.indexOf(settings.shadowSide) + 1;

@@ -39,6 +39,17 @@ export enum MapSlot {
   Emissive,
 }
 export const MAP_COUNT = 10;
+/** Beside the maps' texels, lighting gets the bump map's one pixel to the right, and one above. */
+export const BUMP_RIGHT = MAP_COUNT;
+export const BUMP_ABOVE = MAP_COUNT + 1;
+
+/** Each is compiled from the file of its name in core/shading. */
+export enum LightingModule {
+  Classic,
+  Pbr,
+}
+/** For a module's constants, and what it computes once for a batch. */
+export const MAX_LIGHTING_INVARIANT_BYTES = 4096;
 
 export enum ToneMapping {
   None,

@@ -94,6 +94,8 @@ export class LightingRecord {
   localLightCount: i32;
   /** 0 for none. */
   environment: Environment;
+  /** A word for each `LightingModule` that the frame uses: its number on the job board. */
+  modules: usize;
 }
 
 /** Tone mapping, encoding, fog and the background. */

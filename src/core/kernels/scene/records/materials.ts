@@ -19,6 +19,9 @@ export class MaterialRecord {
   lineWidth: f32;
   pointSize: f32;
   shading: i32;
+  /** Its `LightingModule`, and a bit for each `MapSlot` that it reads, or that emission does. */
+  lightingModule: i32;
+  lightingMaps: i32;
   blending: i32;
   side: i32;
   shadowSide: i32;

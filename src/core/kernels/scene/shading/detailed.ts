@@ -1,98 +1,97 @@
-// The lighting of a batch whose material has more than a colour map, or a shading beyond Lambert's.
+// Lights a batch whose material has more than a colour map, or a shading beyond Lambert's. The kernels gather what its
+// pixels need, in short loops, and then call the material's lighting module, which is compiled from core/shading.
 
-import { after, bytesOf, exists, nth } from "../../support/arrays";
+import { addressOf, at, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
-import { mulAdd, plus, splat, times } from "../../support/simd";
+import { call as callModule } from "../../support/modules";
+import { CALL_BYTES, Call, ShaderEntry } from "../../support/shader-call";
+import { lighting, view } from "../context";
 import { materialOf } from "../draws";
-import { MapSlot, Shading } from "../material-constants";
-import { findOcclusion, findReflectance, findViewVectors } from "./brdf-inputs";
-import { addDirectionalLights, addLocalLights } from "./direct";
-import { addIndirectDiffuse, addIndirectSpecular } from "./indirect";
-import { BrdfInputs, Position, Radiance } from "./light-records";
-import { LightList } from "./local-lights";
-import { MapReader, readMap } from "./maps";
-import { findNormals } from "./normals";
+import { MAX_LIGHTING_INVARIANT_BYTES, MapSlot, Shading } from "../material-constants";
+import { LightRecord } from "../records/lights";
+import { LightingCall, LightSample, Position, SurfaceDetails } from "./light-records";
+import { sampleLocalLight, sampleShadowedLight } from "./light-samples";
+import { LightList, listedLight, reachesBounds } from "./local-lights";
+import { MapReader } from "./maps";
 import { findPositions, PositionBounds } from "./positions";
-import { Feature } from "./shader-key";
+import { Feature, shadowCountOf } from "./shader-key";
 import { keepShadowsOnly } from "./shadow";
-import { Batch, reservePerSpan, spanCountOf } from "./span";
+import { Batch, Rgba, reservePerSpan, SPANS_PER_BATCH, spanCountOf } from "./span";
+import { gatherCurvatures, gatherUvLines, interpolateTangents } from "./surface-details";
 
-const positionsBuffer = reservePerSpan<Position>();
+const LIGHTS_PER_CALL = 8;
+
 const boundsBuffer = changetype<PositionBounds>(reserve(bytesOf<PositionBounds>()));
-const inputsBuffer = reservePerSpan<BrdfInputs>();
-const radiancesBuffer = reservePerSpan<Radiance>();
+const parameter = changetype<LightingCall>(reserve(bytesOf<LightingCall>()));
+parameter.positions = reservePerSpan<Position>();
+parameter.details = reservePerSpan<SurfaceDetails>();
+parameter.sums = reservePerSpan<Rgba>();
+parameter.sampledLights = reserve(4 * LIGHTS_PER_CALL);
+parameter.lightSamplesPitch = SPANS_PER_BATCH * bytesOf<LightSample>();
+parameter.lightSamples = reserve(LIGHTS_PER_CALL * parameter.lightSamplesPitch);
 
-function clearRadiances(batch: Batch, radiances: Radiance): void {
-  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
-    const radiance = nth(radiances, index);
-    radiance.diffuseRed = radiance.diffuseGreen = radiance.diffuseBlue = splat(0);
-    radiance.specularRed = radiance.specularGreen = radiance.specularBlue = splat(0);
+const moduleCall = reserve(CALL_BYTES);
+store<usize>(moduleCall + Call.Parameter, addressOf(parameter));
+store<usize>(moduleCall + Call.Invariants, reserve(MAX_LIGHTING_INVARIANT_BYTES));
+store<usize>(moduleCall + Call.Records, 0);
+
+/** The module rounds the spans up to its vectors in flight, for which every array has room. */
+function runModule(batch: Batch, call: LightingCall, isLast: bool): void {
+  const module = wordAt(lighting.modules, call.material.lightingModule);
+  call.isLast = isLast;
+  call.uniformLights = at<LightRecord>(lighting.distantLights, shadowCountOf(batch.shaderKey));
+  call.uniformLightsEnd = at<LightRecord>(lighting.distantLights, isLast ? lighting.directLightCount : 0);
+  store<i32>(moduleCall + Call.RecordsEnd, spanCountOf(batch));
+  callModule(module, ShaderEntry.Prepare, moduleCall);
+  callModule(module, ShaderEntry.Run, moduleCall);
+  call.sampledLightCount = 0;
+  call.resumes = true;
+}
+
+/** Gives the place for the light's samples. */
+function addSampledLight(batch: Batch, call: LightingCall, light: LightRecord): LightSample {
+  if (call.sampledLightCount === LIGHTS_PER_CALL) runModule(batch, call, false);
+  setWord(call.sampledLights, call.sampledLightCount, i32(addressOf(light)));
+  return changetype<LightSample>(call.lightSamples + call.sampledLightCount++ * call.lightSamplesPitch);
+}
+
+function sampleLights(batch: Batch, call: LightingCall, lights: LightList, bounds: PositionBounds): void {
+  for (let index = 0; index < shadowCountOf(batch.shaderKey); index++) {
+    const light = at<LightRecord>(lighting.distantLights, index);
+    sampleShadowedLight(batch, light, call.positions, addSampledLight(batch, call, light));
+  }
+  for (let index = 0; index < lights.count; index++) {
+    const light = listedLight(lights, index);
+    if (reachesBounds(light, bounds))
+      sampleLocalLight(batch, light, call.positions, addSampledLight(batch, call, light));
   }
 }
 
-function applyRadiances(batch: Batch, radiances: Radiance): void {
-  for (let span = batch.start, end = batch.end, radiance = radiances; span !== end; span = after(span)) {
-    span.red = mulAdd(span.red, radiance.diffuseRed, radiance.specularRed);
-    span.green = mulAdd(span.green, radiance.diffuseGreen, radiance.specularGreen);
-    span.blue = mulAdd(span.blue, radiance.diffuseBlue, radiance.specularBlue);
-    radiance = after(radiance);
-  }
-}
-
-function showNormals(batch: Batch, allInputs: BrdfInputs): void {
-  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
-    const span = nth(batch.start, index);
-    const inputs = nth(allInputs, index);
-    span.red = times(plus(inputs.normalX, splat(1)), splat(0.5));
-    span.green = times(plus(inputs.normalY, splat(1)), splat(0.5));
-    span.blue = times(plus(inputs.normalZ, splat(1)), splat(0.5));
-  }
-}
-
-/** An unlit surface still shows its baked light and its occlusion. */
-function applyBakedLight(batch: Batch, maps: MapReader, allInputs: BrdfInputs): void {
-  findOcclusion(batch, maps, allInputs);
-  const baked = readMap(batch, maps, MapSlot.Light);
-  const intensity = splat(materialOf(batch.draw).lightMapIntensity);
-  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
-    const span = nth(batch.start, index);
-    const texel = nth(baked, index);
-    const occlusion = nth(allInputs, index).occlusion;
-    const strength = times(occlusion, intensity);
-    span.red = times(span.red, exists(baked) ? times(texel.red, strength) : occlusion);
-    span.green = times(span.green, exists(baked) ? times(texel.green, strength) : occlusion);
-    span.blue = times(span.blue, exists(baked) ? times(texel.blue, strength) : occlusion);
-  }
-}
-
-/** Replaces each pixel's colour by the light that leaves it. */
+/** Replaces each pixel's colour by the light that leaves it. The maps must have been read. */
 // @optional detailed
 export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightList): void {
-  const shading = materialOf(batch.draw).shading;
-  const isLit = (batch.shaderKey & Feature.Lit) !== 0;
-  const positions = positionsBuffer;
-  const inputs = inputsBuffer;
-  const radiances = radiancesBuffer;
-  if (isLit) findPositions(batch, positions, boundsBuffer);
-  if (shading === Shading.Shadow) {
-    keepShadowsOnly(batch, positions);
+  const material = materialOf(batch.draw);
+  const call = parameter;
+  call.isLit = (batch.shaderKey & Feature.Lit) !== 0;
+  if (call.isLit) findPositions(batch, call.positions, boundsBuffer);
+  if (material.shading === Shading.Shadow) {
+    keepShadowsOnly(batch, call.positions);
     return;
   }
-  if (!isLit) {
-    applyBakedLight(batch, maps, inputs);
-    return;
+  call.material = material;
+  call.lighting = lighting;
+  call.view = view;
+  call.spans = batch.start;
+  call.mapSlots = maps.slots;
+  call.texels = maps.texelsBySlot;
+  call.hasStoredTangents = (batch.shaderKey & Feature.StoredTangents) !== 0;
+  call.sampledLightCount = 0;
+  call.resumes = false;
+  if (call.isLit) {
+    if (material.shading === Shading.Pbr) gatherCurvatures(batch, call.details);
+    if (call.hasStoredTangents) interpolateTangents(batch, call.details);
+    else if (maps.slots & (1 << MapSlot.Normal)) gatherUvLines(batch, call.details);
+    if (material.shading !== Shading.Normal) sampleLights(batch, call, lights, boundsBuffer);
   }
-  findViewVectors(batch, positions, inputs);
-  findNormals(batch, maps, inputs);
-  if (shading === Shading.Normal) {
-    showNormals(batch, inputs);
-    return;
-  }
-  findReflectance(batch, maps, inputs);
-  clearRadiances(batch, radiances);
-  addDirectionalLights(batch, positions, inputs, radiances);
-  addLocalLights(batch, lights, positions, boundsBuffer, inputs, radiances);
-  addIndirectDiffuse(batch, maps, inputs, radiances);
-  if (shading === Shading.Pbr) addIndirectSpecular(batch, inputs, radiances);
-  applyRadiances(batch, radiances);
+  runModule(batch, call, true);
 }

@@ -1,10 +1,10 @@
 // A surface's own light: its material's and its node's flash.
 
-import { after, exists } from "../../support/arrays";
+import { after } from "../../support/arrays";
 import { allX, allY, allZ, eachX, eachY, eachZ, minus, mulAdd, plus, splat } from "../../support/simd";
 import { materialOf } from "../draws";
 import { MapSlot } from "../material-constants";
-import { MapReader, readMap } from "./maps";
+import { MapReader, texelsOf } from "./maps";
 import { Feature } from "./shader-key";
 import { Batch } from "./span";
 import { surfaceOf } from "./surface";
@@ -19,9 +19,8 @@ export function addEmission(batch: Batch, maps: MapReader): void {
     span.green = plus(span.green, eachY(a, b, c, d));
     span.blue = plus(span.blue, eachZ(a, b, c, d));
   }
-  if (!(batch.shaderKey & Feature.Detailed)) return;
-  const texels = readMap(batch, maps, MapSlot.Emissive);
-  if (!exists(texels)) return;
+  if (!(batch.shaderKey & Feature.Detailed && maps.slots & (1 << MapSlot.Emissive))) return;
+  const texels = texelsOf(maps, MapSlot.Emissive);
   // The map dims only the material's part, so a flash covers the whole surface.
   const emissive = materialOf(batch.draw).emissive;
   for (let span = batch.start, texel = texels; span !== batch.end; span = after(span), texel = after(texel)) {

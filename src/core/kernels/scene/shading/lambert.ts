@@ -25,13 +25,28 @@ import {
 } from "../../support/simd";
 import { lighting } from "../context";
 import { LightRecord } from "../records/lights";
-import { addDiffuse, LightSample, Position, Radiance } from "./light-records";
+import { LightSample, Position } from "./light-records";
 import { attenuationOf, LightList, listedLight, reachesBounds } from "./local-lights";
 import { findPositions, PositionBounds } from "./positions";
 import { needsPositions, shadowCountOf } from "./shader-key";
 import { sampleShadow } from "./shadow";
 import { Batch, reservePerSpan, spanCountOf } from "./span";
 import { normalized } from "./vertices";
+
+/** The sum over the lights so far, which has yet to be multiplied by the surface's colour. */
+@unmanaged
+class Radiance {
+  diffuseRed: v128;
+  diffuseGreen: v128;
+  diffuseBlue: v128;
+}
+
+// @inline
+function addDiffuse(radiance: Radiance, light: LightRecord, amount: v128): void {
+  radiance.diffuseRed = mulAdd(amount, spread(laneOf(light, 0).color), radiance.diffuseRed);
+  radiance.diffuseGreen = mulAdd(amount, spread(laneOf(light, 1).color), radiance.diffuseGreen);
+  radiance.diffuseBlue = mulAdd(amount, spread(laneOf(light, 2).color), radiance.diffuseBlue);
+}
 
 const positionsBuffer = reservePerSpan<Position>();
 const boundsBuffer = changetype<PositionBounds>(reserve(bytesOf<PositionBounds>()));

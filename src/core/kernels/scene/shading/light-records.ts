@@ -1,9 +1,10 @@
 // What the lighting stages hand to each other. Each is an array with one record for each span of the batch, and holds
 // four pixels' values in each field. Vectors are in view space.
 
-import { laneOf } from "../../support/arrays";
-import { dot3, mulAdd, spread } from "../../support/simd";
-import { LightRecord } from "../records/lights";
+import { LightingRecord, LightRecord } from "../records/lights";
+import { MaterialRecord } from "../records/materials";
+import { ViewRecord } from "../records/pass";
+import { Rgba, Span } from "./span";
 
 @unmanaged
 export class Position {
@@ -23,52 +24,45 @@ export class LightSample {
   attenuation: v128;
 }
 
-/** The sum over the lights so far. The diffuse part has yet to be multiplied by the surface's colour. */
+/** What lighting needs of each pixel's triangle. */
 @unmanaged
-export class Radiance {
-  diffuseRed: v128;
-  diffuseGreen: v128;
-  diffuseBlue: v128;
-  specularRed: v128;
-  specularGreen: v128;
-  specularBlue: v128;
+export class SurfaceDetails {
+  /** A stored tangent and the bitangent's sign. Without those, the triangle's line of equal u. */
+  tangentX: v128;
+  tangentY: v128;
+  tangentZ: v128;
+  tangentW: v128;
+  /** Without stored tangents, its line of equal v. */
+  bitangentX: v128;
+  bitangentY: v128;
+  bitangentZ: v128;
+  curvature: v128;
 }
 
-/** What the material and its maps say about the pixels of a detailed batch, before any light is looked at. */
+/** What a lighting module is given for a batch. core/shading/inputs.glsl reads it. */
 @unmanaged
-export class BrdfInputs {
-  /** The unit normal, after normal and bump maps. */
-  normalX: v128;
-  normalY: v128;
-  normalZ: v128;
-  /** The unit vector toward the camera. */
-  viewX: v128;
-  viewY: v128;
-  viewZ: v128;
-  nDotV: v128;
-  /** The reflectance at normal incidence. */
-  f0Red: v128;
-  f0Green: v128;
-  f0Blue: v128;
-  /** Of `"phong"`: its specular map. */
-  specularStrength: v128;
-  /** Of `"pbr"`: GGX's alpha, the square of the roughness. */
-  alpha: v128;
-  /** Of `"pbr"`: the directional albedo of one bounce, where F0 is 1 and where it is 0. */
-  albedoAtOne: v128;
-  albedoAtZero: v128;
-  /** Ambient occlusion: the share of indirect light that arrives. */
-  occlusion: v128;
-}
-
-// @inline
-export function addDiffuse(radiance: Radiance, light: LightRecord, amount: v128): void {
-  radiance.diffuseRed = mulAdd(amount, spread(laneOf(light, 0).color), radiance.diffuseRed);
-  radiance.diffuseGreen = mulAdd(amount, spread(laneOf(light, 1).color), radiance.diffuseGreen);
-  radiance.diffuseBlue = mulAdd(amount, spread(laneOf(light, 2).color), radiance.diffuseBlue);
-}
-
-// @inline
-export function dotNormal(inputs: BrdfInputs, x: v128, y: v128, z: v128): v128 {
-  return dot3(inputs.normalX, inputs.normalY, inputs.normalZ, x, y, z);
+export class LightingCall {
+  material: MaterialRecord;
+  lighting: LightingRecord;
+  view: ViewRecord;
+  isLit: bool;
+  hasStoredTangents: bool;
+  /** A bit for each `MapSlot` that was sampled, and for every slot the address of its `Rgba`s. */
+  mapSlots: i32;
+  texels: usize;
+  spans: Span;
+  positions: Position;
+  details: SurfaceDetails;
+  /** The addresses of the `LightRecord`s that were sampled. The `LightSample`s of one lie a pitch after the last one's. */
+  sampledLights: usize;
+  sampledLightCount: i32;
+  lightSamples: usize;
+  lightSamplesPitch: usize;
+  /** The directional lights without shadows, which need no samples. */
+  uniformLights: LightRecord;
+  uniformLightsEnd: LightRecord;
+  /** A batch with many lights takes several calls, which hand their sums on. */
+  resumes: bool;
+  isLast: bool;
+  sums: Rgba;
 }

@@ -1,6 +1,6 @@
 // The maps besides the colour's. Their coordinates are interpolated once for each set of UVs, and transformed for each map.
 
-import { addressOf, after, at, bytesOf, exists } from "../../support/arrays";
+import { addressOf, after, at, bytesOf, nth, setVector, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { squared } from "../../support/powers";
 import {
@@ -18,12 +18,13 @@ import {
   splat,
   times,
 } from "../../support/simd";
-import { MapSlot } from "../material-constants";
+import { materialOf } from "../draws";
+import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
 import { atPixel, derivativeOverW } from "./plane";
 import { modulateByTexture } from "./sample";
 import { hasMap, mapOf } from "./shader-key";
-import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan } from "./span";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan, SPANS_PER_BATCH } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
 /** A span's UVs, and their derivatives across and down. */
@@ -37,28 +38,39 @@ class Coordinates {
   vPerY: v128;
 }
 
-/** Reads one batch's maps, and remembers enough not to do the same work twice in a row. */
+/** The texels of one batch. */
 @unmanaged
 export class MapReader {
   /** One for each span, of this set of UVs, or of none if that is -1. */
   coordinates: Coordinates;
   uvSet: i32;
-  /** One for each span, of this map, or of none if that is 0. */
-  texels: Rgba;
-  map: MapRecord;
+  /** A bit for each `MapSlot` that was read. */
+  slots: i32;
+  /** For each slot and the bump map's two neighbours, the address of an `Rgba` for each span. */
+  texelsBySlot: usize;
+  /** Room for those. Maps that read the same share theirs, and a slot without a map has white. */
+  buffers: Rgba;
+  white: Rgba;
 }
 
 export function reserveMapReader(): MapReader {
   const maps = changetype<MapReader>(reserve(bytesOf<MapReader>()));
   maps.coordinates = reservePerSpan<Coordinates>();
-  maps.texels = reservePerSpan<Rgba>();
+  maps.texelsBySlot = reserve(4 * (BUMP_ABOVE + 1));
+  maps.buffers = changetype<Rgba>(reserve((BUMP_ABOVE + 1) * SPANS_PER_BATCH * bytesOf<Rgba>()));
+  maps.white = reservePerSpan<Rgba>();
+  for (let index = 0; index < 4 * SPANS_PER_BATCH; index++) setVector(addressOf(maps.white), index, splat(1));
   return maps;
 }
 
 /** Call before a batch's first map. */
 export function resetMapReader(maps: MapReader): void {
   maps.uvSet = -1;
-  maps.map = changetype<MapRecord>(0);
+}
+
+// @inline
+export function texelsOf(maps: MapReader, slot: i32): Rgba {
+  return changetype<Rgba>(wordAt(maps.texelsBySlot, slot));
 }
 
 function interpolateUvSet(batch: Batch, attribute: Attribute, coordinates: Coordinates): void {
@@ -115,15 +127,15 @@ function isSameMap(a: MapRecord, b: MapRecord): bool {
   );
 }
 
-/** Samples a map as if each pixel lay some pixels `across` and `down`. The texels hold until the next map is read. */
-export function readMapAtOffset(batch: Batch, maps: MapReader, map: MapRecord, across: f32, down: f32): Rgba {
+/** Samples a map into a slot's own buffer, as if each pixel lay some pixels `across` and `down`. */
+function readMap(batch: Batch, maps: MapReader, map: MapRecord, slot: i32, across: f32, down: f32): Rgba {
   if (maps.uvSet !== map.uvSet) interpolateUvSet(batch, Attribute.FirstUvs + map.uvSet, maps.coordinates);
   maps.uvSet = map.uvSet;
-  maps.map = changetype<MapRecord>(0);
   const size = at<MipLevel>(map.texture.levels, 0);
   const matrix = map.matrix;
   const toTexels = times(matrix, f32x4(size.width, size.height, size.width, size.height));
-  let texel = maps.texels;
+  const texels = nth(maps.buffers, slot * SPANS_PER_BATCH);
+  let texel = texels;
   for (let span = batch.start, own = maps.coordinates; span !== batch.end; span = after(span), own = after(own)) {
     const u = mulAdd(own.uPerX, splat(across), mulAdd(own.uPerY, splat(down), own.u));
     const v = mulAdd(own.vPerX, splat(across), mulAdd(own.vPerY, splat(down), own.v));
@@ -134,25 +146,39 @@ export function readMapAtOffset(batch: Batch, maps: MapReader, map: MapRecord, a
     texel.red = texel.green = texel.blue = texel.alpha = splat(1);
     texel = after(texel);
   }
-  modulateByTexture(batch, map.texture, addressOf(maps.texels), bytesOf<Rgba>());
-  return maps.texels;
+  modulateByTexture(batch, map.texture, addressOf(texels), bytesOf<Rgba>());
+  return texels;
 }
 
-/** Gives a texel for each span, which holds until the next map is read, or 0 if the batch has no map in that slot. */
-// @optional detailed
-export function readMap(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
-  if (!hasMap(batch.draw, slot)) return changetype<Rgba>(0);
+/** glTF packs occlusion, roughness and metalness into one image, which is read once. */
+function readOrShare(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
   const map = mapOf(batch.draw, slot);
-  // glTF packs occlusion, roughness and metalness into one image.
-  if (!exists(maps.map) || !isSameMap(map, maps.map)) readMapAtOffset(batch, maps, map, 0, 0);
-  maps.map = map;
-  return maps.texels;
+  for (let earlier = maps.slots; earlier; earlier &= earlier - 1) {
+    if (isSameMap(map, mapOf(batch.draw, ctz(earlier)))) return texelsOf(maps, ctz(earlier));
+  }
+  return readMap(batch, maps, map, slot, 0, 0);
+}
+
+/** Samples all the maps that lighting and emission read. */
+// @optional detailed
+export function readMaps(batch: Batch, maps: MapReader): void {
+  const wanted = materialOf(batch.draw).lightingMaps;
+  maps.slots = 0;
+  for (let slot = 0; slot < MAP_COUNT; slot++) {
+    const isRead = (wanted & (1 << slot)) !== 0 && hasMap(batch.draw, slot);
+    setWord(maps.texelsBySlot, slot, i32(addressOf(isRead ? readOrShare(batch, maps, slot) : maps.white)));
+    maps.slots |= i32(isRead) << slot;
+  }
+  if (!(maps.slots & (1 << MapSlot.Bump))) return;
+  const bump = mapOf(batch.draw, MapSlot.Bump);
+  setWord(maps.texelsBySlot, BUMP_RIGHT, i32(addressOf(readMap(batch, maps, bump, BUMP_RIGHT, 1, 0))));
+  setWord(maps.texelsBySlot, BUMP_ABOVE, i32(addressOf(readMap(batch, maps, bump, BUMP_ABOVE, 0, -1))));
 }
 
 // @optional detailed
 export function applyAlphaMap(batch: Batch, maps: MapReader): void {
-  const texels = readMap(batch, maps, MapSlot.Alpha);
-  if (!exists(texels)) return;
+  if (!hasMap(batch.draw, MapSlot.Alpha)) return;
+  const texels = readMap(batch, maps, mapOf(batch.draw, MapSlot.Alpha), MapSlot.Alpha, 0, 0);
   for (let span = batch.start, texel = texels; span !== batch.end; span = after(span), texel = after(texel)) {
     span.alpha = times(span.alpha, texel.green);
   }

@@ -5,7 +5,7 @@ import { findTextureFunction } from "../builtins/textures.ts";
 import { LIMITS } from "../language/limits.ts";
 import { fail, type Location } from "../language/log.ts";
 import { assignment, type Expression, type Operation, reference, type UserFunction } from "../language/tree.ts";
-import { isSameType } from "../language/types.ts";
+import { isSameType, TYPES, type Type } from "../language/types.ts";
 import { markWritten } from "./access.ts";
 import type { Context } from "./context.ts";
 
@@ -52,6 +52,12 @@ export function callFunction(context: Context, name: Location, operands: Express
     context.function?.callees.add(callee);
     context.functions.set(callee, context.functions.get(callee) ?? name);
     return callOf(context, name, callee, operands);
+  }
+  const intrinsic = context.intrinsics[`${name.text}(${signature})`];
+  if (intrinsic) {
+    // It may read or write memory, so it is never folded.
+    const [type, formula] = [TYPES.get(intrinsic[0]) as Type, intrinsic[1]];
+    return { kind: "operation", type, operands, operation: { type, formula, cost: 1 } };
   }
   const operation = findBuiltIn(context, name.text, signature);
   if (operation && name.text === "modf") return callOf(context, name, modf(context, name, operation), operands);

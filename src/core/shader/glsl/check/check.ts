@@ -26,7 +26,7 @@ export function check(
   dialect: Dialect & { isAllInvariant: boolean },
   options: CompileOptions,
 ): CheckedShader {
-  const context = new Context(dialect);
+  const context = new Context(dialect, options.intrinsics);
   declareBuiltIns(context, options);
   const globals: Statement[][] = [];
   for (const syntax of declarations) {

@@ -2,7 +2,7 @@
 import { Builder } from "../../ir/builder.ts";
 import { MAX_COST, MAX_NESTING } from "../language/limits.ts";
 import { fail, type Location } from "../language/log.ts";
-import type { Stage } from "../language/program.ts";
+import type { Intrinsics, Stage } from "../language/program.ts";
 import {
   constant,
   type Dialect,
@@ -31,6 +31,7 @@ export class Context implements Dialect {
   readonly stage: Stage;
   readonly version: Version;
   readonly extensions: ReadonlySet<string>;
+  readonly intrinsics: Intrinsics;
   readonly interface = new Map<string, Variable>();
   /** Each function, with where it is first called. */
   readonly functions = new Map<UserFunction, Location | undefined>();
@@ -47,7 +48,8 @@ export class Context implements Dialect {
   #nesting = 0;
   #cost = 0;
 
-  constructor({ stage, version, extensions }: Dialect) {
+  constructor({ stage, version, extensions }: Dialect, intrinsics: Intrinsics = {}) {
+    this.intrinsics = intrinsics;
     [this.stage, this.version, this.extensions] = [stage, version, extensions];
     const numbers = stage === "vertex" ? { float: "highp", int: "highp" } : { int: "mediump" };
     const precisions = new Map(Object.entries({ ...numbers, sampler2D: "lowp", samplerCube: "lowp" }));

@@ -1,10 +1,16 @@
 // What the WebGL API gives the compiler, and what it learns of a linked program.
+import type { Builder } from "../../ir/builder.ts";
 import type { Executable, ScalarType } from "../../ir/environment.ts";
+import type { Value } from "../../ir/nodes.ts";
 
 export type Stage = "vertex" | "fragment";
 
+/** Functions that a host adds to the language: the type that each returns, and its formula, by a key like "f(int, vec2)". */
+export type Intrinsics = Record<string, [returns: string, formula: (b: Builder, operands: Value[][]) => Value[]]>;
+
 export interface CompileOptions {
   readonly webgl: 1 | 2;
+  readonly intrinsics?: Intrinsics;
   /** Those that are enabled, by their WebGL names, such as "OES_standard_derivatives". */
   readonly extensions: ReadonlySet<string>;
 }

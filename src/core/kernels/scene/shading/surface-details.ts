@@ -1,0 +1,55 @@
+// Brings what lighting needs of each pixel's surface into lanes.
+
+import { after } from "../../support/arrays";
+import { allW, allX, allY, allZ, eachW, eachX, eachY, eachZ, splat, splatInt } from "../../support/simd";
+import { SurfaceDetails } from "./light-records";
+import { atPixel } from "./plane";
+import { Batch, columnsOfSpan, rowOfSpan, Span } from "./span";
+import { Attribute, attributeOf, curvatureOf, surfaceOf, uvLinesOf } from "./surface";
+
+// @inline
+function curvatureAt(span: Span, pixel: i32): v128 {
+  return curvatureOf(surfaceOf(span, pixel)).perPixel;
+}
+
+export function gatherCurvatures(batch: Batch, details: SurfaceDetails): void {
+  for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
+    own.curvature = eachX(curvatureAt(span, 0), curvatureAt(span, 1), curvatureAt(span, 2), curvatureAt(span, 3));
+  }
+}
+
+// @inline
+function setTangents(details: SurfaceDetails, a: v128, b: v128, c: v128, d: v128): void {
+  details.tangentX = eachX(a, b, c, d);
+  details.tangentY = eachY(a, b, c, d);
+  details.tangentZ = eachZ(a, b, c, d);
+}
+
+export function interpolateTangents(batch: Batch, details: SurfaceDetails): void {
+  for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
+    const columns = columnsOfSpan(span);
+    const a = atPixel(attributeOf(span, 0, Attribute.Tangent), allX(columns), rowOfSpan(span));
+    const b = atPixel(attributeOf(span, 1, Attribute.Tangent), allY(columns), rowOfSpan(span));
+    const c = atPixel(attributeOf(span, 2, Attribute.Tangent), allZ(columns), rowOfSpan(span));
+    const d = atPixel(attributeOf(span, 3, Attribute.Tangent), allW(columns), rowOfSpan(span));
+    setTangents(own, a, b, c, d);
+    own.tangentW = v128.or(v128.and(eachW(a, b, c, d), splatInt(i32.MIN_VALUE)), splat(1));
+  }
+}
+
+export function gatherUvLines(batch: Batch, details: SurfaceDetails): void {
+  for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
+    const a = uvLinesOf(surfaceOf(span, 0));
+    const b = uvLinesOf(surfaceOf(span, 1));
+    const c = uvLinesOf(surfaceOf(span, 2));
+    const d = uvLinesOf(surfaceOf(span, 3));
+    setTangents(own, a.ofEqualU, b.ofEqualU, c.ofEqualU, d.ofEqualU);
+    const first = a.ofEqualV;
+    const second = b.ofEqualV;
+    const third = c.ofEqualV;
+    const fourth = d.ofEqualV;
+    own.bitangentX = eachX(first, second, third, fourth);
+    own.bitangentY = eachY(first, second, third, fourth);
+    own.bitangentZ = eachZ(first, second, third, fourth);
+  }
+}
