@@ -1,12 +1,12 @@
-import { KernelPart } from "../generated/kernel-parts.ts";
-import { prefetchParts } from "./prefetch.ts";
 import { checkChoice, checkInteger, checkNumber, checkNumbers, checkOptions, refuse } from "../check.ts";
+import { KernelPart } from "../generated/kernel-parts.ts";
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { ENCODING_STEPS } from "../kernels/support/constants.ts";
 import { fillEncodingTable } from "../math/srgb.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { takeOver } from "../memory/hand-over.ts";
 import { clock, TrackedArray } from "../memory/tracked-array.ts";
+import { prefetchParts } from "./prefetch.ts";
 import { SAMPLER_OPTIONS, type Sampler, type SamplerOptions, toSampler } from "./sampler.ts";
 
 export interface TextureOptions extends SamplerOptions {
