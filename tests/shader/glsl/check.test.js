@@ -29,6 +29,21 @@ test("an error has its line and its token", () => {
   expect(compile("vertex", "").log).toBe("ERROR: 0:1: '' : main() is missing\n");
 });
 
+test("the log has each error, and none that only follows from another", () => {
+  const source = `struct Light { vec9 color; };
+    uniform Light sun;
+    float glow(float x) { for (int i = 0; i < 2; i++) { if (i) return x; } return 1; }
+    void main() {
+      float a = missing;
+      gl_Position = vec4(a, sun.color);
+      gl_PointSize = glow(1.0) + true;
+      break;
+    }`;
+  const lineOf = (error) => Number(error.split(":")[2]);
+  expect(compile("vertex", source).log.trim().split("\n").map(lineOf)).toEqual([1, 3, 3, 5, 7, 8]);
+  expect(compile("vertex", `void main() { ${"1 + 1.0;".repeat(99)} }`).log.match(/ERROR/g)).toHaveLength(20);
+});
+
 cases(
   "expressions",
   ES3,

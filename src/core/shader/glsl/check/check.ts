@@ -30,12 +30,15 @@ export function check(
   declareBuiltIns(context, options);
   const globals: Statement[][] = [];
   for (const syntax of declarations) {
-    if (syntax.kind === "declaration") globals.push(checkDeclaration(context, syntax));
-    else if (syntax.kind === "function") checkFunction(context, syntax);
-    else if (syntax.kind === "precision") checkPrecision(context, syntax);
-    else if (syntax.kind === "block") checkBlock(context, syntax);
-    else checkRequalification(context, syntax);
+    context.attempt(syntax, () => {
+      if (syntax.kind === "declaration") globals.push(checkDeclaration(context, syntax));
+      else if (syntax.kind === "function") checkFunction(context, syntax);
+      else if (syntax.kind === "precision") checkPrecision(context, syntax);
+      else if (syntax.kind === "block") checkBlock(context, syntax);
+      else checkRequalification(context, syntax);
+    });
   }
+  context.errors.throwAny();
   checkCalls(context);
   const main = [...context.functions.keys()].find(({ name }) => name.text === "main");
   if (!main?.body) fail({ line: declarations.at(-1)?.token.line ?? 1, text: "" }, "main() is missing");

@@ -1,7 +1,7 @@
 // What the checker knows at a point in a shader: names in scope, default precisions, and what the point lies within.
 import { Builder } from "../../ir/builder.ts";
 import { MAX_COST, MAX_NESTING } from "../language/limits.ts";
-import { fail, type Location } from "../language/log.ts";
+import { fail, type Location, ShaderError } from "../language/log.ts";
 import type { Intrinsics, Stage } from "../language/program.ts";
 import {
   constant,
@@ -12,6 +12,8 @@ import {
   type Variable,
 } from "../language/tree.ts";
 import { baseOf, INT, type Type, type Version } from "../language/types.ts";
+import type { StatementSyntax } from "../parse/syntax.ts";
+import { Errors } from "./errors.ts";
 
 /** What a name stands for. That of a variable or a constant stands for the expression that reads it. */
 export type Meaning =
@@ -37,6 +39,7 @@ export class Context implements Dialect {
   readonly functions = new Map<UserFunction, Location | undefined>();
   /** The counters of the loops around, in GLSL ES 1.00. */
   readonly loopIndices = new Set<Variable>();
+  readonly errors = new Errors();
   function: UserFunction | undefined;
   hasReturn = false;
   loopDepth = 0;
@@ -69,6 +72,21 @@ export class Context implements Dialect {
     const result = check();
     this.#scopes.pop();
     return result;
+  }
+
+  /** Notes an error in a statement or a declaration, and leaves the checker ready for the next. */
+  attempt(syntax: StatementSyntax, check: () => void): void {
+    if (this.errors.isFinal) return;
+    const { function: within, loopDepth, switchDepth } = this;
+    const [scopeCount, nesting] = [this.#scopes.length, this.#nesting];
+    try {
+      check();
+    } catch (error) {
+      if (!(error instanceof ShaderError)) throw error;
+      this.errors.add(error, syntax);
+      [this.function, this.loopDepth, this.switchDepth] = [within, loopDepth, switchDepth];
+      [this.#scopes.length, this.#nesting] = [scopeCount, nesting];
+    }
   }
 
   lookUp(name: string): Meaning | undefined {
@@ -131,7 +149,7 @@ export class Context implements Dialect {
 
   /** A chain such as `a + b + c` is as deep as it is long, though the parser reads it in a loop. */
   enter(at: Location): void {
-    if (++this.#nesting > MAX_NESTING) fail(at, `the code is nested over ${MAX_NESTING} deep`);
+    if (++this.#nesting > MAX_NESTING) this.#giveUp(at, `the code is nested over ${MAX_NESTING} deep`);
   }
 
   leave(): void {
@@ -141,7 +159,12 @@ export class Context implements Dialect {
   /** Counts work that a few tokens can cause: folding large constants, and linking large uniforms. */
   charge(at: Location, cost: number): void {
     this.#cost += cost;
-    if (this.#cost > MAX_COST) fail(at, "the shader's constants and uniforms are too large");
+    if (this.#cost > MAX_COST) this.#giveUp(at, "the shader's constants and uniforms are too large");
+  }
+
+  #giveUp(at: Location, message: string): never {
+    this.errors.isFinal = true;
+    fail(at, message);
   }
 
   /** Constants are folded by the formula that would run, so that they get the same bits. */

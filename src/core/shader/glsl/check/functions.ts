@@ -88,13 +88,15 @@ export function checkFunction(context: Context, syntax: FunctionSyntax): void {
   const declared = declareFunction(context, syntax, returns, parameters);
   if (!body) return;
   [context.function, context.hasReturn, declared.parameters] = [declared, false, parameters];
+  const errorsBefore = context.errors.count;
   declared.body = context.scoped(() => {
     for (const [index, { variable }] of parameters.entries()) {
       if (variable.name) context.declare(syntax.parameters[index].declarators[0].token, reference(variable));
     }
     return checkStatements(context, body);
   });
-  if (returns !== VOID && !context.hasReturn) fail(token, "the function does not return a value");
+  const isChecked = context.errors.count === errorsBefore;
+  if (returns !== VOID && isChecked && !context.hasReturn) fail(token, "the function does not return a value");
   context.function = undefined;
 }
 

@@ -65,7 +65,8 @@ function loopIndexOf(syntax: LoopSyntax, start: Statement[], test?: Expression, 
 
 function checkLoop(context: Context, syntax: LoopSyntax, output: Statement[]): void {
   const testsFirst = syntax.token.text !== "do";
-  const start = checkStatements(context, syntax.start ? [syntax.start] : []);
+  const start: Statement[] = [];
+  if (syntax.start) checkStatement(context, syntax.start, start);
   for (const statement of start) output.push(statement);
   const test = syntax.test && checkTest(context, syntax.test, output);
   const step = syntax.step && checkExpression(context, syntax.step);
@@ -186,9 +187,11 @@ export function checkStatements(
   output: Statement[] = [],
 ): Statement[] {
   for (const syntax of list) {
-    context.enter(syntax.token);
-    checkStatement(context, syntax, output);
-    context.leave();
+    context.attempt(syntax, () => {
+      context.enter(syntax.token);
+      checkStatement(context, syntax, output);
+      context.leave();
+    });
   }
   return output;
 }

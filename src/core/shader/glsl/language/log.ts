@@ -1,4 +1,4 @@
-// A pass stops at its first error by throwing it.
+// An error is thrown. That ends a pass, except that the checker goes on at the next statement.
 
 /** What a message points at. */
 export interface Location {
@@ -6,8 +6,16 @@ export interface Location {
   readonly text: string;
 }
 
-/** Its message is a line of the info log. */
-export class ShaderError extends Error {}
+/** Its message is one or more lines of the info log. */
+export class ShaderError extends Error {
+  /** The text of the token that it points at. */
+  readonly token: string | undefined;
+
+  constructor(message: string, token?: string) {
+    super(message);
+    this.token = token;
+  }
+}
 
 export function logLine(severity: "ERROR" | "WARNING", { line, text }: Location, message: string): string {
   // A pasted no-break space or a typographic minus looks like any other, so its code is shown.
@@ -18,7 +26,7 @@ export function logLine(severity: "ERROR" | "WARNING", { line, text }: Location,
 }
 
 export function fail(at: Location, message: string): never {
-  throw new ShaderError(logLine("ERROR", at, message));
+  throw new ShaderError(logLine("ERROR", at, message), at.text);
 }
 
 export function failLink(message: string): never {
