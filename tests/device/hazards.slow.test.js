@@ -83,6 +83,7 @@ test("a NaN with no weight, as at a clamped texture's opposite edge, stays out o
   for (const [internal, format, channels] of [
     [gl.R32F, gl.RED, 1],
     [gl.RGBA32F, gl.RGBA, 4],
+    [gl.RGBA16F, gl.RGBA, 4],
   ]) {
     const texels = new Float32Array(16 * channels).fill(Number.NaN).fill(0.4, 15 * channels);
     gl.texImage2D(gl.TEXTURE_2D, 0, internal, 4, 4, 0, format, gl.FLOAT, texels);
@@ -178,6 +179,9 @@ test.each(["POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_
     const whole = pictureOf([0, 1], [0, 17]);
     expect(new Set(whole).size).toBeGreaterThan(1);
     expect(whole.equals(pictureOf([1, 5], [8, 1], [10, 7]))).toBe(true);
+    expect(whole.equals(pictureOf([0, 17]))).toBe(true);
+    gl.bufferSubData(gl.ELEMENT_ARRAY_BUFFER, 12, Uint8Array.of(255));
+    expect(pictureOf([0, 17]).equals(pictureOf([1, 5], [8, 1], [10, 2], [13, 4]))).toBe(true);
   },
 );
 

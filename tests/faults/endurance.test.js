@@ -1,63 +1,18 @@
 // What must not pile up in a program that runs for long.
 import { createHook } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { createRenderer } from "rastile";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Heap } from "../../src/core/memory/heap.ts";
+import { expect, test, vi } from "vitest";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { Random } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";
 import { RASTER_MODES } from "../support/standard-scenes.js";
 import { churningScene } from "./churn.js";
+import { liveBytes, watchBlocks, watchMemories } from "./watch-memory.js";
 import { watchWorkers } from "./watch-workers.js";
 
 const MEBIBYTE = 2 ** 20;
 const LONG_MS = 600_000;
-
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
-
-/** The bytes of objects and of arrays that are still reachable. Finalizers need a turn between collections. */
-async function liveBytes() {
-  for (let round = 0; round < 3; round++) await sleep(20, collectGarbage());
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
-}
-
-/** Returns a function that counts the WebAssembly memories that were made during this test, and are still reachable. */
-function watchMemories() {
-  const { Memory } = WebAssembly;
-  const made = [];
-  WebAssembly.Memory = class extends Memory {
-    constructor(options) {
-      super(options);
-      made.push(new WeakRef(this));
-    }
-  };
-  onTestFinished(() => {
-    WebAssembly.Memory = Memory;
-  });
-  return () => made.filter((memory) => memory.deref()).length;
-}
-
-/** The blocks of any heap that were allocated during this test, and are not yet freed. */
-function watchBlocks() {
-  const { tryAllocate, free } = Heap.prototype;
-  const blocks = new Set();
-  Heap.prototype.tryAllocate = function (bytes) {
-    const block = tryAllocate.call(this, bytes);
-    if (block) blocks.add(block);
-    return block;
-  };
-  Heap.prototype.free = function (block) {
-    blocks.delete(block);
-    free.call(this, block);
-  };
-  onTestFinished(() => void Object.assign(Heap.prototype, { tryAllocate, free }));
-  return blocks;
-}
 
 test(
   "200 renderers, each with a pool of its own, leave no thread and no memory",

@@ -8,8 +8,10 @@ export type Outcome = "done" | "cancelled" | "failed";
 
 export interface Task {
   readonly steps: readonly Step[];
-  /** A worker is taken for dead when it has spent this many milliseconds on one job. */
+  /** A worker is taken for dead when it has spent this many milliseconds on one job, with no change of its `pulse`. */
   readonly stallTimeout: number;
+  /** For jobs that may rightly take long: a number that changes while the thread gets on with one. */
+  pulse?(thread: number): number;
   readonly log?: JobLog;
   /**
    * The step of this index has halted the queue, and no thread is working on it. Returns the index to go on from:
@@ -69,6 +71,10 @@ export class TaskQueue {
   /** The longest of its tasks', or 0. */
   get stallTimeout(): number {
     return this.#entries.reduce((longest, { task }) => Math.max(longest, task.stallTimeout), 0);
+  }
+
+  pulse(thread: number): number {
+    return this.#entries[0]?.task.pulse?.(thread) ?? 0;
   }
 
   /** The workers start on it at once, or as soon as they have done the tasks before it. */

@@ -14,6 +14,7 @@ const SPELL_MS = 20;
 export interface DispatchHost {
   platform: Platform;
   heap: Heap;
+  threadCount: number;
   board(): JobBoard;
   hasWorkers(): boolean;
   /** A task was submitted, or some have ended. */
@@ -51,6 +52,13 @@ export class Dispatcher implements QueueHost {
     return longest;
   }
 
+  /** It changes while the thread gets on with a long job of any queue. */
+  pulse(thread: number): number {
+    let sum = 0;
+    for (const queue of this.#queues) sum += queue.pulse(thread);
+    return sum;
+  }
+
   enlist(queue: TaskQueue): number {
     this.#queues.add(queue);
     this.#host.onTasksChanged();
@@ -72,7 +80,7 @@ export class Dispatcher implements QueueHost {
   }
 
   workUntil(queue: TaskQueue, isOver: () => boolean): void {
-    for (let waitedMs = 0; ; ) {
+    for (let waitedMs = 0, lastPulses = 0; ; ) {
       const { board } = this;
       const { signal } = board;
       if (isOver()) break;
@@ -82,7 +90,13 @@ export class Dispatcher implements QueueHost {
       if (this.#runJob(queue.place, Takers.Anyone)) waitedMs = 0;
       else if (board.hasFault) this.#host.onFault("a job threw");
       else if (waitedMs > queue.stallTimeout) this.#host.onFault(`it showed no life for ${queue.stallTimeout} ms`);
-      else waitedMs += this.#waitForNews(signal);
+      else {
+        waitedMs += this.#waitForNews(signal);
+        let pulses = 0;
+        for (let thread = 1; thread < this.#host.threadCount; thread++) pulses += queue.pulse(thread);
+        if (pulses !== lastPulses) waitedMs = 0;
+        lastPulses = pulses;
+      }
     }
     this.#host.onTasksChanged();
   }

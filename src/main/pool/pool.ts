@@ -79,13 +79,14 @@ export class Pool {
     this.#dispatcher = new Dispatcher({
       platform,
       heap: this.heap,
+      threadCount: this.threadCount,
       board: () => this.#board,
       hasWorkers: () => this.workers > 0,
       onTasksChanged: () => this.#review(),
       onFault: (cause) => this.#recover(cause),
     });
     this.#watchdog = new Watchdog(platform, {
-      checkPulses: () => this.#group?.checkPulses() ?? 0,
+      checkPulses: () => this.#group?.checkPulses((thread) => this.#dispatcher.pulse(thread)) ?? 0,
       timeout: () => (this.#group ? Math.max(this.#dispatcher.stallTimeout, ...this.#loading) : 0),
       onStall: (reason) => this.#recover(reason),
     });

@@ -60,14 +60,15 @@ export class WorkerGroup {
   }
 
   /**
-   * Wakes the workers, each of which then beats its pulse, unless it is dead or stuck in a job. Returns the most checks
-   * in a row that any has missed.
+   * Wakes the workers, each of which then beats its pulse, unless it is dead or in a job. `pulseInJob` tells whether
+   * that job gets on. Returns the most checks in a row that any has missed.
    */
-  checkPulses(): number {
+  checkPulses(pulseInJob: (thread: number) => number): number {
     const { board } = this.#settings;
     for (const index of this.#workers.keys()) {
-      const [last, pulse] = [this.#health[index], board.pulse(1 + index)];
-      this.#health[index] = { pulse, missed: pulse !== 0 && pulse === last?.pulse ? last.missed + 1 : 0 };
+      const [last, beats] = [this.#health[index], board.pulse(1 + index)];
+      const pulse = beats + pulseInJob(1 + index);
+      this.#health[index] = { pulse, missed: beats !== 0 && pulse === last?.pulse ? last.missed + 1 : 0 };
     }
     board.announce();
     return Math.max(0, ...this.#health.map(({ missed }) => missed));

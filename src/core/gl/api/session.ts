@@ -6,8 +6,6 @@ import type { Device } from "../device/device.ts";
 /** An app that draws a shader that never ends would else lose and regain its context for ever. */
 const MAX_AUTOMATIC_RESTORES = 2;
 
-const abandoned = new FinalizationRegistry<Device>((device) => device.dispose());
-
 /** The pool keeps this function, so it must not keep the context. */
 function lossHandler(context: WeakRef<Context>): (reason: Error) => void {
   return ({ message }) => {
@@ -35,9 +33,7 @@ export class Session implements ContextSetup {
   }
 
   openDevice(): Device {
-    const device = this.host.openDevice(lossHandler(new WeakRef(this.context)));
-    abandoned.register(this.context, device);
-    return device;
+    return this.host.openDevice(lossHandler(new WeakRef(this.context)));
   }
 
   lose(statusMessage = "", restoresItself = false): boolean {

@@ -21,7 +21,7 @@ function link(gl: Context, program: Program): void {
   gl.checkAlive(program);
   if (program.feedbackUsers > 0) throw invalidOperation("transform feedback is active with the program");
   const [vertex, fragment] = SHADER_TYPES.map((type) => program.shaderOf(type)?.compiled);
-  program.linked = undefined;
+  program.unlink();
   program.isValidated = false;
   if (!vertex || !fragment) {
     program.log = `No compiled ${vertex ? "fragment" : "vertex"} shader is attached\n`;

@@ -2,7 +2,7 @@
 import { RastileError } from "../../errors.ts";
 import * as GL from "../../gl-enums/index.ts";
 import { LIMITS } from "../../shader/glsl/index.ts";
-import type { SamplerType } from "../../shader/ir/environment.ts";
+import type { Executable, SamplerType } from "../../shader/ir/environment.ts";
 import type { Device } from "../device/device.ts";
 import type { Resource } from "../device/resources.ts";
 import { MAX_ATTRIBUTES, type RenderTarget } from "../device/state.ts";
@@ -33,6 +33,8 @@ const BUFFER_TARGETS = [
   GL.UNIFORM_BUFFER,
 ];
 
+const abandoned = new FinalizationRegistry<Device>((device) => device.dispose());
+
 export class TextureUnit {
   readonly textures: Record<SamplerType["dimension"], Texture | null> = {
     "2D": null,
@@ -51,7 +53,7 @@ export interface ContextSetup {
   readonly attributes: ContextAttributes;
   readonly host: Host;
   unpackColorSpace: ColorSpace;
-  /** Opens a device that loses the context if it fails, and is disposed of if the context is dropped. */
+  /** Opens a device that loses the context if it fails. */
   openDevice(): Device;
   /** For WEBGL_lose_context. Each returns whether it could. */
   lose(): boolean;
@@ -117,7 +119,10 @@ export class Context implements Owner {
   /** It is opened at first use, since libraries make contexts just to see that they can. */
   get device(): Device {
     if (this.isLost) throw new GLError(GL.CONTEXT_LOST_WEBGL, "the context is lost");
-    this.#device ??= this.setup.openDevice();
+    if (!this.#device) {
+      this.#device = this.setup.openDevice();
+      abandoned.register(this, this.#device, this);
+    }
     return this.#device;
   }
 
@@ -135,12 +140,18 @@ export class Context implements Owner {
     this.#device?.flush();
   }
 
+  forget(executable: Executable): void {
+    this.#device?.forget(executable);
+  }
+
   lose(): void {
     this.isLost = true;
     this.errors.clear();
     this.errors.add(GL.CONTEXT_LOST_WEBGL);
     this.#device?.dispose();
     this.#device = undefined;
+    // The device now holds an error, whose stack trace holds this context, so the registry would keep both for ever.
+    abandoned.unregister(this);
   }
 
   /** Records what a call threw, if it is GL's to report, and else throws it on. */

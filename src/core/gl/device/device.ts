@@ -1,6 +1,7 @@
 // What a WebGL context draws with: a tile-based deferred renderer, as in phones. Calls are only recorded. The pass for
 // a framebuffer goes to the pool when the app turns to another, so the workers draw it while the app's script runs on.
 import { RastileError } from "../../errors.ts";
+import type { Executable } from "../../shader/ir/environment.ts";
 import type { Texels } from "../../texture/image.ts";
 import type { Batch } from "./batch.ts";
 import { recordClear } from "./clear.ts";
@@ -8,10 +9,11 @@ import { type Mapping, mappingOf, movesTexelsOnly, recordCopy } from "./copy.ts"
 import { recordDraw } from "./draw.ts";
 import { filterCall } from "./filter.ts";
 import type { DeviceHost } from "./host.ts";
-import { listModeOf, listWithoutRestarts, primitiveCountOf } from "./indices.ts";
+import { primitiveCountOf } from "./indices.ts";
 import { boxWithin, MOST_IDS, PassRecorder } from "./pass.ts";
 import { Pipelines } from "./pipelines.ts";
 import { DeviceBuffer, Image, type ImageShape, type Resource } from "./resources.ts";
+import { RestartLists } from "./restarts.ts";
 import { Scheduler } from "./scheduler.ts";
 import { ShaderCache } from "./shaders.ts";
 import type { Blit, Clear, DrawCall, RenderTarget } from "./state.ts";
@@ -32,6 +34,9 @@ export class Device {
   readonly #shaders: ShaderCache;
   readonly #pipelines: Pipelines;
   readonly #resources = new Set<Resource>();
+  readonly #restarts = new RestartLists(this);
+  /** Deleted programs, which the open pass may still draw with. */
+  readonly #forgotten: Executable[] = [];
   #pass: PassRecorder | undefined;
   #renamedBytes = 0;
   #isDisposed = false;
@@ -61,7 +66,15 @@ export class Device {
 
   /** Recorded work keeps its memory for as long as it needs it. */
   release(resource: Resource): void {
-    if (this.#resources.delete(resource)) resource.block.release();
+    if (!this.#resources.delete(resource)) return;
+    resource.block.release();
+    this.#restarts.forget(resource);
+  }
+
+  /** Frees the code of a program that will not be drawn again. */
+  forget(executable: Executable): void {
+    if (this.#pass) this.#forgotten.push(executable);
+    else this.#shaders.forget(executable);
   }
 
   writeBuffer(buffer: DeviceBuffer, offset: number, data: Uint8Array): void {
@@ -94,11 +107,7 @@ export class Device {
     const box = boxWithin(target, raster.viewport, raster.testsScissor ? raster.scissor : raster.viewport);
     if (!feedback && (!box || raster.discardsPrimitives)) return;
     if (indices) this.#wait(indices.writtenUntil);
-    const list = listWithoutRestarts(call);
-    if (list) {
-      this.#drawList(call, list);
-      return;
-    }
+    call = this.#restarts.withoutRestarts(call);
     const perInstance = primitiveCountOf(call.mode, call.count);
     const total = perInstance * call.instanceCount;
     if (total > MOST_PRIMITIVES)
@@ -151,6 +160,7 @@ export class Device {
     this.#pass = undefined;
     pass.end();
     this.#scheduler.submit(pass.batch);
+    for (const executable of this.#forgotten.splice(0)) this.#shaders.forget(executable);
   }
 
   finish(): void {
@@ -199,18 +209,6 @@ export class Device {
       if (attempt === 0) continue;
       this.#scheduler.shrinkArena();
       this.#shaders.evict(0);
-    }
-  }
-
-  /** Draws by these indices in place of the call's own. */
-  #drawList(call: DrawCall, list: Uint32Array): void {
-    const indices = this.createBuffer(list.byteLength);
-    try {
-      this.#host.heap.write(indices.block.address, list);
-      const mode = listModeOf(call.mode);
-      this.draw({ ...call, mode, indices, indexBytes: 4, first: 0, count: list.length, restartsPrimitives: false });
-    } finally {
-      this.release(indices);
     }
   }
 

@@ -1,8 +1,5 @@
-// Threads each take a range of a draw's primitives, which needs their number to tell where they are. A restart index
-// breaks that, so a draw that has one is first rewritten as a plain list.
+// How each mode makes primitives of a sequence of vertices.
 import { Mode } from "../../kernels/gl/constants.ts";
-import type { DeviceBuffer } from "./resources.ts";
-import type { DrawCall } from "./state.ts";
 
 type Indices = Uint8Array | Uint16Array | Uint32Array;
 
@@ -31,7 +28,8 @@ function elementOf(mode: Mode, primitive: number, corner: number, length: number
   return (primitive + corner) % length;
 }
 
-function toList(mode: Mode, indices: Indices, restart: number): Uint32Array {
+/** The corners of each primitive, in the mode that `listModeOf` gives. */
+export function toList(mode: Mode, indices: Indices, restart: number): Uint32Array {
   const corners = cornerCountOf(mode);
   const list = new Uint32Array(corners * indices.length);
   let count = 0;
@@ -45,31 +43,4 @@ function toList(mode: Mode, indices: Indices, restart: number): Uint32Array {
     start += length + 1;
   }
   return list.subarray(0, count);
-}
-
-/** What is known of one version of a buffer, read as indices of so many bytes. */
-interface Scan {
-  version: number;
-  indexBytes: number;
-  hasRestart?: boolean;
-}
-
-const scans = new WeakMap<DeviceBuffer, Scan>();
-
-/** The draw's primitives as a list of 32-bit indices, if it has a restart among its own. */
-export function listWithoutRestarts(call: DrawCall): Uint32Array | undefined {
-  const { indices: buffer, indexBytes } = call;
-  if (!buffer || !call.restartsPrimitives) return undefined;
-  const last = scans.get(buffer);
-  const scan = last?.version === buffer.version && last.indexBytes === indexBytes ? last : undefined;
-  if (scan?.hasRestart === false) return undefined;
-  const Kind = indexBytes === 1 ? Uint8Array : indexBytes === 2 ? Uint16Array : Uint32Array;
-  const { heap, address } = buffer.block;
-  const all = new Kind(heap.bytes.buffer as ArrayBuffer, address, Math.floor(buffer.bytes / indexBytes));
-  const restart = 2 ** (8 * indexBytes) - 1;
-  // A buffer may be rewritten between small draws, so it is scanned whole only once it is drawn twice as it is.
-  if (scan) scan.hasRestart ??= all.includes(restart);
-  else scans.set(buffer, { version: buffer.version, indexBytes });
-  const own = all.subarray(call.first / indexBytes, call.first / indexBytes + call.count);
-  return own.includes(restart) ? toList(call.mode, own, restart) : undefined;
 }

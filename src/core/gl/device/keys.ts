@@ -1,7 +1,6 @@
 // The state that shaders are compiled for. Each draw packs it into a few numbers, which are quick to compare, and
 // they are unpacked only when a program meets new ones.
 import { MipFilter, type SamplerKey, Wrap } from "../../shader/library/sampler-state.ts";
-import { Storage } from "../../texture/image.ts";
 import { type AttributeKey, Rate } from "../stages/fetch.ts";
 import type { TextureBinding, VertexAttribute } from "./state.ts";
 
@@ -14,7 +13,7 @@ export function packSampler(binding: TextureBinding | undefined): number {
   if (!binding) return 0;
   const { view, sampler } = binding;
   const { minFilter } = sampler;
-  const { storage, precision } = view.images[0].format;
+  const { storage } = view.images[0].format;
   const hasMipmaps = minFilter >= FIRST_MIPMAP_FILTER && view.images.length > (view.isCube ? 6 : 1);
   const mipFilter = !hasMipmaps ? MipFilter.None : minFilter & 2 ? MipFilter.Linear : MipFilter.Nearest;
   // As in SwiftShader and llvmpipe, anisotropy also smooths NEAREST_MIPMAP_LINEAR, which is GL's default.
@@ -30,8 +29,7 @@ export function packSampler(binding: TextureBinding | undefined): number {
     (WRAPS[sampler.wrapT] << 10) |
     (WRAPS[sampler.wrapR] << 12) |
     (Number(isAnisotropic) << 14) |
-    ((sampler.compareFunc & 7) << 15) |
-    (Number(storage === Storage.RedFloat || (storage === Storage.Float && !precision)) << 18)
+    ((sampler.compareFunc & 7) << 15)
   );
 }
 
@@ -50,7 +48,6 @@ export function unpackSampler(code: number): SamplerKey | undefined {
     wraps: [field(8, 2), field(10, 2), field(12, 2)],
     isAnisotropic: field(14, 1) === 1,
     compare: field(15, 3),
-    holdsData: field(18, 1) === 1,
   };
 }
 

@@ -4,11 +4,12 @@ import { Arena, RenderPass, Status, type Target } from "../../generated/gl-recor
 import type { Outcome, Task, TaskQueue } from "../../jobs/task-queue.ts";
 import { Entry } from "../../kernels/gl/constants.ts";
 import { TARGET_THREAD_BYTES } from "../../kernels/raster/constants.ts";
+import { CALL_BYTES, Call } from "../../kernels/support/shader-call.ts";
 import type { Block } from "../../memory/heap.ts";
 import { Batch } from "./batch.ts";
 import { type DeviceHost, kernelsFor } from "./host.ts";
 
-/** A job may compile a large shader, and then run it on a tile. */
+/** A thread shows no life while it compiles a large shader. */
 const STALL_TIMEOUT_MS = 10_000;
 /** An app that records faster than the threads draw waits, once it is this many batches ahead. */
 const MOST_IN_FLIGHT = 64;
@@ -37,12 +38,17 @@ export class Scheduler {
     this.#onLost = onLost;
     this.#queue = host.createQueue();
     this.#kernels = host.addModule(kernelsFor(host.isShared));
-    const sizes = { status: Status.BYTES, arena: Arena.BYTES, threads: threadCount * TARGET_THREAD_BYTES };
-    const [shared, addresses] = heap.allocateParts("a GL context", sizes);
+    const [shared, addresses] = heap.allocateParts("a GL context", {
+      status: Status.BYTES,
+      arena: Arena.BYTES,
+      threads: threadCount * TARGET_THREAD_BYTES,
+      calls: threadCount * CALL_BYTES,
+    });
     heap.clear(shared.address, shared.bytes);
     this.#shared = shared;
     this.#threads = addresses.threads;
     this.status = new Status(heap, addresses.status);
+    this.status.calls = addresses.calls;
     this.#arena = new Arena(heap, addresses.arena);
     this.#arenaBlock = shared.fillWith(() => this.#allocateFirstArena());
   }
@@ -68,6 +74,7 @@ export class Scheduler {
     const task: Task = {
       steps: this.failure ? [] : batch.steps.map((step) => ({ module: this.#kernels, ...step })),
       stallTimeout: STALL_TIMEOUT_MS,
+      pulse: (thread) => batch.heap.view.getInt32(this.status.calls + thread * CALL_BYTES + Call.Pulse, true),
       onHalt: (index) => this.#resume(batch, index),
       onEnd: (outcome, error) => this.#end(batch, outcome, error),
     };

@@ -42,7 +42,8 @@ export class ShaderCache {
   now = 0;
   readonly #host: DeviceHost;
   readonly #variants = new Map<string, Variant<unknown>>();
-  readonly #programNumbers = new WeakMap<Executable, number>();
+  /** With the names of its variants. */
+  readonly #programs = new WeakMap<Executable, { number: number; names: Set<string> }>();
   #programCount = 0;
 
   constructor(host: DeviceHost) {
@@ -50,14 +51,14 @@ export class ShaderCache {
   }
 
   fragment(executable: Executable, key: FragmentKey): FragmentShader {
-    return this.#variant(`f${this.#numberOf(executable)}`, key, (modules) => {
+    return this.#variant(this.#nameOf(executable, "f", key), (modules) => {
       const { routine, ...traits } = buildFragmentRoutine(executable, key);
       return { ...traits, ...this.#compile(routine, traits.quadBytes, 2, modules) };
     });
   }
 
   vertex(executable: Executable, key: VertexKey): VertexShaders {
-    return this.#variant(`v${this.#numberOf(executable)}`, key, (modules) => {
+    return this.#variant(this.#nameOf(executable, "v", key), (modules) => {
       const { position, varying, storesVaryingsFirst } = buildVertexRoutines(executable, key);
       return {
         position: this.#compile(position, VERTEX_RECORD_BYTES, 2, modules),
@@ -69,7 +70,9 @@ export class ShaderCache {
   }
 
   output(key: OutputKey): Shader {
-    return this.#variant("o", key, (modules) => this.#compile(buildOutputRoutine(key), Fragment.BYTES, 1, modules));
+    return this.#variant(JSON.stringify(key), (modules) =>
+      this.#compile(buildOutputRoutine(key), Fragment.BYTES, 1, modules),
+    );
   }
 
   get isFull(): boolean {
@@ -79,19 +82,29 @@ export class ShaderCache {
   /** Every batch that uses them must have been submitted. */
   evict(kept = MOST_VARIANTS / 2): void {
     this.generation++;
-    for (const [name, { modules }] of [...this.#variants].sort(([, a], [, b]) => b.lastUsed - a.lastUsed).slice(kept)) {
-      this.#variants.delete(name);
-      for (const module of modules) this.#host.dropModule(module);
-    }
+    const byAge = [...this.#variants].sort(([, a], [, b]) => b.lastUsed - a.lastUsed);
+    for (const [name] of byAge.slice(kept)) this.#drop(name);
   }
 
-  #numberOf(executable: Executable): number {
-    if (!this.#programNumbers.has(executable)) this.#programNumbers.set(executable, ++this.#programCount);
-    return this.#programNumbers.get(executable) as number;
+  /** For a program that will never be drawn again. Every batch that uses it must have been submitted. */
+  forget(executable: Executable): void {
+    for (const name of this.#programs.get(executable)?.names ?? []) this.#drop(name);
   }
 
-  #variant<Compiled>(owner: string, key: object, build: (modules: number[]) => Compiled): Compiled {
-    const name = owner + JSON.stringify(key);
+  #drop(name: string): void {
+    for (const module of this.#variants.get(name)?.modules ?? []) this.#host.dropModule(module);
+    this.#variants.delete(name);
+  }
+
+  #nameOf(executable: Executable, stage: "v" | "f", key: object): string {
+    const program = this.#programs.get(executable) ?? { number: ++this.#programCount, names: new Set<string>() };
+    const name = stage + program.number + JSON.stringify(key);
+    program.names.add(name);
+    this.#programs.set(executable, program);
+    return name;
+  }
+
+  #variant<Compiled>(name: string, build: (modules: number[]) => Compiled): Compiled {
     let variant = this.#variants.get(name) as Variant<Compiled> | undefined;
     if (!variant) {
       const modules: number[] = [];

@@ -1,4 +1,5 @@
 // The lifetime of GL's objects. One that is deleted while another holds it lives on until that lets go.
+import type { Executable } from "../../shader/ir/environment.ts";
 import type { Device } from "../device/device.ts";
 import type { Resource } from "../device/resources.ts";
 import { type Handle, type HandleName, wrap } from "./handles.ts";
@@ -10,6 +11,8 @@ export interface Owner {
   readonly device: Device;
   /** Releases the resources of objects that the app dropped without deleting them. */
   readonly collector: FinalizationRegistry<Set<Resource>>;
+  /** Frees the code that was compiled for a program. */
+  forget(executable: Executable): void;
 }
 
 export abstract class GLObject {

@@ -103,8 +103,13 @@ export class Program extends GLObject {
     GLObject.exchange(this.shaders.splice(this.shaders.indexOf(shader), 1)[0], null);
   }
 
+  unlink(): void {
+    if (this.linked) this.owner.forget(this.linked.executable);
+    this.linked = undefined;
+  }
+
   protected override destroy(): void {
     for (const shader of [...this.shaders]) this.detach(shader);
-    this.linked = undefined;
+    this.unlink();
   }
 }

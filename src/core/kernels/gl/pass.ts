@@ -8,14 +8,16 @@ import { RenderPass } from "./records";
 
 export let pass: RenderPass = changetype<RenderPass>(0);
 
+const privateMemory = reserve(2 * MAX_PRIVATE_BYTES);
+let call: usize = 0;
+
 export function enterPass(entered: RenderPass, thread: i32): void {
   pass = entered;
+  call = entered.status.calls + thread * CALL_BYTES;
+  store<usize>(call + Call.Private, privateMemory);
   enterTarget(entered.target, thread);
   setSampleReach(entered.samples > 1 ? SAMPLE_REACH : 0);
 }
-
-const call = reserve(CALL_BYTES);
-store<usize>(call + Call.Private, reserve(2 * MAX_PRIVATE_BYTES));
 
 export function prepareShader(module: i32, parameter: usize, invariants: usize): void {
   store<usize>(call + Call.Parameter, parameter);
@@ -31,6 +33,7 @@ export function runShader(module: i32, parameter: usize, invariants: usize, reco
   store<usize>(call + Call.Records, records);
   store<usize>(call + Call.RecordsEnd, end);
   store<i32>(call + Call.IsExhausted, 0);
+  store<i32>(call + Call.Pulse, load<i32>(call + Call.Pulse) + 1);
   callModule(module, ShaderEntry.Run, call);
   if (load<i32>(call + Call.IsExhausted)) pass.status.isExhausted = true;
 }

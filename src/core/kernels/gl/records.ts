@@ -21,6 +21,8 @@ export class Surface {
 export class Status {
   /** A shader's loop was given up. Nothing is drawn from then on. */
   isExhausted: bool;
+  /** For each thread, the record through which it calls shaders. */
+  calls: usize;
 }
 
 /** Commands for one framebuffer. */

@@ -18,8 +18,11 @@ export enum Call {
   Private = 16,
   /** Set to 1 if a loop ran for so long that it was given up. */
   IsExhausted = 20,
+  /** Every trip of a loop changes it, so that a slow shader is not taken for a dead thread. */
+  Pulse = 24,
 }
-export const CALL_BYTES = 32;
+/** A cache line, since each thread writes its own. */
+export const CALL_BYTES = 64;
 
 /** For the arrays of each of the two vectors in flight. */
 export const MAX_PRIVATE_BYTES = 1 << 18;

@@ -23,8 +23,6 @@ export interface SamplerKey {
   isAnisotropic: boolean;
   /** The low three bits of GL's function: whether it passes if the reference is less, equal or greater. */
   compare: number;
-  /** Its floats may mark gaps with NaN or infinity, which a weight of 0 must keep out. */
-  holdsData?: boolean;
 }
 
 /** Byte offsets of floats. The levels follow, with six entries for each level of a cube. */

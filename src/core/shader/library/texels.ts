@@ -103,7 +103,10 @@ function mixData(b: Instructions, from: Value, to: Value, share: Value): Value {
 
 type Mix = typeof mix;
 
-export const mixOf = ({ holdsData }: SamplerKey): Mix => (holdsData ? mixData : mix);
+/** Floats may mark gaps with NaN or infinity, which a weight of 0 must keep out. */
+export function mixOf({ storage }: SamplerKey): Mix {
+  return storage === Storage.Float || storage === Storage.RedFloat ? mixData : mix;
+}
 
 export function shareOf(b: Instructions, weight: Value): Value {
   return b.fmul(b.intToFloat(weight), 1 / WEIGHT_ONE);

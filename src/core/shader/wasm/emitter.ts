@@ -127,6 +127,7 @@ export class Emitter {
     out.get(Local.Fuel).int(cost).byte(Code.I32Sub, Code.LocalTee, Local.Fuel).int(0).byte(Code.I32LtS);
     out.byte(Code.If, Code.Void).get(Local.Call).int(1).byte(Code.I32Store).offset(Call.IsExhausted);
     out.byte(Code.Return, Code.End);
+    out.get(Local.Call).get(Local.Fuel).byte(Code.I32Store).offset(Call.Pulse);
   }
 
   #copiesOf(value: Value): number {
