@@ -7,11 +7,13 @@ import { launchFirefox } from "../support/firefox.js";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { standardDigests } from "../support/standard-scenes.js";
 import { drawEngineScenes } from "./engine-scenes.js";
+import { webglDigests } from "./webgl-scenes.js";
 
 const WORKERS = 2;
 const glb = [...(await compressedGlb("draco"))];
 const inNode = await drawEngineScenes(0, glb);
 const { digests } = await standardDigests(0);
+const inWebGL = await webglDigests(0);
 
 const decoded = ({ base64, ...size }) => ({ ...size, data: Uint8Array.from(Buffer.from(base64, "base64")) });
 
@@ -37,6 +39,12 @@ describe.each([
   test("for the standard scenes, in every raster mode", async () => {
     const draw = async (workers) => (await load("tests/support/standard-scenes.js")).standardDigests(workers);
     expect(await page.evaluate(draw, WORKERS)).toEqual({ workers: WORKERS, digests });
+  });
+
+  test("for WebGL's random state, textures and built-in functions", async () => {
+    const draw = async (workers) => (await load("tests/browser/webgl-scenes.js")).webglDigests(workers);
+    expect(new Set(Object.values(inWebGL)).size).toBe(Object.keys(inWebGL).length);
+    expect(await page.evaluate(draw, WORKERS)).toEqual(inWebGL);
   });
 
   test("for materials, shadows, voxels, cells, effects and an animated file", async () => {

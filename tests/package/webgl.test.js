@@ -1,10 +1,12 @@
 // The packed package's WebGL, as Node programs and bundlers take it.
-import { mkdir, symlink, writeFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { decode, encode } from "fast-png";
+import { describe, expect, inject, test } from "vitest";
 import { viteBuild, webpackBuild } from "./bundlers.js";
-import { BUILD_TIMEOUT_MS, run } from "./install.js";
-import { APP, folderForTest, INSTALLED } from "./installed.js";
+import { BUILD_TIMEOUT_MS, PROJECT, run } from "./install.js";
+import { APP, folderForTest } from "./installed.js";
 import { ISOLATED, openerForFile, serve } from "./pages.js";
 
 const open = await openerForFile();
@@ -32,14 +34,69 @@ test.each([
   expect(await evaluate(APP, type, `${start} ${DRAW} console.log(pixel.join())`)).toBe("255,0,0,255");
 });
 
-test("under the name gl, the package is headless-gl", async () => {
-  const folder = await folderForTest();
-  await mkdir(join(folder, "node_modules"));
-  await symlink(INSTALLED, join(folder, "node_modules/gl"), "junction");
-  const use = `const gl = createGL(1, 1); ${DRAW} console.log(pixel.join(), gl instanceof createGL.WebGLRenderingContext)`;
-  expect(await evaluate(folder, "module", `import createGL from "gl"; ${use}`)).toBe("255,0,0,255 true");
-  if (!process.features.require_module) return;
-  expect(await evaluate(folder, "commonjs", `const createGL = require("gl"); ${use}`)).toBe("255,0,0,255 true");
+test(
+  "installed under the name gl, the package is headless-gl, also for a library that depends on that",
+  async () => {
+    const folder = await folderForTest();
+    const files = {
+      "package.json": {
+        dependencies: { gl: `file:${inject("tarball")}`, chart: "file:chart" },
+        overrides: { gl: "$gl" },
+      },
+      "chart/package.json": { name: "chart", version: "1.0.0", dependencies: { gl: "^8.0.0" } },
+    };
+    await mkdir(join(folder, "chart"));
+    for (const [name, json] of Object.entries(files)) await writeFile(join(folder, name), JSON.stringify(json));
+    await writeFile(join(folder, "chart/index.js"), 'module.exports = require("gl");');
+    await run(folder, "npm", "install", "--install-links", "--prefer-offline", "--no-audit", "--no-fund");
+    const use = `const gl = createGL(1, 1); ${DRAW} console.log(pixel.join(), gl instanceof createGL.WebGLRenderingContext)`;
+    expect(await evaluate(folder, "module", `import createGL from "gl"; ${use}`)).toBe("255,0,0,255 true");
+    if (!process.features.require_module) return;
+    expect(await evaluate(folder, "commonjs", `const createGL = require("chart"); ${use}`)).toBe("255,0,0,255 true");
+  },
+  BUILD_TIMEOUT_MS,
+);
+
+describe("the guide's recipes, as they are written", () => {
+  const guide = readFileSync(join(PROJECT, "docs/webgl.md"), "utf8");
+  const blocks = [...guide.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  const recipeWith = (text) => blocks.find((code) => code.includes(text));
+
+  /** A folder within the app, which has these packages too. */
+  async function projectWith(...packages) {
+    const folder = join(APP, `with-${packages[0]}`);
+    await mkdir(join(folder, "node_modules"), { recursive: true });
+    for (const name of packages)
+      await symlink(join(PROJECT, "node_modules", name), join(folder, "node_modules", name), "junction");
+    return folder;
+  }
+
+  test("three.js with a texture", async () => {
+    const folder = await projectWith("pngjs");
+    const data = Uint8Array.of(200, 0, 0, 255, 0, 0, 200, 255);
+    await writeFile(join(folder, "crate.png"), encode({ width: 1, height: 2, data }));
+    await evaluate(folder, "module", recipeWith("THREE.Texture"));
+    const cube = decode(await readFile(join(folder, "cube.png")));
+    const column = [10, 150, 330].flatMap((y) => [...cube.data.subarray(4 * (640 * y + 320)).subarray(0, 4)]);
+    expect(column).toEqual([0, 0, 0, 255, ...data]);
+  });
+
+  test("regl, and the extensions of headless-gl", async () => {
+    const script = `${recipeWith("createREGL")} ${recipeWith("STACKGL_")}
+      console.log(pixels.length, pixels.subarray(-4).join(), gl.canvas.width, gl.isContextLost());`;
+    expect(await evaluate(await projectWith("regl"), "commonjs", script)).toBe("262144 0,0,255,255 512 true");
+  });
+
+  test("PixiJS in Vitest", async () => {
+    const folder = await projectWith("vitest", "jsdom", "pixi.js");
+    const setUp = recipeWith("setupFiles");
+    await writeFile(join(folder, "vitest.config.js"), `export default { ${/vitest.config.js: (.*)/.exec(setUp)[1]} };`);
+    await writeFile(join(folder, "webgl-setup.js"), setUp);
+    await writeFile(join(folder, "square.test.js"), recipeWith("pixi.js"));
+    const flags = ["run", "--reporter=json", "--testTimeout=50000"];
+    const { stdout } = await run(folder, process.execPath, "node_modules/vitest/vitest.mjs", ...flags);
+    expect(JSON.parse(stdout)).toMatchObject({ numTotalTests: 1, numPassedTests: 1 });
+  });
 });
 
 test("contexts and textures that are dropped give their memory back", async () => {

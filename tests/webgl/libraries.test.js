@@ -1,4 +1,4 @@
-// The recipes of docs/webgl.md: libraries that know nothing of rastile draw in Node.
+// Libraries that know nothing of rastile draw in Node.
 import { decode } from "fast-png";
 import { JSDOM } from "jsdom";
 import createGL, { WebGL2RenderingContext, WebGLRenderingContext } from "rastile/gl";

@@ -9,7 +9,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { openPage } from "../support/browser.js";
 import { launchChromium } from "../support/chromium.js";
 
-const POLYFILL = readFileSync(createRequire(import.meta.url).resolve("rastile/webgl/polyfill"));
+const packaged = (name) => readFileSync(createRequire(import.meta.url).resolve(name));
+const POLYFILL = packaged("rastile/webgl/polyfill");
 const [CLEAR, RED, GREEN, WHITE] = [
   [0, 0, 0, 0],
   [255, 0, 0, 255],
@@ -70,14 +71,19 @@ const WORKER = `importScripts("/polyfill.js", "/helpers.js");
     postMessage(read(alone));
   };`;
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const POLICY = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+const STRICT_PAGE = PAGE.replace(' style="margin: 0"', "").replace("data:,", "/translucent.png");
 const FILES = {
   "/plain": ["text/html", PAGE],
   "/isolated": ["text/html", PAGE, ISOLATION],
-  "/strict": [
+  "/strict": ["text/html", STRICT_PAGE, POLICY],
+  "/strict-isolated": ["text/html", STRICT_PAGE, { ...POLICY, ...ISOLATION }],
+  "/strict-with-worker": [
     "text/html",
-    PAGE.replace(' style="margin: 0"', "").replace("data:,", "/translucent.png"),
-    { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" },
+    STRICT_PAGE.replace("<script", '<script data-workers="2" data-worker-url="/rastile-worker.js"'),
+    { ...POLICY, ...ISOLATION },
   ],
+  "/rastile-worker.js": ["text/javascript", packaged("rastile/worker.js"), { ...POLICY, ...ISOLATION }],
   "/polyfill.js": ["text/javascript", POLYFILL],
   "/helpers.js": ["text/javascript", `(${helpers})()`],
   "/worker.js": ["text/javascript", WORKER, ISOLATION],
@@ -159,9 +165,28 @@ test("a colour that is brighter than its alpha is added to the page", async () =
   expect(await shownOn(page)).toEqual([204, 0, 100, 255]);
 });
 
-test("it draws under a strict Content Security Policy", async () => {
-  const page = await open("/strict");
-  expect(await page.evaluate(() => colorOf(fill(newContext(), 0, 1, 0, 1)))).toEqual(GREEN);
+describe("under a strict Content Security Policy", () => {
+  const draw = () => colorOf(fill(newContext(), 0, 1, 0, 1));
+
+  test("it draws", async () => {
+    expect(await (await open("/strict")).evaluate(draw)).toEqual(GREEN);
+  });
+
+  test("it draws alone where workers are refused, and says what to do", async () => {
+    const page = await open("/strict-isolated");
+    expect(await page.evaluate(draw)).toEqual(GREEN);
+    await expect.poll(() => page.warnings.join(), { timeout: 30_000 }).toContain("rastile/worker.js");
+    expect(await page.evaluate(draw)).toEqual(GREEN);
+    for (const error of page.errors.splice(0)) expect(error).toContain("Content Security Policy");
+  });
+
+  test("it has the workers that the page serves", async () => {
+    const page = await open("/strict-with-worker");
+    expect(await page.evaluate(draw)).toEqual(GREEN);
+    await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(2);
+    expect(await page.evaluate(draw)).toEqual(GREEN);
+    expect(page.warnings).toEqual([]);
+  });
 });
 
 test("its objects are the browser's classes, and a canvas has one kind of context", async () => {
@@ -230,7 +255,11 @@ test("whatever reads a canvas gets the pixels that were just drawn", async () =>
     const patterned = new OffscreenCanvas(1, 1).getContext("2d");
     patterned.fillStyle = patterned.createPattern(drawn(), "repeat");
     patterned.fillRect(0, 0, 1, 1);
+    const frame = new VideoFrame(drawn(), { timestamp: 0 });
+    const framed = colorOf(frame);
+    frame.close();
     return [
+      framed,
       colorOf(drawn()),
       colorOf(patterned.canvas),
       colorOf(await imageOf(drawn().toDataURL())),
@@ -241,7 +270,29 @@ test("whatever reads a canvas gets the pixels that were just drawn", async () =>
       upload(newContext(), drawn()),
     ];
   });
-  expect(colors).toEqual(Array(8).fill(GREEN));
+  expect(colors).toEqual(Array(9).fill(GREEN));
+});
+
+test("a stream from a canvas has the picture that was just drawn, and those that follow", async () => {
+  const page = await open("/plain");
+  const colors = await page.evaluate(async () => {
+    const gl = newContext();
+    const [track] = fill(gl, 1, 0, 0, 1).captureStream().getVideoTracks();
+    const reader = new MediaStreamTrackProcessor({ track }).readable.getReader();
+    const colors = new Set();
+    while (colors.size < 2) {
+      const { value: frame } = await reader.read();
+      colors.add(
+        colorOf(frame)
+          .map((byte) => 255 * Math.round(byte / 255))
+          .join(),
+      );
+      frame.close();
+      fill(gl, 0, 1, 0, 1);
+    }
+    return [...colors];
+  });
+  expect(colors).toEqual([`${RED}`, `${GREEN}`]);
 });
 
 test("uploads and exports keep the colour of clear texels", async () => {
