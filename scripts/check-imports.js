@@ -22,7 +22,7 @@ const LAYERS = [
   {
     from: ["core"],
     never: ["core/kernels/voxels"],
-    but: ["core/kernels/voxels", "core/kernels/index", "core/voxels", "core/formats"],
+    but: ["core/kernels/voxels", "core/kernels/index", "core/kernels/multisampled", "core/voxels", "core/formats"],
   },
 ];
 

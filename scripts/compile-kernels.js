@@ -20,7 +20,7 @@ function keepWhole(module, functions) {
   }
 }
 
-async function compileToText(root, entry, records, hasParts) {
+async function compileToText(root, entry, records, hasParts, isMultisampled) {
   /** The functions that are marked as optional, by part. The parts' bits are in this order. */
   const entries = {};
   const output = { entries };
@@ -33,7 +33,8 @@ async function compileToText(root, entry, records, hasParts) {
     if (!existsSync(path)) return null;
     return expandHints(readFileSync(path, "utf8"), hasParts ? (part, name) => addEntry(file, part, name) : undefined);
   }
-  const { error } = await asc.main([entry, ...FLAGS.split(/\s+/), "--baseDir", root], {
+  const flags = [...FLAGS.split(/\s+/), "--use", `MULTISAMPLED=${isMultisampled ? 1 : 0}`];
+  const { error } = await asc.main([entry, ...flags, "--baseDir", root], {
     stderr: process.stderr,
     readFile: readKernel,
     writeFile: (_name, text) => Object.assign(output, { text }),
@@ -62,8 +63,8 @@ function assemble(text) {
  * Returns the module and any optional parts of it in base64, and the layouts of the classes in the files
  * `records`. Paths start at `root`.
  */
-export async function compileKernels(root, { entry, records, hasParts, ...peepholes }) {
-  const { text, layouts, entries } = await compileToText(root, entry, records, hasParts);
+export async function compileKernels(root, { entry, records, hasParts, isMultisampled, ...peepholes }) {
+  const { text, layouts, entries } = await compileToText(root, entry, records, hasParts, isMultisampled);
   const binary = assemble(applyPeepholes(text, peepholes));
   if (!hasParts) return { base64: binary.toString("base64"), layouts };
   const { core, codeSection, parts } = splitModule(binary, text, entries);

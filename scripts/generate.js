@@ -1,5 +1,6 @@
 // Builds what the sources import from their `generated` folders: the compiled kernels, the views of their records,
 // and the workers as self-contained scripts. Set KERNEL_NAMES=1 to keep function names for a profiler.
+// `--skip=multisampled` leaves that one of `MODULES` as it was last built, which saves time while tuning another.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -31,12 +32,13 @@ const LIGHTING = ["classic", "pbr"];
 const MODULES = {
   kernels: {
     entry: "index.ts",
-    pool: [1024, 14336],
+    pool: [1024, 7680],
     needsEveryRewrite: true,
     hasParts: true,
     records: ["raster/records", ...SCENE_RECORDS, "voxels/records"],
     views: "records",
   },
+  multisampled: { entry: "multisampled.ts", pool: [7680, 14336], needsEveryRewrite: true, isMultisampled: true },
   antialias: {
     entry: "effects/antialias.ts",
     pool: [14336, 15360],
@@ -167,7 +169,9 @@ async function buildWorkers(platforms) {
 }
 
 const layouts = {};
-for (const [name, module] of Object.entries(MODULES)) layouts[name] = await buildModule(name, module);
-await buildLighting(layouts.kernels);
+for (const [name, module] of Object.entries(MODULES)) {
+  if (!process.argv.includes(`--skip=${name}`)) layouts[name] = await buildModule(name, module);
+}
+if (layouts.kernels) await buildLighting(layouts.kernels);
 await buildWorkers(["browser", "node"]);
-removeStaleFiles();
+if (Object.keys(layouts).length === Object.keys(MODULES).length) removeStaleFiles();

@@ -35,6 +35,7 @@ test("colorAt reads the picture from before the effect, across jobs, and repeats
 describe.each([
   ["perspective", "none", [0, 0, 0]],
   ["perspective", "ssaa", [1e6, -2e6, 5e5]],
+  ["perspective", "msaa", [1, 2, 3]],
   ["orthographic", "none", [3, 4, 5]],
 ])("with a camera that is %s, antialias %j, and a cube at %j", (projection, antialias, center) => {
   const isPerspective = projection === "perspective";

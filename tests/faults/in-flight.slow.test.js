@@ -11,7 +11,7 @@ import { crowdBehindWalls, finery, medley, RASTER_MODES, tiedVeils } from "../su
 import { churningScene } from "./churn.js";
 
 const alone = await rendererForFile({ workers: 0 });
-const ANTIALIAS_MODES = ["none", "fxaa", "ssaa"];
+const ANTIALIAS_MODES = ["none", "fxaa", "msaa", "ssaa"];
 
 describe.each(RASTER_MODES)("with raster %j", (raster) => {
   test("a size of 0 gives empty frames, and the next size a whole picture", async () => {

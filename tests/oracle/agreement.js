@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { forAll } from "../support/property.js";
-import { drawReference } from "./oracle.js";
+import { drawMultisampled, drawReference } from "./oracle.js";
 
 /** For each channel: one step for the rounding of the colour, and one for a fog or blend factor. */
 const TOLERANCE = 2;
@@ -20,10 +20,12 @@ function errorAt(data, start, expected) {
 }
 
 /** Draws a scene both ways, and returns how many of the drawn pixels were compared and how many were in doubt. */
-export async function expectAgreement(renderer, { scene, camera }, { width, height, isExact, tolerance = TOLERANCE }) {
-  const { data } = await renderer.capture(scene, camera, { width, height });
+export async function expectAgreement(renderer, { scene, camera }, options) {
+  const { width, height, isExact, antialias, tolerance = TOLERANCE } = options;
+  const { data } = await renderer.capture(scene, camera, { width, height, antialias });
   const agree = (bytes, index) => errorAt(data, index * 4, bytes) <= tolerance;
-  const pixels = drawReference(scene, camera, { width, height, isExact, agree });
+  const draw = antialias === "msaa" ? drawMultisampled : drawReference;
+  const pixels = draw(scene, camera, { width, height, isExact, agree });
   const faults = [];
   pixels.forEach(({ bytes, isUnsure }, index) => {
     if (isUnsure || agree(bytes, index)) return;

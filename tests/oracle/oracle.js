@@ -6,6 +6,7 @@
 import { PerspectiveCamera } from "rastile";
 import { times } from "../support/random.js";
 import { bytesOf } from "./color.js";
+import { meanOf, SAMPLES } from "./multisample.js";
 import { screenTriangles } from "./project.js";
 import { depthOf, positionAt, readScene } from "./read-scene.js";
 import { blend, Shader } from "./shade.js";
@@ -40,9 +41,9 @@ const writesDepth = (material) => material.depthTest && material.depthWrite;
 const isMask = ({ material, corners }) => material.wireframe && corners.length === 3;
 
 class Reference {
-  constructor(scene, camera, { width, height, isExact = false }) {
+  constructor(scene, camera, { width, height, isExact = false, sample }) {
     const { lights, primitives } = readScene(scene, camera);
-    Object.assign(this, { camera, width, height, isExact, hair: isExact ? 0 : HAIR });
+    Object.assign(this, { camera, width, height, isExact, sample, hair: isExact ? 0 : HAIR });
     this.shader = new Shader(lights, scene.fog);
     this.background = bytesOf(scene.background);
     this.triangles = primitives.flatMap((primitive) =>
@@ -69,14 +70,16 @@ class Reference {
     const isSliver = triangle.thickness < 4 * this.hair;
     const side = primitive.corners.length === 3 ? primitive.material.side : "double";
     if (!isSliver && (triangle.area === 0 || side === (triangle.isFront ? "back" : "front"))) return;
-    const [left, right] = triangle.span("x", this.width, this.hair);
-    const [top, bottom] = triangle.span("y", this.height, this.hair);
+    const [across, down] = this.sample ?? [0, 0];
+    const [left, right] = triangle.span("x", this.width, this.hair + Math.abs(across));
+    const [top, bottom] = triangle.span("y", this.height, this.hair + Math.abs(down));
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
         const pixel = this.pixels[row * this.width + column];
-        if (!pixel || !triangle.covers(column + 0.5, row + 0.5, this.hair)) continue;
+        const [x, y] = [column + 0.5 + across, row + 0.5 + down];
+        if (!pixel || !triangle.covers(x, y, this.hair)) continue;
         if (isSliver) this.#doubt(pixel, primitive, this.#rangeOf(triangle.corners.map(({ vertex }) => vertex)));
-        else this.#drawPoint(pixel, primitive, triangle, column + 0.5, row + 0.5);
+        else this.#drawPoint(pixel, primitive, triangle, x, y);
       }
     }
   }
@@ -159,4 +162,14 @@ export function drawReference(scene, camera, { width, height, isExact, agree }) 
   const isSuspect = pixels.map(({ bytes, isUnsure }, index) => agree && !isUnsure && !agree(bytes, index));
   if (!isSuspect.includes(true)) return pixels;
   return reference.draw((index) => isSuspect[index], true).map((redrawn, index) => redrawn ?? pixels[index]);
+}
+
+/** The same with multisampling, for a scene whose triangles each have one colour. */
+export function drawMultisampled(scene, camera, options) {
+  const planes = SAMPLES.map((sample) => new Reference(scene, camera, { ...options, sample }).draw(() => true, false));
+  return planes[0].map((_, index) => {
+    const samples = planes.map((plane) => plane[index]);
+    const [isDrawn, isUnsure] = ["isDrawn", "isUnsure"].map((flag) => samples.some((sample) => sample[flag]));
+    return { bytes: meanOf(samples.map(({ bytes }) => bytes)), isDrawn, isUnsure };
+  });
 }

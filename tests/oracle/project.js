@@ -43,11 +43,12 @@ function pointOutline([center], { pointSize }) {
 
 /**
  * A thin line is thickened along its minor axis, so that it has one pixel in each column or row, and a wide one across.
+ * With multisampling, all count as wide.
  */
-function lineOutline([from, to], { lineWidth }) {
+function lineOutline([from, to], { lineWidth }, { sample }) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const minorAxis = Math.abs(dx) >= Math.abs(dy) ? [0, 1] : [1, 0];
-  const across = lineWidth <= 1 ? minorAxis : normalize([-dy, dx]);
+  const across = lineWidth <= 1 && !sample ? minorAxis : normalize([-dy, dx]);
   const [left, right] = [scale(across, lineWidth / 2), scale(across, -lineWidth / 2)];
   return [shifted(from, left), shifted(to, left), shifted(to, right), shifted(from, right)];
 }
@@ -68,6 +69,6 @@ export function screenTriangles({ corners, material }, frame) {
   if (clipped.length < corners.length) return [];
   const projected = clipped.map((vertex) => toScreen(vertex, frame));
   const outlineOf = { 1: pointOutline, 2: lineOutline, 3: (polygon) => polygon }[corners.length];
-  const [hub, ...rim] = outlineOf(projected, material).map(snapped);
+  const [hub, ...rim] = outlineOf(projected, material, frame).map(snapped);
   return times(rim.length - 1, (index) => [hub, rim[index], rim[index + 1]]);
 }

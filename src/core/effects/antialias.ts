@@ -1,16 +1,24 @@
 import { checkChoice } from "../check.ts";
 import { FxaaSettings } from "../generated/pass-records.ts";
-import { importedModule } from "../jobs/loadable-module.ts";
+import { importedModule, type LoadableModule } from "../jobs/loadable-module.ts";
 import { AntialiasRoutine, LUMA_MARGIN } from "../kernels/effects/constants.ts";
+import { SAMPLE_WORKSPACE_BYTES, WORKSPACE_BYTES } from "../kernels/support/constants.ts";
 import type { EffectSnapshot } from "./pass-list.ts";
 
-export type Antialias = "none" | "fxaa" | "ssaa";
+export type Antialias = "none" | "fxaa" | "msaa" | "ssaa";
 
 const module = /* @__PURE__ */ importedModule("antialiasing", () => import("../generated/antialias.ts"));
 
+/** @internal The scene's kernels with four samples in a pixel, for the steps from `Stage.BinOccluders` on. */
+export const MULTISAMPLED_KERNELS: LoadableModule = /* @__PURE__ */ importedModule(
+  "multisampling",
+  () => import("../generated/multisampled.ts"),
+  WORKSPACE_BYTES + SAMPLE_WORKSPACE_BYTES,
+);
+
 /** @internal */
 export function checkAntialias(mode: Antialias): Antialias {
-  return checkChoice("antialias", mode, ["none", "fxaa", "ssaa"]);
+  return checkChoice("antialias", mode, ["none", "fxaa", "msaa", "ssaa"]);
 }
 
 /** @internal From a picture of twice the size to that part of the target. */

@@ -2,7 +2,7 @@ import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
 import type { Viewport } from "../pipeline/view.ts";
 import type { Scene } from "../scene/scene.ts";
-import { type Antialias, FXAA, resolveTo } from "./antialias.ts";
+import { type Antialias, FXAA, MULTISAMPLED_KERNELS, resolveTo } from "./antialias.ts";
 import type { Effect } from "./effect.ts";
 import type { EffectSnapshot } from "./pass-list.ts";
 
@@ -22,6 +22,8 @@ export interface PostPlan {
   parts: { viewport: Viewport; resolve: EffectSnapshot }[];
   /** With none, the tiles are drawn straight to the picture. */
   effects: EffectSnapshot[];
+  /** What bins and draws the tiles, if the scene's plain kernels do not. */
+  kernels?: LoadableModule | undefined;
   /** All that those need. */
   modules: LoadableModule[];
   /** Whether bytes are linear light, and not sRGB. */
@@ -63,5 +65,7 @@ export function planPost(
     effects.unshift(...parts.splice(0).map(({ resolve }) => resolve));
   }
   const modules = [...effects, ...parts.map(({ resolve }) => resolve)].flatMap(({ module }) => module ?? []);
-  return { viewport, parts, effects, modules, isLinear };
+  const kernels = antialias === "msaa" ? MULTISAMPLED_KERNELS : undefined;
+  if (kernels) modules.push(kernels);
+  return { viewport, parts, effects, kernels, modules, isLinear };
 }

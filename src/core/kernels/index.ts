@@ -3,6 +3,7 @@
 import { Stage } from "./scene/constants";
 import { Frame } from "./scene/records/frame";
 import { openFrameStep, runFrameJob } from "./scene/steps/frame";
+import { openPictureStep, runPictureJob } from "./scene/steps/picture";
 import { allowParts } from "./support/parts";
 import { meshChunk } from "./voxels/mesh";
 import { MeshingRecord } from "./voxels/records";
@@ -10,6 +11,7 @@ import "./voxels/procedural";
 
 export function openStep(record: usize, thread: i32, stage: Stage): i32 {
   if (stage === Stage.Mesh) return changetype<MeshingRecord>(record).jobCount;
+  if (stage >= Stage.BinOccluders) return openPictureStep(changetype<Frame>(record), thread, stage);
   return openFrameStep(changetype<Frame>(record), thread, stage);
 }
 
@@ -18,5 +20,6 @@ export function runJob(record: usize, thread: i32, stage: Stage, job: i32): void
     // This step has no frame to say so.
     allowParts(~0);
     meshChunk(changetype<MeshingRecord>(record), job);
-  } else runFrameJob(changetype<Frame>(record), thread, stage, job);
+  } else if (stage >= Stage.BinOccluders) runPictureJob(changetype<Frame>(record), thread, stage, job);
+  else runFrameJob(changetype<Frame>(record), thread, stage, job);
 }

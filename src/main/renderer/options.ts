@@ -9,7 +9,8 @@ export interface RendererSettings {
   /** `"shared"` by default. */
   raster?: RasterMode | undefined;
   /**
-   * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"ssaa"` draws 2x2 samples for each pixel.
+   * `"none"` by default. `"fxaa"` smooths the edges of the finished picture. `"msaa"` covers four samples in each pixel
+   * and shades it about once. `"ssaa"` draws and shades 2x2 samples for each pixel.
    */
   antialias?: Antialias | undefined;
   /** From `rastile/effects`. They apply in order, after antialiasing. */

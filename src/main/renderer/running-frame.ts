@@ -233,9 +233,12 @@ export class RunningFrame {
 
   #stages(first: Stage, end: Stage): Step[] {
     const { geometry, tiles } = TAKERS[this.request.raster];
-    const [module, record] = [this.#host.modules.kernels, this.request.snapshot.frame.address];
+    const { modules } = this.#host;
+    const { kernels } = this.request.post;
+    const record = this.request.snapshot.frame.address;
     const steps: Step[] = [];
     for (let stage = first; stage < end; stage++) {
+      const module = kernels && stage >= Stage.BinOccluders ? modules.numberOf(kernels) : modules.kernels;
       steps.push({ module, entry: stage, record, takers: stage >= Stage.Raster ? tiles : geometry, label: stage });
     }
     return steps;

@@ -3,10 +3,11 @@
 // A slanted edge is a staircase. A pixel of high contrast finds which way its stair runs, and follows it to both ends.
 // The true edge crosses the middle of each riser, so the pixel takes half of its neighbour across the edge at the
 // stair's end, and none from the stair's middle on. Contrast is tested sixteen pixels at a time; few go further.
+
+import { decodePixel, encodePixel } from "../support/pixels";
 import { mulAdd, splat, splatInt, times } from "../support/simd";
 import { LUMA_MARGIN } from "./constants";
 import { clamp, fourAt, pixelAt, setPixel, sourceRow, targetRow } from "./image";
-import { decodePixel, encodePixel } from "./light";
 import { EffectPass, FxaaSettings } from "./records";
 
 /** The luma of opaque black. Transparent is 0, so that a black shape has an outline too. */
@@ -110,8 +111,8 @@ function smoothPixel(pass: EffectPass, x: i32, y: i32): u32 {
     sourceRow(pass, isHorizontal ? y + side : y),
     isHorizontal ? x : clamp(x + side, pass.width - 1),
   );
-  const own = times(decodePixel(pass, pixelAt(sourceRow(pass, y), x)), splat(1 - blend));
-  return encodePixel(pass, mulAdd(decodePixel(pass, neighbour), splat(blend), own));
+  const own = times(decodePixel(pass.decodingTable, pixelAt(sourceRow(pass, y), x)), splat(1 - blend));
+  return encodePixel(pass.encodingTable, mulAdd(decodePixel(pass.decodingTable, neighbour), splat(blend), own));
 }
 
 export function smoothEdgesRow(pass: EffectPass, y: i32): void {

@@ -64,7 +64,6 @@ export enum Average {
 /** The standard pattern of four samples, in subpixels from the pixel's centre: a signed byte for each. */
 export const SAMPLE_XS = 0x20a060e0;
 export const SAMPLE_YS = 0x6020e0a0;
-export const SAMPLE_REACH = 96;
 
 export const MAX_POINT_SIZE = 1024;
 

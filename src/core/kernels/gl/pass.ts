@@ -1,9 +1,10 @@
 // The pass that this thread works on, and its calls of compiled shaders.
+
+import { SAMPLE_REACH } from "../raster/constants";
 import { enterTarget, setSampleReach } from "../raster/target";
 import { reserve } from "../support/context";
 import { call as callModule } from "../support/modules";
 import { CALL_BYTES, Call, MAX_PRIVATE_BYTES, ShaderEntry } from "../support/shader-call";
-import { SAMPLE_REACH } from "./constants";
 import { RenderPass } from "./records";
 
 export let pass: RenderPass = changetype<RenderPass>(0);

@@ -5,6 +5,11 @@ export const TILE_SIZE = 1 << TILE_SHIFT;
 export const SUBPIXEL_SHIFT = 8;
 export const SUBPIXELS = 1 << SUBPIXEL_SHIFT;
 
+/** How far the four samples of a multisampled pixel lie from its centre each way, at most, in subpixels. */
+export const SAMPLE_REACH = 96;
+/** They lie on a grid that is 2^this times as fine as the pixels', one in each of a pixel's columns and rows. */
+export const SAMPLE_GRID_SHIFT = 2;
+
 export const MAX_TARGET_SIZE = 8192;
 /** Triangles that reach no farther than this from the target's corner need no clipping. */
 export const GUARD_BAND_PIXELS = 15000;

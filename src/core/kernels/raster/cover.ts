@@ -2,8 +2,9 @@
 
 import { addressOf, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { first, firstFloat, lesser, mulAdd, splat, splatInt, spread } from "../support/simd";
+import { first, firstFloat, lesser, mulAdd, plus, splat, splatInt, spread, times, toFloats } from "../support/simd";
 import { PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
+import { SAMPLE_REACH, SUBPIXEL_SHIFT, SUBPIXELS } from "./constants";
 import { hides, hiZ, refreshHiZIfStale, stampDepths } from "./hi-z";
 import { Setup } from "./setup";
 import { depthAcross, Stamp } from "./stamp";
@@ -48,7 +49,17 @@ function isHidden(setup: Setup): bool {
 // @inline
 function edgeAtBest(value: v128, perX: v128, perY: v128, x: v128, top: i32): v128 {
   const best = first(value) + first(perY) * top + 3 * (max(first(perX), 0) + max(first(perY), 0));
-  return i32x4.add(splatInt(best), i32x4.mul(spread(perX), x));
+  const toSample = MULTISAMPLED ? ((SAMPLE_REACH * (abs(first(perX)) + abs(first(perY)))) >> SUBPIXEL_SHIFT) + 1 : 0;
+  return i32x4.add(splatInt(best + toSample), i32x4.mul(spread(perX), x));
+}
+
+/** The part of the depth that is the same in every row, for a pixel's nearest sample. */
+// @inline
+function nearestAcross(setup: Setup, x: v128): v128 {
+  if (!MULTISAMPLED) return depthAcross(setup, x);
+  const reach = splat(f32(SAMPLE_REACH) / f32(SUBPIXELS));
+  const toSample = mulAdd(f32x4.abs(spread(setup.depthPerY)), reach, times(f32x4.abs(spread(setup.depthPerX)), reach));
+  return mulAdd(spread(setup.depthPerX), toFloats(x), plus(toSample, spread(setup.depth)));
 }
 
 /** A bit for the first stamp in each row of a strip. */
@@ -62,7 +73,7 @@ for (let index = 0; index < 4 * STAMPS_ACROSS; index++) {
 }
 
 /** A larger one takes the stamps of the tile's grid that its edges and hi-Z do not rule out. */
-function listLarge(setup: Setup, end: usize): usize {
+export function listLarge(setup: Setup, end: usize): usize {
   const topRow = first(setup.top) >> STAMP_SHIFT;
   const rowCount = ((first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT) - topRow + 1;
   const rightColumn = (first(setup.left) + first(setup.moreAcross)) >> STAMP_SHIFT;
@@ -81,7 +92,7 @@ function listLarge(setup: Setup, end: usize): usize {
     let a = edgeAtBest(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, top);
     let b = edgeAtBest(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, top);
     let c = edgeAtBest(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, top);
-    const across = depthAcross(setup, i32x4.add(x, nearSide));
+    const across = nearestAcross(setup, i32x4.add(x, nearSide));
     let y = nearRow;
     let farthest = stampDepths(hiZ, column, topRow);
     let ruledOut: u64 = 0;

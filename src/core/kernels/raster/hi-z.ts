@@ -1,11 +1,23 @@
 // Hierarchical depth (hi-Z): the farthest depth in each stamp of a tile, and in all of it. Whatever lies behind that
 // cannot show. Depth is reversed, so greater is nearer.
 
-import { addressOf, bytesOf, setVector } from "../support/arrays";
+import { addressOf, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { eachW, eachX, eachY, eachZ, first, highHalves, splatInt, yzx } from "../support/simd";
+import { allW, allY, eachW, eachX, eachY, eachZ, first, highHalves, splatInt, yzx } from "../support/simd";
 import { Run } from "./bins";
-import { BLOCKED, DEPTHS, firstRow, lastRow, PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
+import {
+  BLOCKED,
+  DEPTHS,
+  firstRow,
+  lastColumn,
+  lastRow,
+  PITCH,
+  pixelAt,
+  STAMP_SHIFT,
+  STAMP_SIZE,
+  STAMPS_ACROSS,
+} from "./buffers";
+import { boundOfKeys, takeDrawn } from "./samples";
 import { target } from "./target";
 
 /** It is followed by the depths of its stamps, row by row. */
@@ -29,9 +41,9 @@ export function stampDepths(tile: HiZ, column: i32, row: i32): usize {
 export function hides(tile: HiZ, left: i32, top: i32, right: i32, bottom: i32, nearest: i32): bool {
   if (nearest < tile.farthest) return true;
   const depth = splatInt(nearest);
-  const lastColumn = right >> STAMP_SHIFT;
-  for (let column = left >> STAMP_SHIFT; column <= lastColumn; column += 4) {
-    const inBox = i32x4.le_s(i32x4(0, 1, 2, 3), splatInt(lastColumn - column));
+  const rightColumn = right >> STAMP_SHIFT;
+  for (let column = left >> STAMP_SHIFT; column <= rightColumn; column += 4) {
+    const inBox = i32x4.le_s(i32x4(0, 1, 2, 3), splatInt(rightColumn - column));
     for (let row = top >> STAMP_SHIFT; row <= bottom >> STAMP_SHIFT; row++) {
       if (v128.any_true(v128.andnot(inBox, i32x4.gt_s(v128.load(stampDepths(tile, column, row)), depth)))) return false;
     }
@@ -60,21 +72,43 @@ function farthestByColumn(stamp: usize): v128 {
   return farther(upper, farther(v128.load(stamp, DEPTHS + 2 * PITCH), v128.load(stamp, DEPTHS + 3 * PITCH)));
 }
 
+/** For a stamp that has just been drawn whole. `depths` are the farthest of each sample. */
+// @inline
+export function setStampDepth(column: i32, row: i32, depths: v128): void {
+  const pairs = farther(depths, highHalves(depths, depths));
+  if (target.usesHiZ) v128.store32_lane(stampDepths(hiZ, column, row), farther(pairs, yzx(pairs)), 0);
+}
+
+/** Reads the samples of those stamps of a row that have changed. */
+function measureSamples(row: i32): void {
+  for (let rest = takeDrawn(row); rest; rest &= rest - 1) {
+    const depths = boundOfKeys(ctz(rest), row, false);
+    v128.store32_lane(stampDepths(hiZ, ctz(rest), row), farther(allY(depths), allW(depths)), 0);
+  }
+}
+
+// @inline
+function farthestOfFour(column: i32, row: i32): v128 {
+  if (MULTISAMPLED) {
+    const isOutside = i32x4.gt_s(i32x4(0, 4, 8, 12), splatInt(lastColumn - column * STAMP_SIZE));
+    return v128.or(vectorAt(stampDepths(hiZ, column, row), 0), v128.and(isOutside, splatInt(BLOCKED)));
+  }
+  const stamps = pixelAt(column * STAMP_SIZE, row * STAMP_SIZE);
+  const a = farthestByColumn(stamps);
+  const b = farthestByColumn(stamps + 16);
+  const c = farthestByColumn(stamps + 32);
+  const d = farthestByColumn(stamps + 48);
+  return farther(farther(eachX(a, b, c, d), eachY(a, b, c, d)), farther(eachZ(a, b, c, d), eachW(a, b, c, d)));
+}
+
 /** Reads the region's depth buffer. */
 export function refreshHiZ(): void {
   stampsSinceRefresh = 0;
   let all = splatInt(BLOCKED);
   for (let row = firstRow >> STAMP_SHIFT; row <= lastRow >> STAMP_SHIFT; row++) {
+    if (MULTISAMPLED) measureSamples(row);
     for (let column = 0; column < STAMPS_ACROSS; column += 4) {
-      const stamps = pixelAt(column * STAMP_SIZE, row * STAMP_SIZE);
-      const a = farthestByColumn(stamps);
-      const b = farthestByColumn(stamps + 16);
-      const c = farthestByColumn(stamps + 32);
-      const d = farthestByColumn(stamps + 48);
-      const four = farther(
-        farther(eachX(a, b, c, d), eachY(a, b, c, d)),
-        farther(eachZ(a, b, c, d), eachW(a, b, c, d)),
-      );
+      const four = farthestOfFour(column, row);
       setVector(stampDepths(hiZ, column, row), 0, four);
       all = farther(all, four);
     }

@@ -6,7 +6,7 @@
 
 import { addressOf, at, laneOf, wordAt } from "../support/arrays";
 import { eachW, eachX, eachY, eachZ, minus, over, plus, splat, splatInt, times, toFloats } from "../support/simd";
-import { firstRow, lastColumn, lastRow, tileX, tileY } from "./buffers";
+import { firstRow, lastColumn, lastRow, STAMP_SIZE, tileX, tileY } from "./buffers";
 import { SUBPIXEL_SHIFT, SUBPIXELS } from "./constants";
 import { sampleReach } from "./target";
 import { areaOf, edgeValue, highest, IGNORES_DEPTH, lowest, Triangle, xOf, yOf } from "./triangle";
@@ -192,4 +192,17 @@ export function setUpTriangles(setups: usize, list: usize, count: i32): void {
 // @inline
 export function setupAt(setups: usize, index: i32): Setup {
   return laneOf(at<Setup>(setups, index >> 2), index & 3);
+}
+
+/** Moves the boxes of `count` triangles out to the tile's grid of stamps, to the left and above. */
+export function alignToStamps(setups: usize, count: i32): void {
+  const within = splatInt(STAMP_SIZE - 1);
+  for (let index = 0; index < count; index += 4) {
+    const setup = at<Setup>(setups, index >> 2);
+    const isEmpty = i32x4.shr_s(v128.or(setup.moreAcross, setup.moreDown), 31);
+    setup.moreAcross = v128.or(i32x4.add(setup.moreAcross, v128.and(setup.left, within)), isEmpty);
+    setup.moreDown = i32x4.add(setup.moreDown, v128.and(setup.top, within));
+    setup.left = v128.andnot(setup.left, within);
+    setup.top = v128.andnot(setup.top, within);
+  }
 }

@@ -1,15 +1,15 @@
 // The target that this thread works on. Each thread has its own instance of a module, and so its own variables.
 
 import { divideUp } from "../support/arrays";
-import { TARGET_THREAD_BYTES, TILE_SIZE } from "./constants";
+import { SAMPLE_REACH, TARGET_THREAD_BYTES, TILE_SIZE } from "./constants";
 import { Target, TargetThread } from "./records";
 
 export let target: Target = changetype<Target>(0);
 export let thread: i32 = 0;
 export let ownThread: TargetThread = changetype<TargetThread>(0);
 
-/** How far a pixel's samples lie from its centre, in subpixels. It compiles to 0 in a module that never sets it. */
-export let sampleReach: i32 = 0;
+/** How far a pixel's samples lie from its centre, in subpixels. It compiles to a constant in a module that never sets it. */
+export let sampleReach: i32 = MULTISAMPLED ? SAMPLE_REACH : 0;
 
 export function setSampleReach(reach: i32): void {
   sampleReach = reach;

@@ -4,7 +4,7 @@
 // floats from 0 up and puts whatever lies beyond the far plane behind the background.
 
 import { highHalves, lowHalves, splatInt } from "../support/simd";
-import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE, Winding } from "./constants";
+import { SAMPLE_GRID_SHIFT, SAMPLE_REACH, SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, Winding } from "./constants";
 import { sampleReach, target } from "./target";
 
 /**
@@ -75,11 +75,43 @@ export function pixelBox(low: v128, high: v128): v128 {
   return i32x4.min_s(i32x4.max_s(box, i32x4(0, 0, i32.MIN_VALUE, i32.MIN_VALUE)), target.boxLimits);
 }
 
+/** With multisampling, rects and the culling of small triangles go by the columns and rows that samples lie in. */
+export const GRID_SHIFT = MULTISAMPLED ? SAMPLE_GRID_SHIFT : 0;
+
+/** The first such line from a coordinate on, and the last up to one. Without multisampling, they are pixels. */
+// @inline
+export function firstGridLine(low: v128): v128 {
+  const toNext = (SUBPIXELS >> GRID_SHIFT) - 1 + (MULTISAMPLED ? SAMPLE_REACH : 0);
+  return i32x4.shr_s(i32x4.add(low, splatInt(toNext)), SUBPIXEL_SHIFT - GRID_SHIFT);
+}
+
+// @inline
+export function lastGridLine(high: v128): v128 {
+  return i32x4.shr_s(MULTISAMPLED ? i32x4.add(high, splatInt(SAMPLE_REACH)) : high, SUBPIXEL_SHIFT - GRID_SHIFT);
+}
+
+/** As `pixelBox`, in those lines. */
+// @inline
+export function gridBox(low: v128, high: v128): v128 {
+  if (!MULTISAMPLED) return pixelBox(low, high);
+  const ends = lowHalves(i32x4.max_s(firstGridLine(low), splatInt(0)), lastGridLine(high));
+  return i32x4.min_s(
+    ends,
+    i32x4(i32.MAX_VALUE, i32.MAX_VALUE, (target.width << GRID_SHIFT) - 1, (target.height << GRID_SHIFT) - 1),
+  );
+}
+
 /** The part of a box of the target's pixels that lies in a tile, counted from the tile's first pixel. */
 // @inline
 export function boxInTile(box: v128, column: i32, row: i32): v128 {
-  const corner = i32x4.shl(i32x4(column, row, column, row), TILE_SHIFT);
-  return i32x4.min_s(i32x4.max_s(i32x4.sub(box, corner), splatInt(0)), splatInt(TILE_SIZE - 1));
+  return partInTile(box, column, row, TILE_SHIFT);
+}
+
+/** The same in units of which a tile has 2^`shift` each way. */
+// @inline
+export function partInTile(box: v128, column: i32, row: i32, shift: i32): v128 {
+  const corner = i32x4.shl(i32x4(column, row, column, row), shift);
+  return i32x4.min_s(i32x4.max_s(i32x4.sub(box, corner), splatInt(0)), splatInt((1 << shift) - 1));
 }
 
 /** A box within a tile as four bytes, in the first lane. */

@@ -13,5 +13,5 @@ export function pointSizeAt(material: MaterialRecord, w: f32): f32 {
 
 /** A thin line is measured along its minor axis, so that it has one pixel in each column or row, without gaps. */
 export function isThin(material: MaterialRecord): bool {
-  return material.lineWidth * frame.strokeScale <= 1;
+  return !MULTISAMPLED && material.lineWidth * frame.strokeScale <= 1;
 }

@@ -13,3 +13,5 @@ export const HEAP_START = ENCODING_TABLE + ENCODING_STEPS;
 export const AFFINE_BYTES = 96;
 /** Each thread's scratch memory. */
 export const WORKSPACE_BYTES = 37 << 16;
+/** How much more it takes with multisampling. */
+export const SAMPLE_WORKSPACE_BYTES = 9 << 16;

@@ -96,6 +96,17 @@ export function allW(vector: v128): v128 {
   return v128.shuffle<f32>(vector, vector, 3, 3, 3, 3);
 }
 
+/** `lane` must be a constant. */
+// @inline
+export function allOfLane(vector: v128, lane: i32): v128 {
+  return lane === 0 ? allX(vector) : lane === 1 ? allY(vector) : lane === 2 ? allZ(vector) : allW(vector);
+}
+
+/** Each lane takes the value of the one after it, and the last that of the first. */
+export function nextLanes(vector: v128): v128 {
+  return v128.shuffle<f32>(vector, vector, 1, 2, 3, 0);
+}
+
 // A transposition is two steps: the pairs of (a, b) and of (c, d), and then the halves of those.
 
 export function lowPairs(a: v128, b: v128): v128 {

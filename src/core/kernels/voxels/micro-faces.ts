@@ -1,6 +1,7 @@
 // A micro face is only a few pixels across. Cutting it into two triangles would cost more than all of its pixels, so
 // it is drawn as it is: four edge functions and a depth, in floats, counted from the first pixel of its box.
 import { firstRow, lastRow, PITCH, pixelAt, STAMP_SIZE, tileX, tileY } from "../raster/buffers";
+import { claimSamples, inPixels, keysOf, openBox, PIXEL_KEY_BYTES, sampleXs, sampleYs } from "../raster/samples";
 import { claimPixels } from "../raster/stamp";
 import { addressOf, bytesOf } from "../support/arrays";
 import { first, lesser, minus, mulAdd, plus, rounded, splat, splatInt, spread, times } from "../support/simd";
@@ -103,7 +104,45 @@ function scan(microFace: MicroFace, draws: bool, id: v128, nearest: v128): bool 
 }
 
 // @inline
+function atSamples(equation: PlaneEquation, x: v128, y: v128): v128 {
+  return mulAdd(spread(equation.perY), y, topRow(equation, x));
+}
+
+/** The same for multisampling, pixel by pixel. It draws only the region's rows. */
+// @inline
+function scanSamples(microFace: MicroFace, draws: bool, id: v128, nearest: v128): bool {
+  const left = first(microFace.left) - tileX;
+  const top = first(microFace.top) - tileY;
+  const start = draws ? max(top, firstRow) : top;
+  const end = draws ? min(top + first(microFace.moreDown), lastRow) : top + first(microFace.moreDown);
+  if (draws) openBox(left, start, left + first(microFace.moreAcross), end);
+  const x = inPixels(sampleXs());
+  let misses = splatInt(-1);
+  for (let row = start; row <= end; row++) {
+    const y = plus(splat(f32(row - top)), inPixels(sampleYs()));
+    let a = atSamples(equationOf(microFace, 0), x, y);
+    let b = atSamples(equationOf(microFace, 1), x, y);
+    let c = atSamples(equationOf(microFace, 2), x, y);
+    let d = atSamples(equationOf(microFace, 3), x, y);
+    let depth = atSamples(equationOf(microFace, DEPTH), x, y);
+    for (let more = first(microFace.moreAcross), keys = keysOf(pixelAt(left, row)); more >= 0; more--) {
+      const outside = v128.or(v128.or(a, b), v128.or(c, d));
+      if (draws) claimSamples(keys, v128.or(lesser(nearest, depth), i32x4.shr_s(outside, 31)), id);
+      else misses = v128.and(misses, outside);
+      a = plus(a, spread(equationOf(microFace, 0).perX));
+      b = plus(b, spread(equationOf(microFace, 1).perX));
+      c = plus(c, spread(equationOf(microFace, 2).perX));
+      d = plus(d, spread(equationOf(microFace, 3).perX));
+      depth = plus(depth, spread(equationOf(microFace, DEPTH).perX));
+      keys += PIXEL_KEY_BYTES;
+    }
+  }
+  return i32x4.bitmask(misses) !== 15;
+}
+
+// @inline
 export function coversPixel(microFace: MicroFace): bool {
+  if (MULTISAMPLED) return scanSamples(microFace, false, splatInt(0), splatInt(0));
   return scan(microFace, false, splatInt(0), splatInt(0));
 }
 
@@ -112,5 +151,7 @@ export function coversPixel(microFace: MicroFace): bool {
 export function drawMicroFace(microFace: MicroFace, firstId: i32, nearest: v128): void {
   const top = first(microFace.top) - tileY;
   if (top > lastRow || top + first(microFace.moreDown) < firstRow) return;
-  scan(microFace, true, splatInt(firstId + first(microFace.number)), nearest);
+  const id = splatInt(firstId + first(microFace.number));
+  if (MULTISAMPLED) scanSamples(microFace, true, id, nearest);
+  else scan(microFace, true, id, nearest);
 }

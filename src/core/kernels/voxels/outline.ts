@@ -224,7 +224,7 @@ function missesAllPixels(a: v128, b: v128, c: v128): bool {
 
 // @inline
 function stageIfCovering(a: v128, b: v128, c: v128, id: i32, shown: Winding): i32 {
-  return i32(!missesAllPixels(a, b, c) && stageIfShown(a, b, c, id, shown));
+  return i32((MULTISAMPLED || !missesAllPixels(a, b, c)) && stageIfShown(a, b, c, id, shown));
 }
 
 /** Stages up to `FACE_BATCH` faces of any size and place. Returns how many triangles that makes. */

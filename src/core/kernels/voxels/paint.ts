@@ -12,6 +12,7 @@ import { Batch, columnsOfSpan, reservePerSpan, rowOfSpan, Span } from "../scene/
 import { surfaceOf } from "../scene/shading/surface";
 import { addressOf, after, at, vectorAt, wordAt } from "../support/arrays";
 import {
+  allOfLane,
   allW,
   allX,
   allY,
@@ -36,7 +37,7 @@ import {
 } from "../support/simd";
 import { FaceSurface, faceOf, INSET } from "./face-surface";
 import { SQUARE_BYTES } from "./faces";
-import { withoutOverlaps } from "./layers";
+import { skipOverlap } from "./layers";
 import { VisibleChunk, WorldView } from "./view";
 
 /** Where a span's pixels lie. There is one for each span. */
@@ -85,6 +86,13 @@ const TEXTURING = offsetof<FaceSurface>("texturing");
 const PER_COLUMN = offsetof<FaceSurface>("perColumn");
 const PER_ROW = offsetof<FaceSurface>("perRow");
 
+/** One component of `start` + `perRow` * `y`, for each pixel. Without multisampling, they all lie in one row. */
+// @inline
+function inRows(perRow: v128, y: v128, start: v128, component: i32): v128 {
+  if (MULTISAMPLED) return mulAdd(allOfLane(perRow, component), y, allOfLane(start, component));
+  return allOfLane(mulAdd(perRow, y, start), component);
+}
+
 /** Sets each span's w, and each point's x, y and z. */
 function findPlaces(batch: Batch, points: FacePoint, world: WorldView): void {
   const perColumn = world.perColumn;
@@ -96,14 +104,14 @@ function findPlaces(batch: Batch, points: FacePoint, world: WorldView): void {
     span !== end;
     span = after(span), point = after(point)
   ) {
-    const row = mulAdd(perRow, rowOfSpan(span), corner);
+    const y = rowOfSpan(span);
     const x = columnsOfSpan(span);
     const depth = span.depth;
-    const w = over(splat(1), mulAdd(allW(perDepth), depth, mulAdd(allW(perColumn), x, allW(row))));
+    const w = over(splat(1), mulAdd(allW(perDepth), depth, mulAdd(allW(perColumn), x, inRows(perRow, y, corner, 3))));
     span.w = w;
-    point.x = times(mulAdd(allX(perDepth), depth, mulAdd(allX(perColumn), x, allX(row))), w);
-    point.y = times(mulAdd(allY(perDepth), depth, mulAdd(allY(perColumn), x, allY(row))), w);
-    point.z = times(mulAdd(allZ(perDepth), depth, mulAdd(allZ(perColumn), x, allZ(row))), w);
+    point.x = times(mulAdd(allX(perDepth), depth, mulAdd(allX(perColumn), x, inRows(perRow, y, corner, 0))), w);
+    point.y = times(mulAdd(allY(perDepth), depth, mulAdd(allY(perColumn), x, inRows(perRow, y, corner, 1))), w);
+    point.z = times(mulAdd(allZ(perDepth), depth, mulAdd(allZ(perColumn), x, inRows(perRow, y, corner, 2))), w);
   }
 }
 
@@ -113,7 +121,7 @@ function skipOverlaps(batch: Batch, points: FacePoint): void {
     span !== end;
     span = after(span), point = after(point)
   ) {
-    span.mask = withoutOverlaps(span.pixel, span.mask, point.x, point.y, point.z);
+    skipOverlap(span, point.x, point.y, point.z);
   }
 }
 

@@ -1,7 +1,7 @@
 // Finds the faces of a brick that may cover a pixel of a rectangle. Sides that face away are culled whole, and then
 // faces four at a time. Micro faces are set up in the same loop, while their corners are in registers.
 import { STAMP_SHIFT } from "../raster/buffers";
-import { SUBPIXELS } from "../raster/constants";
+import { SAMPLE_REACH, SUBPIXELS } from "../raster/constants";
 import { countDrawnStamps } from "../raster/hi-z";
 import { VisibleObject } from "../scene/object";
 import { addressOf, setWord, vectorAt, wordAt } from "../support/arrays";
@@ -84,14 +84,17 @@ function atCorner(base: v128, perU: v128, u: v128, perV: v128, v: v128): v128 {
   return mulAdd(perV, v, mulAdd(perU, u, base));
 }
 
+/** A pixel is in a face's box if any of its samples is. */
+const BOX_SLACK: f32 = SLACK + (MULTISAMPLED ? f32(SAMPLE_REACH) / f32(SUBPIXELS) : 0);
+
 // @inline
 function least(a: v128, b: v128, c: v128, d: v128): v128 {
-  return minus(lesser(lesser(a, b), lesser(c, d)), splat(SLACK));
+  return minus(lesser(lesser(a, b), lesser(c, d)), splat(BOX_SLACK));
 }
 
 // @inline
 function most(a: v128, b: v128, c: v128, d: v128): v128 {
-  return plus(greater(greater(a, b), greater(c, d)), splat(SLACK));
+  return plus(greater(greater(a, b), greater(c, d)), splat(BOX_SLACK));
 }
 
 /** Appends the four values for which `lanes` has a bit to a list of words, with no branch. Returns its new length. */

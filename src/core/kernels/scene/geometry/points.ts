@@ -3,7 +3,7 @@
 import { SUBPIXELS } from "../../raster/constants";
 import { isWithinGuard, project } from "../../raster/project";
 import { binRect } from "../../raster/rects";
-import { coversNoPixel, pixelBox } from "../../raster/triangle";
+import { coversNoPixel, gridBox } from "../../raster/triangle";
 import { tripleAt, wordAt } from "../../support/arrays";
 import { plus, splatInt } from "../../support/simd";
 import { materialOf } from "../draws";
@@ -30,7 +30,7 @@ export function binPoints(meshlet: Meshlet, firstId: i32): void {
     const center = project(screen);
     const half = splatInt(i32(nearest(pointSizeAt(material, f32x4.extract_lane(screen, 3)) * f32(SUBPIXELS / 2))));
     // By the top-left rule, the right and bottom edges are outside.
-    const box = pixelBox(i32x4.sub(center, half), i32x4.add(center, i32x4.sub(half, splatInt(1))));
+    const box = gridBox(i32x4.sub(center, half), i32x4.add(center, i32x4.sub(half, splatInt(1))));
     if (coversNoPixel(box)) continue;
     if (hasColors) pixel = encodeColor(plus(colorAt(object, vertex), object.emissive));
     binRect(box, i32x4.replace_lane(i32x4.replace_lane(center, 1, pixel), 3, firstId + primitive));

@@ -1,10 +1,21 @@
-// Triangles that face the wrong way, or whose bounding box holds no pixel's centre, go no further.
+// Triangles that face the wrong way, or whose bounding box holds no sample, go no further.
 import { clipPolygon, determinantOf, polygonCorner } from "../../raster/clip";
-import { NEEDS_CLIPPING, SUBPIXEL_SHIFT, SUBPIXELS, Winding } from "../../raster/constants";
+import { NEEDS_CLIPPING, SUBPIXELS, Winding } from "../../raster/constants";
 import { outcodeOf } from "../../raster/project";
 import { STAGING_CAPACITY, stage, stagedCount } from "../../raster/staging";
 import { target } from "../../raster/target";
-import { areaOf, coversNoPixel, highest, lowest, pixelBox, tagged, windingOf } from "../../raster/triangle";
+import {
+  areaOf,
+  coversNoPixel,
+  firstGridLine,
+  GRID_SHIFT,
+  gridBox,
+  highest,
+  lastGridLine,
+  lowest,
+  tagged,
+  windingOf,
+} from "../../raster/triangle";
 import {
   firstFloat,
   highHalves,
@@ -45,7 +56,7 @@ function withOffset(vertex: v128, offset: v128): v128 {
 /** Stages a triangle if it winds one of the ways that are `shown`. Returns whether it did. */
 export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding): bool {
   const area = areaOf(a, b, c);
-  if (!(windingOf(area) & shown) || coversNoPixel(pixelBox(lowest(a, b, c), highest(a, b, c)))) return false;
+  if (!(windingOf(area) & shown) || coversNoPixel(gridBox(lowest(a, b, c), highest(a, b, c)))) return false;
   if (object.draw.isDepthOnly) {
     const offset = polygonOffset(a, b, c, area);
     a = withOffset(a, offset);
@@ -94,18 +105,18 @@ function cornerPair(meshlet: Meshlet, primitive: i32, corner: i32): v128 {
   return lowPairs(projectedCorner(meshlet, primitive, corner), projectedCorner(meshlet, primitive + 1, corner));
 }
 
-/** All ones where no pixel's centre from 0 to `last` lies between the three coordinates. */
+/** All ones where no grid line from 0 to `last` lies between the three coordinates. */
 // @inline
 function missesPixels(a: v128, b: v128, c: v128, last: v128): v128 {
-  const low = i32x4.shr_s(i32x4.add(lowest(a, b, c), splatInt(SUBPIXELS - 1)), SUBPIXEL_SHIFT);
-  const high = i32x4.shr_s(highest(a, b, c), SUBPIXEL_SHIFT);
+  const low = firstGridLine(lowest(a, b, c));
+  const high = lastGridLine(highest(a, b, c));
   return i32x4.gt_s(i32x4.max_s(low, splatInt(0)), i32x4.min_s(high, last));
 }
 
 /** Nothing is staged yet, and no triangle is cut in two, so all of them fit. */
 function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
-  const lastColumn = splatInt(target.width - 1);
-  const lastRow = splatInt(target.height - 1);
+  const lastColumn = splatInt((target.width << GRID_SHIFT) - 1);
+  const lastRow = splatInt((target.height << GRID_SHIFT) - 1);
   // A bit for each triangle.
   let counterClockwise: u64 = 0;
   let clockwise: u64 = 0;

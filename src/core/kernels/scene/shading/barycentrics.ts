@@ -28,6 +28,9 @@ import { toScreen, VisibleObject } from "../object";
 import { isThin, pointSizeAt } from "../stroke-size";
 import { Plane } from "./plane";
 
+/** With multisampling, the w of the corners that were last weighed. */
+export let cornerWs: v128 = splat(0);
+
 const corners = reserve(3 * bytesOf<ClipVertex>());
 
 function setWeight(weights: Plane, corner: i32, next: ClipVertex, last: ClipVertex, scale: f64): void {
@@ -100,6 +103,7 @@ export function findWeights(
   const b = toScreen(seen, positionB);
   const c = toScreen(seen, positionC);
   const w = eachW(a, b, c, c);
+  if (MULTISAMPLED) cornerWs = w;
   const screenPerX = eachX(a, b, c, c);
   const screenPerY = eachY(a, b, c, c);
   if (seen.exactMatrix) {

@@ -14,15 +14,12 @@ import { applyAlphaMap, readMaps, reserveMapReader, resetMapReader } from "./map
 import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
 import { applyColorMap } from "./sample";
 import { Feature, mapOf } from "./shader-key";
-import { Batch, SPANS_PER_BATCH, Span } from "./span";
+import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, SPANS_PER_BATCH, Span } from "./span";
 import { Surface } from "./surface";
 import { mapTones } from "./tone";
 
-const OPEN_BATCHES = 8;
-/** Interpolation may write to the rest of a stamp beyond the last span. */
-const BATCH_PITCH = SPANS_PER_BATCH + 3;
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
-const spans = reserve(OPEN_BATCHES * BATCH_PITCH * bytesOf<Span>());
+const spans = reserve(SPAN_POOL_BYTES * (MULTISAMPLED ? 2 : 1));
 let openCount = 0;
 
 const regionLights = reserveLightList();

@@ -7,6 +7,7 @@ import { reserve } from "../../support/context";
 import { allX, choose, first, splatInt } from "../../support/simd";
 import { display, frame } from "../context";
 import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
+import { ADJACENCY_BYTES, clearAdjacency } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { DRAWS_NOTHING, Feature } from "./shader-key";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
@@ -14,7 +15,14 @@ import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
 
 /** One for each pixel at most, the background's, and room for `assignSurface` to write one id ahead. */
-const surfaces = reserve((TILE_SIZE * TILE_SIZE + 3) * SURFACE_BYTES);
+const SURFACE_COUNT = TILE_SIZE * TILE_SIZE + 3;
+const LEAD_BYTES: usize = MULTISAMPLED ? ADJACENCY_BYTES : 0;
+const surfaces = reserve(SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES)) + LEAD_BYTES;
+
+// @inline
+function surfaceStride(): usize {
+  return LEAD_BYTES + (frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES);
+}
 
 /** The surface of a recent id. When two ids collide, one of them is merely set up twice. */
 @unmanaged
@@ -23,7 +31,7 @@ class Recent {
   surface: usize;
 }
 
-const RECENT_BITS = 10;
+const RECENT_BITS = MULTISAMPLED ? 12 : 10;
 const recents = reserve(offsetof<Recent>() << RECENT_BITS);
 memory.fill(recents, 0xff, offsetof<Recent>() << RECENT_BITS);
 
@@ -70,12 +78,29 @@ function fillStamp(pixel: usize, color: v128): void {
   }
 }
 
+// @inline
+function setUpAny(surface: Surface): void {
+  if (surface.id !== 0) {
+    setUpSurface(surface, false);
+    return;
+  }
+  surface.shaderKey = DRAWS_NOTHING;
+  if (MULTISAMPLED) clearAdjacency(surface);
+}
+
+/** Multisampling looks up the surface of any pixel later. */
+// @inline
+function spreadSurface(pixel: usize, surface: usize): void {
+  fillStamp(pixel + IDS - COLORS, splatInt(i32(surface)));
+}
+
 /** Fills the two lists, and gives each id a surface. Returns the end of the surfaces. */
 function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, keepsIds: bool): usize {
   const table = recents;
   const background = splatInt(display.backgroundPixel);
   // The first surface is the background's.
-  changetype<Surface>(surfaces).shaderKey = DRAWS_NOTHING;
+  changetype<Surface>(surfaces).id = 0;
+  setUpAny(changetype<Surface>(surfaces));
   recentOf(table, 0).id = 0;
   recentOf(table, 0).surface = surfaces;
   let unused = surfaces + stride;
@@ -101,10 +126,12 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
         if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
         if (first(id) === 0) {
           fillStamp(pixel, background);
+          if (MULTISAMPLED) spreadSurface(pixel, surfaces);
           continue;
         }
         setWord(entriesOf(uniform), uniform.count++, (y << 8) | x);
         unused = assignSurface(pixel, table, unused, stride);
+        if (MULTISAMPLED) spreadSurface(pixel, load<usize>(pixel, IDS));
       }
     }
   }
@@ -117,9 +144,8 @@ function setUpSurfaces(end: usize, stride: usize): bool {
   let allHave = -1;
   for (let address = surfaces + stride; address < end; address += stride) {
     const surface = changetype<Surface>(address);
-    recentOf(recents, surface.id).id = -1;
-    if (surface.id === 0) surface.shaderKey = DRAWS_NOTHING;
-    else setUpSurface(surface, false);
+    if (!MULTISAMPLED) recentOf(recents, surface.id).id = -1;
+    setUpAny(surface);
     anyHas |= surface.shaderKey;
     allHave &= surface.shaderKey;
   }
@@ -214,11 +240,47 @@ function queueMixedStamps(stamps: StampList): void {
   }
 }
 
+let endOfSurfaces: usize = 0;
+
 export function shadeVisible(keepsIds: bool): void {
-  const stride = frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES;
-  const areAlike = setUpSurfaces(classifyStamps(uniformStamps, mixedStamps, stride, keepsIds), stride);
+  const stride = surfaceStride();
+  endOfSurfaces = classifyStamps(uniformStamps, mixedStamps, stride, keepsIds);
+  const areAlike = setUpSurfaces(endOfSurfaces, stride);
   queueUniformStamps(uniformStamps);
   if (areAlike) queueMixedStampsAlike(mixedStamps, changetype<Surface>(surfaces + stride));
   else queueMixedStamps(mixedStamps);
   flushBatches();
+}
+
+// With multisampling, the surfaces stay for the fragments of edge pixels, which may need more.
+
+export function backgroundSurface(): Surface {
+  return changetype<Surface>(surfaces);
+}
+
+// @inline
+export function hasRoomForSurfaces(count: i32): bool {
+  return endOfSurfaces + count * surfaceStride() <= surfaces + SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES);
+}
+
+// @inline
+export function surfaceFor(id: i32): Surface {
+  const recent = recentOf(recents, id);
+  if (recent.id !== id) {
+    recent.id = id;
+    recent.surface = endOfSurfaces;
+    endOfSurfaces += surfaceStride();
+    changetype<Surface>(recent.surface).id = id;
+    setUpAny(changetype<Surface>(recent.surface));
+  }
+  return changetype<Surface>(recent.surface);
+}
+
+/** All but the background's. */
+export function forgetSurfaces(): void {
+  const stride = surfaceStride();
+  for (let address = surfaces + stride; address < endOfSurfaces; address += stride) {
+    recentOf(recents, changetype<Surface>(address).id).id = -1;
+  }
+  endOfSurfaces = surfaces + stride;
 }

@@ -6,6 +6,7 @@ import { addressOf, after, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../../support/simd";
 import { Queue } from "../draws";
+import { ADJACENCY_BYTES, FORWARD_EXTRA_BYTES } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { Batch, fillSpan, oneRowDown, Span } from "./span";
 import { SURFACE_BYTES, Surface } from "./surface";
@@ -13,13 +14,14 @@ import { setUpSurface } from "./surface-setup";
 
 /** Surfaces are used in turn. When the last is used, the batches are shaded, which frees them all. */
 const SURFACE_COUNT = 64;
-const surfaces = reserve(SURFACE_COUNT * SURFACE_BYTES);
+const LEAD_BYTES: usize = MULTISAMPLED ? FORWARD_EXTRA_BYTES + ADJACENCY_BYTES : 0;
+const surfaces = reserve(SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES)) + LEAD_BYTES;
 let surfaceCount = 0;
 
 // Of the triangle that the last stamp belonged to.
-let current = changetype<Setup>(0);
-let surface = changetype<Surface>(surfaces);
-let batch = changetype<Batch>(0);
+export let current: Setup = changetype<Setup>(0);
+export let surface: Surface = changetype<Surface>(surfaces);
+export let batch: Batch = changetype<Batch>(0);
 let key = 0;
 
 /** Call when the records of `Setup` are reused. */
@@ -27,13 +29,13 @@ export function forgetTriangle(): void {
   current = changetype<Setup>(0);
 }
 
-function beginTriangle(setup: Setup, queue: Queue): void {
+export function beginTriangle(setup: Setup, queue: Queue): void {
   if (surfaceCount === SURFACE_COUNT) {
     flushBatches();
     surfaceCount = 0;
   }
   current = setup;
-  surface = changetype<Surface>(surfaces + surfaceCount++ * SURFACE_BYTES);
+  surface = changetype<Surface>(surfaces + surfaceCount++ * (LEAD_BYTES + SURFACE_BYTES));
   surface.id = first(setup.id);
   setUpSurface(surface, queue === Queue.Cutout);
   // Order holds within a batch and not between batches, so only one may be open.

@@ -27,7 +27,7 @@ import { MapSlot } from "../material-constants";
 import { MipLevel } from "../records/materials";
 import { atPixel, derivativeOverW, Plane } from "./plane";
 import { Feature, mapOf, needsPositions } from "./shader-key";
-import { Batch, columnsOfSpan, rowOfSpan, Span } from "./span";
+import { Batch, columnsOfSpan, rowOfPixel, rowOfSpan, Span } from "./span";
 import { Attribute, attributeOf, planeOf, surfaceOf } from "./surface";
 
 /** One component of a plane at four columns, in the tile's first row. */
@@ -173,10 +173,10 @@ function interpolateMixedTexture(span: Span, x: v128, y: v128, size: MipLevel): 
   const p1 = attributeOf(span, 1, Attribute.Texture);
   const p2 = attributeOf(span, 2, Attribute.Texture);
   const p3 = attributeOf(span, 3, Attribute.Texture);
-  const a = atPixel(p0, allX(x), y);
-  const b = atPixel(p1, allY(x), y);
-  const c = atPixel(p2, allZ(x), y);
-  const d = atPixel(p3, allW(x), y);
+  const a = atPixel(p0, allX(x), rowOfPixel(y, 0));
+  const b = atPixel(p1, allY(x), rowOfPixel(y, 1));
+  const c = atPixel(p2, allZ(x), rowOfPixel(y, 2));
+  const d = atPixel(p3, allW(x), rowOfPixel(y, 3));
   const w = over(splat(1), eachZ(a, b, c, d));
   span.u = times(eachX(a, b, c, d), w);
   span.v = times(eachY(a, b, c, d), w);
@@ -195,10 +195,10 @@ function interpolateMixed(span: Span, key: i32, needsW: bool, size: MipLevel): v
   const x = columnsOfSpan(span);
   const y = rowOfSpan(span);
   if (needsW || key & Feature.Lit) {
-    const a = atPixel(attributeOf(span, 0, Attribute.Normal), allX(x), y);
-    const b = atPixel(attributeOf(span, 1, Attribute.Normal), allY(x), y);
-    const c = atPixel(attributeOf(span, 2, Attribute.Normal), allZ(x), y);
-    const d = atPixel(attributeOf(span, 3, Attribute.Normal), allW(x), y);
+    const a = atPixel(attributeOf(span, 0, Attribute.Normal), allX(x), rowOfPixel(y, 0));
+    const b = atPixel(attributeOf(span, 1, Attribute.Normal), allY(x), rowOfPixel(y, 1));
+    const c = atPixel(attributeOf(span, 2, Attribute.Normal), allZ(x), rowOfPixel(y, 2));
+    const d = atPixel(attributeOf(span, 3, Attribute.Normal), allW(x), rowOfPixel(y, 3));
     span.normalX = eachX(a, b, c, d);
     span.normalY = eachY(a, b, c, d);
     span.normalZ = eachZ(a, b, c, d);
@@ -213,10 +213,10 @@ function interpolateMixed(span: Span, key: i32, needsW: bool, size: MipLevel): v
     span.encoded = i32x4(left, surfaceOf(span, 1).pixel, surfaceOf(span, 2).pixel, surfaceOf(span, 3).pixel);
     span.alpha = eachW(p0.origin, p1.origin, p2.origin, p3.origin);
   } else if (key & Feature.VertexColors) {
-    const a = times(atPixel(p0, allX(x), y), allX(span.w));
-    const b = times(atPixel(p1, allY(x), y), allY(span.w));
-    const c = times(atPixel(p2, allZ(x), y), allZ(span.w));
-    setMixedColor(span, a, b, c, times(atPixel(p3, allW(x), y), allW(span.w)));
+    const a = times(atPixel(p0, allX(x), rowOfPixel(y, 0)), allX(span.w));
+    const b = times(atPixel(p1, allY(x), rowOfPixel(y, 1)), allY(span.w));
+    const c = times(atPixel(p2, allZ(x), rowOfPixel(y, 2)), allZ(span.w));
+    setMixedColor(span, a, b, c, times(atPixel(p3, allW(x), rowOfPixel(y, 3)), allW(span.w)));
   } else {
     setMixedColor(span, p0.origin, p1.origin, p2.origin, p3.origin);
   }

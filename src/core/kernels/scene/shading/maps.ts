@@ -24,7 +24,7 @@ import { MapRecord, MipLevel } from "../records/materials";
 import { atPixel, derivativeOverW } from "./plane";
 import { modulateByTexture } from "./sample";
 import { hasMap, mapOf } from "./shader-key";
-import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan, SPANS_PER_BATCH } from "./span";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfPixel, rowOfSpan, SPANS_PER_BATCH } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
 /** A span's UVs, and their derivatives across and down. */
@@ -81,10 +81,10 @@ function interpolateUvSet(batch: Batch, attribute: Attribute, coordinates: Coord
     const p1 = attributeOf(span, 1, attribute);
     const p2 = attributeOf(span, 2, attribute);
     const p3 = attributeOf(span, 3, attribute);
-    let a = atPixel(p0, allX(x), y);
-    let b = atPixel(p1, allY(x), y);
-    let c = atPixel(p2, allZ(x), y);
-    let d = atPixel(p3, allW(x), y);
+    let a = atPixel(p0, allX(x), rowOfPixel(y, 0));
+    let b = atPixel(p1, allY(x), rowOfPixel(y, 1));
+    let c = atPixel(p2, allZ(x), rowOfPixel(y, 2));
+    let d = atPixel(p3, allW(x), rowOfPixel(y, 3));
     const w = over(splat(1), eachZ(a, b, c, d));
     const u = times(eachX(a, b, c, d), w);
     const v = times(eachY(a, b, c, d), w);

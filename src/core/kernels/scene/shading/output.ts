@@ -1,7 +1,16 @@
 // The stages that write to the tile. Spans of a batch may overlap, and are applied in order.
 import { COLORS, DEPTHS } from "../../raster/buffers";
+import {
+  claimOneSample,
+  depthsAt,
+  keysOf,
+  PIXEL_KEY_BYTES,
+  sampleDepths,
+  sampleIds,
+  setKeys,
+} from "../../raster/samples";
 import { claimPixels } from "../../raster/stamp";
-import { after } from "../../support/arrays";
+import { addressOf, after, laneOf, setVector, vectorAt } from "../../support/arrays";
 import { channelOf, mixPixels } from "../../support/pixels";
 import {
   choose,
@@ -19,8 +28,10 @@ import {
 } from "../../support/simd";
 import { display } from "../context";
 import { materialOf } from "../draws";
+import { depthPlaneOf } from "./adjacency";
+import { isSplit, sampleColorsOf, split, writesByCoverage } from "./sample-colors";
 import { Feature } from "./shader-key";
-import { Batch } from "./span";
+import { Batch, Span, SpanSamples, samplesOf } from "./span";
 import { surfaceOf } from "./surface";
 
 /** An alpha that is meant to equal the threshold must pass, though interpolation rounds it. */
@@ -36,20 +47,70 @@ export function testAlpha(batch: Batch): void {
 /** Writes depth and id in place of colour. */
 export function writeVisibility(batch: Batch): void {
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    claimPixels(span.pixel, v128.or(span.depth, v128.not(span.mask)), splatInt(surfaceOf(span, 0).id));
+    const depth = v128.or(span.depth, v128.not(span.mask));
+    const id = splatInt(surfaceOf(span, 0).id);
+    if (MULTISAMPLED) claimOneSample(keysOf(span.pixel), samplesOf(span).sample, depth, id);
+    else claimPixels(span.pixel, depth, id);
+  }
+}
+
+function writeSampleDepths(span: Span): void {
+  const plane = depthPlaneOf(surfaceOf(span, 0));
+  const own = samplesOf(span);
+  own.coverage = v128.and(own.coverage, span.mask);
+  for (let column = 0, keys = keysOf(span.pixel); column < 4; column++, keys += PIXEL_KEY_BYTES) {
+    const bytes = addressOf(laneOf(own, column)) + offsetof<SpanSamples>("coverage");
+    const depths = depthsAt(plane, splat(f32(span.x + column)), splat(f32(span.y)));
+    const old = sampleDepths(keys);
+    const wins = v128.andnot(i32x4.extend_low_i16x8_s(v128.load8x8_s(bytes)), i32x4.gt_s(old, depths));
+    setKeys(keys, choose(wins, depths, old), choose(wins, splatInt(plane.id), sampleIds(keys)));
+    const shorts = i16x8.narrow_i32x4_s(wins, wins);
+    v128.store32_lane(bytes, i8x16.narrow_i16x8_s(shorts, shorts), 0);
   }
 }
 
 /** Tests depth again, since earlier spans of the batch had not written theirs when this one was queued. */
 export function writeDepth(batch: Batch): void {
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    if (MULTISAMPLED) {
+      writeSampleDepths(span);
+      continue;
+    }
     const old = v128.load(span.pixel, DEPTHS);
     span.mask = v128.andnot(span.mask, i32x4.gt_s(old, span.depth));
     v128.store(span.pixel, choose(span.mask, span.depth, old), DEPTHS);
   }
 }
 
+/** Takes a span's `coverage`, and gives all ones for the pixels in which it has this sample. */
+// @inline
+function covers(coverage: v128, sample: i32): v128 {
+  return i32x4.shr_s(sample === 3 ? coverage : i32x4.shl(coverage, 24 - 8 * sample), 31);
+}
+
+/** Whether each pixel of the span has one colour, and still has once all the samples in `coverage` are drawn. */
+// @inline
+function staysWhole(span: Span, coverage: v128): bool {
+  return !(i32(isSplit(span.pixel)) | (i8x16.bitmask(coverage) ^ i8x16.bitmask(span.mask)));
+}
+
+function writeSamples(batch: Batch): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const coverage = v128.and(samplesOf(span).coverage, span.mask);
+    const colors = sampleColorsOf(span.pixel);
+    split(span.pixel);
+    // @unroll
+    for (let sample = 0; sample < 4; sample++) {
+      setVector(colors, sample, choose(covers(coverage, sample), span.encoded, vectorAt(colors, sample)));
+    }
+  }
+}
+
 export function write(batch: Batch): void {
+  if (MULTISAMPLED && writesByCoverage) {
+    writeSamples(batch);
+    return;
+  }
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     v128.store(span.pixel, choose(span.mask, span.encoded, v128.load(span.pixel, COLORS)), COLORS);
   }
@@ -71,21 +132,50 @@ function composite(below: v128, above: v128, alpha: v128, adds: bool): v128 {
   const red = weighedChannel(below, above, 0, ofBelow, ofAbove);
   const green = weighedChannel(below, above, 8, ofBelow, ofAbove);
   const blue = weighedChannel(below, above, 16, ofBelow, ofAbove);
-  const mixed = v128.or(v128.or(red, green), v128.or(blue, i32x4.shl(rounded(times(total, splat(255))), 24)));
-  return choose(f32x4.gt(alpha, splat(0)), mixed, below);
+  const pixels = v128.or(v128.or(red, green), v128.or(blue, i32x4.shl(rounded(times(total, splat(255))), 24)));
+  return choose(f32x4.gt(alpha, splat(0)), pixels, below);
+}
+
+enum Mixing {
+  Over,
+  Add,
+  /** Either of those, over pixels that may not be opaque. */
+  Composite,
+}
+
+// @inline
+function mixed(below: v128, above: v128, alpha: v128, mixing: Mixing, adds: bool): v128 {
+  if (mixing === Mixing.Composite) return composite(below, above, alpha, adds);
+  const steps = rounded(times(alpha, splat(256)));
+  return mixing === Mixing.Add
+    ? i8x16.add_sat_u(below, mixPixels(splatInt(0), above, steps))
+    : mixPixels(below, above, steps);
+}
+
+// @inline
+function blendSpans(batch: Batch, mixing: Mixing, adds: bool): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const pixel = span.pixel;
+    const above = span.encoded;
+    const alpha = v128.and(saturated(span.alpha), span.mask);
+    if (!MULTISAMPLED || staysWhole(span, v128.and(samplesOf(span).coverage, span.mask))) {
+      v128.store(pixel, mixed(v128.load(pixel, COLORS), above, alpha, mixing, adds), COLORS);
+      continue;
+    }
+    const coverage = samplesOf(span).coverage;
+    const colors = sampleColorsOf(pixel);
+    split(pixel);
+    // @unroll
+    for (let sample = 0; sample < 4; sample++) {
+      const below = vectorAt(colors, sample);
+      setVector(colors, sample, choose(covers(coverage, sample), mixed(below, above, alpha, mixing, adds), below));
+    }
+  }
 }
 
 export function blend(batch: Batch): void {
   const adds = (batch.shaderKey & Feature.Adds) !== 0;
-  const isOpaque = display.backgroundPixel >> 24 === 0xff;
-  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    const below = v128.load(span.pixel, COLORS);
-    const alpha = v128.and(saturated(span.alpha), span.mask);
-    let result: v128;
-    if (!isOpaque) result = composite(below, span.encoded, alpha, adds);
-    else if (adds)
-      result = i8x16.add_sat_u(below, mixPixels(splatInt(0), span.encoded, rounded(times(alpha, splat(256)))));
-    else result = mixPixels(below, span.encoded, rounded(times(alpha, splat(256))));
-    v128.store(span.pixel, result, COLORS);
-  }
+  if (display.backgroundPixel >> 24 !== 0xff) blendSpans(batch, Mixing.Composite, adds);
+  else if (adds) blendSpans(batch, Mixing.Add, true);
+  else blendSpans(batch, Mixing.Over, false);
 }

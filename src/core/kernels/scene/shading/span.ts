@@ -3,7 +3,7 @@
 import { PITCH } from "../../raster/buffers";
 import { addressOf, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
-import { splatInt, toFloats } from "../../support/simd";
+import { allOfLane, allY, allZ, plus, splatInt, toFloats } from "../../support/simd";
 import { Draw } from "../records/geometry";
 
 @unmanaged
@@ -56,6 +56,28 @@ export class Batch {
 }
 
 export const SPANS_PER_BATCH = 32;
+export const OPEN_BATCHES = 8;
+/** Interpolation may write to the rest of a stamp beyond the last span. */
+export const BATCH_PITCH = SPANS_PER_BATCH + 3;
+/** Of all batches' spans. With multisampling, as many bytes again follow them. */
+export const SPAN_POOL_BYTES: usize = OPEN_BATCHES * BATCH_PITCH * ((offsetof<Span>() + 15) & ~15);
+
+/** What multisampling adds to a span. */
+@unmanaged
+export class SpanSamples {
+  /** Where each pixel is shaded. Only a uniform span's lie side by side in a row. */
+  columns: v128;
+  rows: v128;
+  /** In the ordered queue, a byte for each sample of each pixel, which is all ones if the sample is drawn. */
+  coverage: v128;
+  /** For a cutout, the one sample of each pixel that the span tests. */
+  sample: i32;
+}
+
+// @inline
+export function samplesOf(span: Span): SpanSamples {
+  return changetype<SpanSamples>(addressOf(span) + SPAN_POOL_BYTES);
+}
 
 // @inline
 export function spanCountOf(batch: Batch): i32 {
@@ -69,12 +91,18 @@ export function reservePerSpan<Record>(): Record {
 
 // @inline
 export function columnsOfSpan(span: Span): v128 {
-  return toFloats(i32x4.add(splatInt(span.x), i32x4(0, 1, 2, 3)));
+  return MULTISAMPLED ? samplesOf(span).columns : toFloats(i32x4.add(splatInt(span.x), i32x4(0, 1, 2, 3)));
 }
 
 // @inline
 export function rowOfSpan(span: Span): v128 {
-  return toFloats(splatInt(span.y));
+  return MULTISAMPLED ? samplesOf(span).rows : toFloats(splatInt(span.y));
+}
+
+/** From `rowOfSpan`, the row of one pixel in every lane. */
+// @inline
+export function rowOfPixel(rows: v128, pixel: i32): v128 {
+  return MULTISAMPLED ? allOfLane(rows, pixel) : rows;
 }
 
 /** A span's first four fields, as one vector. */
@@ -94,4 +122,8 @@ export function fillSpan(span: Span, place: v128, surfaces: v128, mask: v128, de
   span.surfaces = surfaces;
   span.mask = mask;
   span.depth = depth;
+  if (!MULTISAMPLED) return;
+  const corner = toFloats(place);
+  samplesOf(span).columns = plus(allY(corner), f32x4(0, 1, 2, 3));
+  samplesOf(span).rows = allZ(corner);
 }

@@ -4,7 +4,7 @@ import { after } from "../../support/arrays";
 import { allW, allX, allY, allZ, eachW, eachX, eachY, eachZ, splat, splatInt } from "../../support/simd";
 import { SurfaceDetails } from "./light-records";
 import { atPixel } from "./plane";
-import { Batch, columnsOfSpan, rowOfSpan, Span } from "./span";
+import { Batch, columnsOfSpan, rowOfPixel, rowOfSpan, Span } from "./span";
 import { Attribute, attributeOf, curvatureOf, surfaceOf, uvLinesOf } from "./surface";
 
 // @inline
@@ -28,10 +28,10 @@ function setTangents(details: SurfaceDetails, a: v128, b: v128, c: v128, d: v128
 export function interpolateTangents(batch: Batch, details: SurfaceDetails): void {
   for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
     const columns = columnsOfSpan(span);
-    const a = atPixel(attributeOf(span, 0, Attribute.Tangent), allX(columns), rowOfSpan(span));
-    const b = atPixel(attributeOf(span, 1, Attribute.Tangent), allY(columns), rowOfSpan(span));
-    const c = atPixel(attributeOf(span, 2, Attribute.Tangent), allZ(columns), rowOfSpan(span));
-    const d = atPixel(attributeOf(span, 3, Attribute.Tangent), allW(columns), rowOfSpan(span));
+    const a = atPixel(attributeOf(span, 0, Attribute.Tangent), allX(columns), rowOfPixel(rowOfSpan(span), 0));
+    const b = atPixel(attributeOf(span, 1, Attribute.Tangent), allY(columns), rowOfPixel(rowOfSpan(span), 1));
+    const c = atPixel(attributeOf(span, 2, Attribute.Tangent), allZ(columns), rowOfPixel(rowOfSpan(span), 2));
+    const d = atPixel(attributeOf(span, 3, Attribute.Tangent), allW(columns), rowOfPixel(rowOfSpan(span), 3));
     setTangents(own, a, b, c, d);
     own.tangentW = v128.or(v128.and(eachW(a, b, c, d), splatInt(i32.MIN_VALUE)), splat(1));
   }

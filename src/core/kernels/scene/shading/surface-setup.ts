@@ -26,7 +26,8 @@ import { view } from "../context";
 import { materialOf } from "../draws";
 import { MapSlot, Side, Wrap } from "../material-constants";
 import { objectOf, toScreen, VisibleObject } from "../object";
-import { findSquareWeights, findWeights } from "./barycentrics";
+import { clearAdjacency, setAdjacency } from "./adjacency";
+import { cornerWs, findSquareWeights, findWeights } from "./barycentrics";
 import { encodeColor } from "./encode";
 import { distantLightOn } from "./lambert";
 import { derivativeOverW, Plane, setPlane } from "./plane";
@@ -121,6 +122,7 @@ function equalLanes(a: v128, b: v128, c: v128): i32 {
 /** Sets the surface up for the primitive with its `id`: for shading, or only for the alpha test of the visibility pass. */
 export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
   const object = objectOf(surface.id);
+  if (MULTISAMPLED) clearAdjacency(surface);
   if (object.shaderKey & Feature.Procedural) {
     setUpProceduralSurface(surface, object, isVisibilityOnly);
     return;
@@ -146,6 +148,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
 
   const normalPlane = planeOf(surface, Attribute.Normal);
   let light = splat(1);
+  let isFaceted = false;
   if (key & Feature.Lit) {
     const normals = materialOf(draw).takesNormals ? object.shape.normals : 0;
     let normalA = normals ? tripleAt(normals, a) : splat(0);
@@ -154,6 +157,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
     const isFlat = (equalLanes(normalA, normalB, normalC) & 7) === 7;
     if (isFlat && (i32x4.bitmask(f32x4.eq(normalA, splat(0))) & 7) === 7) {
       normalA = normalB = normalC = faceNormalOf(positionA, positionB, positionC);
+      isFaceted = true;
     }
     if (corners !== Primitive.Triangle) showsBack = strokeShowsBack(object, positionA, normalA);
     const facing = splat(showsBack ? -1 : 1);
@@ -203,4 +207,5 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
   }
   surface.shaderKey = key;
   surface.object = object;
+  if (MULTISAMPLED && !isVisibilityOnly) setAdjacency(surface, weights, cornerWs, a, b, c, isFaceted);
 }

@@ -1,17 +1,13 @@
-// The steps of a frame: what opens each, and what its jobs are.
-import { target } from "../../raster/target";
+// The steps of a frame up to its shadow maps: what opens each, and what its jobs are.
 import { at, divideUp } from "../../support/arrays";
 import { SEGMENT_SIZE, Stage, UploadKind } from "../constants";
-import { enterFrame, frame, hasFailed, lighting, pass, scene } from "../context";
-import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
+import { enterFrame, frame, hasFailed, lighting, scene } from "../context";
 import { beginCulling, cullSegments } from "../geometry/cull";
 import { fitDepthRange } from "../geometry/depth-range";
 import { placeNodes } from "../geometry/place";
 import { Frame } from "../records/frame";
 import { UploadJob } from "../records/uploads";
 import { beginFitting, boundCasters } from "../shadows/fit";
-import { beginResuming } from "../tiles/park";
-import { beginSorting, depthJobCount, drawOccluders, drawRegions, resumeRegion, sortRegions } from "../tiles/tile";
 import { deform } from "../upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
 import { buildMipmaps, decodeTexels } from "../upload/texels";
@@ -39,19 +35,6 @@ function countJobs(stage: Stage): i32 {
     case Stage.BinShadows:
     case Stage.DrawShadows:
       return openShadowStep(stage);
-    case Stage.BinOccluders:
-      beginBinning();
-      return pass.occludes ? binJobCount() : 0;
-    case Stage.Occlude:
-      return pass.occludes ? depthJobCount() : 0;
-    case Stage.Bin:
-      return binJobCount();
-    case Stage.Sort:
-      return beginSorting();
-    case Stage.Raster:
-      return target.jobCount;
-    case Stage.Resume:
-      return beginResuming();
     default:
       return 0;
   }
@@ -82,11 +65,5 @@ export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32)
   else if (stage === Stage.FitDepth) fitDepthRange(job);
   else if (stage === Stage.Cull) cullSegments(job);
   else if (stage === Stage.FitShadows) boundCasters(job);
-  else if (stage <= Stage.DrawShadows) runShadowJob(stage, job);
-  else if (stage === Stage.BinOccluders) binSlots(job, true);
-  else if (stage === Stage.Occlude) drawOccluders(job);
-  else if (stage === Stage.Bin) binSlots(job, false);
-  else if (stage === Stage.Sort) sortRegions(job);
-  else if (stage === Stage.Raster) drawRegions(job);
-  else resumeRegion(job);
+  else runShadowJob(stage, job);
 }

@@ -3,7 +3,8 @@
 import { Run } from "../../raster/bins";
 import { listStamps, MAX_STAMPS_PER_TRIANGLE } from "../../raster/cover";
 import { countDrawnStamps, hidesRun, refreshHiZIfChanged, refreshHiZIfStale } from "../../raster/hi-z";
-import { Setup, setUpTriangles, setupAt } from "../../raster/setup";
+import { drawSamples } from "../../raster/sample-draw";
+import { alignToStamps, Setup, setUpTriangles, setupAt } from "../../raster/setup";
 import { SortEntry } from "../../raster/sort-keys";
 import { STAGING_CAPACITY } from "../../raster/staging";
 import { drawStamps, Stamp } from "../../raster/stamp";
@@ -11,6 +12,7 @@ import { Triangle } from "../../raster/triangle";
 import { addressOf, after, at, bytesOf, setWord } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { Queue } from "../draws";
+import { emitSampledStamps } from "../multisampling/forward";
 import { emitStamps, forgetTriangle } from "../shading/forward";
 
 /** Triangles are drawn when this many are pending. One run may bring `STAGING_CAPACITY` more. */
@@ -25,7 +27,8 @@ const stamps = reserve((STAMP_BATCH + MAX_STAMPS_PER_TRIANGLE) * bytesOf<Stamp>(
 /** In triangles and stamps. Drawing stops soon after it falls below 0. */
 let workLeft = 0;
 /** A stamp that is shaded as it is drawn counts for this many. */
-const SHADED_STAMP_WORK = 4;
+const SHADED_STAMP_WORK = MULTISAMPLED ? 8 : 4;
+const SAMPLED_STAMP_WORK = 2;
 
 export function allowWork(work: i32): void {
   workLeft = work;
@@ -34,7 +37,8 @@ export function allowWork(work: i32): void {
 function flushStamps(end: usize, queue: Queue): void {
   const count = i32((end - stamps) / bytesOf<Stamp>());
   workLeft -= queue === Queue.Opaque ? count : SHADED_STAMP_WORK * count;
-  if (queue === Queue.Opaque) drawStamps(changetype<Stamp>(stamps), changetype<Stamp>(end));
+  if (!MULTISAMPLED && queue === Queue.Opaque) drawStamps(changetype<Stamp>(stamps), changetype<Stamp>(end));
+  else if (MULTISAMPLED) emitSampledStamps(changetype<Stamp>(stamps), changetype<Stamp>(end), queue);
   else emitStamps(changetype<Stamp>(stamps), changetype<Stamp>(end), queue);
   if (queue !== Queue.Ordered) countDrawnStamps(count);
 }
@@ -43,6 +47,11 @@ function drawPending(count: i32, queue: Queue): void {
   if (count === 0) return;
   workLeft -= count;
   setUpTriangles(setups, pending, count);
+  if (MULTISAMPLED && queue === Queue.Opaque) {
+    workLeft -= SAMPLED_STAMP_WORK * drawSamples(setups, count);
+    return;
+  }
+  if (MULTISAMPLED) alignToStamps(setups, count);
   forgetTriangle();
   let end = stamps;
   const full = stamps + STAMP_BATCH * bytesOf<Stamp>();

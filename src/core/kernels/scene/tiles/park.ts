@@ -5,11 +5,13 @@ import { Run } from "../../raster/bins";
 import { COLORS, DEPTHS, firstRow, IDS, lastRow, PITCH, pixelAt, Region, STAMP_SIZE } from "../../raster/buffers";
 import { LIST_SCRATCH_BYTES } from "../../raster/gather";
 import { clearHiZ, HI_Z_BYTES, hiZ } from "../../raster/hi-z";
+import { KEY_PITCH, keysOf, STAMP_STATE_BYTES, stampStates } from "../../raster/samples";
 import { SortEntry } from "../../raster/sort-keys";
 import { target } from "../../raster/target";
 import { addressOf, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { pass } from "../context";
 import { RenderPass } from "../records/pass";
+import { SAMPLE_COLOR_PITCH, SPLIT_PITCH, sampleColorsOf, splitFlagOf } from "../shading/sample-colors";
 import { SortedRegion } from "./sort";
 
 @unmanaged
@@ -17,7 +19,7 @@ export class ParkedRegion {
   region: Region;
   /** What is left to draw. */
   sorted: SortedRegion;
-  /** Hi-Z, and then the region's rows of depths, ids and colours. */
+  /** Hi-Z, and then the region's rows of colours, depths and ids. */
   saved: usize;
   isFinished: bool;
 }
@@ -26,6 +28,17 @@ export class ParkedRegion {
 // @inline
 function rowBytes(): usize {
   return usize(lastRow - firstRow + STAMP_SIZE) * PITCH;
+}
+
+/** The rows of pixels in the region's stamps. */
+// @inline
+function stampRows(): usize {
+  return (lastRow | (STAMP_SIZE - 1)) - firstRow + 1;
+}
+
+function savedBytes(): usize {
+  if (!MULTISAMPLED) return HI_Z_BYTES + 3 * rowBytes();
+  return HI_Z_BYTES + rowBytes() + STAMP_STATE_BYTES + stampRows() * (KEY_PITCH + SAMPLE_COLOR_PITCH + SPLIT_PITCH);
 }
 
 /** A list of this size may lie in the thread's scratch memory, and must be copied. A larger one is in the arena. */
@@ -45,7 +58,7 @@ export function park(region: Region, sorted: SortedRegion): bool {
   const runBytes = bytesToCopy(usize(sorted.opaqueCount + sorted.cutoutCount) * bytesOf<Run>());
   const orderedBytes = bytesToCopy(usize(sorted.orderedCount) * bytesOf<SortEntry>());
   const recordBytes = bytesOf<ParkedRegion>() + bytesOf<SortedRegion>();
-  const bytes = u64(recordBytes + runBytes + orderedBytes + HI_Z_BYTES + 3 * rowBytes());
+  const bytes = u64(recordBytes + runBytes + orderedBytes + savedBytes());
   if (target.arena.used + bytes * target.threadCount + 64 > u64(target.arena.bytes)) return false;
   const parked = changetype<ParkedRegion>(tryAllocate(bytes));
   if (!addressOf(parked)) return false;
@@ -70,22 +83,34 @@ export function park(region: Region, sorted: SortedRegion): bool {
   return true;
 }
 
+/** Copies to `saved` if it `saves`, and otherwise from there. Returns where the next bytes go. */
+function exchange(saved: usize, own: usize, bytes: usize, saves: bool): usize {
+  memory.copy(saves ? saved : own, saves ? own : saved, bytes);
+  return saved + bytes;
+}
+
+function exchangeBuffers(parked: ParkedRegion, saves: bool): void {
+  const first = pixelAt(0, firstRow);
+  let saved = exchange(parked.saved, addressOf(hiZ), HI_Z_BYTES, saves);
+  saved = exchange(saved, first + COLORS, rowBytes(), saves);
+  if (MULTISAMPLED) {
+    saved = exchange(saved, stampStates, STAMP_STATE_BYTES, saves);
+    saved = exchange(saved, keysOf(first), stampRows() * KEY_PITCH, saves);
+    saved = exchange(saved, sampleColorsOf(first), stampRows() * SAMPLE_COLOR_PITCH, saves);
+    exchange(saved, splitFlagOf(first), stampRows() * SPLIT_PITCH, saves);
+  } else {
+    exchange(exchange(saved, first + DEPTHS, rowBytes(), saves), first + IDS, rowBytes(), saves);
+  }
+}
+
 export function saveBuffers(parked: ParkedRegion): void {
-  const rows = parked.saved + HI_Z_BYTES;
-  memory.copy(parked.saved, addressOf(hiZ), HI_Z_BYTES);
-  memory.copy(rows, pixelAt(0, firstRow) + DEPTHS, rowBytes());
-  memory.copy(rows + rowBytes(), pixelAt(0, firstRow) + IDS, rowBytes());
-  memory.copy(rows + 2 * rowBytes(), pixelAt(0, firstRow) + COLORS, rowBytes());
+  exchangeBuffers(parked, true);
 }
 
 /** Its region must have been entered. */
 export function restoreBuffers(parked: ParkedRegion): void {
-  const rows = parked.saved + HI_Z_BYTES;
   clearHiZ();
-  memory.copy(addressOf(hiZ), parked.saved, HI_Z_BYTES);
-  memory.copy(pixelAt(0, firstRow) + DEPTHS, rows, rowBytes());
-  memory.copy(pixelAt(0, firstRow) + IDS, rows + rowBytes(), rowBytes());
-  memory.copy(pixelAt(0, firstRow) + COLORS, rows + 2 * rowBytes(), rowBytes());
+  exchangeBuffers(parked, false);
 }
 
 // @inline

@@ -5,6 +5,7 @@ import { clearRegion, enterRegion, firstRow, lastRow, Region } from "../../raste
 import { TILE_SIZE } from "../../raster/constants";
 import { clearHiZ, HI_Z_BYTES, hiZ, refreshHiZ } from "../../raster/hi-z";
 import { countRects, drawRects, hidePainted, showPainted } from "../../raster/rects";
+import { clearSamples } from "../../raster/samples";
 import { firstRegionOf, regionAt, scheduleRegions } from "../../raster/schedule";
 import { SortEntry } from "../../raster/sort-keys";
 import { target } from "../../raster/target";
@@ -13,9 +14,15 @@ import { reserve } from "../../support/context";
 import { frame, framebuffer, pass } from "../context";
 import { Queue } from "../draws";
 import { occluderHiZOf } from "../geometry/boxes";
+import { shadeEdges } from "../multisampling/edges";
+import { flattenSamples } from "../multisampling/flatten";
+import { measureNearestDepths } from "../multisampling/forward";
+import { hidePaintedSamples, showPaintedSamples } from "../multisampling/rects";
+import { resolveSamples } from "../multisampling/resolve";
 import { beginIds, keepAllIds, keepNoIds } from "../picking";
 import { cullLights, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
+import { clearSplits, setWritesByCoverage } from "../shading/sample-colors";
 import { allowWork, drawOrdered, drawRuns } from "./draw";
 import { beginParking, park, parkedAt, restoreBuffers, saveBuffers } from "./park";
 import { SortedRegion, sortRegion } from "./sort";
@@ -28,7 +35,8 @@ const WORK_PER_JOB = 1 << 18;
 const UNLIMITED = i32.MAX_VALUE;
 
 function clearBuffers(): void {
-  clearRegion();
+  if (MULTISAMPLED) clearSamples();
+  else clearRegion();
   clearHiZ();
 }
 
@@ -57,22 +65,50 @@ function shadeOpaque(region: Region): void {
   if (hasRects) showPainted();
 }
 
+function shadeOpaqueSamples(region: Region): void {
+  const hasRects = countRects(region.tile) > 0;
+  beginIds();
+  if (hasRects) {
+    drawRects(region.tile);
+    flattenSamples(true);
+    keepAllIds();
+    hidePaintedSamples();
+  }
+  flattenSamples(true);
+  shadeVisible(framebuffer.stampIds !== 0 && !hasRects);
+  clearSplits();
+  shadeEdges();
+  if (hasRects) showPaintedSamples();
+}
+
 /** Draws on from where `sorted` has got to. Returns whether the region is finished and stored. */
 function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
   allowWork(work);
+  if (MULTISAMPLED) setWritesByCoverage(false);
   if (!sorted.isShaded && !drawVisibility(sorted)) return false;
   cullLights();
-  if (!sorted.isShaded) shadeOpaque(region);
+  if (!sorted.isShaded) {
+    if (MULTISAMPLED) shadeOpaqueSamples(region);
+    else shadeOpaque(region);
+  }
   sorted.isShaded = true;
   if (sorted.orderedCount > 0) {
     // Procedural geometry keeps notes of its own while it blends, which would not be parked.
     if (frame.proceduralDraws) allowWork(UNLIMITED);
+    if (MULTISAMPLED) {
+      setWritesByCoverage(true);
+      measureNearestDepths();
+    }
     const drawn = drawOrdered(sorted.ordered, sorted.orderedCount);
     sorted.ordered = addressOf(at<SortEntry>(sorted.ordered, drawn));
     sorted.orderedCount -= drawn;
   }
   flushBatches();
   if (sorted.orderedCount > 0) return false;
+  if (MULTISAMPLED) {
+    resolveSamples();
+    if (framebuffer.depths) flattenSamples(false);
+  }
   copyColors(region);
   copyDepths(false);
   if (frame.tintsThreads) tintByThread(region);
