@@ -21,6 +21,41 @@ function innermostLoops(lines) {
   return loops;
 }
 
+/** The last line of the block, loop or `if` that starts at a line, or its `else`. */
+function endOfBlock(opcodes, first) {
+  for (let index = first + 1, depth = 0; ; index++) {
+    if (["block", "if", "loop"].includes(opcodes[index])) depth++;
+    else if (opcodes[index] === "else" && depth === 0) return index;
+    else if (opcodes[index] === "end" && depth-- === 0) return index;
+  }
+}
+
+/**
+ * The compiler tests a loop's condition at its top. V8 may then compute what comes before the loop only where it is used,
+ * which is again in each turn, since the body might never run. With the test at the bottom, it stays outside.
+ */
+function rotateLoops(text) {
+  const lines = text.split("\n").map((line) => line.trim());
+  const opcodes = lines.map(opcodeOf);
+  const rotated = [...lines];
+  for (const [first, line] of lines.entries()) {
+    const label = line.match(/^loop (\S+)$/)?.[1];
+    if (!label) continue;
+    let test = first + 1;
+    while (!/^(block|if|loop|end|br.*|return)$/.test(opcodes[test])) test++;
+    if (lines[test] !== "if") continue;
+    const last = endOfBlock(opcodes, test);
+    const jump = lines.slice(test, last).findIndex((inner) => inner.split(" ").includes(label)) + test;
+    if (jump !== last - 1 || opcodes[jump] !== "br" || last + 1 !== endOfBlock(opcodes, first)) continue;
+    rotated[first] = "nop";
+    rotated[test] = `if\n${line}`;
+    rotated[jump] = [...lines.slice(first + 1, test), `br_if ${label}`].join("\n");
+  }
+  return rotated.some((line, index) => line !== lines[index])
+    ? rotated.filter((line) => line !== "nop").join("\n")
+    : text;
+}
+
 function hoistFromLoop(loop) {
   const uses = new Map();
   for (const [constant] of loop.matchAll(VECTOR_CONSTANT)) uses.set(constant, (uses.get(constant) ?? 0) + 1);
@@ -30,7 +65,7 @@ function hoistFromLoop(loop) {
   return sets.join("") + loop.replace(VECTOR_CONSTANT, read);
 }
 
-/** V8 moves nothing out of a loop. This puts the constants that an innermost loop uses most in locals before it. */
+/** V8 moves no load out of a loop. This puts the constants that an innermost loop uses most in locals before it. */
 function hoistConstants(text) {
   const locals = Array.from({ length: MOST_HOISTED }, (_, index) => `(local $hoisted${index} v128)`).join(" ");
   // A function is its first line, its locals, and then all lines up to the next that starts with a bracket.
@@ -70,6 +105,7 @@ const REWRITES = {
   "load and splat a word": (text) =>
     text.replace(/[if]32\.load( offset=\d+)?\s+[if]32x4\.splat/g, "v128.load32_splat$1"),
   "load and splat a double": (text) => text.replace(/f64\.load( offset=\d+)?\s+f64x2\.splat/g, "v128.load64_splat$1"),
+  "rotate loops": rotateLoops,
   "hoist constants": hoistConstants,
   "pool constants": poolConstants,
 };

@@ -8,6 +8,13 @@ interface Cached {
   readonly block: Block;
 }
 
+/** A tracked array as it was at one version, in any layout. */
+interface Replica extends Cached {
+  readonly version: number;
+  /** Returns how many bytes it copied. */
+  catchUp(array: TrackedArray): number;
+}
+
 /** A class whose objects are cached. Those that `pinOthers` hold the blocks of other kinds, and go before any of those. */
 interface Kind<Entry> {
   readonly prototype: Entry;
@@ -47,20 +54,24 @@ export class Cache {
     return this.#maps.get(kind) as CacheMap<Entry>;
   }
 
-  /**
-   * A copy of the array as it is now, which `holder` keeps from changing. A copy that nothing holds is brought up to
-   * date page by page; while frames in flight hold them all, another is made.
-   */
   copyOf(array: TrackedArray, purpose: string, holder: Block): Copy {
     if (this.#copies.get(array.id)[0]?.byteLength !== array.data.byteLength) this.#copies.drop(array.id);
-    const copies = this.#copies.get(array.id);
-    const copy =
-      copies.find(({ version }) => version === array.version) ??
-      copies.find(({ block }) => !block.isPinned) ??
-      this.#copies.add(array.id, new Copy(this.heap, purpose, array));
-    if (copy.version !== array.version) this.uploadedBytes += copy.catchUp(array);
-    holder.hold(copy.block);
-    return copy;
+    return this.replicaOf(this.#copies, array, holder, () => new Copy(this.heap, purpose, array));
+  }
+
+  /**
+   * A replica of the array as it is now, which `holder` keeps from changing. One that nothing holds is brought up to
+   * date page by page; while frames in flight hold them all, another is made.
+   */
+  replicaOf<Entry extends Replica>(map: CacheMap<Entry>, array: TrackedArray, holder: Block, make: () => Entry): Entry {
+    const replicas = map.get(array.id);
+    const replica =
+      replicas.find(({ version }) => version === array.version) ??
+      replicas.find(({ block }) => !block.isPinned) ??
+      map.add(array.id, make());
+    if (replica.version !== array.version) this.uploadedBytes += replica.catchUp(array);
+    holder.hold(replica.block);
+    return replica;
   }
 
   dispose(): void {

@@ -23,8 +23,8 @@ import { MAP_NAMES, matrixOf } from "../scene/uv-transform.ts";
 import type { DrawList, ShapeSource } from "./draw-list.ts";
 import { Layout } from "./layout.ts";
 import { Meshlets } from "./meshlets.ts";
-import { Mipmaps } from "./mipmaps.ts";
 import { PosedVertices } from "./posed-vertices.ts";
+import { TextureCopy } from "./texture-copy.ts";
 import type { Uploads } from "./uploads.ts";
 
 /** A shape is remote if it lies this many times its own size from its origin. */
@@ -266,16 +266,10 @@ export class Bindings {
   /** Returns the address of its `TextureRecord`. */
   #bindTexture(texture: Texture): number {
     const cache = this.#cache;
-    const { id } = texture.texels;
-    const mipmaps = cache.of(Mipmaps).get(id)[0] ?? cache.of(Mipmaps).add(id, new Mipmaps(cache.heap, texture));
-    this.block.hold(mipmaps.block);
-    const source = cache.copyOf(texture.texels, `a texture of ${texture.width}x${texture.height}`, this.block);
-    this.#derivations.push({
-      product: mipmaps,
-      version: source.version,
-      plan: (uploads) => mipmaps.plan(uploads, source),
-    });
-    this.#textures.set(texture, mipmaps.block.address);
-    return mipmaps.block.address;
+    const create = (): TextureCopy => new TextureCopy(cache.heap, texture);
+    const copy = cache.replicaOf(cache.of(TextureCopy), texture.texels, this.block, create);
+    this.#derivations.push({ product: copy.mipmaps, version: copy.version, plan: (uploads) => copy.plan(uploads) });
+    this.#textures.set(texture, copy.block.address);
+    return copy.block.address;
   }
 }

@@ -89,8 +89,9 @@ export class Texture {
     prefetchParts(KernelPart.textures);
     const { buffer, byteOffset } = data as Uint8Array<ArrayBuffer>;
     const Elements = type === "byte" ? Uint8Array : Float32Array;
-    // A plain view, since a decoder may hand over one of Node's Buffers.
-    const kept = takeOver(data) ? new Elements(buffer, byteOffset, data.length) : new Elements(data);
+    // A plain view, since a decoder may hand over one of Node's Buffers. Texels are uploaded as aligned words.
+    const isKept = takeOver(data) && byteOffset % 4 === 0;
+    const kept = isKept ? new Elements(buffer, byteOffset, data.length) : new Elements(data);
     this.texels = new TrackedArray(kept instanceof Uint8Array ? kept : clip(kept, this.colorSpace), width * 4, 0);
     this.original = type === "byte" ? this.texels : new TrackedArray(kept, width * 4, 0);
   }

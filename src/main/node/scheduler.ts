@@ -15,7 +15,7 @@ const LOAD_BYTES = MEBIBYTE;
 const DRAWING_BYTES = 48 * MEBIBYTE;
 /** A sample's colour, and its share of the copies that are made for encoding. */
 const BYTES_PER_SAMPLE = 8;
-/** Rough costs, with mipmaps, smoothed normals and a node's objects. */
+/** Rough costs, of a model and again of the pool's copy: with mipmaps (5.7 bytes a texel), smoothed normals and a node's objects. */
 const BYTES_PER_UNIT = { bytes: 1, unpackedBytes: 1, texels: 6, vertices: 48, triangles: 48, objects: 2000 };
 
 export interface SchedulerLimits {

@@ -20,7 +20,8 @@ export const PAGE_SHIFT = 8;
 export const SEGMENT_SIZE = 1024;
 export const MESHLETS_PER_JOB = 256;
 export const VERTICES_PER_JOB = 4096;
-export const TEXEL_ROWS_PER_JOB = 64;
+/** A job builds the mipmaps of one band of an image. */
+export const TEXEL_BAND_ROWS = 64;
 
 /** The value is the number of corners. */
 export enum Primitive {
@@ -59,8 +60,8 @@ export enum UploadKind {
   BuildMeshlets,
   FitShape,
   FitMeshlets,
-  DecodeTexels,
-  BuildMipmaps,
+  BuildMipmapBand,
+  JoinMipmapBands,
 }
 
 /** Bytes of one `Meshlet` with its corners and vertices. */

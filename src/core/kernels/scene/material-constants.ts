@@ -13,8 +13,23 @@ export const MAX_MAP_SETS = 1 << (32 - MAP_SET_SHIFT);
 export const LINEAR_FALLOFF = -1;
 export const SOFTBOX_COUNT = 3;
 
-/** Bytes of one texel: linear red, green, blue and alpha of 16 bits each. */
-export const TEXEL_BYTES = 8;
+/**
+ * A mip level is stored as upright strips of this many texels across, so that texels that are near in the image are near
+ * in memory. Each row of a strip ends with a copy of the texel to its right, and each strip with a copy of the row below
+ * it, as the wrap mode has them. So any 2x2 texels lie at fixed distances from the first.
+ */
+export const STRIP_WIDTH = 16;
+export const TEXEL_BYTES = 4;
+export const STRIP_ROW_BYTES = (STRIP_WIDTH + 1) * TEXEL_BYTES;
+
+export enum TexelFormat {
+  /** RGBA bytes. */
+  Linear,
+  /** RGBA bytes, of which alpha is linear. */
+  Srgb,
+  /** Linear red, green and blue as small floats, which filter much faster than `Srgb`. For opaque sRGB images. */
+  Packed,
+}
 
 export enum Shading {
   Unlit,
@@ -72,15 +87,6 @@ export enum Side {
   Front = 1,
   Back = 2,
   Double = 3,
-}
-
-export enum Filter {
-  Nearest,
-  Bilinear,
-  /** Between two levels. Within each it may take the nearest texel, as `Mixed` does. */
-  Trilinear,
-  /** In one level, with a mag filter and a min filter that differ. */
-  Mixed,
 }
 
 export enum Wrap {

@@ -1,6 +1,6 @@
 // The memory that all modules of kernels share. This file compiles as both AssemblyScript and TypeScript.
 
-/** Texels are linear, with this as 1.0, so that they multiply as signed 16-bit lanes. */
+/** The decoding table gives linear light, with this as 1.0. */
 export const TEXEL_ONE = 32767;
 export const ENCODING_STEPS = 8192;
 

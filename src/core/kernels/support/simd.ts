@@ -125,6 +125,14 @@ export function highHalves(a: v128, b: v128): v128 {
   return v128.shuffle<f64>(a, b, 1, 3);
 }
 
+export function evenLanes(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 0, 2, 4, 6);
+}
+
+export function oddLanes(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 1, 3, 5, 7);
+}
+
 // 3D vectors: one in a register, or four of them in three registers (x, y and z).
 
 export function yzx(vector: v128): v128 {
@@ -214,4 +222,17 @@ export function mix(a: v128, b: v128, amount: v128): v128 {
 export function smoothed(value: v128): v128 {
   const t = saturated(value);
   return times(times(t, t), mulAdd(t, splat(-2), splat(3)));
+}
+
+/** The least of the four lanes, in every lane. */
+// @inline
+export function leastLane(vector: v128): v128 {
+  const ofPairs = lesser(vector, v128.shuffle<f32>(vector, vector, 2, 3, 0, 1));
+  return lesser(allX(ofPairs), allY(ofPairs));
+}
+
+// @inline
+export function greatestLane(vector: v128): v128 {
+  const ofPairs = greater(vector, v128.shuffle<f32>(vector, vector, 2, 3, 0, 1));
+  return greater(allX(ofPairs), allY(ofPairs));
 }

@@ -38,31 +38,28 @@ export class MaterialRecord {
   hasUnitTangents: bool;
 }
 
-/** Texels are stored with a border of one, filled as the wrap mode says, so that sampling never wraps an address. */
 @unmanaged
 export class MipLevel {
   width: f32;
   height: f32;
-  rowBytes: i32;
-  /** Of texel (0, 0), inside the border. */
-  origin: usize;
+  stripBytes: i32;
+  /** Of its first strip, from the texture's `texels`. */
+  offset: i32;
 }
 
 @unmanaged
 export class TextureRecord {
-  /** The RGBA bytes as uploaded. */
-  source: usize;
-  /** Maps a colour byte to a texel's channel. */
-  decodingTable: usize;
+  texels: usize;
   /** `MipLevel`s, largest first. */
   levels: usize;
   levelCount: i32;
-  filter: i32;
+  format: i32;
   wrapU: i32;
   wrapV: i32;
-  /** Whether a mixed or trilinear filter takes the nearest texel of a level, where it magnifies and where it minifies. */
+  /** Whether it takes the nearest texel of a level, where it magnifies and where it minifies. */
   magnifiesNearest: bool;
   minifiesNearest: bool;
+  blendsLevels: bool;
 }
 
 /** One of a material's maps. */

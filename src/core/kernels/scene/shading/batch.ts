@@ -10,7 +10,7 @@ import { addFog } from "./fog";
 import { interpolate } from "./interpolate";
 import { applyLambert } from "./lambert";
 import { listLightsInRegion, reserveLightList } from "./local-lights";
-import { applyAlphaMap, readMaps, reserveMapReader, resetMapReader } from "./maps";
+import { readMaps, reserveMapReader } from "./maps";
 import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
 import { applyColorMap } from "./sample";
 import { Feature, mapOf } from "./shader-key";
@@ -35,19 +35,14 @@ export function shade(batch: Batch): void {
   if (key & Feature.Procedural) shadeProcedural(batch);
   else interpolate(batch);
   if (key & Feature.Textured) applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
-  if (key & Feature.Detailed) {
-    resetMapReader(mapReader);
-    applyAlphaMap(batch, mapReader);
-  }
+  if (key & Feature.Detailed) readMaps(batch, mapReader);
   if (key & Feature.AlphaTested) testAlpha(batch);
   if (key & Feature.VisibilityOnly) {
     writeVisibility(batch);
   } else {
     if (key & Feature.WritesDepth) writeDepth(batch);
-    if (key & Feature.Detailed) {
-      readMaps(batch, mapReader);
-      applyDetailedLight(batch, mapReader, regionLights);
-    } else if (key & Feature.Lit) applyLambert(batch, regionLights);
+    if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights);
+    else if (key & Feature.Lit) applyLambert(batch, regionLights);
     if (key & Feature.Emissive) addEmission(batch, mapReader);
     if (key & Feature.ToneMapped) mapTones(batch);
     if (!(key & Feature.Solid)) encode(batch);

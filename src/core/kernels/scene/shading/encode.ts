@@ -7,7 +7,7 @@ import { display } from "../context";
 import { materialOf } from "../draws";
 import { Shading } from "../material-constants";
 import { Feature } from "./shader-key";
-import { Batch, Span } from "./span";
+import { Batch, colorOf, Rgba } from "./span";
 
 export const OPAQUE: i32 = 0xff << 24;
 
@@ -23,13 +23,13 @@ function lookUp(step: usize): u32 {
 }
 
 // @inline
-function linearBytes(linear: v128): v128 {
+export function byteOf(linear: v128): v128 {
   return rounded(times(saturated(linear), splat(255)));
 }
 
 export function encodeColor(color: v128): u32 {
   if (display.isLinear) {
-    const shorts = i16x8.narrow_i32x4_s(linearBytes(color), linearBytes(color));
+    const shorts = i16x8.narrow_i32x4_s(byteOf(color), byteOf(color));
     return first(i8x16.narrow_i16x8_u(shorts, shorts)) | OPAQUE;
   }
   const steps = stepsOf(color);
@@ -37,49 +37,43 @@ export function encodeColor(color: v128): u32 {
   return red | (lookUp(i16x8.extract_lane_u(steps, 2)) << 8) | (lookUp(i16x8.extract_lane_u(steps, 4)) << 16) | OPAQUE;
 }
 
-function encodeLinear(batch: Batch): void {
-  for (let span = batch.start; span !== batch.end; span = after(span)) {
-    const lower = v128.or(linearBytes(span.red), i32x4.shl(linearBytes(span.green), 8));
-    span.encoded = v128.or(v128.or(lower, i32x4.shl(linearBytes(span.blue), 16)), splatInt(OPAQUE));
+/** Four opaque pixels. */
+export function linearBytes(color: Rgba): v128 {
+  const lower = v128.or(byteOf(color.red), i32x4.shl(byteOf(color.green), 8));
+  return v128.or(v128.or(lower, i32x4.shl(byteOf(color.blue), 16)), splatInt(OPAQUE));
+}
+
+/** The indices replace the colours and come back through memory, which is faster than moving twelve lanes out of registers. */
+// @inline
+function turnIntoSteps(color: Rgba): void {
+  color.red = stepsOf(color.red);
+  color.green = stepsOf(color.green);
+  color.blue = stepsOf(color.blue);
+}
+
+// @inline
+function bytesAtSteps(steps: Rgba): v128 {
+  let bytes = splatInt(OPAQUE);
+  // @unroll
+  for (let index = 0; index < 12; index++) {
+    const step = load<u16>(addressOf(steps), 4 * index);
+    bytes = v128.load8_lane(step, bytes, u8(4 * (index & 3) + (index >> 2)), ENCODING_TABLE);
   }
+  return bytes;
+}
+
+/** Four opaque pixels. It overwrites the colour's red, green and blue. */
+export function srgbBytes(color: Rgba): v128 {
+  turnIntoSteps(color);
+  return bytesAtSteps(color);
 }
 
 export function encode(batch: Batch): void {
+  const end = batch.end;
   if (display.isLinear || (batch.shaderKey & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
-    encodeLinear(batch);
+    for (let span = batch.start; span !== end; span = after(span)) span.encoded = linearBytes(colorOf(span));
     return;
   }
-  const end = batch.end;
-  for (let span = batch.start; span !== end; span = after(span)) {
-    span.red = stepsOf(span.red);
-    span.green = stepsOf(span.green);
-    span.blue = stepsOf(span.blue);
-  }
-  // The indices replace the colours and come back through memory, which is faster than moving twelve lanes out of the
-  // vector registers.
-  for (let span = batch.start; span !== end; span = after(span)) {
-    let bytes = splatInt(OPAQUE);
-    // @unroll
-    for (let pixel = 0; pixel < 4; pixel++) {
-      bytes = v128.load8_lane(
-        load<u16>(addressOf(span), offsetof<Span>("red") + 4 * pixel),
-        bytes,
-        u8(4 * pixel),
-        ENCODING_TABLE,
-      );
-      bytes = v128.load8_lane(
-        load<u16>(addressOf(span), offsetof<Span>("green") + 4 * pixel),
-        bytes,
-        u8(4 * pixel + 1),
-        ENCODING_TABLE,
-      );
-      bytes = v128.load8_lane(
-        load<u16>(addressOf(span), offsetof<Span>("blue") + 4 * pixel),
-        bytes,
-        u8(4 * pixel + 2),
-        ENCODING_TABLE,
-      );
-    }
-    span.encoded = bytes;
-  }
+  for (let span = batch.start; span !== end; span = after(span)) turnIntoSteps(colorOf(span));
+  for (let span = batch.start; span !== end; span = after(span)) span.encoded = bytesAtSteps(colorOf(span));
 }

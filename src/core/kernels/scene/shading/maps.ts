@@ -1,6 +1,7 @@
-// The maps besides the colour's. Their coordinates are interpolated once for each set of UVs, and transformed for each map.
+// The maps besides the colour's. They are read in the order in which each can take over most of the work of the one
+// before, the colour map included: its coordinates, its taps, or its very texels.
 
-import { addressOf, after, at, bytesOf, nth, setVector, setWord, wordAt } from "../../support/arrays";
+import { addressOf, after, at, bytesOf, exists, nth, setVector, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { squared } from "../../support/powers";
 import {
@@ -16,14 +17,16 @@ import {
   over,
   plus,
   splat,
+  splatInt,
   times,
 } from "../../support/simd";
 import { materialOf } from "../draws";
 import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
+import { Channel } from "./fetch";
 import { atPixel, derivativeOverW } from "./plane";
-import { modulateByTexture } from "./sample";
-import { hasMap, mapOf } from "./shader-key";
+import { fetchFound, findTexels, measureFootprints } from "./sample";
+import { Feature, hasMap, mapOf, READS_ALPHA } from "./shader-key";
 import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfPixel, rowOfSpan, SPANS_PER_BATCH } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
@@ -61,11 +64,6 @@ export function reserveMapReader(): MapReader {
   maps.white = reservePerSpan<Rgba>();
   for (let index = 0; index < 4 * SPANS_PER_BATCH; index++) setVector(addressOf(maps.white), index, splat(1));
   return maps;
-}
-
-/** Call before a batch's first map. */
-export function resetMapReader(maps: MapReader): void {
-  maps.uvSet = -1;
 }
 
 // @inline
@@ -120,66 +118,156 @@ function transformedLengthSquared(matrix: v128, u: v128, v: v128): v128 {
   return plus(squared(transformedU(matrix, u, v)), squared(transformedV(matrix, u, v)));
 }
 
-function isSameMap(a: MapRecord, b: MapRecord): bool {
-  const readsSame = a.texture === b.texture && a.uvSet === b.uvSet;
-  return (
-    readsSame && a.offsetU === b.offsetU && a.offsetV === b.offsetV && !v128.any_true(v128.xor(a.matrix, b.matrix))
-  );
-}
-
-/** Samples a map into a slot's own buffer, as if each pixel lay some pixels `across` and `down`. */
-function readMap(batch: Batch, maps: MapReader, map: MapRecord, slot: i32, across: f32, down: f32): Rgba {
+/** Sets the spans' coordinates for a map, as if each pixel lay some pixels `across` and `down`. */
+function findCoordinates(batch: Batch, maps: MapReader, map: MapRecord, across: f32, down: f32): void {
   if (maps.uvSet !== map.uvSet) interpolateUvSet(batch, Attribute.FirstUvs + map.uvSet, maps.coordinates);
   maps.uvSet = map.uvSet;
-  const size = at<MipLevel>(map.texture.levels, 0);
+  const size = sizeOf(map);
   const matrix = map.matrix;
+  const offsetU = splat(map.offsetU);
+  const offsetV = splat(map.offsetV);
   const toTexels = times(matrix, f32x4(size.width, size.height, size.width, size.height));
-  const texels = nth(maps.buffers, slot * SPANS_PER_BATCH);
-  let texel = texels;
-  for (let span = batch.start, own = maps.coordinates; span !== batch.end; span = after(span), own = after(own)) {
+  for (let span = batch.start, end = batch.end, own = maps.coordinates; span !== end; span = after(span)) {
     const u = mulAdd(own.uPerX, splat(across), mulAdd(own.uPerY, splat(down), own.u));
     const v = mulAdd(own.vPerX, splat(across), mulAdd(own.vPerY, splat(down), own.v));
-    span.u = plus(transformedU(matrix, u, v), splat(map.offsetU));
-    span.v = plus(transformedV(matrix, u, v), splat(map.offsetV));
     const alongX = transformedLengthSquared(toTexels, own.uPerX, own.vPerX);
     span.footprint = greater(alongX, transformedLengthSquared(toTexels, own.uPerY, own.vPerY));
-    texel.red = texel.green = texel.blue = texel.alpha = splat(1);
-    texel = after(texel);
+    span.u = plus(transformedU(matrix, u, v), offsetU);
+    span.v = plus(transformedV(matrix, u, v), offsetV);
+    own = after(own);
   }
-  modulateByTexture(batch, map.texture, addressOf(texels), bytesOf<Rgba>());
-  return texels;
+  measureFootprints(batch);
 }
 
-/** glTF packs occlusion, roughness and metalness into one image, which is read once. */
-function readOrShare(batch: Batch, maps: MapReader, slot: MapSlot): Rgba {
-  const map = mapOf(batch.draw, slot);
-  for (let earlier = maps.slots; earlier; earlier &= earlier - 1) {
-    if (isSameMap(map, mapOf(batch.draw, ctz(earlier)))) return texelsOf(maps, ctz(earlier));
-  }
-  return readMap(batch, maps, map, slot, 0, 0);
+// @inline
+function sizeOf(map: MapRecord): MipLevel {
+  return at<MipLevel>(map.texture.levels, 0);
 }
 
-/** Samples all the maps that lighting and emission read. */
+/** What two maps have in common. Each includes those before it. */
+enum Likeness {
+  None,
+  /** Their footprints differ by one factor. */
+  Coordinates,
+  Taps,
+  Texels,
+}
+
+function likenessOf(a: MapRecord, b: MapRecord): Likeness {
+  if (!exists(b) || a.uvSet !== b.uvSet || a.offsetU !== b.offsetU || a.offsetV !== b.offsetV) return Likeness.None;
+  if (v128.any_true(v128.xor(a.matrix, b.matrix))) return Likeness.None;
+  const ofA = a.texture;
+  const ofB = b.texture;
+  if (ofA === ofB) return Likeness.Texels;
+  // The colour map's coordinates lack whole periods where it repeats.
+  if (ofA.wrapU !== ofB.wrapU || ofA.wrapV !== ofB.wrapV) return Likeness.None;
+  if (sizeOf(a).width * sizeOf(b).height !== sizeOf(b).width * sizeOf(a).height) return Likeness.None;
+  const filtersAlike = ofA.magnifiesNearest === ofB.magnifiesNearest && ofA.minifiesNearest === ofB.minifiesNearest;
+  const levelsAlike = ofA.levelCount === ofB.levelCount && ofA.blendsLevels === ofB.blendsLevels;
+  return filtersAlike && levelsAlike && sizeOf(a).width === sizeOf(b).width ? Likeness.Taps : Likeness.Coordinates;
+}
+
+/** Those that shading reads of the map in a slot. The others are left unset. */
+function channelsOf(slot: MapSlot): Channel {
+  switch (slot) {
+    case MapSlot.Specular:
+    case MapSlot.Occlusion:
+      return Channel.Red;
+    case MapSlot.Alpha:
+    case MapSlot.Roughness:
+      return Channel.Green;
+    case MapSlot.Metalness:
+      return Channel.Blue;
+    case MapSlot.Normal:
+    case MapSlot.Light:
+    case MapSlot.Emissive:
+      return Channel.Color;
+    default:
+      return Channel.All;
+  }
+}
+
+/** Fetches what was found last into a slot's own buffer. */
+function fetchInto(batch: Batch, maps: MapReader, map: MapRecord, slot: i32, channels: Channel): void {
+  const texels = nth(maps.buffers, slot * SPANS_PER_BATCH);
+  setWord(maps.texelsBySlot, slot, i32(addressOf(texels)));
+  fetchFound(batch, map.texture, channels, texels);
+}
+
+/** `last` is the map whose coordinates the spans hold and whose texels were found, if there is one. */
+function readSlots(batch: Batch, maps: MapReader, slots: i32, last: MapRecord): void {
+  const draw = batch.draw;
+  let footprintWidth: f32 = exists(last) ? sizeOf(last).width : 0;
+  while (slots) {
+    let slot = ctz(slots);
+    let likeness = Likeness.None;
+    for (let others = slots; others && likeness < Likeness.Taps; others &= others - 1) {
+      const own = likenessOf(mapOf(draw, ctz(others)), last);
+      if (own > likeness) slot = ctz(others);
+      likeness = max(likeness, own);
+    }
+    last = mapOf(draw, slot);
+    if (likeness === Likeness.None) {
+      findCoordinates(batch, maps, last, 0, 0);
+      footprintWidth = sizeOf(last).width;
+    }
+    const ratio = sizeOf(last).width / footprintWidth;
+    if (likeness < Likeness.Taps) findTexels(batch, last.texture, ratio * ratio);
+
+    // glTF packs occlusion, roughness and metalness into one image, which is read once.
+    let channels = channelsOf(slot);
+    slots ^= 1 << slot;
+    for (let others = slots; others; others &= others - 1) {
+      const other = mapOf(draw, ctz(others));
+      if (other.texture !== last.texture || likenessOf(other, last) !== Likeness.Texels) continue;
+      channels |= channelsOf(ctz(others));
+      setWord(maps.texelsBySlot, ctz(others), i32(addressOf(nth(maps.buffers, slot * SPANS_PER_BATCH))));
+      slots ^= others & -others;
+    }
+    fetchInto(batch, maps, last, slot, channels);
+  }
+}
+
+/** The three samples of a bump map are subtracted, so they are all found in one way. */
+function readHeights(batch: Batch, maps: MapReader, slot: i32, across: f32, down: f32): void {
+  const bump = mapOf(batch.draw, MapSlot.Bump);
+  findCoordinates(batch, maps, bump, across, down);
+  findTexels(batch, bump.texture, 1);
+  fetchInto(batch, maps, bump, slot, Channel.Red);
+}
+
+/** Applies the alpha map, and samples all the maps that lighting and emission read. Call it right after the colour map. */
 // @optional detailed
 export function readMaps(batch: Batch, maps: MapReader): void {
-  const wanted = materialOf(batch.draw).lightingMaps;
-  maps.slots = 0;
-  for (let slot = 0; slot < MAP_COUNT; slot++) {
-    const isRead = (wanted & (1 << slot)) !== 0 && hasMap(batch.draw, slot);
-    setWord(maps.texelsBySlot, slot, i32(addressOf(isRead ? readOrShare(batch, maps, slot) : maps.white)));
-    maps.slots |= i32(isRead) << slot;
+  const key = batch.shaderKey;
+  const draw = batch.draw;
+  const ofLighting = key & Feature.VisibilityOnly ? 0 : materialOf(draw).lightingMaps;
+  let slots = 0;
+  for (let wanted = ofLighting | (key & READS_ALPHA ? 1 << MapSlot.Alpha : 0); wanted; wanted &= wanted - 1) {
+    if (hasMap(draw, ctz(wanted))) slots |= wanted & -wanted;
   }
-  if (!(maps.slots & (1 << MapSlot.Bump))) return;
-  const bump = mapOf(batch.draw, MapSlot.Bump);
-  setWord(maps.texelsBySlot, BUMP_RIGHT, i32(addressOf(readMap(batch, maps, bump, BUMP_RIGHT, 1, 0))));
-  setWord(maps.texelsBySlot, BUMP_ABOVE, i32(addressOf(readMap(batch, maps, bump, BUMP_ABOVE, 0, -1))));
-}
-
-// @optional detailed
-export function applyAlphaMap(batch: Batch, maps: MapReader): void {
-  if (!hasMap(batch.draw, MapSlot.Alpha)) return;
-  const texels = readMap(batch, maps, mapOf(batch.draw, MapSlot.Alpha), MapSlot.Alpha, 0, 0);
-  for (let span = batch.start, texel = texels; span !== batch.end; span = after(span), texel = after(texel)) {
+  const white = splatInt(i32(addressOf(maps.white)));
+  for (let slot = 0; slot < MAP_COUNT; slot += 4) setVector(maps.texelsBySlot, slot >> 2, white);
+  maps.slots = slots;
+  maps.uvSet = -1;
+  readSlots(
+    batch,
+    maps,
+    slots & ~(1 << MapSlot.Bump),
+    key & Feature.Textured ? mapOf(draw, MapSlot.Color) : changetype<MapRecord>(0),
+  );
+  if (slots & (1 << MapSlot.Bump)) {
+    readHeights(batch, maps, MapSlot.Bump, 0, 0);
+    readHeights(batch, maps, BUMP_RIGHT, 1, 0);
+    readHeights(batch, maps, BUMP_ABOVE, 0, -1);
+  }
+  if (!(slots & (1 << MapSlot.Alpha))) return;
+  for (
+    let span = batch.start, end = batch.end, texel = texelsOf(maps, MapSlot.Alpha);
+    span !== end;
+    span = after(span)
+  ) {
     span.alpha = times(span.alpha, texel.green);
+    texel = after(texel);
   }
 }

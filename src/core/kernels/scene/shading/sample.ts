@@ -1,280 +1,262 @@
-// Texturing, in two loops. The first finds each pixel's 2x2 texels and their weights. The second fetches and blends
-// them, and since all its addresses are known, the processor overlaps its cache misses.
+// Texturing finds each pixel's mip levels, then its texels' places and weights in each, and then fetches them. The
+// range of a batch's footprints tells which of that work it can skip. No shortcut changes a bit of the result, since
+// the batch that a pixel lands in depends on the threads.
 
 import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../../support/arrays";
-import { TEXEL_ONE } from "../../support/constants";
 import { reserve } from "../../support/context";
 import {
-  allX,
   choose,
   eachW,
   eachX,
   eachY,
   eachZ,
   first,
+  firstFloat,
   greater,
+  greatestLane,
+  leastLane,
   lesser,
   minus,
   mulAdd,
-  plus,
-  ROUNDER,
-  rounded,
-  saturated,
+  over,
   splat,
   splatInt,
-  spread,
   times,
   toFloats,
 } from "../../support/simd";
-import { Filter, TEXEL_BYTES, Wrap } from "../material-constants";
+import { Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
-import { Feature } from "./shader-key";
-import { Batch, Rgba, SPANS_PER_BATCH, Span } from "./span";
+import { Channel, Fetch, fetchTexels, offsetInLevel, Taps } from "./fetch";
+import { Feature, READS_ALPHA } from "./shader-key";
+import { Batch, Rgba, reservePerSpan, spanCountOf } from "./span";
 
-/** Of four pixels, in one mip level. */
+/** The least and the greatest footprint of a batch's drawn pixels, in every lane. */
 @unmanaged
-class Taps {
-  /** The addresses of two texels side by side. */
-  upper: v128;
-  lower: v128;
-  /** Pairs of 16-bit weights: of the upper texel, and of the lower. */
-  leftWeights: v128;
-  rightWeights: v128;
+class FootprintRange {
+  least: v128;
+  greatest: v128;
 }
 
-/** Without any of these, a pixel's alpha is never looked at. */
-const READS_ALPHA = Feature.AlphaTested | Feature.VisibilityOnly | Feature.Blends | Feature.Adds;
+/** Where a batch's pixels read a texture, or any other with the same size and sampler. */
+@unmanaged
+class Lookup {
+  fetch: Fetch;
+  hasFarther: bool;
+}
 
-/** What the weights of a pixel add up to. */
-const WHOLE = 16384;
+/** Of four pixels, for one of their levels. */
+@unmanaged
+class LevelChoice {
+  level: v128;
+  weight: v128;
+}
 
-const nearerTaps = reserve(SPANS_PER_BATCH * bytesOf<Taps>());
-const fartherTaps = reserve(SPANS_PER_BATCH * bytesOf<Taps>());
+const range = changetype<FootprintRange>(reserve(bytesOf<FootprintRange>()));
+const lookup = changetype<Lookup>(reserve(bytesOf<Lookup>()));
+const nearerChoices = reservePerSpan<LevelChoice>();
+const fartherChoices = reservePerSpan<LevelChoice>();
+const nearerTaps = reservePerSpan<Taps>();
+const fartherTaps = reservePerSpan<Taps>();
+const colorTexels = reservePerSpan<Rgba>();
 
 // @inline
 function fraction(value: v128): v128 {
   return minus(value, f32x4.floor(value));
 }
 
-/** Into 0..1, whatever the coordinate, so that no address leaves the texture. */
-// @inline
-function wrapped(coordinate: v128, wrap: Wrap): v128 {
-  if (wrap === Wrap.Repeat) return greater(splat(0), fraction(coordinate));
-  if (wrap === Wrap.Clamp) return saturated(coordinate);
-  const sawtooth = mulAdd(fraction(times(coordinate, splat(0.5))), splat(2), splat(-1));
-  return greater(splat(0), minus(splat(1), f32x4.abs(sawtooth)));
-}
-
-/** The weights of an upper and a lower texel, from their sum and the lower one's. Both are whole in the low 16 bits. */
-// @inline
-function weightPair(both: v128, lower: v128): v128 {
-  const ofLower = plus(lower, splat(ROUNDER));
-  return v128.or(i32x4.shl(ofLower, 16), i32x4.sub(plus(both, splat(ROUNDER)), ofLower));
-}
-
-/** `x` and `y` are in texels, and `share` is the weight that this level has in all. */
-// @inline
-function setTaps(taps: Taps, x: v128, y: v128, origin: v128, rowBytes: v128, share: v128, blends: bool): void {
-  if (blends) {
-    x = minus(x, splat(0.5));
-    y = minus(y, splat(0.5));
+/** Call when the spans' coordinates have been set. */
+export function measureFootprints(batch: Batch): void {
+  let least = splat(Infinity);
+  let greatest = splat(0);
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    // Pixels that are masked out become NaN, which the range ignores.
+    const footprint = v128.or(greater(splat(0), span.footprint), v128.not(span.mask));
+    least = lesser(least, footprint);
+    greatest = greater(greatest, footprint);
   }
+  range.greatest = greatestLane(greatest);
+  range.least = lesser(range.greatest, leastLane(least));
+}
+
+/**
+ * A level is log2 of the step between pixels. A footprint is that step squared, so each level takes two of its
+ * exponents, which is 2^24 as an integer. `origin` is the footprint at which level 0 starts.
+ */
+// @inline
+function levelOf(footprint: v128, origin: v128): v128 {
+  return i32x4.shr_s(i32x4.sub(footprint, origin), 24);
+}
+
+/** How far a footprint of at least 1 lies toward the next level, to within 0.001: its exponent, and a cubic for the rest. */
+// @inline
+function shareOfFarther(footprint: v128): v128 {
+  const steps = v128.and(i32x4.sub(footprint, splat(1)), splatInt((1 << 24) - 1));
+  const linear = times(toFloats(steps), splat(1.0 / 16777216));
+  const mantissa = fraction(times(linear, splat(2)));
+  return mulAdd(times(mantissa, minus(splat(1), mantissa)), mulAdd(mantissa, splat(-0.0782), splat(0.21045)), linear);
+}
+
+function chooseLevels(batch: Batch, texture: TextureRecord, scale: v128, least: v128, greatest: v128): void {
+  const lastLevel = splatInt(texture.levelCount - 1);
+  const blendsLevels = texture.blendsLevels;
+  let nearer = nearerChoices;
+  let farther = fartherChoices;
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const footprint = lesser(greatest, greater(least, times(span.footprint, scale)));
+    if (blendsLevels) {
+      const level = levelOf(footprint, splat(1));
+      const share = shareOfFarther(footprint);
+      nearer.level = level;
+      nearer.weight = minus(splat(1), share);
+      farther.level = i32x4.min_s(i32x4.add(level, splatInt(1)), lastLevel);
+      farther.weight = share;
+    } else {
+      nearer.level = levelOf(footprint, splat(0.5));
+      nearer.weight = splat(1);
+    }
+    nearer = after(nearer);
+    farther = after(farther);
+  }
+}
+
+/**
+ * In texels from the centre of the first, or from its edge if `centre` is 0. It is at least 0 and under `size`, whatever
+ * the coordinate, so no address leaves the texture.
+ */
+// @inline
+function placeAlong(coordinate: v128, wrap: Wrap, size: v128, centre: v128): v128 {
+  let place: v128;
+  if (wrap === Wrap.Repeat) {
+    place = fraction(minus(coordinate, centre));
+  } else {
+    if (wrap === Wrap.Mirror) {
+      coordinate = f32x4.abs(minus(coordinate, times(f32x4.nearest(times(coordinate, splat(0.5))), splat(2))));
+    }
+    place = greater(splat(0), minus(coordinate, centre));
+  }
+  // As integers, floats that are not negative keep their order, and NaN comes after them.
+  return i32x4.min_u(times(place, size), i32x4.sub(size, splatInt(1)));
+}
+
+// @inline
+function setTaps(taps: Taps, x: v128, y: v128, stripBytes: v128, offset: v128, weight: v128): void {
   const column = f32x4.floor(x);
   const row = f32x4.floor(y);
-  const upper = i32x4.add(i32x4.mul(rounded(row), rowBytes), i32x4.shl(rounded(column), ctz(TEXEL_BYTES)));
-  taps.upper = i32x4.add(upper, origin);
-  taps.lower = i32x4.add(i32x4.add(upper, origin), rowBytes);
-  if (!blends) return;
-  const right = times(minus(x, column), share);
-  const down = minus(y, row);
-  const rightWeights = weightPair(right, times(down, right));
-  taps.rightWeights = rightWeights;
-  taps.leftWeights = i16x8.sub(weightPair(share, times(down, share)), rightWeights);
+  const lower = times(minus(y, row), weight);
+  taps.offset = i32x4.add(offsetInLevel(column, row, stripBytes), offset);
+  taps.across = minus(x, column);
+  taps.upper = minus(weight, lower);
+  taps.lower = lower;
 }
 
-/** A coordinate in texels, moved to the centre of its texel in the lanes of `snaps`. */
+/** For pixels that all read one level in one way. Without `choices`, that level has all the weight. */
 // @inline
-function snapped(place: v128, size: v128, snaps: v128): v128 {
-  return choose(snaps, plus(f32x4.floor(lesser(place, minus(size, splat(1)))), splat(0.5)), place);
-}
-
-// @inline
-function findTaps(
-  taps: Taps,
-  u: v128,
-  v: v128,
-  levels: usize,
-  level: v128,
-  share: v128,
-  blends: bool,
-  maySnap: bool,
-  snaps: v128,
-): void {
-  const own = at<MipLevel>(levels, first(level));
-  let width = splat(own.width);
-  let height = splat(own.height);
-  let rowBytes = splatInt(own.rowBytes);
-  let origin = splatInt(i32(own.origin));
-  if (i32x4.bitmask(i32x4.eq(level, allX(level))) !== 15) {
-    const a = vectorAt(levels, first(level));
-    const b = vectorAt(levels, i32x4.extract_lane(level, 1));
-    const c = vectorAt(levels, i32x4.extract_lane(level, 2));
-    const d = vectorAt(levels, i32x4.extract_lane(level, 3));
-    width = eachX(a, b, c, d);
-    height = eachY(a, b, c, d);
-    rowBytes = eachZ(a, b, c, d);
-    origin = eachW(a, b, c, d);
+function findTapsIn(batch: Batch, level: MipLevel, wrapU: Wrap, wrapV: Wrap, choices: LevelChoice, taps: Taps): void {
+  const width = splat(level.width);
+  const height = splat(level.height);
+  const stripBytes = splatInt(level.stripBytes);
+  const offset = splatInt(level.offset);
+  const half = splat(lookup.fetch === Fetch.Nearest ? 0 : 0.5);
+  const centreU = over(half, width);
+  const centreV = over(half, height);
+  const step: usize = lookup.hasFarther ? bytesOf<LevelChoice>() : 0;
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span), taps = after(taps)) {
+    const x = placeAlong(span.u, wrapU, width, centreU);
+    const y = placeAlong(span.v, wrapV, height, centreV);
+    setTaps(taps, x, y, stripBytes, offset, choices.weight);
+    choices = changetype<LevelChoice>(addressOf(choices) + step);
   }
-  const x = maySnap ? snapped(times(u, width), width, snaps) : times(u, width);
-  const y = maySnap ? snapped(times(v, height), height, snaps) : times(v, height);
-  setTaps(taps, x, y, origin, rowBytes, share, blends);
 }
 
-/** All ones for the pixels that take their nearest texel: the min filter decides where texels are smaller than pixels. */
-// @inline
-function nearestLanes(span: Span, texture: TextureRecord): v128 {
-  const isMinified = f32x4.gt(span.footprint, splat(1));
-  return choose(isMinified, splatInt(-i32(texture.minifiesNearest)), splatInt(-i32(texture.magnifiesNearest)));
+function findTapsInLevel(batch: Batch, texture: TextureRecord, index: i32, choices: LevelChoice, taps: Taps): void {
+  const level = at<MipLevel>(texture.levels, min(index, texture.levelCount - 1));
+  if ((texture.wrapU | texture.wrapV) === Wrap.Repeat)
+    findTapsIn(batch, level, Wrap.Repeat, Wrap.Repeat, choices, taps);
+  else findTapsIn(batch, level, texture.wrapU, texture.wrapV, choices, taps);
 }
 
-// @inline
-function findNearestLevel(batch: Batch, texture: TextureRecord, filter: Filter, wrapU: Wrap, wrapV: Wrap): void {
+/** Each pixel has a level and a filter of its own. */
+function findTapsInAnyLevel(batch: Batch, texture: TextureRecord, scale: v128, choices: LevelChoice, taps: Taps): void {
   const levels = texture.levels;
-  const lastLevel = splatInt(texture.levelCount - 1);
-  let taps = at<Taps>(nearerTaps, 0);
-  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    // The level is log2 of the step, rounded. The footprint is the step squared, so that is half the exponent of twice
-    // the footprint.
-    const exponent = i32x4.sub(greater(splat(1), span.footprint), splat(0.5));
-    const level = i32x4.min_s(i32x4.shr_s(exponent, 24), lastLevel);
-    findTaps(
-      taps,
-      wrapped(span.u, wrapU),
-      wrapped(span.v, wrapV),
-      levels,
-      level,
-      splat(f32(WHOLE)),
-      filter !== Filter.Nearest,
-      filter === Filter.Mixed,
-      filter === Filter.Mixed ? nearestLanes(span, texture) : level,
-    );
-    taps = after(taps);
-  }
-}
-
-/** To within 0.002, of a value of at least 1: its exponent, and a cubic for its mantissa. */
-// @inline
-function logarithm(value: v128): v128 {
-  const linear = times(toFloats(i32x4.sub(value, splat(1))), splat(1.0 / 8388608));
-  const mantissa = fraction(linear);
-  return mulAdd(times(mantissa, minus(splat(1), mantissa)), mulAdd(mantissa, splat(-0.1564), splat(0.4209)), linear);
-}
-
-function findTwoLevels(batch: Batch, texture: TextureRecord): void {
-  const lastLevel = splatInt(texture.levelCount - 1);
+  const wrapU = texture.wrapU;
+  const wrapV = texture.wrapV;
   const maySnap = texture.magnifiesNearest || texture.minifiesNearest;
-  for (let span = batch.start, index = 0; span !== batch.end; span = after(span)) {
-    const exact = times(logarithm(greater(splat(1), span.footprint)), splat(0.5));
-    const nearer = i32x4.min_s(rounded(f32x4.floor(exact)), lastLevel);
-    const farther = i32x4.min_s(i32x4.add(nearer, splatInt(1)), lastLevel);
-    const share = f32x4.nearest(times(fraction(exact), splat(f32(WHOLE))));
-    const snaps = maySnap ? nearestLanes(span, texture) : splatInt(0);
-    const u = wrapped(span.u, texture.wrapU);
-    const v = wrapped(span.v, texture.wrapV);
-    findTaps(
-      at<Taps>(nearerTaps, index),
-      u,
-      v,
-      texture.levels,
-      nearer,
-      minus(splat(f32(WHOLE)), share),
-      true,
-      maySnap,
-      snaps,
-    );
-    findTaps(at<Taps>(fartherTaps, index++), u, v, texture.levels, farther, share, true, maySnap, snaps);
+  const magnifiedSnap = splatInt(-i32(texture.magnifiesNearest));
+  const minifiedSnap = splatInt(-i32(texture.minifiesNearest));
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span), taps = after(taps)) {
+    const a = vectorAt(levels, first(choices.level));
+    const b = vectorAt(levels, first(laneOf(choices, 1).level));
+    const c = vectorAt(levels, first(laneOf(choices, 2).level));
+    const d = vectorAt(levels, first(laneOf(choices, 3).level));
+    const width = eachX(a, b, c, d);
+    const height = eachY(a, b, c, d);
+    let x: v128;
+    let y: v128;
+    if (maySnap) {
+      const snaps = choose(f32x4.gt(times(span.footprint, scale), splat(1)), minifiedSnap, magnifiedSnap);
+      const half = v128.andnot(splat(0.5), snaps);
+      x = placeAlong(span.u, wrapU, width, over(half, width));
+      y = placeAlong(span.v, wrapV, height, over(half, height));
+      x = choose(snaps, f32x4.floor(x), x);
+      y = choose(snaps, f32x4.floor(y), y);
+    } else {
+      x = placeAlong(span.u, wrapU, width, over(splat(0.5), width));
+      y = placeAlong(span.v, wrapV, height, over(splat(0.5), height));
+    }
+    setTaps(taps, x, y, eachZ(a, b, c, d), eachW(a, b, c, d), choices.weight);
+    choices = after(choices);
   }
 }
 
-/** The weighted sum of one pixel's four texels: red, green, blue and alpha as integers. */
-// @inline
-function blended(taps: Taps, pixel: i32): v128 {
-  const own = laneOf(taps, pixel);
-  const upper = v128.load(first(own.upper));
-  const lower = v128.load(first(own.lower));
-  const left = v128.shuffle<i16>(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
-  const right = v128.shuffle<i16>(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
-  return i32x4.add(
-    i32x4.dot_i16x8_s(left, spread(own.leftWeights)),
-    i32x4.dot_i16x8_s(right, spread(own.rightWeights)),
-  );
-}
+/** Prepares `fetchFound`. The spans' footprints are multiplied by `footprintScale`. */
+export function findTexels(batch: Batch, texture: TextureRecord, footprintScale: f32): void {
+  const scale = splat(footprintScale);
+  const magnifies = firstFloat(range.least) * footprintScale <= 1;
+  const minifies = firstFloat(range.greatest) * footprintScale > 1;
+  const snaps = (magnifies && texture.magnifiesNearest) || (minifies && texture.minifiesNearest);
+  const blends = (magnifies && !texture.magnifiesNearest) || (minifies && !texture.minifiesNearest);
 
-// @inline
-function fetched(taps: Taps, pixel: i32, filter: Filter): v128 {
-  if (filter === Filter.Nearest) return v128.load16x4_u(first(laneOf(taps, pixel).upper));
-  if (filter === Filter.Bilinear) return blended(taps, pixel);
-  return i32x4.add(blended(taps, pixel), blended(changetype<Taps>(addressOf(taps) - nearerTaps + fartherTaps), pixel));
-}
+  const ofLastLevel = i32x4.add(splat(1), splatInt((texture.levelCount - 1) << 24));
+  const least = lesser(ofLastLevel, greater(splat(1), times(range.least, scale)));
+  const greatest = lesser(ofLastLevel, greater(splat(1), times(range.greatest, scale)));
+  const origin = splat(texture.blendsLevels ? 1 : 0.5);
+  const level = first(levelOf(least, origin));
+  const hasFarther = texture.blendsLevels && minifies && level < texture.levelCount - 1;
+  lookup.hasFarther = hasFarther;
+  lookup.fetch = blends || hasFarther ? Fetch.Bilinear : Fetch.Nearest;
+  const isAlike = level === first(levelOf(greatest, origin)) && !(snaps && lookup.fetch === Fetch.Bilinear);
 
-// @inline
-function modulate(batch: Batch, filter: Filter, colors: usize, stride: usize, hasAlpha: bool): void {
-  const scale = splat(1.0 / f32(filter === Filter.Nearest ? TEXEL_ONE : TEXEL_ONE * WHOLE));
-  let taps = at<Taps>(nearerTaps, 0);
-  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    const a = fetched(taps, 0, filter);
-    const b = fetched(taps, 1, filter);
-    const c = fetched(taps, 2, filter);
-    const d = fetched(taps, 3, filter);
-    const color = changetype<Rgba>(colors);
-    color.red = times(times(toFloats(eachX(a, b, c, d)), scale), color.red);
-    color.green = times(times(toFloats(eachY(a, b, c, d)), scale), color.green);
-    color.blue = times(times(toFloats(eachZ(a, b, c, d)), scale), color.blue);
-    if (hasAlpha) color.alpha = times(times(toFloats(eachW(a, b, c, d)), scale), color.alpha);
-    colors += stride;
-    taps = after(taps);
+  if (hasFarther || !isAlike) chooseLevels(batch, texture, scale, least, greatest);
+  else nearerChoices.weight = splat(1);
+  for (let pass = 0; pass <= i32(hasFarther); pass++) {
+    const choices = pass ? fartherChoices : nearerChoices;
+    const taps = pass ? fartherTaps : nearerTaps;
+    if (isAlike) findTapsInLevel(batch, texture, level + pass, choices, taps);
+    else findTapsInAnyLevel(batch, texture, scale, choices, taps);
   }
 }
 
-// Each filter has a function of its own, or the compiler would merge their loops and branch within them.
-
-function sampleNearest(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  findNearestLevel(batch, texture, Filter.Nearest, texture.wrapU, texture.wrapV);
-  modulate(batch, Filter.Nearest, colors, stride, true);
-}
-
-function findRepeating(batch: Batch, texture: TextureRecord): void {
-  findNearestLevel(batch, texture, Filter.Bilinear, Wrap.Repeat, Wrap.Repeat);
-}
-
-function sampleBilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  if (texture.wrapU === Wrap.Repeat && texture.wrapV === Wrap.Repeat) findRepeating(batch, texture);
-  else findNearestLevel(batch, texture, Filter.Bilinear, texture.wrapU, texture.wrapV);
-  if (batch.shaderKey & READS_ALPHA) modulate(batch, Filter.Bilinear, colors, stride, true);
-  else modulate(batch, Filter.Bilinear, colors, stride, false);
-}
-
-function sampleMixed(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  findNearestLevel(batch, texture, Filter.Mixed, texture.wrapU, texture.wrapV);
-  modulate(batch, Filter.Bilinear, colors, stride, true);
-}
-
-function sampleTrilinear(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  findTwoLevels(batch, texture);
-  modulate(batch, Filter.Trilinear, colors, stride, true);
-}
-
-/** Multiplies `Rgba`s, one for each span and `stride` bytes apart, by the texture at the spans' coordinates. */
-// @optional textures
-export function modulateByTexture(batch: Batch, texture: TextureRecord, colors: usize, stride: usize): void {
-  if (texture.filter === Filter.Bilinear) sampleBilinear(batch, texture, colors, stride);
-  else if (texture.filter === Filter.Nearest) sampleNearest(batch, texture, colors, stride);
-  else if (texture.filter === Filter.Trilinear) sampleTrilinear(batch, texture, colors, stride);
-  else sampleMixed(batch, texture, colors, stride);
+/** Sets the `channels` of a colour for each span, from the texture that `findTexels` was given, or one like it. */
+export function fetchFound(batch: Batch, texture: TextureRecord, channels: Channel, out: Rgba): void {
+  fetchTexels(texture, nearerTaps, spanCountOf(batch), lookup.fetch, channels, out);
+  if (lookup.hasFarther) fetchTexels(texture, fartherTaps, spanCountOf(batch), Fetch.MoreBilinear, channels, out);
 }
 
 /** Multiplies the spans' own colours by the texture. */
-// @inline
+// @optional textures
 export function applyColorMap(batch: Batch, texture: TextureRecord): void {
-  modulateByTexture(batch, texture, addressOf(batch.start) + offsetof<Span>("red"), bytesOf<Span>());
+  const readsColor = !(batch.shaderKey & Feature.VisibilityOnly);
+  const readsAlpha = (batch.shaderKey & READS_ALPHA) !== 0;
+  measureFootprints(batch);
+  findTexels(batch, texture, 1);
+  fetchFound(batch, texture, (readsColor ? Channel.Color : 0) | (readsAlpha ? Channel.Alpha : 0), colorTexels);
+  for (let span = batch.start, end = batch.end, texel = colorTexels; span !== end; span = after(span)) {
+    if (readsColor) {
+      span.red = times(span.red, texel.red);
+      span.green = times(span.green, texel.green);
+      span.blue = times(span.blue, texel.blue);
+    }
+    if (readsAlpha) span.alpha = times(span.alpha, texel.alpha);
+    texel = after(texel);
+  }
 }

@@ -37,6 +37,9 @@ export enum Feature {
 
 export const FEATURES = (1 << MAP_SET_SHIFT) - 1;
 
+/** Without any of these, a pixel's alpha is never looked at. */
+export const READS_ALPHA = Feature.AlphaTested | Feature.VisibilityOnly | Feature.Blends | Feature.Adds;
+
 /** The key of a surface that leaves the background as it is. Any other is solid or has a feature that makes it vary. */
 export const DRAWS_NOTHING = 0;
 

@@ -45,6 +45,11 @@ export class Rgba {
   alpha: v128;
 }
 
+// @inline
+export function colorOf(span: Span): Rgba {
+  return changetype<Rgba>(addressOf(span) + offsetof<Span>("red"));
+}
+
 /** Spans with one shader key, from `start` up to `end`. */
 @unmanaged
 export class Batch {

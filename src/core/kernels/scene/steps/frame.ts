@@ -10,7 +10,7 @@ import { UploadJob } from "../records/uploads";
 import { beginFitting, boundCasters } from "../shadows/fit";
 import { deform } from "../upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
-import { buildMipmaps, decodeTexels } from "../upload/texels";
+import { buildMipmapBand, joinMipmapBands } from "../upload/mipmaps";
 import { openShadowStep, runShadowJob } from "./shadows";
 
 function countJobs(stage: Stage): i32 {
@@ -52,8 +52,8 @@ function runUpload(job: UploadJob): void {
   else if (job.kind === UploadKind.BuildMeshlets) buildMeshlets(job);
   else if (job.kind === UploadKind.FitMeshlets) fitMeshlets(job);
   else if (job.kind === UploadKind.FitShape) fitShape(job);
-  else if (job.kind === UploadKind.DecodeTexels) decodeTexels(job);
-  else buildMipmaps(job);
+  else if (job.kind === UploadKind.BuildMipmapBand) buildMipmapBand(job);
+  else joinMipmapBands(job);
 }
 
 export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32): void {
