@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import isolate from "./src/main/vite/index.ts";
+import { bundledSources } from "./tests/support/bundled-sources.js";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -20,7 +21,7 @@ const SLOW_TESTS = ["tests/{browser,command}/*.test.js", "tests/**/*{browser,fuz
 export default defineConfig(({ mode }) => ({
   root: inProject("examples"),
   base: "./",
-  plugins: [isolate({ serviceWorker: true })],
+  plugins: mode === "test" ? [bundledSources("node")] : [isolate({ serviceWorker: true })],
   resolve: { alias: entryPoints(mode === "test" ? "index.node" : "index") },
   test: {
     root: inProject("."),

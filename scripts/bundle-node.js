@@ -32,13 +32,7 @@ await build({
         keepNames: true,
         comments: { legal: true, annotation: true, jsdoc: false },
         chunkFileNames: "chunks/[name]-[hash].js",
-        codeSplitting: {
-          groups: [
-            // Node loads every part of the kernels at once.
-            { name: "kernel-parts", test: /generated[\\/]parts[\\/]/, priority: 1 },
-            { name: "main", test: (id) => id === input.rastile },
-          ],
-        },
+        codeSplitting: { groups: [{ name: "main", test: (id) => id === input.rastile }] },
       },
     },
   },

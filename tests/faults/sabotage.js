@@ -1,5 +1,6 @@
-// Faults for workers to suffer. A test file puts `saboteur` before the workers' script, and sets its plan.
-import { setEnvironmentData } from "node:worker_threads";
+// Faults for workers to suffer. Importing this puts `saboteur` before the workers' script, and a test sets its plan.
+import { syncBuiltinESMExports } from "node:module";
+import threads, { setEnvironmentData } from "node:worker_threads";
 import { onTestFinished } from "vitest";
 import { WORKER_BUILD } from "../../src/workers/generated/build.ts";
 
@@ -41,11 +42,18 @@ function saboteur(plan, FAULTS, ANY_STAGE, PASSES) {
   };
 }
 
-export function withSaboteur(source) {
+function withSaboteur(source) {
   const plan = 'require("node:worker_threads").getEnvironmentData("sabotage")';
   const script = source.replaceAll(new RegExp(`.${WORKER_BUILD}.`, "g"), "(globalThis.staleBuild ?? $&)");
   return `(${saboteur})(${plan}, ${JSON.stringify(FAULTS)}, ${ANY_STAGE}, ${PASSES});\n${script}`;
 }
+
+threads.Worker = class extends threads.Worker {
+  constructor(source, options) {
+    super(withSaboteur(source), options);
+  }
+};
+syncBuiltinESMExports();
 
 /** Until the test ends. Returns a function that says whether the fault has happened that often. */
 export function sabotage(fault, { stage = ANY_STAGE, count = 1 } = {}) {

@@ -7,10 +7,6 @@ import { rendererForTest } from "../support/renderers.js";
 import { colorKinds, roughWorld } from "../voxels/plain-blocks.js";
 import { sabotage } from "./sabotage.js";
 
-vi.mock("../../src/workers/generated/node.ts", async (original) => {
-  return { WORKER_SOURCE: (await import("./sabotage.js")).withSaboteur((await original()).WORKER_SOURCE) };
-});
-
 test("a frame of voxels that loses a worker, while meshing or later, shows the world as it was at its call", async () => {
   vi.spyOn(console, "warn").mockImplementation(() => {});
   const random = new Random(1);

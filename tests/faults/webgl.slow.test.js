@@ -9,11 +9,6 @@ import { sabotage } from "./sabotage.js";
 import { liveBytes, watchBlocks, watchMemories } from "./watch-memory.js";
 import { watchWorkers } from "./watch-workers.js";
 
-vi.mock("../../src/workers/generated/node.ts", async (original) => {
-  const { withSaboteur } = await import("./sabotage.js");
-  return { WORKER_SOURCE: withSaboteur((await original()).WORKER_SOURCE) };
-});
-
 const MEBIBYTE = 2 ** 20;
 const LONG_MS = 600_000;
 

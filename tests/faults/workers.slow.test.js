@@ -11,11 +11,6 @@ import { medley } from "../support/standard-scenes.js";
 import { PASSES, sabotage } from "./sabotage.js";
 import { watchWorkers } from "./watch-workers.js";
 
-vi.mock("../../src/workers/generated/node.ts", async (original) => {
-  const { withSaboteur } = await import("./sabotage.js");
-  return { WORKER_SOURCE: withSaboteur((await original()).WORKER_SOURCE) };
-});
-
 const alone = await rendererForFile({ workers: 0 });
 const { scene, camera } = medley(new Random(1));
 const expected = await alone.capture(scene, camera);

@@ -2,8 +2,7 @@
 import { createHash } from "node:crypto";
 import { boxGeometry, Material, Mesh, Scene } from "rastile";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { PART_IMPORTS } from "../../src/core/generated/kernel-parts.ts";
-import * as needs from "../../src/core/pipeline/kernel-parts.ts";
+import { KernelPart, PART_IMPORTS } from "../../src/core/generated/kernel-parts.ts";
 import { nodePlatform } from "../../src/main/pool/node-platform.ts";
 import { createRendererOn } from "../../src/main/renderer/create.ts";
 import digests from "../pictures/digests.json" with { type: "json" };
@@ -25,8 +24,8 @@ async function lazyRenderer(options) {
   return renderer;
 }
 
-function spyOn(object, name) {
-  const spy = vi.spyOn(object, name);
+function spyOn(...target) {
+  const spy = vi.spyOn(...target);
   onTestFinished(() => spy.mockRestore());
   return spy;
 }
@@ -74,6 +73,6 @@ test("a frame that does not ask for a part cannot call it, even if it is loaded"
   const toned = box({ toneMapping: "aces" });
   await renderer.render(toned, camera);
   spyOn(console, "warn").mockImplementation(() => {});
-  spyOn(needs, "kernelPartsOf").mockReturnValue(0);
+  spyOn(KernelPart, "tones", "get").mockReturnValue(0);
   await expect(renderer.render(toned, camera)).rejects.toThrow(/unreachable/);
 });

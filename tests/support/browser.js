@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createServer, loadConfigFromFile, mergeConfig, normalizePath } from "vite";
+import { bundledSources } from "./bundled-sources.js";
 import { launchChromium } from "./chromium.js";
 
 const PROJECT = normalizePath(fileURLToPath(new URL("../..", import.meta.url)));
@@ -42,7 +43,7 @@ export async function startServer({ isolated = true, publicDir, config = {} } = 
     logLevel: "error",
     cacheDir,
     publicDir,
-    plugins: [blankPage],
+    plugins: [blankPage, bundledSources("browser")],
     server: { host: "127.0.0.1", port: 0, watch: null, hmr: false, forwardConsole: false },
     // A dependency that vite first meets in the middle of a test would reload the page.
     optimizeDeps: {
