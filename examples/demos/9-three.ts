@@ -26,13 +26,14 @@ export default {
     const { renderer, run } = await createApp();
     own(renderer);
     if (signal.aborted) return;
-    const readouts = new Readouts(["fps", "Engine", "Calls", "Drawn", "Pointing at"]);
+    const readouts = new Readouts(["fps", "Path", "Engine", "Calls", "Drawn", "Pointing at"]);
     new StageLayout(root, renderer.domElement, readouts.element);
 
     let pointed: string | undefined;
     const meter = meterFrames(signal, ({ frameMs, engineMs, latest }) =>
       readouts.set({
         fps: formatNumber(1000 / frameMs),
+        Path: renderer.info.path,
         Engine: `${formatNumber(engineMs, 1)} ms`,
         Calls: formatNumber(renderer.info.render.calls),
         Drawn: formatNumber(latest.trianglesDrawn),

@@ -40,12 +40,13 @@ try {
     const pictures = await drawInPage(page, ...call).catch((error) =>
       console.log(`FAILED   ${name}: ${error.message}`),
     );
-    const { meanError, shareOff, agrees } = pictures ? comparePictures(...pictures) : {};
+    const { meanError, shareOff, agrees } = pictures ? comparePictures(pictures[0], pictures[1]) : {};
     if (!agrees) process.exitCode = 1;
     if (!pictures) continue;
     console.log(
       `${agrees ? "agrees " : "DIFFERS"}  mean ${meanError.toFixed(2)}  off ${(100 * shareOff).toFixed(2)}%  ${name}`,
     );
+    if (pictures[2]) console.log(`         WebGL drew it: ${pictures[2]}`);
     for (const message of [...page.warnings.splice(0), ...page.errors.splice(0)]) console.log(`         ${message}`);
     if (out) await writePicture(out, basename(name), sideBySide(...pictures));
   }

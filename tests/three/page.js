@@ -9,7 +9,8 @@ import { kit, SIZE } from "./scenes/kit.js";
 
 export const { REVISION } = THREE;
 
-const renderers = [new THREE.WebGLRenderer({ preserveDrawingBuffer: true }), await createThreeRenderer({ workers: 0 })];
+const reference = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
+let adapter;
 
 /** What the canvas shows over grey, so that alpha counts too. */
 function shownBy({ domElement }) {
@@ -21,14 +22,20 @@ function shownBy({ domElement }) {
   return { width, height, data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) };
 }
 
+/** Gives both pictures, and why the adapter took WebGL if it did. Its canvas is read with no `await`. */
 async function drawWithBoth(build, { width, height }) {
+  if (adapter?.info.path !== "engine") {
+    const former = adapter;
+    adapter = await createThreeRenderer({ workers: 0 });
+    await former?.dispose();
+  }
   const pictures = [];
-  for (const renderer of renderers) {
+  for (const renderer of [reference, adapter]) {
     renderer.setSize(width, height);
-    await draw(renderer, await build(kit));
+    draw(renderer, await build(kit));
     pictures.push(shownBy(renderer));
   }
-  return pictures;
+  return [...pictures, adapter.info.reason];
 }
 
 export function drawScene(name) {

@@ -20,7 +20,7 @@ test("sizes are in CSS pixels, and a size of 0 is put up with", async () => {
   const view = empty();
   view.camera.aspect = 0 / 0;
   view.camera.updateProjectionMatrix();
-  expect(await draw(view)).toMatchObject({ width: 1, height: 1 });
+  expect(await draw(view)).toMatchObject({ width: 0, height: 0 });
   expect(renderer.domElement).toBeNull();
 });
 
@@ -33,6 +33,8 @@ test.each([
   onTestFinished(() => renderer.dispose());
   const { scene, camera } = unlit(mesh(square(9), "Basic", { color: "red" }));
   await renderer.render(scene, camera);
+  expect(countColors(renderer.readPixels())).toEqual({ "255,0,0,255": 32 * 16 });
+  renderer.getContext();
   expect(countColors(renderer.readPixels())).toEqual({ "255,0,0,255": 32 * 16 });
   renderer.setSize(8, 4);
   expect(renderer.domElement).toBe(canvas);
@@ -61,6 +63,20 @@ test("calls that are not awaited build no queue, and the last one shows", async 
   card.material.color.set(0x00ff00);
   expect(new Set(await Promise.all(frames)).size).toBeLessThanOrEqual(2);
   expect(countColors(renderer.readPixels())).toEqual({ "199,0,0,255": 80 * 60 });
+});
+
+test("the animation loop goes on after the switch to WebGL", async () => {
+  const { renderer } = await adapterForTest();
+  const { scene, camera } = unlit(mesh(square(9), "Basic"));
+  const paths = [];
+  await new Promise((resolve) =>
+    renderer.setAnimationLoop(() => {
+      renderer.render(scene, camera);
+      if (paths.push(renderer.info.path) === 2) renderer.autoClear = false;
+      if (paths.length === 4) resolve(renderer.setAnimationLoop(null));
+    }),
+  );
+  expect(paths).toEqual(["engine", "engine", "webgl", "webgl"]);
 });
 
 test("the animation loop waits for each frame, and stops for null and for dispose", async () => {
@@ -96,19 +112,6 @@ test("info counts calls and primitives, and adds them up without autoReset", asy
   expect(renderer.info.render.calls).toBe(8);
 });
 
-test("callbacks run in three's order, and may change the frame", async () => {
-  const { renderer, draw } = await adapterForTest();
-  const card = mesh(square(9), "Basic");
-  const view = unlit(card);
-  const calls = [];
-  view.scene.onBeforeRender = (caller) => calls.push(caller === renderer && "scene");
-  view.scene.onAfterRender = () => calls.push("done");
-  card.onBeforeRender = (_renderer, _scene, _camera, _geometry, material) => material.color.set("blue");
-  card.onAfterRender = () => calls.push("card");
-  expect(pixelAt(await draw(view), 9, 9)).toEqual([0, 0, 255, 255]);
-  expect(calls).toEqual(["scene", "card", "done"]);
-});
-
 test("scenes and renderers take turns with the same objects, and any object can be the root", async () => {
   const [first, second] = [await adapterForTest(), await adapterForTest({ workers: 2 })];
   const card = at(mesh(square(), "Basic", { color: "red" }), 0.5);
@@ -131,7 +134,6 @@ test("WebGLRenderer's options are accepted, and bad input is named", async () =>
   expectRefusal(() => renderer.render({}, new THREE.Camera()), "invalid-argument", "three.js Scene");
   expectRefusal(() => renderer.render(new THREE.Scene()), "invalid-argument", "three.js Camera");
   expectRefusal(() => renderer.setSize("100px", 5), "invalid-argument", "width");
-  expectRefusal(() => renderer.getContext(), "unsupported", "getContext");
   await renderer.dispose();
   await expectRejection(() => createThreeRenderer({ widht: 5 }), "unknown-option", "widht");
   await expectRejection(() => createThreeRenderer({ width: 5, workers: 0 }), "invalid-argument", "height");

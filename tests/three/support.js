@@ -1,18 +1,32 @@
 import { createThreeRenderer } from "rastile/three";
-import { onTestFinished, vi } from "vitest";
+import { createCanvas } from "rastile/webgl";
+import * as THREE from "three";
+import { expect, onTestFinished } from "vitest";
+import { comparePictures } from "../bench/pictures.js";
 
-/** A renderer for one test, with a `warnings` list that takes the console's place. */
+const SIZE = { width: 80, height: 60 };
+
+/** A renderer for one test. `draw` expects the engine to draw. */
 export async function adapterForTest(options) {
-  const renderer = await createThreeRenderer({ width: 80, height: 60, workers: 0, ...options });
-  const warnings = [];
-  const spy = vi.spyOn(console, "warn").mockImplementation((text) => warnings.push(text));
-  onTestFinished(() => {
-    spy.mockRestore();
-    return renderer.dispose();
-  });
+  const renderer = await createThreeRenderer({ ...SIZE, workers: 0, ...options });
+  onTestFinished(() => renderer.dispose());
   const draw = async ({ scene, camera }) => {
     const stats = await renderer.render(scene, camera);
+    expect(renderer.info.reason).toBeNull();
     return { ...renderer.readPixels(), stats };
   };
-  return { renderer, warnings, draw };
+  return { renderer, draw };
+}
+
+/** three's own renderer on rastile's WebGL, with a `readPixels` as the adapter has. */
+export function referenceForTest(options) {
+  const canvas = createCanvas(SIZE.width, SIZE.height, { workers: 0 });
+  onTestFinished(() => canvas.dispose());
+  return Object.assign(new THREE.WebGLRenderer({ canvas, ...options }), { readPixels: () => canvas.readPixels() });
+}
+
+export function expectAgreement(actual, expected, label = "") {
+  const { agrees, ...errors } = comparePictures(expected, actual);
+  expect([actual.width, actual.height]).toEqual([expected.width, expected.height]);
+  expect(agrees, `${label} ${JSON.stringify(errors)}`).toBe(true);
 }

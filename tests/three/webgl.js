@@ -10,7 +10,7 @@ const WEBGL_FLAGS = [
 ];
 
 export function startBrowserWithWebGL({ publicDir, alias } = {}) {
-  const entries = [fileURLToPath(new URL("page.js", import.meta.url))];
+  const entries = ["page.js", "fiber-page.js"].map((name) => fileURLToPath(new URL(name, import.meta.url)));
   return startBrowser({
     publicDir,
     config: { resolve: { alias }, optimizeDeps: { entries } },
@@ -18,7 +18,7 @@ export function startBrowserWithWebGL({ publicDir, alias } = {}) {
   });
 }
 
-/** Calls a function of page.js. Gives the picture of `WebGLRenderer`, and then the adapter's. */
+/** Calls a function of page.js. Gives the picture of `WebGLRenderer`, the adapter's, and its `info.reason`. */
 export function drawInPage(page, name, ...parameters) {
   return page.evaluate(
     async ([name, parameters]) => (await load("tests/three/page.js"))[name](...parameters),

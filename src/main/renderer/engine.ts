@@ -123,7 +123,7 @@ export class Engine implements FrameHost {
     this.schedule();
   }
 
-  /** Returns when every frame has ended, but for those that wait for an effect's module to load. */
+  /** Returns when every frame has ended, but for those that wait for code to load. */
   finish(): void {
     while (this.#running.some((frame) => frame.finishTasks()));
   }

@@ -3,7 +3,7 @@ import { checkOptions } from "../../core/check.ts";
 import type { Platform } from "../pool/platform.ts";
 import { createRendererOn } from "../renderer/create.ts";
 import type { RendererOptions } from "../renderer/options.ts";
-import { type Canvas, createCanvas, drawingSurfaceOf } from "./canvas.ts";
+import { type Canvas, createCanvas, drawingSurfaceOf, SharedCanvas } from "./canvas.ts";
 import { ThreeRenderer } from "./renderer.ts";
 
 const OWN_OPTIONS = [
@@ -18,8 +18,8 @@ const OWN_OPTIONS = [
   "workerUrl",
 ] as const;
 
-/** Accepted so that an app can pass on what it gave to `WebGLRenderer`. They mean nothing without a GPU. */
-const GPU_OPTIONS = [
+/** Passed on to three's `WebGLRenderer`. */
+const WEBGL_OPTIONS = [
   "depth",
   "failIfMajorPerformanceCaveat",
   "logarithmicDepthBuffer",
@@ -32,11 +32,8 @@ const GPU_OPTIONS = [
   "stencil",
 ] as const;
 
-/** That of a new canvas. */
-const DEFAULT_SIZE = { width: 300, height: 150 };
-
 export interface ThreeRendererOptions
-  extends Pick<WebGLRendererParameters, (typeof GPU_OPTIONS)[number]>,
+  extends Pick<WebGLRendererParameters, (typeof WEBGL_OPTIONS)[number]>,
     Pick<RendererOptions, "workers" | "raster" | "memoryLimit" | "workerUrl"> {
   /** By default a new one, where there is a page. */
   canvas?: Canvas | undefined;
@@ -50,7 +47,11 @@ export interface ThreeRendererOptions
 }
 
 function checkOwnOptions(options: ThreeRendererOptions): ThreeRendererOptions {
-  return checkOptions("createThreeRenderer", options, [...OWN_OPTIONS, ...GPU_OPTIONS]);
+  return checkOptions("createThreeRenderer", options, [...OWN_OPTIONS, ...WEBGL_OPTIONS]);
+}
+
+function webGLOptionsOf({ antialias = false, ...options }: ThreeRendererOptions): WebGLRendererParameters {
+  return { ...options, antialias: antialias !== false && antialias !== "none" };
 }
 
 function applySize(renderer: ThreeRenderer | WebGLRenderer, { width, height }: ThreeRendererOptions): void {
@@ -61,7 +62,6 @@ function applySize(renderer: ThreeRenderer | WebGLRenderer, { width, height }: T
 export async function createThreeRendererOn(platform: Platform, options: ThreeRendererOptions): Promise<ThreeRenderer> {
   const {
     canvas = createCanvas(),
-    alpha = false,
     antialias = false,
     workers,
     raster,
@@ -70,22 +70,26 @@ export async function createThreeRendererOn(platform: Platform, options: ThreeRe
   } = checkOwnOptions(options);
   const engine = await createRendererOn(platform, {
     canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
-    width: canvas?.width || DEFAULT_SIZE.width,
-    height: canvas?.height || DEFAULT_SIZE.height,
+    width: 1,
+    height: 1,
     antialias: antialias === true ? "fxaa" : antialias || "none",
     workers,
     raster,
     memoryLimit,
     workerUrl,
   });
-  const renderer = new ThreeRenderer(engine, platform, canvas, alpha);
+  let renderer: ThreeRenderer | undefined;
   try {
+    await engine.preload();
+    const device = { workers: engine.workers, memoryLimit, workerUrl };
+    const shared = new SharedCanvas(canvas, { scope: globalThis, platform, options: device });
+    renderer = new ThreeRenderer(engine, platform, shared, webGLOptionsOf(options));
     applySize(renderer, options);
+    return renderer;
   } catch (error) {
-    await renderer.dispose();
+    await (renderer ?? engine).dispose();
     throw error;
   }
-  return renderer;
 }
 
 /** Tried on a canvas of its own, since a `WebGLRenderer` that fails fills the console with errors. */
@@ -101,10 +105,9 @@ export async function createRendererWithFallbackOn(
   options: ThreeRendererOptions,
 ): Promise<WebGLRenderer | ThreeRenderer> {
   if (!hasWebGL(checkOwnOptions(options))) return createThreeRendererOn(platform, options);
-  const { antialias = false } = options;
   let renderer: WebGLRenderer;
   try {
-    renderer = new WebGLRenderer({ ...options, antialias: antialias !== false && antialias !== "none" });
+    renderer = new WebGLRenderer(webGLOptionsOf(options));
   } catch {
     return createThreeRendererOn(platform, options);
   }

@@ -1,5 +1,6 @@
 import type { BufferGeometry } from "three";
 import type { Geometry } from "../../core/geometry/geometry.ts";
+import { checkGeometry } from "./allowed/geometries.ts";
 import { type Attribute, bufferOf } from "./attributes.ts";
 import { Vertices } from "./vertices.ts";
 import { Watch } from "./watch.ts";
@@ -81,6 +82,7 @@ export class Geometries {
     if (mirror?.frame === frame) return mirror;
     if (!source.attributes.position) return undefined;
     if (!mirror) {
+      checkGeometry(source);
       mirror = new GeometryMirror(source, this.#acquire(source));
       this.#mirrors.set(source, mirror);
       source.addEventListener("dispose", this.#onDispose);

@@ -2,12 +2,12 @@
 import type { WebGLRenderer } from "three";
 import { browserPlatform } from "../pool/browser-platform.ts";
 import { createRendererWithFallbackOn, createThreeRendererOn, type ThreeRendererOptions } from "./create.ts";
-import type { ThreeRenderer } from "./renderer.ts";
+import type { ThreeRenderer, ThreeRendererInfo } from "./renderer.ts";
 
-export type { ThreeRenderer, ThreeRendererOptions };
+export type { ThreeRenderer, ThreeRendererInfo, ThreeRendererOptions };
 
 /**
- * Makes a renderer that takes the place of a `WebGLRenderer`, and needs no WebGL.
+ * Makes a renderer that takes the place of a `WebGLRenderer`, and needs no GPU.
  *
  * @example
  * const renderer = await createThreeRenderer();

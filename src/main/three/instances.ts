@@ -1,7 +1,7 @@
 import type { InstancedMesh as ThreeInstancedMesh } from "three";
 import type { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
+import { needsWebGL } from "./allowed/list.ts";
 import { readFloats } from "./attributes.ts";
-import { linearOf } from "./materials.ts";
 import { Watch } from "./watch.ts";
 
 /** Hands `write` the items that differ from those in `known`, and keeps them there. */
@@ -23,6 +23,11 @@ function forEachChanged(
   known.set(values);
 }
 
+function isMirrored(m: number[]): boolean {
+  const volume = m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]);
+  return volume + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0;
+}
+
 /** Follows the matrices and colours of a three.js `InstancedMesh`. Only those that changed are uploaded again. */
 export class InstancesMirror {
   readonly #mesh: InstancedMesh;
@@ -42,11 +47,15 @@ export class InstancesMirror {
     mesh.count = Math.min(Math.max(Math.floor(count), 0), mesh.capacity);
     if (watch.anyDiffers(instanceMatrix, instanceMatrix.version)) {
       const matrices = readFloats(instanceMatrix, 16, mesh.capacity);
-      forEachChanged(this.#matrices, matrices, 16, (index, matrix) => mesh.setMatrixAt(index, matrix));
+      forEachChanged(this.#matrices, matrices, 16, (index, matrix) => {
+        // The engine would turn its faces round, and three.js does not.
+        if (isMirrored(matrix)) needsWebGL("A mirrored instance");
+        mesh.setMatrixAt(index, matrix);
+      });
     }
     if (watch.anyDiffers(instanceColor, instanceColor?.version)) {
       const colors = instanceColor ? readFloats(instanceColor, 3, mesh.capacity) : this.#colors.map(() => 1);
-      forEachChanged(this.#colors, colors, 3, (index, [r, g, b]) => mesh.setColorAt(index, linearOf({ r, g, b })));
+      forEachChanged(this.#colors, colors, 3, (index, [r, g, b]) => mesh.setColorAt(index, [r, g, b]));
     }
   }
 }

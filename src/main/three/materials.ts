@@ -1,59 +1,51 @@
 import {
   AdditiveBlending,
   BackSide,
-  Color,
+  type Color,
   DoubleSide,
-  NoBlending,
-  NormalBlending,
-  type Object3D,
-  ObjectSpaceNormalMap,
+  FrontSide,
+  type Side,
   type Material as ThreeMaterial,
   type Texture as ThreeTexture,
 } from "three";
-import { MAX_STROKE } from "../../core/kernels/scene/constants.ts";
 import { Material, type MaterialOptions } from "../../core/scene/material.ts";
 import type { UvTransform } from "../../core/scene/uv-transform.ts";
+import {
+  type AnyMaterial,
+  attributesNeededBy,
+  castsAsInThree,
+  checkMaterial,
+  kindOfMaterial,
+  MAP_NAMES,
+  type MaterialKind,
+  Primitive,
+} from "./allowed/materials.ts";
 import type { Context } from "./context.ts";
-import { blankDigest, hasMaps, updateDigest } from "./material-digest.ts";
-import { type AnyMaterial, MAP_NAMES, warnOfLimits } from "./material-limits.ts";
+import { MaterialDigest } from "./material-digest.ts";
 import { Watch } from "./watch.ts";
 
 /** three.js draws a transparent, double-sided object twice: its back faces, and then its front faces. */
 export type SidePass = "whole" | "back" | "front";
 
 const PASSES: SidePass[] = ["whole", "back", "front"];
-const STAND_IN_COLOR = new Color(0x999999);
-/** How much of what is behind it the stand-in for a wholly transmissive material lets through. */
-const TRANSMITTED = 0.7;
-/** Not every property raises a material's version, so its limits are also checked once in this many frames. */
-const LIMITS_INTERVAL = 64;
 
-const clamp = (value: number, most = 1): number => Math.min(Math.max(value, 0), most);
+const clamp = (value: number): number => Math.min(Math.max(value, 0), 1);
 
-/** The engine refuses negative light, which WebGL clamps in the end. */
-export function linearOf({ r, g, b }: Pick<Color, "r" | "g" | "b">): [number, number, number] {
-  return [Math.max(r, 0), Math.max(g, 0), Math.max(b, 0)];
+export function linearOf({ r, g, b }: Color): [number, number, number] {
+  return [r, g, b];
 }
 
-function shadingOf(material: AnyMaterial): MaterialOptions["shading"] {
-  if (material.isShaderMaterial) return "unlit";
-  if (material.isMeshStandardMaterial) return "pbr";
-  if (material.isMeshPhongMaterial) return "phong";
-  if (material.isMeshLambertMaterial || material.isMeshToonMaterial) return "lambert";
-  return material.isMeshNormalMaterial ? "normal" : material.isShadowMaterial ? "shadow" : "unlit";
+function sideOf(side: Side): "front" | "back" | "double" {
+  return side === DoubleSide ? "double" : side === BackSide ? "back" : "front";
 }
 
-/** For a shader, the likeliest guess is the first colour among its uniforms. */
-function colorOf(material: AnyMaterial): Color {
-  if (material.color?.isColor) return material.color;
-  if (!material.uniforms) return STAND_IN_COLOR;
-  const values = Object.values(material.uniforms).map((uniform) => uniform?.value as Color | undefined);
-  return values.find((value) => value?.isColor) ?? STAND_IN_COLOR;
+/** Unless it is told otherwise, three.js casts shadows from the faces that it does not draw. */
+function shadowSideOf({ side, shadowSide }: AnyMaterial): Side {
+  return shadowSide ?? (side === FrontSide ? BackSide : side === BackSide ? FrontSide : DoubleSide);
 }
 
-function blendingOf({ blending, transparent, transmission }: AnyMaterial): MaterialOptions["blending"] {
-  if (blending === NoBlending || (blending === NormalBlending && !transparent && !(transmission > 0))) return "opaque";
-  return blending === AdditiveBlending ? "additive" : "alpha";
+function blendingOf({ blending, transparent }: AnyMaterial): MaterialOptions["blending"] {
+  return blending === AdditiveBlending ? "additive" : transparent ? "alpha" : "opaque";
 }
 
 function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
@@ -61,84 +53,91 @@ function uvTransformOf({ channel, matrix }: ThreeTexture): UvTransform {
   return { uvSet: channel === 1 ? 1 : 0, matrix: [a, b, c, d, tx, ty] };
 }
 
-/** A three.js material as the engine has it, for one pass. */
+/** A three.js material as the engine has it, for one pass. The engine refuses the values that it cannot draw. */
 export class MaterialMirror {
   readonly material: Material;
+  /** The bits of the kinds of object that it can be drawn on. */
+  readonly primitives: number;
   /** The frame in which it was last brought up to date. */
   frame = -1;
   /** Whether it matters when it is drawn, since the depth buffer does not settle what shows. */
   needsItsTurn = false;
   isWireframe = false;
+  isAdditive = false;
+  castsAsInThree = false;
+  /** The bits of the attributes that it reads. */
+  attributes = 0;
   readonly #source: AnyMaterial;
-  readonly #shading: MaterialOptions["shading"];
-  readonly #isPoints: boolean;
+  readonly #kind: MaterialKind;
   readonly #pass: SidePass;
+  readonly #digest = new MaterialDigest();
   readonly #values = new Watch();
   readonly #maps = new Watch();
   readonly #transforms = new Watch();
-  #digest = blankDigest();
-  #hadMaps = false;
+  #hasMaps = false;
 
   constructor(source: AnyMaterial, pass: SidePass) {
     this.#source = source;
-    this.#shading = shadingOf(source);
-    this.#isPoints = source.isPointsMaterial === true;
+    this.#kind = kindOfMaterial(source);
     this.#pass = pass;
-    this.material = new Material({ shading: this.#shading, sort: "submitted" });
+    this.primitives = this.#kind.primitives;
+    this.material = new Material({ shading: this.#kind.shading, sort: "submitted" });
   }
 
   isOf(source: ThreeMaterial, pass: SidePass): boolean {
     return source === this.#source && pass === this.#pass;
   }
 
-  follow(owner: Object3D, context: Context): void {
+  follow(context: Context): void {
     const source = this.#source;
-    const usesMaps = hasMaps(source);
-    if ((context.frame + source.id) % LIMITS_INTERVAL === 0) warnOfLimits(source, owner, context.warnings);
-    try {
-      if (updateDigest(this.#digest, source, colorOf(source)) || this.#isPoints) this.#followValues(owner, context);
-      if (usesMaps || this.#hadMaps) this.#followMaps(owner, context);
-    } catch (error) {
-      this.#digest = blankDigest();
-      this.#values.forget();
-      this.#maps.forget();
-      this.#hadMaps = true;
-      throw error;
-    }
-    this.#hadMaps = usesMaps;
+    const hadMaps = this.#hasMaps;
+    const isReassigned = this.#digest.updateValues(source);
+    const isEdited = this.#digest.updateParts(source);
+    if (isReassigned || (isEdited && source.isMeshPhysicalMaterial)) this.#review();
+    if (isReassigned || isEdited || this.primitives === Primitive.Points) this.#followValues(context);
+    if (hadMaps || this.#hasMaps) this.#followMaps(context);
     this.frame = context.frame;
   }
 
-  /** Whatever this reads must be in the digest. */
-  #followValues(owner: Object3D, context: Context): void {
-    if (this.#values.restart().differs(this.#source.version)) warnOfLimits(this.#source, owner, context.warnings);
+  #review(): void {
+    const source = this.#source;
+    checkMaterial(source);
+    this.attributes = attributesNeededBy(source, this.#kind);
+    this.castsAsInThree = castsAsInThree(source, this.#kind);
+    this.#hasMaps = Object.values(MAP_NAMES).some((name) => source[name]);
+  }
+
+  #followValues(context: Context): void {
+    const { shading } = this.#kind;
+    this.#values.restart();
     this.#followSurface();
-    if (this.#isPoints) this.#followPoints(context);
-    if (this.#shading !== "unlit" && this.#shading !== "shadow") this.#followLighting();
+    if (this.primitives === Primitive.Points) this.#followPoints(context);
+    if (shading !== "unlit" && shading !== "shadow") this.#followLighting();
   }
 
   #followSurface(): void {
     const source = this.#source;
-    const { side, opacity, alphaTest, transmission } = source;
+    const { shading } = this.#kind;
+    const { opacity, alphaTest } = source;
     const blending = blendingOf(source);
-    const wholeSide = side === DoubleSide ? "double" : side === BackSide ? "back" : "front";
-    const cover = transmission > 0 ? opacity * (1 - TRANSMITTED * transmission) : opacity;
     this.needsItsTurn = !source.depthTest || !source.depthWrite || blending !== "opaque";
     this.isWireframe = Boolean(source.wireframe);
-    this.#setColor("color", colorOf(source));
+    this.isAdditive = blending === "additive";
+    if (shading !== "normal") this.#setColor("color", source.color);
     this.#set("blending", blending);
     // Where nothing blends, opacity counts in the alpha test alone.
-    this.#set("opacity", blending === "opaque" ? 1 : clamp(cover));
-    this.#set("alphaTest", alphaTest > 0 ? clamp(blending === "opaque" ? alphaTest / opacity : alphaTest) : 0);
-    this.#set("side", this.#pass === "whole" ? wholeSide : this.#pass);
+    this.#set("opacity", blending === "opaque" ? 1 : clamp(opacity));
+    this.#set("alphaTest", alphaTest > 0 ? (blending === "opaque" ? alphaTest / opacity : alphaTest) : 0);
+    this.#set("side", this.#pass === "whole" ? sideOf(source.side) : this.#pass);
+    this.#set("shadowSide", sideOf(shadowSideOf(source)));
     this.#set("depthTest", Boolean(source.depthTest));
     this.#set("depthWrite", Boolean(source.depthWrite));
     this.#set("wireframe", this.isWireframe);
-    this.#set("vertexColors", Boolean(source.vertexColors) && this.#shading !== "normal");
+    this.#set("vertexColors", Boolean(source.vertexColors) && shading !== "normal" && shading !== "shadow");
     this.#set("toneMapped", Boolean(source.toneMapped));
     this.#set("fog", Boolean(source.fog));
     this.#set("occlusionStrength", clamp(source.aoMapIntensity ?? 1));
-    this.#set("lightMapIntensity", Math.max(source.lightMapIntensity ?? 1, 0) / Math.PI);
+    this.#set("lightMapIntensity", (source.lightMapIntensity ?? 1) / Math.PI);
   }
 
   /** three.js sizes an attenuated point as if the field of view were 90 degrees. */
@@ -147,7 +146,7 @@ export class MaterialMirror {
     const projection = camera.projectionMatrix.elements;
     const isAttenuated = sizeAttenuation && projection[11] !== 0;
     this.#set("sizeAttenuation", isAttenuated);
-    this.#set("pointSize", clamp(isAttenuated ? size / projection[5] : Math.max(size * pixelRatio, 1), MAX_STROKE));
+    this.#set("pointSize", isAttenuated ? size / projection[5] : Math.max(size * pixelRatio, 1));
   }
 
   #followLighting(): void {
@@ -156,39 +155,39 @@ export class MaterialMirror {
     this.#set("flatShading", source.flatShading === true && !source.wireframe);
     if (this.#values.anyDiffers(x, y)) this.material.normalScale = [x, y];
     this.#set("bumpScale", source.bumpScale);
-    if (this.#shading === "normal") return;
+    if (this.#kind.shading === "normal") return;
     this.#setColor("emissive", source.emissive);
-    this.#set("emissiveIntensity", Math.max(source.emissiveIntensity, 0));
-    if (this.#shading === "pbr") {
-      this.#set("metalness", clamp(source.metalness));
+    this.#set("emissiveIntensity", source.emissiveIntensity);
+    if (this.#kind.shading === "pbr") {
+      this.#set("metalness", source.metalness);
       this.#set("roughness", clamp(source.roughness));
-    } else if (this.#shading === "phong") {
+    } else if (this.#kind.shading === "phong") {
       this.#setColor("specular", source.specular);
-      this.#set("shininess", Math.max(source.shininess, 0));
+      this.#set("shininess", source.shininess);
     }
   }
 
-  #followMaps(owner: Object3D, context: Context): void {
+  #followMaps(context: Context): void {
     const source = this.#source;
     this.#maps.restart();
     this.#transforms.restart();
-    this.#setMap("map", source.map, owner, context);
-    this.#setMap("alphaMap", source.alphaMap, owner, context);
-    this.#setMap("occlusionMap", source.aoMap, owner, context);
-    this.#setMap("lightMap", source.lightMap, owner, context);
-    if (this.#shading !== "unlit") {
-      const normalMap = source.normalMapType === ObjectSpaceNormalMap ? null : source.normalMap;
-      this.#setMap("normalMap", normalMap, owner, context);
-      this.#setMap("bumpMap", source.normalMap ? null : source.bumpMap, owner, context);
-      this.#setMap("emissiveMap", source.emissiveMap, owner, context);
+    this.#setMap("map", source.map, context);
+    this.#setMap("alphaMap", source.alphaMap, context);
+    this.#setMap("occlusionMap", source.aoMap, context);
+    this.#setMap("lightMap", source.lightMap, context);
+    if (this.#kind.shading !== "unlit") {
+      this.#setMap("normalMap", source.normalMap, context);
+      this.#setMap("bumpMap", source.normalMap ? null : source.bumpMap, context);
+      this.#setMap("emissiveMap", source.emissiveMap, context);
     }
-    if (this.#shading === "pbr") {
-      this.#setMap("metalnessMap", source.metalnessMap, owner, context);
-      this.#setMap("roughnessMap", source.roughnessMap, owner, context);
-    } else if (this.#shading === "phong") {
-      this.#setMap("specularMap", source.specularMap, owner, context);
+    if (this.#kind.shading === "pbr") {
+      this.#setMap("metalnessMap", source.metalnessMap, context);
+      this.#setMap("roughnessMap", source.roughnessMap, context);
+    } else if (this.#kind.shading === "phong") {
+      this.#setMap("specularMap", source.specularMap, context);
     }
     if (!this.#maps.hasChanged && !this.#transforms.hasChanged) return;
+    this.attributes = attributesNeededBy(source, this.#kind);
     const transforms = Object.entries(MAP_NAMES).flatMap(([name, sourceName]) => {
       const map = source[sourceName];
       return map ? [[name, uvTransformOf(map)]] : [];
@@ -204,8 +203,8 @@ export class MaterialMirror {
     if (this.#values.anyDiffers(color.r, color.g, color.b)) this.material[name] = linearOf(color);
   }
 
-  #setMap(name: keyof typeof MAP_NAMES, map: ThreeTexture | null | undefined, owner: Object3D, context: Context): void {
-    const texture = map ? context.textures.get(map, owner) : null;
+  #setMap(name: keyof typeof MAP_NAMES, map: ThreeTexture | null | undefined, context: Context): void {
+    const texture = map ? context.textures.get(map) : null;
     if (this.#maps.differs(texture)) this.material[name] = texture;
     if (!map) return;
     if (map.matrixAutoUpdate) map.updateMatrix();

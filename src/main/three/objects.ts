@@ -3,6 +3,9 @@ import type { Geometry } from "../../core/geometry/geometry.ts";
 import { type Drawable, Lines, Mesh, Points } from "../../core/scene/drawables.ts";
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { Material } from "../../core/scene/material.ts";
+import type { AllowList } from "./allowed/list.ts";
+import { Primitive } from "./allowed/materials.ts";
+import { type AnyObject, checkCallbacks, checkCaster, kindOf, type ObjectKind } from "./allowed/objects.ts";
 import type { Context } from "./context.ts";
 import { Draw } from "./draw.ts";
 import type { Corners } from "./geometries.ts";
@@ -10,27 +13,22 @@ import type { MaterialMirror } from "./materials.ts";
 import { SkinMirror } from "./skins.ts";
 import { spriteMatrix } from "./sprites.ts";
 
-/** Every property of every kind of object that draws. Those that its own kind lacks are undefined. */
-export type AnyObject = THREE.Mesh & Record<`is${string}`, boolean | undefined>;
-
-const KINDS = [
-  "isInstancedMesh",
-  "isSkinnedMesh",
-  "isSprite",
-  "isMesh",
-  "isLineSegments",
-  "isLineLoop",
-  "isLine",
-  "isPoints",
-] as const;
+function primitiveOf({ isMesh, isSprite, isLine }: AnyObject): number {
+  return isMesh ? Primitive.Triangles : isSprite ? Primitive.Sprite : isLine ? Primitive.Lines : Primitive.Points;
+}
 
 /** A three.js mesh, line, cloud of points or sprite as the engine has it: a node for each of its draws. */
 export class ObjectMirror {
   readonly corners: Corners;
+  readonly primitive: number;
   readonly source: AnyObject;
+  /** In this frame. */
+  castsShadows = false;
   /** Most objects keep their one material, and this saves looking it up. */
   lastMaterial: MaterialMirror | undefined;
-  readonly #kind: (typeof KINDS)[number] | undefined;
+  readonly #kind: ObjectKind;
+  /** Most kinds have no property that needs checking. */
+  readonly #list: AllowList | undefined;
   #firstDraw: Draw | undefined;
   /** The draw that was last given out in this frame. */
   #lastDraw: Draw | undefined;
@@ -39,37 +37,43 @@ export class ObjectMirror {
   #capacity = 0;
 
   constructor(source: AnyObject) {
+    const { kind, list } = kindOf(source);
     this.source = source;
-    this.#kind = KINDS.find((flag) => source[flag]);
+    this.#kind = kind;
+    this.#list = list.isEmpty ? undefined : list;
+    this.primitive = primitiveOf(source);
     this.corners = source.isMesh || source.isSprite ? 3 : source.isLineSegments ? 2 : 1;
     if (source.isInstancedMesh)
       (source as THREE.Object3D as THREE.InstancedMesh).addEventListener("dispose", () => this.#dropDraws());
   }
 
   /** Starts a frame, with what all of the object's draws share. */
-  follow({ camera, warnings }: Context): void {
+  follow({ camera, shadowMap }: Context): void {
     const source: THREE.Object3D = this.source;
+    checkCallbacks(source);
+    this.#list?.check(source);
+    this.castsShadows = shadowMap !== undefined && Boolean(source.castShadow) && this.#kind !== "isSprite";
+    if (this.castsShadows) checkCaster(this.source);
     this.#lastDraw = undefined;
     this.#matrix =
       this.#kind === "isSprite" ? spriteMatrix(source as THREE.Sprite, camera) : source.matrixWorld.elements;
     if (this.#kind === "isSkinnedMesh") this.#followSkin(source as THREE.SkinnedMesh);
     if (this.#kind !== "isInstancedMesh") return;
-    const { instanceMatrix, morphTexture } = source as THREE.InstancedMesh;
-    if (morphTexture) warnings.unsupported(source, "morphTexture");
+    const { instanceMatrix } = source as THREE.InstancedMesh;
     if (instanceMatrix.count !== this.#capacity) this.#dropDraws();
     this.#capacity = instanceMatrix.count;
   }
 
   /** Brings the object's next draw up to date. */
-  nextDraw(geometry: Geometry, material: Material, { drawsShadows }: Context): Draw {
+  nextDraw(geometry: Geometry, material: Material, { shadowMap }: Context): Draw {
     const source = this.source;
     const draw = (this.#lastDraw ? this.#lastDraw.next : this.#firstDraw) ?? this.#addDraw(geometry, material);
     this.#lastDraw = draw;
     const { node } = draw;
     draw.moveTo(this.#matrix);
     draw.show(geometry, material);
-    if (drawsShadows) {
-      node.castsShadows = Boolean(source.castShadow) && this.#kind !== "isSprite";
+    if (shadowMap) {
+      node.castsShadows = this.castsShadows;
       node.receivesShadows = Boolean(source.receiveShadow);
     }
     draw.instances?.follow(source as THREE.Object3D as THREE.InstancedMesh);

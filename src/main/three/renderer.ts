@@ -1,221 +1,222 @@
 import * as THREE from "three";
 import { checkNumber, checkPositive, refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
-import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { FrameStats } from "../../core/pipeline/statistics.ts";
-import type { Scene } from "../../core/scene/scene.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Platform } from "../pool/platform.ts";
 import { runLoop } from "../renderer/loop.ts";
 import type { Renderer } from "../renderer/renderer.ts";
-import { type Canvas, resize } from "./canvas.ts";
-import { GpuMembers } from "./gpu-members.ts";
-import type { Info } from "./info.ts";
-import { Translator } from "./translator.ts";
+import { pictureOf } from "../webgl/pictures.ts";
+import { checkMaterial } from "./allowed/materials.ts";
+import { ALLOWED_METHODS, CONTEXT_PARTS, RESETTING_METHODS, unsupportedOptionOf } from "./allowed/renderers.ts";
+import type { SharedCanvas } from "./canvas.ts";
+import { EnginePath } from "./engine-path.ts";
+import { drawLastFrame } from "./handover.ts";
 
-/** Draws three.js scenes, with the members of a `WebGLRenderer`. `createThreeRenderer` makes one. */
-export class ThreeRenderer extends GpuMembers {
-  /** The canvas. It is null in Node, and in a worker that gave none. */
-  readonly domElement: HTMLCanvasElement;
-  /** The renderer underneath, for its `stats`, `raster`, `setWorkers` and the like. */
+/** As `WebGLRenderer.info`, and which path draws. */
+export interface ThreeRendererInfo extends THREE.WebGLInfo {
+  /** `"engine"` until the first thing that only three's own renderer draws, and `"webgl"` from then on. */
+  readonly path: "engine" | "webgl";
+  /** That thing. */
+  readonly reason: string | null;
+}
+
+type Method = (...parameters: unknown[]) => unknown;
+
+/**
+ * three's own `WebGLRenderer` on rastile's WebGL, whose frames the much faster scene engine draws for as long as it
+ * can draw them the same. `createThreeRenderer` makes one.
+ */
+export class ThreeRenderer extends THREE.WebGLRenderer {
+  declare info: ThreeRendererInfo;
+  /** The scene engine's renderer, for its `stats`, `raster`, `setWorkers` and the like. */
   readonly engine: Renderer;
-  readonly info: Info;
-  readonly shadowMap = {
-    enabled: false,
-    autoUpdate: true,
-    needsUpdate: false,
-    type: THREE.PCFShadowMap as THREE.ShadowMapType,
-  };
-  toneMapping: THREE.ToneMapping = THREE.NoToneMapping;
-  toneMappingExposure = 1;
-  outputColorSpace: string = THREE.SRGBColorSpace;
-  sortObjects = true;
   readonly #platform: Platform;
-  readonly #clearColor = new THREE.Color(0x000000);
-  #clearAlpha: number;
-  #size: [width: number, height: number];
-  #pixelRatio = 1;
-  /** Undefined once the renderer is disposed of. */
-  #translator: Translator | undefined = new Translator(this);
-  #isTranslating = false;
-  /** What the latest call of `render` translated, and its frame. */
-  #latest: { scene: Scene; frame: Promise<FrameStats> } | undefined;
-  /** A frame that is held back until its images have been read. */
-  #heldBack: Promise<FrameStats> | undefined;
-  /** The last scene that was meant for a render target. */
-  #offscreenView: [THREE.Object3D, THREE.Camera] | undefined;
-  /** Whether the code that is running now has drawn a frame over the whole canvas. */
-  #hasJustDrawn = false;
+  readonly #canvas: SharedCanvas;
+  /** The methods that three's constructor made. */
+  readonly #three: THREE.WebGLRenderer = { ...this };
+  /** Undefined once WebGL has taken over. */
+  #enginePath: EnginePath | undefined;
+  /** Whether three.js itself is asking for the context. */
+  #isSettingColorSpace = false;
+  #isDisposed = false;
   #stopLoop: (() => void) | undefined;
 
   /** @internal */
-  constructor(engine: Renderer, platform: Platform, canvas: Canvas | null, isClear: boolean) {
-    super();
+  constructor(engine: Renderer, platform: Platform, canvas: SharedCanvas, options: THREE.WebGLRendererParameters) {
+    super({ ...options, canvas: canvas as unknown as HTMLCanvasElement });
     this.engine = engine;
-    this.info = this.#alive().context.info;
-    this.domElement = canvas as HTMLCanvasElement;
+    this.domElement = canvas.element as HTMLCanvasElement;
     this.#platform = platform;
-    this.#clearAlpha = isClear ? 0 : 1;
-    this.#size = [engine.width, engine.height];
+    this.#canvas = canvas;
+    Object.assign(this.info, { path: "engine", reason: null });
+    Reflect.deleteProperty(this, "isWebGLRenderer");
+    this.#enginePath = new EnginePath(this, engine);
+    this.#guardMembers();
+    canvas.showEngine({ finish: () => this.#enginePath?.finish(), getContext: () => this.getContext() });
+    const option = unsupportedOptionOf(this, options);
+    if (option) this.#switchToWebGL(option);
   }
 
   /**
-   * Draws the scene as it is at this call. The promise resolves when the pixels are complete, and need not be awaited:
-   * a newer call replaces a frame that is still waiting. Into a render target nothing is drawn, and it gives nothing.
+   * Draws the scene as it is at this call. The promise need not be awaited: a newer call replaces a frame that is still
+   * waiting, and reading the canvas finishes it. It gives the frame's statistics if the engine drew it.
    */
-  render(scene: THREE.Object3D, camera: THREE.Camera): Promise<FrameStats | undefined> {
-    const translator = this.#alive();
+  override render(scene: THREE.Object3D, camera: THREE.Camera): Promise<FrameStats | undefined> {
+    this.#checkAlive();
     if (!scene?.isObject3D) refuse("scene", "a three.js Scene or Object3D", scene);
     if (!camera?.isCamera) refuse("camera", "a three.js Camera", camera);
-    if (this.#isTranslating && !this.getRenderTarget()) this.warnOf("A call of render from onBeforeRender");
-    if (this.#isTranslating) return Promise.resolve(undefined);
-    if (this.getRenderTarget()) {
-      if ("isScene" in scene) this.#offscreenView = [scene, camera];
-      return Promise.resolve(undefined);
-    }
-    // A minimap or a ViewHelper would take the place of the picture that it is meant to lie on.
-    if (this.isInset && this.#hasJustDrawn) return Promise.resolve(this.#latest?.frame);
-    if (this.#offscreenView && "isMesh" in scene && "isOrthographicCamera" in camera) {
-      // A pass of an EffectComposer: its quad would cover the canvas with a stand-in.
-      this.warnOf("Post-processing", "The scene is drawn without it");
-      [scene, camera] = this.#offscreenView;
-    } else {
-      this.#offscreenView = undefined;
-    }
-    this.#warnOfLimits(camera);
-    this.#hasJustDrawn = !this.isInset;
-    queueMicrotask(() => {
-      this.#hasJustDrawn = false;
-    });
-
-    this.#isTranslating = true;
-    try {
-      const translated = this.#translate(translator, scene as THREE.Scene, camera);
-      this.#latest = { scene: translated, frame: this.#draw(translator, translated) };
-      return this.#latest.frame;
-    } finally {
-      this.#isTranslating = false;
-    }
+    const frame = this.#tryEngine((path) => path.render(scene, camera, this.#canvas.size));
+    if (!frame) this.#three.render.call(this, scene, camera);
+    return frame ?? Promise.resolve(undefined);
   }
 
-  /** A copy of the last complete frame: RGBA with straight alpha, top row first. */
+  /** A copy of the latest frame, which it waits for: RGBA with straight alpha, top row first. */
   readPixels(): Pixels {
-    return this.engine.readPixels();
+    this.#checkAlive();
+    this.#enginePath?.finish();
+    return this.#enginePath ? this.engine.readPixels() : pictureOf(this.#canvas.session);
   }
 
   /** Calls `callback` for each refresh of the display, but not while the frame that it last drew is unfinished. */
-  setAnimationLoop(callback: ((timeMs: number) => void) | null): void {
+  override setAnimationLoop(callback: ((timeMs: number, xrFrame: never) => void) | null): void {
     this.#stopLoop?.();
     this.#stopLoop = undefined;
     if (callback === null) return;
-    this.#alive();
+    this.#checkAlive();
     if (typeof callback !== "function") refuse("The callback of setAnimationLoop", "a function or null", callback);
     this.#stopLoop = runLoop(this.#platform, {
-      update: () => callback(performance.now()),
+      update: () => callback(performance.now(), undefined as never),
       depth: () => 1,
-      draw: (onPixels) => Promise.resolve(this.#latest?.frame).then(onPixels),
+      draw: (onPixels) => Promise.resolve(this.#enginePath?.frame).then(onPixels),
     });
   }
 
-  /** In CSS pixels. Unless `updateStyle` is false, the canvas's style is set to that size too. */
-  setSize(width: number, height: number, updateStyle = true): void {
-    this.setDrawingBufferSize(width, height, this.#pixelRatio);
-    const style = this.domElement?.style;
-    if (style && updateStyle) Object.assign(style, { width: `${width}px`, height: `${height}px` });
+  override setSize(width: number, height: number, updateStyle = true): void {
+    this.#three.setSize.call(this, checkNumber("width", width, 0), checkNumber("height", height, 0), updateStyle);
+    this.#canvas.resize();
   }
 
-  getSize(target: THREE.Vector2): THREE.Vector2 {
-    return target.set(...this.#size);
+  override setDrawingBufferSize(width: number, height: number, pixelRatio: number): void {
+    const size = [checkNumber("width", width, 0), checkNumber("height", height, 0)] as const;
+    this.#three.setDrawingBufferSize.call(this, ...size, checkPositive("pixelRatio", pixelRatio));
+    this.#canvas.resize();
   }
 
-  setPixelRatio(pixelRatio: number | undefined): void {
-    if (pixelRatio !== undefined) this.setDrawingBufferSize(...this.#size, pixelRatio);
+  override get outputColorSpace(): string {
+    return super.outputColorSpace;
   }
 
-  getPixelRatio(): number {
-    return this.#pixelRatio;
+  override set outputColorSpace(colorSpace: string) {
+    this.#isSettingColorSpace = true;
+    try {
+      super.outputColorSpace = colorSpace;
+    } finally {
+      this.#isSettingColorSpace = false;
+    }
   }
 
-  setDrawingBufferSize(width: number, height: number, pixelRatio: number): void {
-    const longest = Math.max(checkNumber("width", width, 0), checkNumber("height", height, 0));
-    const scale = Math.min(checkPositive("pixelRatio", pixelRatio), MAX_TARGET_SIZE / longest);
-    // A hidden container measures 0 by 0, which WebGL puts up with.
-    this.engine.setSize(Math.floor(width * scale) || 1, Math.floor(height * scale) || 1);
-    this.#size = [width, height];
-    this.isInset = false;
-    this.#pixelRatio = pixelRatio;
-    if (this.domElement) resize(this.domElement, this.engine.width, this.engine.height);
+  /** The engine has no shaders to compile. */
+  override compile: THREE.WebGLRenderer["compile"] = (scene, camera, targetScene) => {
+    const materials = this.#tryEngine(() => {
+      const found = new Set<THREE.Material>();
+      scene.traverse((object) => {
+        for (const material of [(object as THREE.Mesh).material ?? []].flat()) found.add(material);
+      });
+      for (const material of found) checkMaterial(material);
+      return found;
+    });
+    return materials ?? this.#three.compile.call(this, scene, camera, targetScene);
+  };
+
+  override compileAsync: THREE.WebGLRenderer["compileAsync"] = async (scene, camera, targetScene) => {
+    // Our context links programs at once.
+    this.compile(scene, camera, targetScene);
+    return scene;
+  };
+
+  override initTexture(texture: THREE.Texture): void {
+    this.#tryEngine((path) => path.initTexture(texture));
+    if (!this.#enginePath) this.#three.initTexture.call(this, texture);
   }
 
-  getDrawingBufferSize(target: THREE.Vector2): THREE.Vector2 {
-    return target.set(this.engine.width, this.engine.height);
-  }
-
-  setClearColor(color: THREE.ColorRepresentation, alpha = 1): void {
-    this.setClearAlpha(alpha);
-    this.#clearColor.set(color);
-  }
-
-  getClearColor(target: THREE.Color): THREE.Color {
-    return target.copy(this.#clearColor);
-  }
-
-  setClearAlpha(alpha: number): void {
-    this.#clearAlpha = checkNumber("The clear alpha", alpha);
-  }
-
-  getClearAlpha(): number {
-    return this.#clearAlpha;
-  }
-
-  /** Stops the animation loop, lets the frames in flight end, and frees the renderer's memory and workers. */
-  async dispose(): Promise<void> {
-    this.setAnimationLoop(null);
-    this.#translator = undefined;
-    await this.#heldBack?.catch(() => {});
-    this.#latest = this.#offscreenView = undefined;
+  /** Stops the animation loop, finishes the latest frame, and frees the renderer's memory and workers. */
+  override async dispose(): Promise<void> {
+    if (!this.#isDisposed) {
+      this.#isDisposed = true;
+      this.setAnimationLoop(null);
+      this.#enginePath?.finish();
+      this.#enginePath = undefined;
+      this.#canvas.dispose();
+      try {
+        this.#three.dispose.call(this);
+      } catch (error) {
+        // Its last step cancels an animation frame, even where there are none.
+        if (typeof cancelAnimationFrame === "function") throw error;
+      }
+    }
     await this.engine.dispose();
   }
 
-  protected get size(): readonly [width: number, height: number] {
-    return this.#size;
+  #checkAlive(): void {
+    if (this.#isDisposed) throw new RastileError("disposed", "This renderer was disposed and cannot be used");
   }
 
-  protected warnOf(feature: string, outcome?: string): void {
-    this.#translator?.context.warnings.unsupported("the renderer", feature, outcome);
+  /** three.js puts its methods on the instance, where they hide this class's. Those that are not allowed switch first. */
+  #guardMembers(): void {
+    const members = this as unknown as Record<string, unknown>;
+    for (const [name, method] of Object.entries(this.#three) as [string, Method][]) {
+      if (typeof method !== "function" || members[name] !== method || ALLOWED_METHODS.includes(name)) continue;
+      const guarded: Method = (...parameters) => {
+        const resets = RESETTING_METHODS.includes(name) && parameters[0] === null;
+        if (this.#enginePath && !resets && !this.#isSettingColorSpace) this.#switchToWebGL(`renderer.${name}`);
+        return method.apply(this, parameters);
+      };
+      members[name] = Object.getOwnPropertyDescriptor(ThreeRenderer.prototype, name)?.value ?? guarded;
+    }
+    // three.js replaces all three when its context is restored.
+    for (const name of CONTEXT_PARTS) {
+      const get = (): unknown => {
+        this.#switchToWebGL(`renderer.${name}`);
+        return this.#three[name];
+      };
+      Object.defineProperty(this, name, {
+        get,
+        set: (part) => Reflect.set(this.#three, name, part),
+        enumerable: false,
+      });
+    }
+    let { info } = this;
+    const set = (fresh: THREE.WebGLInfo): void => {
+      info = Object.assign(fresh, { path: info.path, reason: info.reason });
+    };
+    Object.defineProperty(this, "info", { get: () => info, set });
   }
 
-  #alive(): Translator {
-    if (this.#translator) return this.#translator;
-    throw new RastileError("disposed", "This renderer was disposed and cannot be used");
+  /** Gives nothing if WebGL has taken over, before `task` or because it threw. */
+  #tryEngine<Result>(task: (path: EnginePath) => Result): Result | undefined {
+    try {
+      return this.#enginePath && task(this.#enginePath);
+    } catch (error) {
+      this.#switchToWebGL((error as Error).message);
+      return undefined;
+    }
   }
 
-  #warnOfLimits(camera: THREE.Camera): void {
-    if (!this.autoClear || !this.autoClearColor) this.warnOf("autoClear = false", "Each frame replaces the picture");
-    if (this.clippingPlanes.length > 0) this.warnOf("clippingPlanes");
-    if ("isArrayCamera" in camera) this.warnOf("An ArrayCamera", "Its cameras are ignored");
-  }
-
-  /** The steps of `WebGLRenderer.render`, with the translation in place of the draw calls. */
-  #translate(translator: Translator, scene: THREE.Scene, camera: THREE.Camera): Scene {
-    const { info } = this;
-    if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
-    if (camera.parent === null && camera.matrixWorldAutoUpdate) camera.updateMatrixWorld();
-    if (scene.isScene) Reflect.apply(scene.onBeforeRender, scene, [this, scene, camera, null]);
-    info.render.frame++;
-    if (info.autoReset) info.reset();
-    const translated = translator.translate(scene, camera);
-    if (scene.isScene) Reflect.apply(scene.onAfterRender, scene, [this, scene, camera]);
-    return translated;
-  }
-
-  /** The translation is a snapshot of three's scene, so a frame can wait for its images and still show this moment. */
-  #draw({ context, camera }: Translator, scene: Scene): Promise<FrameStats> {
-    if (!this.#heldBack && context.textures.reads.size === 0) return this.engine.render(scene, camera);
-    this.#heldBack ??= Promise.all(context.textures.reads).then(() => {
-      this.#heldBack = undefined;
-      return this.engine.render(this.#latest?.scene ?? scene, camera);
-    });
-    return this.#heldBack;
+  #switchToWebGL(reason: string): void {
+    const path = this.#enginePath;
+    if (!path) return;
+    this.#enginePath = undefined;
+    const lastFrame = path.takeLastFrame(this.#canvas.size);
+    Object.assign(this, { isWebGLRenderer: true });
+    // The engine's copies count down in the object that they were given, as they are disposed of.
+    Object.assign(this.info, { path: "webgl", reason, memory: { geometries: 0, textures: 0 } });
+    this.#canvas.showWebGL();
+    if (!lastFrame) return;
+    drawLastFrame(this.getContext() as WebGL2RenderingContext, lastFrame);
+    // These give the context the renderer's settings again.
+    this.resetState();
+    this.setRenderTarget(null);
+    this.setClearAlpha(this.getClearAlpha());
   }
 }

@@ -1,16 +1,8 @@
 // What a scene has besides its objects: background, fog, and the way that light becomes pixels.
 import * as THREE from "three";
 import type { Scene, SceneFog } from "../../core/scene/scene.ts";
-import type { Warnings } from "./warnings.ts";
-
-/** The properties of a `WebGLRenderer` that decide how a frame looks. */
-export interface OutputSettings {
-  toneMapping: THREE.ToneMapping;
-  toneMappingExposure: number;
-  outputColorSpace: string;
-  getClearColor(target: THREE.Color): THREE.Color;
-  getClearAlpha(): number;
-}
+import { needsWebGL } from "./allowed/list.ts";
+import { checkScene } from "./allowed/scenes.ts";
 
 const TONE_MAPPINGS = new Map<THREE.ToneMapping, Scene["toneMapping"]>([
   [THREE.NoToneMapping, "none"],
@@ -33,27 +25,21 @@ function fogOf(fog: THREE.Fog | THREE.FogExp2): SceneFog {
   return { color, near: fog.near, far: Math.min(Math.max(fog.far, least), Number.MAX_VALUE) };
 }
 
+/** `source` is undefined where a plain object is drawn. Returns whether the background is opaque. */
 export function followSceneSettings(
   scene: Scene,
-  source: THREE.Scene,
-  output: OutputSettings,
-  warnings: Warnings,
-): void {
-  const toneMapping = TONE_MAPPINGS.get(output.toneMapping);
-  if (!toneMapping) warnings.unsupported("the renderer", "This toneMapping", "ACESFilmicToneMapping stands in");
-  scene.toneMapping = toneMapping ?? "aces";
-  scene.exposure = Math.max(output.toneMappingExposure, 0);
+  source: THREE.Scene | undefined,
+  renderer: THREE.WebGLRenderer,
+): boolean {
+  if (source) checkScene(source);
+  scene.toneMapping = TONE_MAPPINGS.get(renderer.toneMapping) ?? needsWebGL("renderer.toneMapping");
+  scene.exposure = renderer.toneMappingExposure;
+  scene.colorSpace = renderer.outputColorSpace === THREE.LinearSRGBColorSpace ? "linear" : "srgb";
+  scene.fog = source?.fog ? fogOf(source.fog) : null;
 
-  const isLinear = output.outputColorSpace === THREE.LinearSRGBColorSpace;
-  if (!isLinear && output.outputColorSpace !== THREE.SRGBColorSpace)
-    warnings.unsupported("the renderer", "This outputColorSpace", "sRGB stands in");
-  scene.colorSpace = isLinear ? "linear" : "srgb";
-  scene.fog = source.fog ? fogOf(source.fog) : null;
-
-  const { background } = source;
-  const hasColor = background && "isColor" in background;
-  if (background && !hasColor) warnings.unsupported(source, "A texture as background", "The clear colour shows");
-  const color = hasColor ? background : output.getClearColor(clearColor);
-  const alpha = Math.round(255 * THREE.MathUtils.clamp(hasColor ? 1 : output.getClearAlpha(), 0, 1));
+  const background = source?.background as THREE.Color | null | undefined;
+  const color = background ?? renderer.getClearColor(clearColor);
+  const alpha = Math.round(255 * THREE.MathUtils.clamp(background ? 1 : renderer.getClearAlpha(), 0, 1));
   scene.background = alpha === 0 ? null : `#${color.getHexString()}${alpha.toString(16).padStart(2, "0")}`;
+  return alpha === 255;
 }

@@ -1,15 +1,7 @@
 // Reads a texture's image as RGBA bytes, in the order of rows that WebGL would give it.
-import {
-  DataUtils,
-  FloatType,
-  HalfFloatType,
-  RedFormat,
-  RGBAFormat,
-  RGFormat,
-  type Texture,
-  UnsignedByteType,
-} from "three";
+import type { Texture } from "three";
 import { readBitmap } from "../loaders/browser/decode-pixels.ts";
+import { readImageSource } from "../webgl/image-sources.ts";
 
 type Bytes = Uint8Array | Uint8ClampedArray;
 
@@ -20,43 +12,6 @@ interface Image {
   [measure: string]: unknown;
 }
 
-/** Older versions of three.js do not export it. */
-const RGB_FORMAT = 1022;
-
-const CHANNEL_COUNTS = new Map<number, number>([
-  [RedFormat, 1],
-  [RGFormat, 2],
-  [RGB_FORMAT, 3],
-  [RGBAFormat, 4],
-]);
-
-const BYTE_READERS = new Map<number, (value: number) => number>([
-  [UnsignedByteType, (value) => value],
-  [FloatType, (value) => 255 * value],
-  [HalfFloatType, (value) => 255 * DataUtils.fromHalfFloat(value)],
-]);
-
-const UNREADABLE_KINDS = {
-  isRenderTargetTexture: "A render target's texture",
-  isCompressedTexture: "A compressed texture",
-  isCubeTexture: "A cube texture",
-  isData3DTexture: "A 3D texture",
-  isDataArrayTexture: "An array texture",
-  isDepthTexture: "A depth texture",
-  isFramebufferTexture: "A framebuffer texture",
-  isExternalTexture: "An external texture",
-  isHTMLTexture: "An HTML texture",
-};
-
-/** Names the kind of texture, if it is one whose texels cannot be read. */
-export function unreadableKind(texture: Texture): string | undefined {
-  for (const [flag, kind] of Object.entries(UNREADABLE_KINDS)) if (Reflect.get(texture, flag)) return kind;
-  if (!(texture.image as Image | null)?.data) return undefined;
-  return CHANNEL_COUNTS.has(texture.format) && BYTE_READERS.has(texture.type)
-    ? undefined
-    : `A data texture of format ${texture.format} and type ${texture.type}`;
-}
-
 /** Gives nothing while the image is still loading. */
 export function sizeOf(texture: Texture): { width: number; height: number } | undefined {
   const image = texture.image as Image | null;
@@ -64,21 +19,6 @@ export function sizeOf(texture: Texture): { width: number; height: number } | un
   const width = (image.naturalWidth ?? image.videoWidth ?? image.displayWidth ?? image.width) as number;
   const height = (image.naturalHeight ?? image.videoHeight ?? image.displayHeight ?? image.height) as number;
   return width > 0 && height > 0 ? { width, height } : undefined;
-}
-
-function readData({ image, format, type }: Texture, texelCount: number): Bytes {
-  const data = (image as Image).data as Bytes;
-  if (format === RGBAFormat && type === UnsignedByteType) return data.subarray(0, 4 * texelCount);
-  const channels = CHANNEL_COUNTS.get(format) as number;
-  const toByte = BYTE_READERS.get(type) as (value: number) => number;
-  const bytes = new Uint8ClampedArray(4 * texelCount);
-  for (let texel = 0; texel < texelCount; texel++) {
-    bytes[4 * texel + 3] = 255;
-    for (let channel = 0; channel < channels; channel++) {
-      bytes[4 * texel + channel] = toByte(data[channels * texel + channel]);
-    }
-  }
-  return bytes;
 }
 
 function readCanvasSource(image: CanvasImageSource, width: number, height: number): Bytes {
@@ -107,9 +47,17 @@ function flipped(bytes: Bytes, height: number): Bytes {
 export function readTexels(texture: Texture, width: number, height: number): Bytes | Promise<Bytes> {
   const { image, flipY } = texture;
   const oriented = (bytes: Bytes): Bytes => (flipY ? flipped(bytes, height) : bytes);
-  if ((image as Image).data) return oriented(readData(texture, width * height));
+  const { data } = image as Image;
+  if (data) return oriented((data as Bytes).subarray(0, 4 * width * height));
   // WebGL ignores flipY for bitmaps.
   if (image instanceof ImageBitmap) return readBitmap(image);
   if ((image as Image).naturalWidth) return readImageElement(image as HTMLImageElement).then(oriented);
   return oriented(readCanvasSource(image as CanvasImageSource, width, height));
+}
+
+/** For an image or a bitmap that cannot be waited for, as our WebGL reads them. Faint texels may lose some colour. */
+export function readTexelsAtOnce({ image, flipY }: Texture): Bytes {
+  const request = { premultiplies: false, colorSpace: undefined, isDeep: false };
+  const { data, height, isBitmap } = readImageSource(image as object, request);
+  return flipY && !isBitmap ? flipped(data as Bytes, height) : (data as Bytes);
 }

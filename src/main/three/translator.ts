@@ -1,31 +1,51 @@
 import * as THREE from "three";
-import { RastileError } from "../../core/errors.ts";
+import { describe } from "../../core/check.ts";
 import { MatrixCamera } from "../../core/scene/cameras.ts";
-import { EnvironmentLight } from "../../core/scene/lights.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
 import { Scene } from "../../core/scene/scene.ts";
+import { ATTRIBUTE_BITS } from "./allowed/geometries.ts";
+import { needsWebGL } from "./allowed/list.ts";
+import { Primitive } from "./allowed/materials.ts";
+import type { AnyObject } from "./allowed/objects.ts";
 import { followCamera } from "./camera.ts";
 import { Context } from "./context.ts";
 import type { Draw } from "./draw.ts";
 import { type GeometryMirror, NO_GROUP } from "./geometries.ts";
-import { countDraw } from "./info.ts";
+import { DrawCounts } from "./info.ts";
 import { LightMirror } from "./lights.ts";
 import { type MaterialMirror, Materials, type SidePass } from "./materials.ts";
-import { type AnyObject, ObjectMirror } from "./objects.ts";
-import { orderDraws } from "./order.ts";
+import { ObjectMirror } from "./objects.ts";
+import { MaterialOrder, orderDraws } from "./order.ts";
 import { Placement } from "./placement.ts";
-import { followSceneSettings, type OutputSettings } from "./scene-settings.ts";
-
-/** What a translation reads of the renderer, which objects' callbacks are also given. */
-interface RendererState extends OutputSettings {
-  readonly shadowMap: { enabled: boolean };
-  readonly sortObjects: boolean;
-  getPixelRatio(): number;
-}
+import { followSceneSettings } from "./scene-settings.ts";
 
 const ONE_PASS: SidePass[] = ["whole"];
 const TWO_PASSES: SidePass[] = ["back", "front"];
-const { onBeforeRender: IDLE_BEFORE, onAfterRender: IDLE_AFTER } = THREE.Object3D.prototype;
+
+const viewport = new THREE.Vector4();
+
+function labelOf({ name, type, parent }: THREE.Object3D): string {
+  if (name) return `the ${type} ${describe(name)}`;
+  while (parent && !parent.name) parent = parent.parent;
+  return `an unnamed ${type}${parent ? ` under ${describe(parent.name)}` : ""}`;
+}
+
+/** Each of the two may be allowed, and still not along with the other. */
+function checkPairing(object: ObjectMirror, attributes: number, material: MaterialMirror, context: Context): void {
+  if (!(material.primitives & object.primitive)) needsWebGL("A material for another kind of object");
+  const lacking = material.attributes & ~attributes;
+  if (lacking) {
+    const [name] = Object.entries(ATTRIBUTE_BITS).find(([, bit]) => lacking & bit) ?? [];
+    needsWebGL(`A material that reads the missing attribute ${name}`);
+  }
+  if (object.castsShadows && !material.castsAsInThree) needsWebGL("castShadow with this material");
+  // Its colour may exceed its alpha, which a picture with straight alpha cannot hold.
+  if (material.isAdditive && !context.hasOpaqueBackground) needsWebGL("AdditiveBlending over a transparent background");
+  if (object.primitive === Primitive.Points && attributes & ATTRIBUTE_BITS.uv && material.material.map) {
+    needsWebGL("A map on points that have UVs");
+  }
+  if (object.primitive === Primitive.Lines && material.isWireframe) needsWebGL("material.wireframe on lines");
+}
 
 /** Replaces a scene's children only if they differ, since that makes the engine list its draws again. */
 function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
@@ -38,71 +58,56 @@ function setChildren(scene: Scene, nodes: readonly SceneNode[]): void {
 /**
  * Turns a three.js scene into one of the engine's, a flat list of nodes placed by world matrices. It walks the whole
  * scene for each frame, as `WebGLRenderer` does, and writes only what changed. Its mirrors are held weakly, so that
- * they go when three's objects go.
+ * they go when three's objects go. At the first thing that is not allowed it throws, and is of no more use.
  */
 export class Translator {
-  readonly context = new Context();
+  readonly context: Context;
   readonly camera = new MatrixCamera();
   readonly #cameraPlacement = new Placement(this.camera);
-  readonly #renderer: RendererState;
+  readonly #renderer: THREE.WebGLRenderer;
   readonly #materials = new Materials();
   readonly #scenes = new WeakMap<THREE.Object3D, Scene>();
   readonly #objects = new WeakMap<THREE.Object3D, ObjectMirror>();
   readonly #lights = new WeakMap<THREE.Object3D, LightMirror>();
-  readonly #environment = new EnvironmentLight();
+  readonly #byMaterial = new MaterialOrder();
   // Of the present frame.
-  #source!: THREE.Scene;
+  #overrideMaterial: THREE.Material | null = null;
+  #counts = new DrawCounts();
   readonly #met: ObjectMirror[] = [];
   #metCount = 0;
   #nodes: SceneNode[] = [];
   #opaque: Draw[] = [];
   #transparent: Draw[] = [];
 
-  constructor(renderer: RendererState) {
+  constructor(renderer: THREE.WebGLRenderer) {
     this.#renderer = renderer;
+    this.context = new Context(renderer.info.memory);
   }
 
-  translate(source: THREE.Scene, camera: THREE.Camera): Scene {
+  translate(root: THREE.Object3D, camera: THREE.Camera, size: { width: number; height: number }): Scene {
     const { context } = this;
     const renderer = this.#renderer;
-    const scene = this.#scenes.get(source) ?? new Scene();
-    this.#scenes.set(source, scene);
+    const source = "isScene" in root ? (root as THREE.Scene) : undefined;
+    const scene = this.#scenes.get(root) ?? new Scene();
+    this.#scenes.set(root, scene);
     context.frame++;
     context.camera = camera;
     context.pixelRatio = renderer.getPixelRatio();
-    context.drawsShadows = renderer.shadowMap.enabled;
-    [this.#source, this.#nodes, this.#opaque, this.#transparent] = [source, [], [], []];
+    context.shadowMap = renderer.shadowMap.enabled ? renderer.shadowMap : undefined;
+    context.hasOpaqueBackground = followSceneSettings(scene, source, renderer);
+    [this.#nodes, this.#opaque, this.#transparent, this.#counts] = [[], [], [], new DrawCounts()];
+    this.#overrideMaterial = source?.overrideMaterial ?? null;
     this.#metCount = 0;
 
-    followSceneSettings(scene, source, renderer, context.warnings);
-    if (source.environment) this.#addEnvironment(source);
-    if (this.#followCamera(camera)) this.#visit(source, 0);
+    const { z: width, w: height } = renderer.getCurrentViewport(viewport);
+    if (followCamera(this.#cameraPlacement, camera, width / size.width, height / size.height)) this.#visit(root, 0);
     this.#met.length = this.#metCount;
+    const opaque = renderer.sortObjects ? this.#byMaterial.sorted(this.#opaque) : this.#opaque;
+    for (const draws of [opaque, this.#transparent]) for (const draw of draws) this.#nodes.push(draw.root);
     orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
     setChildren(scene, this.#nodes);
+    this.#counts.addTo(renderer.info);
     return scene;
-  }
-
-  /** An aspect of 0 / 0, from a hidden container, must not end an app's loop. The background alone is drawn. */
-  #followCamera(camera: THREE.Camera): boolean {
-    try {
-      followCamera(this.#cameraPlacement, camera);
-      return true;
-    } catch (error) {
-      this.#report(camera, error, "sees nothing");
-      return false;
-    }
-  }
-
-  #report(object: THREE.Object3D, error: unknown, outcome: string): void {
-    if (!(error instanceof RastileError)) throw error;
-    this.context.warnings.invalid(object, error, outcome);
-  }
-
-  #addEnvironment(source: THREE.Scene): void {
-    this.context.warnings.unsupported(source, "scene.environment", "A plain studio lights the scene in its place");
-    this.#environment.intensity = Math.max(source.environmentIntensity, 0);
-    this.#nodes.push(this.#environment);
   }
 
   #visit(source: THREE.Object3D, groupOrder: number): void {
@@ -116,8 +121,7 @@ export class Translator {
         else if (object.isLight) this.#addLight(source as THREE.Light);
         else if (object.isLOD && (source as THREE.LOD).autoUpdate) (source as THREE.LOD).update(camera);
       } catch (error) {
-        // WebGL draws the rest of a scene in which one object has gone wrong.
-        this.#report(object, error, "is not drawn");
+        needsWebGL(`${(error as Error).message}, of ${labelOf(object)}`);
       }
     }
     const { children } = object;
@@ -128,21 +132,15 @@ export class Translator {
     const mirror = this.#lights.get(source) ?? new LightMirror(source);
     this.#lights.set(source, mirror);
     mirror.follow(this.context);
-    if (mirror.placement) this.#nodes.push(mirror.placement.root);
+    this.#nodes.push(mirror.placement.root);
   }
 
   #addObject(object: AnyObject, groupOrder: number): void {
     const { context } = this;
-    if (object.isBatchedMesh || (object.geometry as THREE.InstancedBufferGeometry).isInstancedBufferGeometry) {
-      const feature = object.isBatchedMesh ? "BatchedMesh" : "InstancedBufferGeometry";
-      context.warnings.unsupported(object, feature, "The object is left out");
-      return;
-    }
-    if (object.onBeforeRender !== IDLE_BEFORE) this.#call(object, "onBeforeRender");
-    const geometry = context.geometries.get(object.geometry, context.frame);
-    if (!geometry) return;
     const mirror = this.#mirrorOf(object);
     mirror.follow(context);
+    const geometry = context.geometries.get(object.geometry, context.frame);
+    if (!geometry) return;
 
     const { material } = object;
     if (Array.isArray(material)) {
@@ -152,7 +150,6 @@ export class Translator {
     } else {
       this.#addDraws(mirror, geometry, NO_GROUP, material, groupOrder);
     }
-    if (object.onAfterRender !== IDLE_AFTER) this.#call(object, "onAfterRender");
   }
 
   /** Most frames meet the objects in the order of the last one, and that guess is far quicker than the map. */
@@ -174,23 +171,28 @@ export class Translator {
   ): void {
     const part = own?.visible && geometry.part(group, mirror.corners);
     if (!part) return;
-    const { overrideMaterial } = this.#source;
+    const overrideMaterial = this.#overrideMaterial;
     const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
+    if (source !== own && mirror.castsShadows) needsWebGL("castShadow with scene.overrideMaterial");
     const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
     const passes = source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS;
     for (let index = 0; index < passes.length; index++) {
       const pass = passes[index];
-      const { material, needsItsTurn, isWireframe } = this.#followMaterial(mirror, source, pass);
-      if (!source.colorWrite) return;
-      const draw = mirror.nextDraw(part, material, this.context);
-      draw.needsItsTurn = needsItsTurn;
+      const material = this.#followMaterial(mirror, source, pass);
+      checkPairing(mirror, geometry.vertices.attributes, material, this.context);
+      const draw = mirror.nextDraw(part, material.material, this.context);
+      if (draw.instances && material.needsItsTurn && (!material.isAdditive || source.depthWrite)) {
+        // The engine draws them from back to front, and three.js as they come.
+        needsWebGL("Instances that blend or skip the depth buffer");
+      }
+      // The engine draws what blends after all that does not.
+      if (!own.transparent && (material.isAdditive || source.transparent)) needsWebGL("Blending without transparent");
+      draw.needsItsTurn = material.needsItsTurn;
       draw.groupOrder = groupOrder;
       draw.objectOrder = mirror.source.renderOrder;
       draw.materialId = (own as THREE.Material & { id: number }).id;
-      const isTransparent = own.transparent || (own as THREE.MeshPhysicalMaterial).transmission > 0;
-      (isTransparent ? this.#transparent : this.#opaque).push(draw);
-      this.#nodes.push(draw.root);
-      countDraw(this.context.info, draw, isWireframe);
+      (own.transparent ? this.#transparent : this.#opaque).push(draw);
+      this.#counts.count(draw, material.isWireframe);
     }
   }
 
@@ -199,13 +201,7 @@ export class Translator {
       owner.lastMaterial = this.#materials.get(source, pass);
     }
     const mirror = owner.lastMaterial;
-    if (mirror.frame !== this.context.frame) mirror.follow(owner.source, this.context);
+    if (mirror.frame !== this.context.frame) mirror.follow(this.context);
     return mirror;
-  }
-
-  /** An object's callback runs once for the whole object, and may change it for this frame. */
-  #call(object: AnyObject, name: "onBeforeRender" | "onAfterRender"): void {
-    const parameters = [this.#renderer, this.#source, this.context.camera, object.geometry, object.material, null];
-    Reflect.apply(object[name], object, parameters);
   }
 }

@@ -1,6 +1,7 @@
 import type { BufferGeometry } from "three";
 import type { MorphTarget } from "../../core/geometry/deformation.ts";
 import { Geometry, type GeometryOptions } from "../../core/geometry/geometry.ts";
+import { attributeBitsOf, checkAttribute, checkMorphTargets, checkSkinWeights } from "./allowed/geometries.ts";
 import { type Attribute, bufferOf, changedSpan, readFloats } from "./attributes.ts";
 import { Watch } from "./watch.ts";
 
@@ -26,6 +27,7 @@ function withoutNaN(floats: Float32Array): Float32Array {
 }
 
 function read({ attributes }: BufferGeometry, { name, source, size }: Entry): Float32Array {
+  checkAttribute(source, attributes[source], attributes.position.count);
   const hasAlpha = name === "colors" && attributes[source].itemSize === 4;
   const floats = readFloats(attributes[source], hasAlpha ? 4 : size, attributes.position.count);
   return name === "positions" ? floats : withoutNaN(floats);
@@ -39,6 +41,7 @@ function morphSourcesOf({ morphAttributes }: BufferGeometry): Attribute[] {
 
 function readMorphTargets(geometry: BufferGeometry, base: GeometryOptions): MorphTarget[] {
   const { position = NO_TARGETS, normal = NO_TARGETS, color = NO_TARGETS } = geometry.morphAttributes;
+  checkMorphTargets(geometry);
   const vertexCount = base.positions.length / 3;
   const offsetsOf = (target: Attribute | undefined, values: ArrayLike<number> | undefined) => {
     if (!target || !values) return undefined;
@@ -58,6 +61,8 @@ function readMorphTargets(geometry: BufferGeometry, base: GeometryOptions): Morp
 /** The engine's copy of a set of attributes. Geometries that have the same attributes share one. */
 export class Vertices {
   readonly geometry: Geometry;
+  /** The bits of the attributes that it has. */
+  readonly attributes: number;
   readonly #sources: (Attribute | undefined)[];
   readonly #morphSources: Attribute[];
   readonly #versions = new Watch();
@@ -72,6 +77,8 @@ export class Vertices {
     this.#morphSources = morphSourcesOf(source);
     if (this.#morphSources.length > 0) options.morphTargets = readMorphTargets(source, options);
     if (!options.joints || !options.weights) options.joints = options.weights = undefined;
+    if (options.weights) checkSkinWeights(options.weights);
+    this.attributes = attributeBitsOf(source);
     this.geometry = new Geometry(options);
   }
 
@@ -79,13 +86,8 @@ export class Vertices {
   follow(source: BufferGeometry): boolean {
     if (!this.#hasSourcesOf(source)) return false;
     this.#versions.restart();
-    try {
-      for (let index = 0; index < ATTRIBUTES.length; index++) {
-        if (this.#isEdited(index) && !this.#update(source, ATTRIBUTES[index])) return this.#retire();
-      }
-    } catch (error) {
-      this.#retire();
-      throw error;
+    for (let index = 0; index < ATTRIBUTES.length; index++) {
+      if (this.#isEdited(index) && !this.#update(source, ATTRIBUTES[index])) return this.#retire();
     }
     return true;
   }

@@ -1,7 +1,7 @@
 // A browser's canvases: elements and OffscreenCanvas, in a page or a worker.
 import { hookCanvasUsers, presenters } from "./canvas-hooks.ts";
 import { attachContext } from "./contexts.ts";
-import { FrameClock } from "./frame-clock.ts";
+import { frameClockOf } from "./frame-clock.ts";
 import type { Canvases } from "./install.ts";
 import { intercept } from "./intercept.ts";
 import { type Context2D, IN_SOFTWARE } from "./premultiplied-frames.ts";
@@ -20,8 +20,6 @@ export function browserCanvases(scope: Scope): Canvases {
     },
   });
 
-  let clock: FrameClock | undefined;
-
   return {
     mayHaveWebGL: true,
     attach(canvas, version, attributes, environment, getNativeContext) {
@@ -34,8 +32,7 @@ export function browserCanvases(scope: Scope): Canvases {
       const { session, gl } = attachContext(canvas, version, attributes, environment, { onChange });
       const isOnScreen = (): boolean =>
         "isConnected" in canvas ? canvas.isConnected === true : !standalone.has(canvas);
-      clock ??= new FrameClock(scope, environment.platform);
-      const presenter = new Presenter(session, context, clock, isOnScreen);
+      const presenter = new Presenter(session, context, frameClockOf(scope, environment.platform), isOnScreen);
       presenters.set(canvas, presenter);
       return gl;
     },

@@ -4,7 +4,9 @@ import { hookPngExports } from "./png-exports.ts";
 import type { Presenter } from "./presenter.ts";
 import type { Scope } from "./scope.ts";
 
-export const presenters = new WeakMap<object, Presenter>();
+export const presenters = new WeakMap<object, Pick<Presenter, "show" | "source" | "onResize" | "onTransfer">>();
+
+const hookedScopes = new WeakSet<Scope>();
 
 const UPLOADS = ["texImage2D", "texSubImage2D", "texImage3D", "texSubImage3D"];
 
@@ -34,6 +36,8 @@ export function hookSize(prototype: object | undefined, onResize: (canvas: objec
 
 /** The hooks pass any other canvas on untouched. They cannot wait for our first, since scripts keep methods. */
 export function hookCanvasUsers(scope: Scope): void {
+  if (hookedScopes.has(scope)) return;
+  hookedScopes.add(scope);
   const [element, offscreen] = [scope.HTMLCanvasElement?.prototype, scope.OffscreenCanvas?.prototype];
   for (const prototype of [element, offscreen]) hookSize(prototype, (canvas) => presenters.get(canvas)?.onResize());
   for (const name of ["toDataURL", "toBlob", "captureStream"]) intercept(element, name, SHOW_FIRST);

@@ -61,3 +61,12 @@ export class FrameClock {
     for (const task of tasks) task();
   }
 }
+
+const clocks = new WeakMap<Scope, FrameClock>();
+
+/** It starts when it is first asked for. */
+export function frameClockOf(scope: Scope, platform: Platform): FrameClock {
+  const clock = clocks.get(scope) ?? new FrameClock(scope, platform);
+  clocks.set(scope, clock);
+  return clock;
+}

@@ -16,6 +16,7 @@ export class Presenter {
   #isBlank = false;
   /** Whether the drawing buffer has been cleared since the picture that the canvas shows. */
   #isStale = false;
+  #isDetached = false;
 
   constructor(session: Session, context: Context2D, clock: FrameClock, isOnScreen: () => boolean) {
     this.#session = session;
@@ -56,8 +57,15 @@ export class Presenter {
     return cleared;
   }
 
+  /** Shows the picture for the last time, and leaves the canvas alone from then on. */
+  detach(): void {
+    this.show();
+    this.#isDetached = true;
+  }
+
   /** Brings the canvas up to date. */
   show(): void {
+    if (this.#isDetached) return;
     const { context: gl, colorSpace } = this.#session;
     const { canvas } = this.#context;
     if (gl.isLost) this.#context.clearRect(0, 0, canvas.width, canvas.height);

@@ -55,6 +55,7 @@ export async function threeAdapter(settings) {
     if (!comparePictures(...renderers.map((renderer) => renderer.readPixels())).agrees) {
       throw new Error(`The two pictures of ${label} differ`);
     }
+    if (renderers[1].info.reason) throw new Error(`WebGL drew the ${label}: ${renderers[1].info.reason}`);
     const value = 100 * (adaptedMs / directMs - 1);
     figures.push({
       label: `added to 1,000 turning ${label}`,

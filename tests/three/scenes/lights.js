@@ -20,7 +20,7 @@ function shadowed(kit) {
   const view = daylight(kit);
   view.sun.castShadow = true;
   view.sun.shadow.mapSize.set(1024, 1024);
-  view.sun.shadow.normalBias = 0.02;
+  view.sun.shadow.normalBias = 0.015;
   for (const thing of view.things) Object.assign(thing, { castShadow: true, receiveShadow: true });
   return { ...view, configure: (renderer) => (renderer.shadowMap.enabled = true) };
 }
@@ -90,7 +90,7 @@ export function shadowCamera(kit) {
 
 export function shadowMaterial(kit) {
   const view = shadowed(kit);
-  view.things[0].material = new kit.THREE.ShadowMaterial({ opacity: 0.5 });
+  Object.assign(view.things[0], { material: new kit.THREE.ShadowMaterial({ opacity: 0.5 }), castShadow: false });
   view.scene.background.set(0xe0d0c0);
   return view;
 }

@@ -111,30 +111,8 @@ export function textureTransforms({ THREE, square, mesh, colorTexture, at, unlit
 }
 
 export function dataTextures({ THREE, square, mesh, colorTexture, at, unlit }) {
-  const small = (data, format, type) =>
-    Object.assign(new THREE.DataTexture(data, 4, 4, format, type), { needsUpdate: true });
-  const ramp = (length) => Array.from({ length }, (_, index) => ((index * 7) % 16) / 15);
-  const maps = [
-    colorTexture(chart, { flipY: true }),
-    colorTexture(chart, { colorSpace: THREE.NoColorSpace }),
-    small(
-      Uint8Array.from(ramp(16), (value) => 255 * value),
-      THREE.RedFormat,
-      THREE.UnsignedByteType,
-    ),
-    small(
-      Uint8Array.from(ramp(32), (value) => 255 * value),
-      THREE.RGFormat,
-      THREE.UnsignedByteType,
-    ),
-    small(new Float32Array(ramp(64)), THREE.RGBAFormat, THREE.FloatType),
-    small(Uint16Array.from(ramp(64), THREE.DataUtils.toHalfFloat), THREE.RGBAFormat, THREE.HalfFloatType),
-  ];
-  return unlit(
-    ...maps.map((map, index) =>
-      at(mesh(square(1.5), "Basic", { map }), (index % 3) * 1.7 - 1.7, index < 3 ? 0.9 : -0.9),
-    ),
-  );
+  const maps = [colorTexture(chart, { flipY: true }), colorTexture(chart, { colorSpace: THREE.NoColorSpace })];
+  return unlit(...maps.map((map, index) => at(mesh(square(), "Basic", { map }), 2.2 * index - 1.1)));
 }
 
 export function mipmaps({ THREE, square, mesh, colorTexture, at, turned, unlit }) {
