@@ -13,7 +13,11 @@ const PREFIX_CHUNKS = ["tonemapping_pars_fragment", "colorspace_pars_fragment"];
 // biome-ignore format: a table
 export const SHADER_DIGESTS: Record<string, number[]> = {
   163: [0x6856f6c8], 164: [0xf61a6837], 165: [0x9a87a9c1], 166: [0x9102d821], 167: [0xa572e650],
-  168: [0x11681cfb], 169: [0x67f14d17], 170: [0x518cc519], 171: [0x518cc519], 188: [0x7bce2fff],
+  168: [0x11681cfb], 169: [0x67f14d17], 170: [0x518cc519], 171: [0x518cc519], 172: [0x518cc519],
+  173: [0x518cc519], 174: [0x518cc519], 175: [0x518cc519], 176: [0x518cc519], 177: [0x518cc519],
+  178: [0x518cc519], 179: [0x4b8e25f4], 180: [0xdbc2c0bf], 181: [0x50264723], 182: [0x00c4891e],
+  183: [0x5f830acc], 184: [0x180feda0], 185: [0xba738d91], 186: [0xe44e8df8], 187: [0xcac3d972],
+  188: [0x7bce2fff],
 };
 
 type Slot = [holder: object, name: string, label: string];
