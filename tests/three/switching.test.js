@@ -9,6 +9,7 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../bench/scenes/random.js";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { chart, kit } from "./scenes/kit.js";
+import { shadows } from "./scenes/lights.js";
 import { randomScene } from "./scenes/random.js";
 import { adapterForTest, expectAgreement, referenceForTest } from "./support.js";
 
@@ -130,6 +131,16 @@ describe("the engine's last frame is in WebGL's buffers, though nothing was awai
     expect((await frame).trianglesDrawn).toBeGreaterThan(0);
     expectSameBytes(renderer.readPixels(), renderer.engine.readPixels());
   });
+});
+
+test("no frame waits for code to load, also in another pool", async () => {
+  const { renderer } = await adapterForTest({ antialias: true, memoryLimit: 2 ** 28 });
+  const { scene, camera, configure } = shadows(kit);
+  configure(renderer);
+  await renderer.engine.setWorkers(1);
+  renderer.render(scene, camera);
+  expectDetail(renderer.readPixels());
+  expect(renderer.info.path).toBe("engine");
 });
 
 test("what apps do at start-up leaves the engine drawing", async () => {

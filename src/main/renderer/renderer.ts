@@ -9,7 +9,7 @@ import type { Picked } from "../../core/pipeline/id-map.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
 import { takeSnapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats } from "../../core/pipeline/statistics.ts";
-import { Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
+import { Camera } from "../../core/scene/cameras.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Platform } from "../pool/platform.ts";
@@ -114,10 +114,9 @@ export class Renderer extends Settings {
     return this.#show(scene, camera, 1).wait(signal);
   }
 
-  /** @internal Loads all the code that frames with its antialiasing may need, so that `finish` never lacks any. */
-  async preload(): Promise<void> {
-    await this.#engine.modules.load(~0, this.stallTimeout);
-    if (this.antialias !== "none") await this.capture(new Scene(), new OrthographicCamera(), { width: 1, height: 1 });
+  /** @internal Loads all the optional parts of the kernels. */
+  loadKernels(): Promise<void> {
+    return this.#engine.modules.load(~0, this.stallTimeout);
   }
 
   /** @internal Blocks until the frames in flight are complete and shown. */

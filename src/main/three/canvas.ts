@@ -98,7 +98,10 @@ export class SharedCanvas extends EventTarget {
   showEngine(owner: CanvasOwner): void {
     const { element } = this;
     if (!element || !this.#context) return;
-    hookCanvasUsers(this.#environment.scope);
+    const { scope, platform } = this.#environment;
+    hookCanvasUsers(scope);
+    // It must have seen the app ask for a frame to know when that frame ends.
+    frameClockOf(scope, platform);
     const source = (): object => {
       owner.finish();
       return element;
@@ -116,6 +119,8 @@ export class SharedCanvas extends EventTarget {
     const isOnScreen = (): boolean => "isConnected" in element && element.isConnected;
     this.#presenter = new Presenter(this.session, this.#context, frameClockOf(scope, platform), isOnScreen);
     presenters.set(element, this.#presenter);
+    // The engine's loop may have started this frame between two refreshes.
+    queueMicrotask(() => this.#presenter?.show());
   }
 
   /** Resizing clears a canvas. The engine's next frame takes a while, so its last is stretched over it until then. */

@@ -4,6 +4,7 @@ import type { Platform } from "../pool/platform.ts";
 import { createRendererOn } from "../renderer/create.ts";
 import type { RendererOptions } from "../renderer/options.ts";
 import { type Canvas, createCanvas, drawingSurfaceOf, SharedCanvas } from "./canvas.ts";
+import { preload } from "./preload.ts";
 import { ThreeRenderer } from "./renderer.ts";
 
 const OWN_OPTIONS = [
@@ -42,7 +43,7 @@ export interface ThreeRendererOptions
   height?: number | undefined;
   /** If true, the clear colour starts out transparent. */
   alpha?: boolean | undefined;
-  /** True is `"fxaa"`. */
+  /** True is `"msaa"`. */
   antialias?: boolean | RendererOptions["antialias"] | undefined;
 }
 
@@ -72,7 +73,7 @@ export async function createThreeRendererOn(platform: Platform, options: ThreeRe
     canvas: canvas ? drawingSurfaceOf(canvas) : undefined,
     width: 1,
     height: 1,
-    antialias: antialias === true ? "fxaa" : antialias || "none",
+    antialias: antialias === true ? "msaa" : antialias || "none",
     workers,
     raster,
     memoryLimit,
@@ -80,7 +81,7 @@ export async function createThreeRendererOn(platform: Platform, options: ThreeRe
   });
   let renderer: ThreeRenderer | undefined;
   try {
-    await engine.preload();
+    await preload(engine);
     const device = { workers: engine.workers, memoryLimit, workerUrl };
     const shared = new SharedCanvas(canvas, { scope: globalThis, platform, options: device });
     renderer = new ThreeRenderer(engine, platform, shared, webGLOptionsOf(options));
