@@ -102,3 +102,49 @@ return codecs;
   );
 }
 await writeExrCodecs();
+
+const zstdScript = new URL(import.meta.resolve("zstddec"));
+const zstdLicence = readFileSync(new URL("../LICENSE", zstdScript), "utf8");
+const [zstdWasm] = /AGFzbQ[\w+/=]+/.exec(readFileSync(zstdScript, "utf8"));
+writeWithNotice(
+  "zstd",
+  `Zstandard's decoder, from zstddec.\n\n${zstdLicence}`,
+  `export const WASM_BASE64: string = "${zstdWasm}";`,
+);
+
+// Embind writes the source of each call between C++ and JavaScript, and evaluates it, which a strict Content Security
+// Policy forbids. These closures make the same calls.
+const CALL_INTO_WASM = `function craftInvokerFunction(name, [result, self, ...parameters], classType, invoker, target) {
+  const types = self && classType ? [self, ...parameters] : parameters;
+  return createNamedFunction(name, function (...values) {
+    if (types !== parameters) values.unshift(this);
+    const destructors = [];
+    const returned = invoker(target, ...types.map((type, at) => type.toWireType(destructors, values[at])));
+    runDestructors(destructors);
+    return result.isVoid ? undefined : result.fromWireType(returned);
+  });
+}`;
+const CALL_FROM_WASM = `var __emval_get_method_caller = (count, typesAddress, kind) => {
+  const [result, ...types] = emval_lookupTypes(count, typesAddress);
+  return emval_addMethodCaller((self, method, destructors, address) => {
+    const values = types.map((type) => type.readValueFromPointer((address += type.argPackAdvance) - type.argPackAdvance));
+    const returned = kind === 1 ? new method(...values) : kind === 0 ? method.apply(self, values) : method.call(...values);
+    return result.isVoid ? undefined : emval_returnValue(result, destructors, returned);
+  });
+};`;
+
+writeDecoder("basis", {
+  script: "three/examples/jsm/libs/basis/basis_transcoder.js",
+  wasm: "three/examples/jsm/libs/basis/basis_transcoder.wasm",
+  edits: [
+    [/var _scriptName = .*?__filename;/s, ""],
+    [/if\(ENVIRONMENT_IS_NODE\)\{var fs=.*?(?=var out=)/s, ""],
+    [/function newFunc\(.*?createNamedFunction\(humanName,invokerFn\)\}/s, CALL_INTO_WASM],
+    [/var __emval_get_method_caller=.*?invokerFunction\)\)\};/s, CALL_FROM_WASM],
+    ['return function(){return Function}()("return this")()', ""],
+    [/if \(typeof exports === 'object'.*/s, ""],
+  ],
+  factory: "BASIS",
+  notice: `The Basis Universal transcoder as three.js ships it, modified. Copyright Binomial LLC. https://www.apache.org/licenses/LICENSE-2.0
+It includes Zstandard's decoder.\n\n${zstdLicence.slice(zstdLicence.indexOf("BSD License"))}`,
+});

@@ -4,7 +4,7 @@ import { SAMPLES } from "../viewer/samples.ts";
 
 export default {
   title: "Viewer",
-  summary: "Drop a glTF, OBJ, STL, PLY or .vox file, turn it, play its clips and save a picture.",
+  summary: "Drop a glTF, 3MF, OBJ, STL, PLY, .vox or zip file, turn it, play its clips and save a picture.",
   hint: "Drop files or a folder · drag to orbit · scroll or pinch to zoom",
 
   async poster() {

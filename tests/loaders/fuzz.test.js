@@ -4,11 +4,13 @@ import fc from "fast-check";
 import { RastileError } from "rastile";
 import { loadModel, loadTexture } from "rastile/loaders";
 import { expect, test } from "vitest";
+import { packageOf, RICH_PART, zipOf } from "./archive-files.js";
 import { binaryStl, plyFile, textStl, voxFile, voxGroup, voxInstance, voxShape, voxTransform } from "./binary-files.js";
 import { FLOAT_IMAGES } from "./float-files.js";
 import { compressedGlb, Gltf, QUARTERS_PNG, richGltf, SQUARE } from "./gltf-files.js";
 import { drawablesOf } from "./helpers.js";
 import { IMAGE_CASES } from "./image-files.js";
+import { basisKtx2, plainKtx2 } from "./ktx2-files.js";
 import { SAMPLE } from "./sample.js";
 
 const RUNS = 3000;
@@ -88,6 +90,13 @@ test("a damaged .hdr or .exr", () => {
   return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }), 600);
 });
 
+test("a damaged KTX2 image", async () => {
+  const encodings = [{ isUASTC: false }, { isUASTC: true, needSupercompression: true }];
+  const plain = [0, 2, 3].map((scheme) => plainKtx2(Buffer.alloc(16, 7), { scheme }));
+  const files = fc.oneof(...[...(await Promise.all(encodings.map(basisKtx2))), ...plain].map(damaged));
+  return fuzz(files, (bytes) => loadTexture(bytes, { limits: { textureSize: 512 } }), 400);
+});
+
 /** All that a viewer would do with it short of drawing. */
 async function loadAndUse(bytes, name) {
   const limits = { textureSize: 512, unpackedBytes: 1e7, objects: 1000 };
@@ -122,12 +131,39 @@ test.each([
   ["text.ply", () => plyFile(PLY, { comment: "TextureFile a.png" }), 1000],
   ["binary.ply", () => plyFile(PLY, { format: "binary_big_endian" }), 1000],
   ["a.vox", () => voxFile(VOX), 600],
+  ["a.zip", () => zipOf({ "m/a.zip": zipOf({ "a.stl": textStl(TRIANGLES) }), README: "" }, { isZip64: true }), 600],
+  ["a.3mf", () => packageOf(RICH_PART, { "3D/a.png": QUARTERS_PNG }), 400],
   ["plain.glb", () => richGltf().glb(), 500],
   ["draco.glb", () => compressedGlb("draco"), 300],
   ["meshopt.glb", () => compressedGlb("meshopt"), 300],
 ])("a damaged %s", async (name, makeFile, runs) =>
   fuzz(damaged(await makeFile()), (bytes) => loadAndUse(bytes, name), runs),
 );
+
+test("a 3MF whose zip is sound and whose XML says anything", () => {
+  const config = `<config><object id="9"><volume firstid="0" lastid="1"><metadata key="extruder" value="2"/></volume></object></config>`;
+  const others = {
+    "3D/a.png": QUARTERS_PNG,
+    "Metadata/Slic3r_PE_model.config": config,
+    "Metadata/Slic3r_PE.config": "; filament_colour = #110000;#220000",
+  };
+  const values = RICH_PART.split('"');
+  const word = fc.constantFrom(
+    "",
+    ...WORDS,
+    ..."123456789",
+    "1e15 0 0 0 0 0 1e-300 1 1 0 0 1e15",
+    "7 7",
+    "5 3 2",
+    "FFFF3333",
+  );
+  const edit = fc.tuple(fc.noBias(fc.nat((values.length - 3) / 2)), word);
+  const reworded = fc
+    .array(edit, { minLength: 1, maxLength: 2 })
+    .map((edits) => edits.reduce((all, [at, text]) => all.with(2 * at + 1, text), values).join('"'));
+  const files = fc.oneof(damaged(RICH_PART), reworded).map((part) => packageOf(part, others, { method: 0 }));
+  return fuzz(files, (bytes) => loadAndUse(bytes, "a.3mf"), 1000);
+});
 
 /** Every path of keys into some JSON. */
 function pathsInto(json) {

@@ -50,11 +50,11 @@ test.each(
 )("%s", (message, edit) => expectError(loadEdited(edit), "invalid-file", `bad.glb, ${message}`));
 
 test("an unknown extension is refused by name if it is required, and is a warning if not", async () => {
-  const extensionsUsed = ["KHR_texture_basisu", "KHR_mesh_quantization"];
+  const extensionsUsed = ["EXT_texture_avif", "KHR_mesh_quantization"];
   const required = loadEdited((json) => Object.assign(json, { extensionsRequired: extensionsUsed }));
-  await expectError(required, "unsupported", /^bad\.glb: .*not supported: KHR_texture_basisu$/);
+  await expectError(required, "unsupported", /^bad\.glb: .*not supported: EXT_texture_avif$/);
   const { warnings } = await loadEdited((json) => Object.assign(json, { extensionsUsed }));
-  expect(warnings).toEqual(["The extension KHR_texture_basisu is left out"]);
+  expect(warnings).toEqual(["The extension EXT_texture_avif is left out"]);
 });
 
 test("a camera that makes no sense is a warning", async () => {

@@ -197,7 +197,7 @@ describe("what is missing", () => {
   test.each([
     [{}, /wood\.png cannot be read/],
     [{ "wood.png": IMAGE.subarray(0, 40) }, /wood\.png cannot be decoded: it is cut short/],
-    [{ "wood.png": "GIF89a\0" }, /wood\.png is not a PNG, JPEG, WebP, TGA or BMP/],
+    [{ "wood.png": "GIF89a\0" }, /wood\.png is not a PNG, JPEG, WebP, KTX2, TGA or BMP/],
   ])("a texture costs one warning, however many use it (%#)", async (files, message) => {
     const model = await loadFiles({
       "a.obj": `mtllib a.mtl\nusemtl a\n${FACE}usemtl b\n${FACE}`,

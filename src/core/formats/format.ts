@@ -16,6 +16,8 @@ export interface Image {
   width: number;
   height: number;
   data: Uint8Array;
+  /** If the file states one other than sRGB. */
+  colorSpace?: "srgb" | "linear";
 }
 
 export interface LoadContext {
@@ -70,7 +72,10 @@ export function countWarning(fileName: string, what: string, claimed: number, fo
 }
 
 /** Calls `readUpTo` for one stretch of a file after another, for as long as it says that there is more. */
-export async function readInSlices(context: LoadContext, readUpTo: (end: number) => boolean): Promise<void> {
+export async function readInSlices(
+  context: Pick<LoadContext, "checkpoint">,
+  readUpTo: (end: number) => boolean,
+): Promise<void> {
   for (let end = SLICE_BYTES; readUpTo(end); end += SLICE_BYTES) await context.checkpoint(end);
 }
 

@@ -4,11 +4,11 @@ import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 
 /** The most that one load may take. `Infinity` lifts a limit. */
 export interface Limits {
-  /** Of all its files together; 2 GB by default. */
+  /** Of all its files together, and of what is unpacked from archives; 2 GB by default. */
   bytes?: number | undefined;
   /** What glTF's accessors and compressed data, or a file's voxels, come to in memory; 4 GB by default. */
   unpackedBytes?: number | undefined;
-  /** That the model refers to; 4096 by default. */
+  /** That the model refers to, and that its archives hold; 4096 by default. */
   files?: number | undefined;
   /** Meshes, sets of lines, sets of points and other nodes; 250,000 by default. */
   objects?: number | undefined;

@@ -14,7 +14,7 @@ export type VariantParts = ReadonlyMap<string | null, Pick<Drawable, "geometry" 
 /** What a file holds, as a group to add to a scene. */
 export class Model extends Group {
   /** GLB counts as `"gltf"`. */
-  format: "gltf" | "obj" | "stl" | "ply" | "vox" = "gltf";
+  format: "gltf" | "3mf" | "obj" | "stl" | "ply" | "vox" = "gltf";
   /** The file's animations. A clone has clips of its own, which move it alone. */
   clips: readonly Clip[] = [];
   /** What was missing or left out, a sentence for each. */

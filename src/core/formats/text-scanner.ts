@@ -8,7 +8,7 @@ const [LINE_FEED, RETURN, SPACE, HASH, PLUS, MINUS, POINT, ZERO, BACKSLASH, LOWE
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 /** Parsed, since `10 ** n` is not the same in every engine. */
-const POWERS_OF_TEN = Float64Array.from({ length: 64 }, (_, exponent) => Number(`1e${exponent}`));
+export const POWERS_OF_TEN: Float64Array = Float64Array.from({ length: 64 }, (_, exponent) => Number(`1e${exponent}`));
 const LARGEST_FLOAT = 3.4e38;
 /** How C libraries print NaN and infinity. */
 const NOT_FINITE = /^[-+]?(nan|inf|1\.#)/i;

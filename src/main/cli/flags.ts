@@ -44,7 +44,7 @@ export function addStudioFlags(command: Command): void {
     .option("--fov <degrees>", "vertical field of view (default: 28)", parseNumber)
     .option("--orthographic", "without perspective")
     .option("--camera <name>", "one of the file's cameras, by name or number")
-    .addOption(choice("--up <axis>", "the file's up axis; z for STL and y for the rest unless given", UP_AXES))
+    .addOption(choice("--up <axis>", "the file's up axis; z for STL and 3MF, and y for the rest unless given", UP_AXES))
     .optionsGroup("Appearance:")
     .option("-b, --background <color>", "a CSS colour, or transparent (default: white)", parseColor)
     .addOption(choice("--light <preset>", "studio unless given; file is the model's own lights", LIGHT_PRESETS))

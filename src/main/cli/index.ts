@@ -30,7 +30,7 @@ Examples:
   rastile render --help                         lists every option`;
 
 const program = new Command("rastile")
-  .description("Draws glTF, GLB, OBJ, STL, PLY and MagicaVoxel models, with no GPU.")
+  .description("Draws glTF, GLB, 3MF, OBJ, STL, PLY and MagicaVoxel models, zipped or not, with no GPU.")
   .version(createRequire(import.meta.url)("rastile/package.json").version)
   .showHelpAfterError("(--help lists the options)")
   .addHelpText("after", EXAMPLES);

@@ -10,7 +10,7 @@ interface ModelFormat {
   title: string;
   extension: RegExp;
   /** Matches the start of a file, read as text. */
-  signature: RegExp;
+  signature?: RegExp;
   /** For files that have no signature. */
   fits?(bytes: Uint8Array): boolean;
   /** The last resort, for files with a wrong header. */
@@ -31,6 +31,14 @@ const FORMATS: readonly ModelFormat[] = [
       prefetchParts(KernelPart.textures | KernelPart.detailed);
       return (await import("../../core/formats/gltf/read-gltf.ts")).readGltf;
     },
+  },
+  {
+    name: "3mf",
+    title: "3MF",
+    extension: /\.3mf$/i,
+    // Any other zip has been opened by now.
+    fits: isZip,
+    importReader: async () => (await import("../../core/formats/3mf/read-3mf.ts")).read3mf,
   },
   {
     name: "vox",
@@ -70,8 +78,22 @@ export const FORMAT_LIST: string = FORMATS.map(({ title }) => title).join(", ");
 /** Enough to see past a licence in a comment. */
 const SIGNATURE_BYTES = 1 << 16;
 
-export function hasModelExtension(name: string): boolean {
-  return FORMATS.some(({ extension }) => extension.test(name));
+/** Of two files of one model, that of the earlier format has more of it. */
+const RICHEST_FIRST: Model["format"][] = ["gltf", "3mf", "obj", "vox", "ply", "stl"];
+
+/** Lower for a richer format, and -1 for a name that is no model's. */
+export function rankByExtension(name: string): number {
+  const format = FORMATS.find(({ extension }) => extension.test(name));
+  return format ? RICHEST_FIRST.indexOf(format.name) : -1;
+}
+
+export const hasModelExtension = (name: string): boolean => rankByExtension(name) >= 0;
+
+export const hasZipExtension = (name: string): boolean => /\.zip$/i.test(name);
+
+/** It starts with an entry or, if it is empty, with its end. */
+export function isZip(bytes: Uint8Array): boolean {
+  return ["PK\x03\x04", "PK\x05\x06"].includes(String.fromCharCode(...bytes.subarray(0, 4)));
 }
 
 /** Chooses by the file's extension or, if that says nothing, by its content. */
@@ -80,7 +102,7 @@ export function formatOf({ name, bytes }: SourceFile): ModelFormat {
   const format =
     FORMATS.find(({ extension }) => extension.test(name)) ??
     FORMATS.find(({ fits }) => fits?.(bytes)) ??
-    FORMATS.find(({ signature }) => signature.test(start)) ??
+    FORMATS.find(({ signature }) => signature?.test(start)) ??
     FORMATS.find(({ mayFit }) => mayFit?.(bytes));
   if (format) return format;
   const message = `${name} is in no format that can be loaded (${FORMAT_LIST}): ${describeContent(bytes)}`;

@@ -13,7 +13,7 @@ export type { LoadProgress } from "./load.ts";
 export type { LoadModelOptions, LoadTextureOptions, Model, ModelSource, Source };
 
 /**
- * Loads a glTF, GLB, OBJ, STL, PLY or MagicaVoxel file, with all that it refers to.
+ * Loads a glTF, GLB, 3MF, OBJ, STL, PLY or MagicaVoxel file with all that it refers to, or a zip of those.
  *
  * @example
  * const model = await loadModel("models/fox.glb");
@@ -25,7 +25,7 @@ export function loadModel(source: ModelSource, options: LoadModelOptions = {}): 
 }
 
 /**
- * Loads a PNG, JPEG, WebP, TGA or BMP image, to show upright on the built-in geometry.
+ * Loads a PNG, JPEG, WebP, KTX2, TGA or BMP image, to show upright on the built-in geometry.
  *
  * @example
  * const material = new Material({ map: await loadTexture("crate.png", { filter: "trilinear" }) });

@@ -5,8 +5,9 @@ import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
 import { displayName } from "../../core/formats/references.ts";
+import type { FoundModel } from "./archives.ts";
 import { droppedLocation, isFileList } from "./dropped-files.ts";
-import { formatOf } from "./formats.ts";
+import { formatOf, hasZipExtension, isZip } from "./formats.ts";
 import type { ByteStream, FileLocation, Platform } from "./io/platform.ts";
 import { checkCallback, LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
 import { isKind, locationOf, type Source } from "./source.ts";
@@ -24,8 +25,6 @@ export interface LoadModelOptions extends LoadOptions {
   resolve?: ((path: string) => Resolved | Promise<Resolved>) | undefined;
 }
 
-/** How long parsing keeps the thread before other tasks get a turn. */
-const SLICE_MS = 12;
 const MAX_WARNINGS = 1000;
 /** What a text decoder puts in location of bytes that are not UTF-8. */
 const UNDECODED = String.fromCharCode(0xfffd);
@@ -39,9 +38,9 @@ export async function loadModelOn(
   checkOptions("loadModel", options, [...LOAD_OPTION_NAMES, "resolve"]);
   checkCallback("resolve", options.resolve);
   const load = new Load(options, hooks);
-  const location = locateModel(source, options, platform);
-  return load.run(location.name, async () => {
-    const file = await load.read(location);
+  const given = locateModel(source, options, platform);
+  return load.run(given.name, async () => {
+    const { location, file } = await readModelFile(given, load, platform);
     const format = formatOf(file);
     const readModel = await format.importReader();
     const context = new ModelContext({ platform, load, location, file, resolve: options.resolve });
@@ -54,19 +53,24 @@ export async function loadModelOn(
   });
 }
 
+async function readModelFile(location: FileLocation, load: Load, platform: Platform): Promise<FoundModel> {
+  const file = await load.read(location);
+  const isArchive = hasZipExtension(file.name) || (isZip(file.bytes) && !/\.3mf$/i.test(file.name));
+  if (!isArchive) return { location, file };
+  return (await import("./archives.ts")).findInArchive({ location, file }, load, platform);
+}
+
 /** A lone `File` most likely comes from a page's user, whose messages should not speak of `resolve`. */
-function locateModel(source: ModelSource, { resolve }: LoadModelOptions, platform: Platform): FileLocation {
+export function locateModel(source: ModelSource, { resolve }: LoadModelOptions, platform: Platform): FileLocation {
   if (isFileList(source)) return droppedLocation(source, platform);
   return isKind(source, "File") && !resolve
     ? droppedLocation([source], platform)
     : locationOf(source, "The model", platform);
 }
 
-interface ContextInputs extends Pick<LoadModelOptions, "resolve"> {
+interface ContextInputs extends FoundModel, Pick<LoadModelOptions, "resolve"> {
   platform: Platform;
   load: Load;
-  location: FileLocation;
-  file: SourceFile;
 }
 
 class ModelContext implements LoadContext {
@@ -76,7 +80,6 @@ class ModelContext implements LoadContext {
   readonly #inputs: ContextInputs;
   #imageTurn = Promise.resolve();
   #parsedBytes = -1;
-  #sliceStart = performance.now();
 
   constructor(inputs: ContextInputs) {
     this.budget = inputs.load.budget;
@@ -107,7 +110,8 @@ class ModelContext implements LoadContext {
   }
 
   refer(paths: readonly string[]): void {
-    this.#inputs.load.hooks.onReference?.(paths);
+    const { location, load } = this.#inputs;
+    if (!location.isArchived) load.hooks.onReference?.(paths);
   }
 
   decodeImage(file: SourceFile): ReturnType<LoadContext["decodeImage"]> {
@@ -129,15 +133,14 @@ class ModelContext implements LoadContext {
       this.#parsedBytes = parsedBytes;
       load.report({ stage: "parse", file: file.name, loaded: parsedBytes, total: file.bytes.length });
     }
-    if (performance.now() - this.#sliceStart > SLICE_MS) {
-      await platform.nextTask();
-      this.#sliceStart = performance.now();
-    }
-    await load.reserve();
+    await load.pause(platform.nextTask);
   }
 
   async #openPath(path: string, signal: AbortSignal): Promise<ByteStream> {
     const { platform, location, resolve } = this.#inputs;
+    // What an archive holds is meant, whatever file of that name `resolve` knows.
+    const archived = location.isArchived && (await location.openReference?.(path, signal).catch(() => undefined));
+    if (archived) return archived;
     const source = /^data:/i.test(path) ? path : await resolve?.(path);
     if (source !== undefined && source !== null) return locationOf(source, path, platform).open(signal);
     if (location.openReference) return location.openReference(path, signal);

@@ -35,6 +35,6 @@ export async function loadTextureOn(platform: Platform, source: Source, options:
     });
     if (floats) return new Texture({ ...floats, data: handOver(floats.data), type: "float", ...sampler });
     const image = await decodeImage(file, load.budget, platform.decodePixels);
-    return new Texture({ ...flipRows(image), ...sampler });
+    return new Texture({ ...flipRows(image), ...sampler, colorSpace: options.colorSpace ?? image.colorSpace });
   });
 }

@@ -30,6 +30,9 @@ export interface LoadHooks {
   reserve?(budget: Budget, comingBytes: number): Promise<void>;
 }
 
+/** How long parsing keeps the thread before other tasks get a turn. */
+const SLICE_MS = 12;
+
 export const LOAD_OPTION_NAMES = ["signal", "onProgress", "limits"] as const;
 
 export function checkCallback(name: string, callback: unknown): void {
@@ -43,6 +46,7 @@ export class Load {
   readonly #options: LoadOptions;
   /** Aborted when the load ends in any way, which stops what is still being read. */
   readonly #ending = new AbortController();
+  #sliceStart = performance.now();
 
   constructor(options: LoadOptions, hooks: LoadHooks = {}) {
     const { signal } = options;
@@ -84,11 +88,20 @@ export class Load {
     this.#options.onProgress?.(progress);
   }
 
-  async read({ name, open }: FileLocation): Promise<SourceFile> {
+  /** Lets other tasks run if the thread has been kept for long, and then does as `reserve`. */
+  async pause(nextTask: () => Promise<void>): Promise<void> {
+    if (performance.now() - this.#sliceStart > SLICE_MS) {
+      await nextTask();
+      this.#sliceStart = performance.now();
+    }
+    await this.reserve();
+  }
+
+  async read(location: FileLocation): Promise<SourceFile> {
     this.throwIfEnded();
-    const { size, chunks, redirectedTo } = await open(this.#ending.signal).catch((error) =>
-      Promise.reject(readFailure(name, error)),
-    );
+    const opening = location.open(this.#ending.signal);
+    const stream = await opening.catch((error) => Promise.reject(readFailure(location.name, error)));
+    const { size, chunks, redirectedTo, shownAs: name = location.name } = stream;
     this.budget.bytes.check(size ?? 0, name);
     await this.reserve(size);
     const pieces: Uint8Array[] = [];
@@ -102,7 +115,7 @@ export class Load {
       this.report({ stage: "read", file: name, loaded, total: size && loaded <= size ? size : undefined });
     }
     if (loaded !== size) this.report({ stage: "read", file: name, loaded, total: loaded });
-    return { name, bytes: join(pieces, loaded), redirectedTo };
+    return { name: location.name, bytes: join(pieces, loaded), redirectedTo };
   }
 }
 

@@ -7,9 +7,9 @@ export function cannotDraw(fileName: string, error: unknown): unknown {
   return new RastileError(error.code, `${fileName} cannot be drawn: ${error.message}`, { cause: error });
 }
 
-/** A warning about a place in the file starts with its name already. */
+/** A warning about a place in the file, or a file in an archive, starts with its name already. */
 export function withFileName(fileName: string, warning: string): string {
-  return warning.startsWith(`${fileName},`) ? warning : `${fileName}: ${warning}`;
+  return [",", "/"].some((mark) => warning.startsWith(fileName + mark)) ? warning : `${fileName}: ${warning}`;
 }
 
 /** The loader's advice to use `resolve` is for programs. `forFolders` replaces it where a file is in another folder. */

@@ -18,7 +18,7 @@ export interface StudioOptions {
   orthographic?: boolean | undefined;
   /** Looks through one of the file's own cameras, by its name or its number from 0. */
   camera?: string | number | undefined;
-  /** The file's axis that points up. By default `"z"` for STL, and `"y"` for the rest. */
+  /** The file's axis that points up. By default `"z"` for STL and 3MF, and `"y"` for the rest. */
   up?: UpAxis | undefined;
   /** A colour, white by default, or `"transparent"` or `null`. */
   background?: Color | null | undefined;

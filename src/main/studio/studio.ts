@@ -27,6 +27,7 @@ export interface Motion {
 }
 
 const RADIANS = Math.PI / 180;
+const Z_UP_FORMATS = ["stl", "3mf"];
 const AZIMUTH = 30;
 const FOV = 28;
 const ELEVATIONS = { tall: 18, flat: 40 };
@@ -123,7 +124,7 @@ export class Studio {
 
   /** The file's axis that points up. */
   get up(): UpAxis {
-    return this.#options.up ?? (this.model.format === "stl" ? "z" : "y");
+    return this.#options.up ?? (Z_UP_FORMATS.includes(this.model.format) ? "z" : "y");
   }
 
   /** Turns the model upright, poses it at `time` and measures it. `frame` comes next. */

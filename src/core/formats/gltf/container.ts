@@ -22,6 +22,7 @@ const EXTENSIONS = [
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
   "KHR_node_visibility",
+  "KHR_texture_basisu",
   "KHR_texture_transform",
 ];
 

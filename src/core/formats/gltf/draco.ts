@@ -1,7 +1,8 @@
 // KHR_draco_mesh_compression, through Google's decoder. This module and its WebAssembly come with the first such file.
 import type { Attribute, Decoder, DecoderModule, Mesh } from "draco3dgltf";
 import { RastileError } from "../../errors.ts";
-import { createModule, WASM_BASE64 } from "../../generated/draco.ts";
+import * as library from "../../generated/draco.ts";
+import { instantiate } from "../libraries.ts";
 import type { Budget } from "../limits.ts";
 import { type Accessors, normalize, widthOf } from "./accessors.ts";
 import type { Entry } from "./entry.ts";
@@ -13,17 +14,9 @@ type ArrayDecoder = Decoder & {
   DecodeArrayToMesh(bytes: Uint8Array, length: number, mesh: Mesh): ReturnType<Decoder["DecodeBufferToMesh"]>;
 };
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
 /** Each load has its own instance, since WebAssembly memory never shrinks and a damaged file may corrupt it. */
 export async function createDracoDecoder(accessors: Accessors, budget: Budget): Promise<PrimitiveDecoder> {
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0)));
-  const module = await compiled;
-  const draco = (await createModule({
-    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
-      WebAssembly.instantiate(module, imports).then(receive),
-    printErr() {},
-  })) as DecoderModule;
+  const draco = await instantiate<DecoderModule>(library);
 
   return (primitive, compression) => {
     const packed = accessors.readView(compression.link("bufferView", "bufferViews"));

@@ -27,8 +27,8 @@ const WRAPS = { [REPEAT]: "repeat", 33071: "clamp", 33648: "mirror" } as const;
 /** `use` is what a material says of a texture: its index, its set of UVs and their transform. */
 function imageOf(use: Entry): Entry | undefined {
   const texture = use.link("index", "textures");
-  const owner = texture.extension("EXT_texture_webp") ?? texture;
-  return owner.has("source") ? owner.link("source", "images") : undefined;
+  const owners = [texture.extension("EXT_texture_webp"), texture.extension("KHR_texture_basisu"), texture];
+  return owners.find((owner) => owner?.has("source"))?.link("source", "images");
 }
 
 function samplerOf(use: Entry): SamplerOptions {

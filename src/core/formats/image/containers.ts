@@ -2,6 +2,7 @@
 // metadata that each decoder would treat in its own way.
 import { readBmp } from "./bmp.ts";
 import { type EncodedImage, hasText, pieceOf, UPRIGHT, viewOf } from "./encoded-image.ts";
+import { isKtx2, readKtx2 } from "./ktx2.ts";
 import { looksLikeTga, readTga } from "./tga.ts";
 import { readWebp } from "./webp.ts";
 
@@ -11,6 +12,7 @@ export function readContainer(bytes: Uint8Array): EncodedImage | undefined {
   if (bytes[0] === 0x89 && hasText(bytes, 1, "PNG")) return readPng(bytes);
   if (bytes[0] === 0xff && bytes[1] === 0xd8 && bytes[2] === 0xff) return readJpeg(bytes);
   if (hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WEBP")) return readWebp(bytes);
+  if (isKtx2(bytes)) return readKtx2(bytes);
   if (hasText(bytes, 0, "BM") && bytes.subarray(0, 18).includes(0)) return readBmp(bytes);
   return looksLikeTga(bytes) ? readTga(bytes) : undefined;
 }

@@ -7,7 +7,7 @@ import type { EncodedImage } from "./encoded-image.ts";
 import { fillBlankAlpha, orient, placeOnCanvas } from "./image.ts";
 import { decodeTga } from "./tga.ts";
 
-export type PlatformImage = EncodedImage & { type: Exclude<EncodedImage["type"], "tga"> };
+export type PlatformImage = EncodedImage & { type: Exclude<EncodedImage["type"], "tga" | "ktx2"> };
 
 /** A platform's own decoders. They give RGBA bytes with straight alpha as stored, with no colour management. */
 export type PixelDecoder = (image: PlatformImage) => Promise<Uint8Array>;
@@ -24,15 +24,20 @@ export async function decodeImage(
   budget.textureSize.check(Math.max(encoded.width, encoded.height), file.name);
   budget.texels.spend(encoded.width * encoded.height, file.name);
   await reserve?.();
-  const decoding = type === "tga" ? decodeTga(encoded) : decodePixels({ ...encoded, type });
-  const data = await decoding.catch((error) => fail(file, error));
+  const data = await decode(encoded, decodePixels).catch((error) => fail(file, error));
   const { width, height } = frame ?? encoded;
   if (data.length === 0 || data.length !== width * height * 4) {
     fail(file, new Error(`it does not hold the ${width}x${height} pixels it claims`));
   }
   if (type === "tga" || type === "bmp") fillBlankAlpha(data);
   const image = frame ? placeOnCanvas(data, frame, encoded) : { width, height, data };
-  return orient({ ...image, data: handOver(image.data) }, orientation);
+  const upright = orient({ ...image, data: handOver(image.data) }, orientation);
+  return encoded.isLinear ? { ...upright, colorSpace: "linear" } : upright;
+}
+
+async function decode({ type, ...image }: EncodedImage, decodePixels: PixelDecoder): Promise<Uint8Array> {
+  if (type === "ktx2") return (await import("./decode-ktx2.ts")).decodeKtx2(image.pieces[0]);
+  return type === "tga" ? decodeTga({ ...image, type }) : decodePixels({ ...image, type });
 }
 
 function inspect(file: SourceFile): EncodedImage {
@@ -43,7 +48,7 @@ function inspect(file: SourceFile): EncodedImage {
     fail(file, error as Error);
   }
   const content = file.bytes.includes(0) ? "" : `: ${describeContent(file.bytes)}`;
-  throw new RastileError("unsupported", `${file.name} is not a PNG, JPEG, WebP, TGA or BMP image${content}`);
+  throw new RastileError("unsupported", `${file.name} is not a PNG, JPEG, WebP, KTX2, TGA or BMP image${content}`);
 }
 
 function fail({ name }: SourceFile, cause: Error): never {

@@ -8,12 +8,14 @@ export interface Rectangle {
 }
 
 export interface EncodedImage {
-  type: "png" | "jpeg" | "webp" | "tga" | "bmp";
+  type: "png" | "jpeg" | "webp" | "tga" | "bmp" | "ktx2";
   width: number;
   height: number;
   /** As EXIF numbers them. It is no longer in the pieces, so no decoder applies it. */
   orientation: number;
   isCmyk?: boolean;
+  /** Whether the file says that its bytes are not sRGB. */
+  isLinear?: boolean;
   /** If the pieces hold the first frame of an animation: its place in the image, the rest of which is clear. */
   frame?: Rectangle;
   /** The file to decode, when joined. */

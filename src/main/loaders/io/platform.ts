@@ -6,6 +6,8 @@ export interface ByteStream {
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
   /** Where a server redirected the request, without any query. */
   redirectedTo?: string;
+  /** For progress and the limits, if it comes from an archive and not from where it was asked for. */
+  shownAs?: string | undefined;
 }
 
 /** Where a file is. */
@@ -19,6 +21,17 @@ export interface FileLocation {
   open(signal: AbortSignal): Promise<ByteStream>;
   /** Opens a file that this one refers to, if it may reach it. Bytes in memory have no folder. */
   openReference?(path: string, signal: AbortSignal): Promise<ByteStream>;
+  /** Among the files that it came with, from their top. That of an archive's entry starts with the archive's own. */
+  path?: string;
+  /** Whether it is an entry of an archive. */
+  isArchived?: boolean;
+  /** The files that it came with, if it was dropped or is in an archive. */
+  bundle?: readonly BundledFile[];
+}
+
+/** One of several files that came together. */
+export interface BundledFile extends FileLocation {
+  path: string;
 }
 
 /** All that differs between browsers and Node. */

@@ -1,13 +1,8 @@
 // Runs the image decoders that are C libraries in WebAssembly.
+import { type EmscriptenLibrary, instantiate } from "../../../core/formats/libraries.ts";
 
 interface Codec {
   decode(bytes: Uint8Array, appliesOrientation?: boolean): { data: Uint8ClampedArray } | null;
-}
-
-/** What scripts/decoders.js generates. The WebAssembly is inside the script, so a bundler needs to copy no file. */
-interface CodecModule {
-  createModule(options: object): Promise<unknown>;
-  WASM_BASE64: string;
 }
 
 interface Instance {
@@ -36,28 +31,18 @@ const GLOBALS = {
   },
 };
 
-const compiled = new Map<CodecModule, Promise<WebAssembly.Module>>();
 /** Each new instance's memory sets off a full garbage collection, which takes longer than most images do. */
-const idle = new Map<CodecModule, Instance>();
+const idle = new Map<EmscriptenLibrary, Instance>();
 
-async function instantiate(source: CodecModule): Promise<Instance> {
-  if (!compiled.has(source)) compiled.set(source, WebAssembly.compile(Buffer.from(source.WASM_BASE64, "base64")));
-  const module = (await compiled.get(source)) as WebAssembly.Module;
+async function createInstance(source: EmscriptenLibrary): Promise<Instance> {
   const log = { line: "" };
-  const codec = await source.createModule({
-    globals: GLOBALS,
-    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
-      WebAssembly.instantiate(module, imports).then(receive),
-    printErr(line: string) {
-      log.line = line;
-    },
-  });
-  return { codec: codec as Codec, log };
+  const printErr = (line: string): unknown => (log.line = line);
+  return { codec: await instantiate<Codec>(source, { globals: GLOBALS, printErr }), log };
 }
 
 /** A damaged file may corrupt an instance, so one is reused only after a decode without any warning. */
-export async function runCodec(source: CodecModule, bytes: Uint8Array, ...options: boolean[]): Promise<Decoded> {
-  const instance = idle.get(source) ?? (await instantiate(source));
+export async function runCodec(source: EmscriptenLibrary, bytes: Uint8Array, ...options: boolean[]): Promise<Decoded> {
+  const instance = idle.get(source) ?? (await createInstance(source));
   const { codec, log } = instance;
   if (idle.get(source) === instance) idle.delete(source);
   try {

@@ -1,0 +1,123 @@
+// What PrusaSlicer, Bambu Studio and their relatives keep beside the model: names, which filament prints what, and which
+// meshes are not printed at all.
+import { decodeText, type LoadContext, unavailable } from "../format.ts";
+import type { Package } from "./package.ts";
+import { parseColor } from "./parse-part.ts";
+import type { Rgba } from "./part.ts";
+import type { XmlScanner } from "./xml-scanner.ts";
+
+const OBJECT_FILES = ["Metadata/model_settings.config", "Metadata/Slic3r_PE_model.config"];
+const BAMBU_PROJECT = "Metadata/project_settings.config";
+const PRUSA_PROJECT = "Metadata/Slic3r_PE.config";
+const SOLID_TYPES = ["normal_part", "ModelPart"];
+const NEGATIVE_TYPES = ["negative_part", "NegativeVolume"];
+/** Real ones have tens of kilobytes. */
+const MAX_PROJECT_BYTES = 1 << 22;
+
+export interface Settings {
+  name?: string;
+  /** Counted from 1. With 0, it is that of the object around it. */
+  filament: number;
+  /** False for modifiers, negative volumes, and what blocks or enforces supports. */
+  isSolid: boolean;
+}
+
+/** PrusaSlicer joins an object's volumes into one mesh, and gives each a range of its triangles. */
+export interface Volume extends Settings {
+  first: number;
+  last: number;
+}
+
+export interface ObjectSettings extends Settings {
+  volumes: Volume[];
+  /** Bambu Studio makes each a component, whose object has this id. */
+  parts: (Settings & { id: number })[];
+}
+
+export interface SlicerSettings {
+  /** By the ids of the root part's objects. */
+  objects: Map<number, ObjectSettings>;
+  filaments: (Rgba | undefined)[];
+  /** The plate, from 0, that each build item is on, by `instanceKey`. */
+  plates: Map<string, number>;
+}
+
+/** `instance` counts the build items of one object. */
+export const instanceKey = (objectId: number | string, instance: number | string): string => `${objectId} ${instance}`;
+
+/** The model can do without them, so damage is only a warning. */
+export async function readSlicerSettings(parts: Package, context: LoadContext): Promise<SlicerSettings> {
+  const objects = new Map<number, ObjectSettings>();
+  const plates = new Map<string, number>();
+  const warn = (error: unknown): [] => {
+    context.warn(`The slicer's settings are left out. ${unavailable(error).message}`);
+    return [];
+  };
+  for (const path of OBJECT_FILES.filter((each) => parts.has(each))) {
+    const begin = (xml: XmlScanner) => {
+      const [readObject, readPlate] = [objectReader(xml, objects, context), plateReader(xml, plates, context)];
+      return () => (xml.name === "plate" || xml.parent === "model_instance" ? readPlate() : readObject());
+    };
+    await parts.scan(path, begin).catch(warn);
+  }
+  return { objects, plates, filaments: await readFilaments(parts).catch(warn) };
+}
+
+function objectReader(xml: XmlScanner, objects: Map<number, ObjectSettings>, context: LoadContext): () => void {
+  let object: ObjectSettings | undefined;
+  let current: Settings | undefined;
+  const setType = (settings: Settings, type: string): void => {
+    settings.isSolid = SOLID_TYPES.includes(type);
+    if (NEGATIVE_TYPES.includes(type)) context.warn("The slicer's negative volumes are not cut out of the model");
+  };
+  return () => {
+    const initial = { filament: 0, isSolid: true };
+    if (xml.name === "object") {
+      object = { ...initial, volumes: [], parts: [] };
+      current = object;
+      objects.set(xml.index("id"), object);
+    } else if (xml.name === "volume" && object) {
+      object.volumes.push({ ...initial, first: xml.index("firstid"), last: xml.index("lastid") });
+      current = object.volumes.at(-1);
+    } else if (xml.name === "part" && object) {
+      object.parts.push({ ...initial, id: xml.index("id") });
+      current = object.parts.at(-1) as Settings;
+      setType(current, xml.string("subtype") ?? SOLID_TYPES[0]);
+    } else {
+      if (xml.name !== "metadata" || !current || !["object", "volume", "part"].includes(xml.parent)) return;
+      const [key, value = ""] = [xml.string("key"), xml.string("value")];
+      if (key === "name") current.name = value;
+      else if (key === "extruder") current.filament = Number.parseInt(value, 10) || 0;
+      else if (key === "volume_type") setType(current, value);
+      else if (key === "modifier" && value === "1") current.isSolid = false;
+      return;
+    }
+    context.budget.objects.spend(1, xml.fileName);
+  };
+}
+
+function plateReader(xml: XmlScanner, plates: Map<string, number>, context: LoadContext): () => void {
+  let plate = -1;
+  let objectId = "";
+  return () => {
+    const [key, value = ""] = [xml.string("key"), xml.string("value")];
+    if (xml.name === "plate") plate++;
+    else if (key === "object_id") objectId = value;
+    else if (key === "instance_id") {
+      context.budget.objects.spend(1, xml.fileName);
+      plates.set(instanceKey(objectId, value), plate);
+    }
+  };
+}
+
+async function readFilaments(parts: Package): Promise<(Rgba | undefined)[]> {
+  const path = [BAMBU_PROJECT, PRUSA_PROJECT].find((each) => parts.has(each));
+  if (!path) return [];
+  const text = decodeText((await parts.read(path)).bytes.subarray(0, MAX_PROJECT_BYTES));
+  const colorsIn = (pattern: RegExp) =>
+    (pattern.exec(text)?.[1].split(/[,;]/) ?? []).map((color) => parseColor(color.replaceAll('"', "")));
+  if (path === BAMBU_PROJECT) return colorsIn(/"filament_colour"\s*:\s*\[([^[\]]*)/);
+  // An extruder's own colour wins over its filament's.
+  const [own, filaments] = [colorsIn(/^; extruder_colour = (.*)/m), colorsIn(/^; filament_colour = (.*)/m)];
+  return Array.from({ length: Math.max(own.length, filaments.length) }, (_, index) => own[index] ?? filaments[index]);
+}
