@@ -5,7 +5,11 @@ import { runnerImport } from "vite";
 
 export const SHADING = "src/core/shading";
 /** What `compileShading` imports. */
-export const COMPILER = ["src/core/shader/glsl/standalone.ts", "src/core/kernels/scene/material-constants.ts"];
+export const COMPILER = [
+  "src/core/shader/glsl/standalone.ts",
+  "src/core/kernels/scene/material-constants.ts",
+  "src/core/kernels/environment/constants.ts",
+];
 
 const upperSnake = (name) => name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase();
 
@@ -59,7 +63,8 @@ function declareRecord({ name, bytes, fields }, source) {
 /** Gives each named file's module in base64. `layouts` are those of the kernels' records, which the GLSL may read. */
 export async function compileShading(root, names, layouts) {
   const load = async (path) => (await runnerImport(join(root, path), { configFile: false, logLevel: "warn" })).module;
-  const [{ compileStandalone }, constants] = await Promise.all(COMPILER.map(load));
+  const [{ compileStandalone }, ...ofConstants] = await Promise.all(COMPILER.map(load));
+  const constants = Object.assign({}, ...ofConstants);
   return names.map((name) => {
     const file = `${name}.glsl`;
     const own = linesOf(root, file);

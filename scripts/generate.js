@@ -39,6 +39,12 @@ const MODULES = {
     views: "records",
   },
   multisampled: { entry: "multisampled.ts", pool: [7680, 14336], needsEveryRewrite: true, isMultisampled: true },
+  environment: {
+    entry: "environment/index.ts",
+    pool: [31744, 32768],
+    records: ["environment/records"],
+    views: "environment-records",
+  },
   antialias: {
     entry: "effects/antialias.ts",
     pool: [14336, 15360],
@@ -49,7 +55,7 @@ const MODULES = {
   // `getContext` cannot wait for a stream to inflate it.
   gl: {
     entry: "gl/index.ts",
-    pool: [16384, 32768],
+    pool: [16384, 31744],
     records: ["raster/records", "gl/records"],
     views: "gl-records",
     isPlain: true,

@@ -36,6 +36,7 @@ export {
   DirectionalLight,
   type DirectionalLightOptions,
   EnvironmentLight,
+  type EnvironmentLightOptions,
   HemisphereLight,
   type HemisphereLightOptions,
   type LightOptions,

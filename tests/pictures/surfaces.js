@@ -1,14 +1,21 @@
 // Pictures of materials, textures and light.
-import { AmbientLight, Box3, EnvironmentLight, HemisphereLight, PointLight, SpotLight } from "rastile";
+import { AmbientLight, Box3, EnvironmentLight, HemisphereLight, PointLight, SpotLight, Texture } from "rastile";
 import { times } from "../support/random.js";
 import { at, ground, pictureForEach, samples, sunlight, tabletop, vividTexture } from "./stage.js";
 
 const MAPS = "map alphaMap emissiveMap roughnessMap metalnessMap specularMap occlusionMap lightMap normalMap bumpMap";
 
+/** Cells of colour, and one that is a sun. */
+function sky(random) {
+  const data = times(16 * 8, (cell) => (cell === 92 ? [60, 50, 40, 1] : [...random.numbers(3, 0, cell / 160), 1]));
+  return new Texture({ width: 16, height: 8, type: "float", data: data.flat() });
+}
+
 const LIGHTS = {
   directional: () => [...sunlight(), sunlight({ color: "coral", direction: [3, 0, 1] })[0]],
   hemisphere: () => [new HemisphereLight({ color: "skyblue", groundColor: "brown", direction: [1, 3, 0] })],
   environment: () => [new EnvironmentLight({ color: "wheat" }).rotate([0, 1, 0], 0.7)],
+  picture: (random) => [new EnvironmentLight({ map: sky(random) })],
   point: () => [
     at([-2, 1, 1], new PointLight({ color: "red", range: 4, falloff: "linear" })),
     at([0, 1.5, 1.5], new PointLight({ color: "lime", intensity: 2, falloff: "inverse-square" })),
@@ -119,6 +126,9 @@ function blended(random, background) {
 }
 
 export const surfaces = {
+  ...pictureForEach("background", [0, 0.4], (random, backgroundBlurriness) =>
+    tabletop([...litModels(random), ...sunlight()], { background: sky(random), backgroundBlurriness }),
+  ),
   ...pictureForEach("shading", ["unlit", "flat", "lambert", "phong", "pbr", "normal"], shadingModel),
   ...pictureForEach("with", MAPS.split(" "), oneMap),
   "every-map": everyMap,

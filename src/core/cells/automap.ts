@@ -7,6 +7,7 @@ import { Lines, type Mesh } from "../scene/drawables.ts";
 import { Material } from "../scene/material.ts";
 import { SceneNode } from "../scene/node.ts";
 import { Scene } from "../scene/scene.ts";
+import { Texture } from "../scene/texture.ts";
 import { checkDistance, toAnyCell } from "./arguments.ts";
 import { CellGrid } from "./cell-grid.ts";
 import { type Blocker, lengthOf, offsetToCell, type Triple } from "./cell-map.ts";
@@ -165,7 +166,8 @@ export class Automap {
     if (this.#shownVersion !== this.grid.version) this.#redraw();
     Object.assign(this.lines, this.#transform().placement);
     const depth = this.camera.worldPosition.distance(this.target);
-    const color = this.scene.background ?? 0x000000;
+    const { background } = this.scene;
+    const color = background === null || background instanceof Texture ? 0x000000 : background;
     this.scene.fog = this.#fade === Infinity ? null : { color, near: depth - this.#fade / 2, far: depth + this.#fade };
     return this;
   }

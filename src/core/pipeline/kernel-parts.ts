@@ -1,3 +1,4 @@
+import type { Sky } from "../environment/sky.ts";
 import { KernelPart } from "../generated/kernel-parts.ts";
 import { ToneMapping } from "../kernels/scene/material-constants.ts";
 import type { DrawList } from "./draw-list.ts";
@@ -5,7 +6,7 @@ import type { FrameRecords } from "./frame-records.ts";
 import type { View } from "./view.ts";
 
 /** The optional parts of the kernels that a frame may call, as bits. Its records must be written. */
-export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawList, view: View): number {
+export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawList, view: View, sky?: Sky): number {
   let parts = 0;
   if (list.mapSets.size > 0) parts |= KernelPart.textures;
   if (list.hasDetails) parts |= KernelPart.detailed;
@@ -15,5 +16,7 @@ export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawLis
   if (lighting.shadowCount > 0) parts |= KernelPart.shadows;
   if (display.toneMapping !== ToneMapping.None) parts |= KernelPart.tones;
   if (view.looseRange) parts |= KernelPart.depthFit;
+  if (sky?.environments.length) parts |= KernelPart.environment;
+  if (sky?.background) parts |= KernelPart.background;
   return parts;
 }

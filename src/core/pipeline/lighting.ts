@@ -1,7 +1,7 @@
 // The lights of a frame, in view space. One that a NaN has hit is left out, as a mesh would be.
-import { Environment, type LightingRecord, LightRecord, ShadowRecord, Softbox } from "../generated/records.ts";
+import { type LightingRecord, LightRecord, ShadowRecord } from "../generated/records.ts";
 import { MAX_TARGET_SIZE, TILE_SIZE } from "../kernels/raster/constants.ts";
-import { LINEAR_FALLOFF, SOFTBOX_COUNT } from "../kernels/scene/material-constants.ts";
+import { LINEAR_FALLOFF } from "../kernels/scene/material-constants.ts";
 import { toLight } from "../math/color.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { cos } from "../math/trig.ts";
@@ -15,7 +15,6 @@ import {
   LocalLight,
   SpotLight,
 } from "../scene/lights.ts";
-import { writeEnvironment } from "./environment.ts";
 import { MATRIX_BYTES, type View, writeRows } from "./view.ts";
 import type { VisibleVolume } from "./volume.ts";
 
@@ -30,14 +29,11 @@ export function castsShadows(light: Light): light is DirectionalLight {
 }
 
 /** The sizes of the arrays that `Lighting` fills. */
-export function lightingParts(
-  lights: readonly Light[],
-): Record<"distantLights" | "localLights" | "shadows" | "environment", number> {
+export function lightingParts(lights: readonly Light[]): Record<"distantLights" | "localLights" | "shadows", number> {
   return {
-    distantLights: (lights.length + SOFTBOX_COUNT) * LightRecord.BYTES,
+    distantLights: lights.length * LightRecord.BYTES,
     localLights: lights.length * LightRecord.BYTES,
     shadows: lights.filter(castsShadows).length * SHADOW_BYTES,
-    environment: Environment.BYTES + SOFTBOX_COUNT * Softbox.BYTES,
   };
 }
 
@@ -56,11 +52,7 @@ export class Lighting {
   }
 
   /** Distant lights are listed in three runs: those with shadows, the other direct ones, and the indirect ones. */
-  write(
-    lights: readonly Light[],
-    at: { shadows: number; environment: number },
-    volume: VisibleVolume | undefined,
-  ): void {
+  write(lights: readonly Light[], at: { shadows: number }, volume: VisibleVolume | undefined): void {
     const lighting = this.#lighting;
     for (const light of lights.filter(castsShadows)) {
       const record = this.#addDirectional(light);
@@ -77,12 +69,6 @@ export class Lighting {
       if (light instanceof HemisphereLight) this.#addHemisphere(light);
       else if (!(light instanceof EnvironmentLight)) this.#ambient.add(light.radiance);
     }
-    lighting.hemisphereEnd = lighting.distantLightCount;
-    lighting.specularAmbient = this.#ambient.toArray();
-    this.#addEnvironment(
-      indirect.filter((light) => light instanceof EnvironmentLight),
-      at.environment,
-    );
     lighting.ambient = this.#ambient.toArray();
   }
 
@@ -110,20 +96,6 @@ export class Lighting {
     const half = new Vec3().add(light.radiance).subtract(ground).scale(0.5);
     if (this.#addDistant(this.#toView(light, light.direction), half.toArray(), -Infinity)) {
       this.#ambient.add(ground).add(half);
-    }
-  }
-
-  /** There is one environment, turned as the first of the lights is. */
-  #addEnvironment(lights: Light[], address: number): void {
-    if (lights.length === 0 || !(this.#toView(lights[0], Vec3.Y).length() > 0)) return;
-    const color = lights.reduce((sum, light) => sum.add(light.radiance), new Vec3());
-    const diffuse = writeEnvironment(this.#heap, address, color.toArray(), (direction) =>
-      this.#toView(lights[0], direction),
-    );
-    this.#lighting.environment = address;
-    this.#ambient.addScaled(color, diffuse.ambient);
-    for (const { vector, strength, leastCosine } of diffuse.lights) {
-      this.#addDistant(vector, color.clone().scale(strength).toArray(), leastCosine);
     }
   }
 

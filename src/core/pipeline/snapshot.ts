@@ -1,3 +1,4 @@
+import type { Sky } from "../environment/sky.ts";
 import type { Frame, NodeColumns, Target } from "../generated/records.ts";
 import { TARGET_THREAD_BYTES } from "../kernels/raster/constants.ts";
 import type { Cache } from "../memory/cache.ts";
@@ -19,6 +20,7 @@ import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { LIGHTING_MODULES_BYTES, linkLightingModules, type ModuleLink } from "./lighting-modules.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
+import { captureSky, skyModule } from "./sky.ts";
 import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
 import { captureVoxels } from "./voxel-draws.ts";
 
@@ -37,6 +39,7 @@ export interface Snapshot extends FrameRecords {
   /** Set by `bindSnapshot`. */
   bindings: Bindings;
   voxels: CapturedVoxels[];
+  sky: Sky | undefined;
   /** What the kernels call besides their own parts. */
   modules: ModuleLink[];
   /** These two grow as the voxels are meshed. */
@@ -132,8 +135,10 @@ export function takeSnapshot(
     records.view.volume = productions.volume ? at.volume : 0;
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.hasDetails = list.hasDetails;
-    frame.kernelParts = kernelPartsOf(records, list, view);
+    const sky = captureSky(cache, block, scene, nodes.lights);
+    frame.kernelParts = kernelPartsOf(records, list, view, sky);
     const modules = linkLightingModules(heap, lighting, list.lightingModules);
+    if (sky) modules.push({ module: skyModule, link() {} });
     const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
     const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
@@ -145,6 +150,7 @@ export function takeSnapshot(
       list,
       lease: new BindingsLease(cache, scene, list),
       voxels,
+      sky,
       modules,
       triangleCount: list.triangleCount,
       shadowTexels,

@@ -14,6 +14,7 @@ import { Box3 } from "../math/box3.ts";
 import { type Color, toLight } from "../math/color.ts";
 import { toDirection, Vec3, type Vec3Like } from "../math/vec3.ts";
 import { SceneNode } from "./node.ts";
+import { Texture } from "./texture.ts";
 
 export interface LightOptions {
   /** White by default. */
@@ -76,11 +77,31 @@ export class AmbientLight extends Light {
   }
 }
 
-/** A photographer's studio all around the scene, which `"pbr"` surfaces reflect. It turns with the node. */
+export interface EnvironmentLightOptions extends LightOptions {
+  /** An equirectangular picture, with +X at its centre. By default `null`, which is a photographer's studio. */
+  map?: Texture | null | undefined;
+}
+
+/**
+ * Light from a picture all around the scene, which `"pbr"` surfaces also reflect. It turns with the node.
+ *
+ * @example
+ * scene.add(new EnvironmentLight({ map: await loadTexture("sunset.hdr") }));
+ */
 export class EnvironmentLight extends Light {
-  constructor(options: LightOptions = {}) {
+  #map: Texture | null = null;
+
+  constructor(options: EnvironmentLightOptions = {}) {
     super();
-    this.configure("EnvironmentLight", options, LIGHT_OPTIONS);
+    this.configure("EnvironmentLight", options, ["map", ...LIGHT_OPTIONS]);
+  }
+
+  get map(): Texture | null {
+    return this.#map;
+  }
+  set map(value: Texture | null | undefined) {
+    const map = value ?? null;
+    this.#map = map === null ? null : checkInstance("map", map, Texture, "a Texture or null");
   }
 }
 

@@ -1,8 +1,10 @@
 import { checkChoice, checkNumber, checkOptions, orDefault, refuse } from "../check.ts";
 import { type Color, packColor } from "../math/color.ts";
+import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { newId } from "../memory/tracked-array.ts";
 import { SceneNode } from "./node.ts";
+import { Texture } from "./texture.ts";
 
 /** In the order of the kernels' enum. */
 export const TONE_MAPPINGS = ["none", "linear", "reinhard", "aces", "agx", "neutral"] as const;
@@ -46,20 +48,47 @@ export class Scene extends SceneNode {
   readonly id: number = newId();
   /** @internal */
   backgroundPixel: number = packColor("background", DEFAULTS.background);
-  #background: Color | null = DEFAULTS.background;
+  #background: Color | Texture | null = DEFAULTS.background;
+  #backgroundBlurriness = 0;
+  #backgroundIntensity = 1;
+  readonly #backgroundRotation = new Vec3();
   #fog: SceneFog | null = null;
   #toneMapping: ToneMapping = DEFAULTS.toneMapping;
   #exposure: number = DEFAULTS.exposure;
   #colorSpace: "srgb" | "linear" = DEFAULTS.colorSpace;
 
-  /** Black at first; `null` is transparent. */
-  get background(): Color | null {
+  /** Black at first; `null` is transparent. A texture is an equirectangular picture, infinitely far away. */
+  get background(): Color | Texture | null {
     return this.#background;
   }
-  set background(value: Color | null | undefined) {
-    const color = orDefault(value, DEFAULTS.background);
+  set background(value: Color | Texture | null | undefined) {
+    const background = orDefault(value, DEFAULTS.background);
+    const color = background instanceof Texture ? DEFAULTS.background : background;
     this.backgroundPixel = color === null ? 0 : packColor("scene.background", color);
-    this.#background = color;
+    this.#background = background;
+  }
+
+  /** From 0 to 1. Like the next two, it is for a texture. */
+  get backgroundBlurriness(): number {
+    return this.#backgroundBlurriness;
+  }
+  set backgroundBlurriness(blurriness: number | undefined) {
+    this.#backgroundBlurriness = checkNumber("scene.backgroundBlurriness", orDefault(blurriness, 0), 0, 1);
+  }
+
+  get backgroundIntensity(): number {
+    return this.#backgroundIntensity;
+  }
+  set backgroundIntensity(intensity: number | undefined) {
+    this.#backgroundIntensity = checkNumber("scene.backgroundIntensity", orDefault(intensity, 1), 0);
+  }
+
+  /** Angles about x, y and z in radians, as in a node's `rotation`. */
+  get backgroundRotation(): Vec3 {
+    return this.#backgroundRotation;
+  }
+  set backgroundRotation(angles: Vec3Like | undefined) {
+    this.#backgroundRotation.copy(orDefault(angles, Vec3.ZERO));
   }
 
   get fog(): SceneFog | null {
@@ -69,7 +98,7 @@ export class Scene extends SceneNode {
     this.#fog = fog === null || fog === undefined ? null : checkFog(fog);
   }
 
-  /** How light above 1 is brought into the picture's range. It leaves the background and the fog as they are. */
+  /** How light above 1 is brought into the picture's range. It leaves colours of the background and the fog as they are. */
   get toneMapping(): ToneMapping {
     return this.#toneMapping;
   }
@@ -95,7 +124,13 @@ export class Scene extends SceneNode {
 
   protected cloneContent(): SceneNode {
     const { background, fog, toneMapping, exposure, colorSpace } = this;
-    return Object.assign(new Scene(), { background, fog: fog && { ...fog }, toneMapping, exposure, colorSpace });
+    const { backgroundBlurriness, backgroundIntensity, backgroundRotation } = this;
+    const ofTexture = { backgroundBlurriness, backgroundIntensity, backgroundRotation };
+    return Object.assign(
+      new Scene(),
+      { background, fog: fog && { ...fog }, toneMapping, exposure, colorSpace },
+      ofTexture,
+    );
   }
 
   protected override releaseContent(): void {

@@ -1,38 +1,70 @@
-// What a metallic-roughness surface reflects of the built-in environment. That is a formula and not an image: a dome
-// that is brighter above its horizon, and rectangular softboxes. A rectangle blurred by a box is a trapezoid along each
-// axis, so roughness only widens the edges, until the reflection fades into the diffuse light from the same direction.
+// The light of the frame's environments, from their prefiltered maps. A map's level is an octahedron whose faces are cut
+// into triangles, unfolded into a square. A lookup blends the three vertices around a direction, and needs no borders.
 #include "inputs.glsl"
 #include "math.glsl"
 
-/** Half the width of the blur, as a sine: that of a perfect mirror, and what each unit of GGX's alpha adds. */
-const float LEAST_BLUR = 0.03;
-const float BLUR_PER_ALPHA = 1.6;
-/** From this alpha on, the reflection is as blurred as diffuse light. */
-const float DIFFUSE_ALPHA = 0.6;
+/** The addresses of a triangle's vertices, and their barycentric weights. */
+struct MapTriangle {
+  ivec3 vertices;
+  vec3 weights;
+};
 
-float trapezoid(float offset, float halfSize, float blur) {
-  float top = 2.0 * min(blur, halfSize);
-  return smoothstep(0.0, top, halfSize + blur - abs(offset)) * top * (0.5 / blur);
+/** In the level with that many steps from the zenith to the horizon. It lies in the map even if the direction is NaN. */
+MapTriangle findTriangle(Environment environment, vec3 inView, float steps) {
+  vec3 direction = mat3(environment.fromViewX.xyz, environment.fromViewY.xyz, environment.fromViewZ.xyz) * inView;
+  vec3 size = abs(direction);
+  // Each quarter of the square is a mirror image of the first. The lower hemisphere is folded out into its corner.
+  vec2 place = (size.xz + max(0.0, -direction.y)) * (steps / (size.x + size.y + size.z));
+  place = min(vec2(steps - 0.001), place);
+  vec2 cell = floor(place);
+  vec2 within = place - cell;
+  vec2 pitch = float(MAP_VERTEX_BYTES) * vec2(1.0, 2.0 * steps + 1.0);
+  vec2 outward = mix(pitch, -pitch, lessThan(direction.xz, vec2(0)));
+  int inner = environment.map + int(float(MAP_VERTEX_BYTES * ZENITH_FACTOR) * square(steps) + dot(cell, outward));
+  ivec2 stride = ivec2(outward);
+  float pastDiagonal = within.x + within.y - 1.0;
+  return MapTriangle(
+    inner + ivec3(stride, pastDiagonal > 0.0 ? stride.x + stride.y : 0),
+    vec3(min(within, 1.0 - within.yx), abs(pastDiagonal))
+  );
 }
 
-/** Within the lobe around a unit direction. */
-vec3 environmentRadiance(vec3 direction, float roughness) {
-  Environment dome = EnvironmentAt(lighting.environment);
-  float alpha = square(roughness);
-  float blur = LEAST_BLUR + BLUR_PER_ALPHA * alpha;
-  float height = dot(direction, dome.up.xyz);
-  float side = 2.0 * smoothstep(-2.0, 2.0, 2.0 * height * (0.5 / blur)) - 1.0;
-  float sharp = side * dome.horizonStep + height * dome.slope;
-  float diffuse = height * (dome.horizonStep + dome.slope * 2.0 / 3.0);
-  for (int number = 0; number < SOFTBOX_COUNT; number++) {
-    Softbox box = SoftboxAt(dome.softboxes + number * SOFTBOX_BYTES);
-    float ahead = max(dot(direction, box.toward.xyz), 0.0);
-    diffuse += ahead * box.irradiance;
-    if (anyInvocation(alpha < DIFFUSE_ALPHA)) {
-      float across = trapezoid(dot(direction, box.across.xyz), box.halfWidth, blur);
-      float up = trapezoid(dot(direction, box.up.xyz), box.halfHeight, blur);
-      sharp += across * up * min(2.0 * ahead, 1.0) * box.radiance;
-    }
+/** The radiance at the level's roughness, and at the next level's. */
+void readTriangle(MapTriangle triangle, out vec3 sharper, out vec3 rougher) {
+  mat3 own, next;
+  for (int corner = 0; corner < 3; corner++) {
+    int vertex = triangle.vertices[corner];
+    ivec3 words = ivec3(intAt(vertex, 0), intAt(vertex, 4), intAt(vertex, 8));
+    own[corner] = intBitsToFloat(words);
+    next[corner] = intBitsToFloat(words << 16);
   }
-  return (dome.base + lerp(diffuse, sharp, 1.0 - smoothstep(0.0, DIFFUSE_ALPHA, alpha))) * dome.color.rgb;
+  sharper = own * triangle.weights;
+  rougher = next * triangle.weights;
+}
+
+/** The mean radiance within the GGX lobe around a direction of any length. */
+vec3 environmentRadiance(vec3 direction, float roughness) {
+  vec3 sum = vec3(0);
+  for (int at = lighting.environment; at != 0; at = intAt(at, ENVIRONMENT_NEXT)) {
+    Environment environment = EnvironmentAt(at);
+    float lod = max(0.0, environment.levelCount * roughness * (2.0 - roughness));
+    float level = min(environment.levelCount - 1.0, floor(lod));
+    float steps = intBitsToFloat(floatBitsToInt(environment.steps) - (int(level) << 23));
+    vec3 sharper, rougher;
+    readTriangle(findTriangle(environment, direction, steps), sharper, rougher);
+    sum += lerp(sharper, rougher, lod - level) * environment.color.rgb;
+  }
+  return sum;
+}
+
+/** Over pi, so it is what a white diffuse surface shows. */
+vec3 environmentIrradiance(vec3 normal) {
+  vec3 sum = vec3(0);
+  for (int at = lighting.environment; at != 0; at = intAt(at, ENVIRONMENT_NEXT)) {
+    Environment environment = EnvironmentAt(at);
+    vec3 sharper, diffuse;
+    readTriangle(findTriangle(environment, normal, float(COARSEST_STEPS)), sharper, diffuse);
+    sum += diffuse * environment.color.rgb;
+  }
+  return sum;
 }

@@ -21,9 +21,8 @@ int distantLight(int index) {
   return lighting.distantLights + index * LIGHT_RECORD_BYTES;
 }
 
-/** The environment's diffuse light is among the distant lights, as one light for each softbox and one for the dome. */
 vec3 irradiance(vec3 normal) {
-  vec3 sum = lighting.ambient.rgb;
+  vec3 sum = lighting.ambient.rgb + environmentIrradiance(normal);
   int end = distantLight(lighting.distantLightCount);
   for (int light = distantLight(lighting.directLightCount); light < end; light += LIGHT_RECORD_BYTES) {
     float nDotL = max(floatAt(light, LIGHT_RECORD_LEAST_COSINE), dot(normal, vec3At(light, LIGHT_RECORD_VECTOR)));
@@ -41,12 +40,12 @@ float blurredHorizon(float height, float alpha) {
 
 /** The mean radiance within a specular lobe. A rough one leans from the mirror direction toward the normal. */
 vec3 reflectedRadiance(vec3 normal, vec3 view, float roughness) {
-  vec3 sum = lighting.specularAmbient.rgb;
-  if (lighting.environment != 0 || lighting.hemisphereEnd > lighting.directLightCount) {
+  vec3 sum = lighting.ambient.rgb;
+  if (lighting.environment != 0 || lighting.distantLightCount > lighting.directLightCount) {
     float alpha = square(roughness);
     vec3 direction = unit(lerp(2.0 * dot(normal, view) * normal - view, normal, square(alpha)));
-    if (lighting.environment != 0) sum += environmentRadiance(direction, roughness);
-    int end = distantLight(lighting.hemisphereEnd);
+    sum += environmentRadiance(direction, roughness);
+    int end = distantLight(lighting.distantLightCount);
     for (int light = distantLight(lighting.directLightCount); light < end; light += LIGHT_RECORD_BYTES) {
       float height = dot(direction, vec3At(light, LIGHT_RECORD_VECTOR));
       sum += blurredHorizon(height, alpha) * vec3At(light, LIGHT_RECORD_COLOR);

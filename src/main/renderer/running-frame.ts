@@ -1,4 +1,5 @@
 import type { PassList } from "../../core/effects/pass-list.ts";
+import type { Sky, SkyFiltering } from "../../core/environment/sky.ts";
 import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
@@ -6,6 +7,7 @@ import type { Cache } from "../../core/memory/cache.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
 import { DepthFit } from "../../core/pipeline/depth-fit.ts";
+import { skyCode, skyModule } from "../../core/pipeline/sky.ts";
 import { bindSnapshot } from "../../core/pipeline/snapshot.ts";
 import { planMeshing } from "../../core/pipeline/voxel-draws.ts";
 import type { MeshingRound } from "../../core/scene/voxel-source.ts";
@@ -41,7 +43,7 @@ export interface FrameHost {
 export type Phase = "new" | "blocked" | "geometry" | "sorted" | "tiles" | "effects";
 
 /**
- * A frame on the job board: any meshing, attempts at its tiles until one has room enough, the same for any parts, and
+ * A frame on the job board: any filtering of panoramas and meshing, attempts at its tiles until one has room enough, the same for any parts, and
  * its effects.
  */
 export class RunningFrame {
@@ -53,6 +55,7 @@ export class RunningFrame {
   /** Those that have not ended. */
   readonly #tasks: Task[] = [];
   #buffers: FrameBuffers | undefined;
+  #sky: SkyFiltering | undefined;
   #meshing: MeshingRound | undefined;
   #depthFit: DepthFit | undefined;
   #attempt: Attempt | undefined;
@@ -81,6 +84,7 @@ export class RunningFrame {
       bindSnapshot(this.#host.cache, this.request.snapshot);
       this.#buffers = new FrameBuffers(this.request, this.#host.pool);
       this.phase = "blocked";
+      if (this.request.snapshot.sky) this.#filterSky(this.request.snapshot.sky);
     } else if (this.phase === "blocked") {
       this.#meshing = planMeshing(this.request.snapshot.voxels);
       if (this.#meshing) this.#startMeshing(this.#meshing);
@@ -109,10 +113,27 @@ export class RunningFrame {
   /** Frees all that it took, and leaves the request as it was. No thread may be working on it. */
   abandon(): void {
     if (this.phase === "geometry") this.#access?.distrust(this.#hasUploaded);
+    this.#sky?.release();
     this.#meshing?.block.release();
     this.#depthFit?.block.release();
     this.#attempt?.abandon();
     this.#buffers?.abandon();
+  }
+
+  #filterSky(sky: Sky): void {
+    const { snapshot, post, raster } = this.request;
+    const filtering = skyCode.planSky(this.#host.cache, snapshot, sky, post.viewport.height);
+    this.#sky = filtering;
+    if (filtering.steps.length === 0) return;
+    const common = { module: this.#host.modules.numberOf(skyModule), takers: TAKERS[raster].geometry };
+    this.phase = "geometry";
+    this.#submit(
+      filtering.steps.map((step) => ({ ...step, ...common, label: Stage.Mipmap })),
+      () => {
+        filtering.finish();
+        this.#block();
+      },
+    );
   }
 
   /** It takes the cache as an attempt does, so that no other frame meshes the same world meanwhile. */
@@ -226,6 +247,8 @@ export class RunningFrame {
     // A triangle that lies in several parts is counted in each.
     const stats = statsOf(request, buffers.log, Math.min(this.#trianglesDrawn, request.snapshot.triangleCount));
     buffers.releaseScratch();
+    this.#sky?.release();
+    this.#sky = undefined;
     const { picture, picker } = buffers;
     const drawingMs = request.snapshotMs + performance.now() - this.#startedAt;
     this.#host.onDrawn(this, { picture, picker, stats, drawingMs, calledAt: request.calledAt });

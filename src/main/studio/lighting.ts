@@ -21,8 +21,8 @@ interface Preset {
 
 const PRESETS = {
   studio: {
-    environment: 0.55,
-    lights: [{ direction: [-0.6, 1, 0.45], intensity: 0.6, color: 0xfffcf7 }],
+    environment: 0.66,
+    lights: [{ direction: [-0.6, 1, 0.45], intensity: 0.42, color: 0xfffcf7 }],
   },
   soft: { environment: 0.9, lights: [{ direction: [-0.2, 1, 0.5], intensity: 0.2 }] },
   sun: {
@@ -49,13 +49,16 @@ export const LIGHT_PRESETS = Object.keys(PRESETS) as LightPreset[];
 export class LightRig extends Group {
   readonly #key: DirectionalLight | undefined;
 
-  constructor(name: LightPreset) {
+  /** If a picture lights the model, the rig keeps only its lamps. */
+  constructor(name: LightPreset, hasPicture = false) {
     super();
     const { environment, sky, lights: presets }: Preset = PRESETS[name];
     const lights = presets.map((preset) => new DirectionalLight(preset));
-    this.add(new EnvironmentLight({ intensity: environment }), ...lights);
-    if (sky) this.add(new HemisphereLight(sky));
     [this.#key] = lights;
+    this.add(...lights);
+    if (hasPicture) return;
+    this.add(new EnvironmentLight({ intensity: environment }));
+    if (sky) this.add(new HemisphereLight(sky));
   }
 
   /** Spends the shadow map on one box in the world, and not on all that casts shadows. It holds until the rig turns. */

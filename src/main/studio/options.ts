@@ -1,6 +1,7 @@
-import { checkBoolean, checkChoice, checkInteger, checkNumber } from "../../core/check.ts";
+import { checkBoolean, checkChoice, checkInstance, checkInteger, checkNumber } from "../../core/check.ts";
 import { type Color, packColor } from "../../core/math/color.ts";
 import { TONE_MAPPINGS, type ToneMapping } from "../../core/scene/scene.ts";
+import { Texture } from "../../core/scene/texture.ts";
 import { LIGHT_PRESETS, type LightPreset } from "./lighting.ts";
 
 export const UP_AXES = ["x", "y", "z", "-x", "-y", "-z"] as const;
@@ -20,8 +21,14 @@ export interface StudioOptions {
   camera?: string | number | undefined;
   /** The file's axis that points up. By default `"z"` for STL and 3MF, and `"y"` for the rest. */
   up?: UpAxis | undefined;
-  /** A colour, white by default, or `"transparent"` or `null`. */
+  /** A colour, white by default, or `"transparent"` or `null`. `"environment"` shows that picture. */
   background?: Color | null | undefined;
+  /** Of the environment as the background, from 0 (the default) to 1. */
+  backgroundBlurriness?: number | undefined;
+  /** An equirectangular picture that lights the model. It is the only light, unless `light` is given too. */
+  environment?: Texture | undefined;
+  /** Turns that picture about the vertical, as `azimuth` turns the camera. */
+  environmentRotation?: number | undefined;
   /** `"studio"` by default. `"file"` uses the model's own lights. */
   light?: LightPreset | undefined;
   /** Multiplies all light; 1 by default. */
@@ -52,7 +59,11 @@ const CHECKS: { [Name in keyof StudioOptions]-?: (name: string, value: Required<
   orthographic: checkBoolean,
   camera: checkNameOrNumber,
   up: (name, axis) => checkChoice(name, axis, UP_AXES),
-  background: (name, color) => color === null || color === "transparent" || packColor(name, color),
+  background: (name, color) =>
+    color === null || color === "transparent" || color === "environment" || packColor(name, color),
+  backgroundBlurriness: (name, blurriness) => checkNumber(name, blurriness, 0, 1),
+  environment: (name, picture) => checkInstance(name, picture, Texture, "a Texture"),
+  environmentRotation: checkNumber,
   light: (name, preset) => checkChoice(name, preset, LIGHT_PRESETS),
   exposure: (name, factor) => checkNumber(name, factor, 0),
   toneMapping: (name, curve) => checkChoice(name, curve, TONE_MAPPINGS),

@@ -6,6 +6,7 @@ import { Quat } from "../../core/math/quat.ts";
 import { atan2 } from "../../core/math/trig.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import { OrthographicCamera, PerspectiveCamera } from "../../core/scene/cameras.ts";
+import { EnvironmentLight } from "../../core/scene/lights.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { DefaultMaterials } from "./default-materials.ts";
@@ -72,6 +73,8 @@ export class Studio {
   readonly #pivot = new Pivot();
   readonly #materials: DefaultMaterials;
   readonly #ground = new Ground();
+  /** Unlike the rig, it does not turn with the camera. */
+  readonly #environment = new EnvironmentLight();
   #rig = new LightRig("studio");
   #options: StudioOptions = {};
   #outline: Vec3[] = [];
@@ -96,7 +99,7 @@ export class Studio {
   private constructor(model: Model) {
     this.model = model;
     this.#materials = new DefaultMaterials(model);
-    this.scene.add(this.#pivot, this.#ground);
+    this.scene.add(this.#pivot, this.#ground, this.#environment);
   }
 
   get options(): StudioOptions {
@@ -157,19 +160,28 @@ export class Studio {
   *configure(options: StudioOptions): Work {
     if (options.camera !== undefined) choose("camera", this.model.cameras, options.camera);
     if (options.clip !== undefined) choose("clip", this.model.clips, options.clip);
+    const { background = 0xffffff, light = "studio", shadow = true, wireframe = false, environment } = options;
+    if (background === "environment" && !environment) {
+      throw new RastileError("invalid-argument", 'The background "environment" needs an environment to show');
+    }
     this.#options = options;
-    const { background = 0xffffff, light = "studio", shadow = true, wireframe = false } = options;
-    this.scene.background = background === "transparent" ? null : background;
+    const backdrop = background === "transparent" || background === "environment" ? null : background;
+    this.scene.background = background === "environment" ? environment : backdrop;
+    this.scene.backgroundBlurriness = options.backgroundBlurriness;
+    this.scene.backgroundRotation.y = this.#environment.rotation.y = (options.environmentRotation ?? 0) * RADIANS;
+    Object.assign(this.#environment, { map: environment, visible: environment !== undefined });
     this.scene.toneMapping = options.toneMapping ?? "neutral";
     this.scene.exposure = options.exposure ?? 1;
     const usesOwnLights = light === "file" && this.#pivot.hasLights;
     this.#pivot.switchLights(usesOwnLights);
     this.#rig.dispose();
-    this.#rig = new LightRig(light === "file" && !usesOwnLights ? "studio" : light);
+    // The preset "file" has no lamps.
+    if (environment) this.#rig = new LightRig(options.light ?? "file", true);
+    else this.#rig = new LightRig(light === "file" && !usesOwnLights ? "studio" : light);
     this.scene.add(this.#rig);
     this.#ground.visible = shadow && !wireframe;
     this.#rig.castShadows(this.#ground.visible);
-    yield* this.#materials.apply(options, this.scene.background);
+    yield* this.#materials.apply(options, backdrop);
   }
 
   /** Makes the camera for a picture of that size. */

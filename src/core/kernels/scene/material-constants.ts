@@ -11,7 +11,6 @@ export const MAX_MAP_SETS = 1 << (32 - MAP_SET_SHIFT);
 
 /** In place of a local light's decay. */
 export const LINEAR_FALLOFF = -1;
-export const SOFTBOX_COUNT = 3;
 
 /**
  * A mip level is stored as upright strips of this many texels across, so that texels that are near in the image are near

@@ -53,46 +53,35 @@ export class ShadowRecord {
   texelSize: f32;
 }
 
-/** A bright rectangle at infinity. Its axes are in view space, and its half sizes are sines. */
-@unmanaged
-export class Softbox {
-  toward: v128;
-  across: v128;
-  up: v128;
-  halfWidth: f32;
-  halfHeight: f32;
-  radiance: f32;
-  irradiance: f32;
-}
-
-/** The built-in environment. Its dome's radiance is `base`, plus `slope` times the height, plus or minus `horizonStep`. */
+/** An `EnvironmentLight`. */
 @unmanaged
 export class Environment {
   color: v128;
-  up: v128;
-  base: f32;
-  slope: f32;
-  horizonStep: f32;
-  softboxes: usize;
+  /** The columns of the rotation from view space to that of its map. */
+  fromViewX: v128;
+  fromViewY: v128;
+  fromViewZ: v128;
+  /** The prefiltered map's first vertex, the steps from zenith to horizon in its sharpest level, and its levels. */
+  map: usize;
+  steps: f32;
+  levelCount: f32;
+  /** The frame's next one, or 0. */
+  next: usize;
 }
 
 /** All the lights of a frame. */
 @unmanaged
 export class LightingRecord {
   ambient: v128;
-  /** The part of it that is not the environment's, which has reflections of its own. */
-  specularAmbient: v128;
-  /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. */
+  /** The first `shadowCount` have shadows, and the first `directLightCount` make highlights. The rest are hemisphere lights. */
   distantLights: usize;
   distantLightCount: i32;
   directLightCount: i32;
-  /** From there to here, they are hemisphere lights. */
-  hemisphereEnd: i32;
   shadowCount: i32;
   /** Point and spot lights. */
   localLights: usize;
   localLightCount: i32;
-  /** 0 for none. */
+  /** The first, or 0. */
   environment: Environment;
   /** A word for each `LightingModule` that the frame uses: its number on the job board. */
   modules: usize;
@@ -111,4 +100,6 @@ export class Display {
   /** One over the fog's depth range, or its density. */
   fogScale: f32;
   backgroundPixel: u32;
+  /** A `Background` that shows in place of that, or 0. */
+  background: usize;
 }

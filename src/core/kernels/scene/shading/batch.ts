@@ -1,11 +1,14 @@
 // A few batches are open at once, one for each shader key. `shade` is the list of stages that they go through.
 
-import { addressOf, at, bytesOf } from "../../support/arrays";
+import { addressOf, at, bytesOf, exists } from "../../support/arrays";
 import { reserve } from "../../support/context";
+import { lighting } from "../context";
 import { MapSlot } from "../material-constants";
+import { shadeBackground } from "./background";
 import { applyDetailedLight } from "./detailed";
 import { addEmission } from "./emit";
 import { encode } from "./encode";
+import { addEnvironmentLight, scatterEnvironmentLight } from "./environment";
 import { addFog } from "./fog";
 import { interpolate } from "./interpolate";
 import { applyLambert } from "./lambert";
@@ -13,7 +16,7 @@ import { listLightsInRegion, reserveLightList } from "./local-lights";
 import { readMaps, reserveMapReader } from "./maps";
 import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
 import { applyColorMap } from "./sample";
-import { Feature, mapOf } from "./shader-key";
+import { BACKGROUND, Feature, mapOf } from "./shader-key";
 import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, SPANS_PER_BATCH, Span } from "./span";
 import { Surface } from "./surface";
 import { mapTones } from "./tone";
@@ -32,6 +35,11 @@ export function cullLights(): void {
 
 export function shade(batch: Batch): void {
   const key = batch.shaderKey;
+  if (key === BACKGROUND) {
+    shadeBackground(batch);
+    batch.end = batch.start;
+    return;
+  }
   if (key & Feature.Procedural) shadeProcedural(batch);
   else interpolate(batch);
   if (key & Feature.Textured) applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
@@ -42,7 +50,11 @@ export function shade(batch: Batch): void {
   } else {
     if (key & Feature.WritesDepth) writeDepth(batch);
     if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights);
-    else if (key & Feature.Lit) applyLambert(batch, regionLights);
+    else if (key & Feature.Lit) {
+      if (exists(lighting.environment)) scatterEnvironmentLight(batch);
+      applyLambert(batch, regionLights);
+      if (exists(lighting.environment)) addEnvironmentLight(batch);
+    }
     if (key & Feature.Emissive) addEmission(batch, mapReader);
     if (key & Feature.ToneMapped) mapTones(batch);
     if (!(key & Feature.Solid)) encode(batch);
@@ -66,7 +78,7 @@ export function batchFor(surface: Surface): Batch {
   if (openCount === OPEN_BATCHES) flushBatches();
   const batch = at<Batch>(batches, openCount);
   batch.shaderKey = surface.shaderKey;
-  batch.draw = surface.object.draw;
+  if (surface.shaderKey !== BACKGROUND) batch.draw = surface.object.draw;
   batch.start = batch.end = at<Span>(spans, openCount++ * BATCH_PITCH);
   return batch;
 }

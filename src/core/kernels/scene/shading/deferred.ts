@@ -9,7 +9,7 @@ import { display, frame } from "../context";
 import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
 import { ADJACENCY_BYTES, clearAdjacency } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { DRAWS_NOTHING, Feature } from "./shader-key";
+import { BACKGROUND, DRAWS_NOTHING, Feature } from "./shader-key";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
@@ -80,12 +80,12 @@ function fillStamp(pixel: usize, color: v128): void {
 
 // @inline
 function setUpAny(surface: Surface): void {
-  if (surface.id !== 0) {
-    setUpSurface(surface, false);
-    return;
+  if (surface.id !== 0) setUpSurface(surface, false);
+  else {
+    surface.shaderKey = DRAWS_NOTHING;
+    if (MULTISAMPLED) clearAdjacency(surface);
   }
-  surface.shaderKey = DRAWS_NOTHING;
-  if (MULTISAMPLED) clearAdjacency(surface);
+  if (surface.shaderKey === DRAWS_NOTHING && display.background) surface.shaderKey = BACKGROUND;
 }
 
 /** Multisampling looks up the surface of any pixel later. */
@@ -124,7 +124,7 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
         }
       } else {
         if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
-        if (first(id) === 0) {
+        if (first(id) === 0 && !display.background) {
           fillStamp(pixel, background);
           if (MULTISAMPLED) spreadSurface(pixel, surfaces);
           continue;
@@ -138,7 +138,7 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
   return unused;
 }
 
-/** Returns whether all but the background's have the same shader key, and draw something. */
+/** Returns whether all but the background's have the same shader key and draw something, and it draws nothing. */
 function setUpSurfaces(end: usize, stride: usize): bool {
   let anyHas = 0;
   let allHave = -1;
@@ -149,7 +149,7 @@ function setUpSurfaces(end: usize, stride: usize): bool {
     anyHas |= surface.shaderKey;
     allHave &= surface.shaderKey;
   }
-  return anyHas === allHave && anyHas !== DRAWS_NOTHING;
+  return anyHas === allHave && anyHas !== DRAWS_NOTHING && !display.background;
 }
 
 // @inline

@@ -1,7 +1,7 @@
 // Lambert's law, in view space, for batches that are not detailed. Normals are left as interpolation gives them, and
 // their length is divided out once, from the sum over all lights.
 
-import { after, at, bytesOf, laneOf, nth } from "../../support/arrays";
+import { after, at, bytesOf, exists, laneOf, nth } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
   allX,
@@ -25,6 +25,7 @@ import {
 } from "../../support/simd";
 import { lighting } from "../context";
 import { LightRecord } from "../records/lights";
+import { environmentLightOn } from "./environment";
 import { LightSample, Position } from "./light-records";
 import { attenuationOf, LightList, listedLight, reachesBounds } from "./local-lights";
 import { findPositions, PositionBounds } from "./positions";
@@ -53,10 +54,11 @@ const boundsBuffer = changetype<PositionBounds>(reserve(bytesOf<PositionBounds>(
 const samplesBuffer = reservePerSpan<LightSample>();
 const radiancesBuffer = reservePerSpan<Radiance>();
 
-/** Ambient and distant light on one normal of any length, as red, green, blue and 1. */
+/** Ambient, environment and distant light on one normal of any length, as red, green, blue and 1. */
 export function distantLightOn(normal: v128): v128 {
   const unit = normalized(normal);
   let sum = lighting.ambient;
+  if (exists(lighting.environment)) sum = plus(sum, environmentLightOn(unit));
   for (let index = 0; index < lighting.distantLightCount; index++) {
     const light = at<LightRecord>(lighting.distantLights, index);
     sum = mulAdd(greater(splat(light.leastCosine), sum3(times(unit, light.vector))), light.color, sum);

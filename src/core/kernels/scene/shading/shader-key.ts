@@ -42,6 +42,8 @@ export const READS_ALPHA = Feature.AlphaTested | Feature.VisibilityOnly | Featur
 
 /** The key of a surface that leaves the background as it is. Any other is solid or has a feature that makes it vary. */
 export const DRAWS_NOTHING = 0;
+/** It takes the place of that if the background is a picture. No surface has it, since a solid one is lit already. */
+export const BACKGROUND = Feature.Solid | Feature.Lit;
 
 /** For a draw that has a map set. */
 // @inline

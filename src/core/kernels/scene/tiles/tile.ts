@@ -11,7 +11,7 @@ import { SortEntry } from "../../raster/sort-keys";
 import { target } from "../../raster/target";
 import { addressOf, at, bytesOf, divideUp } from "../../support/arrays";
 import { reserve } from "../../support/context";
-import { frame, framebuffer, pass } from "../context";
+import { display, frame, framebuffer, pass } from "../context";
 import { Queue } from "../draws";
 import { occluderHiZOf } from "../geometry/boxes";
 import { shadeEdges } from "../multisampling/edges";
@@ -116,7 +116,8 @@ function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
 }
 
 function drawRegion(region: Region, sorted: SortedRegion): void {
-  if (sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && countRects(region.tile) === 0) {
+  const isEmpty = sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && countRects(region.tile) === 0;
+  if (isEmpty && !display.background) {
     fillBackground(region);
     copyDepths(true);
     keepNoIds();
