@@ -1,6 +1,7 @@
 // Deferring, hiding and renaming must never show in a picture, and neither must a shortage of memory.
 import { createCanvas } from "rastile/webgl";
 import { expect, test } from "vitest";
+import { Random } from "../support/random.js";
 import { bindFramebuffer, pixelsOf, programOf, setAttribute, times } from "./kit.js";
 
 const contextOf = (options, size = 4) =>
@@ -192,4 +193,24 @@ test("a draw of billions of primitives is refused, and the context works on", ()
   expect(gl.getError()).toBe(gl.OUT_OF_MEMORY);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   expect(pixelOf(gl)).toEqual([0, 255, 0, 255]);
+});
+
+test("four hundred lookups in one shader give what a loop of them gives", () => {
+  const gl = contextOf({}, 8);
+  const random = new Random(1);
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  const texels = Uint8Array.from(times(4 * 16 * 16, () => random.integer(0, 255)));
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 16, 16, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+  gl.generateMipmap(gl.TEXTURE_2D);
+  const step = `p += 0.013;
+    sum += textureOffset(t, p, ivec2(3, 0)) + textureOffset(t, p, ivec2(-1, 2), 0.7) + texelFetch(t, ivec2(p), 0);
+    if (fract(p.x) < 0.5) sum -= textureGrad(t, p, vec2(0.1, 0), vec2(0, p.y / 9.0));`;
+  const [looped, written] = [`for (int i = 0; i < 100; i++) { ${step} }`, step.repeat(100)].map((steps) => {
+    const main = `vec2 p = gl_FragCoord.xy / 5.0; vec4 sum; ${steps} c = fract(sum);`;
+    programOf(gl, FULL_SCREEN, `uniform sampler2D t; out vec4 c; void main() { ${main} }`);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    return gl.canvas.readPixels().data;
+  });
+  expect(new Set(looped).size).toBeGreaterThan(50);
+  expect(written).toEqual(looped);
 });

@@ -59,13 +59,14 @@ test.each([
   ],
   ["continued lines", () => "\\\n".repeat(2 ** 21), "main() is missing"],
   ["a comment", () => `/*${"*".repeat(2 ** 21)}`, "never ends"],
+  ["lookups", () => inMain(lines(10_000, () => "y += texture(s, vec2(y)).x;")), "too large"],
   ["calls that double", () => inMain("y = f60(y);", doubling(60)), "too large"],
 ])("refuses to compile too much of %s", (_, source, message) => {
   expect(compile("vertex", source()).log).toContain(message);
 });
 
 test.each([
-  ["lookups", inMain(lines(1000, () => "y += texture(s, vec2(y)).x;")), "instructions"],
+  ["instructions", inMain(lines(9000, (i) => (i < 96 ? "y = texture(s, vec2(y)).x;" : "y = tan(y);"))), "instructions"],
   ["arrays", inMain("float a[10000], b[10000]; a[int(x)] = x; b[int(x)] = x;"), "arrays"],
 ])("refuses to link too many %s", (_, vertex, message) => {
   expect(tryLink({ vertex }).log).toMatch(new RegExp(`too large: .*${message}`));

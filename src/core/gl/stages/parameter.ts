@@ -3,6 +3,7 @@ import type { Builder } from "../../shader/ir/builder.ts";
 import type { Environment, Executable } from "../../shader/ir/environment.ts";
 import { Samplers } from "../../shader/library/sample.ts";
 import type { SamplerKey } from "../../shader/library/sampler-state.ts";
+import { SharedLookups } from "../../shader/library/shared-lookups.ts";
 
 /** Byte offsets. Then come an `Attribute` for each location, and a pointer for each sampler and uniform block. */
 export enum Parameter {
@@ -43,12 +44,16 @@ export function environmentOf(
   hasQuads: boolean,
 ): Environment {
   const { parameter } = b;
-  const samplers = executable.samplers.map((type, index) => {
-    return { type, key: samplerKeys[index], record: b.loadPointer(parameter, samplersOffset(executable) + 4 * index) };
-  });
+  const samplersIn = (routine: Builder): Samplers => {
+    const samplers = executable.samplers.map((type, index) => {
+      const record = routine.loadPointer(routine.parameter, samplersOffset(executable) + 4 * index);
+      return { type, key: samplerKeys[index], record };
+    });
+    return new Samplers(routine, samplers, hasQuads);
+  };
   return {
     builder: b,
-    textures: new Samplers(b, samplers, hasQuads),
+    textures: new SharedLookups(b, samplersIn),
     uniforms: b.loadPointer(parameter, Parameter.Uniforms),
     uniformBlock: (index) => b.loadPointer(parameter, blocksOffset(executable) + 4 * index),
     depthRange: () => [b.loadWord(parameter, Parameter.DepthNear), b.loadWord(parameter, Parameter.DepthFar)],

@@ -20,9 +20,11 @@ export enum Call {
   IsExhausted = 20,
   /** Every trip of a loop changes it, so that a slow shader is not taken for a dead thread. */
   Pulse = 24,
+  /** The routine sets it before it calls a subroutine. */
+  SubroutineRecord = 28,
 }
 /** A cache line, since each thread writes its own. */
 export const CALL_BYTES = 64;
 
-/** For the arrays of each of the two vectors in flight. */
-export const MAX_PRIVATE_BYTES = 1 << 18;
+/** For each of the two vectors in flight: its arrays, and the record of its subroutines. */
+export const MAX_PRIVATE_BYTES = (1 << 18) + 256;

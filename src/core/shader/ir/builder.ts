@@ -160,7 +160,8 @@ export class Builder extends Instructions {
   }
 
   finish(): Routine {
-    return { body: this.body, tables: this.tables, privateBytes: this.privateBytes, valueCount: this.valueCount };
+    const { body, tables, subroutines, privateBytes, valueCount } = this;
+    return { body, tables, subroutines, privateBytes, valueCount };
   }
 
   #mark(): Mark {

@@ -1,6 +1,7 @@
 // What a shader asks of the pipeline while it is lowered to IR, and what it gives back. The front end knows nothing of
 // where inputs lie in memory, or of how a texture is filtered.
 import type { Builder } from "./builder.ts";
+import type { Operand } from "./instructions.ts";
 import type { Value } from "./nodes.ts";
 
 export type ScalarType = "float" | "int" | "uint";
@@ -21,7 +22,7 @@ export interface TextureLookup {
   lod?: Value | undefined;
   gradients?: [perX: Value[], perY: Value[]] | undefined;
   /** In texels. */
-  offset?: readonly number[] | undefined;
+  offset?: readonly Operand[] | undefined;
 }
 
 /** Samplers are numbered by their place in the program's list. Each method gives four channels, or three sizes. */

@@ -1,6 +1,6 @@
 // Builds instructions. Each is folded, and then shared with an equal one that is already in scope.
 import { MAX_PRIVATE_BYTES } from "../../kernels/support/shader-call.ts";
-import { createValue, type Statement, type Value, type ValueDetails } from "./nodes.ts";
+import { createValue, type Routine, type Statement, type Value, type ValueDetails } from "./nodes.ts";
 import {
   bitsOfFloat,
   LANE_OPS,
@@ -19,6 +19,8 @@ export type Operand = Value | number;
 /** Thrown when a shader, with its calls inlined and its loops unrolled, grows past `MAX_INSTRUCTIONS`. */
 export class TooLarge extends Error {}
 export const MAX_INSTRUCTIONS = 400_000;
+/** The most operands, or results, of a subroutine. */
+export const MAX_CALL_WORDS = 16;
 
 /** The bytes of four 32-bit lanes. */
 function bytesOfLanes(lanes: readonly number[]): number[] {
@@ -43,7 +45,10 @@ export class Instructions extends LaneMethods {
   protected readonly scope: string[] = [];
   protected readonly known = new Map<string, Value>();
   protected readonly tables: number[][] = [];
+  protected readonly subroutines: Routine[] = [];
   protected privateBytes = 0;
+  /** Where in private memory calls have their record. */
+  #callRecord: number | undefined;
   readonly #constants = new Map<number, Value>();
 
   int(bits: number): Value {
@@ -212,9 +217,34 @@ export class Instructions extends LaneMethods {
     this.body.push(this.create("scatter", [...this.#privateAddress(word), value]));
   }
 
+  // Subroutines.
+
+  /** It takes its operands from its record, and leaves its results there. Returns its number. */
+  addSubroutine(routine: Routine): number {
+    return this.subroutines.push(routine) - 1;
+  }
+
+  call(subroutine: number, operands: Value[], resultCount: number): Value[] {
+    this.#callRecord ??= this.allocatePrivate(MAX_CALL_WORDS);
+    const record = this.pointerAdd(this.#private, this.pointer(16 * this.#callRecord));
+    const call = this.create("call", [record, ...operands], {
+      immediate: subroutine,
+      isPointer: true,
+      isOrdered: true,
+    });
+    const results = Array.from({ length: resultCount }, (_, index) =>
+      this.create("v128.load", [call], { immediate: 16 * index, isOrdered: true }),
+    );
+    this.body.push(call, ...results);
+    return results;
+  }
+
+  get #private(): Value {
+    return this.#instruction("private", [], { isPointer: true, isInvariant: false });
+  }
+
   #privateAddress(word: Value): Value[] {
-    const start = this.#instruction("private", [], { isPointer: true, isInvariant: false });
-    return [start, this.iadd(this.shl(word, 4), this.lanes([0, 4, 8, 12]))];
+    return [this.#private, this.iadd(this.shl(word, 4), this.lanes([0, 4, 8, 12]))];
   }
 
   protected create(op: Op, operands: Value[], details: ValueDetails = {}): Value {

@@ -60,6 +60,8 @@ export interface Routine {
   body: Statement[];
   /** Constant words that `table` values point to. */
   readonly tables: readonly (readonly number[])[];
+  /** What `call` values run. They have the same parameter, and no private memory or subroutines of their own. */
+  readonly subroutines: readonly Routine[];
   /** The memory that each vector needs for its arrays. */
   readonly privateBytes: number;
   /** Ids of values are below this. */
@@ -96,6 +98,8 @@ export function constantFloat(value: Value): number | undefined {
   return bits === undefined ? undefined : floatOfBits(bits);
 }
 
+const CALL_COST = 150;
+
 /** Roughly how many machine instructions it takes to run each statement once. */
 export function costOf(body: readonly Statement[]): number {
   let cost = 0;
@@ -103,6 +107,7 @@ export function costOf(body: readonly Statement[]): number {
     if (statement.kind === "move") cost += statement.pairs.length;
     else if (statement.kind !== "value") cost += 2;
     else if (isLaneOp(statement.op)) cost += LANE_OPS[statement.op].cost ?? 1;
+    else if (statement.op === "call") cost += CALL_COST;
     else cost += statement.op === "gather" || statement.op === "scatter" ? 12 : 1;
   });
   return cost;

@@ -166,6 +166,8 @@ export type Op =
   | "gather"
   /** Writes each live lane's word in the same way. */
   | "scatter"
+  /** Runs the subroutine numbered `immediate` on a record, with the other operands as its vectors. Gives that record. */
+  | "call"
   /** Whether a boolean holds in any lane that is in flight. */
   | "any";
 

@@ -2,7 +2,7 @@
 // is clamped into the image before it becomes an address.
 import { TEXEL_BYTES } from "../../texture/image.ts";
 import type { SamplerType } from "../ir/environment.ts";
-import type { Instructions } from "../ir/instructions.ts";
+import type { Instructions, Operand } from "../ir/instructions.ts";
 import type { Value } from "../ir/nodes.ts";
 import { LEVEL_BYTES, LevelRecord, type SamplerKey, SamplerRecord, Wrap } from "./sampler-state.ts";
 import { LANES, rounded, transpose } from "./swizzles.ts";
@@ -77,7 +77,7 @@ export interface LevelLookup {
   dimension: SamplerType["dimension"];
   /** Within a cube's face, if it is one. */
   coordinates: Value[];
-  offset: readonly number[] | undefined;
+  offset: readonly Operand[] | undefined;
   /** Where the filters for magnifying and minifying differ: the lanes that take the nearest texel. */
   snaps: Value | undefined;
   readDepth: DepthReading;

@@ -52,6 +52,15 @@ function emitRun(settings: EmitterSettings): WasmFunction {
   return { name: "run", locals, code: out.bytes };
 }
 
+function emitSubroutine(settings: EmitterSettings, index: number): WasmFunction {
+  const emitter = begin(settings);
+  const { out, locals } = emitter;
+  out.get(Local.Call).byte(Code.I32Load).offset(Call.SubroutineRecord).set(Local.Record);
+  out.int(FUEL).set(Local.Fuel);
+  emitter.emitBody(settings.routine.body);
+  return { name: `subroutine${index}`, locals, code: out.bytes };
+}
+
 /** The values, and all that they are computed from, in the order in which they were built. */
 function withOperands(values: Iterable<Value>): Value[] {
   const needed = new Set(values);
@@ -84,20 +93,27 @@ function emitPrepare({ routine, invariants }: EmitterSettings): WasmFunction {
 /** Copies from data segment 0 to memory 0. */
 const MEMORY_INIT = [0xfc, 8, 0, 0];
 
-/** Uses the routine up. */
-export function compileRoutine(routine: Routine, { recordBytes, vectors, isShared }: CompileOptions): CompiledRoutine {
+function runPasses(routine: Routine): Pick<EmitterSettings, "routine" | "divergent"> {
   removeDeadCode(routine);
   const divergent = findDivergence(routine);
   predicate(routine, divergent);
+  return { routine, divergent };
+}
+
+/** Uses the routine up. */
+export function compileRoutine(routine: Routine, { recordBytes, vectors, isShared }: CompileOptions): CompiledRoutine {
+  const [main, ...called] = [routine, ...routine.subroutines].map(runPasses);
   // One vector needs half the locals and half the code of two.
   for (let inFlight: number = vectors; inFlight > 0; inFlight--) {
-    const settings = { routine, divergent, invariants: new Invariants(), vectors: inFlight, recordBytes };
+    const settings = { ...main, invariants: new Invariants(), vectors: inFlight, recordBytes };
     const run = emitRun(settings);
+    const subroutines = called.map((one, index) => emitSubroutine({ ...settings, ...one, vectors: 1 }, index));
     const prepare = emitPrepare(settings);
+    const functions = [prepare, run, ...subroutines];
     if (Math.max(run.locals.length, prepare.locals.length) > MOST_LOCALS) continue;
     const data = new Uint8Array(Int32Array.from(settings.invariants.words).buffer);
-    if (run.code.length + prepare.code.length + data.length > MOST_BYTES) continue;
-    return { bytes: encodeModule([prepare, run], data, isShared), invariantBytes: data.length };
+    if (functions.reduce((sum, { code }) => sum + code.length, data.length) > MOST_BYTES) continue;
+    return { bytes: encodeModule(functions, data, isShared), invariantBytes: data.length };
   }
   throw new RastileError("memory-limit", "A shader has more code, or more values at once, than WebAssembly allows");
 }

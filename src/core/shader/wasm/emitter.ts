@@ -19,6 +19,9 @@ export enum Local {
 }
 const FIXED_LOCALS = [Type.I32, Type.I32, Type.I32, Type.I32, Type.V128];
 
+/** A module's subroutines follow its entries. */
+const ENTRY_COUNT = 2;
+
 const SCALAR_CODES: Partial<Record<Op, Code>> = {
   shl: Code.I32Shl,
   shr: Code.I32ShrS,
@@ -233,6 +236,8 @@ export class Emitter {
       out.int(0);
       this.#pushAny(operands[0]);
       out.byte(Code.I32Sub).simd("i32x4.splat");
+    } else if (op === "call") {
+      this.#call(value, vector);
     } else if (op === "gather") {
       this.#pushAddress(value, vector, 0);
       out.simd("v128.load32_splat").offset(immediate);
@@ -249,6 +254,23 @@ export class Emitter {
       if (!isLaneOp(op) && (isStore(op) || op.includes(".load"))) out.offset(immediate);
       if (lanes) out.byte(...lanes);
     }
+  }
+
+  #call({ operands: [record, ...operands], immediate }: Value, vector: number): void {
+    const { out } = this;
+    for (const [index, operand] of operands.entries()) {
+      this.#push(record, vector);
+      this.#push(operand, vector);
+      out.simd("v128.store").offset(16 * index);
+    }
+    out.get(Local.Call);
+    this.#push(record, vector);
+    out.byte(Code.I32Store).offset(Call.SubroutineRecord);
+    out
+      .get(Local.Call)
+      .byte(Code.Call)
+      .unsigned(ENTRY_COUNT + immediate);
+    this.#push(record, vector);
   }
 
   #computeByLanes(value: Value, vector: number): void {

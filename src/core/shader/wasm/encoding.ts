@@ -10,6 +10,7 @@ export enum Code {
   Br = 0x0c,
   BrIf = 0x0d,
   Return = 0x0f,
+  Call = 0x10,
   LocalGet = 0x20,
   LocalSet = 0x21,
   LocalTee = 0x22,

@@ -3,8 +3,9 @@
 import { MAX_PRIVATE_BYTES } from "../../../kernels/support/shader-call.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { FragmentEnvironment, VertexEnvironment } from "../../ir/environment.ts";
-import { MAX_INSTRUCTIONS, TooLarge } from "../../ir/instructions.ts";
+import { MAX_CALL_WORDS, MAX_INSTRUCTIONS, TooLarge } from "../../ir/instructions.ts";
 import type { Value } from "../../ir/nodes.ts";
+import { SharedLookups } from "../../library/shared-lookups.ts";
 import { failLink } from "../language/log.ts";
 import { range } from "../language/types.ts";
 import { UNROLL_BUDGET } from "../lower/statements.ts";
@@ -18,7 +19,8 @@ const SURELY_FITS = ROOM / 2 - UNROLL_BUDGET;
 type Pipeline = VertexEnvironment & FragmentEnvironment;
 
 export function checkFit({ stage, whole, memoryWords }: Shader, lower: (environment: Pipeline) => void): void {
-  if (whole.cost < SURELY_FITS && !whole.indexesSamplers && 16 * memoryWords <= MAX_PRIVATE_BYTES) return;
+  if (whole.cost < SURELY_FITS && !whole.indexesSamplers && 16 * (memoryWords + MAX_CALL_WORDS) <= MAX_PRIVATE_BYTES)
+    return;
   const builder = new Builder();
   let lookups = 0;
   const load = (index = 0): Value => builder.load("v128.load", builder.record, 16 * index);
@@ -34,7 +36,11 @@ export function checkFit({ stage, whole, memoryWords }: Shader, lower: (environm
   try {
     lower({
       builder,
-      textures: { sample: lookUp, fetch: lookUp, size: (sampler) => inputs(32 + sampler) },
+      textures: new SharedLookups(builder, () => ({
+        sample: lookUp,
+        fetch: lookUp,
+        size: (sampler) => inputs(32 + sampler),
+      })),
       uniforms: builder.parameter,
       uniformBlock: (index) => builder.loadPointer(builder.parameter, 4 * index),
       depthRange: inputs,

@@ -15,6 +15,8 @@ import {
 
 /** The most instructions that one texture lookup takes. */
 export const TEXTURE_COST = 900;
+/** What a lookup counts toward a shader's limit, since all but the first few are calls of subroutines. */
+const SHARED_TEXTURE_COST = 100;
 /** Those that interpolate one scalar of a varying. */
 export const INPUT_COST = 10;
 
@@ -25,6 +27,7 @@ export class Usage {
   readonly callees = new Set<UserFunction>();
   /** An estimate of its instructions, with no loop unrolled. */
   cost = 0;
+  lookups = 0;
   /** The scalars that its assignments write. Each may need a phi wherever paths meet. */
   assigned = 0;
   exits = 0;
@@ -89,7 +92,8 @@ class Analyzer {
     if (depth > MAX_INLINED_NESTING) {
       fail(this.#at, `the code is nested over ${MAX_INLINED_NESTING} deep, with its calls`);
     }
-    if (usage.cost > MAX_COST) fail(this.#at, "the shader is too large, with its calls inlined");
+    if (usage.cost - usage.lookups * (TEXTURE_COST - SHARED_TEXTURE_COST) > MAX_COST)
+      fail(this.#at, "the shader is too large, with its calls inlined");
   }
 
   call(usage: Usage, callee: UserFunction, depth: number): void {
@@ -108,6 +112,7 @@ class Analyzer {
     if (!usage.callees.has(callee)) usage.add(inner, 0);
     usage.callees.add(callee);
     usage.cost += inner.cost + 1;
+    usage.lookups += inner.lookups;
     for (const { type } of inner.writes) usage.assigned += Math.min(type.size, inner.assigned);
     this.#check(usage, depth + inner.depth - firstDepth);
   }
@@ -164,6 +169,7 @@ class Analyzer {
         break;
       case "texture":
         usage.cost += TEXTURE_COST;
+        usage.lookups++;
         usage.needsQuad ||= expression.needsQuad;
         break;
       case "assign":
@@ -197,6 +203,7 @@ class Analyzer {
     this.loops.set(loop, { whole, counter: isCounted ? counter : undefined, testCost: test.cost });
     usage.add(whole, Infinity);
     usage.cost += whole.cost;
+    usage.lookups += test.lookups + body.lookups;
     usage.assigned += test.assigned + body.assigned;
     usage.exits += body.exits;
     this.#check(usage, Math.max(test.depth, body.depth));
