@@ -147,6 +147,22 @@ test("an uploaded stencil is where the test finds it", () => {
   expect(pixelsOf(gl, 9, 9)).toEqual([...data].map((stencil) => (stencil === 7 ? WHITE : CLEAR)));
 });
 
+test.each([
+  ["DEPTH_COMPONENT16", "UNSIGNED_SHORT", Uint16Array.of(65535), WHITE],
+  ["DEPTH_COMPONENT32F", "FLOAT", Float32Array.of(1), CLEAR],
+])("a reference beyond 1 is clamped only for depth in fixed point: %s", (format, type, depths, expected) => {
+  const gl = openContext();
+  quadProgram(
+    gl,
+    "uniform highp sampler2DShadow map; out vec4 c; void main() { c = vec4(texture(map, vec3(uv, 1.1))); }",
+  );
+  newTexture(gl);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl[format], 1, 1, 0, gl.DEPTH_COMPONENT, gl[type], depths);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+  drawQuad(gl);
+  expect(pixelAt(gl)).toEqual(expected);
+});
+
 describe("compressed blocks", () => {
   const RED_TO_BLUE = [0x00, 0xf8, 0x1f, 0x00, 0b11100100, 0, 0, 0];
   const BLUE_TO_RED = [0x1f, 0x00, 0x00, 0xf8, 0b11100100, 0, 0, 0];

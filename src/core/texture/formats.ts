@@ -52,7 +52,8 @@ function family(ids: number[], kind: NumberKind, bits: number, ...types: number[
 function depthStencil(id: number, depth: number, stencil: number, ...types: number[]): Format {
   const layout = stencil ? GL.DEPTH_STENCIL : GL.DEPTH_COMPONENT;
   const storage = depth ? Storage.Depth : Storage.Stencil;
-  return { id, layout, types, kind: "depth-stencil", bits: [0, 0, 0, 0, depth, stencil], channels: 1, storage };
+  const bits = [0, 0, 0, 0, depth, stencil];
+  return { id, layout, types, kind: "depth-stencil", bits, channels: 1, storage, isFloatDepth: depth === 32 };
 }
 
 function compressed(id: number, layout: number, kind: NumberKind, compression: Compression): Format {

@@ -40,6 +40,8 @@ export interface TexelFormat {
   readonly channels: number;
   /** Drawing rounds floats to half precision, and for "unsigned-half" also clamps them at 0. */
   readonly precision?: "half" | "unsigned-half" | undefined;
+  /** A shadow lookup in it does not clamp its reference. */
+  readonly isFloatDepth?: boolean;
 }
 
 /** An image's texels in memory. Row 0 is the one at t = 0, which in a framebuffer is the bottom one. */

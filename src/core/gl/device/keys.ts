@@ -13,7 +13,7 @@ export function packSampler(binding: TextureBinding | undefined): number {
   if (!binding) return 0;
   const { view, sampler } = binding;
   const { minFilter } = sampler;
-  const { storage } = view.images[0].format;
+  const { storage, isFloatDepth = false } = view.images[0].format;
   const hasMipmaps = minFilter >= FIRST_MIPMAP_FILTER && view.images.length > (view.isCube ? 6 : 1);
   const mipFilter = !hasMipmaps ? MipFilter.None : minFilter & 2 ? MipFilter.Linear : MipFilter.Nearest;
   // As in SwiftShader and llvmpipe, anisotropy also smooths NEAREST_MIPMAP_LINEAR, which is GL's default.
@@ -29,7 +29,8 @@ export function packSampler(binding: TextureBinding | undefined): number {
     (WRAPS[sampler.wrapT] << 10) |
     (WRAPS[sampler.wrapR] << 12) |
     (Number(isAnisotropic) << 14) |
-    ((sampler.compareFunc & 7) << 15)
+    ((sampler.compareFunc & 7) << 15) |
+    (Number(isFloatDepth) << 18)
   );
 }
 
@@ -48,6 +49,7 @@ export function unpackSampler(code: number): SamplerKey | undefined {
     wraps: [field(8, 2), field(10, 2), field(12, 2)],
     isAnisotropic: field(14, 1) === 1,
     compare: field(15, 3),
+    clampsReference: field(18, 1) === 0,
   };
 }
 

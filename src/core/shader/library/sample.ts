@@ -34,9 +34,13 @@ function roughLog2(b: Builder, value: Value): Value {
 }
 
 /** Stored depth is reversed, and so is the comparison. */
-function depthReading(b: Builder, { compare }: SamplerKey, reference: Value | undefined): DepthReading {
+function depthReading(
+  b: Builder,
+  { compare, clampsReference }: SamplerKey,
+  reference: Value | undefined,
+): DepthReading {
   if (!reference) return (stored) => b.fsub(1, stored);
-  const reversed = b.fsub(1, b.fclamp(reference, 0, 1));
+  const reversed = b.fsub(1, clampsReference ? b.fclamp(reference, 0, 1) : reference);
   const tests: ((stored: Value) => Value)[] = [
     () => b.bool(false),
     (stored) => b.flt(stored, reversed),

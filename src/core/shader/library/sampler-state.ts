@@ -23,6 +23,8 @@ export interface SamplerKey {
   isAnisotropic: boolean;
   /** The low three bits of GL's function: whether it passes if the reference is less, equal or greater. */
   compare: number;
+  /** To 0..1, as for depth in fixed point. */
+  clampsReference: boolean;
 }
 
 /** Byte offsets of floats. The levels follow, with six entries for each level of a cube. */
