@@ -2,7 +2,7 @@
 import { Fragment } from "../../generated/gl-records.ts";
 import type { Executable } from "../../shader/ir/environment.ts";
 import type { Routine } from "../../shader/ir/nodes.ts";
-import { compileRoutine } from "../../shader/wasm/compile.ts";
+import { type CompileOptions, compileRoutine } from "../../shader/wasm/compile.ts";
 import { buildFragmentRoutine, type FragmentKey, type FragmentRoutine } from "../stages/fragment.ts";
 import { buildOutputRoutine, type OutputKey } from "../stages/output.ts";
 import { buildVertexRoutines, VARYINGS_OFFSET, type VertexKey } from "../stages/vertex.ts";
@@ -32,6 +32,8 @@ interface Variant<Compiled> {
 
 /** Beyond this many variants, those that have gone unused for longest are dropped, down to half as many. */
 const MOST_VARIANTS = 768;
+/** Four quads in flight hide more latency than two, but double the code. Past this cost, that gains too little. */
+const MOST_COST_FOR_FOUR = 1200;
 /** Four words of a list of vertices. */
 const VERTEX_RECORD_BYTES = 16;
 
@@ -53,7 +55,8 @@ export class ShaderCache {
   fragment(executable: Executable, key: FragmentKey): FragmentShader {
     return this.#variant(this.#nameOf(executable, "f", key), (modules) => {
       const { routine, ...traits } = buildFragmentRoutine(executable, key);
-      return { ...traits, ...this.#compile(routine, traits.quadBytes, 2, modules) };
+      const vectors = traits.cost <= MOST_COST_FOR_FOUR && !routine?.privateBytes ? 4 : 2;
+      return { ...traits, ...this.#compile(routine, traits.quadBytes, vectors, modules) };
     });
   }
 
@@ -120,7 +123,12 @@ export class ShaderCache {
     return variant.compiled;
   }
 
-  #compile(routine: Routine | undefined, recordBytes: number, vectors: 1 | 2, modules: number[]): Shader {
+  #compile(
+    routine: Routine | undefined,
+    recordBytes: number,
+    vectors: CompileOptions["vectors"],
+    modules: number[],
+  ): Shader {
     if (!routine) return { module: 0, invariantBytes: 0 };
     const { bytes, invariantBytes } = compileRoutine(routine, { recordBytes, vectors, isShared: this.#host.isShared });
     const module = this.#host.addModule({ bytes });

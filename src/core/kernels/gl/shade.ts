@@ -97,8 +97,11 @@ function shadeBatch(start: Covered, end: Covered): Covered {
       out += (pixels >> (4 * index)) & 15 ? quadBytes : 0;
     }
   }
-  // Two quads are in flight, so an odd last one is repeated.
-  v128.store(out, v128.load(out - quadBytes));
+  // Up to four quads are in flight, so the last is repeated.
+  // @unroll
+  for (let spare = 0; spare < 3; spare++) {
+    v128.store(out + spare * quadBytes, v128.load(out - quadBytes));
+  }
   runShader(draw.fragmentModule, draw.parameter, draw.fragmentInvariants, quads, out);
   if (draw.tests === u8(Tests.Late)) testLate(draw, start, stamp);
   for (let index = 0; index < draw.outputCount; index++)

@@ -26,5 +26,5 @@ export enum Call {
 /** A cache line, since each thread writes its own. */
 export const CALL_BYTES = 64;
 
-/** For each of the two vectors in flight: its arrays, and the record of its subroutines. */
+/** For each vector in flight: its arrays, and the record of its subroutines. A routine with any has two at most. */
 export const MAX_PRIVATE_BYTES = (1 << 18) + 256;

@@ -30,7 +30,10 @@ function withSignOf(b: Instructions, magnitude: Value, source: Value): Value {
 
 /** Exact at integers. It gives 0 below 2^-126, and for NaN. */
 export function exp2(b: Instructions, x: Value): Value {
-  const bounded = b.fclamp(x, -127, 128);
+  return exp2OfBounded(b, b.fclamp(x, -127, 128));
+}
+
+function exp2OfBounded(b: Instructions, bounded: Value): Value {
   const whole = b.floor(bounded);
   const scale = b.shl(b.fadd(whole, ROUNDER + 127), 23);
   return b.fmul(polynomial(b, b.fsub(bounded, whole), [1, ...EXP2]), scale);
@@ -74,8 +77,11 @@ export function pow(b: Instructions, x: Value, y: Value): Value {
     const power = b.fmul(wholePower(b, base, Math.floor(size)), size % 1 ? b.sqrt(base) : 1);
     return exponent < 0 ? b.fdiv(1, power) : power;
   }
+  const isNormal = b.fle(SMALLEST_NORMAL, base);
+  // A root, such as that of gamma encoding, cannot leave the range of floats.
+  if (exponent > 0.01 && exponent < 1) return b.and(exp2OfBounded(b, b.fmul(y, log2OfNormal(b, base))), isNormal);
   // The logarithm of 0 is kept finite, so that 0 to the power 0 is 1.
-  return exp2(b, b.fmul(y, b.select(b.fle(SMALLEST_NORMAL, base), log2OfNormal(b, base), b.float(-1e30))));
+  return exp2(b, b.fmul(y, b.select(isNormal, log2OfNormal(b, base), b.float(-1e30))));
 }
 
 /**

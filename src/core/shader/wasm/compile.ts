@@ -12,10 +12,10 @@ import { Invariants } from "./invariants.ts";
 export interface CompileOptions {
   recordBytes: number;
   /**
-   * How many records are in flight. Shaders wait on latency, so two take little longer than one. All loads of both may
+   * How many records are in flight. Shaders wait on latency, so several take little longer than one. All their loads may
    * come before any store, so a routine whose records may touch the same memory takes one.
    */
-  vectors: 1 | 2;
+  vectors: 1 | 2 | 4;
   isShared: boolean;
 }
 
@@ -103,8 +103,8 @@ function runPasses(routine: Routine): Pick<EmitterSettings, "routine" | "diverge
 /** Uses the routine up. */
 export function compileRoutine(routine: Routine, { recordBytes, vectors, isShared }: CompileOptions): CompiledRoutine {
   const [main, ...called] = [routine, ...routine.subroutines].map(runPasses);
-  // One vector needs half the locals and half the code of two.
-  for (let inFlight: number = vectors; inFlight > 0; inFlight--) {
+  // Half as many vectors need half the locals and half the code.
+  for (let inFlight: number = vectors; inFlight > 0; inFlight >>= 1) {
     const settings = { ...main, invariants: new Invariants(), vectors: inFlight, recordBytes };
     const run = emitRun(settings);
     const subroutines = called.map((one, index) => emitSubroutine({ ...settings, ...one, vectors: 1 }, index));

@@ -135,6 +135,12 @@ enum Section {
 
 const MOST_PAGES = 65536;
 
+const sizeOf = (parts: ArrayLike<number>[]): number => parts.reduce((sum, { length }) => sum + length, 0);
+const withSize = (parts: ArrayLike<number>[]): ArrayLike<number>[] => [
+  new Writer().unsigned(sizeOf(parts)).bytes,
+  ...parts,
+];
+
 /** A module that imports `env.memory`, exports each function, and has `data` as its one passive segment. */
 export function encodeModule(functions: WasmFunction[], data: Uint8Array, isShared: boolean): Uint8Array<ArrayBuffer> {
   const module = new Writer().byte(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
@@ -164,14 +170,24 @@ export function encodeModule(functions: WasmFunction[], data: Uint8Array, isShar
     list((out, { name }, index) => out.name(name).byte(0, index)),
   );
   section(Section.DataCount, new Writer().byte(1));
-  section(
-    Section.Code,
-    list((out, { locals, code }) => {
-      const declarations = new Writer().unsigned(locals.length);
-      for (const type of locals) declarations.byte(1, type);
-      out.sized(declarations.bytes.concat(code, Code.End));
-    }),
-  );
-  section(Section.Data, new Writer().byte(1, 1).sized(data));
-  return new Uint8Array(module.bytes);
+  // Code is nearly all of a module, so it is copied only once.
+  const bodies = functions.flatMap(({ locals, code }) => {
+    const declarations = new Writer().unsigned(locals.length);
+    for (const type of locals) declarations.byte(1, type);
+    return withSize([declarations.bytes, code, [Code.End]]);
+  });
+  const parts = [
+    module.bytes,
+    [Section.Code],
+    ...withSize([new Writer().unsigned(functions.length).bytes, ...bodies]),
+    [Section.Data],
+    ...withSize([[1, 1], ...withSize([data])]),
+  ];
+  const bytes = new Uint8Array(sizeOf(parts));
+  let offset = 0;
+  for (const part of parts) {
+    bytes.set(part, offset);
+    offset += part.length;
+  }
+  return bytes;
 }

@@ -10,7 +10,7 @@ export interface Schedule {
   lastUses: Map<Statement, Value[]>;
 }
 
-/** The two vectors in flight take turns by trees, and a processor overlaps them only if both fit its window. */
+/** The vectors in flight take turns by trees, and a processor overlaps them only if they fit its window. */
 const LARGEST_TREE = 12;
 
 /** Whether it is emitted lane by lane, which reads its operands more than once. */
