@@ -6,7 +6,7 @@ import { build } from "vite";
 
 const inMain = (path) => fileURLToPath(new URL(`../dist/main/${path}`, import.meta.url));
 
-const SUBPATHS = ["loaders", "lod", "effects", "three", "viewer", "webgl"].filter((name) =>
+const SUBPATHS = ["loaders", "lod", "effects", "shaders", "three", "viewer", "webgl"].filter((name) =>
   existsSync(inMain(`${name}/index.js`)),
 );
 const entry = {

@@ -9,7 +9,9 @@ const ENTRIES = {
   loaders: "loaders/index.node.js",
   three: "three/index.node.js",
   webgl: "webgl/index.node.js",
-  ...Object.fromEntries(["lod", "node", "effects", "viewer", "gl", "cli"].map((name) => [name, `${name}/index.js`])),
+  ...Object.fromEntries(
+    ["lod", "node", "effects", "shaders", "viewer", "gl", "cli"].map((name) => [name, `${name}/index.js`]),
+  ),
 };
 const inMain = (path) => fileURLToPath(new URL(`../dist/main/${path}`, import.meta.url));
 const input = Object.fromEntries(Object.entries(ENTRIES).map(([name, path]) => [name, inMain(path)]));

@@ -17,7 +17,7 @@ const LAYERS = [
   { from: ["workers"], never: ["main"] },
   { from: SHARED, never: [...SCENE_ENGINE, "main/renderer", ...WEBGL] },
   { from: WEBGL, never: [...SCENE_ENGINE, "main/renderer"] },
-  { from: [...SCENE_ENGINE, "main/renderer"], never: WEBGL },
+  { from: [...SCENE_ENGINE, "main/renderer"], never: [...WEBGL, "core/user-shaders"] },
   // The scene's kernels reach voxels through the seam of kernels/procedural.d.ts, which the module's entry links.
   {
     from: ["core"],

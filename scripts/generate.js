@@ -17,7 +17,7 @@ const KERNELS = "src/core/kernels";
 const CACHE = join(root, "node_modules/.cache/rastile/kernels");
 
 const SCENE_RECORDS = [
-  ...["frame", "pass", "geometry", "materials", "lights", "uploads"].map((name) => `scene/records/${name}`),
+  ...["frame", "pass", "geometry", "materials", "lights", "uploads", "shaders"].map((name) => `scene/records/${name}`),
   "scene/shading/span",
   "scene/shading/light-records",
 ];

@@ -8,6 +8,7 @@ export type ErrorCode =
   | "memory-limit"
   | "unsupported"
   | "effect-failed"
+  | "invalid-shader"
   | "worker-failed"
   | "read-failed"
   | "invalid-file"

@@ -43,7 +43,7 @@ describe("in mid-frame", () => {
   test("in whichever stage, each queued frame still shows the scene as it was at its call", async () => {
     const options = { antialias: "ssaa", effects: [new Bloom()], width: 64, height: 64 };
     const renderer = await rendererForTest({ workers: 1, raster: "workers" });
-    for (const stage of [Stage.Unpack, Stage.Mipmap, Stage.Place, Stage.Cull, Stage.Bin, PASSES]) {
+    for (const stage of [Stage.Mipmap, Stage.JoinMipmaps, Stage.Unpack, Stage.Place, Stage.Cull, Stage.Bin, PASSES]) {
       const view = medley(new Random(4));
       const hasHappened = sabotage("throws", { stage });
       const pairs = times(2, (turn) => {

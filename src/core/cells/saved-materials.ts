@@ -1,4 +1,5 @@
 // Materials as plain data, for a save.
+import { RastileError } from "../errors.ts";
 import { Material, type MaterialOptions } from "../scene/material.ts";
 import { RULES } from "../scene/material-options.ts";
 import { Texture } from "../scene/texture.ts";
@@ -8,6 +9,11 @@ import { MAP_NAMES } from "../scene/uv-transform.ts";
 export type SavedMaterial = Record<string, unknown>;
 
 export function saveMaterial(material: Material, textures: Texture[]): SavedMaterial {
+  if (material.shaders)
+    throw new RastileError(
+      "unsupported",
+      "A save cannot hold a ShaderMaterial: give the grid a Material in its place first",
+    );
   const saved: SavedMaterial = {};
   for (const [name, value] of Object.entries(material.options)) {
     const [initial] = RULES[name as keyof MaterialOptions];

@@ -14,7 +14,11 @@ export interface ModuleHost {
  * Code that only some frames need: kernels, or a user's script. It loads itself, so that a page downloads only what
  * it uses, and gives its number on the job board.
  */
-export type LoadableModule = (host: ModuleHost) => Promise<number>;
+export interface LoadableModule {
+  (host: ModuleHost): Promise<number>;
+  /** A program may make any number of these, so a pool drops those that it has not used for long. */
+  isTransient?: boolean;
+}
 
 /**
  * For one of the modules in `generated`. `importFile` may run an `import()`, or give a file that is imported already.

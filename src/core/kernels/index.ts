@@ -1,7 +1,9 @@
 // The scene engine's module, as the job board sees it. For each step in turn, one thread calls `openStep`, which says
 // how many jobs the step has, and then any threads call `runJob` for each of them.
+
 import { Stage } from "./scene/constants";
 import { Frame } from "./scene/records/frame";
+import { lookUpForShader } from "./scene/shading/lookups";
 import { openFrameStep, runFrameJob } from "./scene/steps/frame";
 import { openPictureStep, runPictureJob } from "./scene/steps/picture";
 import { allowParts } from "./support/parts";
@@ -22,4 +24,11 @@ export function runJob(record: usize, thread: i32, stage: Stage, job: i32): void
     meshChunk(changetype<MeshingRecord>(record), job);
   } else if (stage >= Stage.BinOccluders) runPictureJob(changetype<Frame>(record), thread, stage, job);
   else runFrameJob(changetype<Frame>(record), thread, stage, job);
+}
+
+/** The `HOST_ENTRY` of the materials' own shaders. Only a frame that has this part runs any. */
+export function sampleForShader(call: usize): void {
+  const former = allowParts(~0);
+  lookUpForShader(call);
+  allowParts(former);
 }

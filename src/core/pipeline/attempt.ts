@@ -53,7 +53,7 @@ export class Attempt {
     const commit = bindings.plan(uploads);
     this.#uploads = this.#arena.fillWith(() => {
       snapshot.triangleCount = voxels.reduce((sum, captured) => sum + captured.complete(), list.triangleCount);
-      return uploads.write(heap, snapshot.uploads);
+      return uploads.write(heap, snapshot.frame);
     });
     commit();
 

@@ -10,7 +10,7 @@ import {
 import { ATTRIBUTE_NAMES, type AttributeName } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Topology } from "../geometry/topology.ts";
-import { UploadKind } from "../kernels/scene/constants.ts";
+import { Stage, UploadKind } from "../kernels/scene/constants.ts";
 import { MAP_COUNT } from "../kernels/scene/material-constants.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
@@ -68,6 +68,7 @@ export function inputsOf(list: DrawList): unknown[] {
     inputs.push(material.uvTransforms);
     for (const name of MAP_NAMES) if (material[name]) inputs.push(name, material[name], material[name].texels.version);
   }
+  for (const { textures } of list.shaders.keys()) for (const { texels } of textures) add(texels);
   for (const { matrices, colors, count } of list.instanced.keys())
     inputs.push(matrices.version, colors?.version, count);
   return inputs;
@@ -103,11 +104,13 @@ export class Bindings {
   private constructor(cache: Cache, sceneId: number, list: DrawList) {
     const { heap } = cache;
     const levels = list.shapes.map(levelsOf);
+    const sampled = [...list.shaders.keys()].flatMap(({ textures }) => textures);
     const [block, at] = heap.allocateParts("the scene's tables", {
       record: SceneRecord.BYTES,
       shapes: Shape.BYTES * levels.length,
       levels: TopologyRecord.BYTES * levels.flat().length,
       maps: MapRecord.BYTES * MAP_COUNT * list.mapSets.size,
+      samplers: 4 * sampled.length,
       deformations: DEFORMATION_BYTES * list.deformers.size,
       instances: Instances.BYTES * list.instanced.size,
     });
@@ -121,7 +124,7 @@ export class Bindings {
       for (const deformer of list.deformers) {
         posed.set(
           deformer,
-          this.#bindPose(new Deformation(heap, at.deformations + posed.size * DEFORMATION_BYTES), deformer),
+          this.#bindPose(new Deformation(heap, at.deformations + posed.size * DEFORMATION_BYTES), deformer, list),
         );
       }
       let nextLevel = at.levels;
@@ -134,6 +137,10 @@ export class Bindings {
       });
       for (const [material, index] of list.mapSets)
         this.#bindMaps(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
+      heap.write(
+        at.samplers,
+        Uint32Array.from(sampled, (texture) => this.#textureAt(texture)),
+      );
       for (const [mesh, index] of list.instanced) {
         const record = new Instances(heap, at.instances + index * Instances.BYTES);
         const matrices = cache.copyOf(mesh.matrices, "instances", block);
@@ -143,9 +150,15 @@ export class Bindings {
       }
       return layout;
     });
-    const { shapes, maps, instances } = at;
+    const { shapes, maps, samplers, instances } = at;
     const boundsVersion = this.#boundsVersion;
-    Object.assign(new SceneRecord(heap, at.record), this.layout.fields, { shapes, maps, instances, boundsVersion });
+    Object.assign(new SceneRecord(heap, at.record), this.layout.fields, {
+      shapes,
+      maps,
+      samplers,
+      instances,
+      boundsVersion,
+    });
   }
 
   /** What a frame would first derive anew. */
@@ -163,7 +176,7 @@ export class Bindings {
     const outdated = this.#outdated();
     for (const { plan } of outdated) plan(uploads);
     for (const target of this.#posedShapes)
-      uploads.mipmap.push({ kind: UploadKind.FitShape, target, first: 0, count: 1 });
+      uploads.add(Stage.FitShapes, { kind: UploadKind.FitShape, target, first: 0, count: 1 });
     return () => {
       for (const { product, version } of outdated) product.version = version;
     };
@@ -181,7 +194,7 @@ export class Bindings {
     return { positions: this.#cache.copyOf(attributes.positions, "a geometry", this.block) };
   }
 
-  #bindPose(record: Deformation, { geometry, parameters, jointCount }: Deformer): Vertices {
+  #bindPose(record: Deformation, { geometry, parameters, jointCount, shaders }: Deformer, list: DrawList): Vertices {
     const cache = this.#cache;
     const posed =
       cache.of(PosedVertices).get(parameters.id)[0] ??
@@ -189,12 +202,13 @@ export class Bindings {
     this.block.hold(posed.block);
     const { attributes, bonds, morphs, vertexCount, morphCount } = geometry;
     Object.assign(record, { vertexCount, jointCount, morphCount, attributes: record.address + Deformation.BYTES });
+    record.mapSet = (shaders && list.shaders.get(shaders)) ?? -1;
     record.joints = this.#addressOf(bonds?.joints, "a geometry");
     record.weights = this.#addressOf(bonds?.weights, "a geometry");
     record.parameters = this.#addressOf(parameters, "a geometry");
     let { version } = parameters;
     ATTRIBUTE_NAMES.forEach((name, index) => {
-      const source = posed.addresses[name] ? attributes[name] : undefined;
+      const source = posed.addresses[name] || shaders ? attributes[name] : undefined;
       Object.assign(new DeformedAttribute(cache.heap, record.attributes + index * DeformedAttribute.BYTES), {
         source: this.#addressOf(source, "a geometry"),
         offsets: this.#addressOf(morphs[name], "a geometry"),
@@ -252,7 +266,7 @@ export class Bindings {
     MAP_NAMES.forEach((name, slot) => {
       const record = new MapRecord(this.#cache.heap, address + slot * MapRecord.BYTES);
       const texture = material[name];
-      record.texture = texture ? (this.#textures.get(texture) ?? this.#bindTexture(texture)) : 0;
+      record.texture = texture ? this.#textureAt(texture) : 0;
       if (!texture) return;
       const transform = material.uvTransforms[name];
       const matrix = matrixOf(transform);
@@ -263,7 +277,11 @@ export class Bindings {
     });
   }
 
-  /** Returns the address of its `TextureRecord`. */
+  /** The address of its `TextureRecord`. */
+  #textureAt(texture: Texture): number {
+    return this.#textures.get(texture) ?? this.#bindTexture(texture);
+  }
+
   #bindTexture(texture: Texture): number {
     const cache = this.#cache;
     const create = (): TextureCopy => new TextureCopy(cache.heap, texture);

@@ -8,6 +8,7 @@ import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { type Material, MaterialReads, materialWiring } from "../scene/material.ts";
+import type { MaterialShaders } from "../scene/material-shaders.ts";
 import type { SceneNode } from "../scene/node.ts";
 import type { Part } from "../scene/producer.ts";
 import type { VoxelSource } from "../scene/voxel-source.ts";
@@ -46,6 +47,8 @@ export class DrawList {
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
   readonly mapSets = new Map<Material, number>();
+  /** Each with its material's map set. */
+  readonly shaders = new Map<MaterialShaders, number>();
   readonly instanced = new Map<InstancedMesh, number>();
   readonly deformers = new Set<Deformer>();
   readonly voxels: VoxelSource[] = [];
@@ -147,6 +150,7 @@ export class DrawList {
     this.shapes[record.shape] ??= { geometry, reading, deformer, isPart: !drawable };
     record.material = material.slot.row;
     record.mapSet = reads === MaterialReads.None ? -1 : numberOf(this.mapSets, material);
+    if (material.shaders) this.shaders.set(material.shaders, record.mapSet);
     record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isDepthOnly = material.wireframe && reading === "triangles";

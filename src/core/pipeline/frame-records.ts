@@ -8,24 +8,12 @@ import {
   NodeColumns,
   RenderPass,
   Target,
-  UploadLists,
   ViewRecord,
 } from "../generated/records.ts";
 import type { Heap } from "../memory/heap.ts";
 import type { RecordKind } from "../memory/record-view.ts";
 
-const KINDS = [
-  Frame,
-  RenderPass,
-  Target,
-  Arena,
-  ViewRecord,
-  Framebuffer,
-  LightingRecord,
-  Display,
-  NodeColumns,
-  UploadLists,
-];
+const KINDS = [Frame, RenderPass, Target, Arena, ViewRecord, Framebuffer, LightingRecord, Display, NodeColumns];
 
 export const FRAME_RECORDS_BYTES: number = KINDS.reduce((sum, { BYTES }) => sum + BYTES, 0);
 
@@ -40,7 +28,6 @@ export interface FrameRecords {
   lighting: LightingRecord;
   display: Display;
   nodes: NodeColumns;
-  uploads: UploadLists;
 }
 
 /** Lays the records out from `address` on, and links them. All their other fields are 0. */
@@ -52,7 +39,7 @@ export function createFrameRecords(heap: Heap, address: number): FrameRecords {
   };
   const [frame, pass, target, arena] = [next(Frame), next(RenderPass), next(Target), next(Arena)];
   const [view, framebuffer, lighting] = [next(ViewRecord), next(Framebuffer), next(LightingRecord)];
-  const [display, nodes, uploads] = [next(Display), next(NodeColumns), next(UploadLists)];
+  const [display, nodes] = [next(Display), next(NodeColumns)];
   target.arena = arena.address;
   pass.target = target.address;
   pass.view = view.address;
@@ -61,6 +48,5 @@ export function createFrameRecords(heap: Heap, address: number): FrameRecords {
   frame.lighting = lighting.address;
   frame.display = display.address;
   frame.nodes = nodes.address;
-  frame.uploads = uploads.address;
-  return { frame, pass, target, arena, view, framebuffer, lighting, display, nodes, uploads };
+  return { frame, pass, target, arena, view, framebuffer, lighting, display, nodes };
 }

@@ -12,6 +12,7 @@ export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawLis
   if (list.hasDetails) parts |= KernelPart.detailed;
   if (list.strokeCount > 0) parts |= KernelPart.strokes;
   if (list.deformers.size > 0) parts |= KernelPart.deforming;
+  if (list.shaders.size > 0) parts |= KernelPart.shaders;
   if (list.voxels.length > 0) parts |= KernelPart.voxels;
   if (lighting.shadowCount > 0) parts |= KernelPart.shadows;
   if (display.toneMapping !== ToneMapping.None) parts |= KernelPart.tones;

@@ -1,5 +1,5 @@
 import type { Topology } from "../geometry/topology.ts";
-import { MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_JOB, UploadKind } from "../kernels/scene/constants.ts";
+import { MESHLET_BYTES, MESHLET_SIZE, MESHLETS_PER_JOB, Stage, UploadKind } from "../kernels/scene/constants.ts";
 import type { Copy } from "../memory/copy.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { Uploads } from "./uploads.ts";
@@ -19,7 +19,7 @@ export class Meshlets {
   /** Plans the work that fits them to `positions`. `target` is their `TopologyRecord`. */
   plan(uploads: Uploads, positions: Pick<Copy, "address" | "versionsAddress" | "version">, target: number): void {
     uploads.addInPieces(
-      "unpack",
+      Stage.Unpack,
       {
         kind: this.version === 0 ? UploadKind.BuildMeshlets : UploadKind.FitMeshlets,
         target,

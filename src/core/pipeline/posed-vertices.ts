@@ -1,6 +1,6 @@
 import { ATTRIBUTE_NAMES, type AttributeName } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import { UploadKind, VERTICES_PER_JOB } from "../kernels/scene/constants.ts";
+import { Stage, UploadKind, VERTICES_PER_JOB } from "../kernels/scene/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { Uploads } from "./uploads.ts";
 
@@ -25,6 +25,10 @@ export class PosedVertices {
 
   /** `target` is their `Deformation`. */
   plan(uploads: Uploads, target: number): void {
-    uploads.addInPieces("deform", { kind: UploadKind.Deform, target, first: 0, count: this.#count }, VERTICES_PER_JOB);
+    uploads.addInPieces(
+      Stage.Deform,
+      { kind: UploadKind.Deform, target, first: 0, count: this.#count },
+      VERTICES_PER_JOB,
+    );
   }
 }

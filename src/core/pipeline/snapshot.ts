@@ -20,13 +20,14 @@ import { castsShadows, Lighting, lightingParts } from "./lighting.ts";
 import { LIGHTING_MODULES_BYTES, linkLightingModules, type ModuleLink } from "./lighting-modules.ts";
 import { NodeList } from "./node-list.ts";
 import { produceAll } from "./productions.ts";
+import { type CapturedShaders, captureShaders } from "./shaders.ts";
 import { captureSky, skyModule } from "./sky.ts";
 import { MATRIX_BYTES, type View, type Viewport, viewOf, writeView } from "./view.ts";
 import { captureVoxels } from "./voxel-draws.ts";
 
 /** What the renderer chooses. */
 export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
-  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads">;
+  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads"> & { time: number };
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
 export interface Snapshot extends FrameRecords {
@@ -40,6 +41,7 @@ export interface Snapshot extends FrameRecords {
   bindings: Bindings;
   voxels: CapturedVoxels[];
   sky: Sky | undefined;
+  shaders: CapturedShaders | undefined;
   /** What the kernels call besides their own parts. */
   modules: ModuleLink[];
   /** These two grow as the voxels are meshed. */
@@ -100,9 +102,11 @@ export function takeSnapshot(
   const view = viewOf(camera, aspect);
   const nodes = NodeList.of(scene);
   const shadows = nodes.lights.filter(castsShadows);
-  // These two may edit, which must be done before the clock ticks.
+  // These may edit, which must be done before the clock ticks.
   const productions = produceAll(nodes.producers, view, settings.culls && shadows.length === 0);
   const list = DrawList.of(nodes, productions);
+  const supplied = { time: settings.time, cameraPosition: view.eye, viewMatrix: view.viewFromWorld };
+  for (const shaders of list.shaders.keys()) shaders.refresh(supplied);
   Deformer.refresh(list.deformers);
   clock.now++;
   heap.age++;
@@ -137,7 +141,9 @@ export function takeSnapshot(
     frame.hasDetails = list.hasDetails;
     const sky = captureSky(cache, block, scene, nodes.lights);
     frame.kernelParts = kernelPartsOf(records, list, view, sky);
-    const modules = linkLightingModules(heap, lighting, list.lightingModules);
+    const shaders = list.shaders.size > 0 ? captureShaders(block, list, threadCount) : undefined;
+    frame.shaders = shaders?.table ?? 0;
+    const modules = linkLightingModules(heap, lighting, list.lightingModules).concat(shaders?.modules ?? []);
     if (sky) modules.push({ module: skyModule, link() {} });
     const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
@@ -151,6 +157,7 @@ export function takeSnapshot(
       lease: new BindingsLease(cache, scene, list),
       voxels,
       sky,
+      shaders,
       modules,
       triangleCount: list.triangleCount,
       shadowTexels,

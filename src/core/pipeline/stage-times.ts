@@ -5,9 +5,11 @@ import { STAGE_NAMES, type StageName, type ThreadStats, type TimelineEntry } fro
 /** The name that users know each of the kernels' stages by. */
 const NAMES: Record<number, StageName> = {
   [Stage.Mesh]: "unpack",
+  [Stage.Mipmap]: "unpack",
+  [Stage.JoinMipmaps]: "unpack",
   [Stage.Deform]: "deform",
   [Stage.Unpack]: "unpack",
-  [Stage.Mipmap]: "unpack",
+  [Stage.FitShapes]: "unpack",
   [Stage.Place]: "transform",
   [Stage.FitDepth]: "cull",
   [Stage.Cull]: "cull",

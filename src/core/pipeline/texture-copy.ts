@@ -1,5 +1,5 @@
 import { MipLevel, TextureRecord } from "../generated/records.ts";
-import { TEXEL_BAND_ROWS, UploadKind } from "../kernels/scene/constants.ts";
+import { Stage, TEXEL_BAND_ROWS, UploadKind } from "../kernels/scene/constants.ts";
 import { STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat } from "../kernels/scene/material-constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { TrackedArray } from "../memory/tracked-array.ts";
@@ -114,9 +114,9 @@ export class TextureCopy {
     const target = this.block.address;
     for (let first = top, count = 0; first < end; first += count) {
       count = Math.min(end - first, TEXEL_BAND_ROWS - (first % TEXEL_BAND_ROWS));
-      uploads.unpack.push({ kind: UploadKind.BuildMipmapBand, target, first, count });
+      uploads.add(Stage.Mipmap, { kind: UploadKind.BuildMipmapBand, target, first, count });
     }
-    uploads.mipmap.push({ kind: UploadKind.JoinMipmapBands, target, first: top, count: end - top });
+    uploads.add(Stage.JoinMipmaps, { kind: UploadKind.JoinMipmapBands, target, first: top, count: end - top });
   }
 
   #copyRows({ data, stride, pageVersions }: TrackedArray, since: number): number {

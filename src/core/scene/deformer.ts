@@ -3,6 +3,7 @@ import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
 import { announceDisposal } from "../memory/disposal.ts";
 import { clock, newId, TrackedArray } from "../memory/tracked-array.ts";
+import type { MaterialShaders } from "./material-shaders.ts";
 import type { SceneNode } from "./node.ts";
 import { nodeColumns } from "./node-table.ts";
 import type { Skin } from "./skin.ts";
@@ -54,7 +55,12 @@ interface Posed extends SceneNode {
 export class Deformer {
   readonly geometry: Geometry;
   readonly jointCount: number;
-  /** A column-major matrix for each joint, into the node's own space, and then the weight of each morph target. */
+  /** Those of the node's material, if it has a vertex shader. Bounds and queries go by the vertices before that. */
+  readonly shaders: MaterialShaders | undefined;
+  /**
+   * A column-major matrix for each joint, into the node's own space, and then the weight of each morph target. With
+   * `shaders`, the node's world matrix follows, and their version.
+   */
   readonly parameters: TrackedArray<Float32Array>;
   readonly #node: Posed;
   readonly #skin: Skin | null;
@@ -62,13 +68,14 @@ export class Deformer {
   #posed: { version: number; positions: Float32Array } | undefined;
   #hasMoved = true;
 
-  constructor(node: Posed, geometry: Geometry, skin: Skin | null) {
+  constructor(node: Posed, geometry: Geometry, skin: Skin | null, shaders?: MaterialShaders) {
+    this.shaders = shaders;
     this.#node = node;
     this.#skin = skin;
     this.geometry = geometry;
     this.jointCount = skin?.joints.length ?? 0;
     this.parameters = new TrackedArray(
-      new Float32Array(MATRIX_LENGTH * this.jointCount + geometry.morphCount),
+      new Float32Array(MATRIX_LENGTH * this.jointCount + geometry.morphCount + (shaders ? MATRIX_LENGTH + 1 : 0)),
       1,
       ONE_PAGE,
     );
@@ -136,14 +143,22 @@ export class Deformer {
     for (let target = 0; target < this.geometry.morphCount; target++) {
       this.#set(this.jointCount * MATRIX_LENGTH + target, this.#node.morphWeights[target] ?? 0);
     }
+    if (!this.shaders) return;
+    const [start, hasMoved] = [this.parameters.data.length - MATRIX_LENGTH - 1, this.#hasMoved];
+    for (const [at, value] of [...worldMatrixOf(this.#node), this.shaders.version % 2 ** 24].entries())
+      this.#set(start + at, value);
+    this.#hasMoved = hasMoved;
   }
 
   #morph(positions: Float32Array): void {
     const offsets = this.geometry.morphs.positions?.data;
-    this.parameters.data.subarray(this.jointCount * MATRIX_LENGTH).forEach((weight, target) => {
-      if (!offsets || weight === 0) return;
-      for (let at = 0; at < positions.length; at++) positions[at] += weight * offsets[target * positions.length + at];
-    });
+    this.parameters.data
+      .subarray(this.jointCount * MATRIX_LENGTH)
+      .subarray(0, this.geometry.morphCount)
+      .forEach((weight, target) => {
+        if (!offsets || weight === 0) return;
+        for (let at = 0; at < positions.length; at++) positions[at] += weight * offsets[target * positions.length + at];
+      });
   }
 
   #applySkin(positions: Float32Array): void {

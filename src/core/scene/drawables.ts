@@ -163,11 +163,16 @@ export abstract class Drawable extends SceneNode {
     this.#morphWeights = weights === undefined ? undefined : Array.from(checkNumbers("morphWeights", weights), check);
   }
 
-  /** @internal It has one if a skin or morph targets move its vertices. */
+  /** @internal It has one if a skin, morph targets or a vertex shader move its vertices. */
   get deformer(): Deformer | undefined {
     const geometry = this.#geometry;
     const skin = geometry.bonds ? this.#skin : null;
-    if (skin || geometry.morphCount > 0) this.#deformer ??= new Deformer(this, geometry, skin);
+    const shaders = this.#material.shaders?.program.vertex && this.#material.shaders;
+    if (this.#deformer && this.#deformer.shaders !== shaders) {
+      this.#deformer.dispose();
+      this.#deformer = undefined;
+    }
+    if (skin || geometry.morphCount > 0 || shaders) this.#deformer ??= new Deformer(this, geometry, skin, shaders);
     return this.#deformer;
   }
 

@@ -1,6 +1,7 @@
 import { assignOptions } from "../check.ts";
 import { MaterialRecord } from "../generated/records.ts";
 import { LightingModule, Shading } from "../kernels/scene/material-constants.ts";
+import { LEAST_KEPT_ALPHA } from "../kernels/scene/shader-constants.ts";
 import { alphaOf, type Color, toLight, toLinear } from "../math/color.ts";
 import { type Slot, Table } from "../memory/table.ts";
 import { clock, sharedArray, TrackedArray } from "../memory/tracked-array.ts";
@@ -13,6 +14,7 @@ import {
   SHADINGS,
   SIDES,
 } from "./material-options.ts";
+import type { MaterialShaders } from "./material-shaders.ts";
 import type { Texture } from "./texture.ts";
 import { MAP_NAMES, type MapName, type UvTransforms } from "./uv-transform.ts";
 
@@ -117,6 +119,7 @@ export class Material {
   #alpha = 1;
   #users = 0;
   #isReady = false;
+  #shaders: MaterialShaders | undefined;
 
   static {
     for (const name of OPTION_NAMES) {
@@ -155,15 +158,37 @@ export class Material {
 
   /** @internal */
   get textures(): Texture[] {
-    return MAP_NAMES.flatMap((name) => this.#settings[name] ?? []);
+    return MAP_NAMES.flatMap((name) => this.#settings[name] ?? []).concat(this.#shaders?.textures ?? []);
+  }
+
+  /** @internal */
+  get shaders(): MaterialShaders | undefined {
+    return this.#shaders;
+  }
+  set shaders(shaders: MaterialShaders | undefined) {
+    this.retexture(() => (this.#shaders = shaders));
+    this.#writeRecord();
+    if (this.#users > 0) materialWiring.version++;
+  }
+
+  /** @internal Runs `change`, after which its shaders have other textures. */
+  retexture(change: () => unknown): void {
+    if (this.#users > 0) this.#countUse(-1);
+    change();
+    if (this.#users > 0) this.#countUse(1);
+    clock.lastEdit = clock.now;
   }
 
   /** @internal */
   get reads(): MaterialReads {
     const settings = this.#settings;
-    if (SHADINGS.indexOf(settings.shading) > Shading.Lambert || DETAIL_MAPS.some((name) => settings[name]))
+    if (
+      this.#shaders?.program.surface ||
+      SHADINGS.indexOf(settings.shading) > Shading.Lambert ||
+      DETAIL_MAPS.some((name) => settings[name])
+    )
       return MaterialReads.Detailed;
-    return settings.map || settings.alphaTest > 0 ? MaterialReads.Plain : MaterialReads.None;
+    return settings.map || settings.alphaTest > 0 || this.#shaders ? MaterialReads.Plain : MaterialReads.None;
   }
 
   /** @internal The kernels alone light a material that is not detailed, and one that shows only shadows. */
@@ -231,7 +256,9 @@ export class Material {
     [record.normalScaleX, record.normalScaleY] =
       typeof normalScale === "number" ? [normalScale, normalScale] : normalScale;
     record.occlusionStrength = settings.occlusionStrength;
-    record.alphaTest = settings.alphaTest;
+    const program = this.#shaders?.program;
+    record.hasSurfaceShader = program?.surface !== undefined;
+    record.alphaTest = settings.alphaTest || (program?.discards ? LEAST_KEPT_ALPHA : 0);
     record.lineWidth = settings.lineWidth;
     record.pointSize = settings.pointSize;
     record.shading = SHADINGS.indexOf(settings.shading);
@@ -249,7 +276,7 @@ export class Material {
     record.takesNormals = settings.shading !== "flat" && !settings.flatShading;
     record.uvSets = DETAIL_MAPS.reduce(
       (sets, name) => (settings[name] ? sets | (1 << (settings.uvTransforms[name]?.uvSet ?? 0)) : sets),
-      0,
+      Number(record.hasSurfaceShader),
     );
     record.takesVertexColors = settings.vertexColors;
     record.isToneMapped = settings.toneMapped;

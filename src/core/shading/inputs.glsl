@@ -10,6 +10,7 @@ ViewRecord camera;
 void openBatch() {
   batch = LightingCallAt(parameter());
   material = MaterialRecordAt(batch.material);
+  if (batch.hasShadedRoughness) material.roughness = material.metalness = 1.0;
   lighting = LightingRecordAt(batch.lighting);
   camera = ViewRecordAt(batch.view);
 }
@@ -43,7 +44,7 @@ void setColor(vec3 light) {
 
 /** As it was interpolated, so of any length. */
 vec3 vertexNormal() {
-  return pixelVec3(batch.spans, SPAN_BYTES, SPAN_NORMAL_X);
+  return pixelVec3(batch.normals, SPAN_BYTES, SPAN_NORMAL_X);
 }
 
 /** It is NaN in a pixel that is masked out. */

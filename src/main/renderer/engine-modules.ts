@@ -7,6 +7,13 @@ import type { FrameRequest } from "./frame-request.ts";
 /** A module, or the scene's kernels with the parts that have these bits. */
 export type Code = LoadableModule | number;
 
+/** Beyond this many, the transient modules that were used longest ago are dropped. */
+const MOST_IDLE_MODULES = 32;
+
+function modulesOf({ snapshot, post }: Pick<FrameRequest, "snapshot" | "post">): LoadableModule[] {
+  return [...post.modules, ...snapshot.modules.map(({ module }) => module)];
+}
+
 /** The code that an engine has in its pool. */
 export class EngineModules {
   /** The number of the scene's kernels. It changes only while no other frame runs. */
@@ -15,6 +22,7 @@ export class EngineModules {
   newest: LinkedSource;
   readonly #pool: Pool;
   readonly #sceneKernels: SplitModule;
+  /** Those that a frame used last come last. */
   readonly #numbers = new Map<LoadableModule, number>();
   /** What `kernels` is. There is nothing if there was no memory for the newest. */
   #listed: LinkedSource | undefined;
@@ -32,10 +40,9 @@ export class EngineModules {
   }
 
   /** What must be loaded before the frame can start. */
-  lackedBy({ snapshot, post }: FrameRequest): Code[] {
-    const modules = [...post.modules, ...snapshot.modules.map(({ module }) => module)];
-    const lacked: Code[] = modules.filter((module) => !this.#numbers.has(module));
-    const { kernelParts } = snapshot.frame;
+  lackedBy(request: FrameRequest): Code[] {
+    const lacked: Code[] = modulesOf(request).filter((module) => !this.#numbers.has(module));
+    const { kernelParts } = request.snapshot.frame;
     return kernelParts & ~this.newest.parts ? [...lacked, kernelParts] : lacked;
   }
 
@@ -63,13 +70,30 @@ export class EngineModules {
   }
 
   /** Call as a frame starts. It must lack nothing. */
-  link(snapshot: Snapshot): void {
+  link({ snapshot, post }: FrameRequest): void {
     if (this.changesKernels(snapshot)) {
       this.#dropKernels();
       this.kernels = this.#pool.addModule(this.newest);
       this.#listed = this.newest;
     }
+    snapshot.frame.kernels = this.kernels;
     for (const { module, link } of snapshot.modules) link(this.numberOf(module));
+    for (const module of modulesOf({ snapshot, post })) {
+      const number = this.numberOf(module);
+      this.#numbers.delete(module);
+      this.#numbers.set(module, number);
+    }
+  }
+
+  /** `requests` are all the frames that run or wait. */
+  dropIdle(requests: readonly FrameRequest[]): void {
+    if (this.#numbers.size <= MOST_IDLE_MODULES) return;
+    const needed = new Set(requests.flatMap(modulesOf));
+    const idle = [...this.#numbers].filter(([module]) => module.isTransient && !needed.has(module));
+    for (const [module, number] of idle.slice(0, -MOST_IDLE_MODULES)) {
+      this.#pool.dropModule(number);
+      this.#numbers.delete(module);
+    }
   }
 
   dispose(): void {

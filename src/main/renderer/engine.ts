@@ -129,6 +129,7 @@ export class Engine implements FrameHost {
   }
 
   onDrawn(frame: RunningFrame, drawn: DrawnFrame): void {
+    this.modules.dropIdle([...this.#running.map(({ request }) => request), ...this.#waiting]);
     this.#running.splice(this.#running.indexOf(frame), 1);
     releaseSnapshot(frame.request.snapshot);
     // The workers start on the next frame while this one is presented or copied, unless that needs its memory.

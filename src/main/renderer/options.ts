@@ -23,6 +23,8 @@ export interface RendererSettings {
   timeline?: boolean | undefined;
   /** How many pixels a level of detail may be off by; 1 by default. It applies to geometry that has levels. */
   lodError?: number | undefined;
+  /** The seconds that shaders read as `time`. It starts at 0, and `loop` adds each `dt` before its callback. */
+  time?: number | undefined;
   /** If set, `loop` lowers the resolution as far as it must to hold this frame rate. */
   targetFps?: number | null | undefined;
   /** A worker that shows no life for this many milliseconds is replaced, and its frame redone. 5000 by default. */

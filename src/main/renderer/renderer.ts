@@ -168,7 +168,10 @@ export class Renderer extends Settings {
     this.#checkView(scene, camera);
     if (typeof update !== "function") refuse("The callback of loop", "a function", update);
     const stopLoop = runLoop(this.#parts.platform, {
-      update: (dt) => update(dt, this.stats),
+      update: (dt) => {
+        this.time += dt;
+        update(dt, this.stats);
+      },
       depth: () => (this.raster === "main" && this.workers > 0 ? 2 : 1),
       draw: (onPixels) => {
         if (this.targetFps === null) this.#resolution.reset();
@@ -239,6 +242,7 @@ export class Renderer extends Settings {
       threadCount: 1 + workers,
       rasterThreadCount: { main: 1, shared: 1 + workers, workers }[raster] || 1,
       lodError: this.lodError,
+      time: this.time,
       culls: this.culling,
       sortsApart: raster === "main" && workers > 0,
       tintsThreads: this.debugView === "threads",

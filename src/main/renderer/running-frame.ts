@@ -2,7 +2,7 @@ import type { PassList } from "../../core/effects/pass-list.ts";
 import type { Sky, SkyFiltering } from "../../core/environment/sky.ts";
 import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
-import { Stage } from "../../core/kernels/scene/constants.ts";
+import { FIRST_UPLOAD_STAGE, Stage } from "../../core/kernels/scene/constants.ts";
 import type { Cache } from "../../core/memory/cache.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
@@ -80,7 +80,7 @@ export class RunningFrame {
 
   proceed(): void {
     if (this.phase === "new") {
-      this.#host.modules.link(this.request.snapshot);
+      this.#host.modules.link(this.request);
       bindSnapshot(this.#host.cache, this.request.snapshot);
       this.#buffers = new FrameBuffers(this.request, this.#host.pool);
       this.phase = "blocked";
@@ -106,7 +106,7 @@ export class RunningFrame {
   cancel(reason: unknown): void {
     this.#cancellation = { reason };
     if (this.#tasks.length === 0) this.#host.onFailed(this, reason);
-    else this.#hasUploaded = Stage.Deform + this.#queue.progress(this.#tasks[0]) > Stage.Mipmap;
+    else this.#hasUploaded = FIRST_UPLOAD_STAGE + this.#queue.progress(this.#tasks[0]) >= Stage.Place;
     for (const task of this.#tasks.toReversed()) this.#queue.cancel(task);
   }
 
@@ -156,7 +156,7 @@ export class RunningFrame {
     const fit = new DepthFit(this.request.snapshot);
     this.#depthFit = fit;
     this.#prepareAttempt();
-    this.#submit(this.#stages(Stage.Deform, Stage.FitDepth + 1), () => {
+    this.#submit(this.#stages(FIRST_UPLOAD_STAGE, Stage.FitDepth + 1), () => {
       fit.apply();
       fit.block.release();
       this.#attempt?.abandon();
@@ -179,9 +179,9 @@ export class RunningFrame {
     this.#prepareAttempt();
     const { sortsApart } = this.request.snapshot.frame;
     const isSplit = sortsApart || this.#host.hasSeveralUsers;
-    if (isSplit) this.#submit(this.#stages(Stage.Deform, Stage.Raster), () => this.#endGeometry());
+    if (isSplit) this.#submit(this.#stages(FIRST_UPLOAD_STAGE, Stage.Raster), () => this.#endGeometry());
     if (!sortsApart)
-      this.#submit(this.#stages(isSplit ? Stage.Raster : Stage.Deform, Stage.Resume), () => this.#endTiles());
+      this.#submit(this.#stages(isSplit ? Stage.Raster : FIRST_UPLOAD_STAGE, Stage.Resume), () => this.#endTiles());
   }
 
   #endGeometry(): void {
@@ -202,7 +202,9 @@ export class RunningFrame {
     const attempt = this.#attempt as Attempt;
     const { part } = this.#buffers as FrameBuffers;
     this.#attempt = this.#access = undefined;
-    if (attempt.end()) {
+    const isComplete = attempt.end();
+    this.request.snapshot.shaders?.check();
+    if (isComplete) {
       this.#trianglesDrawn += attempt.trianglesDrawn;
       if (part) this.#runPasses(part, () => this.#endDrawing());
       else this.#endDrawing();

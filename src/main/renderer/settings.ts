@@ -13,6 +13,7 @@ export const SETTING_NAMES = [
   "lodError",
   "targetFps",
   "stallTimeout",
+  "time",
 ] as const;
 
 const LEAST_STALL_TIMEOUT = 100;
@@ -26,6 +27,7 @@ const DEFAULTS = {
   timeline: false,
   lodError: 1,
   targetFps: null,
+  time: 0,
 } as const;
 
 /** The writable properties of a renderer; see `RendererSettings`. */
@@ -39,6 +41,7 @@ export class Settings implements Required<RendererSettings> {
   #timeline: boolean = DEFAULTS.timeline;
   #lodError: number = DEFAULTS.lodError;
   #targetFps: number | null = DEFAULTS.targetFps;
+  #time: number = DEFAULTS.time;
 
   get raster(): RasterMode {
     return this.#raster;
@@ -97,6 +100,13 @@ export class Settings implements Required<RendererSettings> {
   }
   set lodError(pixels: number | undefined) {
     this.#lodError = checkNumber("lodError", orDefault(pixels, DEFAULTS.lodError), 0);
+  }
+
+  get time(): number {
+    return this.#time;
+  }
+  set time(seconds: number | undefined) {
+    this.#time = checkNumber("time", orDefault(seconds, DEFAULTS.time));
   }
 
   get targetFps(): number | null {

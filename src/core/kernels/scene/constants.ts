@@ -34,9 +34,12 @@ export enum Primitive {
 export enum Stage {
   /** Meshes chunks of voxels. It runs alone, as often as it takes, and the caller keeps the meshes after each round. */
   Mesh,
+  /** Textures come first, since a vertex shader may read one. */
+  Mipmap,
+  JoinMipmaps,
   Deform,
   Unpack,
-  Mipmap,
+  FitShapes,
   Place,
   /** It has jobs only in a run that ends with it, after which the caller narrows the view's depth range. */
   FitDepth,
@@ -54,6 +57,9 @@ export enum Stage {
   Resume,
   Effects,
 }
+
+export const FIRST_UPLOAD_STAGE = Stage.Mipmap;
+export const UPLOAD_STAGE_COUNT = Stage.Place - FIRST_UPLOAD_STAGE;
 
 export enum UploadKind {
   Deform,

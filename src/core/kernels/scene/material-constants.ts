@@ -9,6 +9,9 @@ export const MAX_SHADOW_SOFTNESS = 8;
 export const MAP_SET_SHIFT = 16;
 export const MAX_MAP_SETS = 1 << (32 - MAP_SET_SHIFT);
 
+/** The most that are shaded together. */
+export const SPANS_PER_BATCH = 32;
+
 /** In place of a local light's decay. */
 export const LINEAR_FALLOFF = -1;
 

@@ -29,6 +29,8 @@ export class VisibleObject {
   shaderKey: i32;
   /** The matrix to screen space in doubles, if any of its primitives is clipped or is not a triangle. */
   exactMatrix: usize;
+  /** For a surface shader: the four columns of the matrix to the world, as floats. */
+  worldMatrix: usize;
   /** A `Blending`: the material's, unless the tint's alpha makes it blend. */
   blending: u8;
   /** A `Queue`. */

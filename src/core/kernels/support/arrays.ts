@@ -69,6 +69,13 @@ export function tripleAt(array: usize, index: i32): v128 {
   return v128.load(array + usize(index) * 12);
 }
 
+/** The fourth lane would be the next vertex's, which may be another thread's. */
+// @inline
+export function setTriple(array: usize, index: i32, triple: v128): void {
+  v128.store64_lane(array + usize(index) * 12, triple, 0);
+  v128.store32_lane(array + usize(index) * 12, triple, 2, 8);
+}
+
 /** One step of a 64-bit hash. It adds where others use xor, since `value` may equal `hash` and must not cancel it. */
 // @inline
 export function hashed(hash: u64, value: u64): u64 {

@@ -12,6 +12,6 @@ export const HEAP_START = ENCODING_TABLE + ENCODING_STEPS;
 /** Bytes of an affine matrix: three rows of four doubles. */
 export const AFFINE_BYTES = 96;
 /** Each thread's scratch memory. */
-export const WORKSPACE_BYTES = 37 << 16;
+export const WORKSPACE_BYTES = 41 << 16;
 /** How much more it takes with multisampling. */
 export const SAMPLE_WORKSPACE_BYTES = 9 << 16;

@@ -3,9 +3,11 @@
 
 let allowedParts = 0;
 
-/** `parts` are bits of `KernelPart`. */
-export function allowParts(parts: i32): void {
+/** `parts` are bits of `KernelPart`. It returns those that were allowed. */
+export function allowParts(parts: i32): i32 {
+  const former = allowedParts;
   allowedParts = parts;
+  return former;
 }
 
 // @global

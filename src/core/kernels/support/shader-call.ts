@@ -22,7 +22,14 @@ export enum Call {
   Pulse = 24,
   /** The routine sets it before it calls a subroutine. */
   SubroutineRecord = 28,
+  /** For a routine that calls out: the module whose `HOST_ENTRY` it calls, with the address of this record. */
+  Host = 32,
+  /** It sets these to the arguments of the two vectors in flight. With one in flight, they are the same. */
+  FirstArguments = 36,
+  SecondArguments = 40,
 }
+/** Among the host's exports, after `openStep` and `runJob`. */
+export const HOST_ENTRY = 2;
 /** A cache line, since each thread writes its own. */
 export const CALL_BYTES = 64;
 

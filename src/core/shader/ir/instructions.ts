@@ -217,6 +217,21 @@ export class Instructions extends LaneMethods {
     this.body.push(this.create("scatter", [...this.#privateAddress(word), value]));
   }
 
+  /** Has the host compute four vectors from up to four, and gives their address. The same arguments give the same. */
+  callOut(operands: Value[]): Value {
+    const value = this.create("callOut", operands, {
+      immediate: this.allocateArguments(),
+      isPointer: true,
+      isOrdered: true,
+    });
+    this.body.push(value);
+    return value;
+  }
+
+  protected allocateArguments(): number {
+    return 16 * this.allocatePrivate(4);
+  }
+
   // Subroutines.
 
   /** It takes its operands from its record, and leaves its results there. Returns its number. */

@@ -168,6 +168,8 @@ export type Op =
   | "scatter"
   /** Runs the subroutine numbered `immediate` on a record, with the other operands as its vectors. Gives that record. */
   | "call"
+  /** Puts up to four vectors in private memory at `immediate`, has the host replace them, and points to them. */
+  | "callOut"
   /** Whether a boolean holds in any lane that is in flight. */
   | "any";
 

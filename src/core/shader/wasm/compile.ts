@@ -3,7 +3,7 @@ import { RastileError } from "../../errors.ts";
 import { Call } from "../../kernels/support/shader-call.ts";
 import { removeDeadCode } from "../ir/dead-code.ts";
 import { findDivergence } from "../ir/divergence.ts";
-import { createValue, type Routine, type Value } from "../ir/nodes.ts";
+import { createValue, type Routine, type Value, walk } from "../ir/nodes.ts";
 import { predicate } from "../ir/predicate.ts";
 import { Emitter, type EmitterSettings, Local } from "./emitter.ts";
 import { Code, encodeModule, type WasmFunction } from "./encoding.ts";
@@ -103,9 +103,11 @@ function runPasses(routine: Routine): Pick<EmitterSettings, "routine" | "diverge
 /** Uses the routine up. */
 export function compileRoutine(routine: Routine, { recordBytes, vectors, isShared }: CompileOptions): CompiledRoutine {
   const [main, ...called] = [routine, ...routine.subroutines].map(runPasses);
+  let callsOut = false;
+  walk(routine.body, (statement) => (callsOut ||= statement.kind === "value" && statement.op === "callOut"));
   // Half as many vectors need half the locals and half the code.
   for (let inFlight: number = vectors; inFlight > 0; inFlight >>= 1) {
-    const settings = { ...main, invariants: new Invariants(), vectors: inFlight, recordBytes };
+    const settings = { ...main, invariants: new Invariants(), vectors: inFlight, recordBytes, callsOut };
     const run = emitRun(settings);
     const subroutines = called.map((one, index) => emitSubroutine({ ...settings, ...one, vectors: 1 }, index));
     const prepare = emitPrepare(settings);
@@ -113,7 +115,7 @@ export function compileRoutine(routine: Routine, { recordBytes, vectors, isShare
     if (Math.max(run.locals.length, prepare.locals.length) > MOST_LOCALS) continue;
     const data = new Uint8Array(Int32Array.from(settings.invariants.words).buffer);
     if (functions.reduce((sum, { code }) => sum + code.length, data.length) > MOST_BYTES) continue;
-    return { bytes: encodeModule(functions, data, isShared), invariantBytes: data.length };
+    return { bytes: encodeModule(functions, data, isShared, callsOut), invariantBytes: data.length };
   }
   throw new RastileError("memory-limit", "A shader has more code, or more values at once, than WebAssembly allows");
 }

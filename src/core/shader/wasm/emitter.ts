@@ -1,5 +1,5 @@
 // Emits one function's code. A divergent value has a local for each vector in flight, and any other has one.
-import { Call } from "../../kernels/support/shader-call.ts";
+import { Call, HOST_ENTRY } from "../../kernels/support/shader-call.ts";
 import type { Divergent } from "../ir/divergence.ts";
 import { type Block, constantBits, costOf, type Routine, type Statement, type Value } from "../ir/nodes.ts";
 import { isLaneOp, isStore, type Op } from "../ir/ops.ts";
@@ -41,6 +41,8 @@ export interface EmitterSettings {
   invariants: Invariants;
   vectors: number;
   recordBytes: number;
+  /** The module then has an import, which comes before its own functions. */
+  callsOut?: boolean;
 }
 
 export class Emitter {
@@ -76,6 +78,7 @@ export class Emitter {
     switch (statement.kind) {
       case "value":
         if (this.#schedule.inlined.has(statement)) break;
+        if (statement.op === "callOut") this.#callOut(statement);
         for (let vector = 0; vector < this.#copiesOf(statement); vector++) {
           this.#compute(statement, vector);
           if (!isStore(statement.op)) out.set(this.#allocate(statement)[vector]);
@@ -113,6 +116,30 @@ export class Emitter {
       case "exit":
         out.byte(Code.Br).unsigned(this.#labels.length - 1 - this.#labels.lastIndexOf(statement.block));
     }
+  }
+
+  /** One call serves all vectors in flight. */
+  #callOut(value: Value): void {
+    const { out } = this;
+    const { vectors } = this.#settings;
+    for (let vector = 0; vector < vectors; vector++) {
+      for (const [index, operand] of value.operands.entries()) {
+        this.#compute(value, vector);
+        this.#push(operand, vector);
+        out.simd("v128.store").offset(16 * index);
+      }
+    }
+    for (const [vector, field] of [Call.FirstArguments, Call.SecondArguments].entries()) {
+      out.get(Local.Call);
+      this.#compute(value, vector % vectors);
+      out.byte(Code.I32Store).offset(field);
+    }
+    out.get(Local.Call).byte(Code.I32Load).offset(Call.Host).int(HOST_ENTRY).get(Local.Call).byte(Code.Call, 0);
+  }
+
+  #pushPrivate(vector: number, offset: number): void {
+    const start = vector * this.#settings.routine.privateBytes + offset;
+    this.out.get(Local.Call).byte(Code.I32Load).offset(Call.Private).int(start).byte(Code.I32Add);
   }
 
   #open(code: Code, block?: Block): void {
@@ -180,12 +207,7 @@ export class Emitter {
         .int(vector * recordBytes)
         .byte(Code.I32Add);
     } else if (op === "private") {
-      out
-        .get(Local.Call)
-        .byte(Code.I32Load)
-        .offset(Call.Private)
-        .int(vector * routine.privateBytes)
-        .byte(Code.I32Add);
+      this.#pushPrivate(vector, 0);
     } else if (op === "table") {
       out.get(Local.Invariants).int(invariants.offsetOfConstants(routine.tables[immediate])).byte(Code.I32Add);
     } else if (!lanes && (immediate === 0 || immediate === -1)) {
@@ -232,6 +254,8 @@ export class Emitter {
     const { op, operands, immediate, lanes } = value;
     if (goesByLanes(value, this.#settings.divergent)) {
       this.#computeByLanes(value, vector);
+    } else if (op === "callOut") {
+      this.#pushPrivate(vector, immediate);
     } else if (op === "any") {
       out.int(0);
       this.#pushAny(operands[0]);
@@ -269,7 +293,7 @@ export class Emitter {
     out
       .get(Local.Call)
       .byte(Code.Call)
-      .unsigned(ENTRY_COUNT + immediate);
+      .unsigned(ENTRY_COUNT + immediate + (this.#settings.callsOut ? 1 : 0));
     this.#push(record, vector);
   }
 

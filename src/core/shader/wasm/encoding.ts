@@ -141,8 +141,16 @@ const withSize = (parts: ArrayLike<number>[]): ArrayLike<number>[] => [
   ...parts,
 ];
 
-/** A module that imports `env.memory`, exports each function, and has `data` as its one passive segment. */
-export function encodeModule(functions: WasmFunction[], data: Uint8Array, isShared: boolean): Uint8Array<ArrayBuffer> {
+/**
+ * A module that imports `env.memory`, exports each function, and has `data` as its one passive segment. If it `callsOut`,
+ * function 0 is the job board's `modules.call`.
+ */
+export function encodeModule(
+  functions: WasmFunction[],
+  data: Uint8Array,
+  isShared: boolean,
+  callsOut = false,
+): Uint8Array<ArrayBuffer> {
   const module = new Writer().byte(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
   const section = (id: Section, { bytes }: Writer): Writer => module.byte(id).sized(bytes);
   const list = (write: (out: Writer, item: WasmFunction, index: number) => void): Writer => {
@@ -151,23 +159,21 @@ export function encodeModule(functions: WasmFunction[], data: Uint8Array, isShar
     return out;
   };
   const limits = [isShared ? 3 : 1, 1];
-  section(Section.Type, new Writer().byte(1, 0x60, 1, Type.I32, 0));
-  section(
-    Section.Import,
-    new Writer()
-      .byte(1)
-      .name("env")
-      .name("memory")
-      .byte(2, ...limits)
-      .unsigned(MOST_PAGES),
-  );
+  section(Section.Type, new Writer().byte(2, 0x60, 1, Type.I32, 0, 0x60, 3, Type.I32, Type.I32, Type.I32, 0));
+  const imports = new Writer().byte(1 + Number(callsOut));
+  imports
+    .name("env")
+    .name("memory")
+    .byte(2, ...limits)
+    .unsigned(MOST_PAGES);
+  section(Section.Import, callsOut ? imports.name("modules").name("call").byte(0, 1) : imports);
   section(
     Section.Function,
     list((out) => out.byte(0)),
   );
   section(
     Section.Export,
-    list((out, { name }, index) => out.name(name).byte(0, index)),
+    list((out, { name }, index) => out.name(name).byte(0, index + Number(callsOut))),
   );
   section(Section.DataCount, new Writer().byte(1));
   // Code is nearly all of a module, so it is copied only once.
@@ -190,4 +196,9 @@ export function encodeModule(functions: WasmFunction[], data: Uint8Array, isShar
     offset += part.length;
   }
   return bytes;
+}
+
+/** Where a module that `encodeModule` made says whether its memory is shared: after "memory" and the import's kind. */
+export function memoryFlagsAt(module: Uint8Array): number {
+  return String.fromCharCode(...module.subarray(0, 64)).indexOf("memory") + "memory".length + 1;
 }

@@ -156,6 +156,23 @@ export function keepExactMatrix(): void {
   if (addressOf(kept)) kept.exactMatrix = copy;
 }
 
+/** The view only turns and moves, so its transpose takes `viewFromObject` back to the world. */
+// @optional shaders
+function keepWorldMatrix(): void {
+  const matrix = allocate(64);
+  for (let index = 0; index < 16; index++) {
+    const column = index >> 2;
+    const row = index & 3;
+    let sum = f64(index === 15);
+    for (let axis = 0; axis < 3 && row < 3; axis++) {
+      const shift = column === 3 ? element(view.viewFromWorld, axis, 3) : 0;
+      sum += element(view.viewFromWorld, axis, row) * (element(viewFromObject, axis, column) - shift);
+    }
+    store<f32>(matrix + 4 * index, f32(sum));
+  }
+  object.worldMatrix = matrix;
+}
+
 export function setShadingInputs(instance: i32): void {
   const draw = object.draw;
   const x = columnSize(0);
@@ -168,6 +185,7 @@ export function setShadingInputs(instance: i32): void {
   object.color = times(materialOf(draw).color, tintOf(draw, instance));
   object.emissive = withW(plus(materialOf(draw).emissive, tripleAt(frame.nodes.flashes, draw.row)), 0);
   object.shaderKey = shaderKeyOf(object);
+  if (materialOf(draw).hasSurfaceShader) keepWorldMatrix();
 }
 
 /** Lets the tiles find the object from the ids of this slot. */

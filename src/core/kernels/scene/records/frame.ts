@@ -1,7 +1,6 @@
 import { NodeColumns, SceneRecord } from "./geometry";
 import { Display, LightingRecord } from "./lights";
 import { RenderPass } from "./pass";
-import { UploadLists } from "./uploads";
 
 /** Distances in front of the camera. It is empty if `near` is beyond `far`. */
 @unmanaged
@@ -19,10 +18,15 @@ export class Frame {
   nodes: NodeColumns;
   lighting: LightingRecord;
   display: Display;
-  uploads: UploadLists;
+  /** `UploadList`s. */
+  uploads: usize;
   materials: usize;
   /** Records that only the provider of procedural geometry reads. */
   proceduralDraws: usize;
+  /** For each map set, the address of its `ShaderRecord`. It is 0 if no material has shaders. */
+  shaders: usize;
+  /** The number of the scene's module, which those call to sample a texture. */
+  kernels: i32;
   hasDetails: bool;
   /** The optional parts of the kernels that it may call, as bits of `KernelPart`. */
   kernelParts: i32;

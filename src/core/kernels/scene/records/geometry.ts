@@ -103,6 +103,8 @@ export class SceneRecord {
   shapes: usize;
   /** `MAP_COUNT` `MapRecord`s for each map set. */
   maps: usize;
+  /** The address of a `TextureRecord` for each sampler of the materials' own shaders. */
+  samplers: usize;
   instances: usize;
 }
 

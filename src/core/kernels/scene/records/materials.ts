@@ -36,6 +36,7 @@ export class MaterialRecord {
   isToneMapped: bool;
   attenuatesSize: bool;
   hasUnitTangents: bool;
+  hasSurfaceShader: bool;
 }
 
 @unmanaged

@@ -25,6 +25,8 @@ export class Deformation {
   vertexCount: i32;
   jointCount: i32;
   morphCount: i32;
+  /** Of the material whose vertex shader moves it too, or -1. The model matrix then follows the weights. */
+  mapSet: i32;
 }
 
 @unmanaged
@@ -42,13 +44,9 @@ export class UploadJob {
   count: i32;
 }
 
-/** The `UploadJob`s of each of a frame's first three steps. */
+/** For each of a frame's steps from `FIRST_UPLOAD_STAGE` on, there is one of these. */
 @unmanaged
-export class UploadLists {
-  deformJobs: usize;
-  deformJobCount: i32;
-  unpackJobs: usize;
-  unpackJobCount: i32;
-  mipmapJobs: usize;
-  mipmapJobCount: i32;
+export class UploadList {
+  jobs: usize;
+  jobCount: i32;
 }

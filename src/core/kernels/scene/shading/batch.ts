@@ -3,7 +3,8 @@
 import { addressOf, at, bytesOf, exists } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { lighting } from "../context";
-import { MapSlot } from "../material-constants";
+import { MapSlot, SPANS_PER_BATCH } from "../material-constants";
+import { SurfaceOutput } from "../shader-constants";
 import { shadeBackground } from "./background";
 import { applyDetailedLight } from "./detailed";
 import { addEmission } from "./emit";
@@ -16,9 +17,10 @@ import { listLightsInRegion, reserveLightList } from "./local-lights";
 import { readMaps, reserveMapReader } from "./maps";
 import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
 import { applyColorMap } from "./sample";
-import { BACKGROUND, Feature, mapOf } from "./shader-key";
-import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, SPANS_PER_BATCH, Span } from "./span";
+import { BACKGROUND, Feature, hasSurfaceShader, mapOf } from "./shader-key";
+import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, Span } from "./span";
 import { Surface } from "./surface";
+import { addShaderEmission, runSurfaceShader } from "./surface-shader";
 import { mapTones } from "./tone";
 
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
@@ -44,18 +46,20 @@ export function shade(batch: Batch): void {
   else interpolate(batch);
   if (key & Feature.Textured) applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
   if (key & Feature.Detailed) readMaps(batch, mapReader);
+  const shaded = hasSurfaceShader(key, batch.draw) ? runSurfaceShader(batch, mapReader) : 0;
   if (key & Feature.AlphaTested) testAlpha(batch);
   if (key & Feature.VisibilityOnly) {
     writeVisibility(batch);
   } else {
     if (key & Feature.WritesDepth) writeDepth(batch);
-    if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights);
+    if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights, shaded);
     else if (key & Feature.Lit) {
       if (exists(lighting.environment)) scatterEnvironmentLight(batch);
       applyLambert(batch, regionLights);
       if (exists(lighting.environment)) addEnvironmentLight(batch);
     }
     if (key & Feature.Emissive) addEmission(batch, mapReader);
+    if (shaded & SurfaceOutput.Emission) addShaderEmission(batch);
     if (key & Feature.ToneMapped) mapTones(batch);
     if (!(key & Feature.Solid)) encode(batch);
     if (key & Feature.Fogged) addFog(batch);

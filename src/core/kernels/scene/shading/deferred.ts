@@ -11,7 +11,7 @@ import { ADJACENCY_BYTES, clearAdjacency } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { BACKGROUND, DRAWS_NOTHING, Feature } from "./shader-key";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
-import { PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
+import { DETAILED_SURFACE_BYTES, PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
 
 /** One for each pixel at most, the background's, and room for `assignSurface` to write one id ahead. */
@@ -21,7 +21,7 @@ const surfaces = reserve(SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES)) + LEAD_BY
 
 // @inline
 function surfaceStride(): usize {
-  return LEAD_BYTES + (frame.hasDetails ? SURFACE_BYTES : PLAIN_SURFACE_BYTES);
+  return LEAD_BYTES + (frame.shaders ? SURFACE_BYTES : frame.hasDetails ? DETAILED_SURFACE_BYTES : PLAIN_SURFACE_BYTES);
 }
 
 /** The surface of a recent id. When two ids collide, one of them is merely set up twice. */

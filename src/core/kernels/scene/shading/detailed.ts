@@ -7,8 +7,10 @@ import { call as callModule } from "../../support/modules";
 import { CALL_BYTES, Call, ShaderEntry } from "../../support/shader-call";
 import { lighting, view } from "../context";
 import { materialOf } from "../draws";
-import { MAX_LIGHTING_INVARIANT_BYTES, MapSlot, Shading } from "../material-constants";
+import { MAX_LIGHTING_INVARIANT_BYTES, MapSlot, Shading, SPANS_PER_BATCH } from "../material-constants";
 import { LightRecord } from "../records/lights";
+import { SurfaceOutput } from "../shader-constants";
+import { shaderCall } from "../shaders";
 import { LightingCall, LightSample, Position, SurfaceDetails } from "./light-records";
 import { sampleLocalLight, sampleShadowedLight } from "./light-samples";
 import { LightList, listedLight, reachesBounds } from "./local-lights";
@@ -16,7 +18,7 @@ import { MapReader } from "./maps";
 import { findPositions, PositionBounds } from "./positions";
 import { Feature, shadowCountOf } from "./shader-key";
 import { keepShadowsOnly } from "./shadow";
-import { Batch, Rgba, reservePerSpan, SPANS_PER_BATCH, spanCountOf } from "./span";
+import { Batch, Rgba, reservePerSpan, Span, spanCountOf } from "./span";
 import { gatherCurvatures, gatherUvLines, interpolateTangents } from "./surface-details";
 
 const LIGHTS_PER_CALL = 8;
@@ -67,9 +69,9 @@ function sampleLights(batch: Batch, call: LightingCall, lights: LightList, bound
   }
 }
 
-/** Replaces each pixel's colour by the light that leaves it. The maps must have been read. */
+/** Replaces each pixel's colour by the light that leaves it. The maps must have been read. `shaded` has the `SurfaceOutput`s of any surface shader. */
 // @optional detailed
-export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightList): void {
+export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightList, shaded: i32): void {
   const material = materialOf(batch.draw);
   const call = parameter;
   call.isLit = (batch.shaderKey & Feature.Lit) !== 0;
@@ -82,6 +84,8 @@ export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightL
   call.lighting = lighting;
   call.view = view;
   call.spans = batch.start;
+  call.normals = shaded & SurfaceOutput.Normal ? changetype<Span>(shaderCall.normals) : batch.start;
+  call.hasShadedRoughness = (shaded & SurfaceOutput.RoughnessAndMetalness) !== 0;
   call.mapSlots = maps.slots;
   call.texels = maps.texelsBySlot;
   call.hasStoredTangents = (batch.shaderKey & Feature.StoredTangents) !== 0;

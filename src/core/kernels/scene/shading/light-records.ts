@@ -51,6 +51,10 @@ export class LightingCall {
   mapSlots: i32;
   texels: usize;
   spans: Span;
+  /** The same, unless a surface shader has changed their normals. Shadows go by the geometry's. */
+  normals: Span;
+  /** A surface shader has given roughness and metalness, as texels, and the material's own count for nothing. */
+  hasShadedRoughness: bool;
   positions: Position;
   details: SurfaceDetails;
   /** The addresses of the `LightRecord`s that were sampled. The `LightSample`s of one lie a pitch after the last one's. */

@@ -21,13 +21,13 @@ import {
   times,
 } from "../../support/simd";
 import { materialOf } from "../draws";
-import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot } from "../material-constants";
+import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
 import { Channel } from "./fetch";
 import { atPixel, derivativeOverW } from "./plane";
 import { fetchFound, findTexels, measureFootprints } from "./sample";
 import { Feature, hasMap, mapOf, READS_ALPHA } from "./shader-key";
-import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfPixel, rowOfSpan, SPANS_PER_BATCH } from "./span";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfPixel, rowOfSpan } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
 /** A span's UVs, and their derivatives across and down. */
@@ -241,9 +241,14 @@ function readHeights(batch: Batch, maps: MapReader, slot: i32, across: f32, down
 export function readMaps(batch: Batch, maps: MapReader): void {
   const key = batch.shaderKey;
   const draw = batch.draw;
-  const ofLighting = key & Feature.VisibilityOnly ? 0 : materialOf(draw).lightingMaps;
+  const readsAll = materialOf(draw).hasSurfaceShader;
+  const ofLighting = key & Feature.VisibilityOnly && !readsAll ? 0 : materialOf(draw).lightingMaps;
   let slots = 0;
-  for (let wanted = ofLighting | (key & READS_ALPHA ? 1 << MapSlot.Alpha : 0); wanted; wanted &= wanted - 1) {
+  for (
+    let wanted = ofLighting | (key & READS_ALPHA || readsAll ? 1 << MapSlot.Alpha : 0);
+    wanted;
+    wanted &= wanted - 1
+  ) {
     if (hasMap(draw, ctz(wanted))) slots |= wanted & -wanted;
   }
   const white = splatInt(i32(addressOf(maps.white)));

@@ -27,7 +27,7 @@ import {
 import { Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
 import { Channel, Fetch, fetchTexels, offsetInLevel, Taps } from "./fetch";
-import { Feature, READS_ALPHA } from "./shader-key";
+import { Feature, hasSurfaceShader, READS_ALPHA } from "./shader-key";
 import { Batch, Rgba, reservePerSpan, spanCountOf } from "./span";
 
 /** The least and the greatest footprint of a batch's drawn pixels, in every lane. */
@@ -245,8 +245,9 @@ export function fetchFound(batch: Batch, texture: TextureRecord, channels: Chann
 /** Multiplies the spans' own colours by the texture. */
 // @optional textures
 export function applyColorMap(batch: Batch, texture: TextureRecord): void {
-  const readsColor = !(batch.shaderKey & Feature.VisibilityOnly);
-  const readsAlpha = (batch.shaderKey & READS_ALPHA) !== 0;
+  const readsAll = hasSurfaceShader(batch.shaderKey, batch.draw);
+  const readsColor = readsAll || !(batch.shaderKey & Feature.VisibilityOnly);
+  const readsAlpha = readsAll || (batch.shaderKey & READS_ALPHA) !== 0;
   measureFootprints(batch);
   findTexels(batch, texture, 1);
   fetchFound(batch, texture, (readsColor ? Channel.Color : 0) | (readsAlpha ? Channel.Alpha : 0), colorTexels);

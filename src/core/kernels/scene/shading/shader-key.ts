@@ -56,6 +56,11 @@ export function hasMap(draw: Draw, slot: MapSlot): bool {
   return addressOf(mapOf(draw, slot).texture) !== 0;
 }
 
+// @inline
+export function hasSurfaceShader(key: i32, draw: Draw): bool {
+  return (key & Feature.Detailed) !== 0 && materialOf(draw).hasSurfaceShader;
+}
+
 /** Keys whose stages read no material leave out the map set, so that many materials can share a batch. */
 // @inline
 export function keyFor(features: i32, draw: Draw): i32 {
@@ -103,7 +108,10 @@ export function shaderKeyOf(object: VisibleObject): i32 {
 
 /** The key that finds which pixels of a cut-out primitive pass the alpha test. */
 export function visibilityKeyOf(key: i32, draw: Draw): i32 {
-  const alphaSources = Feature.VertexColors | Feature.Textured | (hasMap(draw, MapSlot.Alpha) ? Feature.Detailed : 0);
+  const alphaSources =
+    Feature.VertexColors |
+    Feature.Textured |
+    (hasMap(draw, MapSlot.Alpha) || hasSurfaceShader(key, draw) ? Feature.Detailed : 0);
   return keyFor((key & alphaSources) | Feature.AlphaTested | Feature.VisibilityOnly, draw);
 }
 

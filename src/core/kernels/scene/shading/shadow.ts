@@ -23,10 +23,11 @@ import {
   times,
 } from "../../support/simd";
 import { lighting } from "../context";
+import { SPANS_PER_BATCH } from "../material-constants";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { LightSample, Position } from "./light-records";
 import { shadowCountOf } from "./shader-key";
-import { Batch, reservePerSpan, SPANS_PER_BATCH, spanCountOf } from "./span";
+import { Batch, reservePerSpan, spanCountOf } from "./span";
 
 /** Of four pixels. Offsets are from the pixel's place in the map to the first texel under its filter. */
 @unmanaged

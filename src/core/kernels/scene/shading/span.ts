@@ -1,9 +1,11 @@
 // Pixels are shaded in spans: four side by side in a row, one to a lane. Each stage runs over a whole batch of spans
 // and leaves its results in memory, so that its loop is short enough to keep its values in registers.
+
 import { PITCH } from "../../raster/buffers";
 import { addressOf, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { allOfLane, allY, allZ, plus, splatInt, toFloats } from "../../support/simd";
+import { SPANS_PER_BATCH } from "../material-constants";
 import { Draw } from "../records/geometry";
 
 @unmanaged
@@ -60,7 +62,6 @@ export class Batch {
   end: Span;
 }
 
-export const SPANS_PER_BATCH = 32;
 export const OPEN_BATCHES = 8;
 /** Interpolation may write to the rest of a stamp beyond the last span. */
 export const BATCH_PITCH = SPANS_PER_BATCH + 3;

@@ -31,8 +31,17 @@ import { cornerWs, findSquareWeights, findWeights } from "./barycentrics";
 import { encodeColor } from "./encode";
 import { distantLightOn } from "./lambert";
 import { derivativeOverW, Plane, setPlane } from "./plane";
-import { DRAWS_NOTHING, Feature, hasMap, keyFor, mapOf, needsPositions, visibilityKeyOf } from "./shader-key";
-import { Attribute, curvatureOf, planeOf, Surface, uvLinesOf } from "./surface";
+import {
+  DRAWS_NOTHING,
+  Feature,
+  hasMap,
+  hasSurfaceShader,
+  keyFor,
+  mapOf,
+  needsPositions,
+  visibilityKeyOf,
+} from "./shader-key";
+import { Attribute, curvatureOf, localPositionOf, planeOf, Surface, uvLinesOf } from "./surface";
 import { setTangentPlane, setUvLines } from "./tangents";
 import {
   colorAt,
@@ -149,7 +158,10 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
   const normalPlane = planeOf(surface, Attribute.Normal);
   let light = splat(1);
   let isFaceted = false;
-  if (key & Feature.Lit) {
+  const isShaded = hasSurfaceShader(key, draw);
+  if (isShaded)
+    setPlane(localPositionOf(surface), weights, withW(positionA, 1), withW(positionB, 1), withW(positionC, 1));
+  if (key & Feature.Lit || isShaded) {
     const normals = materialOf(draw).takesNormals ? object.shape.normals : 0;
     let normalA = normals ? tripleAt(normals, a) : splat(0);
     let normalB = normals ? tripleAt(normals, b) : normalA;
@@ -162,7 +174,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
     if (corners !== Primitive.Triangle) showsBack = strokeShowsBack(object, positionA, normalA);
     const facing = splat(showsBack ? -1 : 1);
     normalA = normalToView(object, normalA);
-    if (isFlat && !needsPositions(key)) {
+    if (isFlat && !needsPositions(key) && !isShaded) {
       light = distantLightOn(times(normalA, facing));
       key &= ~Feature.Lit;
     } else {
@@ -198,7 +210,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
   }
   if (!(key & Feature.VertexColors)) colorPlane.origin = times(color, light);
   // Without a normal, the plane still has to give 1 over w.
-  if (!(key & Feature.Lit) && key & (Feature.VertexColors | Feature.Fogged)) {
+  if (!(key & Feature.Lit) && !isShaded && key & (Feature.VertexColors | Feature.Fogged)) {
     setPlane(normalPlane, weights, splat(1), splat(1), splat(1));
   }
   if (!(key & VARIES)) {

@@ -44,7 +44,9 @@ class Curvature {
 }
 
 export const PLAIN_SURFACE_BYTES: usize = 16 + 3 * 48;
-export const SURFACE_BYTES: usize = 16 + 6 * 48 + 16;
+export const DETAILED_SURFACE_BYTES: usize = 16 + 6 * 48 + 16;
+/** With room for `localPositionOf`. */
+export const SURFACE_BYTES: usize = DETAILED_SURFACE_BYTES + 48;
 
 // @inline
 export function planeOf(surface: Surface, attribute: Attribute): Plane {
@@ -59,6 +61,12 @@ export function uvLinesOf(surface: Surface): UvLines {
 // @inline
 export function curvatureOf(surface: Surface): Curvature {
   return changetype<Curvature>(after(planeOf(surface, Attribute.Tangent)));
+}
+
+/** For a surface shader: the position in the geometry's space, and 1, over w. */
+// @inline
+export function localPositionOf(surface: Surface): Plane {
+  return changetype<Plane>(addressOf(surface) + DETAILED_SURFACE_BYTES);
 }
 
 // @inline

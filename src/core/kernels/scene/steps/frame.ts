@@ -1,26 +1,26 @@
 // The steps of a frame up to its shadow maps: what opens each, and what its jobs are.
 import { at, divideUp } from "../../support/arrays";
-import { SEGMENT_SIZE, Stage, UploadKind } from "../constants";
+import { FIRST_UPLOAD_STAGE, SEGMENT_SIZE, Stage, UploadKind } from "../constants";
 import { enterFrame, frame, hasFailed, lighting, scene } from "../context";
 import { beginCulling, cullSegments } from "../geometry/cull";
 import { fitDepthRange } from "../geometry/depth-range";
 import { placeNodes } from "../geometry/place";
 import { Frame } from "../records/frame";
-import { UploadJob } from "../records/uploads";
+import { UploadJob, UploadList } from "../records/uploads";
 import { beginFitting, boundCasters } from "../shadows/fit";
 import { deform } from "../upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
 import { buildMipmapBand, joinMipmapBands } from "../upload/mipmaps";
 import { openShadowStep, runShadowJob } from "./shadows";
 
+// @inline
+function uploadsOf(stage: Stage): UploadList {
+  return at<UploadList>(frame.uploads, stage - FIRST_UPLOAD_STAGE);
+}
+
 function countJobs(stage: Stage): i32 {
+  if (stage < Stage.Place) return uploadsOf(stage).jobCount;
   switch (stage) {
-    case Stage.Deform:
-      return frame.uploads.deformJobCount;
-    case Stage.Unpack:
-      return frame.uploads.unpackJobCount;
-    case Stage.Mipmap:
-      return frame.uploads.mipmapJobCount;
     case Stage.Place:
       return divideUp(scene.nodeCount, SEGMENT_SIZE);
     case Stage.FitDepth:
@@ -58,9 +58,7 @@ function runUpload(job: UploadJob): void {
 
 export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32): void {
   enterFrame(running, thread);
-  if (stage === Stage.Deform) runUpload(at<UploadJob>(frame.uploads.deformJobs, job));
-  else if (stage === Stage.Unpack) runUpload(at<UploadJob>(frame.uploads.unpackJobs, job));
-  else if (stage === Stage.Mipmap) runUpload(at<UploadJob>(frame.uploads.mipmapJobs, job));
+  if (stage < Stage.Place) runUpload(at<UploadJob>(uploadsOf(stage).jobs, job));
   else if (stage === Stage.Place) placeNodes(job);
   else if (stage === Stage.FitDepth) fitDepthRange(job);
   else if (stage === Stage.Cull) cullSegments(job);

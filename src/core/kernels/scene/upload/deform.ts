@@ -1,9 +1,10 @@
 // Morph targets and then skins move a stretch of a geometry's vertices, into arrays that are the node's own.
 
-import { at, setVector, tripleAt, vectorAt } from "../../support/arrays";
+import { at, setTriple, setVector, tripleAt, vectorAt } from "../../support/arrays";
 import { allW, allX, allY, allZ, combined, mulAdd, plus, saturated, splat, times, withW } from "../../support/simd";
 import { VertexAttribute } from "../constants";
 import { Deformation, DeformedAttribute, UploadJob } from "../records/uploads";
+import { runVertexShader } from "./vertex-shader";
 
 const MATRIX_BYTES = 64;
 
@@ -24,13 +25,6 @@ function morph(deformation: Deformation, attribute: DeformedAttribute, isColor: 
   }
   if (isColor)
     for (let index = start; index < end; index++) setVector(result, index, saturated(vectorAt(result, index)));
-}
-
-/** The fourth lane would be the next vertex's, which may be another thread's. */
-// @inline
-function setTriple(array: usize, index: i32, triple: v128): void {
-  v128.store64_lane(array + usize(index) * 12, triple, 0);
-  v128.store32_lane(array + usize(index) * 12, triple, 2, 8);
 }
 
 // @inline
@@ -69,4 +63,5 @@ export function deform(job: UploadJob): void {
     if (attribute.result) morph(deformation, attribute, index === VertexAttribute.Colors, job);
   }
   if (deformation.jointCount > 0) skin(deformation, job);
+  if (deformation.mapSet >= 0) runVertexShader(deformation, job);
 }

@@ -6,13 +6,13 @@ import { after, at, divideUp, nth } from "../../support/arrays";
 import { TEXEL_ONE } from "../../support/constants";
 import { choose, lesser, minus, over, plus, splat, splatInt, times } from "../../support/simd";
 import { TEXEL_BAND_ROWS } from "../constants";
-import { STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat, Wrap } from "../material-constants";
+import { SPANS_PER_BATCH, STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat, Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
 import { UploadJob } from "../records/uploads";
 import { byteOf, linearBytes, srgbBytes } from "../shading/encode";
 import { Channel, decoded, Fetch, fetchTexels, offsetInLevel, Taps } from "../shading/fetch";
 import { packed } from "../shading/packed-texels";
-import { Rgba, reservePerSpan, SPANS_PER_BATCH } from "../shading/span";
+import { Rgba, reservePerSpan } from "../shading/span";
 
 const tapsBuffer = reservePerSpan<Taps>();
 const averages = reservePerSpan<Rgba>();

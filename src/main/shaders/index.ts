@@ -1,0 +1,2 @@
+export { ShaderMaterial, type ShaderMaterialOptions } from "../../core/user-shaders/shader-material.ts";
+export type { Uniform, UniformValue } from "../../core/user-shaders/uniforms.ts";
