@@ -31,8 +31,10 @@ function declareConstants(exports) {
       : [[name, value]];
   const numbers = Object.entries(exports)
     .flatMap(members)
-    .filter(([, value]) => Number.isInteger(value));
-  return numbers.map(([name, value]) => `const int ${upperSnake(name)} = ${value};`);
+    .filter(([, value]) => typeof value === "number");
+  return numbers.map(
+    ([name, value]) => `const ${Number.isInteger(value) ? "int" : "float"} ${upperSnake(name)} = ${value};`,
+  );
 }
 
 /** The GLSL type of each kind of field, and how it is read. */

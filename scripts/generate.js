@@ -17,13 +17,15 @@ const KERNELS = "src/core/kernels";
 const CACHE = join(root, "node_modules/.cache/rastile/kernels");
 
 const SCENE_RECORDS = [
-  ...["frame", "pass", "geometry", "materials", "lights", "uploads", "shaders"].map((name) => `scene/records/${name}`),
+  ...["frame", "pass", "geometry", "materials", "lights", "uploads", "shaders", "backdrop"].map(
+    (name) => `scene/records/${name}`,
+  ),
   "scene/shading/span",
   "scene/shading/light-records",
 ];
 
 /** The files of src/core/shading that have a `main`. */
-const LIGHTING = ["classic", "pbr"];
+const LIGHTING = ["classic", "pbr", "physical"];
 
 /**
  * The modules share one memory, so each has a `pool` of its own for vector constants, below the tables of
@@ -38,13 +40,14 @@ const MODULES = {
     records: ["raster/records", ...SCENE_RECORDS, "voxels/records"],
     views: "records",
   },
-  multisampled: { entry: "multisampled.ts", pool: [7680, 14336], needsEveryRewrite: true, isMultisampled: true },
   environment: {
     entry: "environment/index.ts",
     pool: [31744, 32768],
     records: ["environment/records"],
     views: "environment-records",
   },
+  multisampled: { entry: "multisampled.ts", pool: [7680, 13824], needsEveryRewrite: true, isMultisampled: true },
+  transmission: { entry: "transmission/index.ts", pool: [13824, 14336] },
   antialias: {
     entry: "effects/antialias.ts",
     pool: [14336, 15360],

@@ -181,6 +181,10 @@ test("glTF whose JSON is well formed and says anything", () => {
       specularFactor: [1, 1, 1],
     },
     KHR_materials_transmission: { transmissionFactor: 1, transmissionTexture: use },
+    KHR_materials_volume: { thicknessFactor: 1, attenuationDistance: 1, attenuationColor: [1, 1, 1] },
+    KHR_materials_ior: { ior: 2 },
+    KHR_materials_clearcoat: { clearcoatFactor: 1, clearcoatNormalTexture: { index: 0, scale: 1 } },
+    KHR_materials_iridescence: { iridescenceFactor: 1, iridescenceIor: 2, iridescenceThicknessMinimum: 1 },
     KHR_materials_emissive_strength: { emissiveStrength: 2 },
   };
   const material = rich.add("materials", {
@@ -193,7 +197,12 @@ test("glTF whose JSON is well formed and says anything", () => {
   const targets = [{ POSITION: rich.add("accessors", { type: "VEC3", componentType: 5126, count: 3, sparse }) }];
   const instancing = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 0, _COLOR_0: 3 } } };
   const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 1, 2, 3, 1];
-  const node = rich.shape({ material, targets, mode: 5 }, { extensions: instancing, weights: [1], matrix });
+  rich.json.extensions = { ...rich.json.extensions, KHR_materials_variants: { variants: [{ name: "navy" }] } };
+  const variants = { KHR_materials_variants: { mappings: [{ material, variants: [0] }] } };
+  const node = rich.shape(
+    { material, targets, mode: 5, extensions: variants },
+    { extensions: instancing, weights: [1], matrix },
+  );
   rich.json.scenes[0].nodes.push(node);
   rich.animation("swell", [node, "weights", [0, 1], [0, 1, 0, 0, 1, 0], "CUBICSPLINE"]);
 

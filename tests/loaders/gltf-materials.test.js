@@ -150,7 +150,7 @@ test("unlit", async () => {
   expect(await materialOf(json)).toMatchObject({ shading: "unlit", emissive: 0 });
 });
 
-describe("stand-ins", () => {
+describe("extensions", () => {
   const specularGlossiness = (json) => ({ extensions: { KHR_materials_pbrSpecularGlossiness: json } });
 
   test.each([
@@ -185,31 +185,60 @@ describe("stand-ins", () => {
     ]);
   });
 
-  test("glass blends, more if it is smooth, and metal does not", async () => {
-    const glass = (metallicFactor, roughnessFactor, more) =>
-      materialOf((gltf) => ({
-        pbrMetallicRoughness: { metallicFactor, roughnessFactor },
-        extensions: { KHR_materials_transmission: { transmissionFactor: 1, ...more?.(gltf) } },
-      }));
-    expect(await glass(0, 0)).toMatchObject({ blending: "alpha", opacity: 0.25 });
-    expect(await glass(0, 1)).toMatchObject({ blending: "alpha", opacity: about(0.7) });
-    expect(await glass(1, 0)).toMatchObject({ blending: "opaque", opacity: 1 });
-    const { alphaMap } = await glass(0, 0, (gltf) => ({
-      transmissionTexture: { index: gltf.texture(rgbaPng([[RED, BLUE]])) },
-    }));
-    expect([alphaMap.data[1], alphaMap.data[5]]).toEqual([64, 255]);
+  test.each([
+    ["ior", { ior: 1.33 }, { ior: 1.33 }],
+    ["ior", { ior: 0 }, { ior: 1e6 }],
+    [
+      "specular",
+      { specularFactor: 0.5, specularColorFactor: [2, 1, 0] },
+      { specularIntensity: 0.5, specularColor: [2, 1, 0] },
+    ],
+    ["transmission", { transmissionFactor: 1 }, { transmission: 1, blending: "opaque" }],
+    [
+      "volume",
+      { thicknessFactor: 2, attenuationDistance: 3, attenuationColor: [1, 1, 0.5] },
+      { thickness: 2, attenuationDistance: 3, attenuationColor: [1, 1, 0.5] },
+    ],
+    ["volume", { attenuationDistance: 0 }, { attenuationDistance: Infinity }],
+    ["dispersion", { dispersion: 2 }, { dispersion: 2 }],
+    [
+      "clearcoat",
+      { clearcoatFactor: 1.01, clearcoatRoughnessFactor: 0.25 },
+      { clearcoat: 1, clearcoatRoughness: 0.25 },
+    ],
+    ["sheen", { sheenColorFactor: [1, 0, 0] }, { sheen: 1, sheenColor: [1, 0, 0], sheenRoughness: 0 }],
+    [
+      "iridescence",
+      { iridescenceFactor: 1, iridescenceThicknessMaximum: 900 },
+      { iridescence: 1, iridescenceIOR: 1.3, iridescenceThicknessRange: [100, 900] },
+    ],
+    [
+      "anisotropy",
+      { anisotropyStrength: 0.5, anisotropyRotation: 1 },
+      { anisotropy: 0.5, anisotropyRotation: 1, normalScale: [1, -1] },
+    ],
+  ])("%s: %j", async (name, extension, expected) => {
+    expect(await materialOf({ extensions: { [`KHR_materials_${name}`]: extension } })).toMatchObject(expected);
   });
 
   test.each([
-    ["clearcoat", { clearcoatFactor: 1 }, { roughness: 0.5 }],
-    ["sheen", { sheenColorFactor: [1, 0, 0] }, { color: [0.25, 0, 1] }],
-    ["volume", { thicknessFactor: 1, attenuationDistance: 1, attenuationColor: [1, 1, 0.5] }, { color: [0, 0, 0.5] }],
-  ])("%s", async (name, extension, expected) => {
-    const json = {
-      pbrMetallicRoughness: { baseColorFactor: [0, 0, 1, 1] },
-      extensions: { [`KHR_materials_${name}`]: extension },
-    };
-    expect(await materialOf(json)).toMatchObject(expected);
+    ["specular", "specularTexture", "specularIntensityMap", "linear"],
+    ["specular", "specularColorTexture", "specularColorMap", "srgb"],
+    ["transmission", "transmissionTexture", "transmissionMap", "linear"],
+    ["volume", "thicknessTexture", "thicknessMap", "linear"],
+    ["clearcoat", "clearcoatTexture", "clearcoatMap", "linear"],
+    ["clearcoat", "clearcoatRoughnessTexture", "clearcoatRoughnessMap", "linear"],
+    ["clearcoat", "clearcoatNormalTexture", "clearcoatNormalMap", "linear"],
+    ["sheen", "sheenColorTexture", "sheenColorMap", "srgb"],
+    ["sheen", "sheenRoughnessTexture", "sheenRoughnessMap", "linear"],
+    ["iridescence", "iridescenceTexture", "iridescenceMap", "linear"],
+    ["iridescence", "iridescenceThicknessTexture", "iridescenceThicknessMap", "linear"],
+    ["anisotropy", "anisotropyTexture", "anisotropyMap", "linear"],
+  ])("%s: %s is the %s", async (name, key, map, colorSpace) => {
+    const material = await materialOf((gltf) => ({
+      extensions: { [`KHR_materials_${name}`]: { [key]: { index: gltf.texture(QUARTERS_PNG), texCoord: 1 } } },
+    }));
+    expect(material).toMatchObject({ mapNames: [map], [map]: { colorSpace }, uvTransforms: { [map]: { uvSet: 1 } } });
   });
 });
 

@@ -104,7 +104,8 @@ describe.each([0, 0.5])("with a transmission of %d", (transmissionFactor) => {
 
   test("OPAQUE ignores the alpha of textures and vertices, and MASK rounds it", async () => {
     const solid = await painted({});
-    expect(solid[0]).toBeGreaterThan(200);
+    // What it transmits is the black behind it.
+    expect(solid[0]).toBeGreaterThan(transmissionFactor ? 180 : 200);
     expect(await painted({ texel: 0 })).toEqual(solid);
     expect(await painted({ vertex: 0 })).toEqual(solid);
     expect(await painted({ texel: 140, alphaMode: "MASK" })).toEqual(solid);

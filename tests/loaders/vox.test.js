@@ -47,6 +47,21 @@ test("glass is see-through, in each version's words", async () => {
   expect(blockTypes.slice(1, 6).map(({ opacity }) => opacity)).toEqual(about([0.6, 0.2, 0.8, 1, 1]));
 });
 
+test("metal reflects and lights glow, in each version's words", async () => {
+  const materials = [
+    { _type: "_metal", _weight: "1", _rough: "0.3" },
+    { _type: "_metal", _metal: "0.25", _emit: "1" },
+    { _type: "_emit", _emit: "0.5", _flux: "2", _metal: "1", _rough: "0.1" },
+  ];
+  const { blockTypes } = await worldOf([...DOT, ...materials.map((material, index) => ["MATL", index + 1, material])]);
+  expect(blockTypes.slice(1, 5)).toMatchObject([
+    { metalness: 1, roughness: 0.3, emissive: 0 },
+    { metalness: 0.25, roughness: 0.1, emissive: 0 },
+    { metalness: 0, roughness: 1, emissive: [2, 2, about(0.637, 2)] },
+    { metalness: 0, roughness: 1, emissive: 0 },
+  ]);
+});
+
 test("transforms nest: the outer rotation turns the inner translation", async () => {
   // 17 is a quarter turn about Z, from x to y.
   const graph = [

@@ -125,6 +125,40 @@ function blended(random, background) {
   return tabletop([...samples(random, materials), ground({ depthWrite: false }, 2), ...sunlight()], { background });
 }
 
+function layers(random) {
+  const map = vividTexture(random, { width: 8, height: 8, colorSpace: "linear" });
+  const materials = [
+    { color: "darkred", roughness: 0.6, clearcoat: 1, clearcoatNormalMap: map, clearcoatNormalScale: 0.2 },
+    { color: "navy", sheen: 1, sheenColor: "pink", sheenRoughness: 0.5, specularColor: "aqua", ior: 2 },
+    { color: "gray", metalness: 1, roughness: 0.2, iridescence: 1, iridescenceThicknessMap: map },
+    { color: "goldenrod", metalness: 1, roughness: 0.2, anisotropy: 0.8, anisotropyRotation: 0.4 },
+  ];
+  return tabletop([
+    ...samples(
+      random,
+      materials.map((options) => ({ shading: "pbr", ...options })),
+    ),
+    ground(),
+    ...everyLight(),
+  ]);
+}
+
+function glass(random, background) {
+  const materials = [
+    { roughness: 0, color: "skyblue" },
+    { roughness: 0, thickness: 0.8, dispersion: 10 },
+    { roughness: 0.4, thickness: 0.5, attenuationColor: "orange", attenuationDistance: 0.5 },
+    { roughness: 0.1, opacity: 0.6, iridescence: 1 },
+  ];
+  const nodes = samples(
+    random,
+    materials.map((options) => ({ shading: "pbr", transmission: 1, ...options })),
+  );
+  const floor = ground({ color: "white", map: vividTexture(random, { filter: "nearest" }) }, 4);
+  const settings = { toneMapping: "neutral", ...(background === "nothing" && { background: null }) };
+  return tabletop([...nodes, floor, ...sunlight({ castsShadows: true }), ...LIGHTS.environment()], settings);
+}
+
 export const surfaces = {
   ...pictureForEach("background", [0, 0.4], (random, backgroundBlurriness) =>
     tabletop([...litModels(random), ...sunlight()], { background: sky(random), backgroundBlurriness }),
@@ -132,6 +166,8 @@ export const surfaces = {
   ...pictureForEach("shading", ["unlit", "flat", "lambert", "phong", "pbr", "normal"], shadingModel),
   ...pictureForEach("with", MAPS.split(" "), oneMap),
   "every-map": everyMap,
+  layers,
+  ...pictureForEach("glass-on", ["colour", "nothing"], glass),
   tangents,
   ...pictureForEach("filter", ["nearest", "bilinear", "trilinear"], (random, filter) => sampler(random, { filter })),
   ...pictureForEach("wrap", ["clamp", "mirror"], (random, wrap) => sampler(random, { wrap })),

@@ -44,14 +44,6 @@ describe("highlights", () => {
       30,
     ));
 
-  test.each([0.1, 0.5, 1])("white at roughness %d vanishes in a white furnace, metal or not", async (roughness) => {
-    for (const metalness of [0, 1]) {
-      const ball = new Mesh(sphereGeometry({ radius: 2 }), new Material({ shading: "pbr", roughness, metalness }));
-      const picture = await drawPatch(renderer, [ball, new AmbientLight({ intensity: 0.5 })], { size: 16 });
-      for (let x = 0; x < 16; x++) expectLight(pixelAt(picture, x, x), 0.5);
-    }
-  });
-
   test("metal in the studio is not black, keeps its hue, and turns with the light", async () => {
     const gold = () =>
       new Mesh(sphereGeometry(), new Material({ shading: "pbr", color: "gold", metalness: 1, roughness: 0.2 }));

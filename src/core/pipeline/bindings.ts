@@ -66,7 +66,7 @@ export function inputsOf(list: DrawList): unknown[] {
   for (const { parameters } of list.deformers) add(parameters);
   for (const material of list.mapSets.keys()) {
     inputs.push(material.uvTransforms);
-    for (const name of MAP_NAMES) if (material[name]) inputs.push(name, material[name], material[name].texels.version);
+    for (const name of material.mapNames) inputs.push(name, material[name], material[name]?.texels.version);
   }
   for (const { textures } of list.shaders.keys()) for (const { texels } of textures) add(texels);
   for (const { matrices, colors, count } of list.instanced.keys())
@@ -135,6 +135,7 @@ export class Bindings {
         this.#bindLevels(shape, source, vertices, levels[index], nextLevel);
         nextLevel += TopologyRecord.BYTES * levels[index].length;
       });
+      heap.clear(at.maps, MapRecord.BYTES * MAP_COUNT * list.mapSets.size);
       for (const [material, index] of list.mapSets)
         this.#bindMaps(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
       heap.write(
@@ -263,18 +264,17 @@ export class Bindings {
   }
 
   #bindMaps(address: number, material: Material): void {
-    MAP_NAMES.forEach((name, slot) => {
-      const record = new MapRecord(this.#cache.heap, address + slot * MapRecord.BYTES);
-      const texture = material[name];
-      record.texture = texture ? this.#textureAt(texture) : 0;
-      if (!texture) return;
+    for (const name of material.mapNames) {
+      const record = new MapRecord(this.#cache.heap, address + MAP_NAMES.indexOf(name) * MapRecord.BYTES);
+      const texture = material[name] as Texture;
+      record.texture = this.#textureAt(texture);
       const transform = material.uvTransforms[name];
       const matrix = matrixOf(transform);
       record.matrix = matrix;
       [record.offsetU, record.offsetV] = matrix.slice(4);
       record.uvSet = transform?.uvSet ?? 0;
       record.isTransformed = transform !== undefined;
-    });
+    }
   }
 
   /** The address of its `TextureRecord`. */

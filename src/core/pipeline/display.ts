@@ -18,6 +18,7 @@ export function writeDisplay(display: Display, scene: Scene): void {
   display.isLinear = isLinear;
   display.toneMapping = TONE_MAPPINGS.indexOf(scene.toneMapping);
   display.exposure = scene.exposure;
+  display.unitLength = scene.unitLength;
   display.backgroundPixel = encoded(scene.backgroundPixel);
   if (!scene.fog) return;
   const fog = checkFog(scene.fog) as { near: number; far: number; density?: number };

@@ -2,7 +2,7 @@ import { RastileError } from "../errors.ts";
 import { Draw } from "../generated/records.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Reading } from "../geometry/topology.ts";
-import { type LightingModule, MAX_MAP_SETS } from "../kernels/scene/material-constants.ts";
+import { Layer, type LightingModule, MAX_MAP_SETS } from "../kernels/scene/material-constants.ts";
 import { newId } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
@@ -43,6 +43,8 @@ export class DrawList {
   /** Lines and points. */
   strokeCount = 0;
   hasDetails = false;
+  /** The materials that transmit. */
+  readonly glass = new Set<Material>();
   readonly lightingModules = new Set<LightingModule>();
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
@@ -125,6 +127,13 @@ export class DrawList {
     return source !== undefined && !source.isPart && source.reading !== "edges";
   }
 
+  #addNeedsOf(material: Material): void {
+    const { lightingModule } = material;
+    if (material.reads === MaterialReads.Detailed) this.hasDetails = true;
+    if (lightingModule !== undefined) this.lightingModules.add(lightingModule);
+    if (material.layers & Layer.Transmission) this.glass.add(material);
+  }
+
   #addDraw(
     record: Draw,
     node: SceneNode,
@@ -139,10 +148,9 @@ export class DrawList {
     if (!voxels) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
     const deformer = drawable?.deformer;
-    const { reads, lightingModule } = material;
+    const { reads } = material;
     if (deformer) this.deformers.add(deformer);
-    if (reads === MaterialReads.Detailed) this.hasDetails = true;
-    if (lightingModule !== undefined) this.lightingModules.add(lightingModule);
+    for (const own of voxels?.materials ?? [material]) this.#addNeedsOf(own);
     record.address = (this.owners.push(node) - 1) * Draw.BYTES;
     record.node = place;
     record.row = node.slot.row;

@@ -14,6 +14,7 @@ export interface ModuleLink {
 const MODULES: LoadableModule[] = [
   importedModule("lighting", () => import("../generated/lighting/classic.ts")),
   importedModule("physically based lighting", () => import("../generated/lighting/pbr.ts")),
+  importedModule("physical materials", () => import("../generated/lighting/physical.ts")),
 ];
 
 export const LIGHTING_MODULES_BYTES: number = 4 * MODULES.length;

@@ -147,7 +147,9 @@ export function takeSnapshot(
     if (sky) modules.push({ module: skyModule, link() {} });
     const voxels = captureVoxels(cache, block, frame, list);
     const uploadedBytes = cache.uploadedBytes - uploadedBefore;
-    const shadowTexels = shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0);
+    const shadowTexels =
+      shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0) *
+      (list.glass.size > 0 ? 2 : 1);
     return {
       ...records,
       block,

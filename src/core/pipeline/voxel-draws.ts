@@ -16,20 +16,20 @@ export function captureVoxels(cache: Cache, holder: Block, frame: Frame, list: D
   if (list.voxels.length === 0) return [];
   const { heap } = cache;
   const numbers = list.voxels.map(({ materials }) =>
-    Int32Array.from(materials, (material) => list.mapSets.get(material) as number),
+    Int32Array.from(materials.flatMap((material) => [list.mapSets.get(material) as number, material.slot.row])),
   );
   const [block, at] = heap.allocateParts("a frame", {
     draws: VoxelDraw.BYTES * numbers.length,
-    mapSets: numbers.reduce((sum, { byteLength }) => sum + byteLength, 0),
+    materials: numbers.reduce((sum, { byteLength }) => sum + byteLength, 0),
   });
   holder.hold(block);
   block.release();
   frame.proceduralDraws = at.draws;
   return list.voxels.map((voxels, index) => {
     const record = new VoxelDraw(heap, at.draws + index * VoxelDraw.BYTES);
-    record.mapSets = at.mapSets;
-    heap.write(at.mapSets, numbers[index]);
-    at.mapSets += numbers[index].byteLength;
+    record.materials = at.materials;
+    heap.write(at.materials, numbers[index]);
+    at.materials += numbers[index].byteLength;
     return voxels.capture(cache, holder, record);
   });
 }

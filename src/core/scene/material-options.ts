@@ -1,8 +1,18 @@
-import { checkBoolean, checkChoice, checkInstance, checkNumber, checkString, type Filled, refuse } from "../check.ts";
+import {
+  checkBoolean,
+  checkChoice,
+  checkInstance,
+  checkNumber,
+  checkPositive,
+  checkString,
+  type Filled,
+  refuse,
+} from "../check.ts";
 import { MAX_STROKE } from "../kernels/scene/constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
+import type { PhysicalOptions } from "./physical-material.ts";
 import { Texture } from "./texture.ts";
-import { checkUvTransforms, type MapName, type UvTransforms } from "./uv-transform.ts";
+import { checkUvTransforms, MAP_NAMES, type MapName, type UvTransforms } from "./uv-transform.ts";
 
 // In the order of the kernels' enums.
 export const SHADINGS = ["unlit", "flat", "lambert", "phong", "pbr", "normal", "shadow"] as const;
@@ -10,7 +20,7 @@ export const BLENDINGS = ["opaque", "alpha", "additive"] as const;
 export const SIDES = ["front", "back", "double"] as const;
 const SORTS = ["triangle", "submitted"] as const;
 
-export interface MaterialOptions {
+export interface MaterialOptions extends PhysicalOptions {
   name?: string | undefined;
   /** White by default. It is multiplied by the map, the vertex colours, the instance's colour and the tint. */
   color?: Color | undefined;
@@ -92,6 +102,8 @@ export type MaterialSettings = Filled<Omit<MaterialOptions, "depthWrite">> & Pic
 /** A default, and a check that gives what is kept. */
 export type Rule<Value> = [initial: Value, check: (name: string, value: NonNullable<Value>) => Value];
 
+type Pair = readonly [number, number];
+
 const flag = (initial: boolean): Rule<boolean> => [initial, checkBoolean];
 const amount = (initial: number, most = Infinity): Rule<number> => [
   initial,
@@ -110,24 +122,18 @@ const texture: Rule<Texture | null> = [
   (name, value) => (value === null ? null : checkInstance(name, value, Texture, "a Texture or null")),
 ];
 
-function checkScale(name: string, scale: MaterialSettings["normalScale"]): MaterialSettings["normalScale"] {
-  if (!Array.isArray(scale)) return checkNumber(name, scale as number);
-  if (scale.length !== 2) refuse(name, "a number or [x, y]", scale);
-  return [checkNumber(`${name}[0]`, scale[0]), checkNumber(`${name}[1]`, scale[1])];
+function checkPair(name: string, pair: Pair, allowed: string, least?: number): Pair {
+  if (!Array.isArray(pair) || pair.length !== 2) refuse(name, allowed, pair);
+  return [checkNumber(`${name}[0]`, pair[0], least), checkNumber(`${name}[1]`, pair[1], least)];
 }
 
-const MAP_RULES: Record<MapName, Rule<Texture | null>> = {
-  map: texture,
-  alphaMap: texture,
-  normalMap: texture,
-  bumpMap: texture,
-  lightMap: texture,
-  roughnessMap: texture,
-  metalnessMap: texture,
-  specularMap: texture,
-  occlusionMap: texture,
-  emissiveMap: texture,
-};
+const scale: Rule<number | Pair> = [
+  1,
+  (name, value) =>
+    Array.isArray(value) ? checkPair(name, value as Pair, "a number or [x, y]") : checkNumber(name, value as number),
+];
+
+const MAP_RULES = Object.fromEntries(MAP_NAMES.map((name) => [name, texture])) as Record<MapName, typeof texture>;
 
 export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[Name]> } = {
   name: ["", checkString],
@@ -142,7 +148,7 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   roughness: amount(1, 1),
   specular: color(0x111111),
   shininess: amount(30),
-  normalScale: [1, checkScale],
+  normalScale: scale,
   unitTangents: flag(false),
   occlusionStrength: amount(1, 1),
   emissive: color(0x000000),
@@ -163,4 +169,29 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   sort: choice("triangle", SORTS),
   fog: flag(true),
   toneMapped: flag(true),
+  ior: [1.5, (name, ior) => checkNumber(name, ior, 1)],
+  specularIntensity: amount(1, 1),
+  specularColor: color(0xffffff),
+  transmission: amount(0, 1),
+  thickness: amount(0),
+  attenuationColor: color(0xffffff),
+  attenuationDistance: [
+    Infinity,
+    (name, distance) => (distance === Infinity ? distance : checkPositive(name, distance)),
+  ],
+  dispersion: amount(0),
+  clearcoat: amount(0, 1),
+  clearcoatRoughness: amount(0, 1),
+  clearcoatNormalScale: scale,
+  sheen: amount(0, 1),
+  sheenColor: color(0x000000),
+  sheenRoughness: amount(1, 1),
+  iridescence: amount(0, 1),
+  iridescenceIOR: [1.3, (name, ior) => checkNumber(name, ior, 1)],
+  iridescenceThicknessRange: [
+    Object.freeze([100, 400] as const),
+    (name, range) => checkPair(name, range, "[least, most]", 0),
+  ],
+  anisotropy: amount(0, 1),
+  anisotropyRotation: [0, (name, angle) => checkNumber(name, angle)],
 };

@@ -1,6 +1,6 @@
 import { assignOptions } from "../check.ts";
 import { MaterialRecord } from "../generated/records.ts";
-import { LightingModule, Shading } from "../kernels/scene/material-constants.ts";
+import { Layer, LightingModule, MapSlot, Shading } from "../kernels/scene/material-constants.ts";
 import { LEAST_KEPT_ALPHA } from "../kernels/scene/shader-constants.ts";
 import { alphaOf, type Color, toLight, toLinear } from "../math/color.ts";
 import { type Slot, Table } from "../memory/table.ts";
@@ -15,6 +15,7 @@ import {
   SIDES,
 } from "./material-options.ts";
 import type { MaterialShaders } from "./material-shaders.ts";
+import { clearnessOf, layersOf, writeLayers } from "./physical-material.ts";
 import type { Texture } from "./texture.ts";
 import { MAP_NAMES, type MapName, type UvTransforms } from "./uv-transform.ts";
 
@@ -26,7 +27,6 @@ const OPTION_NAMES = Object.keys(RULES) as OptionName[];
 const DEFAULTS = Object.fromEntries(OPTION_NAMES.map((name) => [name, RULES[name][0]])) as MaterialSettings;
 /** These change what a mesh draws or needs. */
 const WIRED: readonly OptionName[] = [...MAP_NAMES, "wireframe", "hiddenLines"];
-const DETAIL_MAPS = MAP_NAMES.slice(1);
 
 /** How much of a material shading reads for each pixel. Only those that it reads nothing of can share a batch. */
 export enum MaterialReads {
@@ -45,6 +45,12 @@ function lightsWith(name: MapName, { shading, normalMap }: MaterialSettings): bo
 }
 
 /** A bit for each `MapSlot`. */
+function tangentSlotOf({ normalMap, clearcoatNormalMap }: MaterialSettings, layers: number): number {
+  if (normalMap) return MapSlot.Normal;
+  if (layers & Layer.Clearcoat && clearcoatNormalMap) return MapSlot.ClearcoatNormal;
+  return layers & Layer.Anisotropy ? MapSlot.Anisotropy : -1;
+}
+
 function lightingMapsOf(settings: MaterialSettings): number {
   return MAP_NAMES.reduce(
     (bits, name, slot) => (settings[name] && lightsWith(name, settings) ? bits | (1 << slot) : bits),
@@ -111,9 +117,44 @@ export class Material {
   declare sort: MaterialSettings["sort"];
   declare fog: boolean;
   declare toneMapped: boolean;
+  declare ior: number;
+  declare specularIntensity: number;
+  declare specularIntensityMap: Texture | null;
+  declare specularColor: Color;
+  declare specularColorMap: Texture | null;
+  declare transmission: number;
+  declare transmissionMap: Texture | null;
+  declare thickness: number;
+  declare thicknessMap: Texture | null;
+  declare attenuationColor: Color;
+  declare attenuationDistance: number;
+  declare dispersion: number;
+  declare clearcoat: number;
+  declare clearcoatMap: Texture | null;
+  declare clearcoatRoughness: number;
+  declare clearcoatRoughnessMap: Texture | null;
+  declare clearcoatNormalMap: Texture | null;
+  declare clearcoatNormalScale: MaterialSettings["clearcoatNormalScale"];
+  declare sheen: number;
+  declare sheenColor: Color;
+  declare sheenColorMap: Texture | null;
+  declare sheenRoughness: number;
+  declare sheenRoughnessMap: Texture | null;
+  declare iridescence: number;
+  declare iridescenceMap: Texture | null;
+  declare iridescenceIOR: number;
+  declare iridescenceThicknessRange: MaterialSettings["iridescenceThicknessRange"];
+  declare iridescenceThicknessMap: Texture | null;
+  declare anisotropy: number;
+  declare anisotropyRotation: number;
+  declare anisotropyMap: Texture | null;
 
   /** @internal */
   readonly slot: Slot = materialTable.claim(this);
+  /** @internal The maps that it has. */
+  mapNames: readonly MapName[] = [];
+  /** @internal Its `Layer` bits. */
+  layers = 0;
   readonly #settings: MaterialSettings = { ...DEFAULTS };
   /** The opacity times the alpha of the colour. */
   #alpha = 1;
@@ -158,7 +199,7 @@ export class Material {
 
   /** @internal */
   get textures(): Texture[] {
-    return MAP_NAMES.flatMap((name) => this.#settings[name] ?? []).concat(this.#shaders?.textures ?? []);
+    return this.mapNames.map((name) => this.#settings[name] as Texture).concat(this.#shaders?.textures ?? []);
   }
 
   /** @internal */
@@ -185,7 +226,7 @@ export class Material {
     if (
       this.#shaders?.program.surface ||
       SHADINGS.indexOf(settings.shading) > Shading.Lambert ||
-      DETAIL_MAPS.some((name) => settings[name])
+      this.mapNames.some((name) => name !== "map")
     )
       return MaterialReads.Detailed;
     return settings.map || settings.alphaTest > 0 || this.#shaders ? MaterialReads.Plain : MaterialReads.None;
@@ -194,8 +235,13 @@ export class Material {
   /** @internal The kernels alone light a material that is not detailed, and one that shows only shadows. */
   get lightingModule(): LightingModule | undefined {
     const { shading } = this.#settings;
-    if (shading === "pbr") return LightingModule.Pbr;
+    if (shading === "pbr") return this.layers ? LightingModule.Physical : LightingModule.Pbr;
     return shading !== "shadow" && this.reads === MaterialReads.Detailed ? LightingModule.Classic : undefined;
+  }
+
+  /** @internal The share of a light that its shadow lets through. */
+  get clearness(): number {
+    return this.layers ? clearnessOf(this.#settings) : 0;
   }
 
   /** @internal All that makes a material like it. */
@@ -218,6 +264,11 @@ export class Material {
     return --this.#users === 0 ? this.#countUse(-1).filter(({ users }) => users === 0) : [];
   }
 
+  /** What a scene's list of draws knows of it, besides its maps. */
+  get #needs(): string {
+    return `${this.reads} ${this.lightingModule} ${this.layers}`;
+  }
+
   #countUse(change: number): Texture[] {
     const { textures } = this;
     for (const texture of textures) texture.users += change;
@@ -230,15 +281,15 @@ export class Material {
     if (checked === this.#settings[name]) return;
     const isUsed = this.#users > 0;
     const isWired = isUsed && WIRED.includes(name);
-    const [formerReads, formerModule] = isUsed ? [this.reads, this.lightingModule] : [];
+    const former = isUsed && this.#needs;
     if (isWired) this.#countUse(-1);
     this.#settings[name] = checked;
+    if (MAP_NAMES.includes(name as MapName)) this.mapNames = MAP_NAMES.filter((map) => this.#settings[map]);
     if (isWired) this.#countUse(1);
     if (name === "color" || name === "opacity") this.#alpha = this.opacity * alphaOf("color", this.color);
-    if (isWired || (isUsed && (formerReads !== this.reads || formerModule !== this.lightingModule)))
-      materialWiring.version++;
     if (name === "uvTransforms") clock.lastEdit = clock.now;
     if (this.#isReady) this.#writeRecord();
+    if (isWired || (isUsed && former !== this.#needs)) materialWiring.version++;
   }
 
   #writeRecord(): void {
@@ -247,6 +298,7 @@ export class Material {
     const record = new MaterialRecord(recordMemory, this.slot.row * MaterialRecord.BYTES);
     const settings = this.#settings;
     const { normalScale } = settings;
+    this.layers = settings.shading === "pbr" ? layersOf(settings) : 0;
     record.color = [...toLinear("color", settings.color), this.#alpha];
     record.emissive = toLight("emissive", settings.emissive).map((channel) => channel * settings.emissiveIntensity);
     record.specular = toLight("specular", settings.specular);
@@ -274,14 +326,18 @@ export class Material {
     record.bumpScale = settings.bumpScale;
     record.lightMapIntensity = settings.lightMapIntensity;
     record.takesNormals = settings.shading !== "flat" && !settings.flatShading;
-    record.uvSets = DETAIL_MAPS.reduce(
-      (sets, name) => (settings[name] ? sets | (1 << (settings.uvTransforms[name]?.uvSet ?? 0)) : sets),
+    record.uvSets = this.mapNames.reduce(
+      (sets, name) => (name === "map" ? sets : sets | (1 << (settings.uvTransforms[name]?.uvSet ?? 0))),
       Number(record.hasSurfaceShader),
     );
     record.takesVertexColors = settings.vertexColors;
     record.isToneMapped = settings.toneMapped;
     record.hasUnitTangents = settings.unitTangents;
     record.attenuatesSize = settings.sizeAttenuation;
+    record.layers = this.layers;
+    record.tangentSlot = tangentSlotOf(settings, this.layers);
+    record.clearness = this.clearness;
+    if (this.layers) writeLayers(record, settings);
     materialRecords.touch(this.slot.row);
   }
 }

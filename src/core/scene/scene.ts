@@ -52,6 +52,8 @@ export class Scene extends SceneNode {
   #backgroundBlurriness = 0;
   #backgroundIntensity = 1;
   readonly #backgroundRotation = new Vec3();
+  /** @internal How long the unit of an `attenuationDistance` is in the world. The studio scales it with its model. */
+  unitLength = 1;
   #fog: SceneFog | null = null;
   #toneMapping: ToneMapping = DEFAULTS.toneMapping;
   #exposure: number = DEFAULTS.exposure;

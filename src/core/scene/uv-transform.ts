@@ -13,6 +13,18 @@ export const MAP_NAMES = [
   "occlusionMap",
   "lightMap",
   "emissiveMap",
+  "specularIntensityMap",
+  "specularColorMap",
+  "transmissionMap",
+  "thicknessMap",
+  "clearcoatMap",
+  "clearcoatRoughnessMap",
+  "clearcoatNormalMap",
+  "sheenColorMap",
+  "sheenRoughnessMap",
+  "iridescenceMap",
+  "iridescenceThicknessMap",
+  "anisotropyMap",
 ] as const;
 
 export type MapName = (typeof MAP_NAMES)[number];

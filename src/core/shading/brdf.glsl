@@ -5,6 +5,11 @@
 /** The reflectance at normal incidence of all that is not metal. */
 const float DIELECTRIC_F0 = 0.04;
 
+/** Of a dielectric in air. */
+float f0OfIor(float ior) {
+  return square((ior - 1.0) / (ior + 1.0));
+}
+
 /** F = F0 + (1 - F0) weight */
 float schlickWeight(float cosine) {
   return pow(1.0 - cosine, 5.0);

@@ -16,6 +16,8 @@ function alphaModeOf({ opacity, alphaTest, texture }: BlockType): AlphaMode {
   return alphaTest > 0 && Object.values(texture).some(Boolean) ? AlphaMode.Cutout : AlphaMode.Opaque;
 }
 
+const shadingKeyOf = ({ metalness, roughness, emissive }: BlockType): string => [metalness, roughness, emissive].join();
+
 export class BlockTable {
   readonly types: BlockType[] = [];
   readonly colors: TrackedArray<Float32Array> = new TrackedArray(sharedArray(Float32Array, 4), 4, PAGE_SHIFT);
@@ -24,12 +26,12 @@ export class BlockTable {
     BlockTraits.BYTES,
     PAGE_SHIFT,
   );
-  /** The first has no texture, and each of the others has one. */
+  /** The first is plain. Each of the others has a texture, reflects or glows. */
   readonly materials: Material[] = [new Material()];
   /** The alpha modes that are in use. */
   readonly alphaModes = new Set<AlphaMode>();
   hasAlphaTest = false;
-  readonly #materialNumbers = new Map<Texture | null, number>([[null, 0]]);
+  readonly #materialNumbers = new Map<Texture | null, Map<string, number>>([[null, new Map([[shadingKeyOf(AIR), 0]])]]);
   readonly #mediums = new Map<string, number>();
 
   constructor() {
@@ -47,7 +49,7 @@ export class BlockTable {
 
     const alphaMode = alphaModeOf(type);
     const [topMaterial, sideMaterial, bottomMaterial] = [texture.top, texture.side, texture.bottom].map((map) =>
-      this.#materialOf(map),
+      this.#materialOf(map, type),
     );
     const key = [
       topMaterial,
@@ -72,11 +74,18 @@ export class BlockTable {
     for (const texture of this.#materialNumbers.keys()) if (texture && --texture.users === 0) texture.dispose();
   }
 
-  #materialOf(map: Texture | null): number {
+  #materialOf(map: Texture | null, type: BlockType): number {
     if (map && !this.#materialNumbers.has(map)) {
       map.users++;
-      this.#materialNumbers.set(map, this.materials.push(new Material({ map })) - 1);
+      this.#materialNumbers.set(map, new Map());
     }
-    return this.#materialNumbers.get(map) as number;
+    const numbers = this.#materialNumbers.get(map) as Map<string, number>;
+    const key = shadingKeyOf(type);
+    if (!numbers.has(key)) {
+      const { metalness, roughness, emissive } = type;
+      const shading = metalness > 0 || roughness < 1 ? "pbr" : "lambert";
+      numbers.set(key, this.materials.push(new Material({ map, shading, metalness, roughness, emissive })) - 1);
+    }
+    return numbers.get(key) as number;
   }
 }

@@ -1,5 +1,5 @@
 import { checkBoolean, checkInstance, checkNumber, checkOptions, checkString, type Filled } from "../check.ts";
-import { alphaOf, type Color, packColor, toLinear } from "../math/color.ts";
+import { alphaOf, type Color, packColor, toLight, toLinear } from "../math/color.ts";
 import { Texture } from "../scene/texture.ts";
 
 /** A texture for each kind of face. */
@@ -20,6 +20,11 @@ export interface BlockOptions {
   opacity?: number | undefined;
   /** Pixels whose alpha is under this are left out, as for leaves. */
   alphaTest?: number | undefined;
+  /** As a `"pbr"` material's. With a `metalness` of 0 and a `roughness` of 1, the defaults, it reflects nothing. */
+  metalness?: number | undefined;
+  roughness?: number | undefined;
+  /** Light of its own, which lights nothing else. Black by default. */
+  emissive?: Color | undefined;
   /** True by default. Rays and bodies pass through blocks that are not solid. */
   solid?: boolean | undefined;
 }
@@ -29,7 +34,22 @@ export type BlockType = Readonly<Filled<Omit<BlockOptions, "texture">> & { textu
 
 const NO_TEXTURES: BlockTextures = { top: null, side: null, bottom: null };
 
-export const AIR: BlockType = { name: "air", color: 0, texture: NO_TEXTURES, opacity: 0, alphaTest: 0, solid: false };
+export const AIR: BlockType = {
+  name: "air",
+  color: 0,
+  texture: NO_TEXTURES,
+  opacity: 0,
+  alphaTest: 0,
+  metalness: 0,
+  roughness: 1,
+  emissive: 0,
+  solid: false,
+};
+
+/** Whether it reflects or glows. */
+export function hasOwnShading({ metalness, roughness, emissive }: BlockType): boolean {
+  return metalness > 0 || roughness < 1 || emissive !== 0;
+}
 
 function toTextures(texture: BlockOptions["texture"]): BlockTextures {
   if (texture === undefined || texture === null) return NO_TEXTURES;
@@ -47,8 +67,20 @@ const rgbOf = (pixel: number): number => ((pixel & 0xff) << 16) | (pixel & 0xff0
 
 /** A colour's alpha moves into the opacity, which is where meshing and saving look for it. */
 export function toBlockType(options: BlockOptions): BlockType {
-  checkOptions("defineBlock", options, ["name", "color", "texture", "opacity", "alphaTest", "solid"]);
+  checkOptions("defineBlock", options, [
+    "name",
+    "color",
+    "texture",
+    "opacity",
+    "alphaTest",
+    "metalness",
+    "roughness",
+    "emissive",
+    "solid",
+  ]);
   const { name = "", color = 0xffffff, texture, opacity = 1, alphaTest = 0, solid = true } = options;
+  const { metalness = 0, roughness = 1, emissive = 0 } = options;
+  const glow = toLight("emissive", emissive);
   const pixel = packColor("color", color);
   const alpha = alphaOf("color", color);
   return Object.freeze({
@@ -57,6 +89,9 @@ export function toBlockType(options: BlockOptions): BlockType {
     texture: Object.freeze(toTextures(texture)),
     opacity: checkNumber("opacity", opacity, 0, 1) * alpha,
     alphaTest: checkNumber("alphaTest", alphaTest, 0, 1),
+    metalness: checkNumber("metalness", metalness, 0, 1),
+    roughness: checkNumber("roughness", roughness, 0, 1),
+    emissive: glow.some(Boolean) ? Object.freeze(glow) : 0,
     solid: checkBoolean("solid", solid),
   });
 }

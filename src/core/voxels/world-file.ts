@@ -1,12 +1,12 @@
 // A saved world. docs/voxels.md describes the format.
 import { MAX_TEXTURE_SIZE } from "../kernels/scene/material-constants.ts";
 import { CHUNK_SIZE, CHUNK_VOLUME } from "../kernels/voxels/constants.ts";
-import { packColor } from "../math/color.ts";
+import { packColor, toLinear } from "../math/color.ts";
 import { readFile, type SaveFormat, sealFile, wordsOf } from "../saving/save-format.ts";
 import { hasSeparateFilters, SEPARATE_FILTERS, versionFor } from "../saving/saved-texture.ts";
 import { FILTER_MODES, FILTERS, WRAPS } from "../scene/sampler.ts";
 import { Texture } from "../scene/texture.ts";
-import { AIR, type BlockType, texturesOf, toBlockType } from "./block-types.ts";
+import { AIR, type BlockType, hasOwnShading, texturesOf, toBlockType } from "./block-types.ts";
 import { ByteReader, ByteWriter } from "./byte-stream.ts";
 import { bitsFor, Cells, MAX_BLOCK_ID, withPalette } from "./cells.ts";
 import { Chunks, MAX_CHUNKS, unpack } from "./chunks.ts";
@@ -32,7 +32,7 @@ const FORMAT: SaveFormat = {
 const SAVED_FILTERS = [...FILTERS, undefined];
 
 /** What a block type has besides an sRGB colour. */
-const HAS = { name: 1, linearColor: 2, textures: 4, opacity: 8, alphaTest: 16, noBody: 32 };
+const HAS = { name: 1, linearColor: 2, textures: 4, opacity: 8, alphaTest: 16, noBody: 32, shading: 64 };
 const ENCODING = { runs: 0, bits: 1 };
 
 function crc32(bytes: Uint8Array): number {
@@ -86,7 +86,8 @@ function writeType(out: ByteWriter, type: BlockType, textures: Map<Texture | nul
     (faces.some(Boolean) ? HAS.textures : 0) |
     (opacity < 1 ? HAS.opacity : 0) |
     (alphaTest > 0 ? HAS.alphaTest : 0) |
-    (solid ? 0 : HAS.noBody);
+    (solid ? 0 : HAS.noBody) |
+    (hasOwnShading(type) ? HAS.shading : 0);
   out.byte(has);
   if (has & HAS.name) out.text(name);
   if (Array.isArray(color)) for (const channel of color) out.double(channel);
@@ -94,6 +95,8 @@ function writeType(out: ByteWriter, type: BlockType, textures: Map<Texture | nul
   if (has & HAS.textures) for (const face of faces) out.whole(textures.get(face) ?? 0);
   if (has & HAS.opacity) out.double(opacity);
   if (has & HAS.alphaTest) out.double(alphaTest);
+  if (!(has & HAS.shading)) return;
+  for (const value of [type.metalness, type.roughness, ...toLinear("emissive", type.emissive)]) out.double(value);
 }
 
 function readType(from: ByteReader, textures: (Texture | null)[]): BlockType {
@@ -109,6 +112,11 @@ function readType(from: ByteReader, textures: (Texture | null)[]): BlockType {
     opacity: has & HAS.opacity ? from.double() : 1,
     alphaTest: has & HAS.alphaTest ? from.double() : 0,
     solid: !(has & HAS.noBody),
+    ...(has & HAS.shading && {
+      metalness: from.double(),
+      roughness: from.double(),
+      emissive: [from.double(), from.double(), from.double()] as const,
+    }),
   });
 }
 
@@ -177,7 +185,7 @@ export function writeWorld({ ambientOcclusion, types, chunks }: WorldContent): U
   }
   const bytes = out.written.slice();
   wordsOf(bytes).setUint32(LENGTH_AT, bytes.length, true);
-  sealFile(FORMAT, bytes, versionFor([...textures.keys()]));
+  sealFile(FORMAT, bytes, types.some(hasOwnShading) ? 2 : versionFor([...textures.keys()]));
   return bytes;
 }
 

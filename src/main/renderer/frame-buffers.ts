@@ -1,3 +1,5 @@
+import type { Backdrop } from "../../core/effects/backdrop.ts";
+import { glass } from "../../core/effects/glass.ts";
 import { PassList } from "../../core/effects/pass-list.ts";
 import { JobLog } from "../../core/jobs/log.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
@@ -5,6 +7,7 @@ import type { IdMap } from "../../core/pipeline/id-map.ts";
 import type { Picture } from "../../core/pipeline/picture.ts";
 import { aimSnapshot } from "../../core/pipeline/snapshot.ts";
 import type { Pool } from "../pool/pool.ts";
+import type { EngineModules } from "./engine-modules.ts";
 import type { FrameRequest } from "./frame-request.ts";
 import { Picker } from "./picker.ts";
 
@@ -16,12 +19,16 @@ export class FrameBuffers {
   readonly log: JobLog;
   /** The samples of the part that is being drawn, and the pass that resolves them. */
   part: PassList | undefined;
+  /** What lies behind the scene's glass. It is drawn first, and read until the last part is drawn. */
+  backdrop: Backdrop | undefined;
   readonly #request: FrameRequest;
+  readonly #modules: EngineModules;
   #partsBegun = 0;
 
-  constructor(request: FrameRequest, { heap, workers }: Pool) {
+  constructor(request: FrameRequest, { heap, workers }: Pool, modules: EngineModules) {
     const { post, pickingSize } = request;
     this.#request = request;
+    this.#modules = modules;
     this.picture = request.takePicture(heap, ...request.size);
     try {
       const { width, height, samples } = post.viewport;
@@ -35,17 +42,21 @@ export class FrameBuffers {
     }
   }
 
+  get drawsBackdrop(): boolean {
+    return this.#request.snapshot.pass.isBackdrop;
+  }
+
   /** What the tiles are now drawn to. */
   get canvas(): Picture {
-    return (this.part ?? this.effects)?.canvas ?? this.picture;
+    return (this.drawsBackdrop ? this.backdrop : (this.part ?? this.effects))?.canvas ?? this.picture;
   }
 
   /** Where they leave their ids, if anywhere. */
   get ids(): IdMap | undefined {
-    return this.part ? undefined : this.picker?.ids;
+    return this.part || this.drawsBackdrop ? undefined : this.picker?.ids;
   }
 
-  /** Starts on the first part or the whole. Call it again if the camera changes, since effects may read its matrices. */
+  /** Starts on the first drawing. Call it again if the camera changes, since effects may read its matrices. */
   plan(): void {
     const { snapshot, post } = this.#request;
     for (const passes of [this.part, this.effects]) passes?.release();
@@ -53,6 +64,18 @@ export class FrameBuffers {
     this.#partsBegun = 0;
     aimSnapshot(snapshot, post.viewport);
     if (post.effects.length > 0) this.effects = new PassList(snapshot, post.effects, post.isLinear, this.picture);
+    if (glass.Backdrop && snapshot.list.glass.size > 0 && !snapshot.camera.looseRange) {
+      this.backdrop = new glass.Backdrop(snapshot, post.viewport, this.#modules.numberOf(glass.module));
+    } else this.beginPicture();
+  }
+
+  /** Starts on the first part or the whole. */
+  beginPicture(): void {
+    const { snapshot, post } = this.#request;
+    if (this.backdrop) {
+      this.backdrop.finish();
+      aimSnapshot(snapshot, post.viewport);
+    }
     // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
     const needsWhole = this.picker || this.canvas.fields.depths || snapshot.camera.looseRange;
     if (!needsWhole) this.nextPart();
@@ -72,6 +95,7 @@ export class FrameBuffers {
 
   /** All but the picture and the picker. */
   releaseScratch(): void {
+    this.backdrop?.release();
     this.part?.release();
     this.effects?.release();
     this.log?.block.release();

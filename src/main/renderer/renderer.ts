@@ -1,6 +1,7 @@
 import { checkInstance, checkInteger, checkNumber, checkOptions, refuse } from "../../core/check.ts";
 import { checkAntialias } from "../../core/effects/antialias.ts";
 import { checkEffects } from "../../core/effects/effect.ts";
+import { glass } from "../../core/effects/glass.ts";
 import { planPost } from "../../core/effects/post-plan.ts";
 import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
@@ -249,6 +250,7 @@ export class Renderer extends Settings {
     };
     const aspect = post.viewport.width / post.viewport.height;
     const taken = this.#engine.snapshot(() => takeSnapshot(this.#engine.cache, scene, camera, aspect, settings));
+    if (taken.snapshot.list.glass.size > 0) post.modules.push(glass.module);
     const snapshotMs = performance.now() - calledAt;
     return {
       ...taken,

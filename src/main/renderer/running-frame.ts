@@ -82,7 +82,7 @@ export class RunningFrame {
     if (this.phase === "new") {
       this.#host.modules.link(this.request);
       bindSnapshot(this.#host.cache, this.request.snapshot);
-      this.#buffers = new FrameBuffers(this.request, this.#host.pool);
+      this.#buffers = new FrameBuffers(this.request, this.#host.pool, this.#host.modules);
       this.phase = "blocked";
       if (this.request.snapshot.sky) this.#filterSky(this.request.snapshot.sky);
     } else if (this.phase === "blocked") {
@@ -200,15 +200,30 @@ export class RunningFrame {
 
   #endAttempt(): void {
     const attempt = this.#attempt as Attempt;
-    const { part } = this.#buffers as FrameBuffers;
+    const { part, drawsBackdrop } = this.#buffers as FrameBuffers;
     this.#attempt = this.#access = undefined;
     const isComplete = attempt.end();
     this.request.snapshot.shaders?.check();
-    if (isComplete) {
+    if (!isComplete) this.#block();
+    else if (drawsBackdrop) this.#endBackdrop();
+    else {
       this.#trianglesDrawn += attempt.trianglesDrawn;
       if (part) this.#runPasses(part, () => this.#endDrawing());
       else this.#endDrawing();
-    } else this.#block();
+    }
+  }
+
+  /** Builds its levels, and goes on to the picture. */
+  #endBackdrop(): void {
+    const buffers = this.#buffers as FrameBuffers;
+    const takers = TAKERS[this.request.raster].effects;
+    const steps = buffers.backdrop?.steps.map((step) => ({ ...step, takers, label: Stage.Raster })) ?? [];
+    this.phase = "effects";
+    this.#submit(steps, () => {
+      buffers.beginPicture();
+      this.#block();
+    });
+    this.#host.schedule();
   }
 
   /** After the whole picture's tiles, or a part's. */

@@ -50,14 +50,26 @@ function fogAt(height: number): number {
   return 255 * share * share * (3 - 2 * share);
 }
 
-function shadowTexels({ data }: Pixels, spreadTexels: number): Uint8Array {
+/** A height map, and the share of the light that what it shows blocks. */
+interface Casters {
+  heights: Pixels;
+  opacity: number;
+}
+
+function shadowTexels(casters: Casters[], spreadTexels: number): Uint8Array {
   const light = new Float32Array(SIDE * SIDE).fill(1);
   const [cover, transposed] = [light.slice(), light.slice()];
   const groundFog = fogAt(0);
   for (const { height, blur, darkness } of LAYERS) {
     const fogRange = fogAt(height) - groundFog;
-    for (let texel = 0; texel < cover.length; texel++) {
-      cover[texel] = Math.min(Math.max(1 - (data[4 * texel] - groundFog) / fogRange, 0), 1);
+    cover.fill(0);
+    for (const {
+      heights: { data },
+      opacity,
+    } of casters) {
+      for (let texel = 0; texel < cover.length; texel++) {
+        cover[texel] = Math.max(cover[texel], opacity * Math.min(1 - (data[4 * texel] - groundFog) / fogRange, 1));
+      }
     }
     const radius = (blur * spreadTexels) / BLUR_PASSES;
     for (let pass = 0; pass < BLUR_PASSES; pass++) {
@@ -69,6 +81,13 @@ function shadowTexels({ data }: Pixels, spreadTexels: number): Uint8Array {
   const texels = new Uint8Array(4 * light.length);
   for (let texel = 0; texel < light.length; texel++) texels[4 * texel + 3] = Math.round(255 * (1 - light[texel]));
   return texels;
+}
+
+/** Those whose shadows let some light through, with their materials. */
+function clearMeshesOf(scene: Scene): Map<Mesh, Material> {
+  const meshes = new Map<Mesh, Material>();
+  scene.traverse((node) => node instanceof Mesh && node.material.clearness > 0 && meshes.set(node, node.material));
+  return meshes;
 }
 
 /** The least and the greatest u and v at which the filtered shadow shows. */
@@ -147,9 +166,21 @@ export class Ground extends Mesh {
     // With no exposure every surface is black, so its pixel is the fog before it, which tells its height.
     Object.assign(scene, { background: 0xffffff, exposure: 0, toneMapping: "linear" });
     scene.fog = { color: 0xffffff, near: -far, far };
-    const heights = renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none", signal });
+    const capture = async (opacity: number): Promise<Casters> => ({
+      heights: await renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none", signal }),
+      opacity,
+    });
+    const glass = clearMeshesOf(scene);
+    const opacity = [...glass.values()].reduce((most, { clearness }) => Math.max(most, 1 - clearness), 0);
+    const casters = [capture(opacity || 1)];
+    if (glass.size > 0) {
+      const unseen = new Material({ shading: "unlit", opacity: 0 });
+      for (const mesh of glass.keys()) mesh.material = unseen;
+      casters.push(capture(1));
+      for (const [mesh, material] of glass) mesh.material = material;
+    }
     Object.assign(scene, { background, exposure, toneMapping, fog });
-    this.#show(shadowTexels(await heights, (SPREAD * this.#radius * SIDE) / side));
+    this.#show(shadowTexels(await Promise.all(casters), (SPREAD * this.#radius * SIDE) / side));
   }
 
   /** The square is cropped to the shadow, since blending its clear parts may take as long as shading the model. */

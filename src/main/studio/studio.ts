@@ -86,6 +86,7 @@ export class Studio {
     const studio = new Studio(model);
     try {
       yield* studio.#pivot.mount(model);
+      studio.scene.unitLength = studio.#pivot.scale.x;
       yield* studio.#materials.assign(model, studio.#pivot.inliers);
       yield* studio.configure(options);
       yield* studio.arrange(motion);

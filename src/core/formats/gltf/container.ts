@@ -4,17 +4,21 @@ import { ByteReader } from "../byte-reader.ts";
 import { decodeText, describeContent, type LoadContext, type SourceFile } from "../format.ts";
 import { Entry } from "./entry.ts";
 
-/** Implemented or approximated. */
 const EXTENSIONS = [
   "EXT_mesh_gpu_instancing",
   "EXT_meshopt_compression",
   "EXT_texture_webp",
   "KHR_draco_mesh_compression",
   "KHR_lights_punctual",
+  "KHR_materials_anisotropy",
   "KHR_materials_clearcoat",
+  "KHR_materials_dispersion",
   "KHR_materials_emissive_strength",
+  "KHR_materials_ior",
+  "KHR_materials_iridescence",
   "KHR_materials_pbrSpecularGlossiness",
   "KHR_materials_sheen",
+  "KHR_materials_specular",
   "KHR_materials_transmission",
   "KHR_materials_unlit",
   "KHR_materials_variants",

@@ -5,7 +5,6 @@ import { gather, usableNormals, withoutNaN } from "../vertex-arrays.ts";
 import { type Accessors, type ElementType, widthOf } from "./accessors.ts";
 import type { Entry } from "./entry.ts";
 import { heaviestInfluences } from "./influences.ts";
-import type { LoadedMaterial } from "./materials.ts";
 import { DRACO, type Mode, modeOf } from "./modes.ts";
 
 export interface Unpacked {
@@ -35,7 +34,8 @@ export class GeometryReader {
     this.#decode = decode;
   }
 
-  read(primitive: Entry, { material, uvSets, ignoresVertexAlpha }: LoadedMaterial): Geometry {
+  /** `uvSets` are the file's numbers for `uvs` and `uvs2`. */
+  read(primitive: Entry, uvSets: readonly number[], needsTangents: boolean): Geometry {
     const [attributes, targets] = [primitive.child("attributes"), primitive.list("targets")];
     const vertices = this.#unpack(primitive);
     const { indices, count } = vertices;
@@ -58,12 +58,7 @@ export class GeometryReader {
       return name === "POSITION" ? own : withoutNaN(own);
     };
     const normals = usableNormals(read(attributes, "NORMAL", "VEC3"));
-    const tangents = normals && material.normalMap ? usableTangents(read(attributes, "TANGENT", "VEC4")) : undefined;
-    const readColors = (owner: Entry, opaque: number): Float32Array | undefined => {
-      const colors = read(owner, "COLOR_0", "VEC3", "VEC4");
-      const dropsAlpha = ignoresVertexAlpha && colors?.length === 4 * keptCount;
-      return dropsAlpha ? colors.map((value, at) => (at % 4 === 3 ? opaque : value)) : colors;
-    };
+    const tangents = normals && needsTangents ? usableTangents(read(attributes, "TANGENT", "VEC4")) : undefined;
     const influences = (name: string) => [0, 1].map((set) => read(attributes, `${name}_${set}`, "VEC4"));
     const options = {
       indices: indicesFor(modeOf(primitive), indices, count),
@@ -72,7 +67,7 @@ export class GeometryReader {
       tangents,
       uvs: read(attributes, firstUvs, "VEC2"),
       uvs2: read(attributes, secondUvs, "VEC2"),
-      colors: readColors(attributes, 1),
+      colors: read(attributes, "COLOR_0", "VEC3", "VEC4"),
       ...heaviestInfluences(influences("JOINTS"), influences("WEIGHTS")),
       morphTargets: targets.map((target) => ({
         positions: read(target, "POSITION", "VEC3"),
@@ -80,7 +75,7 @@ export class GeometryReader {
         tangents: tangents && read(target, "TANGENT", "VEC3"),
         uvs: read(target, firstUvs, "VEC2"),
         uvs2: read(target, secondUvs, "VEC2"),
-        colors: readColors(target, 0),
+        colors: read(target, "COLOR_0", "VEC3", "VEC4"),
       })),
     };
     return primitive.build(() => new Geometry(options));

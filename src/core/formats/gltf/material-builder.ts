@@ -10,6 +10,7 @@ type UvTransforms = { -readonly [Name in MapName]?: GivenTransforms[Name] };
 export type Rgb = [red: number, green: number, blue: number];
 
 const TEXTURE_TRANSFORM = "KHR_texture_transform";
+const COLOR_MAPS: readonly MapName[] = ["map", "emissiveMap", "specularColorMap", "sheenColorMap"];
 
 export function toColor([red, green, blue]: number[]): Rgb {
   return [Math.max(red, 0), Math.max(green, 0), Math.max(blue, 0)];
@@ -50,16 +51,10 @@ export class MaterialBuilder {
   /** Says whether there is such a map. `image` takes the place of the file's. */
   setMap(name: MapName, owner: Entry, key: string, image = this.imageOf(owner, key)): boolean {
     if (!image) return false;
-    const colorSpace = name === "map" || name === "emissiveMap" ? "srgb" : "linear";
+    const colorSpace = COLOR_MAPS.includes(name) ? "srgb" : "linear";
     this.options[name] = this.textures.textureFor(owner.child(key), colorSpace, image);
     this.#uses.set(name, owner.child(key));
     return true;
-  }
-
-  /** Rounds the alpha of the base colour map, if there is one: to 1 from `cutoff` up, and to 0 below. */
-  roundBaseAlpha(cutoff: number): void {
-    const [use, map] = [this.#uses.get("map"), this.options.map];
-    if (use && map) this.options.map = this.textures.withRoundedAlpha(map, cutoff, use);
   }
 
   /** A geometry has two sets of UVs. They are the file's first two, unless the maps read others. */

@@ -1,8 +1,8 @@
 // From glTF's materials to the renderer's.
 import { Material } from "../../scene/material.ts";
 import type { LoadContext } from "../format.ts";
-import { approximateExtensions } from "./approximations.ts";
 import type { Entry } from "./entry.ts";
+import { layerTextureUsesOf, readLayers } from "./layers.ts";
 import { MaterialBuilder, toColor } from "./material-builder.ts";
 import { readSpecularGlossiness } from "./specular-glossiness.ts";
 import type { Textures } from "./textures.ts";
@@ -11,8 +11,6 @@ export interface LoadedMaterial {
   material: Material;
   /** The file's numbers for the geometry's `uvs` and `uvs2`. */
   uvSets: readonly number[];
-  /** The material blends only to approximate transmission, so the alpha of vertex colours must not count. */
-  ignoresVertexAlpha: boolean;
 }
 
 const SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness";
@@ -29,7 +27,7 @@ export function textureUsesOf(material: Entry): Entry[] {
       ? uses(specular, "diffuseTexture", "specularGlossinessTexture")
       : uses(metallic, "baseColorTexture", "metallicRoughnessTexture")),
     ...uses(material, "normalTexture", "occlusionTexture", "emissiveTexture"),
-    ...uses(material.extension("KHR_materials_transmission"), "transmissionTexture"),
+    ...layerTextureUsesOf(material),
   ];
 }
 
@@ -41,17 +39,15 @@ export function readMaterial(material: Entry, textures: Textures, context: LoadC
   else if (specular) readSpecularGlossiness(specular, builder);
   else readMetallicRoughness(builder);
   readAlphaMode(builder);
-  const ignoresAlpha = builder.options.blending !== "alpha" && !builder.options.alphaTest;
   if (!isUnlit) {
     readDetail(builder);
-    approximateExtensions(builder);
+    readLayers(builder);
   }
   const { uvSets, uvTransforms } = builder.placeMaps(context);
   const side = material.flag("doubleSided") ? "double" : "front";
   const shading = isUnlit ? "unlit" : "pbr";
   return {
     uvSets,
-    ignoresVertexAlpha: ignoresAlpha && builder.options.blending === "alpha",
     material: material.build(
       () => new Material({ ...builder.options, name: material.name, shading, side, uvTransforms }),
     ),

@@ -94,13 +94,14 @@ function readParts(
   materials: Map<string | null, LoadedMaterial>,
   reader: GeometryReader,
 ): VariantParts {
+  const needsTangents = [...materials.values()].some(
+    ({ material }) => material.normalMap || material.clearcoatNormalMap || material.anisotropy > 0,
+  );
   const geometries = new Map<string, Geometry>();
   return new Map(
-    [...materials].map(([variant, loaded]) => {
-      const { material } = loaded;
-      const key = [loaded.uvSets, !material.normalMap, loaded.ignoresVertexAlpha].join();
-      const geometry = geometries.get(key) ?? reader.read(primitive, loaded);
-      geometries.set(key, geometry);
+    [...materials].map(([variant, { material, uvSets }]) => {
+      const geometry = geometries.get(uvSets.join()) ?? reader.read(primitive, uvSets, needsTangents);
+      geometries.set(uvSets.join(), geometry);
       return [variant, { geometry, material }];
     }),
   );

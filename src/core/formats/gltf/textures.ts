@@ -2,7 +2,6 @@
 import type { SamplerOptions } from "../../scene/sampler.ts";
 import { Texture } from "../../scene/texture.ts";
 import type { Image, LoadContext, SourceFile } from "../format.ts";
-import { isOpaque, mapAlpha } from "../image/image.ts";
 import { loadImages } from "../image/load-images.ts";
 import { pathsOf, type ViewReader } from "./buffers.ts";
 import type { Entry } from "./entry.ts";
@@ -50,7 +49,6 @@ export class Textures {
   readonly #images: Map<Entry, Image>;
   readonly #context: LoadContext;
   readonly #made = new Map<Image, Map<string, Texture>>();
-  readonly #rounded = new Map<Texture, Map<number, Texture | undefined>>();
 
   private constructor(images: Map<Entry, Image>, context: LoadContext) {
     this.#images = images;
@@ -84,21 +82,6 @@ export class Textures {
       textures.set(key, new Texture({ ...image, ...options }));
     }
     return textures.get(key);
-  }
-
-  /** A base colour map whose alpha is 1 from `cutoff` up, and 0 below. Materials that ask for the same one share it. */
-  withRoundedAlpha(map: Texture, cutoff: number, use: Entry): Texture | undefined {
-    const byCutoff = this.#rounded.get(map) ?? new Map<number, Texture | undefined>();
-    this.#rounded.set(map, byCutoff);
-    if (byCutoff.has(cutoff)) return byCutoff.get(cutoff);
-    let rounded: Texture | undefined = map;
-    if (!isOpaque(map)) {
-      this.#context.budget.texels.spend(map.width * map.height, use.location);
-      const image = mapAlpha(map, (alpha) => (alpha >= 255 * cutoff ? 255 : 0));
-      rounded = this.textureFor(use, "srgb", image);
-    }
-    byCutoff.set(cutoff, rounded);
-    return rounded;
   }
 
   /** A new image, white and opaque. */

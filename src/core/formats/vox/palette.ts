@@ -1,11 +1,15 @@
 // From a file's 255 colours and their materials to kinds of block.
+import { toLinear } from "../../math/color.ts";
 import type { BlockOptions } from "../../voxels/block-types.ts";
 import type { Attributes, VoxFile } from "./parse-vox.ts";
 
 const COLOR_COUNT = 255;
-/** Blocks have no reflections, so even the clearest glass keeps this much opacity to be seen by. */
+/** Blocks do not refract, so even the clearest glass keeps this much opacity to be seen by. */
 const CLEAR_GLASS = 0.2;
 const CLOUD = 0.4;
+const DEFAULT_ROUGHNESS = 0.1;
+/** Each step of a light's power doubles its glow. */
+const MOST_FLUX = 4;
 
 /** MagicaVoxel's own: a cube of six levels without its black, then ramps of red, green, blue and grey. */
 function defaultPalette(): number[] {
@@ -18,13 +22,31 @@ function defaultPalette(): number[] {
   return [...cube.slice(0, -1), ...ramps];
 }
 
-/** Transparency has had three names over the versions. Materials of other types keep stale values for it. */
-function opacityOf(material: Attributes | undefined): number {
-  const type = material?.get("_type");
-  if (type === "_media") return CLOUD;
-  if (!material || (type !== "_glass" && type !== "_blend")) return 1;
-  const clearness = Number(material.get("_trans") ?? material.get("_alpha") ?? material.get("_weight")) || 0;
-  return 1 - Math.min(Math.max(clearness, 0), 1) * (1 - CLEAR_GLASS);
+/** The first of these keys that the material has, from 0 to `most`. */
+function amountOf(material: Attributes, keys: string[], most = 1): number {
+  const amount = Number(keys.map((key) => material.get(key)).find(Boolean)) || 0;
+  return Math.min(Math.max(amount, 0), most);
+}
+
+/** Each type's amount has had several names over the versions. Materials keep stale values for their former types. */
+function blockOf(color: number, material: Attributes = new Map()): BlockOptions {
+  const type = material.get("_type");
+  const block: BlockOptions = { color };
+  if (type === "_media") block.opacity = CLOUD;
+  if (type === "_glass" || type === "_blend") {
+    block.opacity = 1 - amountOf(material, ["_trans", "_alpha", "_weight"]) * (1 - CLEAR_GLASS);
+  }
+  if (type === "_metal" || type === "_blend") {
+    block.metalness = amountOf(material, type === "_metal" ? ["_metal", "_weight"] : ["_metal"]);
+    block.roughness = material.has("_rough") ? amountOf(material, ["_rough"]) : DEFAULT_ROUGHNESS;
+  }
+  if (type === "_emit") {
+    const strength =
+      amountOf(material, ["_emit", "_weight"]) * (1 << Math.round(amountOf(material, ["_flux"], MOST_FLUX)));
+    const [red, green, blue] = toLinear("color", color);
+    block.emissive = [red * strength, green * strength, blue * strength];
+  }
+  return block;
 }
 
 /** From colour 1 on. */
@@ -34,5 +56,5 @@ export function blocksOf({ palette, materials }: VoxFile): BlockOptions[] {
         palette.subarray(index * 4, index * 4 + 3).reduce((color, byte) => (color << 8) | byte, 0),
       )
     : defaultPalette();
-  return colors.map((color, index) => ({ color, opacity: opacityOf(materials.get(index + 1)) }));
+  return colors.map((color, index) => blockOf(color, materials.get(index + 1)));
 }

@@ -10,7 +10,8 @@ export type Attributes = Map<string, string>;
 /** x, y, z and a colour, a byte each. */
 export const VOXEL_BYTES = 4;
 const PALETTE_BYTES = 256 * 4;
-const OLD_GLASS = 2;
+/** By their numbers in the older kind of chunk. */
+const OLD_MATERIAL_TYPES = ["_diffuse", "_metal", "_glass", "_emit"];
 
 export interface Shape {
   size: Triple;
@@ -102,8 +103,7 @@ class VoxParser extends ByteReader {
 
   #readOldMaterial(): void {
     const [color, type, weight] = [this.uint32(), this.uint32(), this.read(SCALARS.float32)];
-    if (type === OLD_GLASS)
-      this.file.materials.set(color, new Map(Object.entries({ _type: "_glass", _weight: `${weight}` })));
+    this.file.materials.set(color, new Map(Object.entries({ _type: OLD_MATERIAL_TYPES[type], _weight: `${weight}` })));
   }
 
   #readLayer(): void {

@@ -34,6 +34,11 @@ export function enterFrame(entered: Frame, threadIndex: i32): void {
   enterPass(entered.pass, threadIndex);
 }
 
+/** After culling: whether this is the backdrop of glass that is all out of view, which needs no further step. */
+export function isUnwantedBackdrop(): bool {
+  return pass.isBackdrop && !frame.backdrop.isWanted;
+}
+
 /** Whether the frame cannot be finished. No later step may then run. */
 export function hasFailed(): bool {
   return target.arena.isFull || frame.hasTooManySlots;

@@ -4,7 +4,7 @@ import { at, vectorAt } from "../support/arrays";
 import { AFFINE_BYTES } from "../support/constants";
 import { times } from "../support/simd";
 import { frame, pass, scene } from "./context";
-import { Blending, Shading } from "./material-constants";
+import { Blending, Layer, Shading } from "./material-constants";
 import { Draw, Instances, Shape, TopologyRecord } from "./records/geometry";
 import { MaterialRecord } from "./records/materials";
 
@@ -50,6 +50,11 @@ export function instanceMatrixOf(draw: Draw, instance: i32): usize {
 
 export function skipsDepth(material: MaterialRecord): bool {
   return !material.testsDepth || !material.writesDepth;
+}
+
+// @inline
+export function isGlass(material: MaterialRecord): bool {
+  return (material.layers & Layer.Transmission) !== 0;
 }
 
 export function castsShadow(draw: Draw): bool {

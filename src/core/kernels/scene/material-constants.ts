@@ -54,8 +54,32 @@ export enum MapSlot {
   Occlusion,
   Light,
   Emissive,
+  SpecularIntensity,
+  SpecularColor,
+  Transmission,
+  Thickness,
+  Clearcoat,
+  ClearcoatRoughness,
+  ClearcoatNormal,
+  SheenColor,
+  SheenRoughness,
+  Iridescence,
+  IridescenceThickness,
+  Anisotropy,
 }
-export const MAP_COUNT = 10;
+export const MAP_COUNT = 22;
+
+/** What a `"pbr"` material has beyond metallic-roughness, as bits. With any of them, it is a physical material. */
+export enum Layer {
+  /** Its dielectric reflects otherwise than white, with an index of refraction of 1.5. */
+  Specular = 1,
+  Transmission = 2,
+  Clearcoat = 4,
+  Sheen = 8,
+  Iridescence = 16,
+  Anisotropy = 32,
+}
+
 /** Beside the maps' texels, lighting gets the bump map's one pixel to the right, and one above. */
 export const BUMP_RIGHT = MAP_COUNT;
 export const BUMP_ABOVE = MAP_COUNT + 1;
@@ -64,9 +88,15 @@ export const BUMP_ABOVE = MAP_COUNT + 1;
 export enum LightingModule {
   Classic,
   Pbr,
+  Physical,
 }
 /** For a module's constants, and what it computes once for a batch. */
 export const MAX_LIGHTING_INVARIANT_BYTES = 4096;
+
+/** A shadow map of clear casters keeps each one's opacity in the low bits of its depth, with this for 1. */
+export const SHADOW_OPACITY_ONE = 31;
+/** Curvature makes glass rougher by no more than this, which bounds how far a pixel's blur reaches. */
+export const MOST_ADDED_ROUGHNESS = 0.15;
 
 export enum ToneMapping {
   None,
@@ -75,6 +105,8 @@ export enum ToneMapping {
   Aces,
   Agx,
   Neutral,
+  /** It can be undone. See backdrop-constants.ts. */
+  Backdrop,
 }
 
 export enum Blending {

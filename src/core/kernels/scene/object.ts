@@ -31,6 +31,8 @@ export class VisibleObject {
   exactMatrix: usize;
   /** For a surface shader: the four columns of the matrix to the world, as floats. */
   worldMatrix: usize;
+  /** Of glass: the normals' matrix over this is the inverse transpose of the matrix to view space. */
+  normalDivisor: f32;
   /** A `Blending`: the material's, unless the tint's alpha makes it blend. */
   blending: u8;
   /** A `Queue`. */

@@ -1,8 +1,10 @@
 // A voxel face, set up for shading. It takes the place of the planes that follow a triangle's `Surface`.
-import { MAP_SET_SHIFT } from "../scene/material-constants";
+import { frame } from "../scene/context";
+import { MAP_SET_SHIFT, Shading } from "../scene/material-constants";
 import { VisibleObject } from "../scene/object";
+import { MaterialRecord } from "../scene/records/materials";
 import { Feature } from "../scene/shading/shader-key";
-import { Surface } from "../scene/shading/surface";
+import { curvatureOf, Surface } from "../scene/shading/surface";
 import { addressOf, at, bytesOf, wordAt } from "../support/arrays";
 import { allW, lowHalves, minus, over, splat, sum3, times, toFloats } from "../support/simd";
 import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
@@ -22,6 +24,8 @@ export class FaceSurface {
   /** How u, v and 1, each over w, change along the face from one pixel to the next: across, and down. */
   perColumn: v128;
   perRow: v128;
+  /** The row of its block's material. */
+  material: i32;
 }
 
 /** Keeps a pixel on the far edge of a face within its last square. */
@@ -43,6 +47,17 @@ function alongFace(step: v128, eye: v128, axis: i32, level: f32): v128 {
   return axis === 1 ? v128.shuffle<f32>(along, along, 0, 2, 3, 3) : v128.shuffle<f32>(along, along, 0, 1, 3, 3);
 }
 
+/** Gives the features that a block's material adds to the world's. */
+// @inline
+function takeMaterial(surface: Surface, row: i32): i32 {
+  const material = at<MaterialRecord>(frame.materials, row);
+  const glow = v128.any_true(material.emissive) ? Feature.Emissive : 0;
+  faceOf(surface).material = row;
+  if (material.shading !== Shading.Pbr) return glow;
+  curvatureOf(surface).perPixel = splat(0);
+  return glow | Feature.Detailed | Feature.Lit;
+}
+
 export function setUpFace(surface: Surface, seen: VisibleObject, isVisibilityOnly: bool): void {
   const chunk = changetype<VisibleChunk>(seen);
   const voxels = chunk.view.draw;
@@ -57,7 +72,6 @@ export function setUpFace(surface: Surface, seen: VisibleObject, isVisibilityOnl
   const own = faceOf(surface);
   own.extent = minus(minus(edges, lowHalves(splat(0), edges)), low);
   own.squares = i32x4(i32(squares), i32(SQUARE_BYTES) * (face.right - face.left), -i32(axis === 0), -i32(axis === 1));
-  own.shade = shadeOf(chunk.view, side);
 
   let material = 0;
   let key = chunk.shaderKey;
@@ -69,7 +83,9 @@ export function setUpFace(surface: Surface, seen: VisibleObject, isVisibilityOnl
     own.perColumn = alongFace(chunk.view.perColumn, chunk.eye, axis, level);
     own.perRow = alongFace(chunk.view.perRow, chunk.eye, axis, level);
     if (isVisibilityOnly) key = Feature.Procedural | Feature.VisibilityOnly;
+    else key |= takeMaterial(surface, wordAt(voxels.materials, 2 * material + 1));
   }
-  surface.shaderKey = key | (wordAt(voxels.mapSets, material) << MAP_SET_SHIFT);
+  own.shade = shadeOf(chunk.view, side, key);
+  surface.shaderKey = key | (wordAt(voxels.materials, 2 * material) << MAP_SET_SHIFT);
   surface.object = seen;
 }

@@ -3,6 +3,7 @@
 import { tileX, tileY } from "../raster/buffers";
 import { scene, view } from "../scene/context";
 import { MAP_COUNT, MAP_SET_SHIFT } from "../scene/material-constants";
+import { Draw } from "../scene/records/geometry";
 import { MapRecord, MipLevel, TextureRecord } from "../scene/records/materials";
 import { ALPHA_TEST_SLACK } from "../scene/shading/output";
 import { derivativeOverW } from "../scene/shading/plane";
@@ -10,7 +11,8 @@ import { applyColorMap } from "../scene/shading/sample";
 import { Feature } from "../scene/shading/shader-key";
 import { Batch, columnsOfSpan, reservePerSpan, rowOfSpan, Span } from "../scene/shading/span";
 import { surfaceOf } from "../scene/shading/surface";
-import { addressOf, after, at, vectorAt, wordAt } from "../support/arrays";
+import { addressOf, after, at, bytesOf, vectorAt, wordAt } from "../support/arrays";
+import { reserve } from "../support/context";
 import {
   allOfLane,
   allW,
@@ -55,6 +57,7 @@ class FacePoint {
 }
 
 const pointsBuffer = reservePerSpan<FacePoint>();
+const blockDraw = changetype<Draw>(reserve(bytesOf<Draw>()));
 
 // One field of the four pixels' faces.
 
@@ -261,11 +264,20 @@ function testAlphas(batch: Batch): void {
   }
 }
 
+/** Shading finds a batch's material through its draw. Blocks that reflect or glow get a copy of the world's, with theirs. */
+function useBlockMaterial(batch: Batch): void {
+  const surface = surfaceOf(batch.start, 0);
+  memory.copy(addressOf(blockDraw), addressOf(surface.object.draw), bytesOf<Draw>());
+  blockDraw.material = faceOf(surface).material;
+  blockDraw.mapSet = batch.shaderKey >>> MAP_SET_SHIFT;
+  batch.draw = blockDraw;
+}
+
 /** A batch has one map set, and so one world and one texture. */
 export function paintBlocks(batch: Batch): void {
-  if (batch.start === batch.end) return;
   const world = changetype<VisibleChunk>(surfaceOf(batch.start, 0).object).view;
   const texture = at<MapRecord>(scene.maps, (batch.shaderKey >>> MAP_SET_SHIFT) * MAP_COUNT).texture;
+  if (world.draw.readsTraits && batch.shaderKey & (Feature.Detailed | Feature.Emissive)) useBlockMaterial(batch);
   findPlaces(batch, pointsBuffer, world);
   if (batch.shaderKey & Feature.Blends && view.isPerspective) skipOverlaps(batch, pointsBuffer);
   findSquares(batch, pointsBuffer);

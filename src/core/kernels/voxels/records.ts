@@ -71,9 +71,9 @@ export class VoxelDraw {
   /** By block id: linear red, green, blue and opacity, and `BlockTraits`. */
   colors: usize;
   traits: usize;
-  /** The scene's map set for each of the world's materials: first the one without a texture, then one for each texture. */
-  mapSets: usize;
-  /** Whether any block has a texture or an alpha test. */
+  /** Two words for each of the world's materials: its map set in the scene, and its row among all materials. */
+  materials: usize;
+  /** Whether any block has a material of its own, or an alpha test. */
   readsTraits: bool;
   /** How much light each block around a corner takes away. */
   occlusion: f32;

@@ -15,7 +15,7 @@ import { splat, times, withW } from "../support/simd";
 import { facesOf, SIDE_COUNT, squaresOf } from "./faces";
 import { ChunkMesh, VoxelDraw } from "./records";
 
-/** It is followed by each side's light, or by its normal if the pixels are lit one by one. Either has an alpha of 1. */
+/** It is followed by each side's normal, and then by each side's light, for pixels that are not lit one by one. */
 @unmanaged
 export class WorldView {
   /** The columns of the matrix from a pixel and its depth back to x, y, z and 1, all over w. */
@@ -48,8 +48,8 @@ export function voxelsOf(draw: Draw): VoxelDraw {
 }
 
 // @inline
-export function shadeOf(seen: WorldView, side: i32): v128 {
-  return vectorAt(addressOf(seen) + bytesOf<WorldView>(), side);
+export function shadeOf(seen: WorldView, side: i32, key: i32): v128 {
+  return vectorAt(addressOf(seen) + bytesOf<WorldView>(), key & Feature.Lit ? side : SIDE_COUNT + side);
 }
 
 /**
@@ -104,7 +104,7 @@ export function enterWorld(): void {
   setShadingInputs(-1);
 
   const scale = 1 / findCofactors();
-  const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 16 * SIDE_COUNT));
+  const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 32 * SIDE_COUNT));
   world.perColumn = scaledRow(cofactors, 1, scale * SUBPIXELS);
   world.perRow = scaledRow(cofactors + ROW_BYTES, 1, scale * SUBPIXELS);
   world.perDepth = chunk.eye = scaledRow(cofactors + 2 * ROW_BYTES, 1, scale);
@@ -115,7 +115,9 @@ export function enterWorld(): void {
   for (let side = 0; side < SIDE_COUNT; side++) {
     const axis = vectorAt(addressOf(object) + offsetof<VisibleObject>("normalX"), side >> 1);
     const normal = times(axis, splat(side & 1 ? 1 : -1));
-    setVector(addressOf(world) + bytesOf<WorldView>(), side, withW(isLitOnce ? distantLightOn(normal) : normal, 1));
+    setVector(addressOf(world) + bytesOf<WorldView>(), side, normal);
+    const light = isLitOnce ? withW(distantLightOn(normal), 1) : splat(1);
+    setVector(addressOf(world) + bytesOf<WorldView>(), SIDE_COUNT + side, light);
   }
   memory.copy(addressOf(chunk), addressOf(object), offsetof<VisibleObject>());
   chunk.shaderKey = (object.shaderKey & (isLitOnce ? FEATURES & ~Feature.Lit : FEATURES)) | Feature.Procedural;

@@ -9,10 +9,11 @@ import { reserve } from "../../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
 import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
 import { frame, pass, scene, view } from "../context";
-import { blendingOf, castsShadow, drawAt, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
+import { blendingOf, castsShadow, drawAt, isGlass, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
 import { Draw, Segment } from "../records/geometry";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
+import { wantTilesBehind } from "./glass-reach";
 import { worldMatrixOf } from "./place";
 import { boundingRadius, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
 import { enterVolume, touchesVolume } from "./volume";
@@ -104,7 +105,7 @@ function isOccluder(draw: Draw, instance: i32, level: i32, radius: f32): bool {
 
 // @inline
 function isWanted(draw: Draw, sphere: SphereGroup): bool {
-  if (pass.isShadowPass) return castsShadow(draw);
+  if (pass.isShadowPass) return castsShadow(draw) && materialOf(draw).clearness > 0 === pass.takesClearCasters;
   return !addressOf(view.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
 }
 
@@ -124,6 +125,12 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   while (level + 1 < shape.levelCount && levelOf(shape, level + 1).error * radius < frame.lodError) level++;
   candidate.level = u8(level);
   candidate.isOccluder = !draw.procedural && isOccluder(draw, candidate.instance, level, radius);
+
+  if (pass.isBackdrop && isGlass(materialOf(draw))) {
+    wantTilesBehind(candidate);
+    result.candidateCount--;
+    return;
+  }
 
   const slots = draw.procedural ? proceduralSlotCount(draw) : meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);

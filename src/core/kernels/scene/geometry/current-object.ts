@@ -9,7 +9,7 @@ import { reserve } from "../../support/context";
 import { eachW, eachX, eachY, eachZ, plus, splat, times, withW } from "../../support/simd";
 import { FLATTEST, LEAST_SPRITE_DEPTH, MESHLET_SHIFT } from "../constants";
 import { frame, pass, view } from "../context";
-import { blendingOf, drawAt, instanceMatrixOf, levelOf, materialOf, queueOf, shapeOf, tintOf } from "../draws";
+import { blendingOf, drawAt, instanceMatrixOf, isGlass, levelOf, materialOf, queueOf, shapeOf, tintOf } from "../draws";
 import { Side } from "../material-constants";
 import { VisibleObject } from "../object";
 import { Draw } from "../records/geometry";
@@ -100,7 +100,7 @@ function setMatrices(draw: Draw, instance: i32): void {
   multiply(viewFromObject, viewFromMesh, 3, instanceMatrixOf(draw, instance));
 }
 
-function columnLength(column: i32): f64 {
+export function columnLength(column: i32): f64 {
   const x = element(viewFromObject, 0, column);
   const y = element(viewFromObject, 1, column);
   const z = element(viewFromObject, 2, column);
@@ -182,6 +182,7 @@ export function setShadingInputs(instance: i32): void {
   object.normalX = cofactorColumn(0, scale);
   object.normalY = cofactorColumn(1, scale);
   object.normalZ = cofactorColumn(2, scale);
+  if (isGlass(materialOf(draw))) object.normalDivisor = f32(expansion(0, 0) * scale);
   object.color = times(materialOf(draw).color, tintOf(draw, instance));
   object.emissive = withW(plus(materialOf(draw).emissive, tripleAt(frame.nodes.flashes, draw.row)), 0);
   object.shaderKey = shaderKeyOf(object);

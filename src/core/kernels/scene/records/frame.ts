@@ -1,3 +1,4 @@
+import { BackdropRecord } from "./backdrop";
 import { NodeColumns, SceneRecord } from "./geometry";
 import { Display, LightingRecord } from "./lights";
 import { RenderPass } from "./pass";
@@ -21,6 +22,8 @@ export class Frame {
   /** `UploadList`s. */
   uploads: usize;
   materials: usize;
+  /** 0 if the scene has no glass. */
+  backdrop: BackdropRecord;
   /** Records that only the provider of procedural geometry reads. */
   proceduralDraws: usize;
   /** For each map set, the address of its `ShaderRecord`. It is 0 if no material has shaders. */

@@ -48,6 +48,9 @@ export class ShadowRecord {
   /** Both are 0 if nothing casts a shadow. The depths start inside a border. */
   pass: RenderPass;
   depths: usize;
+  /** The same for the casters that let some light through. Both are 0 too if the scene has no glass. */
+  clearPass: RenderPass;
+  clearDepths: usize;
   rowBytes: i32;
   /** In the world's units. */
   texelSize: f32;
@@ -102,4 +105,6 @@ export class Display {
   backgroundPixel: u32;
   /** A `Background` that shows in place of that, or 0. */
   background: usize;
+  /** Of an `attenuationDistance`, in the world. */
+  unitLength: f32;
 }

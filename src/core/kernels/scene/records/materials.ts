@@ -37,6 +37,26 @@ export class MaterialRecord {
   attenuatesSize: bool;
   hasUnitTangents: bool;
   hasSurfaceShader: bool;
+  /** The `MapSlot` whose UVs its tangents follow, or -1 if it needs none. With no map there, they follow the first UVs. */
+  tangentSlot: i32;
+  /** The share of a light that its shadow lets through. */
+  clearness: f32;
+  /** Its `Layer`s. The fields below are not set if it has none. */
+  layers: i32;
+  /** The colour, and then the intensity. */
+  specularColor: v128;
+  /** The colour, and then the roughness. */
+  sheen: v128;
+  /** The colour that is left of white, and then 1 over the distance after which it is. */
+  attenuation: v128;
+  /** The transmission, thickness, index of refraction and dispersion. */
+  refraction: v128;
+  /** The strength, roughness, and the normal map's scale along x and y. */
+  clearcoat: v128;
+  /** The strength, index of refraction, and the film's least and greatest thickness. */
+  iridescence: v128;
+  /** The strength, and the cosine and sine of the rotation. */
+  anisotropy: v128;
 }
 
 @unmanaged

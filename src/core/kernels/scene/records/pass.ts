@@ -79,6 +79,10 @@ export class RenderPass {
   framebuffer: Framebuffer;
   /** It keeps the depth of what casts shadows, and nothing else. */
   isShadowPass: bool;
+  /** A shadow pass takes either the casters that let some light through, or all others. */
+  takesClearCasters: bool;
+  /** The camera's pass leaves glass out, and draws only the tiles that it can show. */
+  isBackdrop: bool;
   /** Occluders are drawn ahead only if they may hide more slots than this. */
   slotsToOcclude: i32;
 

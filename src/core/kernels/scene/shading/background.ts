@@ -20,9 +20,9 @@ import {
   times,
 } from "../../support/simd";
 import { display, view } from "../context";
-import { ToneMapping } from "../material-constants";
 import { encode } from "./encode";
 import { write } from "./output";
+import { mapsTonesOf } from "./shader-key";
 import { Batch, columnsOfSpan, reservePerSpan, rowOfSpan, spanCountOf } from "./span";
 import { mapTones } from "./tone";
 
@@ -76,7 +76,7 @@ export function shadeBackground(batch: Batch): void {
   // There are two copies of the loop, so that neither asks at each texel what kind it is.
   if (table) fetchColors(batch, background, table, footprintsBuffer);
   else fetchColors(batch, background, 0, footprintsBuffer);
-  if (background.isToneMapped && display.toneMapping !== ToneMapping.None) mapTones(batch);
+  if (mapsTonesOf(background.isToneMapped)) mapTones(batch);
   encode(batch);
   write(batch);
 }

@@ -7,10 +7,10 @@ import { MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { SurfaceOutput } from "../shader-constants";
 import { shadeBackground } from "./background";
 import { applyDetailedLight } from "./detailed";
+import { displayLight } from "./display";
 import { addEmission } from "./emit";
-import { encode } from "./encode";
 import { addEnvironmentLight, scatterEnvironmentLight } from "./environment";
-import { addFog } from "./fog";
+import { displaySeeThrough, isSeeThrough } from "./glass";
 import { interpolate } from "./interpolate";
 import { applyLambert } from "./lambert";
 import { listLightsInRegion, reserveLightList } from "./local-lights";
@@ -21,7 +21,6 @@ import { BACKGROUND, Feature, hasSurfaceShader, mapOf } from "./shader-key";
 import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, Span } from "./span";
 import { Surface } from "./surface";
 import { addShaderEmission, runSurfaceShader } from "./surface-shader";
-import { mapTones } from "./tone";
 
 const batches = reserve(OPEN_BATCHES * bytesOf<Batch>());
 const spans = reserve(SPAN_POOL_BYTES * (MULTISAMPLED ? 2 : 1));
@@ -36,6 +35,7 @@ export function cullLights(): void {
 }
 
 export function shade(batch: Batch): void {
+  if (batch.start === batch.end) return;
   const key = batch.shaderKey;
   if (key === BACKGROUND) {
     shadeBackground(batch);
@@ -60,9 +60,8 @@ export function shade(batch: Batch): void {
     }
     if (key & Feature.Emissive) addEmission(batch, mapReader);
     if (shaded & SurfaceOutput.Emission) addShaderEmission(batch);
-    if (key & Feature.ToneMapped) mapTones(batch);
-    if (!(key & Feature.Solid)) encode(batch);
-    if (key & Feature.Fogged) addFog(batch);
+    if (isSeeThrough(batch)) displaySeeThrough(batch);
+    else displayLight(batch);
     if (key & (Feature.Blends | Feature.Adds)) blend(batch);
     else write(batch);
   }

@@ -5,12 +5,13 @@ import { addressOf, at, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { call as callModule } from "../../support/modules";
 import { CALL_BYTES, Call, ShaderEntry } from "../../support/shader-call";
-import { lighting, view } from "../context";
-import { materialOf } from "../draws";
-import { MAX_LIGHTING_INVARIANT_BYTES, MapSlot, Shading, SPANS_PER_BATCH } from "../material-constants";
+import { frame, lighting, view } from "../context";
+import { isGlass, materialOf } from "../draws";
+import { MAX_LIGHTING_INVARIANT_BYTES, Shading, SPANS_PER_BATCH } from "../material-constants";
 import { LightRecord } from "../records/lights";
 import { SurfaceOutput } from "../shader-constants";
 import { shaderCall } from "../shaders";
+import { addRefractedLight, findThicknessScales, refractions } from "./glass";
 import { LightingCall, LightSample, Position, SurfaceDetails } from "./light-records";
 import { sampleLocalLight, sampleShadowedLight } from "./light-samples";
 import { LightList, listedLight, reachesBounds } from "./local-lights";
@@ -27,6 +28,7 @@ const boundsBuffer = changetype<PositionBounds>(reserve(bytesOf<PositionBounds>(
 const parameter = changetype<LightingCall>(reserve(bytesOf<LightingCall>()));
 parameter.positions = reservePerSpan<Position>();
 parameter.details = reservePerSpan<SurfaceDetails>();
+parameter.refractions = refractions;
 parameter.sums = reservePerSpan<Rgba>();
 parameter.sampledLights = reserve(4 * LIGHTS_PER_CALL);
 parameter.lightSamplesPitch = SPANS_PER_BATCH * bytesOf<LightSample>();
@@ -94,8 +96,12 @@ export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightL
   if (call.isLit) {
     if (material.shading === Shading.Pbr) gatherCurvatures(batch, call.details);
     if (call.hasStoredTangents) interpolateTangents(batch, call.details);
-    else if (maps.slots & (1 << MapSlot.Normal)) gatherUvLines(batch, call.details);
+    else if (material.tangentSlot >= 0) gatherUvLines(batch, call.details);
     if (material.shading !== Shading.Normal) sampleLights(batch, call, lights, boundsBuffer);
   }
+  const refracts = call.isLit && isGlass(material);
+  call.backdrop = frame.backdrop;
+  if (refracts && f32x4.extract_lane(material.refraction, 1) > 0) findThicknessScales(batch);
   runModule(batch, call, true);
+  if (refracts) addRefractedLight(batch);
 }

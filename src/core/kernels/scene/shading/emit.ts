@@ -10,14 +10,16 @@ import { Batch } from "./span";
 import { surfaceOf } from "./surface";
 
 export function addEmission(batch: Batch, maps: MapReader): void {
+  // Procedural surfaces of one object may differ in material, though not within a batch.
+  const shared = batch.shaderKey & Feature.Procedural ? materialOf(batch.draw).emissive : splat(0);
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     const a = surfaceOf(span, 0).object.emissive;
     const b = surfaceOf(span, 1).object.emissive;
     const c = surfaceOf(span, 2).object.emissive;
     const d = surfaceOf(span, 3).object.emissive;
-    span.red = plus(span.red, eachX(a, b, c, d));
-    span.green = plus(span.green, eachY(a, b, c, d));
-    span.blue = plus(span.blue, eachZ(a, b, c, d));
+    span.red = plus(span.red, plus(eachX(a, b, c, d), allX(shared)));
+    span.green = plus(span.green, plus(eachY(a, b, c, d), allY(shared)));
+    span.blue = plus(span.blue, plus(eachZ(a, b, c, d), allZ(shared)));
   }
   if (!(batch.shaderKey & Feature.Detailed && maps.slots & (1 << MapSlot.Emissive))) return;
   const texels = texelsOf(maps, MapSlot.Emissive);

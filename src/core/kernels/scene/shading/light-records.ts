@@ -1,6 +1,7 @@
 // What the lighting stages hand to each other. Each is an array with one record for each span of the batch, and holds
 // four pixels' values in each field. Vectors are in view space.
 
+import { BackdropRecord, Refraction } from "../records/backdrop";
 import { LightingRecord, LightRecord } from "../records/lights";
 import { MaterialRecord } from "../records/materials";
 import { ViewRecord } from "../records/pass";
@@ -57,6 +58,9 @@ export class LightingCall {
   hasShadedRoughness: bool;
   positions: Position;
   details: SurfaceDetails;
+  /** For glass, which fills in the second. */
+  backdrop: BackdropRecord;
+  refractions: Refraction;
   /** The addresses of the `LightRecord`s that were sampled. The `LightSample`s of one lie a pitch after the last one's. */
   sampledLights: usize;
   sampledLightCount: i32;

@@ -172,18 +172,23 @@ function channelsOf(slot: MapSlot): Channel {
   switch (slot) {
     case MapSlot.Specular:
     case MapSlot.Occlusion:
+    case MapSlot.Transmission:
+    case MapSlot.Clearcoat:
+    case MapSlot.Iridescence:
       return Channel.Red;
     case MapSlot.Alpha:
     case MapSlot.Roughness:
+    case MapSlot.Thickness:
+    case MapSlot.ClearcoatRoughness:
+    case MapSlot.IridescenceThickness:
       return Channel.Green;
     case MapSlot.Metalness:
       return Channel.Blue;
-    case MapSlot.Normal:
-    case MapSlot.Light:
-    case MapSlot.Emissive:
-      return Channel.Color;
+    case MapSlot.SpecularIntensity:
+    case MapSlot.SheenRoughness:
+      return Channel.Alpha;
     default:
-      return Channel.All;
+      return Channel.Color;
   }
 }
 

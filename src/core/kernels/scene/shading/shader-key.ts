@@ -3,7 +3,7 @@
 
 import { addressOf, at } from "../../support/arrays";
 import { Primitive } from "../constants";
-import { display, lighting, scene } from "../context";
+import { display, lighting, pass, scene } from "../context";
 import { materialOf, Queue, skipsDepth } from "../draws";
 import { Blending, Fog, MAP_COUNT, MAP_SET_SHIFT, MapSlot, Shading, ToneMapping } from "../material-constants";
 import { VisibleObject } from "../object";
@@ -73,10 +73,16 @@ function featuresOfMaps(draw: Draw, shape: Shape): i32 {
   const material = materialOf(draw);
   let features: i32 = hasMap(draw, MapSlot.Color) ? Feature.Textured : 0;
   if (material.shading > Shading.Lambert || material.uvSets !== 0) features |= Feature.Detailed;
-  if (shape.tangents && shape.normals && material.takesNormals && hasMap(draw, MapSlot.Normal)) {
+  if (shape.tangents && shape.normals && material.takesNormals && material.tangentSlot >= 0) {
     features |= Feature.StoredTangents;
   }
   return features;
+}
+
+/** Whether light that is to be tone mapped, or not, goes through the display's curve. All of a backdrop's does. */
+// @inline
+export function mapsTonesOf(isToneMapped: bool): bool {
+  return isToneMapped ? display.toneMapping !== ToneMapping.None : pass.isBackdrop;
 }
 
 /** Of a whole object. Setting a surface up may take features away. */
@@ -93,7 +99,7 @@ export function shaderKeyOf(object: VisibleObject): i32 {
   }
   if (v128.any_true(object.emissive)) features |= Feature.Emissive;
   if (material.shading !== Shading.Normal) {
-    if (material.isToneMapped && display.toneMapping !== ToneMapping.None) features |= Feature.ToneMapped;
+    if (mapsTonesOf(material.isToneMapped)) features |= Feature.ToneMapped;
     if (material.takesFog && display.fog !== Fog.None) features |= Feature.Fogged;
   }
   if (object.queue === Queue.Ordered) {

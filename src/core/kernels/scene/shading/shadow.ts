@@ -20,10 +20,12 @@ import {
   rounded,
   saturated,
   splat,
+  splatInt,
   times,
+  toFloats,
 } from "../../support/simd";
 import { lighting } from "../context";
-import { SPANS_PER_BATCH } from "../material-constants";
+import { SHADOW_OPACITY_ONE, SPANS_PER_BATCH } from "../material-constants";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { LightSample, Position } from "./light-records";
 import { shadowCountOf } from "./shader-key";
@@ -64,13 +66,14 @@ function tent(offsets: v128, radius: v128): v128 {
 
 /** A column's weight where the texel is nearer to the light than the receiver, and else 0. Empty texels block nothing. */
 // @inline
-function blocked(texels: v128, column: Column, rise: v128): v128 {
-  return v128.and(f32x4.gt(texels, greater(splat(0), plus(rise, column.depth))), column.weight);
+function blocked(texels: v128, column: Column, rise: v128, isClear: bool): v128 {
+  const weight = v128.and(f32x4.gt(texels, greater(splat(0), plus(rise, column.depth))), column.weight);
+  return isClear ? times(weight, toFloats(v128.and(texels, splatInt(SHADOW_OPACITY_ONE)))) : weight;
 }
 
 /** The share of the filter's weight that nothing blocks. */
 // @inline
-function filtered(shadow: ShadowRecord, probe: Probe): v128 {
+function filtered(shadow: ShadowRecord, probe: Probe, isClear: bool): v128 {
   const columns = at<Column>(columnsBuffer, 0);
   const radius = splat(shadow.softness);
   const side = i32(ceil(shadow.softness * 2));
@@ -88,24 +91,31 @@ function filtered(shadow: ShadowRecord, probe: Probe): v128 {
     for (let down = 0; down < side; down++) {
       const y = plus(probe.offsetY, splat(f32(down)));
       const rise = times(y, probe.depthPerY);
-      const start = shadow.depths + down * shadow.rowBytes + 4 * across;
+      const start = (isClear ? shadow.clearDepths : shadow.depths) + down * shadow.rowBytes + 4 * across;
       const a = v128.load(start + wordAt(addressOf(probe), 0));
       const b = v128.load(start + wordAt(addressOf(probe), 1));
       const c = v128.load(start + wordAt(addressOf(probe), 2));
       const d = v128.load(start + wordAt(addressOf(probe), 3));
+      all = mulAdd(rowSum, tent(y, radius), all);
+      // Most of a map of clear casters is empty.
+      if (isClear && !v128.any_true(v128.or(v128.or(a, b), v128.or(c, d)))) continue;
       let sum = plus(
-        blocked(eachX(a, b, c, d), nth(columns, 0), rise),
-        blocked(eachY(a, b, c, d), nth(columns, 1), rise),
+        blocked(eachX(a, b, c, d), nth(columns, 0), rise, isClear),
+        blocked(eachY(a, b, c, d), nth(columns, 1), rise, isClear),
       );
       sum = plus(
-        plus(sum, blocked(eachZ(a, b, c, d), nth(columns, 2), rise)),
-        blocked(eachW(a, b, c, d), nth(columns, 3), rise),
+        plus(sum, blocked(eachZ(a, b, c, d), nth(columns, 2), rise, isClear)),
+        blocked(eachW(a, b, c, d), nth(columns, 3), rise, isClear),
       );
       dark = mulAdd(sum, tent(y, radius), dark);
-      all = mulAdd(rowSum, tent(y, radius), all);
     }
   }
-  return minus(splat(1), over(dark, all));
+  return minus(splat(1), over(dark, isClear ? times(all, splat(f32(SHADOW_OPACITY_ONE))) : all));
+}
+
+// @optional glass
+function filteredClear(shadow: ShadowRecord, probe: Probe): v128 {
+  return filtered(shadow, probe, true);
 }
 
 // @inline
@@ -153,7 +163,9 @@ export function sampleShadow(batch: Batch, light: LightRecord, positions: Positi
     probe.depth = inMap(x, y, z, shadow.depthFromView);
     probe.depthPerX = times(along(normalX, normalY, normalZ, shadow.slopeAcross), steepness);
     probe.depthPerY = times(along(normalX, normalY, normalZ, shadow.slopeDown), steepness);
-    toLight.attenuation = times(toLight.attenuation, choose(isWanted, filtered(shadow, probe), splat(1)));
+    let arriving = filtered(shadow, probe, false);
+    if (shadow.clearDepths) arriving = times(arriving, filteredClear(shadow, probe));
+    toLight.attenuation = times(toLight.attenuation, choose(isWanted, arriving, splat(1)));
   }
 }
 

@@ -31,16 +31,7 @@ import { cornerWs, findSquareWeights, findWeights } from "./barycentrics";
 import { encodeColor } from "./encode";
 import { distantLightOn } from "./lambert";
 import { derivativeOverW, Plane, setPlane } from "./plane";
-import {
-  DRAWS_NOTHING,
-  Feature,
-  hasMap,
-  hasSurfaceShader,
-  keyFor,
-  mapOf,
-  needsPositions,
-  visibilityKeyOf,
-} from "./shader-key";
+import { DRAWS_NOTHING, Feature, hasSurfaceShader, keyFor, mapOf, needsPositions, visibilityKeyOf } from "./shader-key";
 import { Attribute, curvatureOf, localPositionOf, planeOf, Surface, uvLinesOf } from "./surface";
 import { setTangentPlane, setUvLines } from "./tangents";
 import {
@@ -193,7 +184,7 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
         : curvatureAt(normalPlane, times(normalA, facing), allW(toScreen(object, positionA)));
       if (key & Feature.StoredTangents)
         setTangentPlane(planeOf(surface, Attribute.Tangent), weights, object, a, b, c, facing);
-      else if (hasMap(draw, MapSlot.Normal)) setUvLines(uvLinesOf(surface), object, a, b, c);
+      else if (materialOf(draw).tangentSlot >= 0) setUvLines(uvLinesOf(surface), object, a, b, c);
     }
   }
   if (key & Feature.Textured) setTexturePlane(planeOf(surface, Attribute.Texture), weights, object, a, b, c);

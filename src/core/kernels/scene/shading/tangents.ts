@@ -14,7 +14,7 @@ import {
   times,
   withW,
 } from "../../support/simd";
-import { MapSlot } from "../material-constants";
+import { materialOf } from "../draws";
 import { VisibleObject } from "../object";
 import { Plane, setPlane } from "./plane";
 import { mapOf } from "./shader-key";
@@ -53,7 +53,7 @@ function edgeInView(object: VisibleObject, from: i32, to: i32): v128 {
 
 // @optional detailed
 export function setUvLines(lines: UvLines, object: VisibleObject, a: i32, b: i32, c: i32): void {
-  const map = mapOf(object.draw, MapSlot.Normal);
+  const map = mapOf(object.draw, materialOf(object.draw).tangentSlot);
   const uvToB = minus(mappedUvAt(object, map, b, 1), mappedUvAt(object, map, a, 0));
   const uvToC = minus(mappedUvAt(object, map, c, 2), mappedUvAt(object, map, a, 0));
   const toB = edgeInView(object, a, b);

@@ -16,6 +16,7 @@ import {
   splat,
   times,
 } from "../../support/simd";
+import { BACKDROP_SHOULDER, BACKDROP_WHITE } from "../backdrop-constants";
 import { display } from "../context";
 import { ToneMapping } from "../material-constants";
 import { Batch, Span } from "./span";
@@ -116,6 +117,12 @@ function neutral(span: Span): void {
   );
 }
 
+// @inline
+function backdropCurve(light: v128): v128 {
+  const beyondWhite = minus(splat(1), over(splat(1), f32x4.sqrt(greater(splat(1), light))));
+  return mulAdd(saturated(light), splat(f32(BACKDROP_WHITE)), times(beyondWhite, splat(f32(BACKDROP_SHOULDER))));
+}
+
 // @optional tones
 export function mapTones(batch: Batch): void {
   const exposure = splat(display.exposure);
@@ -125,6 +132,8 @@ export function mapTones(batch: Batch): void {
     if (curve === ToneMapping.Neutral) neutral(span);
     else if (curve === ToneMapping.Aces) aces(span);
     else if (curve === ToneMapping.Agx) agx(span);
+    else if (curve === ToneMapping.Backdrop)
+      setRgb(span, backdropCurve(span.red), backdropCurve(span.green), backdropCurve(span.blue));
     else if (curve === ToneMapping.Reinhard)
       setRgb(span, reinhard(span.red), reinhard(span.green), reinhard(span.blue));
   }

@@ -109,8 +109,19 @@ function newShadowPass(shadow: ShadowRecord, side: i32): RenderPass {
   shadowPass.view = lightView;
   shadowPass.framebuffer = map;
   shadowPass.isShadowPass = true;
+  shadowPass.isBackdrop = false;
   shadowPass.slotsToOcclude = i32.MAX_VALUE;
   return shadowPass;
+}
+
+/** One map could not tell the shadow of glass from that of something solid behind it. */
+function addClearPass(shadow: ShadowRecord): void {
+  const clearPass = newShadowPass(shadow, shadow.pass.target.width);
+  if (!addressOf(clearPass)) return;
+  clearPass.view = shadow.pass.view;
+  clearPass.takesClearCasters = true;
+  shadow.clearPass = clearPass;
+  shadow.clearDepths = clearPass.framebuffer.depths + (shadow.depths - shadow.pass.framebuffer.depths);
 }
 
 /** Depths keep this far from 0 and 1, where they would be clipped. */
@@ -139,6 +150,7 @@ function aimPass(shadow: ShadowRecord, low: v128, high: v128): void {
   shadow.pass = shadowPass;
   shadow.rowBytes = 4 * shadowPass.target.width;
   shadow.depths = shadowPass.framebuffer.depths + border * (shadow.rowBytes + 4);
+  if (addressOf(frame.backdrop)) addClearPass(shadow);
   shadow.texelSize = f32(texelSize);
   shadow.columnFromView = withW(times(shadow.right, splat(f32(1 / texelWidth))), f32(firstColumn));
   shadow.rowFromView = withW(times(shadow.up, splat(f32(-1 / texelHeight))), f32(firstRow));
@@ -151,8 +163,8 @@ function aimPass(shadow: ShadowRecord, low: v128, high: v128): void {
 // @optional shadows
 export function fitPass(index: i32): void {
   const shadow = shadowAt(index);
-  shadow.pass = changetype<RenderPass>(0);
-  shadow.depths = 0;
+  shadow.pass = shadow.clearPass = changetype<RenderPass>(0);
+  shadow.depths = shadow.clearDepths = 0;
   let low = splat(Infinity);
   let high = splat(-Infinity);
   for (let job = 0; job < scene.cullJobCount; job++) {

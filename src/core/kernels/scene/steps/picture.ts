@@ -1,7 +1,7 @@
 // The steps from `Stage.BinOccluders` on, which bin and draw the camera's picture.
 import { target } from "../../raster/target";
 import { Stage } from "../constants";
-import { enterFrame, hasFailed, pass } from "../context";
+import { enterFrame, hasFailed, isUnwantedBackdrop, pass } from "../context";
 import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
 import { Frame } from "../records/frame";
 import { beginResuming } from "../tiles/park";
@@ -28,7 +28,7 @@ function countJobs(stage: Stage): i32 {
 /** Returns how many jobs the step has. After a failure, every step is empty. */
 export function openPictureStep(opened: Frame, thread: i32, stage: Stage): i32 {
   enterFrame(opened, thread);
-  const jobCount = hasFailed() ? 0 : countJobs(stage);
+  const jobCount = hasFailed() || isUnwantedBackdrop() ? 0 : countJobs(stage);
   return hasFailed() ? 0 : jobCount;
 }
 

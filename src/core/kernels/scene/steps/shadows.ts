@@ -9,9 +9,9 @@ import { beginCulling, cullSegments } from "../geometry/cull";
 import { fitPass, shadowAt } from "../shadows/fit";
 import { depthJobCount, drawDepths } from "../tiles/tile";
 
-/** Returns false if the light has no pass. */
+/** Each light has two numbers: for its solid casters, and for its clear ones. Returns false if there is no such pass. */
 function enterShadow(index: i32): bool {
-  const shadowPass = shadowAt(index).pass;
+  const shadowPass = index & 1 ? shadowAt(index >> 1).clearPass : shadowAt(index >> 1).pass;
   if (addressOf(shadowPass)) enterPass(shadowPass, thread);
   return addressOf(shadowPass) !== 0;
 }
@@ -23,8 +23,8 @@ function jobsOfPass(stage: Stage): i32 {
 
 export function openShadowStep(stage: Stage): i32 {
   let jobCount = 0;
-  for (let index = 0; index < lighting.shadowCount; index++) {
-    if (stage === Stage.CullShadows) fitPass(index);
+  for (let index = 0; index < 2 * lighting.shadowCount; index++) {
+    if (stage === Stage.CullShadows && !(index & 1)) fitPass(index >> 1);
     if (!enterShadow(index)) continue;
     if (stage === Stage.CullShadows) beginCulling();
     if (stage === Stage.BinShadows) beginBinning();

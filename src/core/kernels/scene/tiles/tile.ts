@@ -24,6 +24,7 @@ import { cullLights, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
 import { clearSplits, setWritesByCoverage } from "../shading/sample-colors";
 import { allowWork, drawOrdered, drawRuns } from "./draw";
+import { tagWithOpacity } from "./opacity";
 import { beginParking, park, parkedAt, restoreBuffers, saveBuffers } from "./park";
 import { SortedRegion, sortRegion } from "./sort";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
@@ -159,7 +160,7 @@ export function drawRegions(job: i32): void {
   for (let index = firstRegionOf(job); index < firstRegionOf(job + 1); index++) {
     const region = regionAt(index);
     enterRegion(region);
-    if (firstRow > lastRow) continue;
+    if (firstRow > lastRow || (pass.isBackdrop && !load<u8>(frame.backdrop.wantedTiles + region.tile))) continue;
     if (!frame.sortsApart) sortRegion(ownSorted, false);
     drawRegion(region, frame.sortsApart ? at<SortedRegion>(pass.sortedRegions, index) : ownSorted);
   }
@@ -197,6 +198,8 @@ export function drawOccluders(job: i32): void {
 /** All that a shadow pass draws. */
 export function drawDepths(job: i32): void {
   for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, target.tileCount); tile++) {
-    copyDepths(!drawDepthOf(tile));
+    const isEmpty = !drawDepthOf(tile);
+    if (pass.takesClearCasters && !isEmpty) tagWithOpacity();
+    copyDepths(isEmpty);
   }
 }
