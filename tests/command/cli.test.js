@@ -111,7 +111,8 @@ describe("rastile render", () => {
     const paths = outputsFor(["a/part.stl", "b/Part.obj", "part-2.ply"]).map(({ path }) => path);
     expect(paths).toEqual(["part.png", "Part-3.png", "part-2.png"]);
     expect(() => outputsFor(["a.obj", "b.obj"], "one.png")).toThrow("give --output a folder");
-    expect(() => outputsFor(["a.obj"], "a.jpg")).toThrow("end it in .png");
+    expect(() => outputsFor(["a.obj"], "a.gif")).toThrow("end it in .png, .jpg or .webp");
+    expect(() => outputsFor(["a.obj"], "a.png", { format: "jpeg" })).toThrow("end it in .jpg");
   });
 });
 

@@ -1,6 +1,7 @@
 // Small model files, made on the spot. Runs in Node.
 import { Document, NodeIO } from "@gltf-transform/core";
 import { boxGeometry, sphereGeometry } from "rastile";
+import { gltfOf } from "../loaders/gltf-files.js";
 
 export const BOX = boxGeometry({ width: 2, height: 1, depth: 0.5 });
 export const BALL = sphereGeometry({ widthSegments: 24, heightSegments: 12 });
@@ -70,4 +71,25 @@ export function animatedGlb(seconds = 1) {
     scene.addChild(document.createNode("front").setCamera(camera).setTranslation([-1, 0, 5]));
   }
   return glbOf(BOX, { color: [1, 0, 0], extend });
+}
+
+/** A box that is red, and has the variants "Green" and "Blue". */
+export function variantsGlb() {
+  const file = gltfOf((gltf) => {
+    gltf.json.extensions = { KHR_materials_variants: { variants: [{ name: "Green" }, { name: "Blue" }] } };
+    for (const channel of [0, 1, 2]) {
+      gltf.add("materials", {
+        pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1].with(channel, 1), metallicFactor: 0 },
+      });
+    }
+    const mappings = [0, 1].map((variant) => ({ material: variant + 1, variants: [variant] }));
+    const attributes = {
+      POSITION: gltf.accessor(
+        "VEC3",
+        [...BOX.indices].flatMap((at) => [...BOX.positions.subarray(3 * at, 3 * at + 3)]),
+      ),
+    };
+    gltf.shape({ material: 0, attributes, extensions: { KHR_materials_variants: { mappings } } });
+  });
+  return file.glb();
 }

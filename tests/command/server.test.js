@@ -7,8 +7,8 @@ import { encodePNG, renderFile } from "rastile/node";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Model } from "../../src/core/formats/model.ts";
 import { MemoryGate } from "../../src/main/node/memory-gate.ts";
-import { renderFrames } from "../../src/main/node/render-frames.ts";
 import { planRender } from "../../src/main/node/render-options.ts";
+import { renderPictures } from "../../src/main/node/render-pictures.ts";
 import { Scheduler } from "../../src/main/node/scheduler.ts";
 import { Renderer } from "../../src/main/renderer/renderer.ts";
 import { runInSlices } from "../../src/main/studio/slices.ts";
@@ -91,9 +91,9 @@ describe("many calls", () => {
 
 describe("memory", () => {
   const framesOf = (source, options) =>
-    renderFrames(source, planRender({ size: 16, workers: 0, shadow: false }), options);
+    renderPictures(source, planRender({ size: 16, workers: 0, shadow: false }), options);
   async function draw(source, options) {
-    for await (const frame of framesOf(source, options)) return frame;
+    for await (const png of framesOf(source, options)) return decode(png);
   }
 
   test.each([

@@ -2,11 +2,10 @@ import { dirname, resolve } from "node:path";
 import { RastileError } from "../../core/errors.ts";
 import { isUrl } from "../../core/formats/references.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
-import { encodeFrames } from "../node/animated-png.ts";
-import { type NumberedFrame, renderFrames } from "../node/render-frames.ts";
 import type { RenderPlan } from "../node/render-options.ts";
+import { type PictureFile, renderPictures } from "../node/render-pictures.ts";
 import { canonicalPath, ModelFiles } from "./model-files.ts";
-import { framePath, type Output, STANDARD_OUTPUT } from "./output-names.ts";
+import { type Output, picturePath, STANDARD_OUTPUT } from "./output-names.ts";
 import { occupantOf, StagedFiles } from "./staged-files.ts";
 import { nameOf, print, printError, printWarning, showProgress } from "./terminal.ts";
 
@@ -44,14 +43,10 @@ export class Batch {
     const picture = { name: nameOf(file), output, staged };
     this.#pending.add(picture);
     await this.#attempt(picture, async () => {
-      const frames = this.#frames(file, plan);
-      if (output.isNumbered) {
-        for await (const frame of frames)
-          await staged.add(framePath(output, frame.index), await encodeFrames([frame], plan.fps));
-      } else {
-        const png = await encodeFrames(frames, plan.fps);
-        if (output.path === STANDARD_OUTPUT) process.stdout.write(png);
-        else await staged.add(output.path, png);
+      let index = 0;
+      for await (const bytes of this.#render(file, plan)) {
+        if (output.path === STANDARD_OUTPUT) process.stdout.write(bytes);
+        else await staged.add(picturePath(output, index++), bytes);
       }
       // The file that it would replace may turn out to be the texture of a later model.
       if (!staged.replacesAny) await this.#commit(picture);
@@ -83,11 +78,12 @@ export class Batch {
     const { staged, output } = picture;
     const { paths } = staged;
     for (const path of paths) await this.#modelFiles.checkNotAmong(path);
-    if (!output.isNamedByUser && paths.length > 0) await this.#checkReplaceable(output.path);
+    if (!output.isNamedByUser) for (const path of paths) await this.#checkReplaceable(path);
     staged.commit();
     this.#pending.delete(picture);
     for (const path of paths) this.#written.add(await canonicalPath(path));
-    if (!this.#options.quiet && output.path !== STANDARD_OUTPUT) print(output.path);
+    if (this.#options.quiet || output.path === STANDARD_OUTPUT) return;
+    for (const path of output.labels ? paths : [output.path]) print(path);
   }
 
   async #checkReplaceable(path: string): Promise<void> {
@@ -99,7 +95,7 @@ export class Batch {
     if (model) throw new Error(`${path} is kept, since it may be part of ${model}, which could not be read`);
   }
 
-  async *#frames(file: string, plan: RenderPlan): AsyncGenerator<NumberedFrame> {
+  async *#render(file: string, plan: RenderPlan): AsyncGenerator<PictureFile> {
     const references = new Map<string, readonly string[]>();
     const onReference = (places: readonly string[]): unknown => references.set(places.join("\0"), places);
     let hasLoaded = false;
@@ -111,12 +107,10 @@ export class Batch {
       onProgress: (progress) => progress.file === file || onReference([progress.file]),
       resolve: (path) => this.#checkNotWritten(file, path).then(() => plan.loading.resolve?.(path)),
     };
-    this.#showProgress(file, 0);
+    const onFrame = (share: number): void => this.#showProgress(file, share);
+    onFrame(0);
     try {
-      for await (const frame of renderFrames(file, { ...plan, loading, onWarning }, { onReference, onLoad })) {
-        this.#showProgress(file, (frame.index + 1) / frame.count);
-        yield frame;
-      }
+      yield* renderPictures(file, { ...plan, loading, onWarning }, { onReference, onLoad, onFrame });
     } finally {
       await this.#modelFiles.add(file, references.values(), hasLoaded);
     }

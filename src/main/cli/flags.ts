@@ -2,7 +2,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Limits } from "../../core/formats/limits.ts";
 import { TONE_MAPPINGS } from "../../core/scene/scene.ts";
+import { FORMAT_NAMES } from "../node/picture-formats.ts";
 import { ANTIALIAS_MODES } from "../node/render-options.ts";
+import { SIDE_NAMES, type View } from "../node/views.ts";
 import { LIGHT_PRESETS } from "../studio/lighting.ts";
 import { UP_AXES } from "../studio/options.ts";
 
@@ -22,6 +24,16 @@ function parseLimit(text: string, limits: Limits = {}): Limits {
   return { ...limits, [name]: parseNumber(amount) };
 }
 
+function parseViews(text: string): View[] {
+  return text.split(",").map((word) => {
+    const side = SIDE_NAMES.find((name) => name === word.trim().toLowerCase());
+    const [, azimuth, elevation] = /^\s*([-+]?[\d.]+)(?::([-+]?[\d.]+))?\s*$/.exec(word) ?? [];
+    if (side) return side;
+    if (azimuth) return { azimuth: parseNumber(azimuth), ...(elevation && { elevation: parseNumber(elevation) }) };
+    throw new InvalidArgumentError(`Each must be ${SIDE_NAMES.join(", ")}, an azimuth, or azimuth:elevation.`);
+  });
+}
+
 const choice = (flags: string, description: string, choices: readonly string[]): Option =>
   new Option(flags, description).choices(choices);
 
@@ -30,8 +42,11 @@ export function addPictureFlags(command: Command): void {
     .optionsGroup("Picture:")
     .option("-s, --size <WxH>", "in pixels; one number gives a square (default: 1024)")
     .addOption(choice("--antialias <mode>", "ssaa unless given", ANTIALIAS_MODES))
-    .option("--turntable <frames>", "turn the model once, in an animated PNG or numbered frames", parseNumber)
-    .option("--animate", "play the clip, in an animated PNG or numbered frames")
+    .addOption(choice("--format <type>", "by the ending of --output, or else png", FORMAT_NAMES))
+    .option("--quality <1-100>", "of a JPEG or a WebP; 100 makes a WebP lossless (default: 90)", parseNumber)
+    .option("--views <list>", "a picture of each, at one scale, such as front,top,45,120:30", parseViews)
+    .option("--turntable <frames>", "turn the model once, in an animated PNG or WebP, or numbered frames", parseNumber)
+    .option("--animate", "play the clip, in an animated PNG or WebP, or numbered frames")
     .option("--fps <number>", "frames a second (default: 25)", parseNumber)
     .option("--workers <count>", "threads besides the main one (default: every core)", parseNumber);
 }
@@ -43,6 +58,7 @@ export function addStudioFlags(command: Command): void {
     .option("--elevation <degrees>", "above the ground (default: 18, or up to 40 for a flat model)", parseNumber)
     .option("--fov <degrees>", "vertical field of view (default: 28)", parseNumber)
     .option("--orthographic", "without perspective")
+    .option("--margin <share>", "of the picture, left free at each edge (default: 0.07)", parseNumber)
     .option("--camera <name>", "one of the file's cameras, by name or number")
     .addOption(choice("--up <axis>", "the file's up axis; z for STL and 3MF, and y for the rest unless given", UP_AXES))
     .optionsGroup("Appearance:")
@@ -50,6 +66,7 @@ export function addStudioFlags(command: Command): void {
     .addOption(choice("--light <preset>", "studio unless given; file is the model's own lights", LIGHT_PRESETS))
     .option("--exposure <factor>", "multiplies all light (default: 1)", parseNumber)
     .addOption(choice("--tone-mapping <curve>", "neutral unless given", TONE_MAPPINGS))
+    .option("--variant <name>", "one of the file's sets of materials, by name or number")
     .option("--color <color>", "for a model that has none, and for a wireframe", parseColor)
     .option("--wireframe", "draw the edges")
     .option("--no-shadow", "leave out shadows, and the ground")

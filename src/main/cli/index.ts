@@ -13,6 +13,7 @@ Examples:
   rastile render part.stl --color tomato --size 800x600 -o part.png
   rastile render shoe.glb --background transparent --azimuth -40 --light soft
   rastile render models/*.glb -o thumbnails/ --size 256
+  rastile render sofa.glb --variant Navy --views front,right,top -o sofa.webp
   rastile render fox.glb --clip Run --time 0.4  one moment of an animation
   rastile render vase.obj --turntable 72        an animated PNG
   rastile render vase.obj --turntable 72 -o frames/vase-%03d.png`;
@@ -37,7 +38,7 @@ const program = new Command("rastile")
 
 const renderCommand = program
   .command("render")
-  .description("draw each model to a PNG")
+  .description("draw each model to a PNG, JPEG or WebP")
   .argument("<file...>", "paths or URLs of models")
   .option(
     "-o, --output <path>",

@@ -1,11 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { planRender, type RenderFileOptions } from "../node/render-options.ts";
+import type { View } from "../node/views.ts";
 import { Batch } from "./batch.ts";
 import { type LoadingFlags, loadingOptions } from "./loading.ts";
-import { outputsFor, STANDARD_OUTPUT } from "./output-names.ts";
+import { formatFor, outputsFor, STANDARD_OUTPUT } from "./output-names.ts";
 import { hideProgress, printError } from "./terminal.ts";
 
 interface RenderFlags extends RenderFileOptions, LoadingFlags {
+  views?: View[];
   output?: string;
   quiet?: boolean;
   force?: boolean;
@@ -15,11 +17,12 @@ interface RenderFlags extends RenderFileOptions, LoadingFlags {
 export async function render(sources: string[], flags: RenderFlags): Promise<void> {
   const files = sources.map((source) => (/^file:/i.test(source) ? fileURLToPath(source) : source));
   const { output, quiet = false, force = false, allowRead, limit, ...options } = flags;
-  const plan = planRender(options);
+  options.format ??= formatFor(output, files.length);
+  const outputs = outputsFor(files, output, options);
+  const plan = planRender(options, outputs[0].isNumbered);
   const loadingFor = await loadingOptions({ allowRead, limit });
-  const outputs = outputsFor(files, output);
   if (output === STANDARD_OUTPUT && process.stdout.isTTY)
-    throw new Error("A terminal cannot show a PNG; redirect the output");
+    throw new Error("A terminal cannot show a picture; redirect the output");
   const batch = new Batch({ modelCount: files.length, quiet, force });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => {

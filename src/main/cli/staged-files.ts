@@ -1,17 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream, renameSync, rmSync, writeFileSync } from "node:fs";
-import { lstat, mkdir, realpath, stat, writeFile } from "node:fs/promises";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstat, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { buffer } from "node:stream/consumers";
-import { MARK, MARK_OFFSET } from "../node/png.ts";
+import { PICTURE_FORMATS } from "../node/picture-formats.ts";
 import { explained } from "./terminal.ts";
 
 /** What is at a path: nothing, a picture of a model that rastile wrote, or something else. */
 export async function occupantOf(path: string): Promise<"none" | "picture" | "other"> {
   if (!(await lstat(path).catch(() => undefined))) return "none";
-  const range = { start: MARK_OFFSET, end: MARK_OFFSET + MARK.length - 1 };
-  const bytes = await buffer(createReadStream(path, range)).catch(() => undefined);
-  return bytes?.equals(MARK) ? "picture" : "other";
+  const bytes = await readFile(path).catch(() => undefined);
+  return bytes && Object.values(PICTURE_FORMATS).some(({ isMarked }) => isMarked(bytes)) ? "picture" : "other";
 }
 
 /** Files that appear whole or not at all: each is written under another name, and renamed once all are complete. */

@@ -2,3 +2,4 @@
 export { encodePNG } from "./encode-png.ts";
 export { renderFile } from "./render-file.ts";
 export type { RenderFileOptions } from "./render-options.ts";
+export type { View } from "./views.ts";

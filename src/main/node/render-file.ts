@@ -1,16 +1,25 @@
-import type { Source } from "../loaders/index.ts";
-import { encodeFrames } from "./animated-png.ts";
-import { renderFrames } from "./render-frames.ts";
 import { planRender, type RenderFileOptions } from "./render-options.ts";
+import { type RenderSource, renderPictures } from "./render-pictures.ts";
+import type { View } from "./views.ts";
 
 /**
- * Draws a model as `rastile render` does, and gives the bytes of a PNG file. Any number of calls may run at once:
- * they share the workers, and wait their turn for memory.
+ * Draws a model as `rastile render` does, and gives the bytes of a PNG, JPEG or WebP file, or with `views` a list of
+ * them. Any number of calls may run at once: they share the workers, and wait their turn for memory.
  *
  * @example
  * await writeFile("chair.png", await renderFile("chair.glb", { size: 512, background: "transparent" }));
+ * const [front, side] = await renderFile("chair.glb", { format: "webp", views: ["front", "right"] });
  */
-export async function renderFile(source: Source, options: RenderFileOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-  const plan = planRender(options);
-  return encodeFrames(renderFrames(source, plan), plan.fps);
+export function renderFile(
+  source: RenderSource,
+  options: RenderFileOptions & { views: readonly View[] },
+): Promise<Uint8Array<ArrayBuffer>[]>;
+export function renderFile(source: RenderSource, options?: RenderFileOptions): Promise<Uint8Array<ArrayBuffer>>;
+export async function renderFile(
+  source: RenderSource,
+  options: RenderFileOptions & { views?: readonly View[] } = {},
+): Promise<Uint8Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[]> {
+  const files: Uint8Array<ArrayBuffer>[] = [];
+  for await (const bytes of renderPictures(source, planRender(options))) files.push(bytes);
+  return options.views ? files : files[0];
 }

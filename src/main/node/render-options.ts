@@ -8,14 +8,18 @@ import {
   refuse,
 } from "../../core/check.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
+import { alphaOf } from "../../core/math/color.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
 import { checkCallback } from "../loaders/load.ts";
-import { checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../studio/options.ts";
+import { type Angles, checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../studio/options.ts";
+import { FORMAT_NAMES, type FormatName } from "./picture-formats.ts";
+import { checkViews, type View } from "./views.ts";
 
 export const ANTIALIAS_MODES = ["ssaa", "fxaa", "none"] as const;
 export const MAX_FRAMES = 3600;
 const DEFAULT_SIDE = 1024;
 const DEFAULT_FPS = 25;
+const DEFAULT_QUALITY = 90;
 const MAX_FPS = 120;
 
 export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
@@ -26,11 +30,15 @@ export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
   height?: number | undefined;
   /** `"ssaa"` by default: two by two samples for each pixel. */
   antialias?: (typeof ANTIALIAS_MODES)[number] | undefined;
-  /** Makes an animated PNG of that many frames, in which the model turns once. */
+  /** `"png"` by default. */
+  format?: FormatName | undefined;
+  /** Of a JPEG or a WebP, from 1 to 100; 90 by default. At 100, a WebP is lossless. */
+  quality?: number | undefined;
+  /** Makes an animated PNG or WebP of that many frames, in which the model turns once. */
   turntable?: number | undefined;
-  /** Makes an animated PNG in which the clip plays. */
+  /** Makes an animated PNG or WebP in which the clip plays. */
   animate?: boolean | undefined;
-  /** Frames a second of an animated PNG; 25 by default. */
+  /** Frames a second of an animation; 25 by default. */
   fps?: number | undefined;
   /** Threads besides the caller. By default, enough to use every core. */
   workers?: number | undefined;
@@ -43,13 +51,20 @@ export interface RenderPlan extends Pick<RenderFileOptions, "turntable" | "anima
   width: number;
   height: number;
   antialias: (typeof ANTIALIAS_MODES)[number];
+  format: FormatName;
+  quality: number;
   fps: number;
+  /** Whether each frame is a file of its own. */
+  splitsFrames: boolean;
+  /** One with no angles, if none were given. */
+  views: Angles[];
   studio: StudioOptions;
   loading: LoadModelOptions;
 }
 
 const OPTION_NAMES = [
   ...(["size", "width", "height", "antialias", "turntable", "animate", "fps", "workers"] as const),
+  ...(["format", "quality", "views"] as const),
   ...STUDIO_OPTION_NAMES,
   ...(["signal", "limits", "resolve", "onProgress", "onWarning"] as const),
 ];
@@ -64,14 +79,34 @@ function sidesOf({ size, width, height }: RenderFileOptions): readonly number[] 
   return [Number(match[1]), Number(match[2] ?? match[1])];
 }
 
-export function planRender(options: RenderFileOptions): RenderPlan {
+type PlanOptions = RenderFileOptions & { views?: readonly View[] | undefined };
+
+/** For options that are each valid. */
+function checkCombination(options: PlanOptions, splitsFrames: boolean): void {
+  const { format = "png", quality, background, turntable, animate, views, camera } = options;
+  if (views && camera !== undefined) refuse("camera", "left out beside views", camera);
+  if (format === "png" && quality !== undefined) refuse("quality", "left out for a PNG, which is lossless", quality);
+  if (format !== "jpeg") return;
+  if ((turntable !== undefined || animate) && !splitsFrames) refuse("format", "png or webp for an animation", format);
+  const isPicture = background === undefined || background === "environment";
+  if (!isPicture && (background === null || background === "transparent" || alphaOf("background", background) < 1)) {
+    refuse("background", "opaque for a JPEG, which has no transparency", background);
+  }
+}
+
+export function planRender(options: PlanOptions, splitsFrames = false): RenderPlan {
   checkOptions("renderFile", options, OPTION_NAMES);
+  const { format = "png", quality = DEFAULT_QUALITY, views } = options;
   const { antialias = "ssaa", fps = DEFAULT_FPS, turntable, animate, workers, onWarning } = options;
   const { signal, limits, resolve, onProgress } = options;
   const [width, height] = sidesOf(options);
   if (signal !== undefined) checkInstance("signal", signal, AbortSignal, "an AbortSignal");
   checkCallback("onWarning", onWarning);
-  return {
+  const plan = {
+    format: checkChoice("format", format, FORMAT_NAMES),
+    quality: checkInteger("quality", quality, 1, 100),
+    views: views === undefined ? [{}] : checkViews(views),
+    splitsFrames,
     width: checkInteger("width", width, 1, MAX_TARGET_SIZE),
     height: checkInteger("height", height, 1, MAX_TARGET_SIZE),
     antialias: checkChoice("antialias", antialias, ANTIALIAS_MODES),
@@ -83,4 +118,6 @@ export function planRender(options: RenderFileOptions): RenderPlan {
     studio: checkStudioOptions(options),
     loading: { signal, limits, resolve, onProgress },
   };
+  checkCombination(options, splitsFrames);
+  return plan;
 }

@@ -69,10 +69,10 @@ export class Lease {
     return this.#model.growTo(LOAD_BYTES + this.#modelBytes);
   }
 
-  /** Waits for room to draw the model in pictures of that many samples. */
-  async takeRenderer(samples: number, workers: number | undefined): Promise<Renderer> {
+  /** Waits for room to draw the model in pictures of that many samples, and to encode them. */
+  async takeRenderer(samples: number, encodingBytes: number, workers: number | undefined): Promise<Renderer> {
     const { limits } = this.#scheduler;
-    const bytes = DRAWING_BYTES + this.#modelBytes + BYTES_PER_SAMPLE * samples;
+    const bytes = DRAWING_BYTES + this.#modelBytes + BYTES_PER_SAMPLE * samples + encodingBytes;
     const pool = bytes > limits.capacity ? "exclusivePool" : "sharedPool";
     this.#drawing = this.#scheduler[pool].reserve(this.#signal);
     await this.#drawing.growTo(bytes);

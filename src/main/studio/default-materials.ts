@@ -44,6 +44,8 @@ function swapGeometry(node: Drawable, geometry: Geometry): void {
 export class DefaultMaterials {
   /** Whether the format says exactly how its surfaces are shaded. */
   readonly #isExact: boolean;
+  /** The file's own. Other models may share them, so they are never changed. */
+  readonly #originals = new Map<Drawable, Material>();
   readonly #meshes = new Map<Mesh, Material>();
   readonly #lineMaterials = new Set<Material>();
   /** Those that take the `color` option. */
@@ -70,17 +72,18 @@ export class DefaultMaterials {
       0,
     );
     const points = new PointMaterials(inliers, pointCount);
-    // A material may also be on nodes that have colours of their own, so the uncoloured ones share a copy of it.
-    // Meshes have their own copies, since `#addMesh` changes how they are shaded.
-    const [meshCopies, otherCopies] = [new Map<Material, Material>(), new Map<Material, Material>()];
+    // A material may be on nodes that need different changes, so those of each sort share a copy of it.
+    const copiesBySort = new Map<string, Map<Material, Material>>();
     for (const placement of placements) {
       const { node } = placement;
+      if (!this.#originals.has(node)) this.#originals.set(node, node.material);
       const lacksColor = this.#lacksColor(node);
       let { material } = node;
-      if (lacksColor) {
-        const copies = node instanceof Mesh ? meshCopies : otherCopies;
+      if (lacksColor || (node instanceof Mesh ? !this.#isExact : node instanceof Lines)) {
+        const sort = `${node instanceof Mesh} ${lacksColor}`;
+        const copies = copiesBySort.get(sort) ?? new Map<Material, Material>();
         material = copies.get(material) ?? material.clone();
-        copies.set(node.material, material);
+        copiesBySort.set(sort, copies.set(node.material, material));
       }
       if (node instanceof Points) {
         const styled = yield* points.restyle(placement, material);
@@ -121,6 +124,11 @@ export class DefaultMaterials {
     // Among meshes, lines are mostly the edges that a CAD program adds, which should not bury the surfaces.
     const lineWidth = this.#meshes.size > 0 ? this.#wireframe.lineWidth : 1.5 * width;
     for (const material of this.#lineMaterials) material.lineWidth = lineWidth;
+  }
+
+  /** Undoes `assign`'s choice of materials. */
+  restore(): void {
+    for (const [node, material] of this.#originals) node.material = material;
   }
 
   /** Gives each mesh its material back, so that disposing of the model frees their textures. */

@@ -11,8 +11,21 @@ import { support } from "./hull.ts";
 
 export type StudioCamera = PerspectiveCamera | OrthographicCamera;
 
-/** The share of the picture's width or height that the outline takes. */
-const FILL = 0.86;
+export interface Frame {
+  aspect: number;
+  /** The share of the picture's width or height that the outline takes. */
+  fill: number;
+  /** The camera stays at least this far off, as `Fit` measures it. */
+  leastReach: number;
+}
+
+export interface Fit {
+  /** The point to orbit: the one in the middle of the picture, at the model's depth. */
+  target: Vec3;
+  /** The camera's distance from there or, if it is orthographic, its height. Equal reaches give equal scales. */
+  reach: number;
+}
+
 const CENTERING_ROUNDS = 3;
 const PICTURE_AXES = ["x", "y"] as const;
 
@@ -27,15 +40,20 @@ function span(points: readonly Vec3[], measure: (point: Vec3) => number): { midd
   return { middle: (high + low) / 2, half: (high - low) / 2 };
 }
 
-function perspectivePosition(points: readonly Vec3[], fov: number, aspect: number, radius: number): Vec3 {
-  const slopeY = FILL * tan((fov * Math.PI) / 360);
+function perspectivePosition(points: readonly Vec3[], fov: number, frame: Frame, radius: number): Vec3 {
+  const { aspect, fill, leastReach } = frame;
+  const slopeY = fill * tan((fov * Math.PI) / 360);
   const [across, upward] = PICTURE_AXES.map((axis) => {
     const slope = axis === "x" ? slopeY * aspect : slopeY;
     const [high, low] = [1, -1].map((sign) => support(points, Object.assign(new Vec3(0, 0, slope), { [axis]: sign })));
     return { offset: (high - low) / 2, distance: (high + low) / (2 * slope) };
   });
   const front = support(points, Vec3.Z);
-  const eye = new Vec3(across.offset, upward.offset, Math.max(across.distance, upward.distance, front + radius / 10));
+  const eye = new Vec3(
+    across.offset,
+    upward.offset,
+    Math.max(across.distance, upward.distance, front + radius / 10, leastReach),
+  );
   // Along the axis that has room to spare, near points lie further out than that sum allows for.
   for (let round = 0; round < CENTERING_ROUNDS; round++) {
     for (const axis of PICTURE_AXES) {
@@ -50,16 +68,16 @@ function perspectivePosition(points: readonly Vec3[], fov: number, aspect: numbe
 function orthographicPosition(
   points: readonly Vec3[],
   camera: OrthographicCamera,
-  aspect: number,
+  { aspect, fill, leastReach }: Frame,
   radius: number,
 ): Vec3 {
   const [across, upward] = PICTURE_AXES.map((axis) => span(points, (point) => point[axis]));
-  camera.height = (2 * Math.max(upward.half, across.half / aspect) || radius) / FILL;
+  camera.height = Math.max((2 * Math.max(upward.half, across.half / aspect) || radius) / fill, leastReach);
   return new Vec3(across.middle, upward.middle, 4 * radius);
 }
 
-/** Keeps the camera's direction. Gives the point to orbit: the one in the middle of the picture, at the model's depth. */
-export function fit(camera: StudioCamera, outline: readonly Vec3[], bounds: Box3, aspect: number): Vec3 {
+/** Keeps the camera's direction. */
+export function fit(camera: StudioCamera, outline: readonly Vec3[], bounds: Box3, frame: Frame): Fit {
   const { center } = bounds;
   const radius = bounds.size.length() / 2;
   const { right, up, forward } = camera;
@@ -68,11 +86,11 @@ export function fit(camera: StudioCamera, outline: readonly Vec3[], bounds: Box3
   const points = outline.map((point) => inCameraAxes(point).subtract(origin));
   const eye =
     camera instanceof OrthographicCamera
-      ? orthographicPosition(points, camera, aspect, radius)
-      : perspectivePosition(points, camera.fov, aspect, radius);
+      ? orthographicPosition(points, camera, frame, radius)
+      : perspectivePosition(points, camera.fov, frame, radius);
   const target = center.clone().addScaled(right, eye.x).addScaled(up, eye.y);
   camera.position = target.clone().addScaled(forward, -eye.z);
   camera.near = radius / 1000;
   camera.far = camera instanceof OrthographicCamera ? 100 * radius : Infinity;
-  return target;
+  return { target, reach: camera instanceof OrthographicCamera ? camera.height : eye.z };
 }

@@ -17,6 +17,8 @@ export interface StudioOptions {
   /** The vertical field of view; 28 by default. */
   fov?: number | undefined;
   orthographic?: boolean | undefined;
+  /** The least room between the model and each edge, as a share of the picture up to 0.45; 0.07 by default. */
+  margin?: number | undefined;
   /** Looks through one of the file's own cameras, by its name or its number from 0. */
   camera?: string | number | undefined;
   /** The file's axis that points up. By default `"z"` for STL and 3MF, and `"y"` for the rest. */
@@ -37,6 +39,8 @@ export interface StudioOptions {
   toneMapping?: ToneMapping | undefined;
   /** Whether there are shadows, on the ground and on the model; true by default. */
   shadow?: boolean | undefined;
+  /** One of the model's `variants`, by its name or its number from 0. */
+  variant?: string | number | undefined;
   /** For what the file gives no colour, such as a bare STL. */
   color?: Color | undefined;
   /** Whether meshes without normals are shaded smoothly between their creases; true by default. */
@@ -49,6 +53,8 @@ export interface StudioOptions {
   time?: number | undefined;
 }
 
+export type Angles = Pick<StudioOptions, "azimuth" | "elevation">;
+
 const checkNameOrNumber = (name: string, key: string | number): unknown =>
   typeof key === "string" || checkInteger(name, key, 0);
 
@@ -57,6 +63,7 @@ const CHECKS: { [Name in keyof StudioOptions]-?: (name: string, value: Required<
   elevation: (name, degrees) => checkNumber(name, degrees, -90, 90),
   fov: (name, degrees) => checkNumber(name, degrees, 1, 160),
   orthographic: checkBoolean,
+  margin: (name, share) => checkNumber(name, share, 0, 0.45),
   camera: checkNameOrNumber,
   up: (name, axis) => checkChoice(name, axis, UP_AXES),
   background: (name, color) =>
@@ -68,6 +75,7 @@ const CHECKS: { [Name in keyof StudioOptions]-?: (name: string, value: Required<
   exposure: (name, factor) => checkNumber(name, factor, 0),
   toneMapping: (name, curve) => checkChoice(name, curve, TONE_MAPPINGS),
   shadow: checkBoolean,
+  variant: checkNameOrNumber,
   color: packColor,
   smooth: checkBoolean,
   wireframe: checkBoolean,

@@ -10,11 +10,11 @@ import { EnvironmentLight } from "../../core/scene/lights.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { DefaultMaterials } from "./default-materials.ts";
-import { fit, type StudioCamera } from "./framing.ts";
+import { type Fit, fit, type StudioCamera } from "./framing.ts";
 import { Ground } from "./ground.ts";
 import { boxAround, sweep } from "./hull.ts";
 import { LightRig } from "./lighting.ts";
-import type { StudioOptions, UpAxis } from "./options.ts";
+import type { Angles, StudioOptions, UpAxis } from "./options.ts";
 import { outlineOf } from "./outline.ts";
 import { Pivot } from "./pivot.ts";
 import type { Work } from "./slices.ts";
@@ -31,11 +31,12 @@ const RADIANS = Math.PI / 180;
 const Z_UP_FORMATS = ["stl", "3mf"];
 const AZIMUTH = 30;
 const FOV = 28;
+const MARGIN = 0.07;
 const ELEVATIONS = { tall: 18, flat: 40 };
 /** A clip's outline is taken at so many times. */
 const CLIP_SAMPLES = 16;
 
-/** One of a model's clips or cameras, by its name or its number. */
+/** One of a model's clips, cameras or variants, by its name or its number. */
 export function choose<Item extends { name: string }>(
   kind: string,
   items: readonly Item[],
@@ -49,6 +50,9 @@ export function choose<Item extends { name: string }>(
     `it has no ${kind} ${describe(key)}; ${known ? `its ${kind}s are ${known}` : "it has none"}`,
   );
 }
+
+/** For `choose`. */
+export const variantsOf = ({ variants }: Model): { name: string }[] => variants.map((name) => ({ name }));
 
 /** The flatter a model lies, the more of it shows from above. */
 function elevationFor({ size }: Box3): number {
@@ -71,7 +75,9 @@ export class Studio {
   /** Around the model, in all the poses that it will take. */
   bounds = new Box3();
   readonly #pivot = new Pivot();
-  readonly #materials: DefaultMaterials;
+  #materials: DefaultMaterials;
+  /** The variant that those were assigned for. */
+  #variant: string | null | undefined;
   readonly #ground = new Ground();
   /** Unlike the rig, it does not turn with the camera. */
   readonly #environment = new EnvironmentLight();
@@ -87,7 +93,6 @@ export class Studio {
     try {
       yield* studio.#pivot.mount(model);
       studio.scene.unitLength = studio.#pivot.scale.x;
-      yield* studio.#materials.assign(model, studio.#pivot.inliers);
       yield* studio.configure(options);
       yield* studio.arrange(motion);
       return studio;
@@ -165,6 +170,7 @@ export class Studio {
     if (background === "environment" && !environment) {
       throw new RastileError("invalid-argument", 'The background "environment" needs an environment to show');
     }
+    yield* this.#assignMaterials(options.variant);
     this.#options = options;
     const backdrop = background === "transparent" || background === "environment" ? null : background;
     this.scene.background = background === "environment" ? environment : backdrop;
@@ -185,9 +191,9 @@ export class Studio {
     yield* this.#materials.apply(options, backdrop);
   }
 
-  /** Makes the camera for a picture of that size. */
-  frame(width: number, height: number): void {
-    const { azimuth = AZIMUTH, elevation = elevationFor(this.bounds), fov = FOV, orthographic, camera } = this.#options;
+  /** Makes the camera for a picture of that size. `angles` stand in for the options', and `reach` is from `reachOf`. */
+  frame(width: number, height: number, angles: Angles = {}, reach = 0): void {
+    const { camera } = this.#options;
     const own = camera === undefined ? undefined : choose("camera", this.model.cameras, camera);
     this.#materials.fitLines(Math.min(width, height));
     this.camera.dispose();
@@ -197,16 +203,19 @@ export class Studio {
       this.target = forward.scale(this.bounds.center.distance(position)).add(position);
       return;
     }
-    this.camera = orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
-    this.camera.rotate(Vec3.Y, azimuth * RADIANS).rotate(Vec3.X, -elevation * RADIANS);
-    let outline = this.#outline;
-    if (this.#ground.visible && elevation > 0) outline = outline.concat(this.#ground.fringeOf(outline));
-    this.target = fit(
-      this.camera,
-      this.motion.turns ? sweep(outline, this.bounds) : outline,
-      this.bounds,
-      width / height,
-    );
+    ({ camera: this.camera, target: this.target } = this.#fitCamera(width / height, angles, this.motion, reach));
+  }
+
+  /** How `frame` would place the camera, were the model to move in that way. */
+  measure(width: number, height: number, motion: Motion, angles: Angles = {}): Fit {
+    const { camera, ...fitted } = this.#fitCamera(width / height, angles, motion, 0);
+    camera.dispose();
+    return fitted;
+  }
+
+  /** With this, `frame` shows the model whole from all of those sides at one scale. */
+  reachOf(width: number, height: number, views: readonly Angles[]): number {
+    return Math.max(...views.map((angles) => this.measure(width, height, this.motion, angles).reach));
   }
 
   /** Takes the camera around the model, as a turntable would turn the model the other way. */
@@ -245,5 +254,29 @@ export class Studio {
     this.#materials.dispose();
     this.camera.dispose();
     this.scene.dispose();
+  }
+
+  /** Until the option changes, the model keeps the variant that its owner gave it. */
+  *#assignMaterials(key: StudioOptions["variant"]): Work {
+    const { model } = this;
+    const chosen = key === undefined ? null : choose("variant", variantsOf(model), key).name;
+    const variant = key === this.#options.variant ? model.variant : chosen;
+    if (variant === this.#variant) return;
+    this.#materials.restore();
+    if (variant !== model.variant || this.#variant !== undefined) model.variant = variant;
+    this.#variant = variant;
+    this.#materials = new DefaultMaterials(model);
+    yield* this.#materials.assign(model, this.#pivot.inliers);
+  }
+
+  #fitCamera(aspect: number, angles: Angles, { turns }: Motion, leastReach: number): Fit & { camera: StudioCamera } {
+    const options = { ...this.#options, ...angles };
+    const { azimuth = AZIMUTH, elevation = elevationFor(this.bounds), fov = FOV, margin = MARGIN } = options;
+    const camera = options.orthographic ? new OrthographicCamera() : new PerspectiveCamera({ fov });
+    camera.rotate(Vec3.Y, azimuth * RADIANS).rotate(Vec3.X, -elevation * RADIANS);
+    let outline = this.#outline;
+    if (this.#ground.visible && elevation > 0) outline = outline.concat(this.#ground.fringeOf(outline));
+    if (turns) outline = sweep(outline, this.bounds);
+    return { camera, ...fit(camera, outline, this.bounds, { aspect, fill: 1 - 2 * margin, leastReach }) };
   }
 }

@@ -3,7 +3,7 @@ import { checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../
 
 type OptionName = keyof StudioOptions;
 
-const NUMBERS: readonly OptionName[] = ["azimuth", "elevation", "fov", "exposure", "time"];
+const NUMBERS: readonly OptionName[] = ["azimuth", "elevation", "fov", "margin", "exposure", "time"];
 /** The value that each of these takes if its attribute is there. */
 const SWITCHES: StudioOptions = { orthographic: true, wireframe: true, shadow: false, smooth: false };
 

@@ -6,6 +6,7 @@ import type { Renderer } from "../renderer/renderer.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { runAtOnce } from "../studio/slices.ts";
 import type { Studio } from "../studio/studio.ts";
+import { TurningRoom } from "./turning-room.ts";
 
 /** In motion, the resolution gives way to hold this rate. */
 const MOVING_FPS = 30;
@@ -15,7 +16,7 @@ const MAX_SUPERSAMPLED_PIXELS = 2.5e6;
 const FIRST_STEP = 1 / 60;
 /** In radii of the model. */
 const ZOOM_LIMITS = { minDistance: 0.02, maxDistance: 500 };
-const CAMERA_OPTIONS = ["azimuth", "elevation", "fov", "orthographic", "camera"] as const;
+const CAMERA_OPTIONS = ["azimuth", "elevation", "fov", "orthographic", "margin", "camera"] as const;
 
 export interface LiveViewListeners {
   /** A complete picture is on the canvas, or the first of a motion is on its way. */
@@ -41,6 +42,7 @@ export class LiveView {
   /** Aborted when the canvas leaves the window that it is watched in. */
   #watching = new AbortController();
   #controls: OrbitControls | undefined;
+  #room: TurningRoom | undefined;
   #stopLoop: (() => void) | undefined;
   #preparing: Promise<void> | undefined;
   #isOnScreen = false;
@@ -94,7 +96,9 @@ export class LiveView {
 
   /** Goes back to the view that the options give. */
   reframe(): void {
-    this.studio.frame(this.#renderer.width, this.#renderer.height);
+    const { width, height } = this.#renderer;
+    this.studio.frame(width, height);
+    this.#room = this.studio.options.camera === undefined ? new TurningRoom(this.studio, width, height) : undefined;
     this.#attachControls();
     this.#isTouched = this.#hasSpun = false;
     this.invalidate();
@@ -124,7 +128,7 @@ export class LiveView {
     const { studio } = this;
     if (studio.model.clips.length === 0) return false;
     if (!studio.motion.plays) {
-      runAtOnce(studio.arrange({ turns: true, plays: true }));
+      runAtOnce(studio.arrange({ plays: true }));
       this.#refit();
     }
     return true;
@@ -133,6 +137,7 @@ export class LiveView {
   /** Moves the camera on the user's behalf. */
   steer(move: (studio: Studio) => void): void {
     move(this.studio);
+    this.#room?.follow();
     this.#isTouched = true;
     this.invalidate();
   }
@@ -172,8 +177,9 @@ export class LiveView {
     this.invalidate();
     if (this.#isTouched) return;
     const { studio } = this;
-    const [hasSpun, azimuth] = [this.#hasSpun, studio.azimuth];
+    const [hasSpun, azimuth, share] = [this.#hasSpun, studio.azimuth, this.#room?.share ?? 0];
     this.reframe();
+    if (hasSpun) this.#room?.widenTo(share);
     if (hasSpun) studio.circle(azimuth - studio.azimuth);
     this.#hasSpun = hasSpun;
   }
@@ -207,6 +213,7 @@ export class LiveView {
       this.#listeners.onTime();
     }
     if (controls.update(dt) || isPlaying) {
+      this.#room?.follow();
       this.#renderer.antialias = "fxaa";
       this.#isStale = true;
       studio.aimLights();

@@ -41,7 +41,7 @@ export async function loadStudio(source: ModelSource, load: StudioLoad): Promise
   try {
     const renderer = await load.renderer;
     signal.throwIfAborted();
-    const setUp = Studio.setUp(model, load.optionsFor(model, path), { turns: true, plays: load.plays });
+    const setUp = Studio.setUp(model, load.optionsFor(model, path), { plays: load.plays });
     return { studio: await runInSlices(setUp, browserPlatform.nextTask, signal), renderer, path };
   } catch (cause) {
     model.dispose();

@@ -1,10 +1,10 @@
 import { RastileError } from "../../core/errors.ts";
 import type { Model } from "../loaders/index.ts";
 import type { StudioOptions } from "../studio/options.ts";
-import { choose } from "../studio/studio.ts";
+import { choose, variantsOf } from "../studio/studio.ts";
 import { fromAttributes } from "./attributes.ts";
 
-const MODEL_ATTRIBUTES = ["up", "clip", "time", "camera"];
+const MODEL_ATTRIBUTES = ["up", "clip", "time", "camera", "variant"];
 
 /** Looks after the attributes that may suit one model and not the next. */
 export class ModelAttributes {
@@ -44,9 +44,10 @@ export class ModelAttributes {
   /** The studio's options for a model. What is wrong is reported and left out, so that the model still shows. */
   optionsFor(model: Model, path: string, report: (error: unknown) => void): StudioOptions {
     const options: StudioOptions = { background: null, ...fromAttributes(this.#element, report) };
-    for (const name of ["clip", "camera"] as const) {
+    const choices = { clip: model.clips, camera: model.cameras, variant: variantsOf(model) };
+    for (const name of ["clip", "camera", "variant"] as const) {
       try {
-        if (options[name] !== undefined) choose<{ name: string }>(name, model[`${name}s`], options[name]);
+        if (options[name] !== undefined) choose<{ name: string }>(name, choices[name], options[name]);
       } catch (error) {
         delete options[name];
         if (!this.#inherited.has(name))

@@ -32,6 +32,7 @@ export class Toolbar {
   readonly #play: HTMLButtonElement;
   readonly #time = make("input", { type: "range", min: "0", step: "any", "aria-label": "Time" });
   readonly #clip = this.#list("Clip", "clip", []);
+  readonly #variant = this.#list("Variant", "variant", []);
   readonly #light = this.#list(
     "Light",
     "light",
@@ -70,7 +71,7 @@ export class Toolbar {
       button("Reset", () => viewer.resetView()),
       button("Save PNG", actions.save),
     ];
-    this.element.append(picker, this.#open, this.#clip, this.#play, this.#time, ...this.#forModel);
+    this.element.append(picker, this.#open, this.#clip, this.#play, this.#time, this.#variant, ...this.#forModel);
   }
 
   show(studio: Studio | undefined): void {
@@ -80,7 +81,11 @@ export class Toolbar {
     for (const control of this.#forModel) control.hidden = !studio;
     for (const control of [this.#clip, this.#play, this.#time]) control.hidden = clips.length === 0;
     for (const [attribute, toggle] of this.#toggles) toggle.ariaPressed = String(viewer.hasAttribute(attribute));
+    this.#variant.hidden = !studio?.model.variants.length;
     if (!studio) return;
+    const variants = studio.model.variants.map((name) => new Option(name, name));
+    this.#variant.replaceChildren(new Option("Default variant", ""), ...variants);
+    this.#variant.value = studio.model.variant ?? "";
     this.#clip.replaceChildren(...clips.map(({ name }, index) => new Option(name || `Clip ${index}`, String(index))));
     this.#clip.selectedIndex = studio.clip ? clips.indexOf(studio.clip) : 0;
     this.#light.value = viewer.getAttribute("light") || "studio";

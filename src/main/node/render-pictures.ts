@@ -1,0 +1,138 @@
+import { RastileError } from "../../core/errors.ts";
+import { Model } from "../../core/formats/model.ts";
+import type { ModelSource } from "../loaders/index.ts";
+import type { LoadHooks } from "../loaders/load.ts";
+import { loadModelOn, locateModel } from "../loaders/load-model.ts";
+import { nodePlatform } from "../loaders/node/platform.ts";
+import type { Pixels } from "../pixels.ts";
+import type { Renderer } from "../renderer/renderer.ts";
+import { cannotDraw, withFileName } from "../studio/messages.ts";
+import { runInSlices } from "../studio/slices.ts";
+import { Studio } from "../studio/studio.ts";
+import { budgetOf } from "./given-model.ts";
+import { PICTURE_FORMATS } from "./picture-formats.ts";
+import { MAX_FRAMES, type RenderPlan } from "./render-options.ts";
+import { defaultScheduler, Lease, type Scheduler } from "./scheduler.ts";
+
+/** What `loadModel` takes, or what it gave. */
+export type RenderSource = ModelSource | Model;
+
+export interface RenderHooks extends Pick<LoadHooks, "onReference"> {
+  /** Is called when the model has loaded, and so has told of all that it refers to. */
+  onLoad?(): void;
+  /** With the share of all frames that is done. */
+  onFrame?(share: number): void;
+  scheduler?: Scheduler | undefined;
+}
+
+interface Frame extends Pixels {
+  view: number;
+  /** Among the `count` frames of its view. */
+  index: number;
+  count: number;
+}
+
+export type PictureFile = Uint8Array<ArrayBuffer>;
+
+/** How many frames there are, and how far the clip moves on in each. It plays a whole number of times, to loop. */
+function timeline({ turntable, animate, fps }: RenderPlan, clipSeconds: number): { count: number; step: number } {
+  if (!animate || clipSeconds === 0) return { count: turntable ?? 1, step: 0 };
+  const count = turntable ?? Math.max(Math.round(clipSeconds * fps), 2);
+  if (count > MAX_FRAMES) {
+    throw new RastileError(
+      "limit-exceeded",
+      `its clip takes ${count} frames at ${fps} fps, and the most is ${MAX_FRAMES}`,
+    );
+  }
+  const plays = Math.max(Math.round(count / fps / clipSeconds), 1);
+  return { count, step: (plays * clipSeconds) / count };
+}
+
+async function* drawFrames(
+  studio: Studio,
+  plan: RenderPlan,
+  renderer: Renderer,
+  signal?: AbortSignal,
+): AsyncGenerator<Frame> {
+  const { width, height, antialias, turntable, views } = plan;
+  const { count, step } = timeline(plan, studio.clip?.duration ?? 0);
+  const reach = views.length > 1 ? studio.reachOf(width, height, views) : 0;
+  const start = studio.time;
+  for (const [view, angles] of views.entries()) {
+    if (view > 0 && step > 0) studio.time = start;
+    studio.frame(width, height, angles, reach);
+    for (let index = 0; index < count; index++) {
+      if (index > 0 && step > 0) studio.time += step;
+      if (index > 0 && turntable) studio.circle((-2 * Math.PI) / count);
+      await studio.prepare(renderer, signal);
+      const pixels = await renderer.capture(studio.scene, studio.camera, { width, height, antialias, signal });
+      yield { ...pixels, view, index, count };
+    }
+  }
+}
+
+async function* encodeFrames(
+  frames: AsyncIterable<Frame>,
+  plan: RenderPlan,
+  { onFrame }: RenderHooks,
+  signal?: AbortSignal,
+): AsyncGenerator<PictureFile> {
+  const format = PICTURE_FORMATS[plan.format];
+  const compressed: Buffer[] = [];
+  for await (const frame of frames) {
+    const { view, index, count } = frame;
+    compressed.push(await format.compress(frame, plan, signal));
+    onFrame?.((view + (index + 1) / count) / plan.views.length);
+    if (plan.splitsFrames || index === count - 1) yield format.join(compressed.splice(0), plan);
+  }
+}
+
+/**
+ * Loads a model, gives its picture files one by one, and frees it. Of a model that is given, a clone is drawn. Every
+ * error names the file.
+ */
+export async function* renderPictures(
+  source: RenderSource,
+  plan: RenderPlan,
+  hooks: RenderHooks = {},
+): AsyncGenerator<PictureFile> {
+  const { onReference, onLoad, scheduler = defaultScheduler } = hooks;
+  const name =
+    source instanceof Model ? source.name || "The model" : locateModel(source, plan.loading, nodePlatform).name;
+  const { width, height, antialias, workers, turntable, animate, loading } = plan;
+  const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
+  // Many calls may share the caller's signal, and Node warns of one that has many listeners.
+  const signal = loading.signal && AbortSignal.any([loading.signal]);
+  const lease = new Lease(scheduler, signal);
+  let model: Model | undefined;
+  let studio: Studio | undefined;
+  try {
+    if (source instanceof Model) {
+      const budget = budgetOf(source, name, loading.limits);
+      model = source.clone();
+      await lease.reserveModel(budget, 0);
+    } else {
+      const reserve = lease.reserveModel.bind(lease);
+      model = await loadModelOn(nodePlatform, source, { ...loading, signal }, { onReference, reserve });
+      onLoad?.();
+      for (const warning of model.warnings) onWarning(warning);
+    }
+    if (model.clips.length === 0 && (animate || plan.studio.time !== undefined)) {
+      onWarning("It has no animation, so it is drawn at rest");
+    }
+    // Set-up takes time and memory too, so it waits for the call's turn to draw.
+    const encodingBytes = width * height * PICTURE_FORMATS[plan.format].bytesPerPixel;
+    const renderer = await lease.takeRenderer(width * height * (antialias === "ssaa" ? 4 : 1), encodingBytes, workers);
+    const setUp = Studio.setUp(model, plan.studio, { turns: turntable !== undefined, plays: animate });
+    studio = await runInSlices(setUp, nodePlatform.nextTask, signal);
+    for (const warning of studio.warnings) onWarning(warning);
+    yield* encodeFrames(drawFrames(studio, plan, renderer, signal), plan, hooks, signal);
+  } catch (error) {
+    if (signal?.aborted)
+      throw new RastileError("aborted", `The render of ${name} was aborted`, { cause: signal.reason });
+    throw model ? cannotDraw(name, error) : error;
+  } finally {
+    (studio ?? model)?.dispose();
+    lease.release();
+  }
+}
