@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { renderFile } from "rastile/node";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { startView } from "../command/command.js";
-import { animatedGlb, BOX, objOf } from "../command/models.js";
+import { animatedGlb, BOX, objOf, variantsGlb } from "../command/models.js";
 import { decode, meanDifference, silhouette } from "../command/pictures.js";
+import { packageOf, partXml, squareXml, zipOf } from "../loaders/archive-files.js";
+import { hdrFile } from "../loaders/float-files.js";
 import { SAMPLE } from "../loaders/sample.js";
 import { startBrowser } from "../support/browser.js";
 import { eventually } from "./demo-page.js";
@@ -27,6 +29,9 @@ beforeAll(async () => {
     "box.obj": objOf(BOX),
     "moving.glb": await animatedGlb(CLIP_SECONDS),
     "my chair é.obj": `mtllib ../far/gone.mtl\n${objOf(BOX)}`,
+    "variants.zip": zipOf({ "shop/variants.glb": variantsGlb() }),
+    "square.3mf": packageOf(partXml(`<object id="1">${squareXml()}</object>`)),
+    "sky.hdr": hdrFile(),
     "bad.obj": "v 0 0 0\nf 1 2 3\n",
   };
   for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
@@ -128,11 +133,39 @@ test("the same src comes back after another model was opened, and is tried again
   }
 });
 
-test("its picture is the first of the command's turntable", async () => {
-  await show('<rastile-viewer src="/box.obj" background="white" azimuth="-20" color="tomato"></rastile-viewer>');
+test("its picture is the poster that the same options give, also as they change", async () => {
+  const isPoster = async (file, options) => {
+    const poster = decode(await renderFile(join(folder, file), { size: "120x90", workers: 0, ...options }));
+    await eventually(async () => meanDifference(await picture(), poster)).toBeLessThan(0.05);
+  };
+  const set = (attributes) =>
+    page.evaluate((all) => all.map((each) => viewer.setAttribute(...each)), Object.entries(attributes));
+  await show(`<rastile-viewer src="/variants.zip" variant="Blue" margin="0.2" azimuth="-20" exposure="0.0002"
+    environment="/sky.hdr" environment-rotation="40" background="environment"></rastile-viewer>`);
   await drawn();
-  const expected = await renderFile(objOf(BOX), { size: "120x90", azimuth: -20, color: "tomato", turntable: 2 });
-  expect(meanDifference(await picture(), decode(expected))).toBeLessThan(0.05);
+  const light = { exposure: 0.0002, environment: hdrFile(), environmentRotation: 40, background: "environment" };
+  await isPoster("variants.zip", { ...light, variant: "Blue", margin: 0.2, azimuth: -20 });
+  await set({ variant: "Green", margin: "0", environment: "", exposure: "", background: "white" });
+  await isPoster("variants.zip", { variant: "Green", margin: 0, azimuth: -20 });
+  await set({ src: "/square.3mf", color: "tomato" });
+  await eventually(() => page.evaluate(() => viewer.model.format)).toBe("3mf");
+  await isPoster("square.3mf", { color: "tomato", margin: 0, azimuth: -20 });
+  expect(await page.evaluate(() => events.filter(({ type }) => type === "error"))).toEqual([]);
+  await set({ environment: "/bad.obj" });
+  await eventually(lastEvent).toMatchObject({ type: "error", code: "unsupported" });
+});
+
+test("it makes room as the model is turned", async () => {
+  await show(
+    '<rastile-viewer src="/box.obj" azimuth="90" elevation="0" no-shadow style="width: 80px; height: 80px"></rastile-viewer>',
+  );
+  await drawn();
+  await page.locator("canvas").focus();
+  for (let press = 0; press < 8; press++) {
+    await page.keyboard.press("ArrowLeft");
+    const { left, right } = silhouette(await picture());
+    expect(Math.min(left, 1 - right)).toBeGreaterThan(0.02);
+  }
 });
 
 test("the mouse, a finger and the keys turn it, and it comes to rest", async () => {
@@ -360,7 +393,7 @@ test("the gallery opens with a credited sample, takes picked and dropped files, 
 });
 
 test("rastile view shows a model with its textures, on an isolated page", async () => {
-  page = await browser.open(await startView(folder, "sign.obj"), { viewport });
+  page = await browser.open(await startView(folder, "sign.obj", "--environment", "paint.png"), { viewport });
   await drawn();
   const state = await page.locator("rastile-viewer").evaluate(({ model }) => [crossOriginIsolated, model.warnings]);
   expect(state).toEqual([true, []]);

@@ -5,7 +5,11 @@ import { Worker } from "node:worker_threads";
 import { loadModel, loadTexture } from "rastile/loaders";
 import { renderFile } from "rastile/node";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { planRender } from "../../src/main/node/render-options.ts";
+import { renderPictures } from "../../src/main/node/render-pictures.ts";
+import { Scheduler } from "../../src/main/node/scheduler.ts";
 import { packageOf, partXml, squareXml, zipOf } from "../loaders/archive-files.js";
+import { hdrFile } from "../loaders/float-files.js";
 import { QUARTERS_PNG } from "../loaders/gltf-files.js";
 import { drawablesOf, expectError, folderOf } from "../loaders/helpers.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
@@ -171,6 +175,33 @@ describe("sources", () => {
   });
 });
 
+test("an environment is a source or a texture, is held to the limits, and waits for memory before it is decoded", async () => {
+  const options = { exposure: 1e-4, background: "environment" };
+  const texture = await loadTexture(hdrFile());
+  const expected = await draw(box, { ...options, environment: hdrFile() });
+  expectSameBytes(await draw(box, { ...options, environment: texture }), expected);
+  expect(
+    meanDifference(await draw(box, { ...options, environment: texture, environmentRotation: 90 }), expected),
+  ).toBeGreaterThan(0);
+  await expectError(renderFile(box, { environment: hdrFile(), limits: { texels: 9 } }), "limit-exceeded", "texels");
+  await expectError(renderFile(box, { environment: new File(["#?RADIANCE\n"], "a.hdr") }), "invalid-file", "a.hdr");
+
+  const scheduler = new Scheduler({ capacity: 2 ** 22, sharedPool: 2 ** 25, exclusivePool: 2 ** 26 });
+  await scheduler.models.reserve().growTo(2 ** 30);
+  const stopping = new AbortController();
+  // Its pixels are missing, which only decoding would find.
+  const large = hdrFile({ size: "-Y 512 +X 1024\n" });
+  const plan = planRender({
+    ...SMALL,
+    environment: Buffer.concat([large, Buffer.alloc(1e5)]),
+    signal: stopping.signal,
+  });
+  const waiting = renderPictures(box, plan, { scheduler }).next();
+  await draw(box, { environment: hdrFile() });
+  stopping.abort();
+  await expectError(waiting, "aborted", "render of");
+});
+
 describe("the command", () => {
   const render = (folder, line) => run(folder, "render", "--size", "16", "--workers", "0", ...line.split(" "));
 
@@ -205,6 +236,19 @@ describe("the command", () => {
     expect(await readFile(join(folder, "b-320.JPG"))).toEqual(expected[1]);
     await writeFile(join(folder, "b-320.JPG"), "mine");
     expect((await render(folder, line)).stderr).toMatch(/b-320\.JPG is there already/);
+  });
+
+  test("an environment lights the batch, and no picture replaces it", async () => {
+    const folder = await folderOf({ "a.obj": box, "sky.obj": box, "sky.png": QUARTERS_PNG });
+    const { stderr } = await render(folder, "a.obj sky.obj --force --environment sky.png --environment-rotation 90");
+    expect(stderr).toMatch(/sky\.png is part of a model or of its light/);
+    const expected = await renderFile(box, {
+      size: 16,
+      workers: 0,
+      environment: QUARTERS_PNG,
+      environmentRotation: 90,
+    });
+    expect(await readFile(join(folder, "a.png"))).toEqual(expected);
   });
 
   test("a picture may have the name of a texture inside a zip, and a data URL is a model", async () => {

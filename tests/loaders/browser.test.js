@@ -1,12 +1,13 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { loadModel } from "rastile/loaders";
+import { loadModel, loadTexture } from "rastile/loaders";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startBrowser } from "../support/browser.js";
 import { compressedGlb, richGltf } from "./gltf-files.js";
 import { drawablesOf, folderOf, serve, TRIANGLE } from "./helpers.js";
 import { BLUE, CUT_IMAGES, IMAGE_CASES, RED, rgbaPng, worstError } from "./image-files.js";
+import { basisKtx2, plainKtx2 } from "./ktx2-files.js";
 import { SAMPLE } from "./sample.js";
 
 let folder;
@@ -178,4 +179,33 @@ test("the page runs during a long parse, and can abort it", async () => {
     return { code, wasUnfinished: share < 1 };
   }, TRIANGLE);
   expect(outcome).toEqual({ code: "aborted", wasUnfinished: true });
+});
+
+test("KTX2 has the same texels as in Node, on a page that forbids eval", async () => {
+  const files = [
+    await basisKtx2({ isUASTC: false }),
+    await basisKtx2({ isUASTC: true }),
+    plainKtx2(Buffer.alloc(16, 7), { scheme: 2 }),
+  ];
+  const strict = await browser.newPage();
+  const texels = await strict.evaluate(
+    async (lists) => {
+      const { loadTexture } = await load("rastile/loaders");
+      const content = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+      document.head.append(
+        Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content }),
+      );
+      // The debugger lifts the policy for the task that it starts.
+      await new Promise((resolve) => setTimeout(resolve));
+      const canEvaluate = await Promise.try(() => Function("return true")()).catch(() => false);
+      const textures = await Promise.all(lists.map((list) => loadTexture(Uint8Array.from(list))));
+      return [canEvaluate, ...textures.map(({ data }) => [...data])];
+    },
+    files.map((file) => [...file]),
+  );
+  expect(texels).toEqual([
+    false,
+    ...(await Promise.all(files.map(async (file) => [...(await loadTexture(file)).data]))),
+  ]);
+  await strict.close();
 });

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { RastileError } from "../../core/errors.ts";
 import { isUrl } from "../../core/formats/references.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
@@ -36,6 +37,11 @@ export class Batch {
 
   constructor(options: BatchOptions) {
     this.#options = options;
+  }
+
+  /** For a file that all the pictures need. */
+  protect(file: string): Promise<void> {
+    return this.#modelFiles.add(/^file:/i.test(file) ? fileURLToPath(file) : file, [], true);
   }
 
   async draw(file: string, output: Output, plan: RenderPlan): Promise<void> {

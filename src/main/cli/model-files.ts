@@ -48,7 +48,9 @@ export class ModelFiles {
   async checkNotAmong(path: string): Promise<void> {
     const identity = await identityOf(path);
     if (identity && this.#identities.has(identity)) {
-      throw new Error(`${path} is part of a model, and would be lost; choose another place with --output`);
+      throw new Error(
+        `${path} is part of a model or of its light, and would be lost; choose another place with --output`,
+      );
     }
     if (this.#missing.has(await canonicalPath(path))) {
       throw new Error(`${path} would be taken for a file that a model lacks; choose another place with --output`);

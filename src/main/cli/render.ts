@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { loadTexture } from "../loaders/index.node.ts";
 import { planRender, type RenderFileOptions } from "../node/render-options.ts";
 import type { View } from "../node/views.ts";
 import { Batch } from "./batch.ts";
@@ -7,6 +8,7 @@ import { formatFor, outputsFor, STANDARD_OUTPUT } from "./output-names.ts";
 import { hideProgress, printError } from "./terminal.ts";
 
 interface RenderFlags extends RenderFileOptions, LoadingFlags {
+  environment?: string;
   views?: View[];
   output?: string;
   quiet?: boolean;
@@ -24,6 +26,10 @@ export async function render(sources: string[], flags: RenderFlags): Promise<voi
   if (output === STANDARD_OUTPUT && process.stdout.isTTY)
     throw new Error("A terminal cannot show a picture; redirect the output");
   const batch = new Batch({ modelCount: files.length, quiet, force });
+  if (options.environment !== undefined) {
+    plan.environment = await loadTexture(options.environment, { limits: limit });
+    await batch.protect(options.environment);
+  }
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => {
       batch.discard();

@@ -2,7 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { basename, posix, sep } from "node:path";
 import { RastileError } from "../../core/errors.ts";
-import { loadModel } from "../loaders/index.node.ts";
+import { loadModel, loadTexture } from "../loaders/index.node.ts";
 import type { LoadModelOptions } from "../loaders/index.ts";
 import type { FileLocation } from "../loaders/io/platform.ts";
 import { fileLocation } from "../loaders/node/files.ts";
@@ -20,13 +20,15 @@ export type Site = (path: string) => Promise<Resource | undefined>;
 const SCRIPTS = new URL(".", import.meta.resolve("rastile/browser/viewer.js"));
 const SCRIPTS_PATH = "/rastile/";
 const MODEL_PATH = "/model/";
+const ENVIRONMENT_PATH = "/environment";
 const BYTES = "application/octet-stream";
 
 const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-function page(name: string, options: StudioOptions): Resource {
+function page(name: string, options: StudioOptions, hasEnvironment: boolean): Resource {
   const src = MODEL_PATH + encodeURIComponent(name);
   const attributes = Object.entries({ src, alt: name, ...toAttributes(options) });
+  if (hasEnvironment) attributes.push(["environment", ENVIRONMENT_PATH]);
   const html = Buffer.from(`<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -65,10 +67,19 @@ async function modelFiles(file: string, loading: LoadModelOptions): Promise<[str
   return [...neighbours, [MODEL_PATH + basename(file), { type: BYTES, open: place.open }]];
 }
 
-export async function siteFor(file: string, options: StudioOptions, loading: LoadModelOptions): Promise<Site> {
-  if (/^(https?|file|data|blob):/i.test(file))
+export async function siteFor(
+  file: string,
+  options: StudioOptions,
+  loading: LoadModelOptions,
+  environment?: string,
+): Promise<Site> {
+  if ([file, environment ?? ""].some((path) => /^(https?|file|data|blob):/i.test(path)))
     throw new RastileError("invalid-argument", "rastile view takes a path, and not a URL");
-  const fixed = new Map([...(await scripts()), ["/", page(basename(file), options)]]);
+  const fixed = new Map([...(await scripts()), ["/", page(basename(file), options, environment !== undefined)]]);
+  if (environment !== undefined) {
+    (await loadTexture(environment, { limits: loading.limits })).dispose();
+    fixed.set(ENVIRONMENT_PATH, { type: BYTES, open: fileLocation(environment).open });
+  }
   let files = Promise.resolve(new Map(await modelFiles(file, loading)));
   let scannedVersion = 0;
   /** Counts reloads of the page, before each of which the model may have been edited. */

@@ -11,7 +11,8 @@ import { siteFor } from "./view-site.ts";
 export const DEFAULT_PORT = 5180;
 const LOOPBACK = "127.0.0.1";
 
-interface ViewFlags extends StudioOptions, LoadingFlags {
+interface ViewFlags extends Omit<StudioOptions, "environment">, LoadingFlags {
+  environment?: string;
   port?: number;
 }
 
@@ -23,9 +24,9 @@ function listen(server: Server, port: number): Promise<unknown> {
 export async function view(file: string, flags: ViewFlags): Promise<void> {
   const { port } = flags;
   if (port !== undefined) checkInteger("port", port, 0, 65535);
-  const options = checkStudioOptions(flags);
+  const options = checkStudioOptions({ ...flags, environment: undefined });
   const loading = (await loadingOptions(flags))(file);
-  const server = createViewServer(await siteFor(file, options, loading));
+  const server = createViewServer(await siteFor(file, options, loading, flags.environment));
   await (port === undefined ? listen(server, DEFAULT_PORT).catch(() => listen(server, 0)) : listen(server, port));
   print(`Viewing ${file} at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/ (Ctrl+C stops)`);
 }

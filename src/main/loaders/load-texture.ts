@@ -6,7 +6,7 @@ import { handOver } from "../../core/memory/hand-over.ts";
 import { SAMPLER_OPTIONS, type SamplerOptions, toSampler } from "../../core/scene/sampler.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import type { Platform } from "./io/platform.ts";
-import { LOAD_OPTION_NAMES, Load, type LoadOptions } from "./load.ts";
+import { LOAD_OPTION_NAMES, Load, type LoadHooks, type LoadOptions } from "./load.ts";
 import { locationOf, type Source } from "./source.ts";
 
 export interface LoadTextureOptions extends SamplerOptions, LoadOptions {}
@@ -14,10 +14,15 @@ export interface LoadTextureOptions extends SamplerOptions, LoadOptions {}
 /** A high-range image is decoded on the calling thread, this many texels between other tasks. */
 const TEXELS_PER_SLICE = 1 << 18;
 
-export async function loadTextureOn(platform: Platform, source: Source, options: LoadTextureOptions): Promise<Texture> {
+export async function loadTextureOn(
+  platform: Platform,
+  source: Source,
+  options: LoadTextureOptions,
+  hooks?: LoadHooks,
+): Promise<Texture> {
   checkOptions("loadTexture", options, [...SAMPLER_OPTIONS, ...LOAD_OPTION_NAMES]);
   const sampler = toSampler(options);
-  const load = new Load(options);
+  const load = new Load(options, hooks);
   const location = locationOf(source, "The image", platform);
   return load.run(location.name, async () => {
     const file = await load.read(location);
@@ -34,7 +39,7 @@ export async function loadTextureOn(platform: Platform, source: Source, options:
       },
     });
     if (floats) return new Texture({ ...floats, data: handOver(floats.data), type: "float", ...sampler });
-    const image = await decodeImage(file, load.budget, platform.decodePixels);
+    const image = await decodeImage(file, load.budget, platform.decodePixels, () => load.reserve());
     return new Texture({ ...flipRows(image), ...sampler, colorSpace: options.colorSpace ?? image.colorSpace });
   });
 }

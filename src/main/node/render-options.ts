@@ -9,7 +9,8 @@ import {
 } from "../../core/check.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import { alphaOf } from "../../core/math/color.ts";
-import type { LoadModelOptions } from "../loaders/index.ts";
+import type { Texture } from "../../core/scene/texture.ts";
+import type { LoadModelOptions, Source } from "../loaders/index.ts";
 import { checkCallback } from "../loaders/load.ts";
 import { type Angles, checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../studio/options.ts";
 import { FORMAT_NAMES, type FormatName } from "./picture-formats.ts";
@@ -22,7 +23,9 @@ const DEFAULT_FPS = 25;
 const DEFAULT_QUALITY = 90;
 const MAX_FPS = 120;
 
-export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
+export interface RenderFileOptions extends Omit<StudioOptions, "environment">, LoadModelOptions {
+  /** An equirectangular picture that lights the model: what `loadTexture` takes or, to load it only once, what it gave. */
+  environment?: Source | Texture | undefined;
   /** `"800x600"`, `[800, 600]`, or one number for a square; 1024 by default. */
   size?: number | string | readonly [width: number, height: number] | undefined;
   /** In place of `size`. If only one of `width` and `height` is given, the picture is square. */
@@ -47,7 +50,8 @@ export interface RenderFileOptions extends StudioOptions, LoadModelOptions {
 }
 
 /** Checked options, sorted by who takes them. */
-export interface RenderPlan extends Pick<RenderFileOptions, "turntable" | "animate" | "workers" | "onWarning"> {
+export interface RenderPlan
+  extends Pick<RenderFileOptions, "environment" | "turntable" | "animate" | "workers" | "onWarning"> {
   width: number;
   height: number;
   antialias: (typeof ANTIALIAS_MODES)[number];
@@ -84,6 +88,9 @@ type PlanOptions = RenderFileOptions & { views?: readonly View[] | undefined };
 /** For options that are each valid. */
 function checkCombination(options: PlanOptions, splitsFrames: boolean): void {
   const { format = "png", quality, background, turntable, animate, views, camera } = options;
+  if (background === "environment" && options.environment === undefined) {
+    refuse("background", "a colour unless there is an environment", background);
+  }
   if (views && camera !== undefined) refuse("camera", "left out beside views", camera);
   if (format === "png" && quality !== undefined) refuse("quality", "left out for a PNG, which is lossless", quality);
   if (format !== "jpeg") return;
@@ -115,7 +122,8 @@ export function planRender(options: PlanOptions, splitsFrames = false): RenderPl
     animate: animate !== undefined && checkBoolean("animate", animate),
     workers: workers === undefined ? undefined : checkInteger("workers", workers, 0, 255),
     onWarning,
-    studio: checkStudioOptions(options),
+    environment: options.environment,
+    studio: checkStudioOptions({ ...options, environment: undefined }),
     loading: { signal, limits, resolve, onProgress },
   };
   checkCombination(options, splitsFrames);

@@ -1,8 +1,10 @@
 import { RastileError } from "../../core/errors.ts";
 import { Model } from "../../core/formats/model.ts";
+import { Texture } from "../../core/scene/texture.ts";
 import type { ModelSource } from "../loaders/index.ts";
 import type { LoadHooks } from "../loaders/load.ts";
 import { loadModelOn, locateModel } from "../loaders/load-model.ts";
+import { loadTextureOn } from "../loaders/load-texture.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
@@ -87,6 +89,18 @@ async function* encodeFrames(
   }
 }
 
+async function environmentOf(plan: RenderPlan, lease: Lease, signal?: AbortSignal): Promise<Texture | undefined> {
+  const { environment, loading } = plan;
+  if (environment === undefined) return undefined;
+  if (environment instanceof Texture) {
+    await lease.reserveEnvironment(0, environment.width * environment.height);
+    return environment;
+  }
+  const reserve: LoadHooks["reserve"] = ({ bytes, texels }, coming) =>
+    lease.reserveEnvironment(bytes.spent + coming, texels.spent);
+  return loadTextureOn(nodePlatform, environment, { signal, limits: loading.limits }, { reserve });
+}
+
 /**
  * Loads a model, gives its picture files one by one, and frees it. Of a model that is given, a clone is drawn. Every
  * error names the file.
@@ -106,6 +120,7 @@ export async function* renderPictures(
   const lease = new Lease(scheduler, signal);
   let model: Model | undefined;
   let studio: Studio | undefined;
+  let environment: Texture | undefined;
   try {
     if (source instanceof Model) {
       const budget = budgetOf(source, name, loading.limits);
@@ -120,10 +135,15 @@ export async function* renderPictures(
     if (model.clips.length === 0 && (animate || plan.studio.time !== undefined)) {
       onWarning("It has no animation, so it is drawn at rest");
     }
+    environment = await environmentOf(plan, lease, signal);
     // Set-up takes time and memory too, so it waits for the call's turn to draw.
     const encodingBytes = width * height * PICTURE_FORMATS[plan.format].bytesPerPixel;
     const renderer = await lease.takeRenderer(width * height * (antialias === "ssaa" ? 4 : 1), encodingBytes, workers);
-    const setUp = Studio.setUp(model, plan.studio, { turns: turntable !== undefined, plays: animate });
+    const setUp = Studio.setUp(
+      model,
+      { ...plan.studio, environment },
+      { turns: turntable !== undefined, plays: animate },
+    );
     studio = await runInSlices(setUp, nodePlatform.nextTask, signal);
     for (const warning of studio.warnings) onWarning(warning);
     yield* encodeFrames(drawFrames(studio, plan, renderer, signal), plan, hooks, signal);
@@ -133,6 +153,7 @@ export async function* renderPictures(
     throw model ? cannotDraw(name, error) : error;
   } finally {
     (studio ?? model)?.dispose();
+    if (environment !== plan.environment) environment?.dispose();
     lease.release();
   }
 }

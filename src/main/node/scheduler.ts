@@ -18,6 +18,9 @@ const BYTES_PER_SAMPLE = 8;
 /** Rough costs, of a model and again of the pool's copy: with mipmaps (5.7 bytes a texel), smoothed normals and a node's objects. */
 const BYTES_PER_UNIT = { bytes: 1, unpackedBytes: 1, texels: 6, vertices: 48, triangles: 48, objects: 2000 };
 
+/** Floats, in the texture and in the pool. */
+const BYTES_PER_ENVIRONMENT_TEXEL = 32;
+
 export interface SchedulerLimits {
   /** The bytes that the models of all calls, and separately their drawing, are held to, roughly. */
   capacity: number;
@@ -53,6 +56,7 @@ export class Lease {
   readonly #signal: AbortSignal | undefined;
   readonly #model: Reservation;
   #modelBytes = 0;
+  #environmentBytes = 0;
   #drawing: Reservation | undefined;
   #borrowed: BorrowedRenderer | undefined;
 
@@ -66,13 +70,19 @@ export class Lease {
   reserveModel(budget: Budget, comingBytes: number): Promise<void> {
     const costs = Object.entries(BYTES_PER_UNIT).map(([name, bytes]) => bytes * budget[name as keyof Budget].spent);
     this.#modelBytes = costs.reduce((sum, cost) => sum + cost, comingBytes);
-    return this.#model.growTo(LOAD_BYTES + this.#modelBytes);
+    return this.#model.growTo(LOAD_BYTES + this.#modelBytes + this.#environmentBytes);
+  }
+
+  reserveEnvironment(fileBytes: number, texels: number): Promise<void> {
+    this.#environmentBytes = fileBytes + BYTES_PER_ENVIRONMENT_TEXEL * texels;
+    return this.#model.growTo(LOAD_BYTES + this.#modelBytes + this.#environmentBytes);
   }
 
   /** Waits for room to draw the model in pictures of that many samples, and to encode them. */
   async takeRenderer(samples: number, encodingBytes: number, workers: number | undefined): Promise<Renderer> {
     const { limits } = this.#scheduler;
-    const bytes = DRAWING_BYTES + this.#modelBytes + BYTES_PER_SAMPLE * samples + encodingBytes;
+    const bytes =
+      DRAWING_BYTES + this.#modelBytes + this.#environmentBytes + BYTES_PER_SAMPLE * samples + encodingBytes;
     const pool = bytes > limits.capacity ? "exclusivePool" : "sharedPool";
     this.#drawing = this.#scheduler[pool].reserve(this.#signal);
     await this.#drawing.growTo(bytes);

@@ -3,7 +3,16 @@ import { checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOptions } from "../
 
 type OptionName = keyof StudioOptions;
 
-const NUMBERS: readonly OptionName[] = ["azimuth", "elevation", "fov", "margin", "exposure", "time"];
+const NUMBERS: readonly OptionName[] = [
+  "azimuth",
+  "elevation",
+  "fov",
+  "margin",
+  "exposure",
+  "environmentRotation",
+  "backgroundBlurriness",
+  "time",
+];
 /** The value that each of these takes if its attribute is there. */
 const SWITCHES: StudioOptions = { orthographic: true, wireframe: true, shadow: false, smooth: false };
 
@@ -24,6 +33,8 @@ export function toAttributes(options: StudioOptions): Record<string, string> {
 export function fromAttributes(element: Element, report: (error: unknown) => void): StudioOptions {
   const options: StudioOptions = {};
   for (const name of STUDIO_OPTION_NAMES) {
+    // Its attribute is a URL, and its option is the picture from there.
+    if (name === "environment") continue;
     const text = element.getAttribute(attributeFor(name));
     if (text === null || (text === "" && !(name in SWITCHES))) continue;
     const isNumber = NUMBERS.includes(name) && !Number.isNaN(Number(text));

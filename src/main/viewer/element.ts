@@ -7,6 +7,7 @@ import { withFileName } from "../studio/messages.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { STUDIO_ATTRIBUTES } from "./attributes.ts";
 import { acceptDrops } from "./drop-target.ts";
+import { ViewerEnvironment } from "./environment.ts";
 import { handleKey } from "./keyboard.ts";
 import { LiveView } from "./live-view.ts";
 import { abortedLoad, type Loaded, loadStudio } from "./load-studio.ts";
@@ -41,6 +42,10 @@ export class RastileViewer extends Base {
   readonly #tree = new ShadowTree(this, {
     choose: (name, value) => this.#attributes.choose(name, value),
     save: () => this.#save().catch((error) => this.#report(error)),
+  });
+  readonly #environment = new ViewerEnvironment(() => {
+    this.#hasNewOptions = true;
+    this.#configure();
   });
   /** The attributes that changed in this task. They are applied together. */
   readonly #changed = new Set<string>();
@@ -164,6 +169,7 @@ export class RastileViewer extends Base {
     this.#attributes.onChange(changed, changed.has("src") && this.#source !== undefined);
     if (changed.has("src")) this.#source = this.src || undefined;
     this.#hasNewOptions ||= STUDIO_ATTRIBUTES.some((name) => changed.has(name));
+    this.#environment.follow((this.isConnected && this.getAttribute("environment")) || "");
     const isIdle = !this.#view && !this.#loading;
     if (!this.isConnected || (changed.has("src") && !this.src)) this.#release();
     else if (changed.has("src") || (isIdle && changed.has("connection"))) {
@@ -183,7 +189,8 @@ export class RastileViewer extends Base {
 
   #optionsFor(model: Model, path: string): StudioOptions {
     this.#hasNewOptions = false;
-    return this.#attributes.optionsFor(model, path, (error) => this.#report(error));
+    const report = (error: unknown): void => this.#report(error);
+    return this.#environment.addTo(this.#attributes.optionsFor(model, path, report), report);
   }
 
   #autoplays(): boolean {
@@ -199,6 +206,7 @@ export class RastileViewer extends Base {
     const loaded = await loadStudio(source, {
       signal,
       renderer: this.#startRenderer(),
+      lighting: () => this.#environment.ready,
       plays: this.#autoplays(),
       onRead: (loaded, total) => {
         this.#tree.showProgress(total && loaded / total);

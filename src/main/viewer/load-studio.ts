@@ -13,6 +13,8 @@ export interface StudioLoad {
   signal: AbortSignal;
   /** It starts its workers while the file is on its way. */
   renderer: Promise<Renderer>;
+  /** Waits for the environment, so that the first picture has its light. */
+  lighting(): Promise<void>;
   /** Whether the clip will play. */
   plays: boolean;
   /** For the bytes of the model's own file. */
@@ -40,6 +42,7 @@ export async function loadStudio(source: ModelSource, load: StudioLoad): Promise
   const model = await loadModel(source, { signal, onProgress });
   try {
     const renderer = await load.renderer;
+    await load.lighting();
     signal.throwIfAborted();
     const setUp = Studio.setUp(model, load.optionsFor(model, path), { plays: load.plays });
     return { studio: await runInSlices(setUp, browserPlatform.nextTask, signal), renderer, path };
