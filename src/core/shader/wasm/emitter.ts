@@ -1,10 +1,12 @@
 // Emits one function's code. A divergent value has a local for each vector in flight, and any other has one.
+
 import { Call, HOST_ENTRY } from "../../kernels/support/shader-call.ts";
 import type { Divergent } from "../ir/divergence.ts";
 import { type Block, constantBits, costOf, type Routine, type Statement, type Value } from "../ir/nodes.ts";
 import { isLaneOp, isStore, type Op } from "../ir/ops.ts";
 import { Code, type SimdName, Type, Writer } from "./encoding.ts";
 import type { Invariants } from "./invariants.ts";
+import { findScalars, SCALAR_FORMS } from "./scalars.ts";
 import { goesByLanes, type Schedule, schedule } from "./schedule.ts";
 
 /** The locals that every function has. The first is its argument. */
@@ -54,6 +56,7 @@ export class Emitter {
   /** The constructs that a branch counts outward through. */
   readonly #labels: (Block | undefined)[] = [];
   #schedule: Schedule = { inlined: new Set(), lastUses: new Map() };
+  #scalars: ReadonlySet<Value> = new Set();
 
   constructor(settings: EmitterSettings) {
     this.#settings = settings;
@@ -61,6 +64,7 @@ export class Emitter {
 
   emitBody(body: Statement[]): void {
     this.#schedule = schedule(body, this.#settings.divergent);
+    this.#scalars = findScalars(body, this.#settings.divergent);
     this.#statements(body);
   }
 
@@ -68,7 +72,7 @@ export class Emitter {
     for (const statement of body) {
       this.#statement(statement);
       for (const value of this.#schedule.lastUses.get(statement) ?? []) {
-        this.#free[typeOf(value)].push(...(this.#localsOf.get(value) ?? []));
+        this.#free[this.#typeOf(value)].push(...(this.#localsOf.get(value) ?? []));
       }
     }
   }
@@ -80,14 +84,16 @@ export class Emitter {
         if (this.#schedule.inlined.has(statement)) break;
         if (statement.op === "callOut") this.#callOut(statement);
         for (let vector = 0; vector < this.#copiesOf(statement); vector++) {
-          this.#compute(statement, vector);
+          if (this.#scalars.has(statement)) this.#computeScalar(statement);
+          else this.#compute(statement, vector);
           if (!isStore(statement.op)) out.set(this.#allocate(statement)[vector]);
         }
         break;
       case "move": {
         const targets = statement.pairs.flatMap(([phi, source]) => {
           const locals = this.#allocate(phi);
-          for (const vector of locals.keys()) this.#push(source, vector);
+          if (this.#scalars.has(phi)) this.#pushLane(source, 0, 0);
+          else for (const vector of locals.keys()) this.#push(source, vector);
           return locals;
         });
         for (const local of targets.reverse()) out.set(local);
@@ -164,10 +170,14 @@ export class Emitter {
     return this.#settings.divergent.has(value) ? this.#settings.vectors : 1;
   }
 
+  #typeOf(value: Value): Type {
+    return value.isPointer || this.#scalars.has(value) ? Type.I32 : Type.V128;
+  }
+
   #allocate(value: Value): number[] {
     let locals = this.#localsOf.get(value);
     if (!locals) {
-      const type = typeOf(value);
+      const type = this.#typeOf(value);
       locals = Array.from({ length: this.#copiesOf(value) }, () => this.#free[type].pop() ?? this.locals.push(type));
       this.#localsOf.set(value, locals);
     }
@@ -178,7 +188,10 @@ export class Emitter {
   #push(value: Value, vector: number): void {
     const { out } = this;
     const locals = this.#localsOf.get(value);
-    if (locals) {
+    if (this.#scalars.has(value)) {
+      this.#pushLane(value, vector, 0);
+      out.simd("i32x4.splat");
+    } else if (locals) {
       out.get(locals[vector] ?? locals[0]);
     } else if (value.operands.length === 0) {
       this.#pushLeaf(value, vector);
@@ -218,20 +231,40 @@ export class Emitter {
     }
   }
 
-  #pushLane(value: Value, vector: number, lane: number): void {
-    const bits = constantBits(value);
-    if (bits !== undefined) {
-      this.out.int(bits);
-      return;
-    }
-    this.#push(value, vector);
-    this.out.simd("i32x4.extract_lane").byte(lane);
+  /** Whether it is read from among the invariants. The entry that computes those has them in locals. */
+  #isKept(value: Value): boolean {
+    return (
+      value.isInvariant && value.operands.length > 0 && !this.#localsOf.has(value) && !this.#schedule.inlined.has(value)
+    );
   }
 
-  /** Leaves 1 or 0, for a boolean that all lanes share. */
+  #pushLane(value: Value, vector: number, lane: number): void {
+    const { out } = this;
+    const bits = constantBits(value);
+    if (bits !== undefined) {
+      out.int(bits);
+    } else if (this.#isKept(value)) {
+      out.get(Local.Invariants).byte(Code.I32Load).offset(this.#settings.invariants.offsetOf(value));
+    } else if (!this.#scalars.has(value)) {
+      this.#push(value, vector);
+      out.simd("i32x4.extract_lane").byte(lane);
+    } else if (this.#schedule.inlined.has(value)) {
+      this.#computeScalar(value);
+    } else {
+      out.get(this.#allocate(value)[0]);
+    }
+  }
+
+  #computeScalar({ op, operands }: Value): void {
+    for (const operand of operands) this.#pushLane(operand, 0, 0);
+    this.out.byte(...(SCALAR_FORMS[op] as number[]));
+  }
+
+  /** Leaves a word that is 0 for false, for a boolean that all lanes share. */
   #pushTruth(condition: Value): void {
     const tested = condition.op === "any" && this.#schedule.inlined.has(condition) ? condition.operands[0] : condition;
-    this.#pushAny(tested);
+    if (this.#scalars.has(tested) || this.#isKept(tested)) this.#pushLane(tested, 0, 0);
+    else this.#pushAny(tested);
   }
 
   #pushAny(value: Value): void {
@@ -260,6 +293,8 @@ export class Emitter {
       out.int(0);
       this.#pushAny(operands[0]);
       out.byte(Code.I32Sub).simd("i32x4.splat");
+    } else if (op === "i32x4.extract_lane") {
+      this.#pushLane(operands[0], vector, lanes?.[0] ?? 0);
     } else if (op === "call") {
       this.#call(value, vector);
     } else if (op === "gather") {
@@ -312,12 +347,12 @@ export class Emitter {
         out.simd("v128.store32_lane").offset(immediate).byte(lane);
       }
     } else {
-      this.#computeScalars(value, vector);
+      this.#divideOrShift(value, vector);
     }
   }
 
   /** SIMD has no division of integers, and no shift by a vector. */
-  #computeScalars({ op, operands: [a, b] }: Value, vector: number): void {
+  #divideOrShift({ op, operands: [a, b] }: Value, vector: number): void {
     const { out } = this;
     this.#push(b, vector);
     if (op.endsWith("div") || op.endsWith("rem")) {
@@ -340,8 +375,4 @@ export class Emitter {
       out.simd("i32x4.replace_lane").byte(lane);
     }
   }
-}
-
-function typeOf({ isPointer }: Value): Type {
-  return isPointer ? Type.I32 : Type.V128;
 }
