@@ -25,7 +25,7 @@ const SCENE_RECORDS = [
 ];
 
 /** The files of src/core/shading that have a `main`. */
-const LIGHTING = ["classic", "pbr", "physical"];
+const LIGHTING = ["classic", "dielectric", "pbr", "physical"];
 
 /**
  * The modules share one memory, so each has a `pool` of its own for vector constants, below the tables of

@@ -1,5 +1,14 @@
 // Shadings and maps beyond Lambert's, against their published formulas.
-import { AmbientLight, DirectionalLight, EnvironmentLight, Material, Mesh, sphereGeometry, Texture } from "rastile";
+import {
+  AmbientLight,
+  DirectionalLight,
+  EnvironmentLight,
+  Material,
+  Mesh,
+  PointLight,
+  sphereGeometry,
+  Texture,
+} from "rastile";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../support/expectations.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
@@ -142,3 +151,37 @@ test.each([
   [{ uvTransforms: { map: { uvSet: 2 } } }, "invalid-argument", "uvSet"],
   [{ uvTransforms: { map: { matrix: [1, 0, 0, 1, 0, 0], rotation: 1 } } }, "invalid-argument", "matrix"],
 ])("refuses %j", (options, code, word) => expectRefusal(() => new Material(options), code, word));
+
+describe("the lighting modules", () => {
+  const ball = (options) =>
+    new Mesh(sphereGeometry({ radius: 1 }), new Material({ color: [0.7, 0.4, 0.2], ...options }));
+  const lamp = (intensity, options) => configured(new PointLight({ intensity, ...options }), { position: [1, 1, 2] });
+
+  test.each([{ shading: "phong" }, { shading: "pbr" }, { shading: "pbr", clearcoat: 1 }])(
+    "%j sums more lights than one call takes",
+    async (options) => {
+      const others = () => [ball(options), sun(-0.5, 0.3), new AmbientLight({ intensity: 0.1 })];
+      const many = Array.from({ length: 19 }, () => lamp(1 / 19));
+      const [actual, expected] = [many, [lamp(1)]].map((lamps) =>
+        drawPatch(renderer, [...others(), ...lamps], { size: 33 }),
+      );
+      expectClose([...(await actual).data], [...(await expected).data], 1);
+    },
+  );
+
+  test("a lamp with no range shines as one with a very long one does", async () => {
+    const [bare, ranged] = [{}, { range: 1e6 }].map((range) =>
+      drawPatch(renderer, [ball({ shading: "pbr" }), lamp(2, { falloff: "inverse-square", ...range })], { size: 33 }),
+    );
+    expectClose([...(await bare).data], [...(await ranged).data], 1);
+  });
+
+  test("no metal by the factor gives the bytes that none by the map does", async () => {
+    const [byFactor, byMap] = [{ metalness: 0 }, { metalness: 1, metalnessMap: flatMap(0) }].map((options) =>
+      drawPatch(renderer, [ball({ shading: "pbr", roughness: 0.3, ...options }), sun(0.5), new EnvironmentLight()], {
+        size: 33,
+      }),
+    );
+    expectSameBytes(await byFactor, await byMap);
+  });
+});

@@ -13,6 +13,7 @@ export interface ModuleLink {
 /** In the order of `LightingModule`. */
 const MODULES: LoadableModule[] = [
   importedModule("lighting", () => import("../generated/lighting/classic.ts")),
+  importedModule("physically based lighting", () => import("../generated/lighting/dielectric.ts")),
   importedModule("physically based lighting", () => import("../generated/lighting/pbr.ts")),
   importedModule("physical materials", () => import("../generated/lighting/physical.ts")),
 ];

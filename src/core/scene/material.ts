@@ -234,8 +234,9 @@ export class Material {
 
   /** @internal The kernels alone light a material that is not detailed, and one that shows only shadows. */
   get lightingModule(): LightingModule | undefined {
-    const { shading } = this.#settings;
-    if (shading === "pbr") return this.layers ? LightingModule.Physical : LightingModule.Pbr;
+    const { shading, metalness } = this.#settings;
+    if (shading === "pbr" && this.layers) return LightingModule.Physical;
+    if (shading === "pbr") return metalness > 0 || this.#shaders ? LightingModule.Pbr : LightingModule.Dielectric;
     return shading !== "shadow" && this.reads === MaterialReads.Detailed ? LightingModule.Classic : undefined;
   }
 

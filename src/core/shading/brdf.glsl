@@ -12,34 +12,54 @@ float f0OfIor(float ior) {
 
 /** F = F0 + (1 - F0) weight */
 float schlickWeight(float cosine) {
-  return pow(1.0 - cosine, 5.0);
+  float rest = 1.0 - cosine;
+  return square(square(rest)) * rest;
 }
 
-// The half vector H = (L + V) / |L + V| is never made. With s = |L + V|^2 = 2 + 2 L.V, its cosines are
-// V.H = sqrt(s) / 2 and N.H = (N.L + N.V) / sqrt(s), which saves the longest wait in a light's code.
+// The half vector H = (L + V) / |L + V| is never made. With s = |L + V|^2 / 2 = 1 + L.V, its cosines follow from
+// V.H^2 = s / 2 and N.H^2 = (N.L + N.V)^2 / (2 s), which saves the longest wait in a light's code.
 
-float halfVectorSquared(vec3 toLight, vec3 view) {
-  return max(2.0 + 2.0 * dot(toLight, view), 1e-12);
+float halfwaySquare(vec3 toLight, vec3 view) {
+  return max(1.0 + dot(toLight, view), 1e-6);
 }
 
-float halfVectorCosine(float s) {
-  return 0.5 * sqrt(s);
+float halfwayCosine(float s) {
+  return sqrt(0.5 * s);
 }
+
+/** A GGX lobe as one view sees it, with all that its lights share. */
+struct Lobe {
+  float alphaSquared;
+  /** 1 - a^2 */
+  float smoothness;
+  /** The second is clamped to 0..1. */
+  float signedNDotV;
+  float nDotV;
+  float rootOfView;
+};
 
 /** sqrt(a^2 + (1 - a^2) cosine^2) */
-float smithRoot(float cosine, float alphaSquared) {
-  return sqrt(square(cosine) * (1.0 - alphaSquared) + alphaSquared);
+float smithRoot(Lobe lobe, float cosine) {
+  return sqrt(square(cosine) * lobe.smoothness + lobe.alphaSquared);
+}
+
+Lobe lobeOf(float roughness, float nDotV) {
+  float alphaSquared = square(square(roughness));
+  Lobe lobe = Lobe(alphaSquared, 1.0 - alphaSquared, nDotV, saturate(nDotV), 0.0);
+  lobe.rootOfView = smithRoot(lobe, lobe.nDotV);
+  return lobe;
 }
 
 /**
  * D V, with one division for both: the GGX distribution, D = a^2 / (1 - (1 - a^2) N.H^2)^2, times Smith's
- * height-correlated visibility, V = 0.5 / (N.L root(N.V) + N.V root(N.L)). `nDotSum` is N.(L + V).
+ * height-correlated visibility, V = 0.5 / (N.L root(N.V) + N.V root(N.L)).
  */
-float ggxSmith(float alphaSquared, float nDotV, float rootOfView, float nDotL, float nDotSum, float s) {
-  float aligned = square(nDotSum);
-  float spread = max(s - aligned, 0.0) + alphaSquared * aligned;
-  float shadowing = max(nDotL * rootOfView + nDotV * smithRoot(nDotL, alphaSquared), 1e-6);
-  return 0.5 * alphaSquared * square(s) / (square(spread) * shadowing);
+float ggxSmith(Lobe lobe, float nDotL, float s) {
+  float twice = s + s;
+  float least = lobe.alphaSquared * twice;
+  float spread = max(least, twice - square(max(nDotL + lobe.signedNDotV, 0.0)) * lobe.smoothness);
+  float shadowing = max(nDotL * lobe.rootOfView + lobe.nDotV * smithRoot(lobe, nDotL), 1e-6);
+  return least * s / (square(spread) * shadowing);
 }
 
 /** D V */

@@ -4,8 +4,8 @@
 struct Clearcoat {
   float strength;
   vec3 normal;
-  float nDotV;
   float roughness;
+  Lobe lobe;
   /** The share of light from all around that it reflects, strength included. */
   float albedo;
 };
@@ -17,9 +17,9 @@ Clearcoat clearcoatOf(vec3 view) {
   if (hasMap(MAP_SLOT_CLEARCOAT_NORMAL)) {
     coat.normal = mappedNormal(tangentFrame(coat.normal), texel(MAP_SLOT_CLEARCOAT_NORMAL).xyz, material.clearcoat.zw);
   }
-  coat.nDotV = saturate(dot(coat.normal, view));
   coat.roughness = filteredRoughness(material.clearcoat.y * texel(MAP_SLOT_CLEARCOAT_ROUGHNESS).g);
-  vec2 albedo = ggxAlbedo(coat.nDotV, coat.roughness);
+  coat.lobe = lobeOf(coat.roughness, dot(coat.normal, view));
+  vec2 albedo = ggxAlbedo(coat.lobe.nDotV, coat.roughness);
   coat.albedo = coat.strength * lerp(albedo.x, albedo.y, DIELECTRIC_F0);
   return coat;
 }
@@ -27,9 +27,7 @@ Clearcoat clearcoatOf(vec3 view) {
 /** The BRDF times the cosine, which is not the base's. */
 float clearcoatHighlight(Clearcoat coat, vec3 view, vec3 toLight) {
   float nDotL = max(dot(coat.normal, toLight), 0.0);
-  float halfSquared = halfVectorSquared(toLight, view);
-  float alphaSquared = square(square(coat.roughness));
-  float nDotSum = max(nDotL + dot(coat.normal, view), 0.0);
-  float lobe = ggxSmith(alphaSquared, coat.nDotV, smithRoot(coat.nDotV, alphaSquared), nDotL, nDotSum, halfSquared);
-  return coat.strength * nDotL * lobe * lerp(DIELECTRIC_F0, 1.0, schlickWeight(halfVectorCosine(halfSquared)));
+  float halfway = halfwaySquare(toLight, view);
+  float lobe = ggxSmith(coat.lobe, nDotL, halfway);
+  return coat.strength * nDotL * lobe * lerp(DIELECTRIC_F0, 1.0, schlickWeight(halfwayCosine(halfway)));
 }

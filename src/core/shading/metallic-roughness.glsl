@@ -10,15 +10,17 @@ const float LEAST_ROUGHNESS = 0.045;
 struct MetallicRoughness {
   vec3 normal;
   vec3 view;
-  float nDotV;
   float roughness;
-  float alphaSquared;
-  float rootOfView;
+  Lobe lobe;
   /** Of `ggxAlbedo`. */
   vec2 albedo;
   float metalness;
   vec3 diffuseColor;
   vec3 f0;
+  /** With no specular lobe, and with one of height 1, the BRDF at normal incidence. Then what Fresnel adds to the latter. */
+  vec3 scattered;
+  vec3 headOn;
+  vec3 grazing;
 };
 
 /** Specular antialiasing: a pixel averages all the normals under it, so a curved surface is that much rougher. */
@@ -30,26 +32,26 @@ MetallicRoughness metallicRoughness() {
   MetallicRoughness s;
   s.view = viewVector();
   s.normal = shadingNormal(s.view);
-  s.nDotV = saturate(dot(s.normal, s.view));
   s.roughness = filteredRoughness(material.roughness * texel(MAP_SLOT_ROUGHNESS).g);
-  s.alphaSquared = square(square(s.roughness));
-  s.rootOfView = smithRoot(s.nDotV, s.alphaSquared);
-  s.albedo = ggxAlbedo(s.nDotV, s.roughness);
+  s.lobe = lobeOf(s.roughness, dot(s.normal, s.view));
+  s.albedo = ggxAlbedo(s.lobe.nDotV, s.roughness);
   // Metal reflects in its own colour, and scatters nothing.
   s.metalness = material.metalness * texel(MAP_SLOT_METALNESS).b;
   s.diffuseColor = baseColor() * (1.0 - s.metalness);
   s.f0 = baseColor() * s.metalness + DIELECTRIC_F0 * (1.0 - s.metalness);
+  vec3 compensation = energyCompensation(s.albedo, s.f0);
+  s.scattered = s.diffuseColor * (1.0 - DIELECTRIC_F0);
+  s.headOn = s.f0 * compensation;
+  s.grazing = compensation - s.headOn;
   return s;
 }
 
-/** The BRDF. Only what the dielectric's surface does not reflect is scattered. */
-vec3 reflectance(MetallicRoughness s, vec3 toLight, float nDotL) {
-  float halfSquared = halfVectorSquared(toLight, s.view);
-  float nDotSum = max(nDotL + dot(s.normal, s.view), 0.0);
-  float lobe = ggxSmith(s.alphaSquared, s.nDotV, s.rootOfView, nDotL, nDotSum, halfSquared);
-  float weight = schlickWeight(halfVectorCosine(halfSquared));
-  vec3 fresnel = s.f0 * (1.0 - weight) + weight;
-  return fresnel * lobe * energyCompensation(s.albedo, s.f0) + s.diffuseColor * ((1.0 - weight) * (1.0 - DIELECTRIC_F0));
+/** The BRDF, times what arrives. Only what the dielectric's surface does not reflect is scattered. */
+vec3 reflectedLight(MetallicRoughness s, vec3 toLight, float nDotL, float arriving) {
+  float halfway = halfwaySquare(toLight, s.view);
+  float weight = schlickWeight(halfwayCosine(halfway));
+  float highlight = ggxSmith(s.lobe, nDotL, halfway) * arriving;
+  return s.scattered * (arriving - arriving * weight) + s.headOn * highlight + s.grazing * (highlight * weight);
 }
 
 vec3 indirectLight(MetallicRoughness s) {
@@ -58,7 +60,7 @@ vec3 indirectLight(MetallicRoughness s) {
   if (hasMap(MAP_SLOT_OCCLUSION)) {
     float occlusion = ambientOcclusion();
     diffuse *= multibounceOcclusion(occlusion, s.diffuseColor);
-    specular *= multibounceOcclusion(specularOcclusion(occlusion, s.nDotV, s.roughness), s.f0);
+    specular *= multibounceOcclusion(specularOcclusion(occlusion, s.lobe.nDotV, s.roughness), s.f0);
   }
   // The albedo is not linear in F0, so a mixture would lose energy if its F0 were mixed.
   float ofDielectric = multiscatterAlbedo(s.albedo, vec3(DIELECTRIC_F0)).x;

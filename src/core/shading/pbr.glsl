@@ -7,7 +7,7 @@ void addLight(inout vec3 sum, Surface surface, vec3 toLight, float attenuation, 
   float nDotL = max(dot(surface.normal, toLight), 0.0);
   float arriving = nDotL * attenuation;
   if (anyInvocation(arriving > 0.0)) {
-    sum += reflectance(surface, toLight, nDotL) * arriving * vec3At(light, LIGHT_RECORD_COLOR);
+    sum += reflectedLight(surface, toLight, nDotL, arriving) * vec3At(light, LIGHT_RECORD_COLOR);
   }
 }
 
@@ -15,6 +15,9 @@ void addLight(inout vec3 sum, Surface surface, vec3 toLight, float attenuation, 
 
 void main() {
   openBatch();
+#ifdef IS_DIELECTRIC
+  material.metalness = 0.0;
+#endif
   if (!batch.isLit) {
     setColor(unlitColor());
     return;

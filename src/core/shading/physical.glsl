@@ -52,7 +52,7 @@ void findFresnel(inout Surface s) {
   if (has(LAYER_IRIDESCENCE)) {
     float thickness = lerp(material.iridescence.z, material.iridescence.w, texel(MAP_SLOT_IRIDESCENCE_THICKNESS).g);
     float strength = thickness > 0.0 ? material.iridescence.x * texel(MAP_SLOT_IRIDESCENCE).r : 0.0;
-    Film film = filmOf(material.iridescence.y, thickness, s.base.nDotV);
+    Film film = filmOf(material.iridescence.y, thickness, s.base.lobe.nDotV);
     s.dielectricF0 = lerp(s.dielectricF0, filmF0(film, s.dielectricF0), strength);
     s.dielectricF90 = lerp(s.dielectricF90, 1.0, strength);
     if (material.metalness > 0.0) metalF0 = lerp(metalF0, filmF0(film, metalF0), strength);
@@ -77,7 +77,7 @@ Surface physicalSurface() {
   findFresnel(s);
   s.transmission = material.refraction.x * texel(MAP_SLOT_TRANSMISSION).r;
   if (has(LAYER_ANISOTROPY)) s.anisotropy = anisotropyOf(s.base.normal, s.base.roughness);
-  if (has(LAYER_SHEEN)) s.sheen = sheenOf(s.base.nDotV);
+  if (has(LAYER_SHEEN)) s.sheen = sheenOf(s.base.lobe.nDotV);
   if (has(LAYER_CLEARCOAT)) s.coat = clearcoatOf(s.base.view);
   return s;
 }
@@ -85,20 +85,19 @@ Surface physicalSurface() {
 /** The BRDF of all but the coat. */
 vec3 uncoatedReflectance(Surface s, vec3 toLight, float nDotL) {
   MetallicRoughness base = s.base;
-  float halfSquared = halfVectorSquared(toLight, base.view);
-  float nDotSum = max(nDotL + dot(base.normal, base.view), 0.0);
+  float halfway = halfwaySquare(toLight, base.view);
   float lobe;
   if (has(LAYER_ANISOTROPY)) lobe = anisotropicGgxSmith(s.anisotropy, base.normal, base.view, toLight);
-  else lobe = ggxSmith(base.alphaSquared, base.nDotV, base.rootOfView, nDotL, nDotSum, halfSquared);
-  float weight = schlickWeight(halfVectorCosine(halfSquared));
+  else lobe = ggxSmith(base.lobe, nDotL, halfway);
+  float weight = schlickWeight(halfwayCosine(halfway));
   float scattered = (1.0 - lerp(largest(s.dielectricF0), s.dielectricF90, weight)) * (1.0 - s.transmission);
   vec3 specular = lerp(base.f0, vec3(s.f90), weight) * lobe * energyCompensation(base.albedo, base.f0);
   vec3 sum = specular + base.diffuseColor * scattered;
   if (has(LAYER_SHEEN)) {
     Sheen sheen = s.sheen;
-    float sineSquared = 1.0 - square(nDotSum) / halfSquared;
+    float sineSquared = 1.0 - square(max(nDotL + base.lobe.signedNDotV, 0.0)) / (2.0 * halfway);
     sum *= 1.0 - largest(sheen.color) * max(sheen.albedo, sheenAlbedo(nDotL, sheen.roughness));
-    sum += sheen.color * charlie(square(sheen.roughness), base.nDotV, sheen.lambdaOfView, nDotL, sineSquared);
+    sum += sheen.color * charlie(square(sheen.roughness), base.lobe.nDotV, sheen.lambdaOfView, nDotL, sineSquared);
   }
   return sum;
 }
@@ -130,7 +129,7 @@ vec3 layeredIndirectLight(Surface s) {
   if (hasMap(MAP_SLOT_OCCLUSION)) {
     float occlusion = ambientOcclusion();
     diffuse *= multibounceOcclusion(occlusion, base.diffuseColor);
-    specular *= multibounceOcclusion(specularOcclusion(occlusion, base.nDotV, base.roughness), base.f0);
+    specular *= multibounceOcclusion(specularOcclusion(occlusion, base.lobe.nDotV, base.roughness), base.f0);
     layers *= occlusion;
   }
   return (diffuse + specular) * underLayers(s) + layers;

@@ -87,6 +87,7 @@ export const BUMP_ABOVE = MAP_COUNT + 1;
 /** Each is compiled from the file of its name in core/shading. */
 export enum LightingModule {
   Classic,
+  Dielectric,
   Pbr,
   Physical,
 }

@@ -88,6 +88,9 @@ export function reachesBounds(light: LightRecord, bounds: PositionBounds): bool 
   return !(firstFloat(sum3(times(gap, gap))) * light.inverseRange * light.inverseRange > 1.001);
 }
 
+/** So that a light has a finite strength where it stands. */
+export const LEAST_DIVISOR: f32 = 0.01;
+
 /** How much of a light is left at the offsets `x`, `y` and `z` to it, which are `distance` long. */
 // @inline
 export function attenuationOf(light: LightRecord, x: v128, y: v128, z: v128, distance: v128): v128 {
@@ -99,7 +102,7 @@ export function attenuationOf(light: LightRecord, x: v128, y: v128, z: v128, dis
     // A power of the distance, times Karis's window, which ends it smoothly at the range.
     const divisor = light.decay === 2 ? squared(distance) : power(distance, splat(light.decay));
     const window = squared(greater(splat(0), minus(splat(1), squared(squared(shareOfRange)))));
-    attenuation = over(window, greater(splat(0.01), divisor));
+    attenuation = over(window, greater(splat(LEAST_DIVISOR), divisor));
   }
   if (light.coneScale === 0) return attenuation;
   const cosine = over(along(x, y, z, light.axis), distance);

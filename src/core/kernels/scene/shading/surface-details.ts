@@ -1,7 +1,7 @@
 // Brings what lighting needs of each pixel's surface into lanes.
 
-import { after } from "../../support/arrays";
-import { allW, allX, allY, allZ, eachW, eachX, eachY, eachZ, splat, splatInt } from "../../support/simd";
+import { after, laneOf } from "../../support/arrays";
+import { allW, allX, allY, allZ, eachW, eachX, eachY, eachZ, splat, splatInt, spread } from "../../support/simd";
 import { SurfaceDetails } from "./light-records";
 import { atPixel } from "./plane";
 import { Batch, columnsOfSpan, rowOfPixel, rowOfSpan, Span } from "./span";
@@ -14,7 +14,10 @@ function curvatureAt(span: Span, pixel: i32): v128 {
 
 export function gatherCurvatures(batch: Batch, details: SurfaceDetails): void {
   for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
-    own.curvature = eachX(curvatureAt(span, 0), curvatureAt(span, 1), curvatureAt(span, 2), curvatureAt(span, 3));
+    own.curvature =
+      span.uniformRows > 0
+        ? curvatureAt(span, 0)
+        : eachX(curvatureAt(span, 0), curvatureAt(span, 1), curvatureAt(span, 2), curvatureAt(span, 3));
   }
 }
 
@@ -40,6 +43,15 @@ export function interpolateTangents(batch: Batch, details: SurfaceDetails): void
 export function gatherUvLines(batch: Batch, details: SurfaceDetails): void {
   for (let span = batch.start, end = batch.end, own = details; span !== end; span = after(span), own = after(own)) {
     const a = uvLinesOf(surfaceOf(span, 0));
+    if (span.uniformRows > 0) {
+      own.tangentX = spread(a.ofEqualU);
+      own.tangentY = spread(laneOf(a, 1).ofEqualU);
+      own.tangentZ = spread(laneOf(a, 2).ofEqualU);
+      own.bitangentX = spread(a.ofEqualV);
+      own.bitangentY = spread(laneOf(a, 1).ofEqualV);
+      own.bitangentZ = spread(laneOf(a, 2).ofEqualV);
+      continue;
+    }
     const b = uvLinesOf(surfaceOf(span, 1));
     const c = uvLinesOf(surfaceOf(span, 2));
     const d = uvLinesOf(surfaceOf(span, 3));

@@ -3,6 +3,7 @@
 import { after } from "../../support/arrays";
 import { log2, power } from "../../support/powers";
 import {
+  along,
   choose,
   dot3,
   greater,
@@ -39,25 +40,38 @@ function reinhard(light: v128): v128 {
 }
 
 // @inline
-function acesCurve(light: v128): v128 {
-  const x = times(light, splat(1 / 0.6));
+function acesCurve(x: v128): v128 {
   const above = mulAdd(plus(x, splat(0.0245786)), x, splat(-0.000090537));
   return over(above, mulAdd(mulAdd(x, splat(0.983729), splat(0.432951)), x, splat(0.238081)));
 }
 
+/** Nine factors and three channels just fit the registers, so each matrix has a loop of its own. */
+function transformAll(batch: Batch, toRed: v128, toGreen: v128, toBlue: v128): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    const red = span.red;
+    const green = span.green;
+    const blue = span.blue;
+    setRgb(span, along(red, green, blue, toRed), along(red, green, blue, toGreen), along(red, green, blue, toBlue));
+  }
+}
+
 /** Stephen Hill's fit. */
-function aces(span: Span): void {
-  setRgb(
-    span,
-    acesCurve(weighed(span, 0.59719, 0.35458, 0.04823)),
-    acesCurve(weighed(span, 0.076, 0.90834, 0.01566)),
-    acesCurve(weighed(span, 0.0284, 0.13383, 0.83777)),
+function aces(batch: Batch, exposure: v128): void {
+  const gain = times(exposure, splat(1 / 0.6));
+  transformAll(
+    batch,
+    times(f32x4(0.59719, 0.35458, 0.04823, 0), gain),
+    times(f32x4(0.076, 0.90834, 0.01566, 0), gain),
+    times(f32x4(0.0284, 0.13383, 0.83777, 0), gain),
   );
-  setRgb(
-    span,
-    weighed(span, 1.60475, -0.53108, -0.07367),
-    weighed(span, -0.10208, 1.10813, -0.00605),
-    weighed(span, -0.00327, -0.07276, 1.07602),
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    setRgb(span, acesCurve(span.red), acesCurve(span.green), acesCurve(span.blue));
+  }
+  transformAll(
+    batch,
+    f32x4(1.60475, -0.53108, -0.07367, 0),
+    f32x4(-0.10208, 1.10813, -0.00605, 0),
+    f32x4(-0.00327, -0.07276, 1.07602, 0),
   );
 }
 
@@ -127,10 +141,13 @@ function backdropCurve(light: v128): v128 {
 export function mapTones(batch: Batch): void {
   const exposure = splat(display.exposure);
   const curve = display.toneMapping;
+  if (curve === ToneMapping.Aces) {
+    aces(batch, exposure);
+    return;
+  }
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     setRgb(span, times(span.red, exposure), times(span.green, exposure), times(span.blue, exposure));
     if (curve === ToneMapping.Neutral) neutral(span);
-    else if (curve === ToneMapping.Aces) aces(span);
     else if (curve === ToneMapping.Agx) agx(span);
     else if (curve === ToneMapping.Backdrop)
       setRgb(span, backdropCurve(span.red), backdropCurve(span.green), backdropCurve(span.blue));
