@@ -41,6 +41,11 @@ function spreadRows(image: Int32Array, level: Int32Array, commonBits: Int32Array
   }
 }
 
+function leastMinifiedOf({ magFilter, minFilter, mipmapFilter, mipmaps }: Texture): number {
+  if (magFilter !== minFilter) return 1;
+  return !mipmaps ? Infinity : mipmapFilter === "linear" ? 1 : 2;
+}
+
 /**
  * A texture as the kernels sample it. Its bytes go straight into the largest level, where the kernels finish them, so
  * the pool holds no other copy. Its block starts with its `TextureRecord`.
@@ -82,6 +87,7 @@ export class TextureCopy {
       texels: at.texels,
       levels: at.levels,
       levelCount,
+      leastMinified: leastMinifiedOf(texture),
       format: texture.colorSpace === "srgb" ? TexelFormat.Srgb : TexelFormat.Linear,
       magnifiesNearest: texture.magFilter === "nearest",
       minifiesNearest: texture.minFilter === "nearest",

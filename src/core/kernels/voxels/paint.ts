@@ -7,7 +7,7 @@ import { Draw } from "../scene/records/geometry";
 import { MapRecord, MipLevel, TextureRecord } from "../scene/records/materials";
 import { ALPHA_TEST_SLACK } from "../scene/shading/output";
 import { derivativeOverW } from "../scene/shading/plane";
-import { applyColorMap } from "../scene/shading/sample";
+import { applyColorMap, measureFootprints } from "../scene/shading/sample";
 import { Feature } from "../scene/shading/shader-key";
 import { Batch, columnsOfSpan, reservePerSpan, rowOfSpan, Span } from "../scene/shading/span";
 import { surfaceOf } from "../scene/shading/surface";
@@ -253,6 +253,7 @@ function applyTexture(batch: Batch, texture: TextureRecord): void {
     if (span.uniformRows > 0) turnUpright(span, true);
     else turnUpright(span, false);
   }
+  measureFootprints(batch);
   applyColorMap(batch, texture);
 }
 

@@ -74,6 +74,8 @@ export class TextureRecord {
   /** `MipLevel`s, largest first. */
   levels: usize;
   levelCount: i32;
+  /** Footprints under this are all sampled alike. */
+  leastMinified: f32;
   format: i32;
   wrapU: i32;
   wrapV: i32;

@@ -6,6 +6,7 @@ import { lighting } from "../context";
 import { MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { SurfaceOutput } from "../shader-constants";
 import { shadeBackground } from "./background";
+import { interpolateCoordinates } from "./coordinates";
 import { applyDetailedLight } from "./detailed";
 import { displayLight } from "./display";
 import { addEmission } from "./emit";
@@ -16,6 +17,7 @@ import { applyLambert } from "./lambert";
 import { listLightsInRegion, reserveLightList } from "./local-lights";
 import { readMaps, reserveMapReader } from "./maps";
 import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
+import { isPlain, shadePlain } from "./plain";
 import { applyColorMap } from "./sample";
 import { BACKGROUND, Feature, hasSurfaceShader, mapOf } from "./shader-key";
 import { BATCH_PITCH, Batch, OPEN_BATCHES, SPAN_POOL_BYTES, Span } from "./span";
@@ -37,14 +39,18 @@ export function cullLights(): void {
 export function shade(batch: Batch): void {
   if (batch.start === batch.end) return;
   const key = batch.shaderKey;
-  if (key === BACKGROUND) {
-    shadeBackground(batch);
+  if (key === BACKGROUND || isPlain(key)) {
+    if (key === BACKGROUND) shadeBackground(batch);
+    else shadePlain(batch);
     batch.end = batch.start;
     return;
   }
   if (key & Feature.Procedural) shadeProcedural(batch);
   else interpolate(batch);
-  if (key & Feature.Textured) applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
+  if (key & Feature.Textured) {
+    interpolateCoordinates(batch, mapOf(batch.draw, MapSlot.Color).texture);
+    applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
+  }
   if (key & Feature.Detailed) readMaps(batch, mapReader);
   const shaded = hasSurfaceShader(key, batch.draw) ? runSurfaceShader(batch, mapReader) : 0;
   if (key & Feature.AlphaTested) testAlpha(batch);

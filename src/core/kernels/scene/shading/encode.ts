@@ -68,6 +68,12 @@ export function srgbBytes(color: Rgba): v128 {
   return bytesAtSteps(color);
 }
 
+/** For spans whose colours are steps of the table already. */
+export function encodeSteps(batch: Batch): void {
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span))
+    span.encoded = bytesAtSteps(colorOf(span));
+}
+
 export function encode(batch: Batch): void {
   const end = batch.end;
   if (display.isLinear || (batch.shaderKey & Feature.Detailed && materialOf(batch.draw).shading === Shading.Normal)) {
@@ -75,5 +81,5 @@ export function encode(batch: Batch): void {
     return;
   }
   for (let span = batch.start; span !== end; span = after(span)) turnIntoSteps(colorOf(span));
-  for (let span = batch.start; span !== end; span = after(span)) span.encoded = bytesAtSteps(colorOf(span));
+  encodeSteps(batch);
 }

@@ -3,7 +3,6 @@
 
 import { addressOf, after, bytesOf, laneOf, nth, setVector, vectorAt } from "../../support/arrays";
 import { DECODING_TABLE, TEXEL_ONE } from "../../support/constants";
-import { reserve } from "../../support/context";
 import {
   evenLanes,
   first,
@@ -11,7 +10,7 @@ import {
   mulAdd,
   oddLanes,
   plus,
-  rounded,
+  ROUNDER,
   splat,
   splatInt,
   times,
@@ -52,21 +51,22 @@ export enum Fetch {
   MoreBilinear,
 }
 
-/** What a pixel's first fetch adds to. */
-const zeros = reserve(bytesOf<Rgba>());
-const packedBiases = reserve(bytesOf<Rgba>());
-for (let channel = 0; channel < 3; channel++) {
-  setVector(zeros, channel, splat(0));
-  setVector(packedBiases, channel, splat(PACKED_BIAS));
+// @inline
+function offsetOfBits(column: v128, inFirstStrip: v128, stripStep: v128): v128 {
+  return i32x4.add(
+    i32x4.shl(inFirstStrip, ctz(TEXEL_BYTES)),
+    i32x4.mul(i32x4.shr_u(column, ctz(STRIP_WIDTH)), stripStep),
+  );
 }
 
-/** Of a texel, from the start of its level. `column` and `row` are whole numbers. */
+/** `column` and `row` are whole numbers, and the others are fields of their `MipLevel`. */
 // @inline
-export function offsetInLevel(column: v128, row: v128, stripBytes: v128): v128 {
-  const inFirstStrip = rounded(mulAdd(row, splat(f32(STRIP_WIDTH + 1)), column));
-  const strip = i32x4.shr_u(rounded(column), ctz(STRIP_WIDTH));
-  const skipped = i32x4.mul(strip, i32x4.sub(stripBytes, splatInt(STRIP_WIDTH * TEXEL_BYTES)));
-  return i32x4.add(i32x4.shl(inFirstStrip, ctz(TEXEL_BYTES)), skipped);
+export function offsetOfTexel(column: v128, row: v128, stripBytes: v128, levelOffset: v128): v128 {
+  // The integers keep the bits of `ROUNDER`, whose share is taken off the level's offset, outside any loop.
+  const stripStep = i32x4.sub(stripBytes, splatInt(STRIP_WIDTH * TEXEL_BYTES));
+  const origin = i32x4.sub(levelOffset, offsetOfBits(splat(ROUNDER), splat(ROUNDER), stripStep));
+  const columnBits = plus(column, splat(ROUNDER));
+  return i32x4.add(offsetOfBits(columnBits, mulAdd(row, splat(f32(STRIP_WIDTH + 1)), columnBits), stripStep), origin);
 }
 
 /** Where the decoding table has the byte at an address, or the same byte of another of 2x2 texels. */
@@ -108,26 +108,21 @@ function weighed(a: v128, b: v128, c: v128, d: v128, ofA: v128, ofB: v128, ofC: 
   return plus(mulAdd(a, ofA, times(b, ofB)), mulAdd(c, ofC, times(d, ofD)));
 }
 
-/**
- * Each `source` and filter is a loop of its own, with no branch in it. `out` is the address of the first vector to set,
- * and `prior` that of what to add to it.
- */
 // @inline
-function fetchAll(
-  texels: usize,
-  taps: Taps,
-  end: Taps,
-  out: usize,
-  prior: usize,
-  source: Source,
-  isBilinear: bool,
-  shift: i32 = 0,
-): void {
-  const priorStep: usize = prior === out ? bytesOf<Rgba>() : 0;
+function setChannel(out: usize, channel: i32, value: v128, source: Source, fetch: Fetch): void {
+  if (fetch === Fetch.MoreBilinear) value = plus(value, vectorAt(out, channel));
+  else if (source === Source.PackedColor) value = plus(value, splat(PACKED_BIAS));
+  setVector(out, channel, value);
+}
+
+/** Each `source` and `fetch` is a loop of its own, with no branch in it. `out` is the address of the first vector to set. */
+// @inline
+function fetchAll(texels: usize, taps: Taps, end: Taps, out: usize, source: Source, fetch: Fetch, shift: i32): void {
+  const isBilinear = fetch !== Fetch.Nearest;
   const scale = splat(
     source === Source.PackedColor ? PACKED_SCALE : source === Source.SrgbColor ? 1 / f32(TEXEL_ONE) : 1.0 / 255,
   );
-  for (; taps !== end; taps = after(taps), out += bytesOf<Rgba>(), prior += priorStep) {
+  for (; taps !== end; taps = after(taps), out += bytesOf<Rgba>()) {
     const a = texels + first(laneOf(taps, 0).offset);
     const b = texels + first(laneOf(taps, 1).offset);
     const c = texels + first(laneOf(taps, 2).offset);
@@ -153,7 +148,7 @@ function fetchAll(
               ofLowerRight,
             )
           : times(upperLeft, scale);
-        setVector(out, channel, plus(sum, vectorAt(prior, channel)));
+        setChannel(out, channel, sum, source, fetch);
       }
       continue;
     }
@@ -184,27 +179,32 @@ function fetchAll(
         // These bytes were left where they lie. A power of two rounds nothing, so `Source.Byte` gives the same bits.
         if (source === Source.LinearColor && channel > 0)
           sum = times(sum, splat(channel === 1 ? 1.0 / 256 : 1.0 / 65536));
-        v128.store(out, plus(sum, v128.load(prior, 16 * channel)), 16 * channel);
+        setChannel(out, channel, sum, source, fetch);
       }
     }
   }
 }
 
-function fetchColor(texture: TextureRecord, taps: Taps, end: Taps, fetch: Fetch, out: usize): void {
-  const texels = texture.texels;
-  const isPacked = texture.format === TexelFormat.Packed;
-  const prior = fetch === Fetch.MoreBilinear ? out : isPacked ? packedBiases : zeros;
-  if (fetch === Fetch.Nearest) {
-    if (isPacked) fetchAll(texels, taps, end, out, prior, Source.PackedColor, false);
-    else fetchAll(texels, taps, end, out, prior, Source.SrgbColor, false);
-  } else if (isPacked) fetchAll(texels, taps, end, out, prior, Source.PackedColor, true);
-  else if (texture.format === TexelFormat.Srgb) fetchAll(texels, taps, end, out, prior, Source.SrgbColor, true);
-  else fetchAll(texels, taps, end, out, prior, Source.LinearColor, true);
+// @inline
+function fetchFrom(
+  texels: usize,
+  taps: Taps,
+  end: Taps,
+  out: usize,
+  source: Source,
+  fetch: Fetch,
+  shift: i32 = 0,
+): void {
+  if (fetch === Fetch.Bilinear) fetchAll(texels, taps, end, out, source, Fetch.Bilinear, shift);
+  else if (fetch === Fetch.Nearest) fetchAll(texels, taps, end, out, source, Fetch.Nearest, shift);
+  // After a bare `else`, the compiler would merge the last two loops, and branch within them.
+  else if (fetch === Fetch.MoreBilinear) fetchAll(texels, taps, end, out, source, Fetch.MoreBilinear, shift);
 }
 
-function fetchByte(texture: TextureRecord, taps: Taps, end: Taps, fetch: Fetch, out: usize, channel: i32): void {
-  if (fetch === Fetch.Nearest) fetchAll(texture.texels, taps, end, out, zeros, Source.Byte, false, 8 * channel);
-  else fetchAll(texture.texels, taps, end, out, fetch === Fetch.Bilinear ? zeros : out, Source.Byte, true, 8 * channel);
+function fetchColor(texture: TextureRecord, taps: Taps, end: Taps, fetch: Fetch, out: usize): void {
+  if (texture.format === TexelFormat.Packed) fetchFrom(texture.texels, taps, end, out, Source.PackedColor, fetch);
+  else if (texture.format === TexelFormat.Srgb) fetchFrom(texture.texels, taps, end, out, Source.SrgbColor, fetch);
+  else if (texture.format === TexelFormat.Linear) fetchFrom(texture.texels, taps, end, out, Source.LinearColor, fetch);
 }
 
 /** Sets at least the `channels` of `count` colours, from as many `Taps`. */
@@ -218,7 +218,7 @@ export function fetchTexels(
 ): void {
   const end = nth(taps, count);
   const colorCount = popcnt(channels & Channel.Color);
-  if (texture.format === TexelFormat.Linear ? colorCount > 1 && fetch !== Fetch.Nearest : colorCount > 0) {
+  if (colorCount > i32(texture.format === TexelFormat.Linear)) {
     fetchColor(texture, taps, end, fetch, addressOf(out));
     channels &= Channel.Alpha;
   }
@@ -227,6 +227,6 @@ export function fetchTexels(
     return;
   }
   for (; channels; channels &= channels - 1) {
-    fetchByte(texture, taps, end, fetch, addressOf(out) + 16 * ctz(channels), ctz(channels));
+    fetchFrom(texture.texels, taps, end, addressOf(out) + 16 * ctz(channels), Source.Byte, fetch, 8 * ctz(channels));
   }
 }

@@ -24,10 +24,10 @@ import { materialOf } from "../draws";
 import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
 import { Channel } from "./fetch";
-import { atPixel, derivativeOverW } from "./plane";
-import { fetchFound, findTexels, measureFootprints } from "./sample";
+import { atPixelOf, derivativeOverW } from "./plane";
+import { applyAlphas, fetchFound, findTexels, measureFootprints } from "./sample";
 import { Feature, hasMap, mapOf, READS_ALPHA } from "./shader-key";
-import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfPixel, rowOfSpan } from "./span";
+import { Batch, columnsOfSpan, Rgba, reservePerSpan, rowOfSpan } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
 /** A span's UVs, and their derivatives across and down. */
@@ -79,10 +79,10 @@ function interpolateUvSet(batch: Batch, attribute: Attribute, coordinates: Coord
     const p1 = attributeOf(span, 1, attribute);
     const p2 = attributeOf(span, 2, attribute);
     const p3 = attributeOf(span, 3, attribute);
-    let a = atPixel(p0, allX(x), rowOfPixel(y, 0));
-    let b = atPixel(p1, allY(x), rowOfPixel(y, 1));
-    let c = atPixel(p2, allZ(x), rowOfPixel(y, 2));
-    let d = atPixel(p3, allW(x), rowOfPixel(y, 3));
+    let a = atPixelOf(p0, 0, x, y);
+    let b = atPixelOf(p1, 1, x, y);
+    let c = atPixelOf(p2, 2, x, y);
+    let d = atPixelOf(p3, 3, x, y);
     const w = over(splat(1), eachZ(a, b, c, d));
     const u = times(eachX(a, b, c, d), w);
     const v = times(eachY(a, b, c, d), w);
@@ -271,13 +271,5 @@ export function readMaps(batch: Batch, maps: MapReader): void {
     readHeights(batch, maps, BUMP_RIGHT, 1, 0);
     readHeights(batch, maps, BUMP_ABOVE, 0, -1);
   }
-  if (!(slots & (1 << MapSlot.Alpha))) return;
-  for (
-    let span = batch.start, end = batch.end, texel = texelsOf(maps, MapSlot.Alpha);
-    span !== end;
-    span = after(span)
-  ) {
-    span.alpha = times(span.alpha, texel.green);
-    texel = after(texel);
-  }
+  if (slots & (1 << MapSlot.Alpha)) applyAlphas(batch, texelsOf(maps, MapSlot.Alpha), 1);
 }

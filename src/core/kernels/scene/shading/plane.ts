@@ -1,6 +1,7 @@
 // An attribute divided by w is linear on the screen, so three vectors give it at every pixel of a tile.
 import { laneOf } from "../../support/arrays";
-import { dot3, minus, mulAdd, spread, times } from "../../support/simd";
+import { allOfLane, dot3, minus, mulAdd, spread, times } from "../../support/simd";
+import { rowOfPixel } from "./span";
 
 /** Four values that are linear in the tile's pixels. */
 @unmanaged
@@ -13,6 +14,23 @@ export class Plane {
 // @inline
 export function atPixel(plane: Plane, x: v128, y: v128): v128 {
   return mulAdd(plane.perY, y, mulAdd(plane.perX, x, plane.origin));
+}
+
+/** At one of a span's pixels. `columns` and `rows` are those of all four. */
+// @inline
+export function atPixelOf(plane: Plane, pixel: i32, columns: v128, rows: v128): v128 {
+  return atPixel(plane, allOfLane(columns, pixel), rowOfPixel(rows, pixel));
+}
+
+/** One component of a plane at four columns, in the tile's first row. */
+// @inline
+export function acrossPlane(plane: Plane, component: i32, x: v128): v128 {
+  return mulAdd(spread(laneOf(plane, component).perX), x, spread(laneOf(plane, component).origin));
+}
+
+// @inline
+export function perRow(plane: Plane, component: i32): v128 {
+  return spread(laneOf(plane, component).perY);
 }
 
 /** The plane through the values at a primitive's three corners. `weights` has a lane for each corner. */

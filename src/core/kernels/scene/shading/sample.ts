@@ -26,7 +26,7 @@ import {
 } from "../../support/simd";
 import { Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
-import { Channel, Fetch, fetchTexels, offsetInLevel, Taps } from "./fetch";
+import { Channel, Fetch, fetchTexels, offsetOfTexel, Taps } from "./fetch";
 import { Feature, hasSurfaceShader, READS_ALPHA } from "./shader-key";
 import { Batch, Rgba, reservePerSpan, spanCountOf } from "./span";
 
@@ -64,7 +64,13 @@ function fraction(value: v128): v128 {
   return minus(value, f32x4.floor(value));
 }
 
-/** Call when the spans' coordinates have been set. */
+/** From the least and greatest footprint in each lane. None may be NaN. */
+export function setFootprintRange(least: v128, greatest: v128): void {
+  range.greatest = greatestLane(greatest);
+  range.least = lesser(range.greatest, leastLane(least));
+}
+
+/** Call this, or the above, when the spans' coordinates have been set. */
 export function measureFootprints(batch: Batch): void {
   let least = splat(Infinity);
   let greatest = splat(0);
@@ -74,8 +80,7 @@ export function measureFootprints(batch: Batch): void {
     least = lesser(least, footprint);
     greatest = greater(greatest, footprint);
   }
-  range.greatest = greatestLane(greatest);
-  range.least = lesser(range.greatest, leastLane(least));
+  setFootprintRange(least, greatest);
 }
 
 /**
@@ -138,20 +143,37 @@ function placeAlong(coordinate: v128, wrap: Wrap, size: v128, centre: v128): v12
   return i32x4.min_u(times(place, size), i32x4.sub(size, splatInt(1)));
 }
 
+/** Unless it `isWeighted`, this level has all the weight. */
 // @inline
-function setTaps(taps: Taps, x: v128, y: v128, stripBytes: v128, offset: v128, weight: v128): void {
+function setTaps(
+  taps: Taps,
+  x: v128,
+  y: v128,
+  stripBytes: v128,
+  offset: v128,
+  choice: LevelChoice,
+  isWeighted: bool,
+): void {
   const column = f32x4.floor(x);
   const row = f32x4.floor(y);
-  const lower = times(minus(y, row), weight);
-  taps.offset = i32x4.add(offsetInLevel(column, row, stripBytes), offset);
+  const lower = isWeighted ? times(minus(y, row), choice.weight) : minus(y, row);
+  taps.offset = offsetOfTexel(column, row, stripBytes, offset);
   taps.across = minus(x, column);
-  taps.upper = minus(weight, lower);
+  taps.upper = minus(isWeighted ? choice.weight : splat(1), lower);
   taps.lower = lower;
 }
 
-/** For pixels that all read one level in one way. Without `choices`, that level has all the weight. */
+/** For pixels that all read one level in one way. */
 // @inline
-function findTapsIn(batch: Batch, level: MipLevel, wrapU: Wrap, wrapV: Wrap, choices: LevelChoice, taps: Taps): void {
+function findTapsIn(
+  batch: Batch,
+  level: MipLevel,
+  wrapU: Wrap,
+  wrapV: Wrap,
+  choices: LevelChoice,
+  taps: Taps,
+  isWeighted: bool,
+): void {
   const width = splat(level.width);
   const height = splat(level.height);
   const stripBytes = splatInt(level.stripBytes);
@@ -159,20 +181,21 @@ function findTapsIn(batch: Batch, level: MipLevel, wrapU: Wrap, wrapV: Wrap, cho
   const half = splat(lookup.fetch === Fetch.Nearest ? 0 : 0.5);
   const centreU = over(half, width);
   const centreV = over(half, height);
-  const step: usize = lookup.hasFarther ? bytesOf<LevelChoice>() : 0;
   for (let span = batch.start, end = batch.end; span !== end; span = after(span), taps = after(taps)) {
     const x = placeAlong(span.u, wrapU, width, centreU);
     const y = placeAlong(span.v, wrapV, height, centreV);
-    setTaps(taps, x, y, stripBytes, offset, choices.weight);
-    choices = changetype<LevelChoice>(addressOf(choices) + step);
+    setTaps(taps, x, y, stripBytes, offset, choices, isWeighted);
+    choices = after(choices);
   }
 }
 
 function findTapsInLevel(batch: Batch, texture: TextureRecord, index: i32, choices: LevelChoice, taps: Taps): void {
   const level = at<MipLevel>(texture.levels, min(index, texture.levelCount - 1));
-  if ((texture.wrapU | texture.wrapV) === Wrap.Repeat)
-    findTapsIn(batch, level, Wrap.Repeat, Wrap.Repeat, choices, taps);
-  else findTapsIn(batch, level, texture.wrapU, texture.wrapV, choices, taps);
+  const repeats = (texture.wrapU | texture.wrapV) === Wrap.Repeat;
+  const isWeighted = lookup.hasFarther;
+  if (!repeats) findTapsIn(batch, level, texture.wrapU, texture.wrapV, choices, taps, isWeighted);
+  if (repeats && isWeighted) findTapsIn(batch, level, Wrap.Repeat, Wrap.Repeat, choices, taps, true);
+  if (repeats && !isWeighted) findTapsIn(batch, level, Wrap.Repeat, Wrap.Repeat, choices, taps, false);
 }
 
 /** Each pixel has a level and a filter of its own. */
@@ -203,7 +226,7 @@ function findTapsInAnyLevel(batch: Batch, texture: TextureRecord, scale: v128, c
       x = placeAlong(span.u, wrapU, width, over(splat(0.5), width));
       y = placeAlong(span.v, wrapV, height, over(splat(0.5), height));
     }
-    setTaps(taps, x, y, eachZ(a, b, c, d), eachW(a, b, c, d), choices.weight);
+    setTaps(taps, x, y, eachZ(a, b, c, d), eachW(a, b, c, d), choices, true);
     choices = after(choices);
   }
 }
@@ -227,7 +250,6 @@ export function findTexels(batch: Batch, texture: TextureRecord, footprintScale:
   const isAlike = level === first(levelOf(greatest, origin)) && !(snaps && lookup.fetch === Fetch.Bilinear);
 
   if (hasFarther || !isAlike) chooseLevels(batch, texture, scale, least, greatest);
-  else nearerChoices.weight = splat(1);
   for (let pass = 0; pass <= i32(hasFarther); pass++) {
     const choices = pass ? fartherChoices : nearerChoices;
     const taps = pass ? fartherTaps : nearerTaps;
@@ -242,22 +264,46 @@ export function fetchFound(batch: Batch, texture: TextureRecord, channels: Chann
   if (lookup.hasFarther) fetchTexels(texture, fartherTaps, spanCountOf(batch), Fetch.MoreBilinear, channels, out);
 }
 
+/** Those of the colour map that a batch reads. */
+// @inline
+function colorChannelsOf(batch: Batch): Channel {
+  const key = batch.shaderKey;
+  if (hasSurfaceShader(key, batch.draw)) return Channel.All;
+  return (key & Feature.VisibilityOnly ? 0 : Channel.Color) | (key & READS_ALPHA ? Channel.Alpha : 0);
+}
+
+/** Gives a texel for each span. The range of footprints must be set. */
+// @optional textures
+export function sampleColorMap(batch: Batch, texture: TextureRecord): Rgba {
+  findTexels(batch, texture, 1);
+  fetchFound(batch, texture, colorChannelsOf(batch), colorTexels);
+  return colorTexels;
+}
+
 /** Multiplies the spans' own colours by the texture. */
 // @optional textures
 export function applyColorMap(batch: Batch, texture: TextureRecord): void {
-  const readsAll = hasSurfaceShader(batch.shaderKey, batch.draw);
-  const readsColor = readsAll || !(batch.shaderKey & Feature.VisibilityOnly);
-  const readsAlpha = readsAll || (batch.shaderKey & READS_ALPHA) !== 0;
-  measureFootprints(batch);
-  findTexels(batch, texture, 1);
-  fetchFound(batch, texture, (readsColor ? Channel.Color : 0) | (readsAlpha ? Channel.Alpha : 0), colorTexels);
-  for (let span = batch.start, end = batch.end, texel = colorTexels; span !== end; span = after(span)) {
-    if (readsColor) {
-      span.red = times(span.red, texel.red);
-      span.green = times(span.green, texel.green);
-      span.blue = times(span.blue, texel.blue);
-    }
-    if (readsAlpha) span.alpha = times(span.alpha, texel.alpha);
-    texel = after(texel);
+  const texels = sampleColorMap(batch, texture);
+  if (colorChannelsOf(batch) & Channel.Alpha) applyAlphas(batch, texels, 3);
+  if (!(colorChannelsOf(batch) & Channel.Color)) return;
+  for (
+    let span = batch.start, end = batch.end, texel = texels;
+    span !== end;
+    span = after(span), texel = after(texel)
+  ) {
+    span.red = times(span.red, texel.red);
+    span.green = times(span.green, texel.green);
+    span.blue = times(span.blue, texel.blue);
+  }
+}
+
+/** Multiplies the spans' alphas by one channel of the texels. */
+export function applyAlphas(batch: Batch, texels: Rgba, channel: i32): void {
+  for (
+    let span = batch.start, end = batch.end, texel = texels;
+    span !== end;
+    span = after(span), texel = after(texel)
+  ) {
+    span.alpha = times(span.alpha, vectorAt(addressOf(texel), channel));
   }
 }

@@ -20,7 +20,7 @@ export enum Attribute {
   Color,
   /** The normal over w, and 1 over w. */
   Normal,
-  /** u, v and 1, over w, as the colour map reads them. */
+  /** u, v and 1, over w, as the colour map reads them. The last lane is for coordinates.ts. */
   Texture,
   /** u, v and 1, over w, as the geometry has them. From here on, only detailed surfaces have room for them. */
   FirstUvs,

@@ -10,7 +10,7 @@ import { SPANS_PER_BATCH, STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat
 import { MipLevel, TextureRecord } from "../records/materials";
 import { UploadJob } from "../records/uploads";
 import { byteOf, linearBytes, srgbBytes } from "../shading/encode";
-import { Channel, decoded, Fetch, fetchTexels, offsetInLevel, Taps } from "../shading/fetch";
+import { Channel, decoded, Fetch, fetchTexels, offsetOfTexel, Taps } from "../shading/fetch";
 import { packed } from "../shading/packed-texels";
 import { Rgba, reservePerSpan } from "../shading/span";
 
@@ -74,8 +74,8 @@ function findTapsUnder(larger: MipLevel, left: i32, y: i32, count: i32, across: 
     const x = lesser(last, columns);
     const right = across ? splat(0) : overlap(x, 1, width);
     const both = plus(overlap(x, across, width), right);
-    const offset = offsetInLevel(plus(plus(x, x), splat(f32(across))), row, splatInt(larger.stripBytes));
-    taps.offset = i32x4.add(offset, splatInt(larger.offset));
+    const column = plus(plus(x, x), splat(f32(across)));
+    taps.offset = offsetOfTexel(column, row, splatInt(larger.stripBytes), splatInt(larger.offset));
     taps.across = over(right, both);
     taps.upper = times(upper, both);
     taps.lower = times(lower, both);
