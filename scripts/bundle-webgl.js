@@ -8,6 +8,8 @@ const common = { root: fileURLToPath(new URL("..", import.meta.url)), configFile
 
 await build({
   ...common,
+  // Prototype.js, MooTools and older pages replace it with one that takes no callback. The polyfill loads before them.
+  define: { "Array.from": "originalArrayFrom" },
   build: {
     outDir: "dist/browser",
     emptyOutDir: false,
@@ -17,6 +19,7 @@ await build({
     rolldownOptions: {
       output: {
         entryFileNames: "rastile-webgl.js",
+        intro: "const originalArrayFrom = Array.from.bind(Array);",
         strict: true,
         minify: true,
         comments: { legal: true, annotation: false, jsdoc: false },

@@ -9,6 +9,8 @@ import { installFromDebian, program, runInstaller } from "./programs.js";
 const LAUNCH_FLAGS = [
   "--disable-gpu",
   "--disable-3d-apis",
+  // Without this, an OffscreenCanvas would still have SwiftShader's.
+  "--disable-software-rasterizer",
   "--disable-quic",
   "--no-first-run",
   "--disable-background-networking",

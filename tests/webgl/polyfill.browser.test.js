@@ -273,6 +273,27 @@ test("whatever reads a canvas gets the pixels that were just drawn", async () =>
   expect(colors).toEqual(Array(9).fill(GREEN));
 });
 
+test("a canvas that gives its picture away starts on a clear one, even if it preserves its drawing buffer", async () => {
+  const page = await open("/plain");
+  const facts = await page.evaluate(() => {
+    const gl = newContext({ preserveDrawingBuffer: true }, new OffscreenCanvas(1, 1));
+    return [gl.getParameter(gl.VERSION), colorOf(fill(gl, 1, 0, 0, 1).transferToImageBitmap()), read(gl)];
+  });
+  expect(facts).toEqual(["WebGL 2.0 (rastile)", RED, CLEAR]);
+});
+
+test("it works in a page that replaces Array.from, as Prototype.js does", async () => {
+  const page = await open("/plain");
+  const color = await page.evaluate(() => {
+    const { from } = Array;
+    Array.from = (list) => Array.prototype.slice.call(list);
+    const color = read(fill(newContext(), 0, 1, 0, 1).getContext("webgl2"));
+    Array.from = from;
+    return color;
+  });
+  expect(color).toEqual(GREEN);
+});
+
 test("a stream from a canvas has the picture that was just drawn, and those that follow", async () => {
   const page = await open("/plain");
   const colors = await page.evaluate(async () => {

@@ -40,11 +40,9 @@ export class Presenter {
     if (drawingBuffer.onCanvasSized()) drawingBuffer.markDirty();
   }
 
-  /** `transferToImageBitmap` has taken the picture. */
+  /** `transferToImageBitmap` has taken the picture, which even `preserveDrawingBuffer` does not keep. */
   onTransfer(): void {
-    const { context, attributes } = this.#session;
-    if (attributes.preserveDrawingBuffer) context.drawingBuffer.markDirty();
-    else context.drawingBuffer.expire();
+    this.#session.context.drawingBuffer.expire();
   }
 
   /** What `drawImage` and its like are to read: the canvas, unless its drawing buffer has been cleared. */
