@@ -35,7 +35,10 @@ Film filmOf(float ior, float thickness, float nDotV) {
   return Film(ior, schlickWeight(nDotV), schlickWeight(innerCosine), rgbOfLobes(LOBE_AREAS * wave * fade), twice);
 }
 
-/** The F0 with which Schlick's formula gives, at this angle, what the film reflects over a base of the given F0. */
+/**
+ * The F0 with which Schlick's formula gives, at this angle, what the film reflects over a base of the given F0. Near the
+ * edges it may be negative.
+ */
 vec3 filmF0(Film film, vec3 baseF0) {
   float outer = lerp(f0OfIor(film.ior), 1.0, film.outerWeight);
   vec3 root = sqrt(clamp(baseF0, 0.0, 0.9999));
@@ -49,5 +52,5 @@ vec3 filmF0(Film film, vec3 baseF0) {
   vec3 amplitude = sqrt(roundTrip) * mix(vec3(-1), vec3(1), lessThan(contrast, vec3(0)));
   vec3 interference = 2.0 * (escaping - (1.0 - outer)) * amplitude * (film.once + amplitude * film.twice);
   vec3 reflected = outer + escaping + interference;
-  return clamp((reflected - film.outerWeight) / max(1.0 - film.outerWeight, 1e-4), 0.0, 1.0);
+  return clamp((reflected - film.outerWeight) / max(1.0 - film.outerWeight, 1e-4), -100.0, 1.0);
 }

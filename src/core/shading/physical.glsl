@@ -40,7 +40,8 @@ float largest(vec3 color) {
 
 /** As `multiscatterAlbedo`, for a surface that reflects only `f90` at a grazing angle. */
 vec3 dimmedAlbedo(vec2 albedo, vec3 f0, float f90) {
-  return (albedo.x * f90 + (albedo.y - albedo.x) * f0) / (1.0 - (1.0 - albedo.y) * lerp(f0, vec3(f90), 1.0 / 21.0));
+  vec3 once = max(albedo.x * f90 + (albedo.y - albedo.x) * f0, 0.0);
+  return once / (1.0 - (1.0 - albedo.y) * lerp(max(f0, 0.0), vec3(f90), 1.0 / 21.0));
 }
 
 void findFresnel(inout Surface s) {
@@ -60,7 +61,7 @@ void findFresnel(inout Surface s) {
   vec3 dielectricAlbedo = dimmedAlbedo(s.base.albedo, s.dielectricF0, s.dielectricF90);
   s.base.f0 = lerp(s.dielectricF0, metalF0, metalness);
   s.f90 = lerp(s.dielectricF90, 1.0, metalness);
-  s.specularAlbedo = lerp(dielectricAlbedo, multiscatterAlbedo(s.base.albedo, metalF0), metalness);
+  s.specularAlbedo = lerp(dielectricAlbedo, dimmedAlbedo(s.base.albedo, metalF0, 1.0), metalness);
   // By the strongest channel, so that a tinted reflection leaves no opposite tint in the base.
   s.entering = 1.0 - largest(dielectricAlbedo);
 }
@@ -90,8 +91,8 @@ vec3 uncoatedReflectance(Surface s, vec3 toLight, float nDotL) {
   if (has(LAYER_ANISOTROPY)) lobe = anisotropicGgxSmith(s.anisotropy, base.normal, base.view, toLight);
   else lobe = ggxSmith(base.lobe, nDotL, halfway);
   float weight = schlickWeight(halfwayCosine(halfway));
-  float scattered = (1.0 - lerp(largest(s.dielectricF0), s.dielectricF90, weight)) * (1.0 - s.transmission);
-  vec3 specular = lerp(base.f0, vec3(s.f90), weight) * lobe * energyCompensation(base.albedo, base.f0);
+  float scattered = min(1.0 - lerp(largest(s.dielectricF0), s.dielectricF90, weight), 1.0) * (1.0 - s.transmission);
+  vec3 specular = max(lerp(base.f0, vec3(s.f90), weight), 0.0) * lobe * energyCompensation(base.albedo, max(base.f0, 0.0));
   vec3 sum = specular + base.diffuseColor * scattered;
   if (has(LAYER_SHEEN)) {
     Sheen sheen = s.sheen;
@@ -129,7 +130,7 @@ vec3 layeredIndirectLight(Surface s) {
   if (hasMap(MAP_SLOT_OCCLUSION)) {
     float occlusion = ambientOcclusion();
     diffuse *= multibounceOcclusion(occlusion, base.diffuseColor);
-    specular *= multibounceOcclusion(specularOcclusion(occlusion, base.lobe.nDotV, base.roughness), base.f0);
+    specular *= multibounceOcclusion(specularOcclusion(occlusion, base.lobe.nDotV, base.roughness), max(base.f0, 0.0));
     layers *= occlusion;
   }
   return (diffuse + specular) * underLayers(s) + layers;

@@ -18,16 +18,16 @@ float sheenLambda(float cosine, float alpha) {
   return exp(cosine < 0.5 ? curve : 2.0 * sheenCurve(0.5, alpha) - curve);
 }
 
-/** D V, with D = (2 + 1 / a) sin^(1 / a) / 2, for the sine between the normal and the half vector. */
+/** D V, with D = (2 + 1 / a) sin^(1 / a) / 2, for the sine between the normal and the half vector. V is 1 at most. */
 float charlie(float alpha, float nDotV, float lambdaOfView, float nDotL, float sineSquared) {
   float distribution = (1.0 + 0.5 / alpha) * pow(max(sineSquared, 1e-12), 0.5 / alpha);
-  return distribution / max(4.0 * nDotL * nDotV * (1.0 + lambdaOfView + sheenLambda(nDotL, alpha)), 1e-4);
+  return distribution / max(4.0 * nDotL * nDotV * (1.0 + lambdaOfView + sheenLambda(nDotL, alpha)), 1.0);
 }
 
-/** A least-squares fit to the integral of `charlie` over the hemisphere, off by 0.02 in the root mean square. */
+/** A least-squares fit to the integral of `charlie` over the hemisphere, off by 0.01 in the root mean square. */
 float sheenAlbedo(float cosine, float roughness) {
-  float constant = -1.2631 + 0.8677 * roughness + 0.2221 / roughness;
-  float linear = 0.6102 - 1.5151 * roughness - 1.8336 / roughness;
-  float squared = 1.2106 - 0.8403 / roughness;
+  float constant = -1.2571 + 0.7586 * roughness + 0.1972 / roughness;
+  float linear = 0.6619 - 1.3128 * roughness - 1.6684 / roughness;
+  float squared = 1.0878 - 1.0195 / roughness;
   return min(exp2((squared * cosine + linear) * cosine + constant), 1.0);
 }

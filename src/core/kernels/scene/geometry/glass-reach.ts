@@ -50,7 +50,7 @@ export function wantTilesBehind(candidate: Candidate): void {
     low = isBounded ? lesser(low, pixel) : splat(-Infinity);
     high = isBounded ? greater(high, pixel) : splat(Infinity);
   }
-  const margin = splat(blurReach(material.roughness));
+  const margin = splat(blurReach(material.hasSurfaceShader ? 1 : material.roughness));
   const first = tileAt(minus(low, margin));
   const last = tileAt(plus(high, margin));
   const left = i32x4.extract_lane(first, 0);
