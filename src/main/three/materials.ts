@@ -10,18 +10,21 @@ import {
 } from "three";
 import { Material, type MaterialOptions } from "../../core/scene/material.ts";
 import type { UvTransform } from "../../core/scene/uv-transform.ts";
+import type { AllowList } from "./allowed/list.ts";
 import {
   type AnyMaterial,
   attributesNeededBy,
   castsAsInThree,
-  checkMaterial,
+  checkDefaults,
+  checkValues,
   kindOfMaterial,
+  listOfMaterial,
   MAP_NAMES,
   type MaterialKind,
   Primitive,
 } from "./allowed/materials.ts";
 import type { Context } from "./context.ts";
-import { MaterialDigest } from "./material-digest.ts";
+import { blankDigest, mapBitsOf, updateDigest } from "./material-digest.ts";
 import { Watch } from "./watch.ts";
 
 /** three.js draws a transparent, double-sided object twice: its back faces, and then its front faces. */
@@ -70,7 +73,8 @@ export class MaterialMirror {
   readonly #source: AnyMaterial;
   readonly #kind: MaterialKind;
   readonly #pass: SidePass;
-  readonly #digest = new MaterialDigest();
+  readonly #list: AllowList;
+  readonly #digest = blankDigest();
   readonly #values = new Watch();
   readonly #maps = new Watch();
   readonly #transforms = new Watch();
@@ -79,6 +83,7 @@ export class MaterialMirror {
   constructor(source: AnyMaterial, pass: SidePass) {
     this.#source = source;
     this.#kind = kindOfMaterial(source);
+    this.#list = listOfMaterial(source);
     this.#pass = pass;
     this.primitives = this.#kind.primitives;
     this.material = new Material({ shading: this.#kind.shading, sort: "submitted" });
@@ -91,22 +96,23 @@ export class MaterialMirror {
   follow(context: Context): void {
     const source = this.#source;
     const hadMaps = this.#hasMaps;
-    const isReassigned = this.#digest.updateValues(source);
-    const isEdited = this.#digest.updateParts(source);
-    if (isReassigned || (isEdited && source.isMeshPhysicalMaterial)) this.#review();
-    if (isReassigned || isEdited || this.primitives === Primitive.Points) this.#followValues(context);
+    checkDefaults(source, this.#list);
+    const hasChanged = updateDigest(this.#digest, source);
+    if (hasChanged) this.#review();
+    if (hasChanged || this.primitives === Primitive.Points) this.#followValues(context);
     if (hadMaps || this.#hasMaps) this.#followMaps(context);
     this.frame = context.frame;
   }
 
   #review(): void {
     const source = this.#source;
-    checkMaterial(source);
+    checkValues(source, this.#kind);
     this.attributes = attributesNeededBy(source, this.#kind);
     this.castsAsInThree = castsAsInThree(source, this.#kind);
-    this.#hasMaps = Object.values(MAP_NAMES).some((name) => source[name]);
+    this.#hasMaps = mapBitsOf(source) !== 0;
   }
 
+  /** Whatever this reads must be in the digest. */
   #followValues(context: Context): void {
     const { shading } = this.#kind;
     this.#values.restart();

@@ -18,9 +18,10 @@ export function isIdle(callback: unknown): boolean {
 
 type Comparable = { equals?(other: unknown): boolean };
 
-function isSame(value: unknown, initial: unknown): boolean {
-  if (value === initial || (value ?? initial ?? null) === null) return true;
-  if (!value || !initial || typeof initial !== "object") return initial === false && !value;
+/** Of two values that are not identical. */
+function isEquivalent(value: unknown, initial: unknown): boolean {
+  if (!initial) return initial === 0 || initial === "" ? false : !value;
+  if (!value || typeof initial !== "object") return false;
   if (Array.isArray(initial) && initial.length !== (value as unknown[]).length) return false;
   return (initial as Comparable).equals?.(value) ?? JSON.stringify(value) === JSON.stringify(initial);
 }
@@ -28,22 +29,28 @@ function isSame(value: unknown, initial: unknown): boolean {
 /** The properties of one of three's classes that may have any value. Each of the others must be as in a new instance. */
 export class AllowList {
   readonly #subject: string;
-  readonly #fixed: [name: string, initial: unknown][];
+  readonly #names: string[];
+  readonly #initials: unknown[];
 
   constructor(subject: string, pristine: object, allowed: readonly string[]) {
     this.#subject = subject;
-    this.#fixed = Object.entries(pristine).filter(([name]) => !allowed.includes(name) && !/^is[A-Z]/.test(name));
+    this.#names = Object.keys(pristine).filter((name) => !allowed.includes(name) && !/^is[A-Z]/.test(name));
+    this.#initials = this.#names.map((name) => Reflect.get(pristine, name));
   }
 
   /** Whether there is nothing to check. */
   get isEmpty(): boolean {
-    return this.#fixed.length === 0;
+    return this.#names.length === 0;
   }
 
   check(source: object): void {
-    for (const [name, initial] of this.#fixed) {
+    const names = this.#names;
+    const initials = this.#initials;
+    for (let index = 0; index < names.length; index++) {
+      const value = (source as Record<string, unknown>)[names[index]];
+      if (value === initials[index] || isEquivalent(value, initials[index])) continue;
       // What has an accessor is stored under an underscore.
-      if (!isSame(Reflect.get(source, name), initial)) needsWebGL(`${this.#subject}.${name.replace(/^_/, "")}`);
+      needsWebGL(`${this.#subject}.${names[index].replace(/^_/, "")}`);
     }
   }
 }

@@ -71,11 +71,11 @@ export const MATERIAL_KINDS = new Map<MaterialClass, MaterialKind>([
 ]);
 
 /** Properties that three.js reads from any material, though only some classes have them. */
-const SHARED = /^(map|\w+Map|defines|wireframe|transmission|vertexShader|fragmentShader)$/;
+const SHARED = [...Object.values(MAP_NAMES), "envMap", "displacementMap", "wireframe", "transmission"];
 
 const listOf = once((Class: MaterialClass) => {
   const pristine = new Class();
-  return { pristine, list: new AllowList("material", pristine, [...FOLLOWED, ...WITHOUT_EFFECT]) };
+  return { pristine, list: new AllowList("material", pristine, [...FOLLOWED, ...WITHOUT_EFFECT, "defines"]) };
 });
 
 /** A subclass is not on the list, since its accessors could hide any change. */
@@ -91,17 +91,25 @@ export function kindOfMaterial(material: THREE.Material): MaterialKind {
 
 const isFraction = (value = 0): boolean => value >= 0 && value <= 1;
 
-export function checkMaterial(source: THREE.Material): void {
-  const material = source as AnyMaterial;
-  const { shading } = kindOfMaterial(material);
-  const { pristine, list } = listOf(material.constructor as MaterialClass);
+const { onBeforeCompile: IDLE_COMPILE, onBeforeRender: IDLE_RENDER } = THREE.Material.prototype;
+
+export function listOfMaterial(material: THREE.Material): AllowList {
+  return listOf(material.constructor as MaterialClass).list;
+}
+
+/** For each frame: whatever is not followed must be at its default. `checkShaders` watches the prototypes. */
+export function checkDefaults(material: THREE.Material, list: AllowList): void {
+  const { onBeforeCompile, onBeforeRender } = material;
   list.check(material);
-  for (const name in material) {
-    if (!(name in pristine) && SHARED.test(name) && Reflect.get(material, name)) needsWebGL(`material.${name}`);
-  }
-  for (const name of ["onBeforeCompile", "onBeforeRender"] as const) {
-    if (material[name] !== THREE.Material.prototype[name] && !isIdle(material[name])) needsWebGL(`material.${name}`);
-  }
+  if (onBeforeCompile !== IDLE_COMPILE && !isIdle(onBeforeCompile)) needsWebGL("material.onBeforeCompile");
+  if (onBeforeRender !== IDLE_RENDER && !isIdle(onBeforeRender)) needsWebGL("material.onBeforeRender");
+}
+
+/** For when a followed value has changed, or `needsUpdate` was set, without which three.js reads no new `defines`. */
+export function checkValues(material: AnyMaterial, { shading }: MaterialKind): void {
+  const { pristine } = listOf(material.constructor as MaterialClass);
+  if (`${Object.keys(material.defines ?? {})}` !== `${Object.keys(pristine.defines ?? {})}`) needsWebGL("material.defines");
+  for (const name of SHARED) if (!(name in pristine) && Reflect.get(material, name)) needsWebGL(`material.${name}`);
   const { blending, opacity, map, alphaMap, vertexColors } = material;
   if (blending !== THREE.NormalBlending && blending !== THREE.AdditiveBlending) needsWebGL("material.blending");
   // three.js clamps these after their maps, and the engine before.
@@ -115,6 +123,11 @@ export function checkMaterial(source: THREE.Material): void {
   if (material.wireframe && shading !== "unlit" && (material.normalMap || material.bumpMap || material.flatShading)) {
     needsWebGL("material.wireframe with normals that come from derivatives");
   }
+}
+
+export function checkMaterial(material: THREE.Material): void {
+  checkValues(material as AnyMaterial, kindOfMaterial(material));
+  checkDefaults(material, listOfMaterial(material));
 }
 
 /** The bits of the attributes that a geometry must have for it. */
