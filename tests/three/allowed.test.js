@@ -6,7 +6,7 @@ import { EnginePath } from "../../src/main/three/engine-path.ts";
 import { chart, kit } from "./scenes/kit.js";
 import { adapterForTest } from "./support.js";
 
-const { at, box, dataTexture, lit, mesh } = kit;
+const { at, box, dataTexture, lit, mesh, square } = kit;
 const set = Object.assign;
 
 /** A box that casts a shadow, and a function that draws it with the engine. */
@@ -55,7 +55,7 @@ const CHANGES = {
   "BatchedMesh, of an unnamed Mesh": adding(() => new THREE.BatchedMesh(1, 30, 60)),
   "object.morphTexture": adding(() => set(instances(), { morphTexture: new THREE.Texture() })),
   "Instances that blend": adding(() => instances({ transparent: true })),
-  "A mirrored instance": (it) => {
+  "A mirrored, flat or sheared instance": (it) => {
     const copies = instances();
     copies.setMatrixAt(1, new THREE.Matrix4().makeScale(-1, 1, 1));
     it.scene.add(copies);
@@ -89,6 +89,15 @@ const CHANGES = {
   "light.map": adding(() => set(new THREE.SpotLight(), { map: new THREE.Texture() })),
   "castShadow, of an unnamed PointLight": adding(() => at(new THREE.PointLight(), 0, 3, 0, { castShadow: true })),
   "light.shadow.intensity": (it) => set(it.sun.shadow, { intensity: 0.3 }),
+  "A caster nearer than shadow.camera.near": (it) => it.cube.position.copy(it.sun.position).multiplyScalar(0.9),
+  "A receiver beyond shadow.camera.far": (it) => {
+    set(it.sun.shadow.camera, { far: 7 }).updateProjectionMatrix();
+    it.scene.add(set(mesh(square(99), "Lambert"), { receiveShadow: true }));
+  },
+  "Fog over light": (it) => set(it.scene, { fog: new THREE.Fog("grey") }).add(new THREE.AmbientLight("white", 3)),
+  ShadowMaterial: adding(() => new THREE.Mesh(box(), new THREE.ShadowMaterial())),
+  "material.bumpMap": (it) => set(it.material, { bumpMap: dataTexture(chart), side: THREE.DoubleSide }),
+  "material.wireframe": adding(() => mesh(box(), "Basic", { wireframe: true, transparent: true })),
   "light.shadow.bias": (it) => set(it.sun.shadow, { bias: -0.01 }),
 };
 
@@ -110,6 +119,14 @@ test("what changes no pixel is allowed: idle callbacks, subclasses of objects, a
     new THREE.SkeletonHelper(parts.cube),
   );
   parts.scene.add(set(new THREE.Mesh(box(), new THREE.ShaderMaterial()), { visible: false }));
+  expect((await draw()).trianglesDrawn).toBeGreaterThan(0);
+});
+
+test("a floor that reaches past the shadow's far plane only outside its box is allowed", async () => {
+  const { parts, draw } = await stage();
+  parts.sun.shadow.camera.far = 15;
+  parts.scene.add(set(mesh(square(99), "Lambert"), { castShadow: true, receiveShadow: true }));
+  set(parts.sun.shadow.camera, { left: -2, right: 2, top: 2, bottom: -2 });
   expect((await draw()).trianglesDrawn).toBeGreaterThan(0);
 });
 

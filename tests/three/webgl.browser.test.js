@@ -33,24 +33,30 @@ function describeVersion(title, options, sceneNames, needingWebGL, more = () => 
   });
 }
 
-describeVersion("the newest three.js", {}, Object.keys(SCENES), Object.keys(WEBGL_SCENES), (session) => {
-  test("react-three-fiber starts on the engine, and goes on with WebGL", async () => {
-    const seen = await session.page.evaluate(async () => (await load("tests/three/fiber-page.js")).runFiberApp());
-    expect(seen).toEqual([
-      ["engine", 255, 0, 0, 255],
-      ["webgl", 0, 255, 0, 255],
-    ]);
-  });
-
-  test("the fallback is not taken where WebGL works", async () => {
-    const found = await session.page.evaluate(async () => {
-      const { createRendererWithFallback } = await load("rastile/three");
-      const { isWebGLRenderer, domElement } = await createRendererWithFallback({ width: 40, height: 30, workers: 0 });
-      return [isWebGLRenderer, domElement.width, domElement.style.height];
+describeVersion(
+  "the newest three.js",
+  {},
+  Object.keys(SCENES),
+  [...Object.keys(WEBGL_SCENES), "shadowMaterial"],
+  (session) => {
+    test("react-three-fiber starts on the engine, and goes on with WebGL", async () => {
+      const seen = await session.page.evaluate(async () => (await load("tests/three/fiber-page.js")).runFiberApp());
+      expect(seen).toEqual([
+        ["engine", 255, 0, 0, 255],
+        ["webgl", 0, 255, 0, 255],
+      ]);
     });
-    expect(found).toEqual([true, 40, "30px"]);
-  });
-});
+
+    test("the fallback is not taken where WebGL works", async () => {
+      const found = await session.page.evaluate(async () => {
+        const { createRendererWithFallback } = await load("rastile/three");
+        const { isWebGLRenderer, domElement } = await createRendererWithFallback({ width: 40, height: 30, workers: 0 });
+        return [isWebGLRenderer, domElement.width, domElement.style.height];
+      });
+      expect(found).toEqual([true, 40, "30px"]);
+    });
+  },
+);
 
 // One scene for each part of three.js that the adapter reads.
 const FOR_OLDEST = [

@@ -23,9 +23,21 @@ function forEachChanged(
   known.set(values);
 }
 
-function isMirrored(m: number[]): boolean {
-  const volume = m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]);
-  return volume + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0;
+/** The square of the cosine between two axes up to which they count as square. */
+const SQUARE = 1e-5;
+
+const dot = (m: number[], a: number, b: number): number => m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
+
+/** three.js neither turns a mirrored instance's faces round nor gives a sheared one true normals, as the engine does. */
+function checkInstance(m: number[]): void {
+  const [xx, yy, zz] = [dot(m, 0, 0), dot(m, 4, 4), dot(m, 8, 8)];
+  // Apps hide an instance by a scale of 0.
+  if (xx * yy + yy * zz + zz * xx === 0) return;
+  const volume =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+  const [xy, yz, zx] = [dot(m, 0, 4), dot(m, 4, 8), dot(m, 8, 0)];
+  const isSheared = xy * xy > SQUARE * xx * yy || yz * yz > SQUARE * yy * zz || zx * zx > SQUARE * zz * xx;
+  if (volume <= 0 || isSheared) needsWebGL("A mirrored, flat or sheared instance");
 }
 
 /** Follows the matrices and colours of a three.js `InstancedMesh`. Only those that changed are uploaded again. */
@@ -48,8 +60,7 @@ export class InstancesMirror {
     if (watch.anyDiffers(instanceMatrix, instanceMatrix.version)) {
       const matrices = readFloats(instanceMatrix, 16, mesh.capacity);
       forEachChanged(this.#matrices, matrices, 16, (index, matrix) => {
-        // The engine would turn its faces round, and three.js does not.
-        if (isMirrored(matrix)) needsWebGL("A mirrored instance");
+        checkInstance(matrix);
         mesh.setMatrixAt(index, matrix);
       });
     }

@@ -32,6 +32,8 @@ const matrix = new THREE.Matrix4();
 /** A three.js light as the engine has it. The engine refuses the values that it cannot draw, such as negative light. */
 export class LightMirror {
   readonly placement: Placement<Light>;
+  /** If it casts shadows in this frame. */
+  shadowCamera: THREE.OrthographicCamera | undefined;
   readonly #source: AnyLight;
   readonly #list: AllowList;
 
@@ -65,7 +67,9 @@ export class LightMirror {
     const castsShadows = shadowMap !== undefined && Boolean(source.castShadow);
     if (light instanceof DirectionalLight) {
       light.castsShadows = castsShadows;
-      if (castsShadows) followShadow(light, source as THREE.Light as THREE.DirectionalLight, shadowMap);
+      const sun = source as THREE.Light as THREE.DirectionalLight;
+      this.shadowCamera = castsShadows ? sun.shadow.camera : undefined;
+      if (castsShadows) followShadow(light, sun, shadowMap);
     } else if (light instanceof PointLight || light instanceof SpotLight) {
       if (castsShadows) needsWebGL("castShadow");
       light.range = source.distance > 0 ? source.distance : Infinity;

@@ -108,17 +108,16 @@ export class MaterialMirror {
     const source = this.#source;
     checkValues(source, this.#kind);
     this.attributes = attributesNeededBy(source, this.#kind);
-    this.castsAsInThree = castsAsInThree(source, this.#kind);
+    this.castsAsInThree = castsAsInThree(source);
     this.#hasMaps = mapBitsOf(source) !== 0;
   }
 
   /** Whatever this reads must be in the digest. */
   #followValues(context: Context): void {
-    const { shading } = this.#kind;
     this.#values.restart();
     this.#followSurface();
     if (this.primitives === Primitive.Points) this.#followPoints(context);
-    if (shading !== "unlit" && shading !== "shadow") this.#followLighting();
+    if (this.#kind.shading !== "unlit") this.#followLighting();
   }
 
   #followSurface(): void {
@@ -139,7 +138,7 @@ export class MaterialMirror {
     this.#set("depthTest", Boolean(source.depthTest));
     this.#set("depthWrite", Boolean(source.depthWrite));
     this.#set("wireframe", this.isWireframe);
-    this.#set("vertexColors", Boolean(source.vertexColors) && shading !== "normal" && shading !== "shadow");
+    this.#set("vertexColors", Boolean(source.vertexColors) && shading !== "normal");
     this.#set("toneMapped", Boolean(source.toneMapped));
     this.#set("fog", Boolean(source.fog));
     this.#set("occlusionStrength", clamp(source.aoMapIntensity ?? 1));

@@ -1,5 +1,6 @@
 // three's order of drawing, told to the engine through `renderOrder`.
-import { type Camera, Matrix4, type Mesh, type SkinnedMesh, type Sphere, Vector4 } from "three";
+import { type Camera, Matrix4, type Mesh, Vector4 } from "three";
+import { boundingSphereOf } from "./allowed/shadow-range.ts";
 import type { Draw } from "./draw.ts";
 
 const clipFromWorld = new Matrix4();
@@ -17,9 +18,7 @@ function isPlain(draw: Draw): boolean {
 function depthOf(object: Mesh): number {
   point.set(0, 0, 0, 1);
   if (!("isSprite" in object)) {
-    const owner = (object as SkinnedMesh).boundingSphere === undefined ? object.geometry : (object as SkinnedMesh);
-    if (!owner.boundingSphere) owner.computeBoundingSphere();
-    const { x, y, z } = (owner.boundingSphere as Sphere).center;
+    const { x, y, z } = boundingSphereOf(object).center;
     point.set(x, y, z, 1);
   }
   return point.applyMatrix4(object.matrixWorld).applyMatrix4(clipFromWorld).z;

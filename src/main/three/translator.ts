@@ -3,10 +3,12 @@ import { describe } from "../../core/check.ts";
 import { MatrixCamera } from "../../core/scene/cameras.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
 import { Scene } from "../../core/scene/scene.ts";
+import { FoggedLight } from "./allowed/fog.ts";
 import { ATTRIBUTE_BITS } from "./allowed/geometries.ts";
 import { needsWebGL } from "./allowed/list.ts";
 import { Primitive } from "./allowed/materials.ts";
 import type { AnyObject } from "./allowed/objects.ts";
+import { checkShadowRange } from "./allowed/shadow-range.ts";
 import { followCamera } from "./camera.ts";
 import { Context } from "./context.ts";
 import type { Draw } from "./draw.ts";
@@ -28,6 +30,10 @@ function labelOf({ name, type, parent }: THREE.Object3D): string {
   if (name) return `the ${type} ${describe(name)}`;
   while (parent && !parent.name) parent = parent.parent;
   return `an unnamed ${type}${parent ? ` under ${describe(parent.name)}` : ""}`;
+}
+
+function blame(object: THREE.Object3D, error: unknown): never {
+  needsWebGL(`${(error as Error).message}, of ${labelOf(object)}`);
 }
 
 /** Each of the two may be allowed, and still not along with the other. */
@@ -73,6 +79,8 @@ export class Translator {
   // Of the present frame.
   #overrideMaterial: THREE.Material | null = null;
   #counts = new DrawCounts();
+  #foggedLight: FoggedLight | undefined;
+  #shadowCameras: THREE.OrthographicCamera[] = [];
   readonly #met: ObjectMirror[] = [];
   #metCount = 0;
   #nodes: SceneNode[] = [];
@@ -97,17 +105,34 @@ export class Translator {
     context.hasOpaqueBackground = followSceneSettings(scene, source, renderer);
     [this.#nodes, this.#opaque, this.#transparent, this.#counts] = [[], [], [], new DrawCounts()];
     this.#overrideMaterial = source?.overrideMaterial ?? null;
+    this.#foggedLight = source?.fog ? new FoggedLight() : undefined;
+    this.#shadowCameras = [];
     this.#metCount = 0;
 
     const { z: width, w: height } = renderer.getCurrentViewport(viewport);
     if (followCamera(this.#cameraPlacement, camera, width / size.width, height / size.height)) this.#visit(root, 0);
     this.#met.length = this.#metCount;
+    this.#checkLighting();
     const opaque = renderer.sortObjects ? this.#byMaterial.sorted(this.#opaque) : this.#opaque;
     for (const draws of [opaque, this.#transparent]) for (const draw of draws) this.#nodes.push(draw.root);
     orderDraws(this.#opaque, this.#transparent, camera, renderer.sortObjects);
     setChildren(scene, this.#nodes);
     this.#counts.addTo(renderer.info);
     return scene;
+  }
+
+  /** What can be told only once all lights and objects are known. */
+  #checkLighting(): void {
+    this.#foggedLight?.check();
+    for (const camera of this.#shadowCameras) {
+      for (const { source } of this.#met) {
+        try {
+          if (source.isMesh) checkShadowRange(source, camera);
+        } catch (error) {
+          blame(source, error);
+        }
+      }
+    }
   }
 
   #visit(source: THREE.Object3D, groupOrder: number): void {
@@ -121,7 +146,7 @@ export class Translator {
         else if (object.isLight) this.#addLight(source as THREE.Light);
         else if (object.isLOD && (source as THREE.LOD).autoUpdate) (source as THREE.LOD).update(camera);
       } catch (error) {
-        needsWebGL(`${(error as Error).message}, of ${labelOf(object)}`);
+        blame(object, error);
       }
     }
     const { children } = object;
@@ -133,6 +158,8 @@ export class Translator {
     this.#lights.set(source, mirror);
     mirror.follow(this.context);
     this.#nodes.push(mirror.placement.root);
+    this.#foggedLight?.addLight(source);
+    if (mirror.shadowCamera) this.#shadowCameras.push(mirror.shadowCamera);
   }
 
   #addObject(object: AnyObject, groupOrder: number): void {
@@ -201,7 +228,9 @@ export class Translator {
       owner.lastMaterial = this.#materials.get(source, pass);
     }
     const mirror = owner.lastMaterial;
-    if (mirror.frame !== this.context.frame) mirror.follow(this.context);
+    if (mirror.frame === this.context.frame) return mirror;
+    mirror.follow(this.context);
+    this.#foggedLight?.addMaterial(source, this.#renderer);
     return mirror;
   }
 }

@@ -90,7 +90,7 @@ export function shadowCamera(kit) {
 
 export function shadowMaterial(kit) {
   const view = shadowed(kit);
-  Object.assign(view.things[0], { material: new kit.THREE.ShadowMaterial({ opacity: 0.5 }), castShadow: false });
+  view.things[0].material = new kit.THREE.ShadowMaterial({ opacity: 0.5 });
   view.scene.background.set(0xe0d0c0);
   return view;
 }

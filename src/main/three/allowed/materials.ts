@@ -64,7 +64,6 @@ export const MATERIAL_KINDS = new Map<MaterialClass, MaterialKind>([
   [THREE.MeshStandardMaterial, { shading: "pbr", primitives: Primitive.Triangles }],
   [THREE.MeshPhysicalMaterial, { shading: "pbr", primitives: Primitive.Triangles }],
   [THREE.MeshNormalMaterial, { shading: "normal", primitives: Primitive.Triangles }],
-  [THREE.ShadowMaterial, { shading: "shadow", primitives: Primitive.Triangles }],
   [THREE.LineBasicMaterial, { shading: "unlit", primitives: Primitive.Triangles | Primitive.Lines }],
   [THREE.PointsMaterial, { shading: "unlit", primitives: Primitive.Points }],
   [THREE.SpriteMaterial, { shading: "unlit", primitives: Primitive.Sprite }],
@@ -108,7 +107,8 @@ export function checkDefaults(material: THREE.Material, list: AllowList): void {
 /** For when a followed value has changed, or `needsUpdate` was set, without which three.js reads no new `defines`. */
 export function checkValues(material: AnyMaterial, { shading }: MaterialKind): void {
   const { pristine } = listOf(material.constructor as MaterialClass);
-  if (`${Object.keys(material.defines ?? {})}` !== `${Object.keys(pristine.defines ?? {})}`) needsWebGL("material.defines");
+  if (`${Object.keys(material.defines ?? {})}` !== `${Object.keys(pristine.defines ?? {})}`)
+    needsWebGL("material.defines");
   for (const name of SHARED) if (!(name in pristine) && Reflect.get(material, name)) needsWebGL(`material.${name}`);
   const { blending, opacity, map, alphaMap, vertexColors } = material;
   if (blending !== THREE.NormalBlending && blending !== THREE.AdditiveBlending) needsWebGL("material.blending");
@@ -117,11 +117,15 @@ export function checkValues(material: AnyMaterial, { shading }: MaterialKind): v
   if (material.roughness > 1 && material.roughnessMap) needsWebGL("material.roughness above 1");
   if (material.aoMap && !isFraction(material.aoMapIntensity)) needsWebGL("material.aoMapIntensity outside 0 to 1");
   if (material.alphaTest > Math.min(Math.max(opacity, 0), 1)) needsWebGL("material.alphaTest above the opacity");
-  if (material.alphaTest > 0 && (material.isLineBasicMaterial || shading === "shadow"))
-    needsWebGL("material.alphaTest");
+  if (material.alphaTest > 0 && material.isLineBasicMaterial) needsWebGL("material.alphaTest");
   if (material.isPointsMaterial && alphaMap) needsWebGL("material.alphaMap on points");
-  if (material.wireframe && shading !== "unlit" && (material.normalMap || material.bumpMap || material.flatShading)) {
-    needsWebGL("material.wireframe with normals that come from derivatives");
+  const showsBack = material.side !== THREE.FrontSide;
+  if (material.bumpMap && showsBack) needsWebGL("material.bumpMap on back faces");
+  if (!material.wireframe) return;
+  // three.js draws each edge once for each of its triangles, and has no face to take a side or a slope from.
+  if (material.transparent) needsWebGL("material.wireframe with transparent");
+  if (shading !== "unlit" && (showsBack || material.normalMap || material.bumpMap || material.flatShading)) {
+    needsWebGL("material.wireframe with normals that depend on the face");
   }
 }
 
@@ -133,7 +137,7 @@ export function checkMaterial(material: THREE.Material): void {
 /** The bits of the attributes that a geometry must have for it. */
 export function attributesNeededBy(material: AnyMaterial, { shading, primitives }: MaterialKind): number {
   const turnsFlat = HAS_PRESENT_LIGHTING && shading !== "normal" && !material.normalMap && !material.wireframe;
-  const isLit = shading !== "unlit" && shading !== "shadow";
+  const isLit = shading !== "unlit";
   let bits = isLit && !material.flatShading && !turnsFlat ? ATTRIBUTE_BITS.normal : 0;
   if (material.vertexColors) bits |= ATTRIBUTE_BITS.color;
   for (const name of Object.values(MAP_NAMES)) {
@@ -146,8 +150,8 @@ export function attributesNeededBy(material: AnyMaterial, { shading, primitives 
 }
 
 /** three.js draws every caster's depth, and tests the alpha of its maps alone. */
-export function castsAsInThree(material: AnyMaterial, { shading }: MaterialKind): boolean {
+export function castsAsInThree(material: AnyMaterial): boolean {
   const { blending, wireframe, alphaTest, opacity, vertexColors } = material;
   const testsOtherAlpha = alphaTest > 0 && (opacity !== 1 || vertexColors);
-  return blending === THREE.NormalBlending && shading !== "shadow" && !wireframe && !testsOtherAlpha;
+  return blending === THREE.NormalBlending && !wireframe && !testsOtherAlpha;
 }

@@ -1,0 +1,42 @@
+// Without tone mapping, three.js mixes fog into light of any brightness, and the engine into light that it has clamped.
+import * as THREE from "three";
+import { needsWebGL } from "./list.ts";
+import type { AnyMaterial } from "./materials.ts";
+
+/** The bound below takes every light to fall head on, and this much light is a tenth over white once it is encoded. */
+const BRIGHTEST = 1.25;
+
+/** Gathers a frame's lights and fogged materials, to bound the diffuse and emitted light that fog may cover. */
+export class FoggedLight {
+  readonly #irradiance = [0, 0, 0];
+  readonly #materials: AnyMaterial[] = [];
+
+  addLight(light: THREE.Light): void {
+    const { color, intensity, groundColor = color, decay = 0 } = light as THREE.HemisphereLight & THREE.PointLight;
+    (["r", "g", "b"] as const).forEach((channel, index) => {
+      const peak = (Math.max(color[channel], groundColor[channel]) * intensity) / Math.PI;
+      // Light that decays has no bound near its source.
+      this.#irradiance[index] += peak > 0 && decay > 0 ? Number.MAX_SAFE_INTEGER : peak;
+    });
+  }
+
+  addMaterial(material: THREE.Material, renderer: THREE.WebGLRenderer): void {
+    const isClamped = material.toneMapped && renderer.toneMapping !== THREE.NoToneMapping;
+    if ((material as AnyMaterial).fog && !isClamped) this.#materials.push(material as AnyMaterial);
+  }
+
+  check(): void {
+    const [red, green, blue] = this.#irradiance;
+    for (const { color, emissive, emissiveIntensity, lightMap, lightMapIntensity } of this.#materials) {
+      const baked = lightMap ? lightMapIntensity / Math.PI : 0;
+      const peak = emissive
+        ? Math.max(
+            color.r * (red + baked) + emissive.r * emissiveIntensity,
+            color.g * (green + baked) + emissive.g * emissiveIntensity,
+            color.b * (blue + baked) + emissive.b * emissiveIntensity,
+          )
+        : Math.max(color.r, color.g, color.b) * (lightMap ? baked : 1);
+      if (peak > BRIGHTEST) needsWebGL("Fog over light that may be brighter than white, without toneMapping");
+    }
+  }
+}
