@@ -95,6 +95,11 @@ const CHANGES = {
     it.scene.add(set(mesh(square(99), "Lambert"), { receiveShadow: true }));
   },
   "Fog over light": (it) => set(it.scene, { fog: new THREE.Fog("grey") }).add(new THREE.AmbientLight("white", 3)),
+  "mirrored tangents": (it) => {
+    it.geometry.computeTangents();
+    it.cube.scale.x = -1;
+    it.material.normalMap = dataTexture(chart);
+  },
   ShadowMaterial: adding(() => new THREE.Mesh(box(), new THREE.ShadowMaterial())),
   "material.bumpMap": (it) => set(it.material, { bumpMap: dataTexture(chart), side: THREE.DoubleSide }),
   "material.wireframe": adding(() => mesh(box(), "Basic", { wireframe: true, transparent: true })),

@@ -131,6 +131,7 @@ test("WebGLRenderer's options are accepted, and bad input is named", async () =>
     workers: 0,
   });
   expect(renderer.getSize(new THREE.Vector2()).toArray()).toEqual([300, 150]);
+  expect(await renderer.render(new THREE.Scene(), new THREE.PerspectiveCamera())).toMatchObject({ width: 300 });
   expectRefusal(() => renderer.render({}, new THREE.Camera()), "invalid-argument", "three.js Scene");
   expectRefusal(() => renderer.render(new THREE.Scene()), "invalid-argument", "three.js Camera");
   expectRefusal(() => renderer.setSize("100px", 5), "invalid-argument", "width");

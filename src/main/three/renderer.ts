@@ -51,6 +51,8 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
     this.#canvas = canvas;
     Object.assign(this.info, { path: "engine", reason: null });
     Reflect.deleteProperty(this, "isWebGLRenderer");
+    // three.js knows its current viewport only once one has been set.
+    this.setViewport(0, 0, canvas.width, canvas.height);
     this.#enginePath = new EnginePath(this, engine);
     this.#guardMembers();
     canvas.showEngine({ finish: () => this.#enginePath?.finish(), getContext: () => this.getContext() });

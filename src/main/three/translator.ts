@@ -50,6 +50,13 @@ function checkPairing(object: ObjectMirror, attributes: number, material: Materi
   if (object.primitive === Primitive.Points && attributes & ATTRIBUTE_BITS.uv && material.material.map) {
     needsWebGL("A map on points that have UVs");
   }
+  if (
+    attributes & ATTRIBUTE_BITS.tangent &&
+    material.material.normalMap &&
+    object.source.matrixWorld.determinant() < 0
+  ) {
+    needsWebGL("A normal map along mirrored tangents");
+  }
   if (object.primitive === Primitive.Lines && material.isWireframe) needsWebGL("material.wireframe on lines");
 }
 
@@ -201,7 +208,8 @@ export class Translator {
     const overrideMaterial = this.#overrideMaterial;
     const source = overrideMaterial && own.allowOverride !== false ? overrideMaterial : own;
     if (source !== own && mirror.castsShadows) needsWebGL("castShadow with scene.overrideMaterial");
-    const isTwoSided = mirror.corners === 3 && source.side === THREE.DoubleSide;
+    // Lines and points have no sides, and so come out twice.
+    const isTwoSided = source.side === THREE.DoubleSide;
     const passes = source.transparent && isTwoSided && !source.forceSinglePass ? TWO_PASSES : ONE_PASS;
     for (let index = 0; index < passes.length; index++) {
       const pass = passes[index];

@@ -1,5 +1,4 @@
 // After three's own examples. Each starts on the engine, and has something that only WebGL draws.
-import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { ViewHelper } from "three/addons/helpers/ViewHelper.js";
 import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
@@ -22,14 +21,9 @@ export function bloom({ THREE, pair, lit }) {
   return { ...view, render };
 }
 
-export function glassInARoom({ THREE, ball, knot, mesh, at, unlit }) {
-  const gold = at(mesh(knot(), "Standard", { color: "gold", metalness: 1, roughness: 0.3 }), 0.7, 0, -1);
-  const view = unlit(gold, at(mesh(ball(), "Physical", { transmission: 1, roughness: 0, thickness: 0.6 }), -0.5));
-  const configure = (renderer) => {
-    const room = new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 32 });
-    view.scene.environment = room.texture;
-  };
-  return { ...view, configure };
+export function glass({ ball, knot, mesh, at, lit }) {
+  const lens = mesh(ball(), "Physical", { transmission: 1, roughness: 0, thickness: 0.6 });
+  return lit(at(mesh(knot(), "Normal"), 0.7, 0, -1), at(lens, -0.5));
 }
 
 export function insets({ THREE, pair, lit }) {

@@ -153,6 +153,16 @@ export function points(kit) {
   return kit.unlit(new kit.THREE.Points(spiral(kit, 60), material));
 }
 
+export function doubleSidedPoints(kit) {
+  const material = new kit.THREE.PointsMaterial({
+    size: 0.8,
+    transparent: true,
+    opacity: 0.4,
+    side: kit.THREE.DoubleSide,
+  });
+  return kit.unlit(new kit.THREE.Points(spiral(kit, 20), material));
+}
+
 export function attenuatedPoints(kit) {
   const material = new kit.THREE.PointsMaterial({
     size: 1.2,

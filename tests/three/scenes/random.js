@@ -104,7 +104,9 @@ export function randomScene(next) {
   sometimes(0.3, "point light", () => scene.add(at(new THREE.PointLight(color(), 9), -1, 2, 2)));
   sometimes(0.3, "hemisphere", () => scene.add(new THREE.HemisphereLight(color(), color())));
   sometimes(0.3, "fog", () => Object.assign(scene, { fog: new THREE.Fog(color(), 3, 8) }));
-  sometimes(0.3, "tone", () => Object.assign(settings, { toneMapping: THREE.ACESFilmicToneMapping }));
+  sometimes(0.3, "tone", () =>
+    Object.assign(settings, { toneMapping: THREE[`${pick("ACESFilmic", "AgX", "Neutral")}ToneMapping`] }),
+  );
   sometimes(0.15, "linear", () => Object.assign(settings, { outputColorSpace: THREE.LinearSRGBColorSpace }));
   sometimes(0.15, "unsorted", () => Object.assign(settings, { sortObjects: false }));
   sometimes(0.2, "orthographic", () => {

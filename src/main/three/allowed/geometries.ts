@@ -1,8 +1,8 @@
 import { type BufferAttribute, BufferGeometry, FloatType } from "three";
 import { AllowList, needsWebGL, once } from "./list.ts";
 
-/** A bit for each attribute that a material may need, without which three.js reads a constant. */
-export const ATTRIBUTE_BITS = { normal: 1, color: 2, uv: 4, uv1: 8 } as const;
+/** A bit for each attribute whose presence decides how a material is drawn. */
+export const ATTRIBUTE_BITS = { normal: 1, color: 2, uv: 4, uv1: 8, tangent: 16 } as const;
 
 // biome-ignore format: by subject
 const PROPERTIES = [

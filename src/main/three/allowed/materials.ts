@@ -121,6 +121,7 @@ export function checkValues(material: AnyMaterial, { shading }: MaterialKind): v
   if (material.isPointsMaterial && alphaMap) needsWebGL("material.alphaMap on points");
   const showsBack = material.side !== THREE.FrontSide;
   if (material.bumpMap && showsBack) needsWebGL("material.bumpMap on back faces");
+  if (material.normalMap && showsBack && !HAS_PRESENT_LIGHTING) needsWebGL("material.normalMap on back faces");
   if (!material.wireframe) return;
   // three.js draws each edge once for each of its triangles, and has no face to take a side or a slope from.
   if (material.transparent) needsWebGL("material.wireframe with transparent");

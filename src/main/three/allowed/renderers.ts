@@ -48,6 +48,8 @@ export function checkRenderer(renderer: THREE.WebGLRenderer, width: number, heig
   if (!enabled) needsWebGL("ColorManagement.enabled");
   if (workingColorSpace !== THREE.LinearSRGBColorSpace) needsWebGL("ColorManagement.workingColorSpace");
   if (!OUTPUT_SPACES.includes(renderer.outputColorSpace)) needsWebGL("renderer.outputColorSpace");
+  if (renderer.toneMapping === THREE.NeutralToneMapping && THREE.REVISION === "163")
+    needsWebGL("NeutralToneMapping in r163");
   if (renderer.getScissorTest()) needsWebGL("renderer.setScissorTest");
   if (Math.max(width, height) > MAX_TARGET_SIZE) needsWebGL(`A canvas of more than ${MAX_TARGET_SIZE} pixels a side`);
   // three.js rounds the canvas's size down, and the viewport's to the nearest pixel.

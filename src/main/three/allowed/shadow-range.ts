@@ -21,14 +21,25 @@ export function boundingSphereOf(object: THREE.Mesh): THREE.Sphere {
 
 const boxes = new WeakMap<THREE.Sphere, { radius: number; box: THREE.Box3 }>();
 
-/** It is as old as the sphere. Setting the geometry's own would change what a raycaster tests. */
+function measureBox(object: THREE.Mesh): THREE.Box3 {
+  if ("isSkinnedMesh" in object) return boundingSphereOf(object).getBoundingBox(new THREE.Box3());
+  const box = new THREE.Box3().setFromBufferAttribute(object.geometry.attributes.position as THREE.BufferAttribute);
+  if (!("isInstancedMesh" in object)) return box;
+  const instances = object as THREE.InstancedMesh;
+  const [all, one, matrix] = [new THREE.Box3(), new THREE.Box3(), new THREE.Matrix4()];
+  for (let index = 0; index < instances.count; index++) {
+    instances.getMatrixAt(index, matrix);
+    all.union(one.copy(box).applyMatrix4(matrix));
+  }
+  return all;
+}
+
+/** It is as old as the sphere. Setting three's own `boundingBox` would change what a raycaster tests. */
 function boundingBoxOf(object: THREE.Mesh): THREE.Box3 {
   const around = boundingSphereOf(object);
-  if (around !== object.geometry.boundingSphere) return around.getBoundingBox(new THREE.Box3());
   let known = boxes.get(around);
   if (known?.radius !== around.radius) {
-    const positions = object.geometry.attributes.position as THREE.BufferAttribute;
-    known = { radius: around.radius, box: new THREE.Box3().setFromBufferAttribute(positions) };
+    known = { radius: around.radius, box: measureBox(object) };
     boxes.set(around, known);
   }
   return known.box;
