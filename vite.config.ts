@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 import isolate from "./src/main/vite/index.ts";
 import { bundledSources } from "./tests/support/bundled-sources.js";
 
@@ -18,6 +19,15 @@ function entryPoints(index: "index" | "index.node"): { find: RegExp; replacement
 /** What `npm run test:quick` leaves out: all that needs a browser or the built package, or that runs for long. */
 const SLOW_TESTS = ["tests/{browser,command}/*.test.js", "tests/**/*{browser,fuzz,endurance,slow}.test.js"];
 
+/** A long file that started late would run on alone, so the kinds that take longest go first, and the quick ones last. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const kinds = [/tests\/package\//, /(browser|fuzz|endurance)\.test|tests\/(browser|command)\//, /slow\.test/, /./];
+    const rank = ({ moduleId }: TestSpecification): number => kinds.findIndex((kind) => kind.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig(({ mode }) => ({
   root: inProject("examples"),
   base: "./",
@@ -27,6 +37,7 @@ export default defineConfig(({ mode }) => ({
     root: inProject("."),
     // Tests start threads and browsers of their own, but wait for them often enough that two files leave cores idle.
     maxWorkers: Math.max(3, availableParallelism() >> 1),
+    sequence: { sequencer: LongestFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // A project's set-up runs only if some of its tests do.

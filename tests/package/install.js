@@ -49,13 +49,16 @@ async function link(path, folder) {
   await symlink(join(PROJECT, path), join(folder, path), "junction");
 }
 
-/** Some versions of npm build even with --ignore-scripts. In a copy, that cannot disturb the other tests. */
+/** Some versions of npm build even with --ignore-scripts, unless the shell that they are given does nothing. */
+const NO_SCRIPTS = ["--ignore-scripts", ...(process.platform === "win32" ? [] : ["--script-shell", "true"])];
+
+/** In a copy, where a build could not disturb the other tests. */
 async function pack(folder) {
   const copy = join(folder, "copy");
   await copySources(copy);
   await cp(join(PROJECT, "dist"), join(copy, "dist"), { recursive: true });
   await link("node_modules", copy);
-  const { stdout } = await run(copy, "npm", "pack", "--ignore-scripts", "--pack-destination", folder);
+  const { stdout } = await run(copy, "npm", "pack", ...NO_SCRIPTS, "--pack-destination", folder);
   return join(folder, stdout.trim().split("\n").at(-1));
 }
 
