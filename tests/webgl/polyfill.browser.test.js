@@ -165,6 +165,26 @@ test("a colour that is brighter than its alpha is added to the page", async () =
   expect(await shownOn(page)).toEqual([204, 0, 100, 255]);
 });
 
+test("a translucent picture is shown with the very colours that were drawn", async () => {
+  const page = await open("/plain");
+  const { drawn, shown } = await page.evaluate(() => {
+    const gl = newContext({ antialias: false });
+    const drawn = [];
+    gl.enable(gl.SCISSOR_TEST);
+    for (let pixel = 0; pixel < 64; pixel++) {
+      const color = [4 * pixel + 3, pixel, 1];
+      gl.scissor(pixel % 8, 7 - (pixel >> 3), 1, 1);
+      fill(gl, ...[...color, color[0]].map((byte) => byte / 255));
+      drawn.push(...color, 255);
+    }
+    const black = new OffscreenCanvas(8, 8).getContext("2d");
+    black.fillRect(0, 0, 8, 8);
+    black.drawImage(gl.canvas, 0, 0);
+    return { drawn, shown: [...black.getImageData(0, 0, 8, 8).data] };
+  });
+  expect(shown).toEqual(drawn);
+});
+
 describe("under a strict Content Security Policy", () => {
   const draw = () => colorOf(fill(newContext(), 0, 1, 0, 1));
 

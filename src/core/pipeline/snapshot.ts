@@ -150,8 +150,8 @@ export function takeSnapshot(
     const shadowTexels =
       shadows.reduce((sum, { shadowMapSize }) => sum + shadowMapSize * shadowMapSize, 0) *
       (list.glass.size > 0 ? 2 : 1);
-    return {
-      ...records,
+    // Spreading the records into a literal is slow in Node 20.
+    return Object.assign(records, {
       block,
       settings,
       camera: view,
@@ -164,6 +164,6 @@ export function takeSnapshot(
       triangleCount: list.triangleCount,
       shadowTexels,
       uploadedBytes,
-    } as Snapshot;
+    }) as Snapshot;
   });
 }

@@ -31,17 +31,23 @@ function nameOf(label: number): StageName {
   return NAMES[Math.min(label, Stage.Effects)];
 }
 
+const ZEROS = /* @__PURE__ */ Object.fromEntries(STAGE_NAMES.map((name) => [name, 0]));
+
+/** A frame takes two for each thread, and a copy is far quicker than building one. */
 export function zeroForEachStage(): Record<StageName, number> {
-  return Object.fromEntries(STAGE_NAMES.map((name) => [name, 0])) as Record<StageName, number>;
+  return { ...ZEROS } as Record<StageName, number>;
 }
 
 export function threadStatsOf(log: JobLog): ThreadStats[] {
   return Array.from({ length: log.threadCount }, (_, thread) => {
     const stats = { busyMs: 0, stageMs: zeroForEachStage(), jobs: zeroForEachStage() };
     for (let label = 0; label < log.labelCount; label++) {
-      stats.busyMs += log.milliseconds(thread, label);
-      stats.stageMs[nameOf(label)] += log.milliseconds(thread, label);
-      stats.jobs[nameOf(label)] += log.jobCount(thread, label);
+      const jobCount = log.jobCount(thread, label);
+      if (jobCount === 0) continue;
+      const [name, milliseconds] = [nameOf(label), log.milliseconds(thread, label)];
+      stats.busyMs += milliseconds;
+      stats.stageMs[name] += milliseconds;
+      stats.jobs[name] += jobCount;
     }
     return stats;
   });

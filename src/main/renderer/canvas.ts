@@ -72,9 +72,14 @@ export class CanvasPresenter {
     if (this.#naturalSize?.isUnchecked) this.#naturalSize.review();
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     if (width * height === 0) return;
+    this.#context.putImageData(this.#imageOf(picture), 0, 0);
+  }
+
+  #imageOf({ width, height, bytes }: Picture): ImageData {
+    if (bytes.buffer instanceof ArrayBuffer) return new ImageData(bytes as ImageDataArray, width);
     // ImageData refuses shared memory, so the pixels are copied to one that is kept.
     if (this.#image?.width !== width || this.#image.height !== height) this.#image = new ImageData(width, height);
-    this.#image.data.set(picture.bytes);
-    this.#context.putImageData(this.#image, 0, 0);
+    this.#image.data.set(bytes);
+    return this.#image;
   }
 }

@@ -89,10 +89,11 @@ export class Presenter {
     const { context: gl, attributes, colorSpace } = this.#session;
     const { width, height } = this.#context.canvas;
     const fits = picture.width === width && picture.height === height;
-    const isPremultiplied = attributes.alpha && attributes.premultipliedAlpha;
-    const staysPremultiplied = isPremultiplied && fits && colorSpace === "srgb" && canPutPremultiplied();
-    gl.drawingBuffer.readPicture(bytesOf(picture.data), staysPremultiplied ? "as-drawn" : "straight");
-    if (staysPremultiplied) putPremultiplied(this.#context, picture);
+    // A VideoFrame costs several times what `putImageData` does, so it is only for pictures that need it.
+    const mayGlow =
+      fits && colorSpace === "srgb" && attributes.alpha && attributes.premultipliedAlpha && canPutPremultiplied();
+    const glows = gl.drawingBuffer.readPicture(bytesOf(picture.data), mayGlow ? "straight-if-exact" : "straight");
+    if (glows) putPremultiplied(this.#context, picture);
     else if (fits) this.#context.putImageData(picture, 0, 0);
     else {
       const unscaled = new OffscreenCanvas(picture.width, picture.height);

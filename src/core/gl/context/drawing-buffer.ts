@@ -1,8 +1,9 @@
 // The default framebuffer, which follows the size of the canvas and is cleared after it has been shown.
 import { RastileError } from "../../errors.ts";
 import * as GL from "../../gl-enums/index.ts";
-import { unpremultiplyWords } from "../../texture/byte-rows.ts";
+import { flipWords, hasGlow, unpremultiplyWords } from "../../texture/byte-rows.ts";
 import { type Format, sizedFormat } from "../../texture/formats.ts";
+import { Storage } from "../../texture/image.ts";
 import { packPixels } from "../../texture/transfer.ts";
 import type { Image } from "../device/resources.ts";
 import type { Corners, RenderTarget } from "../device/state.ts";
@@ -125,21 +126,33 @@ export class DrawingBuffer {
     return destination.image;
   }
 
-  /** Writes it as RGBA bytes, top row first. */
-  readPicture(bytes: Uint8Array, alpha: "as-drawn" | "straight"): void {
+  /**
+   * Writes it as RGBA bytes, top row first. `"straight-if-exact"` leaves the colours premultiplied only where straight
+   * alpha would lose some. Returns whether it did so.
+   */
+  readPicture(bytes: Uint8Array, alpha: "as-drawn" | "straight" | "straight-if-exact"): boolean {
+    const { width, height } = this.surface;
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, width * height);
+    const isOpaque = this.#copyPicture(bytes, words);
+    if (isOpaque || alpha === "as-drawn" || !this.#attributes.alpha || !this.#attributes.premultipliedAlpha)
+      return false;
+    if (alpha === "straight-if-exact" && hasGlow(words)) return true;
+    unpremultiplyWords(words);
+    return false;
+  }
+
+  /** Returns whether it is known to be opaque. */
+  #copyPicture(bytes: Uint8Array, words: Int32Array): boolean {
     const { width, height, format } = this.surface;
-    const image = this.resolve([0, 0, width, height]);
+    const texels = this.#owner.device.readImage(this.resolve([0, 0, width, height]));
+    if (format.storage === Storage.Unorm8) {
+      const stride = texels.rowBytes / 4;
+      return flipWords(new Int32Array(texels.buffer, texels.origin, stride * height), stride, words, width);
+    }
     const box = { x: 0, y: 0, z: 0, width, height, depth: 1 };
     const rows = { offset: 4 * width * (height - 1), rowBytes: -4 * width, layerBytes: 0 };
-    packPixels(this.#owner.device.readImage(image), format, box, {
-      bytes,
-      layout: GL.RGBA,
-      type: GL.UNSIGNED_BYTE,
-      ...rows,
-    });
-    if (alpha === "straight" && this.#attributes.alpha && this.#attributes.premultipliedAlpha) {
-      unpremultiplyWords(new Int32Array(bytes.buffer, bytes.byteOffset, width * height));
-    }
+    packPixels(texels, format, box, { bytes, layout: GL.RGBA, type: GL.UNSIGNED_BYTE, ...rows });
+    return false;
   }
 
   #tryAllocate(width: number, height: number): boolean {

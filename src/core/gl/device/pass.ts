@@ -43,6 +43,29 @@ const MOST_COMMANDS = 2000;
 /** A command for each draw buffer, for depth and for stencil. */
 const MOST_PER_CLEAR = MAX_DRAW_BUFFERS + 2;
 
+type Blend = RasterState["blend"];
+
+interface UsedOutputs {
+  drawBuffers: readonly number[];
+  colorMask: number;
+  dropsDiscarded: boolean;
+  blend: Blend;
+  address: number;
+}
+
+function blendsAlike(a: Blend, b: Blend): boolean {
+  if (!a.isEnabled || !b.isEnabled) return a.isEnabled === b.isEnabled;
+  return (
+    a.equationRgb === b.equationRgb &&
+    a.sourceRgb === b.sourceRgb &&
+    a.destinationRgb === b.destinationRgb &&
+    a.equationAlpha === b.equationAlpha &&
+    a.sourceAlpha === b.sourceAlpha &&
+    a.destinationAlpha === b.destinationAlpha &&
+    a.color.every((channel, index) => channel === b.color[index])
+  );
+}
+
 function functionsOf(blend: BlendState): BlendFunction[] {
   return [
     { equation: blend.equationRgb, source: blend.sourceRgb, destination: blend.destinationRgb },
@@ -60,6 +83,7 @@ export class PassRecorder {
   readonly #queries = new Map<OcclusionQuery, number>();
   /** By the state that they were made for. */
   readonly #outputs = new Map<string, number>();
+  #lastOutputs: UsedOutputs | undefined;
   #commandCount = 0;
   #idCount = 0;
 
@@ -107,8 +131,30 @@ export class PassRecorder {
     return flag;
   }
 
-  /** The address of an `Output` for each of the draw buffers. */
+  /** The address of an `Output` for each of the draw buffers. Most draws have those of the one before. */
   outputsFor(
+    drawBuffers: readonly number[],
+    raster: RasterState,
+    dropsDiscarded: boolean,
+    shaders: ShaderCache,
+  ): number {
+    const { blend, colorMask } = raster;
+    const last = this.#lastOutputs;
+    const isAlike =
+      last?.drawBuffers === drawBuffers && last.colorMask === colorMask && last.dropsDiscarded === dropsDiscarded;
+    if (isAlike && blendsAlike(last.blend, blend)) return last.address;
+    const address = this.#findOutputs(drawBuffers, raster, dropsDiscarded, shaders);
+    this.#lastOutputs = {
+      drawBuffers,
+      colorMask,
+      dropsDiscarded,
+      blend: { ...blend, color: blend.color.slice() },
+      address,
+    };
+    return address;
+  }
+
+  #findOutputs(
     drawBuffers: readonly number[],
     { blend, colorMask }: RasterState,
     dropsDiscarded: boolean,

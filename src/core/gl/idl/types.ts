@@ -60,7 +60,9 @@ const numbers = sequence(GLfloat);
 
 /** Float32List and its like. An array is not copied: the typed array that takes its elements converts them. */
 export const NumberList: Converter<ArrayLike<number>> = (value) =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value) ? (value as number[]) : numbers(value);
+  value instanceof Float32Array || Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)
+    ? (value as number[])
+    : numbers(value);
 
 /** Such as "Uint8Array". Unlike `instanceof`, it knows the objects of other realms, as in Jest or an iframe. */
 export function classOf(value: unknown): string | undefined {
