@@ -3,7 +3,6 @@ import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { element } from "../gallery/dom.ts";
 import type { FrameTimes } from "../gallery/frame-meter.ts";
-import { RASTER_MODES } from "../gallery/switches.ts";
 import { FRAME_BUDGET_MS } from "./auto-run.ts";
 import type { SweepPoint } from "./sweep.ts";
 
@@ -117,12 +116,13 @@ const SWEEP_MEASURES = {
 export class SweepChart extends Chart {
   readonly #measure: keyof typeof SWEEP_MEASURES;
   readonly #threadCounts: number[];
+  readonly #modes: readonly RasterMode[];
 
-  constructor(measure: keyof typeof SWEEP_MEASURES, cores: number) {
+  constructor(measure: keyof typeof SWEEP_MEASURES, cores: number, modes: readonly RasterMode[]) {
     const { title, formatY } = SWEEP_MEASURES[measure];
     super({
       title,
-      lines: { ...MODE_COLORS, ideal: GUIDE_COLOR },
+      lines: { ...Object.fromEntries(modes.map((mode) => [mode, MODE_COLORS[mode]])), ideal: GUIDE_COLOR },
       xAxis: {
         label: "threads",
         labelSize: 14,
@@ -136,6 +136,7 @@ export class SweepChart extends Chart {
       hasPoints: true,
     });
     this.#measure = measure;
+    this.#modes = modes;
     this.#threadCounts = Array.from({ length: cores }, (_, index) => index + 1);
   }
 
@@ -143,7 +144,7 @@ export class SweepChart extends Chart {
     const counts = this.#threadCounts;
     const valueAt = (raster: RasterMode, threads: number): number | undefined =>
       points.find((point) => point.raster === raster && point.threads === threads)?.[this.#measure];
-    const lines = RASTER_MODES.map((raster) => counts.map((threads) => valueAt(raster, threads)));
+    const lines = this.#modes.map((raster) => counts.map((threads) => valueAt(raster, threads)));
     this.plot.setData([counts, ...lines, counts.map(SWEEP_MEASURES[this.#measure].ideal)]);
   }
 }

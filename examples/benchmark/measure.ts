@@ -1,6 +1,3 @@
-import type { FrameStats, Renderer } from "rastile";
-import type { Rig } from "./rig.ts";
-
 const WARM_UP_SHARE = 0.3;
 const MIN_WARM_UP_FRAMES = 2;
 const MIN_FRAMES = 5;
@@ -12,6 +9,9 @@ export interface Measurement {
   triangles: number;
 }
 
+/** Poses a scene for that moment and draws it. Gives its number of triangles once the frame is complete. */
+export type DrawFrame = (seconds: number) => Promise<number>;
+
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((left, right) => left - right);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
@@ -21,12 +21,9 @@ function median(values: readonly number[]): number {
  * Draws frames back to back, not at the screen's pace, which would hide every time under its period.
  * The next frame is always waiting, as in a running loop, and every run sees the same poses.
  */
-async function drawFor(renderer: Renderer, rig: Rig, signal: AbortSignal, seconds: number, minFrames: number) {
+async function drawFor(draw: DrawFrame, signal: AbortSignal, seconds: number, minFrames: number) {
   let frame = 0;
-  const submit = (): Promise<FrameStats> => {
-    rig.workload.animate(frame++ / 60);
-    return renderer.render(rig.scene, rig.camera);
-  };
+  const submit = (): Promise<number> => draw(frame++ / 60);
   const intervals: number[] = [];
   const endMs = performance.now() + seconds * 1000;
   let running = submit();
@@ -40,9 +37,9 @@ async function drawFor(renderer: Renderer, rig: Rig, signal: AbortSignal, second
     if (finishedMs !== undefined) intervals.push(now - finishedMs);
     [running, finishedMs] = [waiting, now];
   }
-  const stats = await running;
+  const triangles = await running;
   signal.throwIfAborted();
-  return { intervals, stats };
+  return { intervals, triangles };
 }
 
 /** Lets the page lay itself out and paint. A hidden page waits here until it is shown. */
@@ -50,21 +47,16 @@ export function nextPaint(): Promise<void> {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
-export async function measure(
-  renderer: Renderer,
-  rig: Rig,
-  signal: AbortSignal,
-  seconds: number,
-): Promise<Measurement> {
+export async function measure(draw: DrawFrame, signal: AbortSignal, seconds: number): Promise<Measurement> {
   await nextPaint();
   signal.throwIfAborted();
   let wasHidden = document.hidden;
   const onHide = (): boolean => (wasHidden = true);
   document.addEventListener("visibilitychange", onHide, { signal, once: true });
-  await drawFor(renderer, rig, signal, seconds * WARM_UP_SHARE, MIN_WARM_UP_FRAMES);
-  const { intervals, stats } = await drawFor(renderer, rig, signal, seconds, MIN_FRAMES);
+  await drawFor(draw, signal, seconds * WARM_UP_SHARE, MIN_WARM_UP_FRAMES);
+  const { intervals, triangles } = await drawFor(draw, signal, seconds, MIN_FRAMES);
   document.removeEventListener("visibilitychange", onHide);
   // Browsers slow a hidden page down, so its times say nothing about the machine.
-  if (wasHidden) return measure(renderer, rig, signal, seconds);
-  return { medianMs: median(intervals), frames: intervals.length, triangles: stats.trianglesIn };
+  if (wasHidden) return measure(draw, signal, seconds);
+  return { medianMs: median(intervals), frames: intervals.length, triangles };
 }

@@ -12,7 +12,7 @@ import { LongTasks } from "./long-tasks.ts";
 import { measure, nextPaint } from "./measure.ts";
 import { Results } from "./results.ts";
 import { LIGHTINGS, type Lighting, Rig } from "./rig.ts";
-import { autoRun, type RunContext, threadSweep } from "./runs.ts";
+import { autoRun, type RunContext, threadSweep, webglSweep } from "./runs.ts";
 import type { BenchmarkScene } from "./scene.ts";
 import { Timeline } from "./timeline.ts";
 import { Toolbar } from "./toolbar.ts";
@@ -52,6 +52,7 @@ class BenchmarkPage {
       chooseFiles: acceptFiles(context, { multiple: true }, (files) => this.#openFiles(files)),
       autoRun: () => this.#startRun(autoRun),
       threadSweep: () => this.#startRun(threadSweep),
+      webglSweep: () => this.#startRun(webglSweep),
       stop: () => this.#stopping?.abort(),
     });
     this.#graph.element.querySelector("figcaption")?.append(this.#longTasks.element);
@@ -180,21 +181,28 @@ class BenchmarkPage {
   }
 
   async #prepareRun(signal: AbortSignal): Promise<RunContext> {
-    const { renderer } = this.#stage;
+    const { renderer, canvas } = this.#stage;
     const rig = this.#rig;
     // Closing a message or shrinking earlier results may just have resized the picture.
     await nextPaint();
     rig.resetCamera();
     const { width, height } = await renderer.render(rig.scene, rig.camera);
+    const measureFrames: RunContext["measureFrames"] = (description, draw) => {
+      this.#showRunning(description);
+      return measure(draw, signal, this.#secondsPerStep);
+    };
     const measureStep: RunContext["measure"] = async (description) => {
       this.#showRunning(description);
       rig.fit(renderer);
       await this.#ensureLevels();
-      const measurement = await measure(renderer, rig, signal, this.#secondsPerStep);
+      const measurement = await measureFrames(description, async (seconds) => {
+        rig.workload.animate(seconds);
+        return (await renderer.render(rig.scene, rig.camera)).trianglesIn;
+      });
       if (renderer.width === width && renderer.height === height) return measurement;
       throw new Error("The run was stopped, since the picture changed size and its times could not be compared");
     };
-    return { renderer, rig, scenes: this.#scenes, results: this.#results, measure: measureStep };
+    return { renderer, canvas, rig, scenes: this.#scenes, results: this.#results, measure: measureStep, measureFrames };
   }
 
   #showRunning(status: string | null): void {

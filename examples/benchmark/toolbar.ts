@@ -7,6 +7,7 @@ export interface ToolbarActions {
   chooseFiles(): void;
   autoRun(): void;
   threadSweep(): void;
+  webglSweep(): void;
   stop(): void;
 }
 
@@ -37,6 +38,7 @@ export class Toolbar {
       element("div", { className: "load" }, this.#slider, this.#load, this.#unit),
       button("Auto run", actions.autoRun, "primary"),
       button("Thread sweep", actions.threadSweep, "primary"),
+      button("WebGL sweep", actions.webglSweep, "primary"),
     );
     this.#running.append(this.#status, button("Stop", actions.stop, "primary"));
     this.element = element("div", { className: "toolbar" }, this.#controls, this.#running);

@@ -39,6 +39,18 @@ test.each([
   expect(replay([stepOf("raster", jobs)], 4)).toMatchObject({ frameMs, limit: { cause } });
 });
 
+test("presenting costs its share while the workers have jobs, and is the whole frame once they have none", () => {
+  const steps = [stepOf("raster", Array(90).fill(1))];
+  expect(replay(steps, 1, 10).frameMs).toBeCloseTo(100, 9);
+  expect(replay(steps, 4, 10).frameMs).toBeCloseTo(25 + HAND_OVER_MS, 9);
+  const limit = { cause: "present: on the caller alone" };
+  expect(replay(steps, 31, 10)).toMatchObject({
+    frameMs: expect.closeTo(10, 9),
+    speedUp: expect.closeTo(10, 9),
+    limit,
+  });
+});
+
 test("a step waits for all of the one before it", () => {
   expect(replay([stepOf("bin", [4, 1]), stepOf("raster", [1, 4])], 2).frameMs).toBeCloseTo(8 + 2 * HAND_OVER_MS, 9);
 });

@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
+import { createCanvas } from "rastile/webgl";
 import { expect, test } from "vitest";
+import { expectDetail } from "../support/pictures.js";
 import { comparePictures } from "./pictures.js";
 import { describeScene, SCENES } from "./scenes/index.js";
+import { openScene, WEBGL_SCENES } from "./webgl/index.js";
 
 test.each(Object.keys(SCENES))("the scene %s follows from its seed alone", (name) => {
   // Texels and points are hashed as bytes, which is far quicker than as text.
@@ -12,6 +15,16 @@ test.each(Object.keys(SCENES))("the scene %s follows from its seed alone", (name
   expect(digest(again)).toBe(digest(first));
   expect(digest(other)).not.toBe(digest(first));
   expect(first.includes("null"), "JSON writes NaN as null").toBe(false);
+});
+
+test.each(["webgl-raymarch", "webgl-sprites", "webgl-calls"])("the scene %s draws, and moves", (name) => {
+  const canvas = createCanvas(64, 36, { workers: 0 });
+  const { draw, close } = openScene(WEBGL_SCENES[name], canvas, 1);
+  const [first, last] = [0, 3].map((pose) => draw(pose) ?? canvas.readPixels());
+  expect(canvas.getContext("webgl2").getError()).toBe(0);
+  close();
+  expectDetail(first, 200);
+  expect(comparePictures(first, last).agrees).toBe(false);
 });
 
 test("pictures agree despite rounding, and not when the light or an object differs", () => {

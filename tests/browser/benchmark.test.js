@@ -163,6 +163,26 @@ test("the sweep covers every mode and thread count, charts them, and saves them 
   expect(await page.locator(".results h2").allTextContents(), "a double click runs it once").toEqual(["Thread sweep"]);
 });
 
+test("the WebGL sweep shows its scene while it runs, and times it on every thread count", async () => {
+  await page.setViewportSize({ width: 640, height: 420 });
+  const cover = page.getByLabel("WebGL scene");
+  const colorsShown = () =>
+    cover.evaluate(
+      (canvas) =>
+        new Set(new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer))
+          .size,
+    );
+  await Promise.all([runToEnd("WebGL sweep"), eventually(colorsShown).toBeGreaterThan(500)]);
+  const { results, ...conditions } = JSON.parse(await save("JSON"));
+  expect(conditions).toMatchObject({ status: "complete", scene: "Orrery" });
+  expect(results.map(({ threads, triangles }) => [threads, triangles > 1000])).toEqual([
+    [1, true],
+    [2, true],
+  ]);
+  expect(await cover.count()).toBe(0);
+  await eventually(() => page.workers().length).toBe(1);
+}, 120_000);
+
 test("a stopped run says so in its table and its files, its rows are guarded, and a run can be left", async () => {
   await choose(page, "Seconds per step", 1);
   await button("Thread sweep").click();

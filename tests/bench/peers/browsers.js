@@ -5,7 +5,7 @@ import { withPages } from "../pages.js";
 const CONTENDERS = [
   {
     name: "llvmpipe",
-    library: "three",
+    library: "browser",
     driver: /llvmpipe/i,
     needs: "Linux with Mesa; on Debian, apt-get install libgl1-mesa-dri libegl1 libegl-mesa0 libgles2",
     launch: {
@@ -15,7 +15,7 @@ const CONTENDERS = [
   },
   {
     name: "SwiftShader",
-    library: "three",
+    library: "browser",
     driver: /swiftshader/i,
     needs: "a Chromium that includes it",
     launch: { args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"] },

@@ -1,11 +1,11 @@
 // Draws one scene at a time with one library, for `section.js` to drive.
 import { createRenderer } from "rastile";
-import { WebGLRenderer } from "three";
+import { createCanvas } from "rastile/webgl";
 import { describeScene } from "../scenes/index.js";
 import { POSE_COUNT } from "../scenes/poses.js";
 import { drawPose, toRastile } from "../scenes/to-rastile.js";
-import { toThree } from "../scenes/to-three.js";
 import { sampleMs, warmUp } from "../timing.js";
+import { inThree, openScene, WEBGL_SCENES } from "../webgl/index.js";
 
 // On both sides, `draw` ends when every pixel is in memory, and nothing is presented.
 async function openRastile(description, { size, raster }) {
@@ -19,30 +19,23 @@ async function openRastile(description, { size, raster }) {
   };
 }
 
-function openThree(description, { size: { width, height } }) {
-  const renderer = new WebGLRenderer({ antialias: false });
-  renderer.setSize(width, height, false);
-  const gl = renderer.getContext();
-  const { scene, camera, pose } = toThree(description, width / height);
-  const readRow = (y, length) => {
-    const bytes = new Uint8Array(4 * length);
-    gl.readPixels(0, height - 1 - y, length, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
-    return bytes;
-  };
-  return {
-    device: gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL),
-    draw(index) {
-      pose(index);
-      renderer.render(scene, camera);
-      // WebGL only queues its work. Reading one pixel waits for it, without the cost of copying the picture.
-      readRow(0, 1);
-    },
-    rows: () => Array.from({ length: height }, (_, y) => readRow(y, width)),
-    close() {
-      renderer.dispose();
-      renderer.forceContextLoss();
-    },
-  };
+/** A renderer with the same settings shares the context's pool, and can wait for its workers. */
+async function openRastileWebGL(scene, { size, seed }) {
+  const starter = await createRenderer({ width: 1, height: 1 });
+  const opened = openScene(scene, createCanvas(size.width, size.height), seed);
+  await starter.dispose();
+  return opened;
+}
+
+function openWith(library, name, settings) {
+  const scene = WEBGL_SCENES[name];
+  if (library === "rastile")
+    return scene ? openRastileWebGL(scene, settings) : openRastile(describeScene(name, settings.seed), settings);
+  return openScene(
+    scene ?? inThree(name),
+    Object.assign(document.createElement("canvas"), settings.size),
+    settings.seed,
+  );
 }
 
 let drawing;
@@ -56,7 +49,7 @@ globalThis.bench = {
   async open(library, scene, settings) {
     await drawing?.close();
     drawing = undefined;
-    drawing = await { rastile: openRastile, three: openThree }[library](describeScene(scene, settings.seed), settings);
+    drawing = await openWith(library, scene, settings);
     await warmUp(lap);
     return drawing.device;
   },

@@ -1,4 +1,4 @@
-// rastile against three.js on software WebGL, in turns, in Chromium.
+// rastile against software WebGL, in turns, in Chromium: its engine against three.js, and its WebGL with the same calls.
 import { REVISION } from "three";
 import { BenchError } from "../errors.js";
 import { comparePictures, writePicture } from "../pictures.js";
@@ -6,12 +6,13 @@ import { SCENES } from "../scenes/index.js";
 import { geometricMean, median } from "../statistics.js";
 import { formatNumber, formatTable } from "../table.js";
 import { interleave } from "../timing.js";
+import { WEBGL_SCENES } from "../webgl/index.js";
 import { withContenders } from "./browsers.js";
 
 const ROUNDS = { full: 5, quick: 1 };
 
 export function list() {
-  return Object.keys(SCENES).map((scene) => ({ name: `peers/${scene}`, scene }));
+  return Object.keys({ ...SCENES, ...WEBGL_SCENES }).map((scene) => ({ name: `peers/${scene}`, scene }));
 }
 
 async function takePicture({ name, call }, scene, { size, pictures }) {
@@ -47,6 +48,9 @@ function judge(scene, entries, fail) {
   return { scene, rastile, peers };
 }
 
+/** The engine's, and WebGL's. */
+const byKind = (scenes) => [SCENES, WEBGL_SCENES].map((kind) => scenes.filter(({ scene }) => scene in kind));
+
 function summarize(scenes) {
   return (scenes[0]?.peers ?? []).map(({ name, device }, column) => {
     const ratios = scenes.map(({ peers }) => peers[column].ratio);
@@ -64,7 +68,8 @@ export function run(benchmarks, context) {
       const entries = await context.attempt(name, () => race(contenders, scene, context));
       if (entries) scenes.push(judge(scene, entries, context.fail));
     }
-    return { chromium: contenders[0].version, three: REVISION, scenes, summary: summarize(scenes) };
+    const [summary, webglSummary] = byKind(scenes).map(summarize);
+    return { chromium: contenders[0].version, three: REVISION, scenes, summary, webglSummary };
   });
 }
 
@@ -78,7 +83,8 @@ function formatScene({ scene, rastile, peers }) {
   return [scene, asTime(rastile.medianMs), ...peers.flatMap(cellsOf)];
 }
 
-export function format({ chromium, three, scenes, summary }) {
+function formatKind(title, scenes, summary) {
+  if (scenes.length === 0) return [];
   const header = ["scene", "rastile", ...summary.flatMap(({ name }) => [name, "ratio", "error, off"])];
   const footer = (label, field) => [label, "", ...summary.flatMap((peer) => ["", asRatio(peer[field]), ""])];
   const rows = [
@@ -88,8 +94,16 @@ export function format({ chromium, three, scenes, summary }) {
     footer("worst", "worst"),
   ];
   return [
-    `Against three.js r${three} on software WebGL, in Chromium ${chromium}`,
+    title,
     ...formatTable(`l${"r".repeat(header.length - 1)}`, rows),
     ...scenes.slice(0, 1).flatMap(({ rastile }) => [rastile, ...summary].map((one) => `  ${one.name}: ${one.device}`)),
+  ];
+}
+
+export function format({ chromium, three, scenes, summary, webglSummary }) {
+  const [engine, webgl] = byKind(scenes);
+  return [
+    ...formatKind(`The engine against three.js r${three} on software WebGL, in Chromium ${chromium}`, engine, summary),
+    ...formatKind(`rastile's WebGL against software WebGL, in Chromium ${chromium}`, webgl, webglSummary),
   ];
 }

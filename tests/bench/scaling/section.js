@@ -1,60 +1,58 @@
 // What more cores than this machine has might give, from recorded job times.
-import { createRenderer } from "rastile";
 import { inFreshProcess } from "../fresh-process.js";
-import { describeScene, SCENES } from "../scenes/index.js";
-import { drawPose, lapOf, toRastile } from "../scenes/to-rastile.js";
-import { geometricMean, median, sum } from "../statistics.js";
+import { measurePresenting } from "../presenting/measure.js";
+import { SCENES } from "../scenes/index.js";
+import { geometricMean, median } from "../statistics.js";
 import { formatNumber, formatTable } from "../table.js";
-import { warmUp } from "../timing.js";
-import { cutJobs, HAND_OVER_MS, replay, toSteps } from "./replay.js";
+import { WEBGL_SCENES } from "../webgl/index.js";
+import { HAND_OVER_MS, replay } from "./replay.js";
 
 /** Two is there to be held against a measured speed-up. */
 const THREAD_COUNTS = [2, 4, 8, 16, 32];
-const RECORDINGS = { full: 15, quick: 5 };
+const RECORDINGS = { engine: { full: 15, quick: 5 }, webgl: { full: 7, quick: 3 } };
+const TITLES = { engine: "the engine", webgl: "WebGL" };
 
 export function list() {
-  return Object.keys(SCENES).map((scene) => ({ name: `scaling/${scene}`, scene }));
+  const listOf = (kind, scenes) => Object.keys(scenes).map((scene) => ({ name: `scaling/${scene}`, scene, kind }));
+  return [...listOf("engine", SCENES), ...listOf("webgl", WEBGL_SCENES)];
 }
 
-/**
- * Job times come from one thread, since threads that outnumber the cores interrupt each other. But more threads cut a
- * frame into more jobs, so real frames on those threads say how many.
- */
-async function cutFor(threads, recordings, renderer, stage) {
-  await renderer.setWorkers(threads - 1);
-  const frame = await drawPose(renderer, stage, 0);
-  const cutStage = (steps, name) => cutJobs(steps, name, sum(frame.threads.map(({ jobs }) => jobs[name])));
-  return recordings.map((steps) => Object.keys(frame.stageMs).reduce(cutStage, steps));
+/** A `loop` presents a frame while the workers draw the next. WebGL must show each before the app's script goes on. */
+function replayShown(kind, steps, threads, presentMs) {
+  if (kind === "engine") return replay(steps, threads, presentMs);
+  return replay([...steps, { stage: "present", jobs: [presentMs], isSerial: true }], threads);
 }
 
-function medianReplay(recordings, threads) {
-  const replays = recordings.map((steps) => replay(steps, threads)).sort((a, b) => a.speedUp - b.speedUp);
-  return replays[replays.length >> 1];
-}
-
-export async function model(scene, { size, seed, quick }) {
-  const renderer = await createRenderer({ ...size, workers: 0, timeline: true });
-  const stage = toRastile(describeScene(scene, seed));
-  await warmUp(lapOf(renderer, stage));
-  const frames = [];
-  while (frames.length < (quick ? RECORDINGS.quick : RECORDINGS.full)) frames.push(await drawPose(renderer, stage, 0));
-  const recordings = frames.map(toSteps);
-  const replays = [];
-  for (const threads of THREAD_COUNTS) {
-    const cut = medianReplay(await cutFor(threads, recordings, renderer, stage), threads);
-    replays.push({ threads, ...cut, uncutSpeedUp: medianReplay(recordings, threads).speedUp });
+function model({ scene, kind }, [whole, ...cut], presentMs) {
+  function medianReplay(frames, threads, ms) {
+    const replays = frames.map((steps) => replayShown(kind, steps, threads, ms)).sort((a, b) => a.frameMs - b.frameMs);
+    const { frameMs, limit } = replays[replays.length >> 1];
+    const aloneMs = median(whole.map((steps) => replayShown(kind, steps, 1, ms).frameMs));
+    return { frameMs, speedUp: aloneMs / frameMs, limit };
   }
-  await renderer.dispose();
-  return { scene, oneThreadMs: median(frames.map(({ frameMs }) => frameMs)), replays };
+  const replays = THREAD_COUNTS.map((threads, index) => ({
+    threads,
+    ...medianReplay(cut[index], threads, presentMs),
+    uncutSpeedUp: medianReplay(whole, threads, presentMs).speedUp,
+    unpresentedSpeedUp: medianReplay(cut[index], threads, 0).speedUp,
+  }));
+  return { scene, kind, oneThreadMs: medianReplay(whole, 1, presentMs).frameMs, replays };
 }
 
 export async function run(benchmarks, { settings, progress, attempt }) {
+  progress.show("scaling: presenting");
+  const presentMs = await measurePresenting(settings);
   const scenes = [];
-  for (const { name, scene } of benchmarks) {
+  for (const benchmark of benchmarks) {
+    const { name, scene, kind } = benchmark;
     progress.show(name);
-    scenes.push(await attempt(name, () => inFreshProcess(import.meta.url, "model", scene, settings)));
+    const recorder = new URL(`record-${kind}.js`, import.meta.url).href;
+    const frameCount = RECORDINGS[kind][settings.quick ? "quick" : "full"];
+    const record = () => inFreshProcess(recorder, "record", scene, settings, THREAD_COUNTS, frameCount);
+    const recordings = await attempt(name, record);
+    if (recordings) scenes.push(model(benchmark, recordings, presentMs[kind]));
   }
-  return { modelled: true, handOverMs: HAND_OVER_MS, scenes: scenes.filter(Boolean) };
+  return { modelled: true, handOverMs: HAND_OVER_MS, presentMs, scenes };
 }
 
 const asSpeedUp = (value) => `${value.toFixed(1)}x`;
@@ -69,15 +67,34 @@ function formatScene({ scene, oneThreadMs, replays }) {
   ];
 }
 
-export function format({ scenes }) {
+function formatKind(kind, scenes, presentMs) {
   const most = THREAD_COUNTS.at(-1);
   const header = ["scene", "1 thread", ...THREAD_COUNTS.map(String), `${most}, uncut`, `limit on ${most} threads`];
-  const means = THREAD_COUNTS.map((_, column) => geometricMean(scenes.map(({ replays }) => replays[column].speedUp)));
-  const footer = scenes.length > 1 ? [["geometric mean", "", ...means.map(asSpeedUp)]] : [];
+  const meanAt = (field, column) => geometricMean(scenes.map(({ replays }) => replays[column][field]));
+  const footer = (label, field) => [label, "", ...THREAD_COUNTS.map((_, column) => asSpeedUp(meanAt(field, column)))];
+  const rows = [
+    header,
+    ...scenes.map(formatScene),
+    footer("geometric mean", "speedUp"),
+    footer("without presenting", "unpresentedSpeedUp"),
+  ];
   return [
-    'Modelled speed-up by threads: replayed from one thread\'s job times, not measured (raster "shared")',
-    ...formatTable(`l${"r".repeat(header.length - 2)}l`, [header, ...scenes.map(formatScene), ...footer]),
-    '  The longest jobs are cut, at no cost, into as many as a real frame on those threads has; "uncut" keeps them whole.',
+    `Modelled speed-up of ${TITLES[kind]} by threads, with ${formatNumber(presentMs)} ms of presenting: not measured`,
+    ...formatTable(`l${"r".repeat(header.length - 2)}l`, rows),
+  ];
+}
+
+export function format({ scenes, presentMs }) {
+  const tables = [...new Set(scenes.map(({ kind }) => kind))].flatMap((kind) => {
+    return formatKind(
+      kind,
+      scenes.filter((scene) => scene.kind === kind),
+      presentMs[kind],
+    );
+  });
+  return [
+    ...tables,
+    '  Jobs are timed on one thread, and cut as for that many threads; "uncut" keeps them as they are on one.',
     "  Memory bandwidth and shared caches are left out, so real cores will give less.",
   ];
 }

@@ -2,6 +2,7 @@
 //
 //   background  0xrrggbb
 //   fog?        { near, far }, in the background's colour
+//   toneMapping? "aces"
 //   lens        { fov, near, far }
 //   views       { eye, target } for each pose
 //   ambient     an intensity
@@ -9,6 +10,7 @@
 //   lamps?      a list of { position, color, intensity, range }, which fall off with the square of the distance
 //   objects     a list of { shape, material, position?, instances? }
 //     material    { color?, map?, opacity?, blending?, isUnlit?, pointSize? }; with a point size, vertices are points
+//                 with `isPbr`, also { metalness, normalMap, roughnessMap, metalnessMap }
 //     instances   { matrices, colors? } or, if they move, { matricesByPose, colors? }
 //   cells?      { size, cellSize, edits }: a CellGrid, and { action, min, max, ...options } for each call that shapes it
 //   columns?    { size, heights, layers }: a VoxelWorld, from the height of each column and the colour of each layer
@@ -18,6 +20,7 @@ import { hall } from "./hall.js";
 import { knot } from "./knot.js";
 import { points } from "./points.js";
 import { Random } from "./random.js";
+import { showroom } from "./showroom.js";
 import { slabs } from "./slabs.js";
 import { smoke } from "./smoke.js";
 import { swarm } from "./swarm.js";
@@ -31,6 +34,7 @@ export const SCENES = {
   hall: { describe: hall, revision: 1 },
   city: { describe: city, revision: 1 },
   smoke: { describe: smoke, revision: 1 },
+  showroom: { describe: showroom, revision: 1 },
   cavern: { describe: cavern, revision: 1 },
   voxels: { describe: voxels, revision: 1 },
   points: { describe: points, revision: 1 },

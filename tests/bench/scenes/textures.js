@@ -1,4 +1,5 @@
-// Textures as plain data: { width, height, data }, sRGB with straight alpha. All of them tile.
+// Textures as plain data: { width, height, data }, sRGB with straight alpha. All of them tile. A scene may
+// add a `filter` and a `colorSpace`.
 import { times } from "./random.js";
 
 const TURN = 2 * Math.PI;
@@ -37,6 +38,18 @@ export function blocks(size, colors, count, random) {
     const shade = shades[Math.floor(v * count) * count + Math.floor(u * count)];
     return shade * Math.min(1, 8 * hump(u * count), 8 * hump(v * count));
   });
+}
+
+/** A normal map of `count` by `count` dents. */
+export function dimples(size, count, random) {
+  const depth = random.between(0.25, 0.35);
+  const data = new Uint8Array(size * size * 4);
+  for (let texel = 0; texel < size * size; texel++) {
+    const [u, v] = [texel % size, Math.floor(texel / size)].map((place) => (count * (place + 0.5)) / size);
+    const [x, y] = [depth * Math.sin(TURN * u) * hump(v), depth * Math.sin(TURN * v) * hump(u)];
+    data.set([128 + 127 * x, 128 + 127 * y, 128 + 127 * Math.sqrt(1 - x * x - y * y), 255], 4 * texel);
+  }
+  return { width: size, height: size, data };
 }
 
 /** A soft blot that is clear at its rim. */

@@ -13,7 +13,7 @@ import {
   Texture,
   VoxelWorld,
 } from "rastile";
-import { onceEach } from "./once-each.js";
+import { onceEach, withTextures } from "./once-each.js";
 import { POSE_COUNT } from "./poses.js";
 
 function setMatrices(mesh, matrices) {
@@ -29,8 +29,9 @@ function toInstancedMesh(geometry, material, { matricesByPose, matrices = matric
 
 function materialMaker() {
   const toTexture = onceEach((image) => new Texture(image));
-  return onceEach(({ map, isUnlit, ...options }) => {
-    return new Material({ ...options, map: map && toTexture(map), shading: isUnlit ? "unlit" : "lambert" });
+  return onceEach(({ isUnlit, isPbr, ...options }) => {
+    const shading = (isUnlit && "unlit") || (isPbr && "pbr") || "lambert";
+    return new Material({ ...withTextures(options, toTexture), shading });
   });
 }
 
@@ -81,6 +82,7 @@ export function toRastile(description) {
   if (cells) scene.add(toCellGrid(cells));
   if (columns) scene.add(toVoxelWorld(columns));
   scene.background = background;
+  scene.toneMapping = description.toneMapping ?? "none";
   scene.fog = fog && { color: background, ...fog };
   const camera = new PerspectiveCamera(lens);
   const pose = (index) => {

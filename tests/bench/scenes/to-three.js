@@ -1,6 +1,6 @@
 import { Material } from "rastile";
 import * as THREE from "three";
-import { onceEach } from "./once-each.js";
+import { onceEach, withTextures } from "./once-each.js";
 import { times } from "./random.js";
 import { toCellGrid } from "./to-rastile.js";
 
@@ -62,20 +62,21 @@ function chunksOf({ size, heights, layers }) {
 }
 
 /** Sampled as rastile does by default: repeating, and bilinear in the nearest mip. */
-function buildTexture({ width, height, data }) {
+function buildTexture({ width, height, data, filter, colorSpace }) {
   const texture = new THREE.DataTexture(data, width, height);
   texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
   texture.magFilter = THREE.LinearFilter;
-  texture.minFilter = THREE.LinearMipmapNearestFilter;
-  texture.colorSpace = THREE.SRGBColorSpace;
+  texture.minFilter = filter === "trilinear" ? THREE.LinearMipmapLinearFilter : THREE.LinearMipmapNearestFilter;
+  texture.colorSpace = colorSpace === "linear" ? THREE.NoColorSpace : THREE.SRGBColorSpace;
   texture.generateMipmaps = texture.needsUpdate = true;
   return texture;
 }
 
-function buildMaterial({ color = 0xffffff, opacity = 1, blending, isUnlit, pointSize }, map) {
+function buildMaterial({ color = 0xffffff, opacity = 1, blending, isUnlit, isPbr, pointSize, ...rest }) {
+  if (isPbr) return new THREE.MeshStandardMaterial({ color, ...rest });
   if (pointSize) return new THREE.PointsMaterial({ color, size: pointSize, sizeAttenuation: false });
   const Kind = isUnlit ? THREE.MeshBasicMaterial : THREE.MeshLambertMaterial;
-  const material = new Kind({ color, map, opacity, transparent: Boolean(blending), depthWrite: !blending });
+  const material = new Kind({ color, ...rest, opacity, transparent: Boolean(blending), depthWrite: !blending });
   if (blending === "additive") material.blending = THREE.AdditiveBlending;
   return material;
 }
@@ -97,7 +98,7 @@ function toInstancedMesh(geometry, material, { matricesByPose, matrices = matric
 function toMeshes(objects) {
   const toGeometry = onceEach(buildGeometry);
   const toTexture = onceEach(buildTexture);
-  const toMaterial = onceEach((material) => buildMaterial(material, material.map ? toTexture(material.map) : null));
+  const toMaterial = onceEach((material) => buildMaterial(withTextures(material, toTexture)));
   return objects.map(({ shape, material, position, instances }) => {
     const parts = [toGeometry(shape), toMaterial(material)];
     const Kind = material.pointSize ? THREE.Points : THREE.Mesh;
@@ -120,7 +121,7 @@ function* toLights({ ambient, sun, lamps = [] }) {
   }
 }
 
-/** A stage: a scene, its camera, and `pose(index)`, which moves them. */
+/** A stage: a scene, its camera, `pose(index)`, which moves them, and the renderer's `toneMapping`. */
 export function toThree(description, aspect) {
   const { background, fog, lens, views, objects, cells, columns } = description;
   const meshes = toMeshes([...objects, ...(cells ? wallsOf(cells) : []), ...(columns ? chunksOf(columns) : [])]);
@@ -135,5 +136,10 @@ export function toThree(description, aspect) {
       if (instances?.matricesByPose) setMatrices(meshes[place], instances.matricesByPose[index]);
     }
   };
-  return { scene, camera, pose };
+  return {
+    scene,
+    camera,
+    pose,
+    toneMapping: description.toneMapping ? THREE.ACESFilmicToneMapping : THREE.NoToneMapping,
+  };
 }

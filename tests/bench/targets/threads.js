@@ -1,4 +1,5 @@
 import { createRenderer, Geometry, InstancedMesh, Material, Mesh, OrthographicCamera, Texture } from "rastile";
+import { createCanvas } from "rastile/webgl";
 import { toSteps } from "../scaling/replay.js";
 import { describeScene, SCENES } from "../scenes/index.js";
 import { POSE_COUNT, place } from "../scenes/poses.js";
@@ -10,15 +11,29 @@ import { stageOf } from "../stage.js";
 import { geometricMean, median, sum } from "../statistics.js";
 import { against } from "../table.js";
 import { timeInTurns, warmUp } from "../timing.js";
+import { openScene, WEBGL_SCENES } from "../webgl/index.js";
 
 const TILE_SIZE = 64;
 
+async function compareLaps(label, laps, rounds) {
+  const [one, two] = await timeInTurns(laps, rounds);
+  return { label, value: one / two, unit: "x", detail: against(two / POSE_COUNT, one / POSE_COUNT) };
+}
+
 async function speedUpOf(label, stage, { size, rounds }) {
   const renderers = [await createRenderer({ ...size, workers: 0 }), await createRenderer({ ...size, workers: 1 })];
-  const laps = renderers.map((renderer) => lapOf(renderer, stage));
-  const [one, two] = await timeInTurns(laps, rounds);
+  const figure = await compareLaps(
+    label,
+    renderers.map((renderer) => lapOf(renderer, stage)),
+    rounds,
+  );
   for (const renderer of renderers) await renderer.dispose();
-  return { label, value: one / two, unit: "x", detail: against(two / POSE_COUNT, one / POSE_COUNT) };
+  return figure;
+}
+
+function withMean(figures) {
+  const value = geometricMean(figures.map((figure) => figure.value));
+  return [{ label: "speed-up over one thread, geometric mean", value, unit: "x", atLeast: 1.8 }, ...figures];
 }
 
 export async function twoThreads(settings) {
@@ -26,8 +41,28 @@ export async function twoThreads(settings) {
   for (const name of Object.keys(SCENES)) {
     figures.push(await speedUpOf(name, toRastile(describeScene(name, settings.seed)), settings));
   }
-  const value = geometricMean(figures.map((figure) => figure.value));
-  return [{ label: "speed-up over one thread, geometric mean", value, unit: "x", atLeast: 1.8 }, ...figures];
+  return withMean(figures);
+}
+
+export async function webglTwoThreads({ size, seed, rounds }) {
+  // It shares the contexts' pool, and can wait for the worker.
+  const starter = await createRenderer({ width: 1, height: 1, workers: 1 });
+  const figures = [];
+  for (const [name, scene] of Object.entries(WEBGL_SCENES)) {
+    const contexts = [0, 1].map((workers) =>
+      openScene(scene, createCanvas(size.width, size.height, { workers }), seed),
+    );
+    figures.push(
+      await compareLaps(
+        name,
+        contexts.map(({ lap }) => lap),
+        rounds,
+      ),
+    );
+    for (const { close } of contexts) close();
+  }
+  await starter.dispose();
+  return withMean(figures);
 }
 
 /** The snapshot, and all of a frame that lies between its steps. */
