@@ -117,6 +117,14 @@ test("composites mix linearly, and a base material has its display properties", 
   expect(materials.at(-1).color).toEqual([0.5, 0, 0.5]);
 });
 
+test("a translucent base material is glass", async () => {
+  const display = `<m:translucentdisplayproperties id="8">
+    <m:translucent attenuation="1 1 1" refractiveindex="1.3 1.4 1.5" roughness="0.5"/></m:translucentdisplayproperties>`;
+  const base = BASE.replace('id="2"', 'id="2" displaypropertiesid="8"');
+  const [{ material }] = await meshesOf(partXml(`${base}<object id="1" pid="2">${squareXml()}</object>${display}`));
+  expect([material.color, material.transmission, material.ior, material.roughness]).toEqual([0xff0000, 1, 1.4, 0.5]);
+});
+
 const setting = (key, value) => `<metadata key="${key}" value="${value}"/>`;
 const BAMBU_FILAMENTS = {
   "Metadata/project_settings.config": JSON.stringify(

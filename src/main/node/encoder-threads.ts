@@ -27,7 +27,9 @@ async function takeWorker(encoder: Encoder): Promise<Worker> {
   const [kept] = [...idle].find(([, entry]) => entry.encoder === encoder) ?? [];
   if (kept) return wake(kept);
   // The program's own flags, such as --input-type=module or a loader, are not meant for this script.
-  return new Worker(encoder.WORKER_SOURCE, { eval: true, execArgv: [], workerData: await compile(encoder) });
+  const worker = new Worker(encoder.WORKER_SOURCE, { eval: true, execArgv: [], workerData: await compile(encoder) });
+  // After an abort, nobody waits to hear of an error.
+  return worker.on("error", () => {});
 }
 
 /** The library's own file. Neither an idle thread nor its timer keeps Node alive. */

@@ -89,9 +89,14 @@ class TriangleSorter implements Painter {
     const { indices, paint } = this.#mesh;
     const volumes = this.#inputs.volumes.toSorted((one, other) => other.first - one.first);
     let volume: Volume | undefined;
-    let leftOut = 0;
+    let [leftOut, sinceCheckpoint] = [0, 0];
     for (let triangle = 0; triangle < indices.length / 3; triangle++) {
-      if (triangle % TRIANGLES_PER_CHECKPOINT === 0) await this.#inputs.context.checkpoint(0);
+      // Each digit of paint is about one piece.
+      sinceCheckpoint += 1 + (triangle < paint.length ? paint[triangle].length : 0);
+      if (sinceCheckpoint > TRIANGLES_PER_CHECKPOINT) {
+        sinceCheckpoint = 0;
+        await this.#inputs.context.checkpoint(0);
+      }
       while (volumes.length > 0 && volumes[volumes.length - 1].first <= triangle) volume = volumes.pop();
       if (volume && volume.last < triangle) volume = undefined;
       if (volume?.isSolid === false) continue;

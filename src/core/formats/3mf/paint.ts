@@ -21,6 +21,8 @@ const PIECES = [
     [3, 4, 5],
   ],
 ];
+/** Enough for pieces 40 times halved, which is finer than any brush. */
+const MAX_PENDING = 3 * 40;
 const [CONTINUED, LONGEST_DIGIT] = [3, 15];
 
 export interface Painter {
@@ -36,7 +38,7 @@ export function paintTriangle(code: string, corners: number[], painter: Painter)
   const nextDigit = (): number => Number.parseInt(code.charAt(--place), 16) || 0;
   const pending = [corners];
   for (let piece = pending.pop(); piece; piece = pending.pop()) {
-    const digit = nextDigit();
+    const digit = pending.length > MAX_PENDING ? 0 : nextDigit();
     const [halved, high] = [digit & 3, digit >> 2];
     if (halved === 0) {
       let filament = high;

@@ -18,8 +18,10 @@ const MILLIMETRES = new Map(
 );
 /** Those that are read, and those that only add to a mesh what does not show. */
 const KNOWN_EXTENSIONS = /\/(core|material|production|slice|trianglesets)\/\d{4}\/\d\d$/;
-const CURA_MODIFIERS = /^cura:(anti_overhang|cutting|infill)_mesh$/;
+/** Older versions list them as settings, with no prefix. */
+const CURA_MODIFIERS = /^(cura:)?(anti_overhang|cutting|infill)_mesh$/;
 const MAX_LAYERS = 8;
+const MAX_IOR = 2.333;
 
 export function parseColor(text: string): Rgba | undefined {
   const [, rgb, alpha = "ff"] = /^#?([\da-f]{6})([\da-f]{2})?$/i.exec(text.trim()) ?? [];
@@ -97,7 +99,7 @@ export class PartParser {
         tileStyles,
         filter: xml.string("filter") ?? "",
       });
-    } else if (/^pb(metallic|specular)displayproperties$/.test(xml.name)) {
+    } else if (/^(pbmetallic|pbspecular|translucent)displayproperties$/.test(xml.name)) {
       this.#finishes = [];
       part.finishes.set(xml.index("id"), this.#finishes);
     } else return;
@@ -153,6 +155,11 @@ export class PartParser {
     this.#countObject();
     const fraction = (name: string, fallback: number) =>
       Math.min(Math.max(this.#xml.number(name, fallback), 0), 1) || 0;
+    if (this.#xml.name === "translucent") {
+      // It has an index for each of red, green and blue.
+      const [, ior = 1] = this.#xml.string("refractiveindex") ? this.#xml.numbers("refractiveindex") : [];
+      return { transmission: 1, ior: Math.min(Math.max(ior, 1), MAX_IOR), roughness: fraction("roughness", 0) };
+    }
     return { metalness: fraction("metallicness", 0), roughness: fraction("roughness", 1 - fraction("glossiness", 0)) };
   }
 
@@ -161,7 +168,7 @@ export class PartParser {
     if (xml.name === "mesh") this.#mesh = object.mesh = new MeshData();
     else if (xml.name === "component") object.components.push(this.#readPlacement());
     else if (xml.name === "beamlattice") this.#context.warn(`${xml.fileName}: its beam lattice is left out`);
-    else if (xml.name === "metadata" && CURA_MODIFIERS.test(xml.string("name") ?? "")) {
+    else if (CURA_MODIFIERS.test(xml.string(xml.name === "setting" ? "key" : "name") ?? "")) {
       object.isModifier ||= xml.text().toLowerCase() === "true";
     }
   }

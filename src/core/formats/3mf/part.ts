@@ -28,10 +28,12 @@ export interface TextureUse {
   filter: string;
 }
 
-/** How shiny a base material is. */
+/** How shiny or clear a base material is. */
 export interface Finish {
-  metalness: number;
+  metalness?: number;
   roughness: number;
+  transmission?: number;
+  ior?: number;
 }
 
 export class MeshData {

@@ -60,6 +60,13 @@ async function readPart(parts: Package, path: string, context: LoadContext): Pro
   return (parser as PartParser).part;
 }
 
+/** Gives the number of earlier uses of that id. */
+function countUse(uses: Map<number, number>, id: number): number {
+  const earlier = uses.get(id) ?? 0;
+  uses.set(id, earlier + 1);
+  return earlier;
+}
+
 interface BuilderInputs {
   root: Part;
   partAt(path: string): Part;
@@ -97,9 +104,7 @@ class NodeBuilder {
     const instances = new Map<number, number>();
     const plates = new Map<number | undefined, SceneNode[]>();
     for (const item of root.items) {
-      const instance = instances.get(item.objectId) ?? 0;
-      instances.set(item.objectId, instance + 1);
-      const plate = slicer.plates.get(instanceKey(item.objectId, instance));
+      const plate = slicer.plates.get(instanceKey(item.objectId, countUse(instances, item.objectId)));
       const [node] = await this.#build(item, surroundings);
       if (node && !plates.get(plate)?.push(node)) plates.set(plate, [node]);
     }
@@ -158,8 +163,9 @@ class NodeBuilder {
     const children: SceneNode[] = await this.#buildMeshes(object, part, own, material);
     context.budget.objects.spend(Math.max(children.length, 1), part.name);
     const isOneMesh = children.length === 1 && object.components.length === 0 && children[0].position.length() === 0;
-    for (const [index, component] of object.components.entries()) {
-      const settings = own?.parts[index]?.id === component.objectId ? own.parts[index] : undefined;
+    const uses = new Map<number, number>();
+    for (const component of object.components) {
+      const settings = own?.parts.get(component.objectId)?.[countUse(uses, component.objectId)];
       children.push(...(await this.#build(component, { part, material, settings })));
     }
     if (children.length === 0) return [];

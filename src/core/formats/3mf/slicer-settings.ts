@@ -11,6 +11,7 @@ const BAMBU_PROJECT = "Metadata/project_settings.config";
 const PRUSA_PROJECT = "Metadata/Slic3r_PE.config";
 const SOLID_TYPES = ["normal_part", "ModelPart"];
 const NEGATIVE_TYPES = ["negative_part", "NegativeVolume"];
+const MAX_FILAMENTS = 256;
 /** Real ones have tens of kilobytes. */
 const MAX_PROJECT_BYTES = 1 << 22;
 
@@ -30,8 +31,8 @@ export interface Volume extends Settings {
 
 export interface ObjectSettings extends Settings {
   volumes: Volume[];
-  /** Bambu Studio makes each a component, whose object has this id. */
-  parts: (Settings & { id: number })[];
+  /** Bambu Studio makes each a component. They are listed by their objects' ids, in order where they share one. */
+  parts: Map<number, Settings[]>;
 }
 
 export interface SlicerSettings {
@@ -73,15 +74,15 @@ function objectReader(xml: XmlScanner, objects: Map<number, ObjectSettings>, con
   return () => {
     const initial = { filament: 0, isSolid: true };
     if (xml.name === "object") {
-      object = { ...initial, volumes: [], parts: [] };
+      object = { ...initial, volumes: [], parts: new Map() };
       current = object;
       objects.set(xml.index("id"), object);
     } else if (xml.name === "volume" && object) {
       object.volumes.push({ ...initial, first: xml.index("firstid"), last: xml.index("lastid") });
       current = object.volumes.at(-1);
     } else if (xml.name === "part" && object) {
-      object.parts.push({ ...initial, id: xml.index("id") });
-      current = object.parts.at(-1) as Settings;
+      current = initial;
+      if (!object.parts.get(xml.index("id"))?.push(current)) object.parts.set(xml.index("id"), [current]);
       setType(current, xml.string("subtype") ?? SOLID_TYPES[0]);
     } else {
       if (xml.name !== "metadata" || !current || !["object", "volume", "part"].includes(xml.parent)) return;
@@ -115,7 +116,7 @@ async function readFilaments(parts: Package): Promise<(Rgba | undefined)[]> {
   if (!path) return [];
   const text = decodeText((await parts.read(path)).bytes.subarray(0, MAX_PROJECT_BYTES));
   const colorsIn = (pattern: RegExp) =>
-    (pattern.exec(text)?.[1].split(/[,;]/) ?? []).map((color) => parseColor(color.replaceAll('"', "")));
+    (pattern.exec(text)?.[1].split(/[,;]/, MAX_FILAMENTS) ?? []).map((color) => parseColor(color.replaceAll('"', "")));
   if (path === BAMBU_PROJECT) return colorsIn(/"filament_colour"\s*:\s*\[([^[\]]*)/);
   // An extruder's own colour wins over its filament's.
   const [own, filaments] = [colorsIn(/^; extruder_colour = (.*)/m), colorsIn(/^; filament_colour = (.*)/m)];

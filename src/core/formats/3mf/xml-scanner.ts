@@ -11,7 +11,7 @@ const MAX_DEPTH = 64;
 const MAX_ATTRIBUTES = 256;
 const MAX_NAME_BYTES = 256;
 /** With room for the paint on one large triangle. */
-const MAX_VALUE_BYTES = 1 << 26;
+const MAX_VALUE_BYTES = 1 << 23;
 /** A double holds so many digits exactly. */
 const EXACT_DIGITS = 15;
 /** Where an attribute's name and value start and end. */
@@ -158,7 +158,7 @@ export class XmlScanner {
   #decode(start: number, end: number): string {
     let text = "";
     for (let at = start; at < end; at++) {
-      if (this.#bytes[at] > 127 || end - start > 24) return utf8.decode(this.#bytes.slice(start, end));
+      if (this.#bytes[at] > 127 || end - start > 12) return utf8.decode(this.#bytes.slice(start, end));
       text += String.fromCharCode(this.#bytes[at]);
     }
     return text;
