@@ -33,8 +33,7 @@ MapTriangle findTriangle(Environment environment, vec3 inView, float steps) {
 void readTriangle(MapTriangle triangle, out vec3 sharper, out vec3 rougher) {
   mat3 own, next;
   for (int corner = 0; corner < 3; corner++) {
-    int vertex = triangle.vertices[corner];
-    ivec3 words = ivec3(intAt(vertex, 0), intAt(vertex, 4), intAt(vertex, 8));
+    ivec3 words = ivec4At(triangle.vertices[corner]).rgb;
     own[corner] = intBitsToFloat(words);
     next[corner] = intBitsToFloat(words << 16);
   }

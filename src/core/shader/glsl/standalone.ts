@@ -3,6 +3,7 @@
 import { Builder } from "../ir/builder.ts";
 import type { Environment } from "../ir/environment.ts";
 import { constantBits, type Value } from "../ir/nodes.ts";
+import { LANES, transpose } from "../library/swizzles.ts";
 import { type CompiledRoutine, compileRoutine } from "../wasm/compile.ts";
 import { check } from "./check/check.ts";
 import type { Intrinsics } from "./language/program.ts";
@@ -32,6 +33,11 @@ const INTRINSICS: Intrinsics = {
   // (address, constant offset). Each pixel may have its own address.
   "intAt(int, int)": ["int", wordAt],
   "floatAt(int, int)": ["float", wordAt],
+  // (address). Four words in a row, with one load for each pixel.
+  "ivec4At(int)": [
+    "ivec4",
+    (b, [[address]]) => transpose(b, LANES.map((lane) => b.load("v128.load", b.pointerInLane(address, lane), 0))),
+  ],
   // (array, constant stride, constant offset): this pixel's lane, in an array with a record for each span.
   "pixelFloat(int, int, int)": [
     "float",
