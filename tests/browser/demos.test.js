@@ -216,3 +216,16 @@ test("Horizon: the world shows and can be flown over while it is built", async (
   expect(countColors(below)).toBeGreaterThan(2000);
   await holding(page, "Space", () => eventually(differenceFrom(below)).toBeGreaterThan(0.8));
 });
+
+test("Environments: another sky changes the picture, and a file of one's own lights it", async () => {
+  await open("environments");
+  await eventually(caption).toContain("Poly Haven");
+  await choose(page, "Sky", "Studio");
+  await eventually(countOf((red, green, blue) => red === 0xda && green === 0xdd && blue === 0xe2)).toBeGreaterThan(
+    5000,
+  );
+  const greenSky = Buffer.concat([Buffer.from("#?RADIANCE\n\n-Y 1 +X 1\n"), Buffer.of(0, 128, 0, 128)]);
+  await pickFile(page, "green.hdr", greenSky);
+  await eventually(caption).toBe("green.hdr");
+  await eventually(countOf((red, green, blue) => red + blue < 10 && green > 150)).toBeGreaterThan(5000);
+});

@@ -161,6 +161,15 @@ describe("an environment", () => {
     expectSameBytes(await own.capture(scene, camera, size), await renderer.capture(scene, camera, size));
   });
 
+  test("without a map is a studio, which lights a front by about 1 and gives chrome both darks and lights", async () => {
+    expectLight(await colorOf(renderer, [patch({ color: [0.5, 0.5, 0.5] }), new EnvironmentLight()]), 0.46, 8);
+    const ball = new Mesh(sphereGeometry({ radius: 1.5 }), metal(0).material);
+    const { data } = await drawPatch(renderer, [ball, new EnvironmentLight()], { size: 64 });
+    const greys = data.filter((_, at) => at % 4 === 0).sort();
+    const [dark, middle, light] = [0.05, 0.5, 0.9].map((share) => greys[Math.floor(share * greys.length)]);
+    expect([dark < 120, middle > 170 && middle < 230, light]).toEqual([true, true, 255]);
+  });
+
   test("refuses what is no texture", () => {
     expectRefusal(() => new EnvironmentLight({ map: "sky.hdr" }), "invalid-argument", "map", "a Texture");
   });

@@ -1,6 +1,6 @@
 // What a background shows, and where.
 import type { Background } from "../generated/environment-records.ts";
-import { FilterStep, Lobe, Projection } from "../kernels/environment/constants.ts";
+import { Lobe, Projection } from "../kernels/environment/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
 import type { Quat } from "../math/quat.ts";
 import { tan } from "../math/trig.ts";
@@ -11,9 +11,10 @@ import type { SkyView } from "./sky.ts";
 
 /** Parallel rays would all see one colour, so an orthographic camera sees the background as with a `fov` of 50. */
 const PARALLEL_TANGENT = tan((25 * Math.PI) / 180);
-/** Of a blurred picture, and of the leaves that it is made from. */
-const MOST_ROWS = 512;
+/** Of the picture that a blur is computed on. */
+const MOST_ROWS = 256;
 const FEWEST_ROWS = 32;
+const LEAST_SIGMA = (0.6 * Math.PI) / MOST_ROWS;
 
 const ceilPowerOfTwo = (value: number): number => 1 << (32 - Math.clz32(Math.ceil(value) - 1));
 const clampRows = (rows: number): number => Math.min(Math.max(Math.ceil(rows), FEWEST_ROWS), MOST_ROWS);
@@ -26,15 +27,30 @@ function sigmaOf(blurriness: number): number {
   return ((1 << Math.floor(doublings)) * (1 + rest * (0.6565 + 0.3435 * rest))) / 64;
 }
 
+/**
+ * The Gaussian is computed on texels about as wide as itself. Doubling those bilinearly, again and again, tends to a
+ * quadratic B-spline, which hides them.
+ */
 function blurred(sigma: number): Recipe {
-  const rows = clampRows((4 * Math.PI) / sigma);
+  const rows = clampRows((1.2 * Math.PI) / sigma);
+  const leafRows = ceilPowerOfTwo(clampRows(Math.PI / sigma));
+  const shownRows = rows * (rows > MOST_ROWS / 2 ? 2 : 4);
+  // The spline blurs too, with a variance of a quarter of a texel squared.
+  const texel = Math.PI / rows;
+  const width = Math.sqrt(Math.max(sigma * sigma - (texel * texel) / 4, (texel * texel) / 4));
   return {
     name: `a blur of ${sigma}`,
-    bytes: panoramaBytes(2 * rows, rows),
+    bytes: panoramaBytes(2 * shownRows, shownRows),
     plan(filtering, source, block) {
-      const tree = filtering.tree(filtering.resampled(source, 2 * ceilPowerOfTwo(clampRows(Math.PI / sigma))));
-      const gaussian = { lobe: Lobe.Gaussian, width: sigma, finest: 0, reach: 4.5 * sigma, reachPerSize: 1.5 };
-      filtering.convolve(tree, gaussian, placePanorama(block, 2 * rows, rows, Projection.Equirectangular));
+      const tree = filtering.tree(filtering.resampled(source, 2 * leafRows));
+      const coarse = filtering.panorama(2 * rows, rows, Projection.Equirectangular);
+      filtering.convolve(
+        tree,
+        { lobe: Lobe.Gaussian, width, finest: 0, reach: 4.5 * width, reachPerSize: 1.5 },
+        coarse,
+      );
+      const shown = placePanorama(block, 2 * shownRows, shownRows, Projection.Equirectangular);
+      filtering.resample(filtering.resampled(coarse, shownRows / 2), shown);
     },
   };
 }
@@ -44,8 +60,7 @@ function shrunk(width: number, height: number): Recipe {
     name: `a picture of ${width}x${height}`,
     bytes: panoramaBytes(width, height),
     plan(filtering, source, block) {
-      const target = placePanorama(block, width, height, Projection.Equirectangular);
-      filtering.add(FilterStep.Resample, { source: source.address, target: target.address });
+      filtering.resample(source, placePanorama(block, width, height, Projection.Equirectangular));
     },
   };
 }
@@ -57,9 +72,8 @@ export function backgroundRecipe(
   { isPerspective, clipFromView }: SkyView,
   rows: number,
 ): Recipe | undefined {
-  const leastSigma = (0.6 * Math.PI) / MOST_ROWS;
   const sigma = sigmaOf(blurriness);
-  if (sigma > leastSigma / 2) return blurred(Math.max(sigma, leastSigma));
+  if (sigma > LEAST_SIGMA / 2) return blurred(Math.max(sigma, LEAST_SIGMA));
   // Bilinear filtering would skip texels, which shimmer, if a pixel spanned two or more.
   const pixelAngle = (2 * (isPerspective ? 1 / Math.abs(clipFromView.elements[5]) : PARALLEL_TANGENT)) / rows;
   const texelsPerPixel = Math.min((pixelAngle * Math.max(width / 2, height)) / Math.PI, width + height);

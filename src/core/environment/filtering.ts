@@ -10,6 +10,14 @@ export type Convolution = Pick<FilterPass, "lobe" | "width" | "finest" | "reach"
 
 type Tree = Pick<FilterPass, "tree" | "leafRows">;
 
+/** A block that lives as long as `holder`. */
+export function allocateFor(holder: Block, purpose: string, bytes: number): Block {
+  const block = holder.heap.allocate(purpose, bytes);
+  holder.hold(block);
+  block.release();
+  return block;
+}
+
 export const panoramaBytes = (width: number, height: number): number =>
   Panorama.BYTES + FLOAT_TEXEL_BYTES * width * height;
 
@@ -38,11 +46,15 @@ export class Filtering {
     return placePanorama(this.#allocate(panoramaBytes(width, height)), width, height, projection);
   }
 
+  resample(source: Panorama, target: Panorama): void {
+    this.add(FilterStep.Resample, { source: source.address, target: target.address });
+  }
+
   /** The picture with that many rows, and twice as many columns. */
   resampled(source: Panorama, rows: number): Panorama {
     if (source.width === 2 * rows && source.height === rows) return source;
     const target = this.panorama(2 * rows, rows, Projection.Equirectangular);
-    this.add(FilterStep.Resample, { source: source.address, target: target.address });
+    this.resample(source, target);
     return target;
   }
 
@@ -63,9 +75,6 @@ export class Filtering {
   }
 
   #allocate(bytes: number): Block {
-    const block = this.block.heap.allocate("filtering a panorama", bytes);
-    this.block.hold(block);
-    block.release();
-    return block;
+    return allocateFor(this.block, "filtering a panorama", bytes);
   }
 }

@@ -9,7 +9,7 @@ import { LINEAR_FROM_BYTE } from "../math/srgb.ts";
 import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
 import { aimBackground, backgroundRecipe, panoramaFromView } from "./background.ts";
-import { Filtering } from "./filtering.ts";
+import { allocateFor, Filtering } from "./filtering.ts";
 import { levelCountOf, prefilteredMap } from "./prefiltered-map.ts";
 import type { Recipe } from "./recipe.ts";
 import type { CapturedTexture, Sky, SkyFiltering, SkyFrame } from "./sky.ts";
@@ -79,10 +79,7 @@ class SkyPlan {
   }
 
   #allocate(bytes: number): number {
-    const block = this.#cache.heap.allocate("a frame", bytes);
-    this.block.hold(block);
-    block.release();
-    return block.address;
+    return allocateFor(this.block, "a frame", bytes).address;
   }
 
   #captureStudio(): CapturedTexture {

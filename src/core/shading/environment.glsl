@@ -3,6 +3,9 @@
 #include "inputs.glsl"
 #include "math.glsl"
 
+/** A whole number from 0 up to this, when added to it, lies in the low bits of the sum. That is quicker than `int`. */
+const float INTEGER_BIAS = 8388608.0;
+
 /** The addresses of a triangle's vertices, and their barycentric weights. */
 struct MapTriangle {
   ivec3 vertices;
@@ -20,11 +23,11 @@ MapTriangle findTriangle(Environment environment, vec3 inView, float steps) {
   vec2 within = place - cell;
   vec2 pitch = float(MAP_VERTEX_BYTES) * vec2(1.0, 2.0 * steps + 1.0);
   vec2 outward = mix(pitch, -pitch, lessThan(direction.xz, vec2(0)));
-  int inner = environment.map + int(float(MAP_VERTEX_BYTES * ZENITH_FACTOR) * square(steps) + dot(cell, outward));
-  ivec2 stride = ivec2(outward);
+  float inner = float(MAP_VERTEX_BYTES * ZENITH_FACTOR) * square(steps) + dot(cell, outward) + INTEGER_BIAS;
   float pastDiagonal = within.x + within.y - 1.0;
+  vec3 offsets = inner + vec3(outward, pastDiagonal > 0.0 ? outward.x + outward.y : 0.0);
   return MapTriangle(
-    inner + ivec3(stride, pastDiagonal > 0.0 ? stride.x + stride.y : 0),
+    floatBitsToInt(offsets) + (environment.map - floatBitsToInt(INTEGER_BIAS)),
     vec3(min(within, 1.0 - within.yx), abs(pastDiagonal))
   );
 }
@@ -48,7 +51,7 @@ vec3 environmentRadiance(vec3 direction, float roughness) {
     Environment environment = EnvironmentAt(at);
     float lod = max(0.0, environment.levelCount * roughness * (2.0 - roughness));
     float level = min(environment.levelCount - 1.0, floor(lod));
-    float steps = intBitsToFloat(floatBitsToInt(environment.steps) - (int(level) << 23));
+    float steps = intBitsToFloat(floatBitsToInt(environment.steps) - (floatBitsToInt(level + INTEGER_BIAS) << 23));
     vec3 sharper, rougher;
     readTriangle(findTriangle(environment, direction, steps), sharper, rougher);
     sum += lerp(sharper, rougher, lod - level) * environment.color.rgb;

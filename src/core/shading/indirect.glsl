@@ -21,13 +21,19 @@ int distantLight(int index) {
   return lighting.distantLights + index * LIGHT_RECORD_BYTES;
 }
 
-vec3 irradiance(vec3 normal) {
+/** Of ambient, hemisphere and environment lights. */
+vec3 distantIrradiance(vec3 normal) {
   vec3 sum = lighting.ambient.rgb + environmentIrradiance(normal);
   int end = distantLight(lighting.distantLightCount);
   for (int light = distantLight(lighting.directLightCount); light < end; light += LIGHT_RECORD_BYTES) {
     float nDotL = max(floatAt(light, LIGHT_RECORD_LEAST_COSINE), dot(normal, vec3At(light, LIGHT_RECORD_VECTOR)));
     sum += nDotL * vec3At(light, LIGHT_RECORD_COLOR);
   }
+  return sum;
+}
+
+vec3 irradiance(vec3 normal) {
+  vec3 sum = distantIrradiance(normal);
   if (hasMap(MAP_SLOT_LIGHT)) sum += bakedLight();
   return sum;
 }

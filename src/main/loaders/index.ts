@@ -25,7 +25,7 @@ export function loadModel(source: ModelSource, options: LoadModelOptions = {}): 
 }
 
 /**
- * Loads a PNG, JPEG, WebP, KTX2, TGA or BMP image, to show upright on the built-in geometry.
+ * Loads a PNG, JPEG, WebP, KTX2, TGA or BMP image, to show upright on the built-in geometry. An .hdr or .exr keeps its range.
  *
  * @example
  * const material = new Material({ map: await loadTexture("crate.png", { filter: "trilinear" }) });

@@ -66,14 +66,14 @@ function ggx(cosine: v128, alphaSquared: v128): v128 {
   return over(greater(splat(0), cosine), squared(spreading));
 }
 
-/** (1 - t / 17)^16 has the variance of exp(-t), where t = angle^2 / (2 sigma^2), and is under 1e-6 from 4.5 sigma on. */
+/** (1 - t / 33)^32 has the variance of exp(-t), where t = angle^2 / (2 sigma^2), and is under 1e-5 from 4.5 sigma on. */
 // @inline
 function gaussian(cosine: v128, sharpness: v128): v128 {
   const versine = minus(splat(1), cosine);
   const halfAngleSquared = times(versine, mulAdd(versine, splat(0.25), splat(1)));
   // The floor keeps the power a normal float: others are very slow.
-  const base = greater(splat(0.1), minus(splat(1), times(halfAngleSquared, sharpness)));
-  return squared(squared(squared(squared(base))));
+  const base = greater(splat(0.4), minus(splat(1), times(halfAngleSquared, sharpness)));
+  return squared(squared(squared(squared(squared(base)))));
 }
 
 // @inline
@@ -105,7 +105,7 @@ function addListed(pass: FilterPass, count: i32): void {
   const square = pass.width * pass.width;
   for (let row = 0; row < PATCH_SIZE; row++) {
     if (pass.lobe === Lobe.Ggx) accumulate(at<Receivers>(patch, row), count, Lobe.Ggx, splat(square));
-    else accumulate(at<Receivers>(patch, row), count, Lobe.Gaussian, splat(1 / (17 * square)));
+    else accumulate(at<Receivers>(patch, row), count, Lobe.Gaussian, splat(1 / (33 * square)));
   }
 }
 

@@ -58,9 +58,7 @@ export function packRow(pass: FilterPass, y: i32): void {
   for (let x = 0; x <= 2 * steps; x++) {
     const column = x - steps;
     if (isMirror && (x & 3) === 0) findMirrorFootprint(source, column, row, steps);
-    const sharper = isMirror
-      ? filtered(source.texels, source.decodingTable, footprint, x & 3)
-      : vertexOf(source, column, row);
+    const sharper = isMirror ? filtered(source.decodingTable, footprint, x & 3) : vertexOf(source, column, row);
     const words = packed(sharper, rougherAt(pass.rougher, column, row, steps));
     const vertex =
       pass.map + usize(MAP_VERTEX_BYTES * (ZENITH_FACTOR * steps * steps + row * (2 * steps + 1) + column));

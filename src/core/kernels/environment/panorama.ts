@@ -1,5 +1,5 @@
 // Reads and writes the texels of a panorama.
-import { laneOf, setVector, vectorAt } from "../support/arrays";
+import { laneOf, setVector } from "../support/arrays";
 import {
   choose,
   first,
@@ -15,6 +15,7 @@ import {
   spread,
   times,
 } from "../support/simd";
+import { FLOAT_TEXEL_BYTES } from "./constants";
 import { turnsOf } from "./projections";
 import { Panorama } from "./records";
 
@@ -28,16 +29,21 @@ function decoded(table: usize, texel: usize, channel: usize): usize {
 
 /** Linear red, green and blue. `table` is the panorama's `decodingTable`. */
 // @inline
-export function texelAt(texels: usize, table: usize, index: i32): v128 {
-  if (!table) return vectorAt(texels, index);
-  const texel = texels + 4 * usize(index);
+function texelAt(texel: usize, table: usize): v128 {
+  if (!table) return v128.load(texel);
   const redAndGreen = v128.load32_lane(decoded(table, texel, 1), v128.load32_zero(decoded(table, texel, 0)), 1);
   return v128.load32_lane(decoded(table, texel, 2), redAndGreen, 2);
 }
 
 // @inline
+function texelBytesOf(panorama: Panorama): i32 {
+  return panorama.decodingTable ? 4 : FLOAT_TEXEL_BYTES;
+}
+
+// @inline
 export function texelOf(panorama: Panorama, x: i32, y: i32): v128 {
-  return lesser(splat(BRIGHTEST), texelAt(panorama.texels, panorama.decodingTable, y * panorama.width + x));
+  const texel = panorama.texels + usize((y * panorama.width + x) * texelBytesOf(panorama));
+  return lesser(splat(BRIGHTEST), texelAt(texel, panorama.decodingTable));
 }
 
 /** For a panorama of floats. */
@@ -49,11 +55,11 @@ export function setTexel(panorama: Panorama, x: i32, y: i32, color: v128): void 
 /** For each of four directions, the texels around it in an equirectangular picture, and its place between them. */
 @unmanaged
 export class Footprint {
-  /** Columns, and the numbers of the rows' first texels. */
-  left: v128;
-  right: v128;
-  lower: v128;
-  upper: v128;
+  /** Addresses. */
+  lowerLeft: v128;
+  lowerRight: v128;
+  upperLeft: v128;
+  upperRight: v128;
   across: v128;
   up: v128;
 }
@@ -72,22 +78,24 @@ export function findFootprint(panorama: Panorama, x: v128, y: v128, z: v128, foo
   const lower = lesser(lastRow, f32x4.floor(row));
   footprint.across = minus(column, left);
   footprint.up = minus(row, lower);
-  footprint.left = rounded(choose(f32x4.lt(left, splat(0)), lastColumn, lesser(lastColumn, left)));
-  footprint.right = v128.and(rounded(plus(left, splat(1))), f32x4.lt(left, lastColumn));
-  footprint.lower = i32x4.mul(rounded(lower), splatInt(panorama.width));
-  footprint.upper = i32x4.add(footprint.lower, v128.and(splatInt(panorama.width), f32x4.lt(lower, lastRow)));
+  const texelBytes = splat(f32(texelBytesOf(panorama)));
+  const toLeft = rounded(times(choose(f32x4.lt(left, splat(0)), lastColumn, lesser(lastColumn, left)), texelBytes));
+  const toRight = v128.and(rounded(mulAdd(left, texelBytes, texelBytes)), f32x4.lt(left, lastColumn));
+  const rowBytes = splatInt(panorama.width * texelBytesOf(panorama));
+  const lowerRow = i32x4.add(splatInt(i32(panorama.texels)), i32x4.mul(rounded(lower), rowBytes));
+  const upperRow = i32x4.add(lowerRow, v128.and(rowBytes, f32x4.lt(lower, lastRow)));
+  footprint.lowerLeft = i32x4.add(lowerRow, toLeft);
+  footprint.lowerRight = i32x4.add(lowerRow, toRight);
+  footprint.upperLeft = i32x4.add(upperRow, toLeft);
+  footprint.upperRight = i32x4.add(upperRow, toRight);
 }
 
 /** The bilinear colour of one of a footprint's four directions. */
 // @inline
-export function filtered(texels: usize, table: usize, footprint: Footprint, lane: i32): v128 {
+export function filtered(table: usize, footprint: Footprint, lane: i32): v128 {
   const own = laneOf(footprint, lane);
-  const left = first(own.left);
-  const right = first(own.right);
-  const lower = first(own.lower);
-  const upper = first(own.upper);
   const across = spread(own.across);
-  const below = mix(texelAt(texels, table, lower + left), texelAt(texels, table, lower + right), across);
-  const above = mix(texelAt(texels, table, upper + left), texelAt(texels, table, upper + right), across);
+  const below = mix(texelAt(first(own.lowerLeft), table), texelAt(first(own.lowerRight), table), across);
+  const above = mix(texelAt(first(own.upperLeft), table), texelAt(first(own.upperRight), table), across);
   return mix(below, above, spread(own.up));
 }

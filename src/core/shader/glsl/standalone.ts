@@ -36,7 +36,11 @@ const INTRINSICS: Intrinsics = {
   // (address). Four words in a row, with one load for each pixel.
   "ivec4At(int)": [
     "ivec4",
-    (b, [[address]]) => transpose(b, LANES.map((lane) => b.load("v128.load", b.pointerInLane(address, lane), 0))),
+    (b, [[address]]) =>
+      transpose(
+        b,
+        LANES.map((lane) => b.load("v128.load", b.pointerInLane(address, lane), 0)),
+      ),
   ],
   // (array, constant stride, constant offset): this pixel's lane, in an array with a record for each span.
   "pixelFloat(int, int, int)": [

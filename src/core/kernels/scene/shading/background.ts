@@ -54,13 +54,12 @@ function findFootprints(batch: Batch, background: Background, footprints: Footpr
 
 // @inline
 function fetchColors(batch: Batch, background: Background, table: usize, footprints: Footprint): void {
-  const texels = background.panorama.texels;
   const intensity = splat(background.intensity);
   for (let index = 0, count = spanCountOf(batch); index < count; index++) {
-    const a = filtered(texels, table, nth(footprints, index), 0);
-    const b = filtered(texels, table, nth(footprints, index), 1);
-    const c = filtered(texels, table, nth(footprints, index), 2);
-    const d = filtered(texels, table, nth(footprints, index), 3);
+    const a = filtered(table, nth(footprints, index), 0);
+    const b = filtered(table, nth(footprints, index), 1);
+    const c = filtered(table, nth(footprints, index), 2);
+    const d = filtered(table, nth(footprints, index), 3);
     const span = nth(batch.start, index);
     span.red = lesser(splat(BRIGHTEST), times(eachX(a, b, c, d), intensity));
     span.green = lesser(splat(BRIGHTEST), times(eachY(a, b, c, d), intensity));
