@@ -8,8 +8,8 @@ import { RenderPass } from "three/addons/postprocessing/RenderPass.js";
 import { describe, expect, test } from "vitest";
 import { Random } from "../bench/scenes/random.js";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
+import { draw as drawView, PORTABLE_SCENES } from "./scenes/index.js";
 import { chart, kit } from "./scenes/kit.js";
-import { shadows } from "./scenes/lights.js";
 import { randomScene } from "./scenes/random.js";
 import { adapterForTest, expectAgreement, referenceForTest } from "./support.js";
 
@@ -135,11 +135,14 @@ describe("the engine's last frame is in WebGL's buffers, though nothing was awai
 
 test("no frame waits for code to load, also in another pool", async () => {
   const { renderer } = await adapterForTest({ antialias: true, memoryLimit: 2 ** 28 });
-  const { scene, camera, configure } = shadows(kit);
-  configure(renderer);
   await renderer.engine.setWorkers(1);
-  renderer.render(scene, camera);
-  expectDetail(renderer.readPixels());
+  const { shadowMaterial: _, ...scenes } = PORTABLE_SCENES;
+  for (const [name, build] of Object.entries(scenes)) {
+    const before = renderer.engine.stats;
+    drawView(renderer, build(kit));
+    renderer.readPixels();
+    expect(renderer.engine.stats, name).not.toBe(before);
+  }
   expect(renderer.info.path).toBe("engine");
 });
 

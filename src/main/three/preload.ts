@@ -8,7 +8,9 @@ import { MATERIAL_KINDS } from "./allowed/materials.ts";
 
 async function loadCode(engine: Renderer): Promise<void> {
   const geometry = new Geometry({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
-  const meshes = [...MATERIAL_KINDS.values()].map(({ shading }) => new Mesh(geometry, new Material({ shading })));
+  const meshes = [...MATERIAL_KINDS.values()].flatMap(({ shading }) =>
+    [0, 1].map((metalness) => new Mesh(geometry, new Material({ shading, metalness }))),
+  );
   await engine.loadKernels();
   await engine.capture(new Scene().add(...meshes), new MatrixCamera(), { width: 1, height: 1 });
   geometry.dispose();
