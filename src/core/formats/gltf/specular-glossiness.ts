@@ -39,6 +39,10 @@ export function readSpecularGlossiness(extension: Entry, builder: MaterialBuilde
   const glossiness = extension.fraction("glossinessFactor", 1);
   const [diffuseImage, specularImage] = [DIFFUSE, SPECULAR].map((key) => builder.imageOf(extension, key));
   options.roughness = 1 - glossiness;
+  // No amount of metal reflects less than a dielectric does.
+  if (!specularImage && brightness(specular) < DIELECTRIC) {
+    options.specularColor = toColor(specular.map((part) => part / DIELECTRIC));
+  }
   if (specularImage) convertMaps(extension, builder, { diffuseImage, specularImage, specular, glossiness });
   // A diffuse map with no specular map is taken as a dielectric: the default specular factor of 1 would make it a mirror.
   else if (diffuseImage) builder.setMap("map", extension, DIFFUSE);
