@@ -155,7 +155,12 @@ describe("extensions", () => {
 
   test.each([
     ["gold", [0, 0, 0], [1, 0.77, 0.34], { color: about([1, 0.77, 0.34], 1), metalness: about(1, 2) }],
-    ["plastic", [0.5, 0, 0], [0.03, 0.03, 0.03], { color: [0.5, 0, 0], metalness: 0, specularColor: [0.75, 0.75, 0.75] }],
+    [
+      "plastic",
+      [0.5, 0, 0],
+      [0.03, 0.03, 0.03],
+      { color: [0.5, 0, 0], metalness: 0, specularColor: [0.75, 0.75, 0.75] },
+    ],
   ])("specular-glossiness %s", async (_, diffuse, specularFactor, expected) => {
     const material = await materialOf(
       specularGlossiness({ diffuseFactor: [...diffuse, 1], specularFactor, glossinessFactor: 0.75 }),

@@ -58,3 +58,21 @@ export function puff(size, random) {
   const swirl = (u, v) => hump(3 * u + 0.3 * Math.sin(3 * TURN * v + phase));
   return paint(size, [0xb0b0b0, 0xffffff], swirl, (u, v) => Math.sqrt(hump(u) * hump(v)));
 }
+
+/** An equirectangular picture in linear floats: a graded sky over a dim floor, and four soft lamps. */
+export function panorama(height, random) {
+  const width = 2 * height;
+  const lamps = times(4, (index) => [index / 4 + random.between(0, 0.1), random.between(0.6, 0.8)]);
+  const data = new Float32Array(4 * width * height).fill(1);
+  for (let texel = 0; texel < width * height; texel++) {
+    const [u, v] = [(texel % width) / width, Math.floor(texel / width) / height];
+    const glow = lamps.reduce((sum, [x, y]) => sum + 8 * Math.exp(-300 * hump(u - x) - 600 * (v - y) ** 2), 0);
+    const sky = 0.5 + 0.5 * Math.tanh(20 * (v - 0.5));
+    const floor = 0.15 + 0.1 * hump(5 * u) * hump(v);
+    data.set(
+      [0.35, 0.45, 0.65].map((tint) => glow + sky * tint + (1 - sky) * floor),
+      4 * texel,
+    );
+  }
+  return { width, height, data, type: "float" };
+}

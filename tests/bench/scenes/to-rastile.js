@@ -2,6 +2,7 @@ import {
   AmbientLight,
   CellGrid,
   DirectionalLight,
+  EnvironmentLight,
   Geometry,
   InstancedMesh,
   Material,
@@ -81,7 +82,9 @@ export function toRastile(description) {
   const scene = new Scene().add(...meshes, ...toLights(description));
   if (cells) scene.add(toCellGrid(cells));
   if (columns) scene.add(toVoxelWorld(columns));
-  scene.background = background;
+  const panorama = description.environment && new Texture(description.environment);
+  if (panorama) scene.add(new EnvironmentLight({ map: panorama }));
+  scene.background = panorama ?? background;
   scene.toneMapping = description.toneMapping ?? "none";
   scene.fog = fog && { color: background, ...fog };
   const camera = new PerspectiveCamera(lens);

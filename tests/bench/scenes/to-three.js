@@ -72,7 +72,18 @@ function buildTexture({ width, height, data, filter, colorSpace }) {
   return texture;
 }
 
+/** In half floats, as three.js's loaders give one. */
+function buildPanorama({ width, height, data }) {
+  const halves = Uint16Array.from(data, THREE.DataUtils.toHalfFloat);
+  const texture = new THREE.DataTexture(halves, width, height, THREE.RGBAFormat, THREE.HalfFloatType);
+  texture.mapping = THREE.EquirectangularReflectionMapping;
+  texture.magFilter = texture.minFilter = THREE.LinearFilter;
+  texture.needsUpdate = true;
+  return texture;
+}
+
 function buildMaterial({ color = 0xffffff, opacity = 1, blending, isUnlit, isPbr, pointSize, ...rest }) {
+  if (rest.clearcoat || rest.transmission) return new THREE.MeshPhysicalMaterial({ color, ...rest });
   if (isPbr) return new THREE.MeshStandardMaterial({ color, ...rest });
   if (pointSize) return new THREE.PointsMaterial({ color, size: pointSize, sizeAttenuation: false });
   const Kind = isUnlit ? THREE.MeshBasicMaterial : THREE.MeshLambertMaterial;
@@ -126,7 +137,8 @@ export function toThree(description, aspect) {
   const { background, fog, lens, views, objects, cells, columns } = description;
   const meshes = toMeshes([...objects, ...(cells ? wallsOf(cells) : []), ...(columns ? chunksOf(columns) : [])]);
   const scene = new THREE.Scene().add(...meshes, ...toLights(description));
-  scene.background = new THREE.Color(background);
+  if (description.environment) scene.environment = buildPanorama(description.environment);
+  scene.background = scene.environment ?? new THREE.Color(background);
   if (fog) scene.fog = new THREE.Fog(background, fog.near, fog.far);
   const camera = new THREE.PerspectiveCamera(lens.fov, aspect, lens.near, lens.far);
   const pose = (index) => {
