@@ -85,13 +85,7 @@ export class Engine implements FrameHost {
    * and its request is to run alone.
    */
   snapshot(take: () => Snapshot): Pick<FrameRequest, "snapshot" | "runsAlone"> {
-    let snapshot: Snapshot;
-    try {
-      snapshot = take();
-    } catch (error) {
-      if (!hasCode(error, "memory-limit") || !this.#yieldMemory()) throw error;
-      snapshot = take();
-    }
+    const snapshot = this.#takeWithRoom(take);
     try {
       bindSnapshot(this.cache, snapshot);
       return { snapshot, runsAlone: false };
@@ -223,6 +217,21 @@ export class Engine implements FrameHost {
     this.#waiting.splice(this.#waiting.indexOf(request), 1);
     releaseSnapshot(request.snapshot);
     request.onFailed(error);
+  }
+
+  /** A snapshot cannot wait. If it has no room, waiting frames yield theirs, and then the running ones are finished. */
+  #takeWithRoom(take: () => Snapshot): Snapshot {
+    for (let hasFinished = false; ; ) {
+      try {
+        return take();
+      } catch (error) {
+        if (!hasCode(error, "memory-limit")) throw error;
+        if (this.#yieldMemory()) continue;
+        if (hasFinished || this.#running.length === 0) throw error;
+        hasFinished = true;
+        this.finish();
+      }
+    }
   }
 
   /** Has the waiting frames let go of what they can copy again. Returns whether any did. */
