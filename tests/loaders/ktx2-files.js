@@ -2,6 +2,8 @@ import { deflateSync } from "node:zlib";
 import { createDefaultContainer, write } from "ktx-parse";
 import { encodeToKTX2 } from "ktx2-encoder";
 
+const { log } = console;
+
 /** A frame of one stored block. */
 function zstandardOf(bytes) {
   const header = Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0x20, bytes.length, 0, 0, 0);
@@ -45,5 +47,8 @@ export async function basisKtx2(options) {
   );
   const imageDecoder = async () => ({ width, height, data: Uint8Array.from(texels.flat()) });
   const usual = { isKTX2File: true, generateMipmap: true, isSetKTX2SRGBTransferFunc: true, imageDecoder };
-  return Buffer.from(await encodeToKTX2(Uint8Array.of(0), { ...usual, ...options }));
+  // The encoder reports every slice.
+  console.log = () => {};
+  const encoding = encodeToKTX2(Uint8Array.of(0), { ...usual, ...options });
+  return Buffer.from(await encoding.finally(() => Object.assign(console, { log })));
 }

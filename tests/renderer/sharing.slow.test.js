@@ -186,9 +186,9 @@ describe("frames that fit the memory alone, and not together", () => {
   const options = { workers: 1, memoryLimit: 48 * MEBIBYTE };
   const poster = (byte) => {
     const map = new Texture({
-      width: 1280,
-      height: 1280,
-      data: new Uint8Array(1280 * 1280 * 4).map((_, at) => (at % 4 < 3 ? byte : 255)),
+      width: 1792,
+      height: 1792,
+      data: new Uint8Array(1792 * 1792 * 4).map((_, at) => (at % 4 < 3 ? byte : 255)),
     });
     return new Scene().add(rectangle([0, 0, 128, 128], { map }));
   };
