@@ -11,6 +11,7 @@ const CASES = {
   "load one lane": ["v128.load offset=16", "f32x4.extract_lane 0"],
   "load and splat a word": ["i32.load offset=4", "i32x4.splat"],
   "load and splat a double": ["f64.load", "f64x2.splat"],
+  "rotate loops": ["loop $counting", "local.get $0", "if", "call $body", "br $counting", "end", "end"],
   "hoist constants": ["loop $inner", "if", ZEROS, "end", "end"],
   "pool constants": [ONES],
 };
@@ -35,6 +36,13 @@ test.each(Object.keys(CASES))("the build fails if %j finds nothing, unless the m
   const text = moduleOf(Object.entries(CASES).flatMap(([other, code]) => (other === name ? [] : code)));
   expect(() => applyPeepholes(text, STRICT)).toThrow(`"${name}" of scripts/peephole.js found nothing`);
   expect(applyPeepholes(text, { pool: STRICT.pool })).not.toBe(text);
+});
+
+test("a loop's test moves to its bottom, unless something else jumps to its top", () => {
+  const continuing = ["loop $while", "local.get $0", "if", "local.get $0", "br_if $while", "br $while", "end", "end"];
+  const rewritten = words(applyPeepholes(moduleOf([...CASES["rotate loops"], ...continuing]), { pool: STRICT.pool }));
+  expect(rewritten).toContain("v128) local.get $0 if loop $counting call $body local.get $0 br_if $counting end end");
+  expect(rewritten).toContain(continuing.join(" "));
 });
 
 test("constants are hoisted only from loops that hold no loop and no call", () => {

@@ -1,5 +1,5 @@
 // How textures are stored, and the shortcuts that sampling takes.
-import { Scene, Texture } from "rastile";
+import { OrthographicCamera, Scene, Texture } from "rastile";
 import { describe, expect, test } from "vitest";
 import { expectDetail, expectSameBytes } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
@@ -72,6 +72,20 @@ test.each(["srgb", "linear"])(
     }
   },
 );
+
+test("a map is uploaded only once the shading reads it", async () => {
+  const roughnessMap = noiseTexture(new Random(3), { width: 128, height: 128, colorSpace: "linear" });
+  const [mesh, lights] = [patch({ shading: "phong", roughnessMap }), randomLights(new Random(4))];
+  const [scene, camera] = [new Scene().add(mesh, ...lights), new OrthographicCamera({ height: 2 })];
+  camera.position.z = 10;
+  await renderer.render(new Scene().add(patch({})), camera);
+  expect((await renderer.render(scene, camera)).uploadedBytes).toBeLessThan(roughnessMap.data.length);
+  mesh.material.shading = "pbr";
+  expect((await renderer.render(scene, camera)).uploadedBytes).toBeGreaterThanOrEqual(roughnessMap.data.length);
+  const changed = renderer.readPixels();
+  mesh.material = mesh.material.clone();
+  expectSameBytes(await renderer.capture(scene, camera), changed);
+});
 
 test.each([16, 64])(
   "maps that share coordinates, taps or texels are read as if they did not, at %i pixels",

@@ -266,8 +266,7 @@ export class Bindings {
   #bindMaps(address: number, material: Material): void {
     for (const name of material.mapNames) {
       const record = new MapRecord(this.#cache.heap, address + MAP_NAMES.indexOf(name) * MapRecord.BYTES);
-      const texture = material[name] as Texture;
-      record.texture = this.#textureAt(texture);
+      if (material.samples(name)) record.texture = this.#textureAt(material[name] as Texture);
       const transform = material.uvTransforms[name];
       const matrix = matrixOf(transform);
       record.matrix = matrix;

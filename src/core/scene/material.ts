@@ -240,6 +240,11 @@ export class Material {
     return shading !== "shadow" && this.reads === MaterialReads.Detailed ? LightingModule.Classic : undefined;
   }
 
+  /** @internal Whether its shading reads the map of that name. No other is uploaded. */
+  samples(name: MapName): boolean {
+    return name === "map" || name === "alphaMap" || lightsWith(name, this.#settings);
+  }
+
   /** @internal The share of a light that its shadow lets through. */
   get clearness(): number {
     return this.layers ? clearnessOf(this.#settings) : 0;
@@ -267,7 +272,7 @@ export class Material {
 
   /** What a scene's list of draws knows of it, besides its maps. */
   get #needs(): string {
-    return `${this.reads} ${this.lightingModule} ${this.layers}`;
+    return `${this.reads} ${this.lightingModule} ${this.layers} ${lightingMapsOf(this.#settings)}`;
   }
 
   #countUse(change: number): Texture[] {
