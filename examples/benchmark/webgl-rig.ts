@@ -15,6 +15,8 @@ export class WebGLRig {
     this.size = drawingSize(picture, "360p");
     const canvas = element("canvas", { ...this.size, className: "picture", ariaLabel: "WebGL scene" });
     this.#screen = canvas.getContext("2d") as CanvasRenderingContext2D;
+    // The table of results may yet take some of the picture's room.
+    canvas.style.objectFit = "cover";
     picture.after(canvas);
   }
 

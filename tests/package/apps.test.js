@@ -121,6 +121,18 @@ describe("with no bundler", () => {
     await expectThreads(await open(`${await serve(site, ISOLATED)}?three`), PICTURES.three);
   });
 
+  test("a frame whose code does not load says so, and the next one asks for it again", async () => {
+    const page = await open(`${await serve(await plainSite(), ISOLATED)}?mesh`);
+    await page.route("**/tones-*.js", (route) => route.abort(), { times: 1 });
+    const outcomes = await page.evaluate(`import("/src/cube.js").then(async ({ draw, stage }) => {
+      const [renderer, { scene, camera }] = [await draw({ workers: 0 }), stage()];
+      scene.toneMapping = "aces";
+      const render = () => renderer.render(scene, camera).then(() => "drawn", ({ code }) => code);
+      return [await render(), await render()];
+    })`);
+    expect(outcomes).toEqual(["read-failed", "drawn"]);
+  });
+
   test("the modules may come from a second origin", async () => {
     const library = await serveElsewhere(join(INSTALLED, "dist/browser"), "add_header Access-Control-Allow-Origin *;");
     const url = await serve(await plainSite({ library }), ISOLATED);
