@@ -223,9 +223,22 @@ describe("appearance", () => {
       { exposure: 0.5 },
       { antialias: "none" },
       { antialias: "fxaa" },
+      { antialias: "ssaa" },
     ];
     const pictures = await Promise.all(options.map((each) => draw(ball, each)));
     expect(new Set(pictures.map(({ data }) => data.toString("hex"))).size).toBe(options.length);
+  });
+
+  test("a matte model is multisampled, and one with a texture or a gloss is supersampled", async () => {
+    const image = { bytes: await encodePNG(await draw(box, { size: 16 })), type: "image/png" };
+    const extend = ({ document }) => document.getRoot().listMaterials()[0].setRoughnessFactor(0.1);
+    for (const [model, antialias] of [
+      [await glbOf(BOX), "msaa"],
+      [await glbOf(BOX, { image }), "ssaa"],
+      [await glbOf(BOX, { extend }), "ssaa"],
+    ]) {
+      expectSameBytes(await draw(model, CUT_OUT), await draw(model, { ...CUT_OUT, antialias }));
+    }
   });
 
   test("a wireframe is dark on white, light on black, and open between its lines", async () => {

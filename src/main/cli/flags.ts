@@ -41,7 +41,7 @@ export function addPictureFlags(command: Command): void {
   command
     .optionsGroup("Picture:")
     .option("-s, --size <WxH>", "in pixels; one number gives a square (default: 1024)")
-    .addOption(choice("--antialias <mode>", "ssaa unless given", ANTIALIAS_MODES))
+    .addOption(choice("--antialias <mode>", "ssaa for a textured or glossy model, or else msaa", ANTIALIAS_MODES))
     .addOption(choice("--format <type>", "by the ending of --output, or else png", FORMAT_NAMES))
     .option("--quality <1-100>", "of a JPEG or a WebP; 100 makes a WebP lossless (default: 90)", parseNumber)
     .option("--views <list>", "a picture of each, at one scale, such as front,top,45,120:30", parseViews)

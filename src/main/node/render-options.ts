@@ -16,7 +16,7 @@ import { type Angles, checkStudioOptions, STUDIO_OPTION_NAMES, type StudioOption
 import { FORMAT_NAMES, type FormatName } from "./picture-formats.ts";
 import { checkViews, type View } from "./views.ts";
 
-export const ANTIALIAS_MODES = ["ssaa", "fxaa", "none"] as const;
+export const ANTIALIAS_MODES = ["ssaa", "msaa", "fxaa", "none"] as const;
 export const MAX_FRAMES = 3600;
 const DEFAULT_SIDE = 1024;
 const DEFAULT_FPS = 25;
@@ -31,7 +31,7 @@ export interface RenderFileOptions extends Omit<StudioOptions, "environment">, L
   /** In place of `size`. If only one of `width` and `height` is given, the picture is square. */
   width?: number | undefined;
   height?: number | undefined;
-  /** `"ssaa"` by default: two by two samples for each pixel. */
+  /** By default `"ssaa"` for a model with textures or sharp highlights, and otherwise `"msaa"`. */
   antialias?: (typeof ANTIALIAS_MODES)[number] | undefined;
   /** `"png"` by default. */
   format?: FormatName | undefined;
@@ -51,10 +51,9 @@ export interface RenderFileOptions extends Omit<StudioOptions, "environment">, L
 
 /** Checked options, sorted by who takes them. */
 export interface RenderPlan
-  extends Pick<RenderFileOptions, "environment" | "turntable" | "animate" | "workers" | "onWarning"> {
+  extends Pick<RenderFileOptions, "antialias" | "environment" | "turntable" | "animate" | "workers" | "onWarning"> {
   width: number;
   height: number;
-  antialias: (typeof ANTIALIAS_MODES)[number];
   format: FormatName;
   quality: number;
   fps: number;
@@ -104,7 +103,7 @@ function checkCombination(options: PlanOptions, splitsFrames: boolean): void {
 export function planRender(options: PlanOptions, splitsFrames = false): RenderPlan {
   checkOptions("renderFile", options, OPTION_NAMES);
   const { format = "png", quality = DEFAULT_QUALITY, views } = options;
-  const { antialias = "ssaa", fps = DEFAULT_FPS, turntable, animate, workers, onWarning } = options;
+  const { antialias, fps = DEFAULT_FPS, turntable, animate, workers, onWarning } = options;
   const { signal, limits, resolve, onProgress } = options;
   const [width, height] = sidesOf(options);
   if (signal !== undefined) checkInstance("signal", signal, AbortSignal, "an AbortSignal");
@@ -116,7 +115,7 @@ export function planRender(options: PlanOptions, splitsFrames = false): RenderPl
     splitsFrames,
     width: checkInteger("width", width, 1, MAX_TARGET_SIZE),
     height: checkInteger("height", height, 1, MAX_TARGET_SIZE),
-    antialias: checkChoice("antialias", antialias, ANTIALIAS_MODES),
+    antialias: antialias === undefined ? undefined : checkChoice("antialias", antialias, ANTIALIAS_MODES),
     fps: checkNumber("fps", fps, 1, MAX_FPS),
     turntable: turntable === undefined ? undefined : checkInteger("turntable", turntable, 2, MAX_FRAMES),
     animate: animate !== undefined && checkBoolean("animate", animate),

@@ -8,6 +8,7 @@ import { loadTextureOn } from "../loaders/load-texture.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { antialiasFor } from "../studio/antialias.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
 import { runInSlices } from "../studio/slices.ts";
 import { Studio } from "../studio/studio.ts";
@@ -56,7 +57,7 @@ async function* drawFrames(
   renderer: Renderer,
   signal?: AbortSignal,
 ): AsyncGenerator<Frame> {
-  const { width, height, antialias, turntable, views } = plan;
+  const { width, height, antialias = antialiasFor(studio.model), turntable, views } = plan;
   const { count, step } = timeline(plan, studio.clip?.duration ?? 0);
   const reach = views.length > 1 ? studio.reachOf(width, height, views) : 0;
   const start = studio.time;
@@ -113,7 +114,7 @@ export async function* renderPictures(
   const { onReference, onLoad, scheduler = defaultScheduler } = hooks;
   const name =
     source instanceof Model ? source.name || "The model" : locateModel(source, plan.loading, nodePlatform).name;
-  const { width, height, antialias, workers, turntable, animate, loading } = plan;
+  const { width, height, antialias = "ssaa", workers, turntable, animate, loading } = plan;
   const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
   // Many calls may share the caller's signal, and Node warns of one that has many listeners.
   const signal = loading.signal && AbortSignal.any([loading.signal]);

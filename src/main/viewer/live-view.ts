@@ -3,6 +3,7 @@ import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import { OrbitControls } from "../controls/orbit-controls.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { antialiasFor } from "../studio/antialias.ts";
 import type { StudioOptions } from "../studio/options.ts";
 import { runAtOnce } from "../studio/slices.ts";
 import type { Studio } from "../studio/studio.ts";
@@ -27,7 +28,7 @@ export interface LiveViewListeners {
 }
 
 /**
- * A studio on a canvas. It draws quick frames while something moves, one supersampled frame when that ends, and then nothing.
+ * A studio on a canvas. It draws quick frames while something moves, one at full quality when that ends, and then nothing.
  * While it is off screen it only notes that the picture is out of date.
  */
 export class LiveView {
@@ -161,7 +162,11 @@ export class LiveView {
     if (width !== undefined) height ??= scaled("width", width, 1 / aspect);
     else if (height !== undefined) width = scaled("height", height, aspect);
     await this.#prepare();
-    return this.#renderer.capture(this.studio.scene, this.studio.camera, { width, height, antialias: "ssaa" });
+    return this.#renderer.capture(this.studio.scene, this.studio.camera, {
+      width,
+      height,
+      antialias: antialiasFor(this.studio.model),
+    });
   }
 
   dispose(): void {
@@ -214,7 +219,7 @@ export class LiveView {
     }
     if (controls.update(dt) || isPlaying) {
       this.#room?.follow();
-      this.#renderer.antialias = "fxaa";
+      this.#renderer.antialias = "msaa";
       this.#isStale = true;
       studio.aimLights();
       // The shadow on the ground may follow a frame late.
@@ -231,7 +236,8 @@ export class LiveView {
     // A loop that has started meanwhile draws the still picture itself, when it ends.
     if (this.#stopLoop || !this.#isStale || !this.#isOnScreen || this.#ending.signal.aborted) return;
     this.#isStale = false;
-    renderer.antialias = renderer.width * renderer.height > MAX_SUPERSAMPLED_PIXELS ? "fxaa" : "ssaa";
+    renderer.antialias =
+      renderer.width * renderer.height > MAX_SUPERSAMPLED_PIXELS ? "msaa" : antialiasFor(this.studio.model);
     await renderer.render(this.studio.scene, this.studio.camera);
     if (!this.#ending.signal.aborted) this.#listeners.onDrawn();
   }
