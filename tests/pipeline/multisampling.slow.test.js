@@ -149,6 +149,13 @@ test.each(
     },
     "near voxels": (random) => blocks(random, [9, 9, 12], 60),
     "small voxels": (random) => blocks(random, [30, 40, 50], 40),
+    "a floor of blocks in two colours": () => {
+      const world = new VoxelWorld({ ambientOcclusion: false });
+      const [dark, light] = [0x707070, 0xa0a0a0].map((color) => world.defineBlock({ color }));
+      world.fill([0, 0, 0], [30, 1, 30], dark);
+      world.fill([13, 0, 12], [17, 1, 18], light);
+      return { scene: new Scene().add(world, ...sunlight()), camera: cameraOn([15, 1, 15], [17, 12, 19], { fov: 40 }) };
+    },
     "a cell grid": () => {
       const grid = new CellGrid({ size: [16, 8, 24], material: new Material() });
       grid.carve([3, 2, 12], [12, 6, 22]).carve([6, 2, 1], [9, 5, 12], { tint: "blue" });
@@ -312,4 +319,21 @@ test("a pixel picks what covers most of it", async () => {
 test("a scene of linear bytes takes their plain mean", async () => {
   const scene = configured(new Scene(), { colorSpace: "linear", background: 0 }).add(rectangle([0, 0, 9.5, 9]));
   expect(pixelAt(await alone.capture(scene, flat), 9, 4)).toEqual([128, 128, 128, 255]);
+});
+
+test.each(["none", "msaa"])("with %s, the clear parts of a blended texture leave no trace", async (antialias) => {
+  const data = times(8, (texel) => [255, 30 * texel, 0, texel % 2 ? 200 : 0]).flat();
+  const map = new Texture({ width: 1, height: 8, data, filter: "nearest", mipmaps: false });
+  function stripe(from, to, options) {
+    const corners = rectangleCorners(5.3, 8 * from, 70, 8 * (to - from));
+    const geometry = new Geometry({ positions: inPixels(corners), uvs: corners.flatMap(([, y]) => [0.5, y / 64]) });
+    return new Mesh(geometry, new Material({ map, blending: "alpha", side: "double", ...options }));
+  }
+  for (const shading of ["lambert", "phong"]) {
+    const draw = (...meshes) => alone.capture(new Scene().add(...meshes, ...sunlight()), flat, { antialias });
+    const apart = await draw(...[1, 3, 5, 7].map((row) => stripe(row, row + 1, { shading })));
+    const whole = await draw(stripe(0, 8, { shading }));
+    expectDetail(whole, 5);
+    expect(Math.max(...whole.data.map((byte, index) => Math.abs(byte - apart.data[index])))).toBeLessThanOrEqual(1);
+  }
 });

@@ -2,10 +2,9 @@
 
 import { addressOf, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { first, firstFloat, lesser, mulAdd, plus, splat, splatInt, spread, times, toFloats } from "../support/simd";
+import { first, firstFloat, lesser, mulAdd, splat, splatInt, spread } from "../support/simd";
 import { PITCH, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
-import { SAMPLE_REACH, SUBPIXEL_SHIFT, SUBPIXELS } from "./constants";
-import { hides, hiZ, refreshHiZIfStale, stampDepths } from "./hi-z";
+import { hiZ, maySmallShow, refreshHiZIfStale, stampDepths } from "./hi-z";
 import { Setup } from "./setup";
 import { depthAcross, Stamp } from "./stamp";
 
@@ -24,42 +23,23 @@ function stampAt(setup: Setup, x: i32, y: i32): v128 {
   return i32x4(i32(pixelAt(x, y)), x, y, i32(addressOf(setup)));
 }
 
-/** A triangle of up to 8x8 pixels takes up to four stamps from its own corner on, untested. */
+/** A triangle of up to 8x8 pixels takes up to four stamps from its own corner on, if it `isWanted`. */
 // @inline
-function listSmall(setup: Setup, end: usize): usize {
+export function listSmall(setup: Setup, end: usize, isWanted: i32): usize {
   const stamp = stampAt(setup, first(setup.left), first(setup.top));
-  const isWide = first(setup.moreAcross) >> STAMP_SHIFT;
-  const isTall = first(setup.moreDown) >> STAMP_SHIFT;
-  end = append(end, stamp, 1);
+  const isWide = isWanted & (first(setup.moreAcross) >> STAMP_SHIFT);
+  const isTall = isWanted & (first(setup.moreDown) >> STAMP_SHIFT);
+  end = append(end, stamp, isWanted);
   end = append(end, i32x4.add(stamp, i32x4(16, STAMP_SIZE, 0, 0)), isWide);
   end = append(end, i32x4.add(stamp, i32x4(STAMP_SIZE * i32(PITCH), 0, STAMP_SIZE, 0)), isTall);
   return append(end, i32x4.add(stamp, i32x4(STAMP_SIZE * i32(PITCH) + 16, STAMP_SIZE, STAMP_SIZE, 0)), isWide & isTall);
-}
-
-function isHidden(setup: Setup): bool {
-  const left = first(setup.left);
-  const top = first(setup.top);
-  const right = left + first(setup.moreAcross);
-  return (
-    first(setup.testsDepth) !== 0 && hides(hiZ, left, top, right, top + first(setup.moreDown), first(setup.nearest))
-  );
 }
 
 /** An edge's highest value in each of four stamps. */
 // @inline
 function edgeAtBest(value: v128, perX: v128, perY: v128, x: v128, top: i32): v128 {
   const best = first(value) + first(perY) * top + 3 * (max(first(perX), 0) + max(first(perY), 0));
-  const toSample = MULTISAMPLED ? ((SAMPLE_REACH * (abs(first(perX)) + abs(first(perY)))) >> SUBPIXEL_SHIFT) + 1 : 0;
-  return i32x4.add(splatInt(best + toSample), i32x4.mul(spread(perX), x));
-}
-
-/** The part of the depth that is the same in every row, for a pixel's nearest sample. */
-// @inline
-function nearestAcross(setup: Setup, x: v128): v128 {
-  if (!MULTISAMPLED) return depthAcross(setup, x);
-  const reach = splat(f32(SAMPLE_REACH) / f32(SUBPIXELS));
-  const toSample = mulAdd(f32x4.abs(spread(setup.depthPerY)), reach, times(f32x4.abs(spread(setup.depthPerX)), reach));
-  return mulAdd(spread(setup.depthPerX), toFloats(x), plus(toSample, spread(setup.depth)));
+  return i32x4.add(splatInt(best), i32x4.mul(spread(perX), x));
 }
 
 /** A bit for the first stamp in each row of a strip. */
@@ -73,7 +53,7 @@ for (let index = 0; index < 4 * STAMPS_ACROSS; index++) {
 }
 
 /** A larger one takes the stamps of the tile's grid that its edges and hi-Z do not rule out. */
-export function listLarge(setup: Setup, end: usize): usize {
+function listLarge(setup: Setup, end: usize): usize {
   const topRow = first(setup.top) >> STAMP_SHIFT;
   const rowCount = ((first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT) - topRow + 1;
   const rightColumn = (first(setup.left) + first(setup.moreAcross)) >> STAMP_SHIFT;
@@ -92,7 +72,7 @@ export function listLarge(setup: Setup, end: usize): usize {
     let a = edgeAtBest(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, top);
     let b = edgeAtBest(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, top);
     let c = edgeAtBest(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, top);
-    const across = nearestAcross(setup, i32x4.add(x, nearSide));
+    const across = depthAcross(setup, i32x4.add(x, nearSide));
     let y = nearRow;
     let farthest = stampDepths(hiZ, column, topRow);
     let ruledOut: u64 = 0;
@@ -125,7 +105,7 @@ export function listLarge(setup: Setup, end: usize): usize {
 export function listStamps(setup: Setup, end: usize, testsSmall: bool): usize {
   const size = first(setup.moreAcross) | first(setup.moreDown);
   if (u32(size) < 2 * STAMP_SIZE) {
-    if (!testsSmall || !isHidden(setup)) end = listSmall(setup, end);
+    end = listSmall(setup, end, testsSmall ? maySmallShow(setup) : 1);
   } else if (size > 0) {
     refreshHiZIfStale();
     end = listLarge(setup, end);

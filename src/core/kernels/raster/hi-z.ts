@@ -3,7 +3,7 @@
 
 import { addressOf, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { allW, allY, eachW, eachX, eachY, eachZ, first, highHalves, splatInt, yzx } from "../support/simd";
+import { allW, allY, eachW, eachX, eachY, eachZ, first, highHalves, splatInt, spread, yzx } from "../support/simd";
 import { Run } from "./bins";
 import {
   BLOCKED,
@@ -18,6 +18,7 @@ import {
   STAMPS_ACROSS,
 } from "./buffers";
 import { boundOfKeys, takeDrawn } from "./samples";
+import { Setup } from "./setup";
 import { target } from "./target";
 
 /** It is followed by the depths of its stamps, row by row. */
@@ -29,7 +30,7 @@ export class HiZ {
 /** With room to read four depths from the last stamp on. */
 export const HI_Z_BYTES: usize = 32 + 4 * STAMPS_ACROSS * STAMPS_ACROSS;
 
-/** Of the tile being drawn. It may lag behind the depth buffer, which only makes it hide less. */
+/** Of the tile being drawn. It bounds the finished depth buffer, and only ever comes nearer. */
 export const hiZ: HiZ = changetype<HiZ>(reserve(HI_Z_BYTES));
 
 // @inline
@@ -51,6 +52,18 @@ export function hides(tile: HiZ, left: i32, top: i32, right: i32, bottom: i32, n
   return true;
 }
 
+/** 1 if a triangle of up to 8x8 pixels may show, and otherwise 0. Its box touches three stamps each way at most. */
+// @inline
+export function maySmallShow(setup: Setup): i32 {
+  const column = first(setup.left) >> STAMP_SHIFT;
+  const upper = first(setup.top) >> STAMP_SHIFT;
+  const lower = (first(setup.top) + first(setup.moreDown)) >> STAMP_SHIFT;
+  const ends = farther(v128.load(stampDepths(hiZ, column, upper)), v128.load(stampDepths(hiZ, column, lower)));
+  const farthest = farther(ends, v128.load(stampDepths(hiZ, column, (upper + lower) >> 1)));
+  const hidden = i32x4.bitmask(i32x4.gt_s(v128.and(farthest, spread(setup.testsDepth)), spread(setup.nearest)));
+  return i32(ctz(~hidden) + column <= (first(setup.left) + first(setup.moreAcross)) >> STAMP_SHIFT);
+}
+
 /** Refreshing costs about as much as drawing twenty stamps. */
 const STAMPS_PER_REFRESH = 192;
 let stampsSinceRefresh = 0;
@@ -59,6 +72,12 @@ let stampsSinceRefresh = 0;
 export function clearHiZ(): void {
   stampsSinceRefresh = 0;
   memory.fill(addressOf(hiZ), 0, HI_Z_BYTES);
+}
+
+/** Takes the hi-Z of triangles that will all be drawn, in place of a clear one. */
+export function startHiZFrom(known: HiZ): void {
+  stampsSinceRefresh = 0;
+  memory.copy(addressOf(hiZ), addressOf(known), HI_Z_BYTES);
 }
 
 // @inline
@@ -72,26 +91,27 @@ function farthestByColumn(stamp: usize): v128 {
   return farther(upper, farther(v128.load(stamp, DEPTHS + 2 * PITCH), v128.load(stamp, DEPTHS + 3 * PITCH)));
 }
 
-/** For a stamp that has just been drawn whole. `depths` are the farthest of each sample. */
 // @inline
-export function setStampDepth(column: i32, row: i32, depths: v128): void {
-  const pairs = farther(depths, highHalves(depths, depths));
-  if (target.usesHiZ) v128.store32_lane(stampDepths(hiZ, column, row), farther(pairs, yzx(pairs)), 0);
+export function raiseStampDepth(column: i32, row: i32, depth: i32): void {
+  store<i32>(stampDepths(hiZ, column, row), max(depth, load<i32>(stampDepths(hiZ, column, row))));
 }
 
-/** Reads the samples of those stamps of a row that have changed. */
-function measureSamples(row: i32): void {
-  for (let rest = takeDrawn(row); rest; rest &= rest - 1) {
-    const depths = boundOfKeys(ctz(rest), row, false);
-    v128.store32_lane(stampDepths(hiZ, ctz(rest), row), farther(allY(depths), allW(depths)), 0);
+/** Reads the samples of the stamps that have changed. */
+function measureSamples(): void {
+  for (let column = 0; column < STAMPS_ACROSS; column++) {
+    for (let rest = takeDrawn(column); rest; rest &= rest - 1) {
+      const depths = boundOfKeys(column, ctz(rest), false);
+      raiseStampDepth(column, ctz(rest), first(farther(allY(depths), allW(depths))));
+    }
   }
 }
 
+/** With multisampling, the stamps within the target have been measured already. */
 // @inline
 function farthestOfFour(column: i32, row: i32): v128 {
   if (MULTISAMPLED) {
     const isOutside = i32x4.gt_s(i32x4(0, 4, 8, 12), splatInt(lastColumn - column * STAMP_SIZE));
-    return v128.or(vectorAt(stampDepths(hiZ, column, row), 0), v128.and(isOutside, splatInt(BLOCKED)));
+    return v128.and(isOutside, splatInt(BLOCKED));
   }
   const stamps = pixelAt(column * STAMP_SIZE, row * STAMP_SIZE);
   const a = farthestByColumn(stamps);
@@ -104,11 +124,11 @@ function farthestOfFour(column: i32, row: i32): v128 {
 /** Reads the region's depth buffer. */
 export function refreshHiZ(): void {
   stampsSinceRefresh = 0;
+  if (MULTISAMPLED) measureSamples();
   let all = splatInt(BLOCKED);
   for (let row = firstRow >> STAMP_SHIFT; row <= lastRow >> STAMP_SHIFT; row++) {
-    if (MULTISAMPLED) measureSamples(row);
     for (let column = 0; column < STAMPS_ACROSS; column += 4) {
-      const four = farthestOfFour(column, row);
+      const four = i32x4.max_s(farthestOfFour(column, row), vectorAt(stampDepths(hiZ, column, row), 0));
       setVector(stampDepths(hiZ, column, row), 0, four);
       all = farther(all, four);
     }

@@ -1,47 +1,52 @@
-// Draws triangles into the samples. A vector holds the four samples of one pixel.
+// Draws strips into the samples. A vector holds the four samples of one pixel.
+
 import { addressOf, after, bytesOf } from "../support/arrays";
 import { reserve } from "../support/context";
-import { first, firstFloat, lesser, mulAdd, plus, splat, splatInt, spread, times, toFloats } from "../support/simd";
-import { pixelAt, STAMP_SHIFT, STAMP_SIZE } from "./buffers";
+import {
+  allX,
+  first,
+  firstFloat,
+  greater,
+  highHalves,
+  lesser,
+  mulAdd,
+  plus,
+  splat,
+  splatInt,
+  spread,
+  times,
+  toFloats,
+  yzx,
+} from "../support/simd";
+import { pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "./buffers";
 import { SUBPIXEL_SHIFT } from "./constants";
-import { listLarge, MAX_STAMPS_PER_TRIANGLE } from "./cover";
-import { countDrawnStamps, refreshHiZIfStale, setStampDepth } from "./hi-z";
+import { hiZ, raiseStampDepth, stampDepths } from "./hi-z";
 import {
   claimSamples,
-  copyPlane,
   DepthPlane,
-  depthBounds,
-  expandedIn,
   inPixels,
   KEY_PITCH,
   keysOf,
-  openLowBox,
+  nearestOfStamp,
+  openColumns,
   openStamps,
   PIXEL_KEY_BYTES,
   planeOfStamp,
+  rowsBetween,
   sampleXs,
   sampleYs,
 } from "./samples";
-import { Setup, setupAt } from "./setup";
-import { Stamp } from "./stamp";
+import { Setup } from "./setup";
+import { STAGING_CAPACITY } from "./staging";
+import { appendStrip, Strip, stripOf } from "./strips";
+import { target } from "./target";
 
-/** An edge's values at the samples of the tile's first pixel. They are as exact as its value at the centre. */
+/** An edge's values at the samples of a pixel of the tile. They are as exact as its value at the centre. */
 // @inline
-export function edgeAtSamples(center: v128, remainder: v128, perX: v128, perY: v128): v128 {
+export function edgeAtSamples(atCorner: v128, remainder: v128, perX: v128, perY: v128, x: i32, y: i32): v128 {
   const steps = i32x4.add(i32x4.mul(spread(perX), sampleXs()), i32x4.mul(spread(perY), sampleYs()));
-  return i32x4.add(spread(center), i32x4.shr_s(i32x4.add(steps, spread(remainder)), SUBPIXEL_SHIFT));
-}
-
-/** From those to its values at another pixel. */
-// @inline
-export function movedTo(values: v128, perX: v128, perY: v128, x: i32, y: i32): v128 {
-  return i32x4.add(values, splatInt(first(perX) * x + first(perY) * y));
-}
-
-/** From its values at a stamp's first pixel to the least in the stamp. */
-// @inline
-export function leastInStamp(values: v128, perX: v128, perY: v128): v128 {
-  return i32x4.add(values, splatInt(3 * (min(first(perX), 0) + min(first(perY), 0))));
+  const atCenter = splatInt(first(atCorner) + first(perX) * x + first(perY) * y);
+  return i32x4.add(atCenter, i32x4.shr_s(i32x4.add(steps, spread(remainder)), SUBPIXEL_SHIFT));
 }
 
 // @inline
@@ -50,131 +55,174 @@ function depthAtSamples(setup: Setup): v128 {
   return plus(mulAdd(spread(setup.depthPerY), inPixels(sampleYs()), across), spread(setup.depth));
 }
 
+/** The fields of a `DepthPlane` that follow `atSamples`. */
+// @inline
+function restOfPlane(setup: Setup): v128 {
+  const floats = f32x4(firstFloat(setup.depthPerX), firstFloat(setup.depthPerY), firstFloat(setup.nearest), 0);
+  return i32x4.replace_lane(floats, 3, first(setup.id));
+}
+
+// @inline
+function fillPlane(plane: DepthPlane, atSamples: v128, rest: v128): void {
+  plane.atSamples = atSamples;
+  v128.store(addressOf(plane), rest, offsetof<DepthPlane>("perX"));
+}
+
 // @inline
 export function setDepthPlane(plane: DepthPlane, setup: Setup): void {
-  plane.atSamples = depthAtSamples(setup);
-  plane.perX = firstFloat(setup.depthPerX);
-  plane.perY = firstFloat(setup.depthPerY);
-  plane.nearest = firstFloat(setup.nearest);
-  plane.id = first(setup.id);
+  fillPlane(plane, depthAtSamples(setup), restOfPlane(setup));
 }
 
-/** Draws `rows` rows of four pixels. The edges' values are those at the first pixel, which is at `left` and `top`. */
+/** Draws the first `width` columns of strips whose stamps have been opened. Returns how many rows they have. */
 // @inline
-function drawStrip(setup: Setup, a: v128, b: v128, c: v128, depths: v128, left: i32, top: i32, rows: i32): void {
-  const x = toFloats(splatInt(left));
-  const perX = spread(setup.depthPerX);
-  const across0 = mulAdd(perX, x, depths);
-  const across1 = mulAdd(perX, plus(x, splat(1)), depths);
-  const across2 = mulAdd(perX, plus(x, splat(2)), depths);
-  const across3 = mulAdd(perX, plus(x, splat(3)), depths);
-  const nearest = spread(setup.nearest);
-  const id = spread(setup.id);
-  let y = toFloats(splatInt(top));
-  let row = keysOf(pixelAt(left, top));
-  const end = row + rows * KEY_PITCH;
-  do {
-    const down = times(spread(setup.depthPerY), y);
-    const aPerX = spread(setup.edgeAPerX);
-    const bPerX = spread(setup.edgeBPerX);
-    const cPerX = spread(setup.edgeCPerX);
-    let ownA = a;
-    let ownB = b;
-    let ownC = c;
-    // @unroll
-    for (let column = 0; column < 4; column++) {
-      const across = column === 0 ? across0 : column === 1 ? across1 : column === 2 ? across2 : across3;
-      const outside = i32x4.shr_s(v128.or(v128.or(ownA, ownB), ownC), 31);
-      claimSamples(row + column * PIXEL_KEY_BYTES, v128.or(lesser(nearest, plus(down, across)), outside), id);
-      ownA = i32x4.add(ownA, aPerX);
-      ownB = i32x4.add(ownB, bPerX);
-      ownC = i32x4.add(ownC, cPerX);
-    }
-    a = i32x4.add(a, spread(setup.edgeAPerY));
-    b = i32x4.add(b, spread(setup.edgeBPerY));
-    c = i32x4.add(c, spread(setup.edgeCPerY));
-    y = plus(y, splat(1));
-    row += KEY_PITCH;
-  } while (row !== end);
-}
-
-/** A small triangle is drawn over its whole box. */
-// @inline
-function drawSmall(setup: Setup): i32 {
-  let left = first(setup.left);
-  const top = first(setup.top);
-  const right = left + first(setup.moreAcross);
-  const rows = first(setup.moreDown) + 1;
-  openLowBox(left, top, right, top + rows - 1);
-  const atA = edgeAtSamples(setup.edgeA, setup.remainderA, setup.edgeAPerX, setup.edgeAPerY);
-  const atB = edgeAtSamples(setup.edgeB, setup.remainderB, setup.edgeBPerX, setup.edgeBPerY);
-  const atC = edgeAtSamples(setup.edgeC, setup.remainderC, setup.edgeCPerX, setup.edgeCPerY);
-  const depths = depthAtSamples(setup);
-  do {
-    const a = movedTo(atA, setup.edgeAPerX, setup.edgeAPerY, left, top);
-    const b = movedTo(atB, setup.edgeBPerX, setup.edgeBPerY, left, top);
-    const c = movedTo(atC, setup.edgeCPerX, setup.edgeCPerY, left, top);
-    drawStrip(setup, a, b, c, depths, left, top, rows);
-    left += STAMP_SIZE;
-  } while (left <= right);
-  return 1;
-}
-
-const stamps = MULTISAMPLED ? reserve(MAX_STAMPS_PER_TRIANGLE * bytesOf<Stamp>()) : 0;
-const largePlane = changetype<DepthPlane>(MULTISAMPLED ? reserve(bytesOf<DepthPlane>()) : 0);
-
-/** For a triangle that covers a stamp which is not expanded. Returns false unless it is clearly in front. */
-// @inline
-function replacePlane(plane: DepthPlane, stamp: Stamp): bool {
-  const x = toFloats(splatInt(stamp.x));
-  const y = toFloats(splatInt(stamp.y));
-  const old = planeOfStamp(stamp.x >> STAMP_SHIFT, stamp.y >> STAMP_SHIFT);
-  const farthest = depthBounds(plane, x, y, false);
-  if (!i32x4.all_true(f32x4.gt(farthest, depthBounds(old, x, y, true)))) return false;
-  copyPlane(old, plane);
-  setStampDepth(stamp.x >> STAMP_SHIFT, stamp.y >> STAMP_SHIFT, farthest);
-  return true;
-}
-
-function drawLarge(setup: Setup): i32 {
-  refreshHiZIfStale();
-  const end = changetype<Stamp>(listLarge(setup, stamps));
-  const plane = largePlane;
-  setDepthPlane(plane, setup);
-  const atA = edgeAtSamples(setup.edgeA, setup.remainderA, setup.edgeAPerX, setup.edgeAPerY);
-  const atB = edgeAtSamples(setup.edgeB, setup.remainderB, setup.edgeBPerX, setup.edgeBPerY);
-  const atC = edgeAtSamples(setup.edgeC, setup.remainderC, setup.edgeCPerX, setup.edgeCPerY);
-  for (let stamp = changetype<Stamp>(stamps); stamp !== end; stamp = after(stamp)) {
-    const a = movedTo(atA, setup.edgeAPerX, setup.edgeAPerY, stamp.x, stamp.y);
-    const b = movedTo(atB, setup.edgeBPerX, setup.edgeBPerY, stamp.x, stamp.y);
-    const c = movedTo(atC, setup.edgeCPerX, setup.edgeCPerY, stamp.x, stamp.y);
-    const column = 1 << (stamp.x >> STAMP_SHIFT);
-    const isExpanded = expandedIn(stamp.y >> STAMP_SHIFT) & column;
-    if (!(isExpanded | leavesSamples(setup, a, b, c)) && replacePlane(plane, stamp)) continue;
-    openStamps(stamp.y >> STAMP_SHIFT, column);
-    drawStrip(setup, a, b, c, plane.atSamples, stamp.x, stamp.y, STAMP_SIZE);
-  }
-  return i32((addressOf(end) - stamps) / bytesOf<Stamp>());
-}
-
-/** 0 if the triangle covers every sample of the stamp at whose first pixel its edges have these values. */
-// @inline
-export function leavesSamples(setup: Setup, a: v128, b: v128, c: v128): i32 {
-  const leastA = leastInStamp(a, setup.edgeAPerX, setup.edgeAPerY);
-  const leastB = leastInStamp(b, setup.edgeBPerX, setup.edgeBPerY);
-  return i32x4.bitmask(v128.or(v128.or(leastA, leastB), leastInStamp(c, setup.edgeCPerX, setup.edgeCPerY)));
-}
-
-/** Writes the depths and ids of `count` triangles. Returns about how many stamps that took. */
-export function drawSamples(setups: usize, count: i32): i32 {
+function drawColumns(strip: Strip, end: Strip, width: i32): i32 {
   let total = 0;
-  for (let index = 0; index < count; index++) {
-    const setup = setupAt(setups, index);
-    const size = first(setup.moreAcross) | first(setup.moreDown);
-    if (size < 0) continue;
-    const stampCount = size < 2 * STAMP_SIZE ? drawSmall(setup) : drawLarge(setup);
-    countDrawnStamps(stampCount);
-    total += stampCount;
+  for (; strip !== end; strip = after(strip)) {
+    const setup = strip.setup;
+    const left = strip.x;
+    const top = i32(strip.top);
+    let a = edgeAtSamples(setup.edgeA, setup.remainderA, setup.edgeAPerX, setup.edgeAPerY, left, top);
+    let b = edgeAtSamples(setup.edgeB, setup.remainderB, setup.edgeBPerX, setup.edgeBPerY, left, top);
+    let c = edgeAtSamples(setup.edgeC, setup.remainderC, setup.edgeCPerX, setup.edgeCPerY, left, top);
+    const depths = depthAtSamples(setup);
+    const x = toFloats(splatInt(left));
+    const perX = spread(setup.depthPerX);
+    const across0 = mulAdd(perX, x, depths);
+    const across1 = mulAdd(perX, plus(x, splat(1)), depths);
+    const across2 = mulAdd(perX, plus(x, splat(2)), depths);
+    const across3 = mulAdd(perX, plus(x, splat(3)), depths);
+    const nearest = spread(setup.nearest);
+    const id = spread(setup.id);
+    let y = toFloats(splatInt(top));
+    let row = keysOf(pixelAt(left, top));
+    let rows = i32(strip.bottom) - top + 1;
+    total += rows;
+    do {
+      const down = times(spread(setup.depthPerY), y);
+      const aPerX = spread(setup.edgeAPerX);
+      const bPerX = spread(setup.edgeBPerX);
+      const cPerX = spread(setup.edgeCPerX);
+      let ownA = a;
+      let ownB = b;
+      let ownC = c;
+      a = i32x4.add(a, spread(setup.edgeAPerY));
+      b = i32x4.add(b, spread(setup.edgeBPerY));
+      c = i32x4.add(c, spread(setup.edgeCPerY));
+      y = plus(y, splat(1));
+      // @unroll
+      for (let column = 0; column < 4; column++) {
+        const across = column === 0 ? across0 : column === 1 ? across1 : column === 2 ? across2 : across3;
+        const outside = i32x4.shr_s(v128.or(v128.or(ownA, ownB), ownC), 31);
+        if (column < width)
+          claimSamples(row + column * PIXEL_KEY_BYTES, v128.or(lesser(nearest, plus(down, across)), outside), id);
+        ownA = i32x4.add(ownA, aPerX);
+        ownB = i32x4.add(ownB, bPerX);
+        ownC = i32x4.add(ownC, cPerX);
+      }
+      row += KEY_PITCH;
+    } while (--rows);
+  }
+  return total;
+}
+
+function drawWide(strips: usize, end: usize): i32 {
+  return drawColumns(changetype<Strip>(strips), changetype<Strip>(end), STAMP_SIZE);
+}
+
+function drawNarrow(strips: usize, end: usize): i32 {
+  return drawColumns(changetype<Strip>(strips), changetype<Strip>(end), STAMP_SIZE >> 1);
+}
+
+/** How many small triangles may be queued. Each takes two strips at most, of which one may be narrow. */
+const MOST_SMALLS = 2 * STAGING_CAPACITY;
+const wides = MULTISAMPLED ? reserve(2 * MOST_SMALLS * bytesOf<Strip>()) : 0;
+const narrows = MULTISAMPLED ? reserve(MOST_SMALLS * bytesOf<Strip>()) : 0;
+let endOfWides: usize = wides;
+let endOfNarrows: usize = narrows;
+
+/** A triangle of up to 8x8 pixels takes its box, from its own corner on, if it `isWanted`. */
+// @inline
+export function queueSmall(setup: Setup, isWanted: i32): void {
+  const left = first(setup.left);
+  const more = first(setup.moreAcross);
+  const bottom = first(setup.top) + first(setup.moreDown);
+  const rows = rowsBetween(first(setup.top), bottom) & -isWanted;
+  openColumns(left >> STAMP_SHIFT, (left + more) >> STAMP_SHIFT, rows);
+  const strip = stripOf(setup, left, first(setup.top), bottom);
+  const last = i32x4.add(strip, i32x4(more & STAMP_SIZE, 0, 0, 0));
+  const endsWide = (more >> 1) & 1;
+  endOfWides = appendStrip(appendStrip(endOfWides, strip, isWanted & (more >> STAMP_SHIFT)), last, isWanted & endsWide);
+  endOfNarrows = appendStrip(endOfNarrows, last, isWanted & ~endsWide);
+}
+
+/** Returns how many rows they have. */
+export function drawQueuedSmalls(): i32 {
+  const rows = drawWide(wides, endOfWides) + drawNarrow(narrows, endOfNarrows);
+  endOfWides = wides;
+  endOfNarrows = narrows;
+  return rows;
+}
+
+/** The parts of strips that need their samples. One strip leaves fewer than `STAMPS_ACROSS`. */
+const PART_BATCH = 64;
+const parts = MULTISAMPLED ? reserve((PART_BATCH + STAMPS_ACROSS) * bytesOf<Strip>()) : 0;
+
+/**
+ * A stamp that a strip covers whole takes its plane if it is clearly behind it, and is skipped if it is clearly in
+ * front. Appends the rows around those to the parts. Returns the parts' new end.
+ */
+// @inline
+function drawWholeStamps(strip: Strip, end: usize, startRow: i32, endRow: i32): usize {
+  const setup = strip.setup;
+  const column = strip.x >> STAMP_SHIFT;
+  const atSamples = depthAtSamples(setup);
+  const rest = restOfPlane(setup);
+  const lows = lesser(atSamples, highHalves(atSamples, atSamples));
+  const highs = greater(atSamples, highHalves(atSamples, atSamples));
+  const left = times(spread(setup.depthPerX), toFloats(splatInt(strip.x)));
+  const right = times(spread(setup.depthPerX), toFloats(splatInt(strip.x + 3)));
+  // The farthest depth in the first lane, and the nearest in the others.
+  const farAcross = plus(lesser(left, right), lesser(lows, yzx(lows)));
+  const across = v128.shuffle<f32>(farAcross, allX(plus(greater(left, right), greater(highs, yzx(highs)))), 0, 5, 6, 7);
+  const perY = spread(setup.depthPerY);
+  const nearest = spread(setup.nearest);
+  const toRow = v128.and(v128.xor(f32x4.gt(perY, splat(0)), i32x4(-1, 0, 0, 0)), splatInt(STAMP_SIZE - 1));
+  const usesHiZ = target.usesHiZ;
+  let y = toFloats(i32x4.add(splatInt(startRow * STAMP_SIZE), toRow));
+  let top = i32(strip.top);
+  let opened = rowsBetween(top, strip.bottom);
+  for (let row = startRow; row < endRow; row++, y = plus(y, splat(f32(STAMP_SIZE)))) {
+    const bounds = lesser(nearest, mulAdd(perY, y, across));
+    if (first(bounds) > load<i32>(nearestOfStamp(column, row))) {
+      fillPlane(planeOfStamp(column, row), atSamples, rest);
+      v128.store32_lane(nearestOfStamp(column, row), bounds, 1);
+      if (usesHiZ) raiseStampDepth(column, row, first(bounds));
+    } else if (i32x4.extract_lane(bounds, 1) >= load<i32>(stampDepths(hiZ, column, row))) continue;
+    if (top < row * STAMP_SIZE) end = appendStrip(end, stripOf(setup, strip.x, top, row * STAMP_SIZE - 1), 1);
+    top = (row + 1) * STAMP_SIZE;
+    opened ^= 1 << row;
+  }
+  openStamps(column, opened);
+  return appendStrip(end, stripOf(setup, strip.x, top, strip.bottom), i32(top <= i32(strip.bottom)));
+}
+
+/** For strips on the grid of stamps. Returns how many rows took their samples, and one for each whole stamp. */
+export function drawLargeStrips(strip: Strip, last: Strip): i32 {
+  let total = 0;
+  while (strip !== last) {
+    let end = parts;
+    for (; strip !== last && end < parts + PART_BATCH * bytesOf<Strip>(); strip = after(strip)) {
+      const startRow = (i32(strip.innerTop) + STAMP_SIZE - 1) >> STAMP_SHIFT;
+      const endRow = (i32(strip.innerBottom) + 1) >> STAMP_SHIFT;
+      if (startRow < endRow) {
+        total += endRow - startRow;
+        end = drawWholeStamps(strip, end, startRow, endRow);
+      } else {
+        end = appendStrip(end, v128.load(addressOf(strip)), 1);
+        openStamps(strip.x >> STAMP_SHIFT, rowsBetween(strip.top, strip.bottom));
+      }
+    }
+    total += drawWide(parts, end);
   }
   return total;
 }

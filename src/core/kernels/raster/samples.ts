@@ -3,9 +3,9 @@
 // A sample is a 64-bit key with its depth above its id, so the greater key wins. Read as doubles, keys keep that order,
 // and one instruction tests and writes two of them. A stamp has keys only once it is *expanded*. Until then one triangle,
 // or none, covers all of it, and the stamp keeps that triangle's `DepthPlane`.
-import { addressOf, at, bytesOf, setWord, wordAt } from "../support/arrays";
+import { at, setWord, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { greater, highPairs, lesser, lowPairs, mulAdd, plus, splat, splatInt, times } from "../support/simd";
+import { highPairs, lesser, lowPairs, mulAdd, plus, splat, splatInt, times } from "../support/simd";
 import {
   BLOCKED,
   buffers,
@@ -55,17 +55,6 @@ export function depthsAt(plane: DepthPlane, x: v128, y: v128): v128 {
   return lesser(splat(plane.nearest), mulAdd(splat(plane.perY), y, mulAdd(splat(plane.perX), x, plane.atSamples)));
 }
 
-/** For each sample, the nearest or the farthest depth in the stamp whose first pixel is at `x` and `y`. */
-// @inline
-export function depthBounds(plane: DepthPlane, x: v128, y: v128, wantsNearest: bool): v128 {
-  const left = times(splat(plane.perX), x);
-  const right = times(splat(plane.perX), plus(x, splat(3)));
-  const top = times(splat(plane.perY), y);
-  const bottom = times(splat(plane.perY), plus(y, splat(3)));
-  const across = plus(wantsNearest ? greater(left, right) : lesser(left, right), plane.atSamples);
-  return lesser(splat(plane.nearest), plus(wantsNearest ? greater(top, bottom) : lesser(top, bottom), across));
-}
-
 export const KEY_BYTES: usize = 8;
 export const PIXEL_KEY_BYTES: usize = 4 * KEY_BYTES;
 export const KEY_PITCH: usize = (PITCH / 4) * PIXEL_KEY_BYTES;
@@ -113,38 +102,48 @@ export function claimOneSample(pixelKeys: usize, sample: i32, depths: v128, id: 
   }
 }
 
-/** For each row of stamps, a word with a bit for each that is expanded; then the same for those drawn since hi-Z read them. */
-const ROW_MASK_BYTES: usize = 4 * STAMPS_ACROSS;
-export const STAMP_STATE_BYTES: usize = 2 * ROW_MASK_BYTES + STAMPS_ACROSS * STAMPS_ACROSS * offsetof<DepthPlane>();
-/** Those masks, and then the stamps' planes. */
+// The stamps' states go column by column, as strips do.
+
+/** For each column, a word with a bit for each stamp that is expanded; then the same for those drawn since hi-Z read them. */
+const MASK_BYTES: usize = 4 * STAMPS_ACROSS;
+const NEAREST_AT: usize = 2 * MASK_BYTES;
+const PLANES_AT: usize = NEAREST_AT + 4 * STAMPS_ACROSS * STAMPS_ACROSS;
+export const STAMP_STATE_BYTES: usize = PLANES_AT + STAMPS_ACROSS * STAMPS_ACROSS * offsetof<DepthPlane>();
 export const stampStates: usize = MULTISAMPLED ? reserve(STAMP_STATE_BYTES) : 0;
 
 // @inline
 export function planeOfStamp(column: i32, row: i32): DepthPlane {
-  return at<DepthPlane>(stampStates + 2 * ROW_MASK_BYTES, row * STAMPS_ACROSS + column);
+  return at<DepthPlane>(stampStates + PLANES_AT, column * STAMPS_ACROSS + row);
+}
+
+/** The address of the nearest depth in a stamp. Expanding makes that `BLOCKED`, which stands for unknown. */
+// @inline
+export function nearestOfStamp(column: i32, row: i32): usize {
+  return stampStates + NEAREST_AT + 4 * (column * STAMPS_ACROSS + row);
 }
 
 // @inline
-export function expandedIn(row: i32): i32 {
-  return wordAt(stampStates, row);
+export function expandedIn(column: i32): i32 {
+  return wordAt(stampStates, column);
 }
 
 // @inline
-function markDrawn(row: i32, columns: i32): void {
-  setWord(stampStates + ROW_MASK_BYTES, row, wordAt(stampStates + ROW_MASK_BYTES, row) | columns);
+function markDrawn(column: i32, rows: i32): void {
+  setWord(stampStates + MASK_BYTES, column, wordAt(stampStates + MASK_BYTES, column) | rows);
 }
 
-/** The stamps of a row that have been drawn in since the last call. */
+/** The stamps of a column that have been drawn in since the last call. */
 // @inline
-export function takeDrawn(row: i32): i32 {
-  const columns = wordAt(stampStates + ROW_MASK_BYTES, row);
-  setWord(stampStates + ROW_MASK_BYTES, row, 0);
-  return columns;
+export function takeDrawn(column: i32): i32 {
+  const rows = wordAt(stampStates + MASK_BYTES, column);
+  setWord(stampStates + MASK_BYTES, column, 0);
+  return rows;
 }
 
 function expandStamp(column: i32, row: i32): void {
   const plane = planeOfStamp(column, row);
   const id = splatInt(plane.id);
+  store<i32>(nearestOfStamp(column, row), BLOCKED);
   const left = splat(f32(column * STAMP_SIZE));
   let y = splat(f32(row * STAMP_SIZE));
   for (let down = 0, first = keysOf(pixelAt(column * STAMP_SIZE, row * STAMP_SIZE)); down < STAMP_SIZE; down++) {
@@ -158,39 +157,40 @@ function expandStamp(column: i32, row: i32): void {
   }
 }
 
-function expandStamps(row: i32, columns: i32): void {
-  for (let rest = columns & ~expandedIn(row); rest; rest &= rest - 1) expandStamp(ctz(rest), row);
-  setWord(stampStates, row, expandedIn(row) | columns);
+function expandStamps(column: i32, rows: i32): void {
+  for (let rest = rows & ~expandedIn(column); rest; rest &= rest - 1) expandStamp(column, ctz(rest));
+  setWord(stampStates, column, expandedIn(column) | rows);
 }
 
-/** Call before the keys of these stamps of a row are read or written. `columns` has a bit for each. */
+/** Call before the keys of these stamps of a column are read or written. `rows` has a bit for each. */
 // @inline
-export function openStamps(row: i32, columns: i32): void {
-  if (columns & ~expandedIn(row)) expandStamps(row, columns);
-  markDrawn(row, columns);
+export function openStamps(column: i32, rows: i32): void {
+  if (rows & ~expandedIn(column)) expandStamps(column, rows);
+  markDrawn(column, rows);
 }
 
+/** The same for up to three columns, ends included, with no branch for each. */
 // @inline
-function columnsBetween(left: i32, right: i32): i32 {
-  return (2 << (right >> STAMP_SHIFT)) - (1 << (left >> STAMP_SHIFT));
+export function openColumns(left: i32, right: i32, rows: i32): void {
+  const middle = (left + right) >> 1;
+  if (rows & ~(expandedIn(left) & expandedIn(middle) & expandedIn(right))) {
+    for (let column = left; column <= right; column++) expandStamps(column, rows);
+  }
+  markDrawn(left, rows);
+  markDrawn(middle, rows);
+  markDrawn(right, rows);
 }
 
-/** The same for a box of pixels, ends included. */
+/** A bit for each row of stamps from one row of pixels to another. */
+// @inline
+export function rowsBetween(top: i32, bottom: i32): i32 {
+  return (2 << (bottom >> STAMP_SHIFT)) - (1 << (top >> STAMP_SHIFT));
+}
+
+/** Opens a box of pixels, ends included. */
 export function openBox(left: i32, top: i32, right: i32, bottom: i32): void {
-  for (let row = top >> STAMP_SHIFT; row <= bottom >> STAMP_SHIFT; row++) openStamps(row, columnsBetween(left, right));
-}
-
-/** The same without a loop, for a box that touches no more than three rows of stamps. */
-// @inline
-export function openLowBox(left: i32, top: i32, right: i32, bottom: i32): void {
-  const columns = columnsBetween(left, right);
-  const upper = top >> STAMP_SHIFT;
-  const lower = bottom >> STAMP_SHIFT;
-  const middle = (upper + lower) >> 1;
-  if (columns & ~(expandedIn(upper) & expandedIn(middle) & expandedIn(lower))) openBox(left, top, right, bottom);
-  markDrawn(upper, columns);
-  markDrawn(middle, columns);
-  markDrawn(lower, columns);
+  for (let column = left >> STAMP_SHIFT; column <= right >> STAMP_SHIFT; column++)
+    openStamps(column, rowsBetween(top, bottom));
 }
 
 /** Of an expanded stamp's depths, in the odd lanes. */
@@ -220,15 +220,7 @@ function blockBox(left: i32, top: i32, right: i32, bottom: i32): void {
 
 /** Empties the region, and blocks the pixels of its stamps that lie outside the target. */
 export function clearSamples(): void {
-  const planes = addressOf(planeOfStamp(0, firstRow >> STAMP_SHIFT));
-  memory.fill(stampStates, 0, 2 * ROW_MASK_BYTES);
-  memory.fill(planes, 0, addressOf(planeOfStamp(STAMPS_ACROSS, lastRow >> STAMP_SHIFT)) - planes);
+  memory.fill(stampStates, 0, STAMP_STATE_BYTES);
   blockBox(lastColumn + 1, firstRow, lastColumn | 3, lastRow | 3);
   blockBox(0, lastRow + 1, lastColumn, lastRow | 3);
-}
-
-// @inline
-export function copyPlane(to: DepthPlane, from: DepthPlane): void {
-  to.atSamples = from.atSamples;
-  v128.store(addressOf(to), v128.load(addressOf(from), bytesOf<DepthPlane>() - 16), bytesOf<DepthPlane>() - 16);
 }

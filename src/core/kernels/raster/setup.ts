@@ -46,7 +46,7 @@ export class Setup {
 const SMALL_EXTENT = 96 * SUBPIXELS;
 
 /** An edge changes by less than this across a tile, so clamping its value to it keeps every sign. */
-const EDGE_LIMIT: f64 = 1073741823;
+const EDGE_LIMIT: i64 = 1073741823;
 
 // @inline
 function edgeAtCorner(perX: v128, perY: v128, fromX: v128, fromY: v128): v128 {
@@ -55,13 +55,14 @@ function edgeAtCorner(perX: v128, perY: v128, fromX: v128, fromY: v128): v128 {
   return i32x4.sub(bias, i32x4.add(i32x4.mul(perX, fromX), i32x4.mul(perY, fromY)));
 }
 
+// @inline
 function largeEdgeAtCorner(from: v128, to: v128): i32 {
-  const isTopLeft = yOf(from) > yOf(to) || (yOf(from) === yOf(to) && xOf(to) > xOf(from));
-  const value = edgeValue(from, to, tileX * SUBPIXELS, tileY * SUBPIXELS) - f64(!isTopLeft);
-  return i32(min(max(floor(value * (1.0 / SUBPIXELS)), -EDGE_LIMIT), EDGE_LIMIT));
+  const isTopLeft = yOf(from) - yOf(to) + i32(xOf(to) > xOf(from)) > 0;
+  const value = edgeValue(from, to, tileX * SUBPIXELS, tileY * SUBPIXELS) - i64(!isTopLeft);
+  return i32(min(max(value >> SUBPIXEL_SHIFT, -EDGE_LIMIT), EDGE_LIMIT));
 }
 
-/** Redoes in doubles what overflowed or lost precision in one lane. */
+/** Redoes in 64 bits what overflowed or lost precision in one lane. */
 function setUpLarge(setup: Setup, triangle: Triangle): void {
   const a = triangle.a;
   const b = triangle.b;
@@ -70,8 +71,9 @@ function setUpLarge(setup: Setup, triangle: Triangle): void {
   store<i32>(addressOf(setup), largeEdgeAtCorner(b, c), offsetof<Setup>("edgeB"));
   store<i32>(addressOf(setup), largeEdgeAtCorner(c, a), offsetof<Setup>("edgeC"));
   const depth = f64(f32x4.extract_lane(a, 2));
-  const riseB = (f32x4.extract_lane(b, 2) - depth) / areaOf(a, b, c);
-  const riseC = (f32x4.extract_lane(c, 2) - depth) / areaOf(a, b, c);
+  const area = areaOf(a, b, c);
+  const riseB = (f32x4.extract_lane(b, 2) - depth) / area;
+  const riseC = (f32x4.extract_lane(c, 2) - depth) / area;
   const perX = riseB * (yOf(c) - yOf(a)) - riseC * (yOf(b) - yOf(a));
   const perY = riseC * (xOf(b) - xOf(a)) - riseB * (xOf(c) - xOf(a));
   const atCorner = depth + perX * (tileX * SUBPIXELS - xOf(a)) + perY * (tileY * SUBPIXELS - yOf(a));
@@ -194,15 +196,13 @@ export function setupAt(setups: usize, index: i32): Setup {
   return laneOf(at<Setup>(setups, index >> 2), index & 3);
 }
 
-/** Moves the boxes of `count` triangles out to the tile's grid of stamps, to the left and above. */
+/** Moves the left sides of the boxes of `count` triangles out to the tile's grid of stamps. */
 export function alignToStamps(setups: usize, count: i32): void {
   const within = splatInt(STAMP_SIZE - 1);
   for (let index = 0; index < count; index += 4) {
     const setup = at<Setup>(setups, index >> 2);
-    const isEmpty = i32x4.shr_s(v128.or(setup.moreAcross, setup.moreDown), 31);
+    const isEmpty = i32x4.shr_s(setup.moreAcross, 31);
     setup.moreAcross = v128.or(i32x4.add(setup.moreAcross, v128.and(setup.left, within)), isEmpty);
-    setup.moreDown = i32x4.add(setup.moreDown, v128.and(setup.top, within));
     setup.left = v128.andnot(setup.left, within);
-    setup.top = v128.andnot(setup.top, within);
   }
 }

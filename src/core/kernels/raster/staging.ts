@@ -6,7 +6,7 @@ import { reserve } from "../support/context";
 import { splatInt } from "../support/simd";
 import { allocate } from "./arena";
 import { addRun, ownBin, Run } from "./bins";
-import { MAX_TARGET_SIZE, SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
+import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT, TILE_SIZE } from "./constants";
 import { sampleReach } from "./target";
 import {
   bottomOf,
@@ -58,26 +58,30 @@ function touch(column: i32, row: i32, bit: u64, touchedCount: i32): i32 {
   return touchedCount + i32(before === 0);
 }
 
-/** Tests the tile's sample that lies farthest inside the edge. */
+const TILE_SUBPIXELS = TILE_SIZE * SUBPIXELS;
+
+/** The edge's value at the tile's sample that lies farthest inside it. */
 // @inline
-function isOutside(from: v128, to: v128, column: i32, row: i32): bool {
-  const span = (TILE_SIZE - 1) * SUBPIXELS + sampleReach;
-  const x = (column << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (yOf(to) < yOf(from) ? span : -sampleReach);
-  const y = (row << (TILE_SHIFT + SUBPIXEL_SHIFT)) + (xOf(to) > xOf(from) ? span : -sampleReach);
-  return edgeValue(from, to, x, y) < 0;
+function bestInTile(from: v128, to: v128, column: i32, row: i32): i64 {
+  const span = TILE_SUBPIXELS - SUBPIXELS + sampleReach;
+  const x = column * TILE_SUBPIXELS + select(span, -sampleReach, yOf(to) < yOf(from));
+  return edgeValue(from, to, x, row * TILE_SUBPIXELS + select(span, -sampleReach, xOf(to) > xOf(from)));
 }
 
 function touchSeveral(triangle: Triangle, tiles: v128, bit: u64, touchedCount: i32): i32 {
+  const left = leftOf(tiles);
+  const right = rightOf(tiles);
   const a = triangle.a;
   const b = triangle.b;
   const c = triangle.c;
-  const mayMiss = rightOf(tiles) > leftOf(tiles) && bottomOf(tiles) > topOf(tiles);
+  const abStep = i64(yOf(a) - yOf(b)) * TILE_SUBPIXELS;
+  const bcStep = i64(yOf(b) - yOf(c)) * TILE_SUBPIXELS;
   for (let row = topOf(tiles); row <= bottomOf(tiles); row++) {
-    for (let column = leftOf(tiles); column <= rightOf(tiles); column++) {
-      if (mayMiss && (isOutside(a, b, column, row) || isOutside(b, c, column, row) || isOutside(c, a, column, row))) {
-        continue;
-      }
-      touchedCount = touch(column, row, bit, touchedCount);
+    let ab = bestInTile(a, b, left, row);
+    let bc = bestInTile(b, c, left, row);
+    let ca = bestInTile(c, a, left, row);
+    for (let column = left; column <= right; column++, ab += abStep, bc += bcStep, ca -= abStep + bcStep) {
+      if ((ab | bc | ca) >= 0) touchedCount = touch(column, row, bit, touchedCount);
     }
   }
   return touchedCount;
@@ -97,16 +101,39 @@ function touchTiles(): i32 {
   return touchedCount;
 }
 
-function writeRun(column: i32, row: i32, queue: i32, triangleCost: i32, pixelCost: i32): void {
-  const bin = ownBin(column, row);
-  const count = i32(popcnt(bin.staged));
-  const run = addRun(bin);
-  let copy = changetype<Triangle>(allocate(count * bytesOf<Triangle>()));
-  run.data = addressOf(copy);
+/** Adds a run to a tile's bin. Its `count` triangles are to be written from `data` on, before `closeRun`. */
+// @inline
+export function openRun(column: i32, row: i32, count: i32, queue: i32): Run {
+  const run = addRun(ownBin(column, row));
+  run.data = allocate(count * bytesOf<Triangle>());
   run.count = u8(count);
   run.queue = u8(queue);
   run.isCustom = false;
+  return run;
+}
 
+/** `low` and `high` bound its vertices. The costs are those of `binStaged`. */
+// @inline
+export function closeRun(
+  run: Run,
+  column: i32,
+  row: i32,
+  low: v128,
+  high: v128,
+  triangleCost: i32,
+  pixelCost: i32,
+): void {
+  run.nearest = i32x4.extract_lane(high, 2);
+  const box = boxInTile(pixelBox(low, high), column, row);
+  v128.store32_lane(addressOf(run), packedBox(box), 0, offsetof<Run>("left"));
+  const pixels = (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
+  ownBin(column, row).cost += f32(i32(run.count) * triangleCost + pixels * pixelCost);
+}
+
+function writeRun(column: i32, row: i32, queue: i32, triangleCost: i32, pixelCost: i32): void {
+  const bin = ownBin(column, row);
+  const run = openRun(column, row, i32(popcnt(bin.staged)), queue);
+  let copy = changetype<Triangle>(run.data);
   let low = splatInt(i32.MAX_VALUE);
   let high = splatInt(i32.MIN_VALUE);
   for (let rest = bin.staged, source = staged; rest; rest &= rest - 1) {
@@ -121,13 +148,8 @@ function writeRun(column: i32, row: i32, queue: i32, triangleCost: i32, pixelCos
     low = i32x4.min_s(low, lowest(a, b, c));
     high = i32x4.max_s(high, highest(a, b, c));
   }
-  run.nearest = i32x4.extract_lane(high, 2);
-  const box = boxInTile(pixelBox(low, high), column, row);
-  v128.store32_lane(addressOf(run), packedBox(box), 0, offsetof<Run>("left"));
-
-  const pixels = (rightOf(box) - leftOf(box) + 1) * (bottomOf(box) - topOf(box) + 1);
   bin.staged = 0;
-  bin.cost += f32(count * triangleCost + pixels * pixelCost);
+  closeRun(run, column, row, low, high, triangleCost, pixelCost);
 }
 
 /**

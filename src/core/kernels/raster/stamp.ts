@@ -1,8 +1,10 @@
 // A stamp is one triangle over 4x4 pixels. Its rows are evaluated without a branch.
+
 import { after } from "../support/arrays";
 import { lesser, mulAdd, plus, splat, splatInt, spread, toFloats } from "../support/simd";
-import { DEPTHS, IDS, PITCH } from "./buffers";
+import { DEPTHS, IDS, PITCH, pixelAt } from "./buffers";
 import { Setup } from "./setup";
+import { Strip } from "./strips";
 
 @unmanaged
 export class Stamp {
@@ -75,4 +77,41 @@ export function drawStamps(stamp: Stamp, end: Stamp): void {
       y = plus(y, splat(1));
     }
   }
+}
+
+/** The same for strips, two rows at a time. Returns how many rows they have. */
+export function drawStrips(strip: Strip, end: Strip): i32 {
+  let total = 0;
+  for (; strip !== end; strip = after(strip)) {
+    const setup = strip.setup;
+    const x = i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3));
+    const row = splatInt(strip.top);
+    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+    const across = depthAcross(setup, x);
+    const perY = spread(setup.depthPerY);
+    const nearest = spread(setup.nearest);
+    const id = spread(setup.id);
+    const aPerY = spread(setup.edgeAPerY);
+    const bPerY = spread(setup.edgeBPerY);
+    const cPerY = spread(setup.edgeCPerY);
+    let y = toFloats(row);
+    let pixel = pixelAt(strip.x, strip.top);
+    let more = i32(strip.bottom) - i32(strip.top);
+    total += more + 1;
+    do {
+      // @unroll
+      for (let down = 0; down < 2; down++) {
+        claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
+        a = i32x4.add(a, aPerY);
+        b = i32x4.add(b, bPerY);
+        c = i32x4.add(c, cPerY);
+        y = plus(y, splat(1));
+      }
+      pixel += 2 * PITCH;
+      more -= 2;
+    } while (more >= 0);
+  }
+  return total;
 }

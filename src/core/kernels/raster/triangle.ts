@@ -53,13 +53,13 @@ export function highest(a: v128, b: v128, c: v128): v128 {
 
 /** Twice the area between an edge and a point, in square subpixels. It is positive inside, and exact. */
 // @inline
-export function edgeValue(from: v128, to: v128, x: i32, y: i32): f64 {
-  return f64(xOf(to) - xOf(from)) * f64(y - yOf(from)) - f64(yOf(to) - yOf(from)) * f64(x - xOf(from));
+export function edgeValue(from: v128, to: v128, x: i32, y: i32): i64 {
+  return i64(xOf(to) - xOf(from)) * i64(y - yOf(from)) - i64(yOf(to) - yOf(from)) * i64(x - xOf(from));
 }
 
 // @inline
 export function areaOf(a: v128, b: v128, c: v128): f64 {
-  return edgeValue(a, b, xOf(c), yOf(c));
+  return f64(edgeValue(a, b, xOf(c), yOf(c)));
 }
 
 export function windingOf(area: f64): Winding {

@@ -79,13 +79,15 @@ export function setUpFace(surface: Surface, seen: VisibleObject, isVisibilityOnl
     const traits = at<BlockTraits>(voxels.traits, load<u16>(squares));
     material = side === TOP ? traits.topMaterial : side === BOTTOM ? traits.bottomMaterial : traits.sideMaterial;
     own.texturing = f32x4(f32(axis !== 1 && !isUpright(side)), f32(side === TOP), traits.alphaTest, 0);
-    const level = f32(levelOfFace(face)) - load<f32>(pivot + 4 * axis);
-    own.perColumn = alongFace(chunk.view.perColumn, chunk.eye, axis, level);
-    own.perRow = alongFace(chunk.view.perRow, chunk.eye, axis, level);
     if (isVisibilityOnly) key = Feature.Procedural | Feature.VisibilityOnly;
     else key |= takeMaterial(surface, wordAt(voxels.materials, 2 * material + 1));
   }
   own.shade = shadeOf(chunk.view, side, key);
+  if (MULTISAMPLED || voxels.readsTraits) {
+    const level = f32(levelOfFace(face)) - load<f32>(pivot + 4 * axis);
+    own.perColumn = alongFace(chunk.view.perColumn, chunk.eye, axis, level);
+    own.perRow = alongFace(chunk.view.perRow, chunk.eye, axis, level);
+  }
   surface.shaderKey = key | (wordAt(voxels.materials, 2 * material) << MAP_SET_SHIFT);
   surface.object = seen;
 }

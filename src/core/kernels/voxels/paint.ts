@@ -37,57 +37,16 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { FaceSurface, faceOf, INSET } from "./face-surface";
+import { acrossBorder, Border, findBorder } from "./borders";
+import { EXTENT, FacePoint, fieldOf, laneOfEach, PER_COLUMN, PER_ROW, SHADE, SQUARES, TEXTURING } from "./face-point";
+import { faceOf, INSET } from "./face-surface";
 import { SQUARE_BYTES } from "./faces";
 import { skipOverlap } from "./layers";
 import { VisibleChunk, WorldView } from "./view";
 
-/** Where a span's pixels lie. There is one for each span. */
-@unmanaged
-class FacePoint {
-  /** In the world, from the pivot. */
-  x: v128;
-  y: v128;
-  z: v128;
-  /** The same along the face's own axes. */
-  alongU: v128;
-  alongV: v128;
-  /** The address of each pixel's square. */
-  square: v128;
-}
-
 const pointsBuffer = reservePerSpan<FacePoint>();
 const blockDraw = changetype<Draw>(reserve(bytesOf<Draw>()));
-
-// One field of the four pixels' faces.
-
-// @inline
-function fieldOf(span: Span, pixel: i32, field: usize): v128 {
-  return v128.load(addressOf(faceOf(surfaceOf(span, pixel))) + field);
-}
-
-// @inline
-function laneOfEach(span: Span, field: usize, lane: i32, isUniform: bool): v128 {
-  if (isUniform) return v128.load32_splat(addressOf(faceOf(surfaceOf(span, 0))) + field + 4 * lane);
-  const a = fieldOf(span, 0, field);
-  const b = fieldOf(span, 1, field);
-  const c = fieldOf(span, 2, field);
-  const d = fieldOf(span, 3, field);
-  return lane === 0
-    ? eachX(a, b, c, d)
-    : lane === 1
-      ? eachY(a, b, c, d)
-      : lane === 2
-        ? eachZ(a, b, c, d)
-        : eachW(a, b, c, d);
-}
-
-const EXTENT = offsetof<FaceSurface>("extent");
-const SQUARES = offsetof<FaceSurface>("squares");
-const SHADE = offsetof<FaceSurface>("shade");
-const TEXTURING = offsetof<FaceSurface>("texturing");
-const PER_COLUMN = offsetof<FaceSurface>("perColumn");
-const PER_ROW = offsetof<FaceSurface>("perRow");
+const border = changetype<Border>(MULTISAMPLED ? reserve(bytesOf<Border>()) : 0);
 
 /** One component of `start` + `perRow` * `y`, for each pixel. Without multisampling, they all lie in one row. */
 // @inline
@@ -216,6 +175,18 @@ function findColors(batch: Batch, points: FacePoint, world: WorldView): void {
     let b = vectorAt(colors, second & 0xffff);
     let c = vectorAt(colors, third & 0xffff);
     let d = vectorAt(colors, fourth & 0xffff);
+    if (MULTISAMPLED && !(batch.shaderKey & Feature.VisibilityOnly)) {
+      const blocks = v128.and(i32x4(first, second, third, fourth), splatInt(0xffff));
+      // @unroll
+      for (let axis = 0; axis < 2; axis++) {
+        if (findBorder(border, span, point, blocks, axis)) {
+          a = acrossBorder(a, border, colors, 0);
+          b = acrossBorder(b, border, colors, 1);
+          c = acrossBorder(c, border, colors, 2);
+          d = acrossBorder(d, border, colors, 3);
+        }
+      }
+    }
     if (isLitLater) {
       span.normalX = laneOfEach(span, SHADE, 0, false);
       span.normalY = laneOfEach(span, SHADE, 1, false);

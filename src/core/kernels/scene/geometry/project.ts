@@ -1,8 +1,10 @@
 // The vertices of one meshlet on the screen. Each is projected once, however many primitives share it.
+
 import { polygonCorner, transformExactly } from "../../raster/clip";
 import { NEEDS_CLIPPING, SUBPIXELS } from "../../raster/constants";
 import { isWithinGuard, outcodeIn, project } from "../../raster/project";
 import { target } from "../../raster/target";
+import { pixelBox } from "../../raster/triangle";
 import { setVector, tripleAt, vectorAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { combined, minus, plus, splatInt } from "../../support/simd";
@@ -11,6 +13,8 @@ import { cornerOf, Meshlet, verticesOf } from "../upload/meshlets";
 import { keepExactMatrix, object, screenFromObject } from "./current-object";
 
 const projected = reserve(256 * 16);
+/** The pixels that they span, if none needs clipping. */
+export let projectedBox: v128 = splatInt(0);
 
 // @inline
 export function projectedCorner(meshlet: Meshlet, primitive: i32, corner: i32): v128 {
@@ -27,13 +31,19 @@ export function projectMeshlet(meshlet: Meshlet): bool {
   const screenAtPivot = object.screenAtPivot;
   const output = projected;
   let within = splatInt(-1);
+  let low = splatInt(i32.MAX_VALUE);
+  let high = splatInt(i32.MIN_VALUE);
   for (let place = 0, count = meshlet.vertexCount; place < count; place++) {
     // This is `toScreen`, with the matrix held in registers.
     const position = minus(tripleAt(positions, wordAt(verticesOf(meshlet), place)), pivot);
     const screen = plus(combined(x, y, z, position), screenAtPivot);
     within = v128.and(within, isWithinGuard(screen));
-    setVector(output, place, project(screen));
+    const vertex = project(screen);
+    setVector(output, place, vertex);
+    low = i32x4.min_s(low, vertex);
+    high = i32x4.max_s(high, vertex);
   }
+  projectedBox = pixelBox(low, high);
   return i32x4.all_true(within);
 }
 

@@ -40,8 +40,8 @@ function addOrderKeys(triangle: Triangle): void {
 }
 
 /** Rough nanoseconds to draw a triangle, and a pixel of a run's box. Only opaque ones are shaded once at most. */
-const OPAQUE_TRIANGLE_COST = 30;
-const OPAQUE_PIXEL_COST = 1;
+export const OPAQUE_TRIANGLE_COST = 30;
+export const OPAQUE_PIXEL_COST = 1;
 const SHADED_TRIANGLE_COST = 100;
 const SHADED_PIXEL_COST = 4;
 
@@ -52,6 +52,7 @@ function shadedPixelCost(): i32 {
 
 /** The staged triangles must all be of `object`. */
 export function binStagedOfObject(): void {
+  if (stagedCount === 0) return;
   const queue = object.queue;
   if (queue === Queue.Ordered) for (let index = 0; index < stagedCount; index++) addOrderKeys(stagedAt(index));
   const isOpaque = queue === Queue.Opaque;

@@ -89,8 +89,10 @@ function findEdges(slack: v128): i32 {
     const ids = idsOf(keys);
     const surface = changetype<Surface>(load<usize>(pixel, IDS));
     const own = i32x4.bitmask(i32x4.eq(ids, splatInt(surface.id)));
-    const served =
-      own | i32x4.bitmask(adjoining(surface, ids, sampleDepths(keys), v128.load32_splat(pixel, DEPTHS), slack));
+    let served = own;
+    if (adjacencyOf(surface).triangleCount) {
+      served |= i32x4.bitmask(adjoining(surface, ids, sampleDepths(keys), v128.load32_splat(pixel, DEPTHS), slack));
+    }
     const coversCenter = i32((own & (own >> 1) & 5) !== 0);
     setWord(list, count, entry | ((served & -coversCenter) << 16));
     count += (i32(served === 15) & (coversCenter | i32(adjacencyOf(surface).mayExtrapolate))) ^ 1;
@@ -152,7 +154,10 @@ function addFragments(entry: i32, count: i32, slack: v128): i32 {
     const ids = idsOf(keys);
     const depths = sampleDepths(keys);
     const own = i32x4.bitmask(i32x4.eq(ids, splatInt(surface.id))) & left;
-    const served = own | (i32x4.bitmask(adjoining(surface, ids, depths, v128.load32_splat(lead, 4), slack)) & left);
+    let served = own;
+    if (i32(own !== left) & i32(adjacencyOf(surface).triangleCount !== 0)) {
+      served |= i32x4.bitmask(adjoining(surface, ids, depths, v128.load32_splat(lead, 4), slack)) & left;
+    }
     const centroid = at<Centroid>(centroids, own);
     const fragment = addressOf(fragmentAt(count++));
     store<usize>(fragment, addressOf(surface), offsetof<Fragment>("surface"));

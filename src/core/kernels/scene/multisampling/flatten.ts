@@ -12,7 +12,15 @@ import {
   STAMP_SIZE,
 } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
-import { DepthPlane, expandedIn, KEY_PITCH, keysOf, PIXEL_KEY_BYTES, planeOfStamp } from "../../raster/samples";
+import {
+  DepthPlane,
+  expandedIn,
+  KEY_PITCH,
+  keysOf,
+  PIXEL_KEY_BYTES,
+  planeOfStamp,
+  rowsBetween,
+} from "../../raster/samples";
 import { setWord, vectorAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
@@ -110,14 +118,13 @@ function flattenSpan(pixel: usize, keys: usize, isForShading: bool): i32 {
  */
 export function flattenSamples(isForShading: bool): void {
   let end = mixedPixels;
-  for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
-    const columns = (2 << (lastColumn >> STAMP_SHIFT)) - 1;
-    const expanded = expandedIn(y >> STAMP_SHIFT) & columns;
-    for (let rest = columns ^ expanded; rest; rest &= rest - 1) {
-      flattenPlane(planeOfStamp(ctz(rest), y >> STAMP_SHIFT), ctz(rest) * STAMP_SIZE, y);
+  for (let x = 0, rows = rowsBetween(firstRow, lastRow); x <= lastColumn; x += STAMP_SIZE) {
+    const expanded = expandedIn(x >> STAMP_SHIFT) & rows;
+    for (let rest = rows ^ expanded; rest; rest &= rest - 1) {
+      flattenPlane(planeOfStamp(x >> STAMP_SHIFT, ctz(rest)), x, ctz(rest) * STAMP_SIZE);
     }
     for (let rest = expanded; rest; rest &= rest - 1) {
-      const x = ctz(rest) * STAMP_SIZE;
+      const y = ctz(rest) * STAMP_SIZE;
       const pixel = pixelAt(x, y);
       const keys = keysOf(pixel);
       // @unroll

@@ -1,25 +1,25 @@
 // Cutout and ordered triangles, with the samples of each pixel that pass the depth test. An ordered triangle is shaded
 // once for a pixel. A cutout's alpha is tested at each sample, so that its outline is as smooth as any edge.
-import { BLOCKED, firstRow, lastColumn, lastRow, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "../../raster/buffers";
-import { edgeAtSamples, leavesSamples, movedTo, setDepthPlane } from "../../raster/sample-draw";
+import { BLOCKED, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "../../raster/buffers";
+import { edgeAtSamples, setDepthPlane } from "../../raster/sample-draw";
 import {
   boundOfKeys,
   DepthPlane,
-  depthBounds,
   depthsAt,
   expandedIn,
   inPixels,
   KEY_PITCH,
   keysOf,
+  nearestOfStamp,
   openStamps,
   PIXEL_KEY_BYTES,
-  planeOfStamp,
+  rowsBetween,
   sampleDepths,
   sampleXs,
   sampleYs,
 } from "../../raster/samples";
 import { Setup } from "../../raster/setup";
-import { Stamp } from "../../raster/stamp";
+import { Strip } from "../../raster/strips";
 import { addressOf, after, bytesOf, laneOf, setVector, vectorAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
@@ -27,6 +27,7 @@ import {
   allY,
   allZ,
   choose,
+  first,
   lesser,
   mulAdd,
   nextLanes,
@@ -44,65 +45,76 @@ import { makeRoom } from "../shading/batch";
 import { batch, beginTriangle, current, surface } from "../shading/forward";
 import { Plane } from "../shading/plane";
 import { Feature } from "../shading/shader-key";
-import { fillSpan, oneRowDown, Span, samplesOf } from "../shading/span";
-
-/** For each stamp, the nearest depth in it, or `BLOCKED` if that is not known. */
-const nearestDepths = MULTISAMPLED ? reserve(4 * STAMPS_ACROSS * STAMPS_ACROSS) : 0;
-
-// @inline
-function nearestDepthOf(x: i32, y: i32): usize {
-  return nearestDepths + (y >> STAMP_SHIFT) * 4 * STAMPS_ACROSS + x;
-}
+import { fillSpan, oneRowDown, placeOf, Span, samplesOf } from "../shading/span";
 
 /** Call before the ordered queue. What lies in front of all that a stamp holds then needs no depth test. */
 export function measureNearestDepths(): void {
-  for (let y = firstRow; y <= lastRow; y += STAMP_SIZE) {
-    for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
-      const column = x >> STAMP_SHIFT;
-      let depths: v128;
-      if (expandedIn(y >> STAMP_SHIFT) & (1 << column)) {
-        depths = boundOfKeys(column, y >> STAMP_SHIFT, true);
-      } else {
-        depths = depthBounds(planeOfStamp(column, y >> STAMP_SHIFT), splat(f32(x)), splat(f32(y)), true);
-        depths = i32x4.max_s(depths, nextLanes(depths));
-      }
-      v128.store32_lane(nearestDepthOf(x, y), i32x4.max_s(allY(depths), allW(depths)), 0);
+  for (let column = 0; column < STAMPS_ACROSS; column++) {
+    for (let rest = expandedIn(column); rest; rest &= rest - 1) {
+      const depths = boundOfKeys(column, ctz(rest), true);
+      v128.store32_lane(nearestOfStamp(column, ctz(rest)), i32x4.max_s(allY(depths), allW(depths)), 0);
     }
   }
 }
 
-/** For each row of the stamp, a byte for each sample of each pixel, which is all ones if it is covered. */
-const coverages = MULTISAMPLED ? reserve(4 * 16) : 0;
+/** For each of up to four rows of a strip, a byte for each sample of each pixel, which is all ones if it is covered. */
+const coverages = MULTISAMPLED ? reserve(7 * 16) : 0;
+
+/** `count` must be a constant. */
+// @inline
+function fillRows(start: i32, coverage: v128, count: i32): void {
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    if (down < count) setVector(coverages, start + down, coverage);
+  }
+}
 
 /** Negative for the samples of one pixel of a row that fail. */
 // @inline
-function failing(setup: Setup, a: v128, b: v128, c: v128, column: i32): v128 {
+function failing(a: v128, b: v128, c: v128, aPerX: v128, bPerX: v128, cPerX: v128, column: i32): v128 {
   // @unroll
   for (let step = 0; step < 3; step++) {
     if (step < column) {
-      a = i32x4.add(a, spread(setup.edgeAPerX));
-      b = i32x4.add(b, spread(setup.edgeBPerX));
-      c = i32x4.add(c, spread(setup.edgeCPerX));
+      a = i32x4.add(a, aPerX);
+      b = i32x4.add(b, bPerX);
+      c = i32x4.add(c, cPerX);
     }
   }
   return v128.or(v128.or(a, b), c);
 }
 
-/** A byte for each of sixteen words, which is all ones unless the word is negative. */
+/** A byte for each of sixteen shorts, which is all ones unless the short is negative. */
 // @inline
-function passing(a: v128, b: v128, c: v128, d: v128): v128 {
-  return i8x16.gt_s(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)), splatInt(-1));
+function passing(left: v128, right: v128): v128 {
+  return i8x16.gt_s(i8x16.narrow_i16x8_s(left, right), splatInt(-1));
 }
 
 // @inline
-function coverStamp(setup: Setup, a: v128, b: v128, c: v128): void {
-  for (let down = 0, rows = coverages; down < STAMP_SIZE; down++) {
-    const left = failing(setup, a, b, c, 0);
-    const row = passing(left, failing(setup, a, b, c, 1), failing(setup, a, b, c, 2), failing(setup, a, b, c, 3));
-    setVector(rows, down, row);
-    a = i32x4.add(a, spread(setup.edgeAPerY));
-    b = i32x4.add(b, spread(setup.edgeBPerY));
-    c = i32x4.add(c, spread(setup.edgeCPerY));
+function coverRows(setup: Setup, x: i32, y: i32): void {
+  let a = edgeAtSamples(setup.edgeA, setup.remainderA, setup.edgeAPerX, setup.edgeAPerY, x, y);
+  let b = edgeAtSamples(setup.edgeB, setup.remainderB, setup.edgeBPerX, setup.edgeBPerY, x, y);
+  let c = edgeAtSamples(setup.edgeC, setup.remainderC, setup.edgeCPerX, setup.edgeCPerY, x, y);
+  const aPerX = spread(setup.edgeAPerX);
+  const bPerX = spread(setup.edgeBPerX);
+  const cPerX = spread(setup.edgeCPerX);
+  const aPerY = spread(setup.edgeAPerY);
+  const bPerY = spread(setup.edgeBPerY);
+  const cPerY = spread(setup.edgeCPerY);
+  const rows = coverages;
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    const left = i16x8.narrow_i32x4_s(
+      failing(a, b, c, aPerX, bPerX, cPerX, 0),
+      failing(a, b, c, aPerX, bPerX, cPerX, 1),
+    );
+    const right = i16x8.narrow_i32x4_s(
+      failing(a, b, c, aPerX, bPerX, cPerX, 2),
+      failing(a, b, c, aPerX, bPerX, cPerX, 3),
+    );
+    setVector(rows, down, passing(left, right));
+    a = i32x4.add(a, aPerY);
+    b = i32x4.add(b, bPerY);
+    c = i32x4.add(c, cPerY);
   }
 }
 
@@ -112,20 +124,19 @@ function hidden(plane: DepthPlane, keys: usize, x: v128, y: v128, testsDepth: v1
   return i32x4.gt_s(old, depthsAt(plane, plus(x, splat(f32(column))), y));
 }
 
-function testDepths(stamp: Stamp, plane: DepthPlane): void {
-  openStamps(stamp.y >> STAMP_SHIFT, 1 << (stamp.x >> STAMP_SHIFT));
-  const tests = spread(stamp.setup.testsDepth);
-  const x = splat(f32(stamp.x));
-  for (let down = 0, keys = keysOf(stamp.pixel); down < STAMP_SIZE; down++, keys += KEY_PITCH) {
-    const y = splat(f32(stamp.y + down));
-    const left = hidden(plane, keys, x, y, tests, 0);
-    const second = hidden(plane, keys, x, y, tests, 1);
-    const shown = passing(left, second, hidden(plane, keys, x, y, tests, 2), hidden(plane, keys, x, y, tests, 3));
-    setVector(coverages, down, v128.and(vectorAt(coverages, down), shown));
+function testDepths(strip: Strip, top: i32, bottom: i32, plane: DepthPlane): void {
+  openStamps(strip.x >> STAMP_SHIFT, rowsBetween(top, bottom));
+  const tests = spread(strip.setup.testsDepth);
+  const x = splat(f32(strip.x));
+  for (let down = 0, keys = keysOf(pixelAt(strip.x, top)); down <= bottom - top; down++, keys += KEY_PITCH) {
+    const y = splat(f32(top + down));
+    const left = i16x8.narrow_i32x4_s(hidden(plane, keys, x, y, tests, 0), hidden(plane, keys, x, y, tests, 1));
+    const right = i16x8.narrow_i32x4_s(hidden(plane, keys, x, y, tests, 2), hidden(plane, keys, x, y, tests, 3));
+    setVector(coverages, down, v128.and(vectorAt(coverages, down), passing(left, right)));
   }
 }
 
-/** Ends a stamp's spans, which are those from the batch's end up to `end`. */
+/** Ends the spans of four rows, which are those from the batch's end up to `end`. */
 // @inline
 function endSpans(end: Span): void {
   batch.end.uniformRows = i32((addressOf(end) - addressOf(batch.end)) / bytesOf<Span>());
@@ -133,19 +144,19 @@ function endSpans(end: Span): void {
 }
 
 /** Makes a span for each row and each sample. */
-function emitSamples(stamp: Stamp, plane: DepthPlane): void {
+function emitSamples(left: i32, top: i32, plane: DepthPlane): void {
   const owners = splatInt(i32(addressOf(surface)));
-  const x = toFloats(i32x4.add(splatInt(stamp.x), i32x4(0, 1, 2, 3)));
+  const x = toFloats(i32x4.add(splatInt(left), i32x4(0, 1, 2, 3)));
   let offsetsX = inPixels(sampleXs());
   let offsetsY = inPixels(sampleYs());
   for (let sample = 0; sample < 4; sample++) {
     makeRoom(batch, STAMP_SIZE);
     const across = mulAdd(splat(plane.perX), x, spread(laneOf(plane, sample).atSamples));
-    let place = v128.load(addressOf(stamp));
+    let place = placeOf(pixelAt(left, top), left, top, 1);
     let span = batch.end;
     for (let down = 0; down < STAMP_SIZE; down++, place = oneRowDown(place)) {
       const mask = i32x4.shr_s(i32x4.shl(vectorAt(coverages, down), 24 - 8 * sample), 31);
-      const y = splat(f32(stamp.y + down));
+      const y = splat(f32(top + down));
       fillSpan(span, place, owners, mask, lesser(splat(plane.nearest), mulAdd(splat(plane.perY), y, across)));
       samplesOf(span).columns = plus(x, spread(offsetsX));
       samplesOf(span).rows = plus(y, spread(offsetsY));
@@ -209,15 +220,15 @@ function keepInBounds(top: Span, end: Span, plane: DepthPlane): void {
 
 /** Makes a span for each row. */
 // @inline
-function emitPixels(stamp: Stamp, plane: DepthPlane, isWhole: bool): void {
+function emitPixels(strip: Strip, y: i32, plane: DepthPlane, isWhole: bool): void {
   makeRoom(batch, STAMP_SIZE);
   const owners = splatInt(i32(addressOf(surface)));
-  const x = toFloats(i32x4.add(splatInt(stamp.x), i32x4(0, 1, 2, 3)));
-  const across = mulAdd(splat(plane.perX), x, spread(stamp.setup.depth));
+  const x = toFloats(i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3)));
+  const across = mulAdd(splat(plane.perX), x, spread(strip.setup.depth));
   const perY = splat(plane.perY);
   const rows = coverages;
   const top = batch.end;
-  let place = v128.load(addressOf(stamp));
+  let place = placeOf(pixelAt(strip.x, y), strip.x, y, 1);
   let span = top;
   // @unroll
   for (let down = 0; down < 4; down++) {
@@ -232,39 +243,45 @@ function emitPixels(stamp: Stamp, plane: DepthPlane, isWhole: bool): void {
   if (!(i32(isWhole) | i32(adjacencyOf(surface).mayExtrapolate))) keepInBounds(top, span, plane);
 }
 
-/** The current triangle's edges, at the samples of the tile's first pixel. */
-const edges = MULTISAMPLED ? reserve(3 * 16) : 0;
-
-function beginSamples(setup: Setup, queue: Queue): void {
-  beginTriangle(setup, queue);
-  setDepthPlane(depthPlaneOf(surface), setup);
-  setVector(edges, 0, edgeAtSamples(setup.edgeA, setup.remainderA, setup.edgeAPerX, setup.edgeAPerY));
-  setVector(edges, 1, edgeAtSamples(setup.edgeB, setup.remainderB, setup.edgeBPerX, setup.edgeBPerY));
-  setVector(edges, 2, edgeAtSamples(setup.edgeC, setup.remainderC, setup.edgeCPerX, setup.edgeCPerY));
+/** Whether the depths in two stamps of a strip may hide any of its rows from `top` to `bottom`. */
+// @inline
+function mayBeHidden(strip: Strip, top: i32, bottom: i32, plane: DepthPlane, farAcross: v128): bool {
+  const upper = nearestOfStamp(strip.x >> STAMP_SHIFT, top >> STAMP_SHIFT);
+  const lower = nearestOfStamp(strip.x >> STAMP_SHIFT, bottom >> STAMP_SHIFT);
+  if (surface.shaderKey & Feature.WritesDepth) {
+    store<i32>(upper, BLOCKED);
+    store<i32>(lower, BLOCKED);
+  }
+  const farthest = lesser(
+    splat(plane.nearest),
+    plus(splat(plane.perY * f32(plane.perY > 0 ? top : bottom)), farAcross),
+  );
+  const nearest = max(load<i32>(upper), load<i32>(lower)) & first(strip.setup.testsDepth);
+  return i32x4.bitmask(i32x4.gt_s(splatInt(nearest), farthest)) !== 0;
 }
 
-/** The stamps must lie on the tile's grid. */
-export function emitSampledStamps(stamp: Stamp, end: Stamp, queue: Queue): void {
-  for (; stamp !== end; stamp = after(stamp)) {
-    const setup = stamp.setup;
-    if (setup !== current) beginSamples(setup, queue);
-    const plane = depthPlaneOf(surface);
-    const a = movedTo(vectorAt(edges, 0), setup.edgeAPerX, setup.edgeAPerY, stamp.x, stamp.y);
-    const b = movedTo(vectorAt(edges, 1), setup.edgeBPerX, setup.edgeBPerY, stamp.x, stamp.y);
-    const c = movedTo(vectorAt(edges, 2), setup.edgeCPerX, setup.edgeCPerY, stamp.x, stamp.y);
-    const isWhole = !leavesSamples(setup, a, b, c);
-    if (isWhole) for (let down = 0; down < STAMP_SIZE; down++) setVector(coverages, down, splatInt(-1));
-    else coverStamp(setup, a, b, c);
-    if (queue === Queue.Cutout) {
-      testDepths(stamp, plane);
-      emitSamples(stamp, plane);
-      continue;
+/** The strips must lie on the tile's grid of stamps. Returns how many rows they have. */
+export function emitSampleStrips(strip: Strip, end: Strip, queue: Queue): i32 {
+  let total = 0;
+  for (; strip !== end; strip = after(strip)) {
+    if (strip.setup !== current) {
+      beginTriangle(strip.setup, queue);
+      setDepthPlane(depthPlaneOf(surface), strip.setup);
     }
-    const nearest = nearestDepthOf(stamp.x, stamp.y);
-    if (surface.shaderKey & Feature.WritesDepth) store<i32>(nearest, BLOCKED);
-    const farthest = depthBounds(plane, toFloats(splatInt(stamp.x)), toFloats(splatInt(stamp.y)), false);
-    const mayHide = i32x4.gt_s(v128.and(v128.load32_splat(nearest), spread(setup.testsDepth)), farthest);
-    if (i32x4.bitmask(mayHide)) testDepths(stamp, plane);
-    emitPixels(stamp, plane, isWhole);
+    const plane = depthPlaneOf(surface);
+    const farAcross = plus(splat(plane.perX * f32(strip.x + (plane.perX > 0 ? 0 : 3))), plane.atSamples);
+    total += i32(strip.bottom) - i32(strip.top) + 1;
+    for (let top = i32(strip.top); top <= i32(strip.bottom); top += STAMP_SIZE) {
+      const bottom = min(top + STAMP_SIZE - 1, i32(strip.bottom));
+      const isWhole = (i32(top >= i32(strip.innerTop)) & i32(bottom <= i32(strip.innerBottom))) !== 0;
+      if (isWhole) fillRows(0, splatInt(-1), 4);
+      else coverRows(strip.setup, strip.x, top);
+      fillRows(bottom - top + 1, splatInt(0), 3);
+      if (queue === Queue.Cutout || mayBeHidden(strip, top, bottom, plane, farAcross))
+        testDepths(strip, top, bottom, plane);
+      if (queue === Queue.Cutout) emitSamples(strip.x, top, plane);
+      else emitPixels(strip, top, plane, isWhole);
+    }
   }
+  return total;
 }

@@ -8,7 +8,7 @@ import { sampleColorsOf, split } from "../shading/sample-colors";
 
 // @inline
 function mayBePainted(x: i32, y: i32): bool {
-  return (expandedIn(y >> STAMP_SHIFT) & (1 << (x >> STAMP_SHIFT))) !== 0;
+  return (expandedIn(x >> STAMP_SHIFT) & (1 << (y >> STAMP_SHIFT))) !== 0;
 }
 
 /** Makes the ids of the painted samples negative. */

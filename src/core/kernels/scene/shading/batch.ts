@@ -16,7 +16,7 @@ import { interpolate } from "./interpolate";
 import { applyLambert } from "./lambert";
 import { listLightsInRegion, reserveLightList } from "./local-lights";
 import { readMaps, reserveMapReader } from "./maps";
-import { blend, testAlpha, write, writeDepth, writeVisibility } from "./output";
+import { blend, dropClearSpans, testAlpha, write, writeDepth, writeVisibility } from "./output";
 import { isPlain, shadePlain } from "./plain";
 import { applyColorMap } from "./sample";
 import { BACKGROUND, Feature, hasSurfaceShader, mapOf } from "./shader-key";
@@ -58,6 +58,11 @@ export function shade(batch: Batch): void {
     writeVisibility(batch);
   } else {
     if (key & Feature.WritesDepth) writeDepth(batch);
+    const mayBeClear = key & Feature.Textured && key & (Feature.Blends | Feature.Adds | Feature.AlphaTested) && !shaded;
+    if (mayBeClear && !dropClearSpans(batch)) {
+      batch.end = batch.start;
+      return;
+    }
     if (key & Feature.Detailed) applyDetailedLight(batch, mapReader, regionLights, shaded);
     else if (key & Feature.Lit) {
       if (exists(lighting.environment)) scatterEnvironmentLight(batch);

@@ -14,7 +14,7 @@ import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { DETAILED_SURFACE_BYTES, PLAIN_SURFACE_BYTES, SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
 
-/** One for each pixel at most, the background's, and room for `assignSurface` to write one id ahead. */
+/** One for each pixel at most, the background's, and room for `surfaceOfId` to write one id ahead. */
 const SURFACE_COUNT = TILE_SIZE * TILE_SIZE + 3;
 const LEAD_BYTES: usize = MULTISAMPLED ? ADJACENCY_BYTES : 0;
 const surfaces = reserve(SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES)) + LEAD_BYTES;
@@ -56,18 +56,62 @@ function recentOf(table: usize, id: i32): Recent {
   return changetype<Recent>(table + ((id * 0x61c88647) >>> (32 - RECENT_BITS)) * offsetof<Recent>());
 }
 
-/** Replaces a pixel's id by its surface, with no branch. `unused` is the next free surface, before and after. */
+/** Finds an id's surface with no branch. If it has none, it takes the one at `unused`, which is free. */
 // @inline
-function assignSurface(pixel: usize, table: usize, unused: usize, stride: usize): usize {
-  const id = load<i32>(pixel, IDS);
+function surfaceOfId(id: i32, table: usize, unused: usize): usize {
   const recent = recentOf(table, id);
-  const isNew = recent.id !== id;
-  const surface = select(unused, recent.surface, isNew);
+  const surface = select(unused, recent.surface, recent.id !== id);
   recent.id = id;
   recent.surface = surface;
   changetype<Surface>(unused).id = id;
-  store<usize>(pixel, surface, IDS);
-  return select(unused + stride, unused, isNew);
+  return surface;
+}
+
+/** All ones where an id is that of the pixel to its left, in the stamp. */
+// @inline
+function repeatsLeft(ids: v128): v128 {
+  return i32x4.eq(ids, v128.shuffle<i32>(ids, splatInt(-1), 4, 0, 1, 2));
+}
+
+// @inline
+function withSurface(owners: v128, ids: v128, id: v128, surface: v128): v128 {
+  return i32x4.max_u(owners, v128.and(i32x4.eq(ids, id), surface));
+}
+
+/**
+ * Replaces a stamp's ids by their surfaces. Only those that are not also to the left or above are looked up. `unused`
+ * is the next free surface, before and after.
+ */
+// @inline
+function assignSurfaces(pixel: usize, table: usize, unused: usize, stride: usize): usize {
+  const a = v128.load(pixel, IDS);
+  const b = v128.load(pixel, IDS + PITCH);
+  const c = v128.load(pixel, IDS + 2 * PITCH);
+  const d = v128.load(pixel, IDS + 3 * PITCH);
+  const upper = i16x8.narrow_i32x4_s(repeatsLeft(a), v128.or(repeatsLeft(b), i32x4.eq(a, b)));
+  const lower = i16x8.narrow_i32x4_s(v128.or(repeatsLeft(c), i32x4.eq(b, c)), v128.or(repeatsLeft(d), i32x4.eq(c, d)));
+  let ofA = splatInt(0);
+  let ofB = ofA;
+  let ofC = ofA;
+  let ofD = ofA;
+  let rest = i8x16.bitmask(i8x16.narrow_i16x8_s(upper, lower)) ^ 0xffff;
+  do {
+    const own = pixel + (ctz(rest) >> 2) * (PITCH - 16) + 4 * ctz(rest);
+    const id = v128.load32_splat(own, IDS);
+    const address = surfaceOfId(load<i32>(own, IDS), table, unused);
+    unused = select(unused + stride, unused, address === unused);
+    const surface = splatInt(i32(address));
+    ofA = withSurface(ofA, a, id, surface);
+    ofB = withSurface(ofB, b, id, surface);
+    ofC = withSurface(ofC, c, id, surface);
+    ofD = withSurface(ofD, d, id, surface);
+    rest &= rest - 1;
+  } while (rest);
+  v128.store(pixel, ofA, IDS);
+  v128.store(pixel, ofB, IDS + PITCH);
+  v128.store(pixel, ofC, IDS + 2 * PITCH);
+  v128.store(pixel, ofD, IDS + 3 * PITCH);
+  return unused;
 }
 
 // @inline
@@ -118,10 +162,7 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
         fillStamp(pixel, background);
         if (keepsIds) keepMixedIds(stampNumber(x, y), pixel);
         setWord(entriesOf(mixed), mixed.count++, (y << 8) | x);
-        // @unroll
-        for (let index = 0; index < 16; index++) {
-          unused = assignSurface(pixel + ((index >> 2) * PITCH + (index & 3) * 4), table, unused, stride);
-        }
+        unused = assignSurfaces(pixel, table, unused, stride);
       } else {
         if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
         if (first(id) === 0 && !display.background) {
@@ -130,8 +171,10 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
           continue;
         }
         setWord(entriesOf(uniform), uniform.count++, (y << 8) | x);
-        unused = assignSurface(pixel, table, unused, stride);
-        if (MULTISAMPLED) spreadSurface(pixel, load<usize>(pixel, IDS));
+        const surface = surfaceOfId(first(id), table, unused);
+        unused = select(unused + stride, unused, surface === unused);
+        if (MULTISAMPLED) spreadSurface(pixel, surface);
+        else store<usize>(pixel, surface, IDS);
       }
     }
   }

@@ -1,14 +1,17 @@
-// Cutout and ordered triangles go straight from their stamps to a batch, with the pixels that pass the depth test.
-import { DEPTHS, PITCH, STAMP_SIZE } from "../../raster/buffers";
+// Cutout and ordered triangles go straight from their strips to a batch, with the pixels that pass the depth test.
+
+import { DEPTHS, PITCH, pixelAt, STAMP_SIZE } from "../../raster/buffers";
 import { Setup } from "../../raster/setup";
-import { columnsOf, coveredDepth, depthAcross, edgeAt, Stamp } from "../../raster/stamp";
-import { addressOf, after, bytesOf } from "../../support/arrays";
+import { coveredDepth, depthAcross, edgeAt } from "../../raster/stamp";
+import { Strip } from "../../raster/strips";
+import { addressOf, after, at, bytesOf } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { first, plus, splat, splatInt, spread, toFloats } from "../../support/simd";
 import { Queue } from "../draws";
+import { SPANS_PER_BATCH } from "../material-constants";
 import { ADJACENCY_BYTES, FORWARD_EXTRA_BYTES } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { Batch, fillSpan, oneRowDown, Span } from "./span";
+import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
 
@@ -18,7 +21,7 @@ const LEAD_BYTES: usize = MULTISAMPLED ? FORWARD_EXTRA_BYTES + ADJACENCY_BYTES :
 const surfaces = reserve(SURFACE_COUNT * (LEAD_BYTES + SURFACE_BYTES)) + LEAD_BYTES;
 let surfaceCount = 0;
 
-// Of the triangle that the last stamp belonged to.
+// Of the triangle that the last strip belonged to.
 export let current: Setup = changetype<Setup>(0);
 export let surface: Surface = changetype<Surface>(surfaces);
 export let batch: Batch = changetype<Batch>(0);
@@ -44,29 +47,31 @@ export function beginTriangle(setup: Setup, queue: Queue): void {
   batch = batchFor(surface);
 }
 
-export function emitStamps(stamp: Stamp, end: Stamp, queue: Queue): void {
-  for (; stamp !== end; stamp = after(stamp)) {
-    const setup = stamp.setup;
-    if (setup !== current) beginTriangle(setup, queue);
-    makeRoom(batch, STAMP_SIZE);
-    const x = columnsOf(stamp);
-    const row = splatInt(stamp.y);
-    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
-    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
-    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
-    const across = depthAcross(setup, x);
-    const owners = splatInt(i32(addressOf(surface)));
-    const perY = spread(setup.depthPerY);
-    const nearest = spread(setup.nearest);
-    const testsDepth = spread(setup.testsDepth);
-    const pixel = stamp.pixel;
-    const top = batch.end;
-    let place = v128.load(addressOf(stamp));
-    const aPerY = spread(setup.edgeAPerY);
-    const bPerY = spread(setup.edgeBPerY);
-    const cPerY = spread(setup.edgeCPerY);
-    let y = toFloats(row);
-    let span = top;
+/** Goes on from the row `top`, four at a time, until the strip ends or the batch is full. Returns the next row. */
+// @inline
+function emitRows(strip: Strip, top: i32): i32 {
+  const setup = strip.setup;
+  const x = i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3));
+  const row = splatInt(top);
+  let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+  let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+  let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+  const across = depthAcross(setup, x);
+  const owners = splatInt(i32(addressOf(surface)));
+  const perY = spread(setup.depthPerY);
+  const nearest = spread(setup.nearest);
+  const testsDepth = spread(setup.testsDepth);
+  const aPerY = spread(setup.edgeAPerY);
+  const bPerY = spread(setup.edgeBPerY);
+  const cPerY = spread(setup.edgeCPerY);
+  const bottom = i32(strip.bottom);
+  const lastStart = addressOf(at<Span>(addressOf(batch.start), SPANS_PER_BATCH - STAMP_SIZE));
+  let pixel = pixelAt(strip.x, top);
+  let place = placeOf(pixel, strip.x, top, 1);
+  let y = toFloats(row);
+  let span = batch.end;
+  do {
+    const lead = span;
     // @unroll
     for (let down = 0; down < 4; down++) {
       const depth = coveredDepth(a, b, c, across, perY, y, nearest);
@@ -79,7 +84,25 @@ export function emitStamps(stamp: Stamp, end: Stamp, queue: Queue): void {
       c = i32x4.add(c, cPerY);
       y = plus(y, splat(1));
     }
-    top.uniformRows = i32((addressOf(span) - addressOf(top)) / bytesOf<Span>());
-    batch.end = span;
+    lead.uniformRows = i32((addressOf(span) - addressOf(lead)) / bytesOf<Span>());
+    pixel += STAMP_SIZE * PITCH;
+    top += STAMP_SIZE;
+  } while (i32(top <= bottom) & i32(addressOf(span) <= lastStart));
+  batch.end = span;
+  return top;
+}
+
+/** Returns how many rows the strips have. */
+export function emitStrips(strip: Strip, end: Strip, queue: Queue): i32 {
+  let total = 0;
+  for (; strip !== end; strip = after(strip)) {
+    if (strip.setup !== current) beginTriangle(strip.setup, queue);
+    let top = i32(strip.top);
+    total += i32(strip.bottom) - top + 1;
+    do {
+      makeRoom(batch, STAMP_SIZE);
+      top = emitRows(strip, top);
+    } while (top <= i32(strip.bottom));
   }
+  return total;
 }

@@ -1,4 +1,5 @@
 // The stages that write to the tile. Spans of a batch may overlap, and are applied in order.
+
 import { COLORS, DEPTHS } from "../../raster/buffers";
 import {
   claimOneSample,
@@ -10,7 +11,7 @@ import {
   setKeys,
 } from "../../raster/samples";
 import { claimPixels } from "../../raster/stamp";
-import { addressOf, after, laneOf, setVector, vectorAt } from "../../support/arrays";
+import { addressOf, after, bytesOf, laneOf, setVector, vectorAt } from "../../support/arrays";
 import { channelOf, mixPixels } from "../../support/pixels";
 import {
   choose,
@@ -28,10 +29,11 @@ import {
 } from "../../support/simd";
 import { display } from "../context";
 import { materialOf } from "../draws";
+import { SPANS_PER_BATCH } from "../material-constants";
 import { depthPlaneOf } from "./adjacency";
 import { isSplit, sampleColorsOf, split, writesByCoverage } from "./sample-colors";
 import { Feature } from "./shader-key";
-import { Batch, Span, SpanSamples, samplesOf } from "./span";
+import { Batch, Span, SpanSamples, samplesOf, spanCountOf } from "./span";
 import { surfaceOf } from "./surface";
 
 /** An alpha that is meant to equal the threshold must pass, though interpolation rounds it. */
@@ -42,6 +44,45 @@ export function testAlpha(batch: Batch): void {
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     span.mask = v128.and(span.mask, f32x4.ge(span.alpha, threshold));
   }
+}
+
+/** Dropping spans moves those that follow, which pays only if it is this many. */
+const LEAST_TO_DROP = SPANS_PER_BATCH / 4;
+
+// @inline
+function copySpan(to: Span, from: Span): void {
+  for (let field = 0; field < i32(bytesOf<Span>() / 16); field++) {
+    setVector(addressOf(to), field, vectorAt(addressOf(from), field));
+  }
+  if (!MULTISAMPLED) return;
+  samplesOf(to).columns = samplesOf(from).columns;
+  samplesOf(to).rows = samplesOf(from).rows;
+  samplesOf(to).coverage = samplesOf(from).coverage;
+}
+
+/**
+ * Drops spans that would leave the tile as it is, such as the corners of a particle, before they are lit. Returns
+ * whether any is left. A detailed batch has more for each span elsewhere, so it loses either all of them or none.
+ */
+// @optional textures
+export function dropClearSpans(batch: Batch): bool {
+  const mixes = splatInt(-i32((batch.shaderKey & (Feature.Blends | Feature.Adds)) !== 0));
+  let clear = 0;
+  for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
+    span.mask = v128.andnot(span.mask, v128.and(mixes, f32x4.le(span.alpha, splat(0))));
+    clear += i32(i32x4.bitmask(span.mask) === 0);
+  }
+  if (clear === spanCountOf(batch)) return false;
+  if (clear < LEAST_TO_DROP || batch.shaderKey & Feature.Detailed) return true;
+  let kept = batch.start;
+  for (let span = kept, end = batch.end; span !== end; span = after(span)) {
+    if (!i32x4.bitmask(span.mask)) continue;
+    if (kept !== span) copySpan(kept, span);
+    kept.uniformRows = min(kept.uniformRows, 1);
+    kept = after(kept);
+  }
+  batch.end = kept;
+  return true;
 }
 
 /** Writes depth and id in place of colour. */

@@ -3,7 +3,7 @@ import { tryAllocate } from "../../raster/arena";
 import { Run } from "../../raster/bins";
 import { clearRegion, enterRegion, firstRow, lastRow, Region } from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
-import { clearHiZ, HI_Z_BYTES, hiZ, refreshHiZ } from "../../raster/hi-z";
+import { clearHiZ, HI_Z_BYTES, hiZ, refreshHiZ, startHiZFrom } from "../../raster/hi-z";
 import { countRects, drawRects, hidePainted, showPainted } from "../../raster/rects";
 import { clearSamples } from "../../raster/samples";
 import { firstRegionOf, regionAt, scheduleRegions } from "../../raster/schedule";
@@ -126,6 +126,7 @@ function drawRegion(region: Region, sorted: SortedRegion): void {
     return;
   }
   clearBuffers();
+  if (pass.occludes) startHiZFrom(occluderHiZOf(region.tile));
   if (!continueRegion(region, sorted, WORK_PER_JOB) && !park(region, sorted)) continueRegion(region, sorted, UNLIMITED);
 }
 
