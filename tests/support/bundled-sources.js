@@ -2,7 +2,17 @@
 // Tests run the sources from a bundle. Loaded one by one, their hundreds of files take two seconds for each test file,
 // and more for each page that a test opens. Every file is an entry of the bundle, so tests import any by its own path.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, normalizePath } from "vite";
@@ -88,10 +98,15 @@ async function findOrWriteBundle(platform) {
   if (!existsSync(folder)) {
     mkdirSync(BUNDLES, { recursive: true });
     removeOldBundles();
-    const draft = `${folder}-${process.pid}`;
+    // Each of vitest's projects and processes may be doing the same, and the first to finish wins.
+    const draft = mkdtempSync(`${folder}-`);
     await writeBundle(platform, files, draft);
-    if (existsSync(folder)) rmSync(draft, { recursive: true });
-    else renameSync(draft, folder);
+    try {
+      renameSync(draft, folder);
+    } catch (error) {
+      if (!existsSync(folder)) throw error;
+      rmSync(draft, { recursive: true });
+    }
   }
   utimesSync(folder, new Date(), new Date());
   return { folder, entries: new Set(files.map((file) => SOURCES + file)) };
