@@ -11,7 +11,11 @@ import {
   Texture,
   VoxelWorld,
 } from "rastile";
+import { loadTexture } from "rastile/loaders";
+import { renderFile } from "rastile/node";
 import { describe, expect, test } from "vitest";
+import { loadMaterial, saveMaterial } from "../../src/core/cells/saved-materials.ts";
+import { gltfOf } from "../loaders/gltf-files.js";
 import { expectClose, expectRefusal } from "../support/expectations.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
@@ -276,6 +280,50 @@ describe("transmission", () => {
     await own.render(scene, configured(new OrthographicCamera({ height: 2 }), { position: [0, 0, 10] }));
     expectLight(pixelAt(own.readPixels(), 3, 4), [0.48, 0.24, 0.048]);
     expect(own.pick(3, 4).object).toBe(pane);
+  });
+
+  test("it shows when the picture is drawn in parts, and when the depth range is fitted first", async () => {
+    const scene = new Scene().add(glass({ color: [1, 0.5, 0.1] }), behind({ color: [0.5, 0.5, 0.5] }));
+    const camera = configured(new OrthographicCamera({ height: 1e-3, far: 1e6 }), { position: [0, 0, 10] });
+    const picture = await renderer.capture(scene, camera, { width: 4200, height: 4, antialias: "ssaa" });
+    for (const x of [10, 2100, 4190]) expectLight(pixelAt(picture, x, 2), [0.48, 0.24, 0.048]);
+  });
+
+  test("a cell grid keeps it in a save", () => {
+    const options = { shading: "pbr", transmission: 1, attenuationDistance: 2, iridescenceThicknessRange: [1, 2] };
+    const material = new Material({ ...options, thicknessMap: flatMap(0.4) });
+    const loaded = loadMaterial(
+      JSON.parse(JSON.stringify(saveMaterial(material, material.textures))),
+      () => material.thicknessMap,
+    );
+    expect(loaded.options).toEqual(material.options);
+  });
+
+  test("a thumbnail absorbs as much whatever the model's units, and has a lighter shadow than if it were solid", async () => {
+    const thumbnail = async (scale, transmissionFactor) => {
+      const file = gltfOf((gltf) => {
+        const material = gltf.add("materials", {
+          pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: 0 },
+          extensions: {
+            KHR_materials_transmission: { transmissionFactor },
+            KHR_materials_volume: { thicknessFactor: 1, attenuationDistance: scale, attenuationColor: [0.2, 1, 1] },
+          },
+        });
+        const { positions, indices } = boxGeometry();
+        const corners = [...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)]);
+        gltf.shape(
+          { material, attributes: { POSITION: gltf.accessor("VEC3", corners) } },
+          { scale: [scale, scale, scale] },
+        );
+      });
+      return loadTexture(await renderFile(file.glb(), { size: 32, background: null }));
+    };
+    const [small, large, solid] = [await thumbnail(0.01, 1), await thumbnail(100, 1), await thumbnail(1, 0)];
+    const [red, green] = pixelAt(small, 14, 18);
+    expect(red).toBeLessThan(0.7 * green);
+    expectClose(pixelAt(large, 14, 18), pixelAt(small, 14, 18), 1);
+    const shadowOf = ({ data }) => data.reduce((sum, byte, at) => sum + (at % 4 === 3 && !data[at - 1] ? byte : 0), 0);
+    expect(shadowOf(small) / shadowOf(solid)).toBeCloseTo(0.33, 1);
   });
 
   test("a material may become glass between frames", async () => {

@@ -123,7 +123,8 @@ vec3 layeredIndirectLight(Surface s) {
   vec3 lobeNormal = base.normal;
   if (has(LAYER_ANISOTROPY)) lobeNormal = bentNormal(s.anisotropy, base.normal, base.view, base.roughness);
   vec3 specular = reflectedRadiance(lobeNormal, base.view, base.roughness) * s.specularAlbedo;
-  vec3 arriving = irradiance(base.normal);
+  vec3 arriving = vec3(0);
+  if (has(LAYER_SHEEN) || material.refraction.x < 1.0 || hasMap(MAP_SLOT_TRANSMISSION)) arriving = irradiance(base.normal);
   vec3 diffuse = arriving * base.diffuseColor * (s.entering * (1.0 - s.transmission));
   vec3 layers = arriving * s.sheen.color * (s.sheen.albedo * (1.0 - s.coat.albedo));
   if (has(LAYER_CLEARCOAT)) layers += reflectedRadiance(s.coat.normal, base.view, s.coat.roughness) * s.coat.albedo;
