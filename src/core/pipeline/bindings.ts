@@ -24,7 +24,7 @@ import type { DrawList, ShapeSource } from "./draw-list.ts";
 import { Layout } from "./layout.ts";
 import { Meshlets } from "./meshlets.ts";
 import { PosedVertices } from "./posed-vertices.ts";
-import { TextureCopy } from "./texture-copy.ts";
+import { leastMinifiedOf, TextureCopy } from "./texture-copy.ts";
 import type { Uploads } from "./uploads.ts";
 
 /** A shape is remote if it lies this many times its own size from its origin. */
@@ -274,6 +274,13 @@ export class Bindings {
       record.uvSet = transform?.uvSet ?? 0;
       record.isTransformed = transform !== undefined;
     }
+    const { map } = material;
+    if (!map) return;
+    const textures = material.mapNames.map((name) => material[name] as Texture);
+    const limits = textures.map(
+      (texture) => (leastMinifiedOf(texture) * (map.width * map.width)) / (texture.width * texture.width),
+    );
+    new MapRecord(this.#cache.heap, address).leastMinified = Math.min(...limits);
   }
 
   /** The address of its `TextureRecord`. */

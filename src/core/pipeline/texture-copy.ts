@@ -41,7 +41,8 @@ function spreadRows(image: Int32Array, level: Int32Array, commonBits: Int32Array
   }
 }
 
-function leastMinifiedOf({ magFilter, minFilter, mipmapFilter, mipmaps }: Texture): number {
+/** Footprints under this are all sampled alike. */
+export function leastMinifiedOf({ magFilter, minFilter, mipmapFilter, mipmaps }: Texture): number {
   if (magFilter !== minFilter) return 1;
   return !mipmaps ? Infinity : mipmapFilter === "linear" ? 1 : 2;
 }
@@ -87,7 +88,6 @@ export class TextureCopy {
       texels: at.texels,
       levels: at.levels,
       levelCount,
-      leastMinified: leastMinifiedOf(texture),
       format: texture.colorSpace === "srgb" ? TexelFormat.Srgb : TexelFormat.Linear,
       magnifiesNearest: texture.magFilter === "nearest",
       minifiesNearest: texture.minFilter === "nearest",

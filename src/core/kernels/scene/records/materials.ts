@@ -74,8 +74,6 @@ export class TextureRecord {
   /** `MipLevel`s, largest first. */
   levels: usize;
   levelCount: i32;
-  /** Footprints under this are all sampled alike. */
-  leastMinified: f32;
   format: i32;
   wrapU: i32;
   wrapV: i32;
@@ -92,6 +90,8 @@ export class MapRecord {
   matrix: v128;
   offsetU: f32;
   offsetV: f32;
+  /** Of a colour map: under this footprint, neither it nor any map that shares its coordinates is minified. */
+  leastMinified: f32;
   /** 0 if it has none in this slot. */
   texture: TextureRecord;
   uvSet: u8;

@@ -48,7 +48,7 @@ export function shade(batch: Batch): void {
   if (key & Feature.Procedural) shadeProcedural(batch);
   else interpolate(batch);
   if (key & Feature.Textured) {
-    interpolateCoordinates(batch, mapOf(batch.draw, MapSlot.Color).texture);
+    interpolateCoordinates(batch, mapOf(batch.draw, MapSlot.Color));
     applyColorMap(batch, mapOf(batch.draw, MapSlot.Color).texture);
   }
   if (key & Feature.Detailed) readMaps(batch, mapReader);

@@ -24,18 +24,17 @@ import {
   splat,
   times,
 } from "../../support/simd";
-import { MipLevel, TextureRecord } from "../records/materials";
-import { acrossPlane, atPixelOf, derivativeOverW, Plane, perRow } from "./plane";
+import { MapRecord, MipLevel } from "../records/materials";
+import { acrossPlane, atPixelOf, Plane, perRow } from "./plane";
 import { setFootprintRange } from "./sample";
-import { Feature } from "./shader-key";
 import { Batch, columnsOfSpan, rowOfSpan, Span } from "./span";
 import { Attribute, attributeOf } from "./surface";
 
 /**
  * The last lane of a surface's plane is 0 until it fills a stamp. Then it is one of these, which tells whether it magnifies
- * the map all over the tile. If so, it serves as the footprint of every pixel.
+ * its maps all over the tile. If so, it serves as the footprint of every pixel.
  */
-const MAGNIFIES: f32 = 0.5;
+const MAGNIFIES: f32 = 1e-20;
 const MAY_MINIFY: f32 = -1;
 
 /** The brackets of a step across, in the first two lanes. They are `atTop + perRow * y`, in texels. */
@@ -84,11 +83,12 @@ function setUniformCoordinates(span: Span, u: v128, v: v128, q: v128, uStep: v12
   return w;
 }
 
-/** The square of a step on the screen in texels, over w squared, from that step of each pixel's plane. */
+/** The square of the bracket of a step, in texels, from U, V and Q, and that step of each pixel's plane. */
 // @inline
-function stepSquared(u: v128, v: v128, size: v128, a: v128, b: v128, c: v128, d: v128): v128 {
-  const alongU = times(derivativeOverW(u, eachX(a, b, c, d), eachZ(a, b, c, d)), allX(size));
-  return plus(squared(alongU), squared(times(derivativeOverW(v, eachY(a, b, c, d), eachZ(a, b, c, d)), allY(size))));
+function bracketSquared(u: v128, v: v128, q: v128, size: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  const qStep = eachZ(a, b, c, d);
+  const alongU = times(minus(times(eachX(a, b, c, d), q), times(u, qStep)), allX(size));
+  return plus(squared(alongU), squared(times(minus(times(eachY(a, b, c, d), q), times(v, qStep)), allY(size))));
 }
 
 /** Sets a span's u and v, and returns its footprints. */
@@ -104,24 +104,24 @@ function setMixedCoordinates(span: Span, size: v128): v128 {
   const b = atPixelOf(p1, 1, x, y);
   const c = atPixelOf(p2, 2, x, y);
   const d = atPixelOf(p3, 3, x, y);
-  const w = over(splat(1), eachZ(a, b, c, d));
-  const u = times(eachX(a, b, c, d), w);
-  const v = times(eachY(a, b, c, d), w);
-  span.u = u;
-  span.v = v;
+  const u = eachX(a, b, c, d);
+  const v = eachY(a, b, c, d);
+  const q = eachZ(a, b, c, d);
+  const w = over(splat(1), q);
+  span.u = times(u, w);
+  span.v = times(v, w);
   if (i32x4.bitmask(f32x4.gt(eachW(a, b, c, d), splat(0))) === 15) return splat(MAGNIFIES);
-  const across = stepSquared(u, v, size, p0.perX, p1.perX, p2.perX, p3.perX);
-  const down = stepSquared(u, v, size, p0.perY, p1.perY, p2.perY, p3.perY);
-  return greater(splat(0), times(greater(across, down), squared(w)));
+  const across = bracketSquared(u, v, q, size, p0.perX, p1.perX, p2.perX, p3.perX);
+  const down = bracketSquared(u, v, q, size, p0.perY, p1.perY, p2.perY, p3.perY);
+  return greater(splat(0), times(times(greater(across, down), squared(w)), squared(w)));
 }
 
 /** Sets the spans' coordinates, and the range of their footprints. */
 // @optional textures
-export function interpolateCoordinates(batch: Batch, texture: TextureRecord): void {
-  const level = at<MipLevel>(texture.levels, 0);
+export function interpolateCoordinates(batch: Batch, map: MapRecord): void {
+  const level = at<MipLevel>(map.texture.levels, 0);
   const size = f32x4(level.width, level.height, 1, 0);
-  // The other maps of a detailed material scale these footprints, which must then be true.
-  const leastMinified: f32 = batch.shaderKey & Feature.Detailed ? 0 : texture.leastMinified;
+  const leastMinified = map.leastMinified;
   let least = splat(Infinity);
   let greatest = splat(0);
   for (let span = batch.start, end = batch.end; span !== end; ) {

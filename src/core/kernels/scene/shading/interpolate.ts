@@ -31,7 +31,8 @@ function setColor(span: Span, red: v128, green: v128, blue: v128, alpha: v128): 
   span.alpha = alpha;
 }
 
-// Each of these takes the uniform spans from `top` up to `end`.
+// Each of these takes the uniform spans from `top` up to `end`. With no `end` it fills a whole stamp, which is cheaper than a
+// loop. Spans beyond the uniform ones get their own values later.
 
 // @inline
 function interpolateW(top: Span, end: Span, plane: Plane, x: v128): void {
@@ -42,14 +43,16 @@ function interpolateW(top: Span, end: Span, plane: Plane, x: v128): void {
 }
 
 // @inline
-function interpolateNormals(top: Span, end: Span, plane: Plane, x: v128): void {
+function interpolateNormals(top: Span, plane: Plane, x: v128): void {
   const normalX = acrossPlane(plane, 0, x);
   const normalY = acrossPlane(plane, 1, x);
   const normalZ = acrossPlane(plane, 2, x);
   const stepX = perRow(plane, 0);
   const stepY = perRow(plane, 1);
   const stepZ = perRow(plane, 2);
-  for (let span = top; span !== end; span = after(span)) {
+  // @unroll
+  for (let down = 0; down < 4; down++) {
+    const span = nth(top, down);
     const y = rowOfSpan(span);
     span.normalX = mulAdd(stepX, y, normalX);
     span.normalY = mulAdd(stepY, y, normalY);
@@ -73,7 +76,6 @@ function interpolateColors(top: Span, end: Span, plane: Plane, x: v128): void {
   }
 }
 
-/** It fills a whole stamp, which is cheaper than a loop. Spans beyond the uniform ones get their own colours later. */
 // @inline
 function spreadColor(top: Span, color: v128): void {
   // @unroll
@@ -89,7 +91,7 @@ function interpolateUniform(top: Span, key: i32, needsW: bool): Span {
   const surface = surfaceOf(top, 0);
   const x = columnsOfSpan(top);
   if (needsW) interpolateW(top, end, planeOf(surface, Attribute.Normal), x);
-  if (key & Feature.Lit) interpolateNormals(top, end, planeOf(surface, Attribute.Normal), x);
+  if (key & Feature.Lit) interpolateNormals(top, planeOf(surface, Attribute.Normal), x);
   const color = planeOf(surface, Attribute.Color);
   if (key & Feature.Solid) {
     for (let span = top; span !== end; span = after(span)) {

@@ -150,9 +150,9 @@ function findSteps(batch: Batch, texel: Rgba, isLit: bool, isTextured: bool): vo
 
 // @optional textures
 function findTexturedSteps(batch: Batch): void {
-  const texture = mapOf(batch.draw, MapSlot.Color).texture;
-  interpolateCoordinates(batch, texture);
-  const texels = sampleColorMap(batch, texture);
+  const map = mapOf(batch.draw, MapSlot.Color);
+  interpolateCoordinates(batch, map);
+  const texels = sampleColorMap(batch, map.texture);
   if (batch.shaderKey & Feature.Lit) findSteps(batch, texels, true, true);
   if (!(batch.shaderKey & Feature.Lit)) findSteps(batch, texels, false, true);
   if (batch.shaderKey & READS_ALPHA) applyAlphas(batch, texels, 3);
