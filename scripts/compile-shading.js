@@ -62,12 +62,12 @@ function declareRecord({ name, bytes, fields }, source) {
   ];
 }
 
-/** Gives each named file's module in base64. `layouts` are those of the kernels' records, which the GLSL may read. */
-export async function compileShading(root, names, layouts) {
+/** Gives each module in base64, from its name and its vectors in flight. `layouts` are those of the kernels' records, which the GLSL may read. */
+export async function compileShading(root, modules, layouts) {
   const load = async (path) => (await runnerImport(join(root, path), { configFile: false, logLevel: "warn" })).module;
   const [{ compileStandalone }, ...ofConstants] = await Promise.all(COMPILER.map(load));
   const constants = Object.assign({}, ...ofConstants);
-  return names.map((name) => {
+  return Object.entries(modules).map(([name, vectors]) => {
     const file = `${name}.glsl`;
     const own = linesOf(root, file);
     const source = own.map(({ text }) => text).join("\n");
@@ -75,6 +75,7 @@ export async function compileShading(root, names, layouts) {
     try {
       const { bytes, invariantBytes } = compileStandalone(
         ["#version 300 es", ...prelude, "#line 1", source].join("\n"),
+        vectors,
       );
       if (invariantBytes > constants.MAX_LIGHTING_INVARIANT_BYTES)
         throw new Error("raise MAX_LIGHTING_INVARIANT_BYTES");

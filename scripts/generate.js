@@ -24,8 +24,8 @@ const SCENE_RECORDS = [
   "scene/shading/light-records",
 ];
 
-/** The files of src/core/shading that have a `main`. */
-const LIGHTING = ["classic", "dielectric", "pbr", "physical"];
+/** The files of src/core/shading that have a `main`, each with its vectors in flight. Four are faster, and twice the code. */
+const LIGHTING = { classic: 2, dielectric: 4, pbr: 4, physical: 2 };
 
 /**
  * The modules share one memory, so each has a `pool` of its own for vector constants, below the tables of
@@ -147,7 +147,7 @@ async function buildLighting(layouts) {
   const sources = readdirSync(join(root, SHADING)).map((file) => `${SHADING}/${file}`);
   const inputs = [...sources, ...COMPILER, "scripts/compile-shading.js"];
   const modules = await once([LIGHTING, layouts], inputs, () => compileShading(root, LIGHTING, layouts));
-  for (const [index, name] of LIGHTING.entries())
+  for (const [index, name] of Object.keys(LIGHTING).entries())
     writeModule(`lighting/${name}`, Buffer.from(modules[index], "base64"));
 }
 

@@ -21,6 +21,11 @@ int distantLight(int index) {
   return lighting.distantLights + index * LIGHT_RECORD_BYTES;
 }
 
+/** Whether the light from all around is more than ambient light. */
+bool hasSky() {
+  return lighting.environment != 0 || lighting.distantLightCount > lighting.directLightCount;
+}
+
 /** Of ambient, hemisphere and environment lights. */
 vec3 distantIrradiance(vec3 normal) {
   vec3 sum = lighting.ambient.rgb + environmentIrradiance(normal);
@@ -47,7 +52,7 @@ float blurredHorizon(float height, float alpha) {
 /** The mean radiance within a specular lobe. A rough one leans from the mirror direction toward the normal. */
 vec3 reflectedRadiance(vec3 normal, vec3 view, float roughness) {
   vec3 sum = lighting.ambient.rgb;
-  if (lighting.environment != 0 || lighting.distantLightCount > lighting.directLightCount) {
+  if (hasSky()) {
     float alpha = square(roughness);
     vec3 direction = unit(lerp(2.0 * dot(normal, view) * normal - view, normal, square(alpha)));
     sum += environmentRadiance(direction, roughness);

@@ -55,12 +55,15 @@ vec3 reflectedLight(MetallicRoughness s, vec3 toLight, float nDotL, float arrivi
 }
 
 vec3 indirectLight(MetallicRoughness s) {
-  // Metal scatters nothing, and the roughest lobe is the cosine around the normal. Either saves a lookup.
-  vec3 diffuse = vec3(0);
-  if (anyInvocation(s.metalness < 1.0 || s.roughness == 1.0)) diffuse = distantIrradiance(s.normal);
+  vec3 diffuse = lighting.ambient.rgb;
   vec3 specular = diffuse;
-  if (anyInvocation(s.roughness < 1.0)) {
-    specular = mix(diffuse, reflectedRadiance(s.normal, s.view, s.roughness), bvec3(s.roughness < 1.0));
+  if (hasSky()) {
+    // Metal scatters nothing, and the roughest lobe is the cosine around the normal. Either saves a lookup.
+    if (anyInvocation(s.metalness < 1.0 || s.roughness == 1.0)) diffuse = distantIrradiance(s.normal);
+    specular = diffuse;
+    if (anyInvocation(s.roughness < 1.0)) {
+      specular = mix(diffuse, reflectedRadiance(s.normal, s.view, s.roughness), bvec3(s.roughness < 1.0));
+    }
   }
   if (hasMap(MAP_SLOT_LIGHT)) diffuse += bakedLight();
   if (hasMap(MAP_SLOT_OCCLUSION)) {

@@ -4,7 +4,7 @@ import { Builder } from "../ir/builder.ts";
 import type { Environment } from "../ir/environment.ts";
 import { constantBits, type Value } from "../ir/nodes.ts";
 import { LANES, transpose } from "../library/swizzles.ts";
-import { type CompiledRoutine, compileRoutine } from "../wasm/compile.ts";
+import { type CompiledRoutine, type CompileOptions, compileRoutine } from "../wasm/compile.ts";
 import { check } from "./check/check.ts";
 import type { Intrinsics } from "./language/program.ts";
 import { Lowering } from "./lower/statements.ts";
@@ -59,11 +59,11 @@ const INTRINSICS: Intrinsics = {
 };
 
 /** The source is GLSL ES 3.00. The module runs `main` for the spans from `Call.Records` up to `Call.RecordsEnd`. */
-export function compileStandalone(source: string): CompiledRoutine {
+export function compileStandalone(source: string, vectors: CompileOptions["vectors"]): CompiledRoutine {
   const options = { webgl: 2, extensions: new Set<string>(), intrinsics: INTRINSICS } as const;
   const { tokens, warnings: _, ...settings } = preprocess("vertex", source, options);
   const shader = analyze(check(parse(tokens, settings.version), { stage: "vertex", ...settings }, options));
   const builder = new Builder();
   new Lowering(shader, { builder } as Environment, []).run();
-  return compileRoutine(builder.finish(), { recordBytes: 1, vectors: 2, isShared: true });
+  return compileRoutine(builder.finish(), { recordBytes: 1, vectors, isShared: true });
 }

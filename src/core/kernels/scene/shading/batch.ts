@@ -7,7 +7,7 @@ import { MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { SurfaceOutput } from "../shader-constants";
 import { shadeBackground } from "./background";
 import { interpolateCoordinates } from "./coordinates";
-import { applyDetailedLight } from "./detailed";
+import { applyDetailedLight, forgetInvariants } from "./detailed";
 import { displayLight } from "./display";
 import { addEmission } from "./emit";
 import { addEnvironmentLight, scatterEnvironmentLight } from "./environment";
@@ -32,7 +32,8 @@ const regionLights = reserveLightList();
 const mapReader = reserveMapReader();
 
 /** Call before a region is shaded. */
-export function cullLights(): void {
+export function beginShading(): void {
+  forgetInvariants();
   listLightsInRegion(regionLights);
 }
 

@@ -5,6 +5,7 @@ import { addressOf, at, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { call as callModule } from "../../support/modules";
 import { CALL_BYTES, Call, ShaderEntry } from "../../support/shader-call";
+import { splatInt } from "../../support/simd";
 import { frame, lighting, view } from "../context";
 import { isGlass, materialOf } from "../draws";
 import { MAX_LIGHTING_INVARIANT_BYTES, Shading, SPANS_PER_BATCH } from "../material-constants";
@@ -39,6 +40,14 @@ store<usize>(moduleCall + Call.Parameter, addressOf(parameter));
 store<usize>(moduleCall + Call.Invariants, reserve(MAX_LIGHTING_INVARIANT_BYTES));
 store<usize>(moduleCall + Call.Records, 0);
 
+/** All that the module's invariants were last computed from, besides the frame. */
+let prepared = splatInt(0);
+
+/** Call before a region is shaded. */
+export function forgetInvariants(): void {
+  prepared = splatInt(0);
+}
+
 /** The module rounds the spans up to its vectors in flight, for which every array has room. */
 function runModule(batch: Batch, call: LightingCall, isLast: bool): void {
   const module = wordAt(lighting.modules, call.material.lightingModule);
@@ -46,7 +55,14 @@ function runModule(batch: Batch, call: LightingCall, isLast: bool): void {
   call.uniformLights = at<LightRecord>(lighting.distantLights, shadowCountOf(batch.shaderKey));
   call.uniformLightsEnd = at<LightRecord>(lighting.distantLights, isLast ? lighting.directLightCount : 0);
   store<i32>(moduleCall + Call.RecordsEnd, spanCountOf(batch));
-  callModule(module, ShaderEntry.Prepare, moduleCall);
+  const inputs = i32x4(
+    batch.shaderKey,
+    i32(addressOf(batch.start)),
+    call.sampledLightCount,
+    2 * i32(isLast) + i32(call.resumes),
+  );
+  if (v128.any_true(v128.xor(inputs, prepared))) callModule(module, ShaderEntry.Prepare, moduleCall);
+  prepared = inputs;
   callModule(module, ShaderEntry.Run, moduleCall);
   call.sampledLightCount = 0;
   call.resumes = true;

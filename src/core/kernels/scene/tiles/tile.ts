@@ -20,7 +20,7 @@ import { measureNearestDepths } from "../multisampling/forward";
 import { hidePaintedSamples, showPaintedSamples } from "../multisampling/rects";
 import { resolveSamples } from "../multisampling/resolve";
 import { beginIds, keepAllIds, keepNoIds } from "../picking";
-import { cullLights, flushBatches } from "../shading/batch";
+import { beginShading, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
 import { clearSplits, setWritesByCoverage } from "../shading/sample-colors";
 import { allowWork, drawOrdered, drawRuns } from "./draw";
@@ -87,7 +87,7 @@ function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
   allowWork(work);
   if (MULTISAMPLED) setWritesByCoverage(false);
   if (!sorted.isShaded && !drawVisibility(sorted)) return false;
-  cullLights();
+  beginShading();
   if (!sorted.isShaded) {
     if (MULTISAMPLED) shadeOpaqueSamples(region);
     else shadeOpaque(region);
