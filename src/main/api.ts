@@ -8,6 +8,10 @@ export { Geometry, type GeometryOptions, type VertexArrays } from "../core/geome
 export {
   type BoxOptions,
   boxGeometry,
+  type ConeOptions,
+  type CylinderOptions,
+  coneGeometry,
+  cylinderGeometry,
   type PlaneOptions,
   planeGeometry,
   type SphereOptions,
@@ -31,6 +35,7 @@ export {
 } from "../core/scene/cameras.ts";
 export { Lines, type LinesOptions, Mesh, Points } from "../core/scene/drawables.ts";
 export { InstancedMesh } from "../core/scene/instanced-mesh.ts";
+export { InstancedSprite } from "../core/scene/instanced-sprite.ts";
 export {
   AmbientLight,
   DirectionalLight,
@@ -54,6 +59,7 @@ export { Sprite } from "../core/scene/sprite.ts";
 export { type TexelRect, Texture, type TextureOptions } from "../core/scene/texture.ts";
 export type { UvTransform, UvTransforms } from "../core/scene/uv-transform.ts";
 export * from "../core/voxels/index.ts";
+export { CanvasTexture } from "./canvas-texture.ts";
 export * from "./controls/index.ts";
 export type { Pixels } from "./pixels.ts";
 export type { CaptureOptions, RasterMode, RendererOptions, RenderOptions } from "./renderer/options.ts";

@@ -25,5 +25,5 @@ export function bytesOf(color) {
 
 /** Linear red, green and blue. */
 export function linearOf(color) {
-  return bytesOf(color).slice(0, 3).map(linearFromByte);
+  return Array.isArray(color) ? color : bytesOf(color).slice(0, 3).map(linearFromByte);
 }

@@ -1,5 +1,15 @@
 // Reads a scene through the public API into lights and primitives, all in view space: x right, y up, z backward.
-import { AmbientLight, DirectionalLight, InstancedMesh, Lines, Mesh, PointLight, Points } from "rastile";
+import {
+  AmbientLight,
+  DirectionalLight,
+  InstancedMesh,
+  InstancedSprite,
+  Lines,
+  Mat4,
+  Mesh,
+  PointLight,
+  Points,
+} from "rastile";
 import { times } from "../support/random.js";
 import { linearOf } from "./color.js";
 import { add, combine, cross, dot, multiply, normalize, scale, subtract } from "./vectors.js";
@@ -46,13 +56,35 @@ function readLight(node, view) {
   return { radiance, position: view.point(columnOf(node.worldMatrix, 3)), range: node.range, falloff: node.falloff };
 }
 
+function matrixOf(node, index) {
+  if (node instanceof InstancedMesh) return node.getMatrixAt(index);
+  const size = node.getSizeAt(index);
+  return new Mat4().compose(node.getPositionAt(index), undefined, [size, size, size]);
+}
+
 function instancesOf(node) {
   const { worldMatrix } = node;
-  if (!(node instanceof InstancedMesh)) return [{ matrix: worldMatrix, color: 0xffffff }];
-  return times(node.count, (index) => ({
-    matrix: worldMatrix.clone().multiply(node.getMatrixAt(index)),
-    color: node.notedColors?.[index] ?? 0xffffff,
-  }));
+  if (!(node instanceof InstancedMesh || node instanceof InstancedSprite))
+    return [{ matrix: worldMatrix, color: 0xffffff, opacity: 1 }];
+  return times(node.count, Number)
+    .filter((index) => node.getVisibleAt(index))
+    .map((index) => ({
+      matrix: worldMatrix.clone().multiply(matrixOf(node, index)),
+      color: node.notedColors?.[index] ?? node.getColorAt(index),
+      opacity: node.getOpacityAt(index),
+      rotation: node.getRotationAt?.(index),
+    }));
+}
+
+/** A sprite has the camera's axes, turned about the line of sight, at the lengths of its own. */
+function facingAxes(axes, rotation) {
+  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  const turned = [
+    [cosine, sine, 0],
+    [-sine, cosine, 0],
+    [0, 0, 1],
+  ];
+  return turned.map((axis, index) => scale(axis, Math.hypot(...axes[index])));
 }
 
 const groupsOf = (size, list) => times(list.length / size, (group) => list.slice(group * size, (group + 1) * size));
@@ -88,9 +120,10 @@ function readMaterial(material) {
   return { ...Object.fromEntries(names.map((name) => [name, material[name]])), emission: linearOf(material.emissive) };
 }
 
-function readInstance(node, { matrix, color }, view) {
+function readInstance(node, { matrix, color, opacity, rotation }, view) {
   const { geometry, material } = node;
-  const axes = times(3, (column) => view.direction(columnOf(matrix, column)));
+  const ownAxes = times(3, (column) => view.direction(columnOf(matrix, column)));
+  const axes = rotation === undefined ? ownAxes : facingAxes(ownAxes, rotation);
   const origin = view.point(columnOf(matrix, 3));
   const determinant = dot(axes[0], cross(axes[1], axes[2]));
   if (determinant === 0 || !Number.isFinite(determinant + dot(origin, origin))) return [];
@@ -98,7 +131,7 @@ function readInstance(node, { matrix, color }, view) {
   const inverseTranspose = times(3, (axis) =>
     scale(cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]), 1 / determinant),
   );
-  const tint = [...[material.color, node.tint, color].map(linearOf).reduce(multiply), material.opacity];
+  const tint = [...[material.color, node.tint, color].map(linearOf).reduce(multiply), material.opacity * opacity];
   const vertices = times(geometry.vertexCount, (vertex) => [
     ...add(origin, combine(axes, attributeAt(geometry.positions, vertex, geometry, [0, 0, 0]))),
     ...normalize(combine(inverseTranspose, attributeAt(geometry.normals, vertex, geometry, [0, 0, 0]))),
@@ -106,6 +139,7 @@ function readInstance(node, { matrix, color }, view) {
     ...multiply(tint, attributeAt(geometry.colors, vertex, geometry, [1, 1, 1, 1])),
   ]);
   const settings = readMaterial(material);
+  if (opacity < 1 && material.blending === "opaque") Object.assign(settings, { blending: "alpha", depthWrite: false });
   return topologyOf(node).map((numbers) => {
     // A mirror turns the winding around, so reversing the corners makes counter-clockwise mean "front" again.
     const corners = (determinant < 0 ? numbers.toReversed() : numbers).map((vertex) => vertices[vertex]);

@@ -1,4 +1,17 @@
-import { boxGeometry, Geometry, Lines, Material, Mesh, Points, planeGeometry, sphereGeometry, Vec3 } from "rastile";
+import {
+  boxGeometry,
+  CanvasTexture,
+  coneGeometry,
+  cylinderGeometry,
+  Geometry,
+  Lines,
+  Material,
+  Mesh,
+  Points,
+  planeGeometry,
+  sphereGeometry,
+  Vec3,
+} from "rastile";
 import * as three from "three";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectRefusal } from "../support/expectations.js";
@@ -163,5 +176,72 @@ describe("shapes", () => {
     expectRefusal(() => boxGeometry({ depth: 0 }), "out-of-range", "depth", "above 0");
     expectRefusal(() => planeGeometry({ height: 1 }), "unknown-option", '"height"', "depth");
     expectRefusal(() => sphereGeometry({ widthSegments: 2 }), "out-of-range", "widthSegments", "from 3", "not 2");
+  });
+});
+
+describe("as in three.js", () => {
+  const CONICAL = { height: 3, radialSegments: 7, heightSegments: 2 };
+  const PARTIAL = { ...CONICAL, radiusTop: 0.5, radiusBottom: 2, thetaStart: 1, thetaLength: 4 };
+
+  /** Each vertex that a triangle uses, once. The UVs of tips depend on how quads are cut in two. */
+  function verticesOf(indices, ...arrays) {
+    const textOf = (vertex) =>
+      arrays
+        .flatMap((array, at) => [...array.slice((at < 2 ? 3 : 2) * vertex, (at < 2 ? 3 : 2) * (vertex + 1))])
+        .map((value) => Math.round(1e4 * value) + 0);
+    const rows = [...indices].map(textOf).filter(([x, , z]) => x || z);
+    return [...new Set(rows.map(String))].sort();
+  }
+
+  test.each([
+    ["a cylinder", cylinderGeometry(), new three.CylinderGeometry()],
+    ["a part of one", cylinderGeometry(PARTIAL), new three.CylinderGeometry(0.5, 2, 3, 7, 2, false, 1, 4)],
+    ["a tube", cylinderGeometry({ openEnded: true }), new three.CylinderGeometry(1, 1, 1, 32, 1, true)],
+    ["a cone", coneGeometry({ radius: 2, ...CONICAL }), new three.ConeGeometry(2, 3, 7, 2)],
+  ])("%s", (_, { indices, positions, normals, uvs }, { index, attributes: { position, normal, uv } }) => {
+    expect(indices.length).toBe(index.count);
+    expect(verticesOf(indices, positions, normals, uvs)).toEqual(
+      verticesOf(index.array, position.array, normal.array, uv.array),
+    );
+    for (const corners of groupsOf(3, indices)) {
+      const [a, b, c] = corners.map((vertex) => vectorAt(positions, vertex));
+      expect(b.subtract(a).cross(c.subtract(a)).dot(vectorAt(normals, corners[0]))).toBeGreaterThan(0);
+    }
+  });
+
+  test("computeVertexNormals, with indices and without", () => {
+    for (const theirs of [new three.TorusKnotGeometry(1, 0.3, 8, 4), new three.IcosahedronGeometry()]) {
+      const ours = new Geometry({ positions: theirs.attributes.position.array, indices: theirs.index?.array });
+      for (const stretch of [1, 3]) {
+        theirs.scale(stretch, 1, 1).computeVertexNormals();
+        ours.update({ positions: theirs.attributes.position.array }).computeVertexNormals();
+        expectClose(ours.normals, theirs.attributes.normal.array, 1e-6);
+      }
+    }
+  });
+
+  test("bad shapes are refused", () => {
+    expectRefusal(() => cylinderGeometry({ radiusTop: 0, radiusBottom: 0 }), "out-of-range", "radiusTop");
+    expectRefusal(() => coneGeometry({ radiusTop: 1 }), "unknown-option", "coneGeometry");
+    expectRefusal(
+      () => new Geometry({ positions: [0, 0, 0] }).computeVertexNormals(),
+      "invalid-argument",
+      "multiple of 3",
+    );
+  });
+
+  test("a canvas is upright in its texture, and only its changed rows count as edited", () => {
+    const data = Uint8ClampedArray.from(times(24, Number));
+    const canvas = { width: 2, height: 3, getContext: () => ({ getImageData: () => ({ data }) }) };
+    const texture = new CanvasTexture(canvas);
+    expect([...texture.data]).toEqual(groupsOf(8, data).reverse().flat());
+    const rows = [];
+    texture.texels.touchRange = (first, count) => rows.push([first, count]);
+    data[5] = 99;
+    texture.needsUpdate = true;
+    expect([texture.data[21], rows]).toEqual([99, [[2, 1]]]);
+    canvas.width = 4;
+    expectRefusal(() => (texture.needsUpdate = true), "invalid-argument", "2x3", "4x3");
+    expectRefusal(() => new CanvasTexture({}), "invalid-argument", "a canvas");
   });
 });

@@ -18,6 +18,7 @@ import {
 } from "./attributes.ts";
 import { type Bonds, joinTargets, type MorphTarget, toBonds } from "./deformation.ts";
 import { buildTopology, type Reading, type Topology } from "./topology.ts";
+import { vertexNormals } from "./triangles.ts";
 
 export interface VertexArrays {
   /** x, y, z for each vertex. */
@@ -184,6 +185,21 @@ export class Geometry {
       const isSmall = values.length < attribute.data.length / 4;
       this.#extent.culling = isSmall ? boundsOf(values).include(this.cullingBounds) : this.getBounds();
     }
+    clock.lastEdit = clock.now;
+    return this;
+  }
+
+  /**
+   * Gives it normals, or new ones, that shade smoothly across the triangles which share a vertex through `indices`.
+   *
+   * @example
+   * terrain.update({ positions }).computeVertexNormals();
+   */
+  computeVertexNormals(): this {
+    this.checkReading("triangles");
+    const normals = vertexNormals(this);
+    if (this.normals) return this.update({ normals });
+    Object.assign(this.attributes, { normals: toAttribute("normals", normals, STRIDES.normals, this.vertexCount) });
     clock.lastEdit = clock.now;
     return this;
   }

@@ -16,6 +16,7 @@ import type { Cache } from "../memory/cache.ts";
 import type { Block } from "../memory/heap.ts";
 import { clock, type TrackedArray } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
+import { COLUMN_NAMES } from "../scene/instanced.ts";
 import type { Material } from "../scene/material.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Texture } from "../scene/texture.ts";
@@ -69,8 +70,10 @@ export function inputsOf(list: DrawList): unknown[] {
     for (const name of material.mapNames) inputs.push(name, material[name], material[name]?.texels.version);
   }
   for (const { textures } of list.shaders.keys()) for (const { texels } of textures) add(texels);
-  for (const { matrices, colors, count } of list.instanced.keys())
-    inputs.push(matrices.version, colors?.version, count);
+  for (const { columns, count } of list.instanced.keys()) {
+    inputs.push(count);
+    for (const column of Object.values(columns)) add(column);
+  }
   return inputs;
 }
 
@@ -142,12 +145,12 @@ export class Bindings {
         at.samplers,
         Uint32Array.from(sampled, (texture) => this.#textureAt(texture)),
       );
-      for (const [mesh, index] of list.instanced) {
+      for (const [{ columns }, index] of list.instanced) {
         const record = new Instances(heap, at.instances + index * Instances.BYTES);
-        const matrices = cache.copyOf(mesh.matrices, "instances", block);
-        record.matrices = matrices.address;
-        record.matrixVersions = matrices.versionsAddress;
-        record.colors = this.#addressOf(mesh.colors, "instances");
+        for (const name of COLUMN_NAMES) record[name] = this.#addressOf(columns[name], "instances");
+        const { matrices, positions, sizes } = columns;
+        record.matrixVersions = matrices ? cache.copyOf(matrices, "instances", block).versionsAddress : 0;
+        record.spriteVersion = Math.max(positions?.version ?? 0, sizes?.version ?? 0);
       }
       return layout;
     });
@@ -197,6 +200,9 @@ export class Bindings {
 
   #bindPose(record: Deformation, { geometry, parameters, jointCount, shaders }: Deformer, list: DrawList): Vertices {
     const cache = this.#cache;
+    // It may have gained normals since it was last posed.
+    if (geometry.normals && !cache.of(PosedVertices).get(parameters.id)[0]?.addresses.normals)
+      cache.of(PosedVertices).drop(parameters.id);
     const posed =
       cache.of(PosedVertices).get(parameters.id)[0] ??
       cache.of(PosedVertices).add(parameters.id, new PosedVertices(cache.heap, geometry));

@@ -6,7 +6,7 @@ import { Layer, type LightingModule, MAX_MAP_SETS } from "../kernels/scene/mater
 import { newId } from "../memory/tracked-array.ts";
 import type { Deformer } from "../scene/deformer.ts";
 import { Drawable } from "../scene/drawables.ts";
-import { InstancedMesh } from "../scene/instanced-mesh.ts";
+import { Instanced } from "../scene/instanced.ts";
 import { type Material, MaterialReads, materialWiring } from "../scene/material.ts";
 import type { MaterialShaders } from "../scene/material-shaders.ts";
 import type { SceneNode } from "../scene/node.ts";
@@ -51,7 +51,7 @@ export class DrawList {
   readonly mapSets = new Map<Material, number>();
   /** Each with its material's map set. */
   readonly shaders = new Map<MaterialShaders, number>();
-  readonly instanced = new Map<InstancedMesh, number>();
+  readonly instanced = new Map<Instanced, number>();
   readonly deformers = new Set<Deformer>();
   readonly voxels: VoxelSource[] = [];
   readonly #shapeNumbers = new Map<unknown, number>();
@@ -143,7 +143,7 @@ export class DrawList {
     reading: Reading,
   ): void {
     const topology = geometry.topology(reading);
-    const copies = node instanceof InstancedMesh ? node.count : 1;
+    const copies = node instanceof Instanced ? node.count : 1;
     if (topology.primitiveCount * copies === 0) return;
     if (!voxels) this[reading === "triangles" ? "triangleCount" : "strokeCount"] += topology.primitiveCount * copies;
     const drawable = node instanceof Drawable ? node : undefined;
@@ -159,7 +159,7 @@ export class DrawList {
     record.material = material.slot.row;
     record.mapSet = reads === MaterialReads.None ? -1 : numberOf(this.mapSets, material);
     if (material.shaders) this.shaders.set(material.shaders, record.mapSet);
-    record.instances = node instanceof InstancedMesh ? numberOf(this.instanced, node) : -1;
+    record.instances = node instanceof Instanced ? numberOf(this.instanced, node) : -1;
     record.layer = layer;
     record.isDepthOnly = material.wireframe && reading === "triangles";
     record.procedural = voxels ? this.voxels.push(voxels) : 0;

@@ -11,6 +11,7 @@ export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawLis
   if (list.mapSets.size > 0) parts |= KernelPart.textures;
   if (list.hasDetails) parts |= KernelPart.detailed;
   if (list.strokeCount > 0) parts |= KernelPart.strokes;
+  for (const { facesCamera } of list.instanced.keys()) if (facesCamera) parts |= KernelPart.sprites;
   if (list.deformers.size > 0) parts |= KernelPart.deforming;
   if (list.shaders.size > 0) parts |= KernelPart.shaders;
   if (list.voxels.length > 0) parts |= KernelPart.voxels;

@@ -5,6 +5,7 @@ import { checkInstance, refuse } from "../check.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Mesh } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
+import { InstancedSprite } from "../scene/instanced-sprite.ts";
 import { SceneNode } from "../scene/node.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import { isShownBy } from "../scene/placement.ts";
@@ -29,7 +30,7 @@ export interface Query {
   overlapsSphere(x: number, y: number, z: number, radius: number): boolean;
   testMesh(candidate: Candidate): void;
   /** Turns a sprite's matrix toward the query. Without this, sprites are left out. */
-  turnSprite?(worldFromSprite: Mat4): Mat4;
+  turnSprite?(worldFromSprite: Mat4, rotation: number): Mat4;
   testOther?(node: SceneNode, worldFromNode: Mat4): void;
 }
 
@@ -79,7 +80,7 @@ function testCandidate(query: Query, mesh: Mesh, instance: number, collider: Col
 
 /** Most instances are far from the query. A looser sphere tells so, without the product of their matrices. */
 function testInstances(query: Query, mesh: InstancedMesh, collider: Collider, worldFromNode: Mat4): void {
-  const { data, stride } = mesh.matrices;
+  const data = mesh.matrices;
   const m = worldFromNode.elements;
   const { x, y, z } = collider.bounds.center;
   // The Frobenius norm bounds how much a matrix can stretch anything.
@@ -90,16 +91,35 @@ function testInstances(query: Query, mesh: InstancedMesh, collider: Collider, wo
     let worldY = m[13];
     let worldZ = m[14];
     let squares = 0;
-    for (let row = 0, at = instance * stride; row < 3; row++, at += 4) {
+    for (let row = 0, at = instance * 12; row < 3; row++, at += 4) {
       const inNode = data[at] * x + data[at + 1] * y + data[at + 2] * z + data[at + 3];
       worldX += m[4 * row] * inNode;
       worldY += m[4 * row + 1] * inNode;
       worldZ += m[4 * row + 2] * inNode;
       squares += data[at] * data[at] + data[at + 1] * data[at + 1] + data[at + 2] * data[at + 2];
     }
-    if (!query.overlapsSphere(worldX, worldY, worldZ, radius * Math.sqrt(squares))) continue;
+    if (!query.overlapsSphere(worldX, worldY, worldZ, radius * Math.sqrt(squares)) || !mesh.getVisibleAt(instance))
+      continue;
     worldFromInstance.copy(worldFromNode).multiply(mesh.readMatrix(instance, local));
     testCandidate(query, mesh, instance, collider, worldFromInstance);
+  }
+}
+
+function testSprites(query: Query, sprites: InstancedSprite, collider: Collider, worldFromNode: Mat4): void {
+  if (!query.turnSprite) return;
+  const { positions, sizes, count } = sprites;
+  const m = worldFromNode.elements;
+  const { center, size } = collider.bounds;
+  const radius = (center.length() + size.length() / 2) * Math.hypot(...m.slice(0, 12));
+  for (let instance = 0, at = 0; instance < count; instance++, at += 3) {
+    const x = m[0] * positions[at] + m[4] * positions[at + 1] + m[8] * positions[at + 2] + m[12];
+    const y = m[1] * positions[at] + m[5] * positions[at + 1] + m[9] * positions[at + 2] + m[13];
+    const z = m[2] * positions[at] + m[6] * positions[at + 1] + m[10] * positions[at + 2] + m[14];
+    if (!query.overlapsSphere(x, y, z, radius * Math.abs(sizes[instance])) || !sprites.getVisibleAt(instance)) continue;
+    const rotation = sprites.getRotationAt(instance);
+    if (!Number.isFinite(rotation)) continue;
+    const worldFromSprite = query.turnSprite(sprites.spriteMatrix(instance, worldFromNode), rotation);
+    testCandidate(query, sprites, instance, collider, worldFromSprite);
   }
 }
 
@@ -107,8 +127,9 @@ function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
   const collider = Collider.of(mesh);
   if (collider.isEmpty) return;
   if (mesh instanceof InstancedMesh) testInstances(query, mesh, collider, worldFromNode);
+  else if (mesh instanceof InstancedSprite) testSprites(query, mesh, collider, worldFromNode);
   else if (!mesh.facesCamera) testCandidate(query, mesh, 0, collider, worldFromNode);
-  else if (query.turnSprite) testCandidate(query, mesh, 0, collider, query.turnSprite(worldFromNode));
+  else if (query.turnSprite) testCandidate(query, mesh, 0, collider, query.turnSprite(worldFromNode, 0));
 }
 
 /** Runs the query on `root`, even if it is hidden, and on what is visible under it, in the order of submission. */

@@ -23,7 +23,7 @@ export interface RaycastOptions extends QueryOptions {
 
 export interface RaycastHit extends RayHit {
   object: SceneNode;
-  /** 0 unless the object is an `InstancedMesh`. */
+  /** 0 unless the object has instances. */
   instance: number;
   /** Its number in the geometry; -1 for a block or a cell's wall. */
   triangle: number;
@@ -135,8 +135,9 @@ class NearestHit implements Query {
     };
   }
 
-  turnSprite(worldFromSprite: Mat4): Mat4 {
-    return turnSprite(worldFromSprite, this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction));
+  turnSprite(worldFromSprite: Mat4, rotation: number): Mat4 {
+    const facing = this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction);
+    return turnSprite(worldFromSprite, facing.multiply(new Quat().setAxisAngle(Vec3.Z, rotation)));
   }
 
   /** It tests for members and not with `instanceof`, so that an app without voxels or cells does not bundle them. */

@@ -10,10 +10,28 @@ import { Material } from "./material.ts";
 
 let square: Geometry | undefined;
 
+export function unitSquare(): Geometry {
+  square ??= new Geometry({
+    positions: [-0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0],
+    uvs: [0, 0, 1, 0, 1, 1, 0, 1],
+    indices: [0, 1, 2, 0, 2, 3],
+  });
+  return square;
+}
+
 /** A sprite keeps the place and the size that its world matrix gives it, and takes the turn of what it faces. */
 export function turnSprite({ elements: m }: Mat4, facing: Quat = new Quat()): Mat4 {
   const [width, height, depth] = mat4.getScaling([0, 0, 0], m);
   return new Mat4().compose(m.slice(12, 15), facing, [width, height, Math.max(depth, width * LEAST_SPRITE_DEPTH)]);
+}
+
+/** It may face any way, so `bounds` grows by the sphere that its `own` box turns in. */
+export function includeSprite(bounds: Box3, own: Box3, worldFromSprite: Mat4): void {
+  const center = new Vec3().transform(worldFromSprite);
+  const box = own.clone().transform(turnSprite(worldFromSprite));
+  if (box.isEmpty) return;
+  const radius = box.center.distance(center) + box.size.length() / 2;
+  for (const reach of [-radius, radius]) bounds.include(center.clone().add([reach, reach, reach]));
 }
 
 /**
@@ -27,12 +45,7 @@ export class Sprite extends Mesh {
   override readonly facesCamera: boolean = true;
 
   constructor(material: Material = new Material({ shading: "unlit" })) {
-    square ??= new Geometry({
-      positions: [-0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0],
-      uvs: [0, 0, 1, 0, 1, 1, 0, 1],
-      indices: [0, 1, 2, 0, 2, 3],
-    });
-    super(square, material);
+    super(unitSquare(), material);
     this.castsShadows = false;
   }
 
@@ -40,13 +53,8 @@ export class Sprite extends Mesh {
     return super.showsAt(turnSprite(worldFromNode));
   }
 
-  /** It may face any way, so this is the box around the sphere that it turns in. */
   protected override includeContent(bounds: Box3, worldFromNode: Mat4): void {
-    const center = new Vec3().transform(worldFromNode);
-    const box = this.ownBounds().transform(turnSprite(worldFromNode));
-    if (box.isEmpty) return;
-    const radius = box.center.distance(center) + box.size.length() / 2;
-    for (const reach of [-radius, radius]) bounds.include(center.clone().add([reach, reach, reach]));
+    includeSprite(bounds, this.ownBounds(), worldFromNode);
   }
 
   protected override cloneDrawable(): Drawable {

@@ -1,9 +1,9 @@
 import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
 import type { Geometry } from "../../core/geometry/geometry.ts";
+import { cornerCount } from "../../core/geometry/triangles.ts";
 import { Drawable } from "../../core/scene/drawables.ts";
 import type { Texture } from "../../core/scene/texture.ts";
-import { cornerCount } from "../studio/triangles.ts";
 
 /** What loading a model would have spent, for one that is loaded already. It is held to the limits in the same way. */
 export function budgetOf(model: Model, name: string, limits: Limits | undefined): Budget {

@@ -1,5 +1,6 @@
 import { type Model, placeholders } from "../../core/formats/model.ts";
 import type { Geometry } from "../../core/geometry/geometry.ts";
+import { cornerCount } from "../../core/geometry/triangles.ts";
 import type { Box3 } from "../../core/math/box3.ts";
 import { type Color, packColor } from "../../core/math/color.ts";
 import { type Drawable, Lines, Mesh, Points } from "../../core/scene/drawables.ts";
@@ -9,7 +10,6 @@ import { placementsOf, placesDrawable } from "./placements.ts";
 import { PointMaterials } from "./point-materials.ts";
 import type { Work } from "./slices.ts";
 import { withSmoothNormals } from "./smooth-normals.ts";
-import { cornerCount } from "./triangles.ts";
 import { twinnedMaterials } from "./twin-faces.ts";
 
 /** Each shows its shading on a white page and on a black one. glTF says that a mesh with no material has no hue. */

@@ -4,6 +4,8 @@
 // Quantiles of a sample of the vertices give a box around the subject, and a fence is drawn around that. What lies
 // beyond the fence is left out of the framing only if there is little of it, by count for points and by area for
 // triangles, and if nothing joins it to the rest. So a floor of two large triangles stays in, and so does a thin mast.
+
+import { cornerCount, readCorner } from "../../core/geometry/triangles.ts";
 import { Box3 } from "../../core/math/box3.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import { type Drawable, Lines, Mesh } from "../../core/scene/drawables.ts";
@@ -11,7 +13,6 @@ import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import { isShownBy } from "../../core/scene/placement.ts";
 import { type Placement, producerBounds, visibleDrawables } from "./placements.ts";
 import { inRanges, type Work } from "./slices.ts";
-import { cornerCount, readCorner } from "./triangles.ts";
 
 const SAMPLE_COUNT = 1024;
 /** The largest share of the points, and of the area, that can be outliers. */

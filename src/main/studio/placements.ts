@@ -50,7 +50,7 @@ export function* copiesOf({ node, worldFromNode }: Placement<Drawable>): Generat
   if (!(node instanceof InstancedMesh)) return yield worldFromNode;
   for (let index = 0; index < node.count; index++) {
     const worldFromInstance = worldFromNode.clone().multiply(node.getMatrixAt(index));
-    if (isShownBy(worldFromInstance)) yield worldFromInstance;
+    if (node.getVisibleAt(index) && isShownBy(worldFromInstance)) yield worldFromInstance;
   }
 }
 

@@ -1,11 +1,12 @@
 // SketchUp and others store each face twice, once in each winding and often in two materials. If both twins were drawn
 // from both sides, one colour would hide the other. Twins may be triangulated differently, so they are matched by corners:
 // a corner has a twin if a triangle that faces the opposite way has a corner at the same place.
+
+import { cornerCount, readCorner, triangleNormal } from "../../core/geometry/triangles.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import type { Mesh } from "../../core/scene/drawables.ts";
 import type { Material } from "../../core/scene/material.ts";
 import { inRanges, type Work } from "./slices.ts";
-import { cornerCount, readCorner, triangleNormal } from "./triangles.ts";
 
 const SAMPLES_PER_MESH = 16;
 /** Bounds the work for each corner, where many meshes meet in one place. */

@@ -1,8 +1,10 @@
 // What a draw refers to, and how its triangles reach the picture.
 
-import { at, vectorAt } from "../support/arrays";
+import { setRow } from "../support/affine";
+import { at, floatAt, tripleAt, vectorAt } from "../support/arrays";
 import { AFFINE_BYTES } from "../support/constants";
-import { times } from "../support/simd";
+import { reserve } from "../support/context";
+import { splat, times, withW } from "../support/simd";
 import { frame, pass, scene } from "./context";
 import { Blending, Layer, Shading } from "./material-constants";
 import { Draw, Instances, Shape, TopologyRecord } from "./records/geometry";
@@ -44,8 +46,28 @@ export function instancesOf(draw: Draw): Instances {
 }
 
 // @inline
-export function instanceMatrixOf(draw: Draw, instance: i32): usize {
+export function isHidden(draw: Draw, instance: i32): bool {
+  return instancesOf(draw).visibilities !== 0 && !load<u8>(instancesOf(draw).visibilities + instance);
+}
+
+/** Of an instance of a mesh, hidden or not. */
+// @inline
+export function storedMatrixOf(draw: Draw, instance: i32): usize {
   return instancesOf(draw).matrices + usize(instance) * AFFINE_BYTES;
+}
+
+const composedMatrix = reserve(AFFINE_BYTES);
+
+/** For bounds. A sprite's lasts until the next call, and leaves its turn out. A hidden instance's has a scale of 0. */
+export function instanceMatrixOf(draw: Draw, instance: i32): usize {
+  const isShown = !isHidden(draw, instance);
+  if (isShown && !draw.facesCamera) return storedMatrixOf(draw, instance);
+  const size = isShown ? floatAt(instancesOf(draw).sizes, instance) : 0;
+  const position = isShown ? tripleAt(instancesOf(draw).positions, instance) : splat(0);
+  setRow(composedMatrix, 0, size, 0, 0, f32x4.extract_lane(position, 0));
+  setRow(composedMatrix, 1, 0, size, 0, f32x4.extract_lane(position, 1));
+  setRow(composedMatrix, 2, 0, 0, size, f32x4.extract_lane(position, 2));
+  return composedMatrix;
 }
 
 export function skipsDepth(material: MaterialRecord): bool {
@@ -62,11 +84,13 @@ export function castsShadow(draw: Draw): bool {
   return draw.castsShadows && material.blending !== Blending.Additive && material.shading !== Shading.Shadow;
 }
 
-/** The node's tint times the instance's colour, with alpha. `instance` is -1 for a draw without instances. */
-// @inline
+/** The node's tint times the instance's colour and opacity, with alpha. `instance` is -1 for a draw without instances. */
 export function tintOf(draw: Draw, instance: i32): v128 {
-  const tint = vectorAt(frame.nodes.tints, draw.row);
-  return instance >= 0 && instancesOf(draw).colors ? times(tint, vectorAt(instancesOf(draw).colors, instance)) : tint;
+  let tint = vectorAt(frame.nodes.tints, draw.row);
+  if (instance < 0) return tint;
+  const instances = instancesOf(draw);
+  if (instances.colors) tint = times(tint, vectorAt(instances.colors, instance));
+  return instances.opacities ? times(tint, withW(splat(1), floatAt(instances.opacities, instance))) : tint;
 }
 
 export function blendingOf(draw: Draw, instance: i32): Blending {

@@ -49,6 +49,11 @@ export function setWord(array: usize, index: i32, word: i32): void {
 }
 
 // @inline
+export function floatAt(array: usize, index: i32): f32 {
+  return load<f32>(array + (usize(index) << 2));
+}
+
+// @inline
 export function doubleAt(array: usize, index: i32): f64 {
   return load<f64>(array + (usize(index) << 3));
 }

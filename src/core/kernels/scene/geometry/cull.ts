@@ -9,13 +9,24 @@ import { reserve } from "../../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
 import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
 import { frame, pass, scene, view } from "../context";
-import { blendingOf, castsShadow, drawAt, isGlass, levelOf, materialOf, Queue, queueOf, shapeOf } from "../draws";
+import {
+  blendingOf,
+  castsShadow,
+  drawAt,
+  isGlass,
+  isHidden,
+  levelOf,
+  materialOf,
+  Queue,
+  queueOf,
+  shapeOf,
+} from "../draws";
 import { Draw, Segment } from "../records/geometry";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
 import { wantTilesBehind } from "./glass-reach";
 import { worldMatrixOf } from "./place";
-import { boundingRadius, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
+import { boundingRadius, hasWorldSpheres, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
 import { enterVolume, touchesVolume } from "./volume";
 
 /** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
@@ -48,7 +59,7 @@ function setPlane(index: i32, row: i32, rowWeight: f64, wWeight: f64): void {
 }
 
 function enterSpaceOf(segment: Segment): void {
-  if (segment.firstInstance < 0) {
+  if (hasWorldSpheres(segment)) {
     memory.copy(screenFromSpheres, view.screenFromWorld, 4 * ROW_BYTES);
     sphereScale = 1;
     if (addressOf(view.volume)) enterVolume(0);
@@ -113,6 +124,7 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const isInstanced = segment.firstInstance >= 0;
   const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
   const draw = drawAt(drawNumber);
+  if (isInstanced && isHidden(draw, segment.firstInstance + index)) return;
   if (!isWanted(draw, sphereAt(segment, index))) return;
   const candidate = at<Candidate>(found, result.candidateCount++);
   candidate.draw = drawNumber;

@@ -2,20 +2,32 @@
 // cancelled out before anything is rounded to single precision.
 import { allocate } from "../../raster/arena";
 import { Winding } from "../../raster/constants";
-import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint, setRow } from "../../support/affine";
+import { element, multiply, ROW_BYTES, rowAsFloats, rowTimesPoint } from "../../support/affine";
 import { addressOf, bytesOf, setVector, setWord, tripleAt, vectorAt } from "../../support/arrays";
 import { AFFINE_BYTES } from "../../support/constants";
 import { reserve } from "../../support/context";
 import { eachW, eachX, eachY, eachZ, plus, splat, times, withW } from "../../support/simd";
-import { FLATTEST, LEAST_SPRITE_DEPTH, MESHLET_SHIFT } from "../constants";
+import { FLATTEST, MESHLET_SHIFT } from "../constants";
 import { frame, pass, view } from "../context";
-import { blendingOf, drawAt, instanceMatrixOf, isGlass, levelOf, materialOf, queueOf, shapeOf, tintOf } from "../draws";
+import {
+  blendingOf,
+  drawAt,
+  instancesOf,
+  isGlass,
+  levelOf,
+  materialOf,
+  queueOf,
+  shapeOf,
+  storedMatrixOf,
+  tintOf,
+} from "../draws";
 import { Side } from "../material-constants";
 import { VisibleObject } from "../object";
 import { Draw } from "../records/geometry";
 import { Candidate } from "../records/pass";
 import { shaderKeyOf } from "../shading/shader-key";
 import { worldMatrixOf } from "./place";
+import { columnLengthOf, faceCamera, placeSprite } from "./sprites";
 
 /** The object being binned. It is copied to the arena only if something of it reaches a tile. */
 export const object: VisibleObject = changetype<VisibleObject>(reserve(bytesOf<VisibleObject>()));
@@ -24,6 +36,7 @@ export const viewFromObject: usize = reserve(AFFINE_BYTES);
 
 const screenFromMesh = reserve(4 * ROW_BYTES);
 const viewFromMesh = reserve(AFFINE_BYTES);
+const facingMesh = reserve(AFFINE_BYTES);
 let meshNode = -1;
 let kept: VisibleObject = changetype<VisibleObject>(0);
 
@@ -86,35 +99,28 @@ export function forgetMesh(): void {
 }
 
 function setMatrices(draw: Draw, instance: i32): void {
-  if (instance < 0) {
-    multiply(screenFromObject, view.screenFromWorld, 4, worldMatrixOf(draw.node));
-    multiply(viewFromObject, view.viewFromWorld, 3, worldMatrixOf(draw.node));
-    return;
-  }
-  if (meshNode !== draw.node) {
+  if (instance >= 0 && meshNode !== draw.node) {
     meshNode = draw.node;
     multiply(screenFromMesh, view.screenFromWorld, 4, worldMatrixOf(draw.node));
     multiply(viewFromMesh, view.viewFromWorld, 3, worldMatrixOf(draw.node));
+    memory.copy(facingMesh, viewFromMesh, AFFINE_BYTES);
+    faceCamera(facingMesh);
   }
-  multiply(screenFromObject, screenFromMesh, 4, instanceMatrixOf(draw, instance));
-  multiply(viewFromObject, viewFromMesh, 3, instanceMatrixOf(draw, instance));
+  if (instance < 0) {
+    multiply(screenFromObject, view.screenFromWorld, 4, worldMatrixOf(draw.node));
+    multiply(viewFromObject, view.viewFromWorld, 3, worldMatrixOf(draw.node));
+    if (draw.facesCamera) faceCamera(viewFromObject);
+  } else if (draw.facesCamera) {
+    placeSprite(viewFromObject, viewFromMesh, facingMesh, instancesOf(draw), instance);
+  } else {
+    multiply(screenFromObject, screenFromMesh, 4, storedMatrixOf(draw, instance));
+    multiply(viewFromObject, viewFromMesh, 3, storedMatrixOf(draw, instance));
+  }
+  if (draw.facesCamera) multiply(screenFromObject, view.screenFromView, 4, viewFromObject);
 }
 
 export function columnLength(column: i32): f64 {
-  const x = element(viewFromObject, 0, column);
-  const y = element(viewFromObject, 1, column);
-  const z = element(viewFromObject, 2, column);
-  return sqrt(x * x + y * y + z * z);
-}
-
-/** Keeps the object's place and size, and gives it the camera's axes. Its depth does not matter, and may be 0. */
-function faceCamera(): void {
-  const width = columnLength(0);
-  const height = columnLength(1);
-  setRow(viewFromObject, 2, 0, 0, max(columnLength(2), width * LEAST_SPRITE_DEPTH), element(viewFromObject, 2, 3));
-  setRow(viewFromObject, 0, width, 0, 0, element(viewFromObject, 0, 3));
-  setRow(viewFromObject, 1, 0, height, 0, element(viewFromObject, 1, 3));
-  multiply(screenFromObject, view.screenFromView, 4, viewFromObject);
+  return columnLengthOf(viewFromObject, column);
 }
 
 /** Sets what binning needs of `object`. Returns false if its transform is flat or not finite, which hides it. */
@@ -129,7 +135,6 @@ export function beginObject(candidate: Candidate, firstSlot: i32): bool {
   object.queue = u8(queueOf(draw, object.blending));
   kept = changetype<VisibleObject>(0);
   setMatrices(draw, candidate.instance);
-  if (draw.facesCamera) faceCamera();
 
   const determinant = expansion(0, 0);
   if (!(abs(determinant) > FLATTEST * columnSize(0) * columnSize(1) * columnSize(2))) return false;

@@ -2,7 +2,7 @@
 // costs only its test against the view.
 
 import { rowAsFloats, rowTimesPoint } from "../../support/affine";
-import { addressOf, at, doubleAt, hashed, laneOf } from "../../support/arrays";
+import { addressOf, at, doubleAt, floatAt, hashed, laneOf, tripleAt } from "../../support/arrays";
 import {
   allW,
   dot3,
@@ -19,7 +19,7 @@ import {
 } from "../../support/simd";
 import { PAGE_SHIFT, Primitive, SEGMENT_SIZE } from "../constants";
 import { scene } from "../context";
-import { drawAt, instanceMatrixOf, instancesOf, levelOf, shapeOf } from "../draws";
+import { drawAt, instancesOf, levelOf, shapeOf, storedMatrixOf } from "../draws";
 import { Draw, Segment } from "../records/geometry";
 import { placementSignature, worldMatrixOf } from "./place";
 
@@ -69,9 +69,28 @@ function sphereAround(draw: Draw, matrix: usize): v128 {
   return padded(f32x4(x, y, z, 0), isSurface ? boundingRadius(matrix, extent) : Infinity);
 }
 
+/** A sprite keeps its shape however its node is stretched, so no sphere in the node's space would hold it. */
+// @inline
+export function hasWorldSpheres(segment: Segment): bool {
+  return segment.firstInstance < 0 || drawAt(segment.firstDraw).facesCamera;
+}
+
+/** `unitRadius` is that of a sprite of size 1. */
+// @inline
+function sphereAroundSprite(draw: Draw, instance: i32, unitRadius: f32): v128 {
+  const matrix = worldMatrixOf(draw.node);
+  const position = tripleAt(instancesOf(draw).positions, instance);
+  const x = f32(rowTimesPoint(matrix, 0, position));
+  const y = f32(rowTimesPoint(matrix, 1, position));
+  const z = f32(rowTimesPoint(matrix, 2, position));
+  return padded(f32x4(x, y, z, 0), unitRadius * abs(floatAt(instancesOf(draw).sizes, instance)));
+}
+
 function signatureOf(segment: Segment): u64 {
   let signature = hashed(1, reinterpret<u64>(scene.boundsVersion));
-  if (segment.firstInstance < 0) {
+  if (hasWorldSpheres(segment)) {
+    if (segment.firstInstance >= 0)
+      signature = hashed(signature, reinterpret<u64>(instancesOf(drawAt(segment.firstDraw)).spriteVersion));
     for (let job = segment.firstNode / SEGMENT_SIZE; job <= segment.lastNode / SEGMENT_SIZE; job++) {
       signature = hashed(signature, placementSignature(job));
     }
@@ -91,12 +110,17 @@ export function refreshSpheres(segment: Segment): void {
   segment.signature = signature;
 
   const isInstanced = segment.firstInstance >= 0;
+  const first = drawAt(segment.firstDraw);
+  const unitRadius = f32x4.extract_lane(sphereAround(first, worldMatrixOf(first.node)), 3);
   let low = splat(Infinity);
   let high = splat(-Infinity);
   for (let index = 0; index < segment.count; index++) {
     const draw = drawAt(segment.firstDraw + (isInstanced ? 0 : index));
-    const matrix = isInstanced ? instanceMatrixOf(draw, segment.firstInstance + index) : worldMatrixOf(draw.node);
-    const sphere = sphereAround(draw, matrix);
+    const instance = segment.firstInstance + index;
+    const sphere =
+      isInstanced && draw.facesCamera
+        ? sphereAroundSprite(draw, instance, unitRadius)
+        : sphereAround(draw, isInstanced ? storedMatrixOf(draw, instance) : worldMatrixOf(draw.node));
     const address = addressOf(sphereAt(segment, index));
     v128.store32_lane(address, sphere, 0, offsetof<SphereGroup>("x"));
     v128.store32_lane(address, sphere, 1, offsetof<SphereGroup>("y"));

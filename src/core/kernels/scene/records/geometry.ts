@@ -31,13 +31,23 @@ export class Shape {
   isRemote: bool;
 }
 
+/** An array is 0 if all instances still have its first value. */
 @unmanaged
 export class Instances {
-  /** Affine matrices. */
+  /** The newest version of the sprites' positions and sizes. */
+  spriteVersion: f64;
+  /** Meshes have affine matrices. */
   matrices: usize;
   matrixVersions: usize;
-  /** Linear red, green, blue and alpha, or 0. */
+  /** Sprites have these floats instead. */
+  positions: usize;
+  sizes: usize;
+  rotations: usize;
+  /** Linear red, green, blue and alpha. */
   colors: usize;
+  opacities: usize;
+  /** A byte each. */
+  visibilities: usize;
 }
 
 /** One node's geometry with one material. Draws name what they use by index, since copies move between frames. */
@@ -72,7 +82,7 @@ export class Segment {
   bounds: v128;
   /** A hash of everything that the spheres were computed from. */
   signature: u64;
-  /** `SphereGroup`s: in the world for draws, and in the mesh's space for instances. */
+  /** `SphereGroup`s: in the mesh's space for its instances, and in the world for draws and sprites. */
   spheres: usize;
   firstDraw: i32;
   /** -1 if the segment holds draws. */
