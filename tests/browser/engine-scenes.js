@@ -90,6 +90,7 @@ export async function drawEngineScenes(workers, glb) {
       antialias: "fxaa",
       effects: [Bloom, ChromaticAberration, ColorGrading, Scanlines, Vignette].map((Effect) => new Effect()),
     },
+    multisampled: { ...studio(random, "aces"), antialias: "msaa" },
     retro: { ...studio(random, "none"), antialias: "ssaa", effects: [new Retro()] },
   };
   const renderer = await createRenderer({ width: 160, height: 120, workers });

@@ -28,8 +28,10 @@ function processed(random, settings, background = 0x406080) {
 }
 
 export const effects = {
-  ...pictureForEach("antialias", ["none", "fxaa", "ssaa"], (random, antialias) => processed(random, { antialias })),
-  ...pictureForEach("transparent", ["fxaa", "ssaa"], (random, antialias) =>
+  ...pictureForEach("antialias", ["none", "fxaa", "msaa", "ssaa"], (random, antialias) =>
+    processed(random, { antialias }),
+  ),
+  ...pictureForEach("transparent", ["fxaa", "msaa", "ssaa"], (random, antialias) =>
     processed(random, { antialias, effects: EFFECTS.bloom() }, null),
   ),
   ...pictureForEach("effect", Object.keys(EFFECTS), (random, name) => processed(random, { effects: EFFECTS[name]() })),

@@ -21,6 +21,7 @@ import { holdToOracle } from "../oracle/agreement.js";
 import { meanOf, SAMPLES } from "../oracle/multisample.js";
 import { shapes } from "../pictures/shapes.js";
 import { at, cameraOn, sunlight } from "../pictures/stage.js";
+import { surfaces } from "../pictures/surfaces.js";
 import { countColors, expectDetail, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile } from "../support/renderers.js";
@@ -256,9 +257,20 @@ describe("the bytes are the same on any threads, and without culling,", () => {
     return picture;
   }
 
-  test.each(["medley", "costly-features", "occluders", "tied-depths", "clipping", "voxels-small", "cells"])(
+  test.each([
+    "medley",
+    "costly-features",
+    "occluders",
+    "tied-depths",
+    "clipping",
+    "voxels-small",
+    "cells",
+    "glass-on-nothing",
+    "background-0",
+  ])(
     "for %s",
-    async (name) => void (await expectOnePicture(await shapes[name](new Random(1)), { width: 150, height: 101 })),
+    async (name) =>
+      void (await expectOnePicture(await { ...shapes, ...surfaces }[name](new Random(1)), { width: 150, height: 101 })),
   );
 
   test.each([{}, { opacity: 0.02 }])("for a pile of %o that is drawn in several goes", async (options) => {

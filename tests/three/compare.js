@@ -1,6 +1,6 @@
 // Compares the adapter with WebGLRenderer on every glTF file under a folder, or else on the tests' scenes.
 //
-//   node tests/three/compare.js [--models FOLDER] [--only PATTERN] [--out FOLDER]
+//   node tests/three/compare.js [--models FOLDER] [--only PATTERN] [--out FOLDER] [--antialias]
 import { readdirSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -28,7 +28,15 @@ const {
   models,
   only = "",
   out,
-} = parseArgs({ options: { models: { type: "string" }, only: { type: "string" }, out: { type: "string" } } }).values;
+  antialias,
+} = parseArgs({
+  options: {
+    models: { type: "string" },
+    only: { type: "string" },
+    out: { type: "string" },
+    antialias: { type: "boolean" },
+  },
+}).values;
 const names = models
   ? readdirSync(models, { recursive: true }).filter((path) => /\.gl(b|tf)$/i.test(path))
   : Object.keys(SCENES);
@@ -36,7 +44,7 @@ const browser = await startBrowserWithWebGL({ publicDir: models && resolve(model
 try {
   const page = await browser.newPage();
   for (const name of names.filter((name) => new RegExp(only).test(name)).sort()) {
-    const call = models ? ["drawModel", encodeURI(`/${name}`), MODEL_SIZE] : ["drawScene", name];
+    const call = models ? ["drawModel", encodeURI(`/${name}`), MODEL_SIZE] : ["drawScene", name, antialias];
     const pictures = await drawInPage(page, ...call).catch((error) =>
       console.log(`FAILED   ${name}: ${error.message}`),
     );

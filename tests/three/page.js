@@ -9,8 +9,8 @@ import { kit, SIZE } from "./scenes/kit.js";
 
 export const { REVISION } = THREE;
 
-const reference = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
-let adapter;
+/** A pair of renderers for each value of `antialias`. */
+const pairs = new Map();
 
 /** What the canvas shows over grey, so that alpha counts too. */
 function shownBy({ domElement }) {
@@ -23,12 +23,15 @@ function shownBy({ domElement }) {
 }
 
 /** Gives both pictures, and why the adapter took WebGL if it did. Its canvas is read with no `await`. */
-async function drawWithBoth(build, { width, height }) {
+async function drawWithBoth(build, { width, height }, antialias = false) {
+  let [reference = new THREE.WebGLRenderer({ preserveDrawingBuffer: true, antialias }), adapter] =
+    pairs.get(antialias) ?? [];
   if (adapter?.info.path !== "engine") {
     const former = adapter;
-    adapter = await createThreeRenderer({ workers: 0 });
+    adapter = await createThreeRenderer({ workers: 0, antialias });
     await former?.dispose();
   }
+  pairs.set(antialias, [reference, adapter]);
   const pictures = [];
   for (const renderer of [reference, adapter]) {
     renderer.setSize(width, height);
@@ -38,8 +41,8 @@ async function drawWithBoth(build, { width, height }) {
   return [...pictures, adapter.info.reason];
 }
 
-export function drawScene(name) {
-  return drawWithBoth(SCENES[name], SIZE);
+export function drawScene(name, antialias) {
+  return drawWithBoth(SCENES[name], SIZE, antialias);
 }
 
 /** A glTF file through three's own loader: framed, lit, and some way into its first animation. */

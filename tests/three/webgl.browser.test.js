@@ -39,6 +39,13 @@ describeVersion(
   Object.keys(SCENES),
   [...Object.keys(WEBGL_SCENES), "shadowMaterial"],
   (session) => {
+    test.each(["groups", "lambert", "lineSegments", "sprites"])("with antialias: true, %s", async (name) => {
+      const [expected, actual, reason] = await drawInPage(session.page, "drawScene", name, true);
+      const [jagged] = await drawInPage(session.page, "drawScene", name);
+      expect(reason).toBe(null);
+      expect(comparePictures(expected, actual).meanError).toBeLessThan(comparePictures(expected, jagged).meanError / 4);
+    });
+
     test("react-three-fiber starts on the engine, and goes on with WebGL", async () => {
       const seen = await session.page.evaluate(async () => (await load("tests/three/fiber-page.js")).runFiberApp());
       expect(seen).toEqual([

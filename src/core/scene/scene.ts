@@ -54,6 +54,8 @@ export class Scene extends SceneNode {
   readonly #backgroundRotation = new Vec3();
   /** @internal How long the unit of an `attenuationDistance` is in the world. The studio scales it with its model. */
   unitLength = 1;
+  /** @internal Multisampling averages encoded bytes, as WebGL's canvas does, and not linear light. */
+  averagesBytes = false;
   #fog: SceneFog | null = null;
   #toneMapping: ToneMapping = DEFAULTS.toneMapping;
   #exposure: number = DEFAULTS.exposure;

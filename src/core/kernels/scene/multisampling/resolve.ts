@@ -1,4 +1,4 @@
-// Each pixel of a split span becomes the mean of its samples, in linear light.
+// Each pixel of a split span becomes the mean of its samples, in linear light unless the display says otherwise.
 import { COLORS, firstRow, lastRow, pixelAt } from "../../raster/buffers";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE, TEXEL_ONE } from "../../support/constants";
 import { channelsOf, decodePixel, encodePixel, meanOfClose, spreadLanes } from "../../support/pixels";
@@ -34,7 +34,7 @@ function meanOfOpaque(samples: usize): u32 {
   return pixel;
 }
 
-/** For bytes that are linear already. Each counts by its alpha. */
+/** Each counts by its alpha. */
 function meanOfBytes(samples: usize): u32 {
   let sum = splat(0);
   for (let sample = 0; sample < 4; sample++) {
@@ -48,7 +48,7 @@ function meanOfBytes(samples: usize): u32 {
 
 // @inline
 function meanOf(samples: usize): u32 {
-  if (display.isLinear) return meanOfBytes(samples);
+  if (display.averagesBytes) return meanOfBytes(samples);
   const alphas = load<u32>(samples) & load<u32>(samples, 16) & load<u32>(samples, 32) & load<u32>(samples, 48);
   if (alphas >> 24 === 0xff) return meanOfOpaque(samples);
   const sum = plus(plus(lightOf(samples, 0), lightOf(samples, 1)), plus(lightOf(samples, 2), lightOf(samples, 3)));

@@ -96,6 +96,8 @@ export class Display {
   toneMapping: i32;
   exposure: f32;
   isLinear: bool;
+  /** Multisampling takes the mean of the samples' bytes, and not of their light. */
+  averagesBytes: bool;
   fog: i32;
   /** Its alpha is how thick the fog can get. */
   fogPixel: u32;

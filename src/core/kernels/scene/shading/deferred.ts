@@ -35,13 +35,13 @@ const RECENT_BITS = MULTISAMPLED ? 12 : 10;
 const recents = reserve(offsetof<Recent>() << RECENT_BITS);
 memory.fill(recents, 0xff, offsetof<Recent>() << RECENT_BITS);
 
-/** Its entries follow it: a word for each stamp, y << 8 | x. */
+/** Its entries follow it: a word for each stamp, y << 8 | x. Each uniform one is followed by its surface. */
 @unmanaged
 class StampList {
   count: i32;
 }
 
-const STAMP_LIST_BYTES = bytesOf<StampList>() + (4 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE);
+const STAMP_LIST_BYTES = bytesOf<StampList>() + (8 * TILE_SIZE * TILE_SIZE) / (STAMP_SIZE * STAMP_SIZE);
 /** Stamps that hold one id, and stamps that hold more. */
 const uniformStamps = changetype<StampList>(reserve(STAMP_LIST_BYTES));
 const mixedStamps = changetype<StampList>(reserve(STAMP_LIST_BYTES));
@@ -170,11 +170,11 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
           if (MULTISAMPLED) spreadSurface(pixel, surfaces);
           continue;
         }
-        setWord(entriesOf(uniform), uniform.count++, (y << 8) | x);
         const surface = surfaceOfId(first(id), table, unused);
         unused = select(unused + stride, unused, surface === unused);
         if (MULTISAMPLED) spreadSurface(pixel, surface);
-        else store<usize>(pixel, surface, IDS);
+        setWord(entriesOf(uniform), 2 * uniform.count, (y << 8) | x);
+        setWord(entriesOf(uniform), 2 * uniform.count++ + 1, i32(surface));
       }
     }
   }
@@ -207,10 +207,10 @@ noBatch.shaderKey = DRAWS_NOTHING;
 function queueUniformStamps(stamps: StampList): void {
   let batch = noBatch;
   for (let index = 0, count = stamps.count, list = entriesOf(stamps); index < count; index++) {
-    const x = wordAt(list, index) & 0xff;
-    const y = wordAt(list, index) >> 8;
+    const x = wordAt(list, 2 * index) & 0xff;
+    const y = wordAt(list, 2 * index) >> 8;
     const pixel = pixelAt(x, y);
-    const surface = surfaceAt(pixel, 0);
+    const surface = changetype<Surface>(wordAt(list, 2 * index + 1));
     if (surface.shaderKey === Feature.Solid || surface.shaderKey === DRAWS_NOTHING) {
       fillStamp(pixel, splatInt(surface.shaderKey ? surface.pixel : display.backgroundPixel));
       continue;
