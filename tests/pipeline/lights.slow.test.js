@@ -172,5 +172,6 @@ test.each([
   [DirectionalLight, { shadowSoftness: 9 }, "out-of-range"],
   [DirectionalLight, { shadowBounds: [0, 1] }, "invalid-argument"],
   [SpotLight, { angle: 2 }, "out-of-range"],
-  [PointLight, { castsShadows: true }, "unknown-option"],
+  [PointLight, { shadowMapSize: 10 }, "out-of-range"],
+  [SpotLight, { shadowBounds: null }, "unknown-option"],
 ])("%o refuses %j", (Light, options, code) => expectRefusal(() => new Light(options), code, Object.keys(options)[0]));

@@ -1,6 +1,6 @@
-import { assignOptions, checkInstance } from "../check.ts";
+import { checkInstance } from "../check.ts";
 import type { Vec3 } from "../math/vec3.ts";
-import { PointLight, type PointLightOptions } from "../scene/lights.ts";
+import { POINT_LIGHT_OPTIONS, PointLight, type PointLightOptions } from "../scene/lights.ts";
 import { SceneNode } from "../scene/node.ts";
 
 /**
@@ -16,7 +16,7 @@ export class Headlight extends PointLight {
   constructor(carrier: SceneNode, options: PointLightOptions = {}) {
     super();
     this.#carrier = checkInstance("The carrier of a Headlight", carrier, SceneNode, "a camera or another node");
-    assignOptions(this, "Headlight", options, ["color", "intensity", "range", "falloff"]);
+    this.configure("Headlight", options, POINT_LIGHT_OPTIONS);
   }
 
   get carrier(): SceneNode {
@@ -29,8 +29,7 @@ export class Headlight extends PointLight {
   }
 
   protected override cloneContent(): SceneNode {
-    const { color, intensity, range, falloff } = this;
-    return new Headlight(this.carrier, { color, intensity, range, falloff });
+    return new Headlight(this.carrier, this.options);
   }
 
   protected override relinkClone(copy: SceneNode, copies: ReadonlyMap<SceneNode | null, SceneNode>): void {

@@ -63,9 +63,13 @@ export abstract class Light extends SceneNode {
     assignOptions(this as unknown as Options, owner, options, names);
   }
 
+  /** @internal As they are now. */
+  protected get options(): object {
+    return Object.fromEntries(this.#optionNames.map((name) => [name, this[name as keyof this]]));
+  }
+
   protected cloneContent(): SceneNode {
-    const options = Object.fromEntries(this.#optionNames.map((name) => [name, this[name as keyof this]]));
-    return new (this.constructor as new (options: object) => Light)(options);
+    return new (this.constructor as new (options: object) => Light)(this.options);
   }
 }
 
@@ -105,18 +109,10 @@ export class EnvironmentLight extends Light {
   }
 }
 
-/** Its direction turns with the node and its parents. */
-export abstract class DistantLight extends Light {
-  readonly #direction = new Vec3(0, 1, 0);
-
-  get direction(): Vec3 {
-    return this.#direction;
-  }
-  set direction(value: Vec3Like | undefined) {
-    const direction = orDefault(value, Vec3.Y);
-    toDirection(direction, "direction");
-    this.#direction.copy(direction);
-  }
+function checkDirection(value: Vec3Like | undefined): Vec3Like {
+  const direction = orDefault(value, Vec3.Y);
+  toDirection(direction, "direction");
+  return direction;
 }
 
 export interface HemisphereLightOptions extends LightOptions {
@@ -127,12 +123,21 @@ export interface HemisphereLightOptions extends LightOptions {
 }
 
 /** `color` from the sky, fading into `groundColor`. */
-export class HemisphereLight extends DistantLight {
+export class HemisphereLight extends Light {
+  readonly #direction = new Vec3(0, 1, 0);
   #groundColor: Color = 0x000000;
 
   constructor(options: HemisphereLightOptions = {}) {
     super();
     this.configure("HemisphereLight", options, [...LIGHT_OPTIONS, "groundColor", "direction"]);
+  }
+
+  /** It turns with the node and its parents. */
+  get direction(): Vec3 {
+    return this.#direction;
+  }
+  set direction(value: Vec3Like | undefined) {
+    this.#direction.copy(checkDirection(value));
   }
 
   get groundColor(): Color {
@@ -145,32 +150,29 @@ export class HemisphereLight extends DistantLight {
   }
 }
 
-export interface DirectionalLightOptions extends LightOptions {
-  /** Points at the light; straight up by default. */
-  direction?: Vec3Like | undefined;
+export interface ShadowOptions extends LightOptions {
   /** False by default. */
   castsShadows?: boolean | undefined;
-  /** The side of the shadow map, in texels; 1024 by default. */
+  /** The side of each shadow map, in texels: by default 1024 for a directional light, and 512 for the others. */
   shadowMapSize?: number | undefined;
   /** How far a shadow's edge is blurred each way, in texels: from 1 to 8, and 2 by default. */
   shadowSoftness?: number | undefined;
-  /** The box that gets shadows, in the light's own space. By default the map fits all that casts them. */
-  shadowBounds?: Box3 | null | undefined;
 }
 
-const SHADOW_DEFAULTS = { castsShadows: false, shadowMapSize: 1024, shadowSoftness: 2, shadowBounds: null } as const;
+const SHADOW_OPTIONS = [...LIGHT_OPTIONS, "castsShadows", "shadowMapSize", "shadowSoftness"] as const;
 
-/** Light from far away, as from the sun. */
-export class DirectionalLight extends DistantLight {
+const SHADOW_DEFAULTS = { castsShadows: false, shadowSoftness: 2, shadowBounds: null } as const;
+
+/** A light that can cast shadows. */
+export abstract class DirectLight extends Light {
+  readonly #defaultMapSize: number;
   #castsShadows: boolean = SHADOW_DEFAULTS.castsShadows;
-  #shadowMapSize: number = SHADOW_DEFAULTS.shadowMapSize;
+  #shadowMapSize: number;
   #shadowSoftness: number = SHADOW_DEFAULTS.shadowSoftness;
-  #shadowBounds: Box3 | null = SHADOW_DEFAULTS.shadowBounds;
 
-  constructor(options: DirectionalLightOptions = {}) {
+  protected constructor(defaultMapSize: number) {
     super();
-    const ofShadows = ["castsShadows", "shadowMapSize", "shadowSoftness", "shadowBounds"] as const;
-    this.configure("DirectionalLight", options, ["direction", ...LIGHT_OPTIONS, ...ofShadows]);
+    this.#shadowMapSize = this.#defaultMapSize = defaultMapSize;
   }
 
   get castsShadows(): boolean {
@@ -184,12 +186,7 @@ export class DirectionalLight extends DistantLight {
     return this.#shadowMapSize;
   }
   set shadowMapSize(texels: number | undefined) {
-    this.#shadowMapSize = checkInteger(
-      "shadowMapSize",
-      orDefault(texels, SHADOW_DEFAULTS.shadowMapSize),
-      64,
-      MAX_TARGET_SIZE,
-    );
+    this.#shadowMapSize = checkInteger("shadowMapSize", orDefault(texels, this.#defaultMapSize), 64, MAX_TARGET_SIZE);
   }
 
   get shadowSoftness(): number {
@@ -203,6 +200,32 @@ export class DirectionalLight extends DistantLight {
       MAX_SHADOW_SOFTNESS,
     );
   }
+}
+
+export interface DirectionalLightOptions extends ShadowOptions {
+  /** Points at the light; straight up by default. */
+  direction?: Vec3Like | undefined;
+  /** The box that gets shadows, in the light's own space. By default all that is in view does. */
+  shadowBounds?: Box3 | null | undefined;
+}
+
+/** Light from far away, as from the sun. */
+export class DirectionalLight extends DirectLight {
+  readonly #direction = new Vec3(0, 1, 0);
+  #shadowBounds: Box3 | null = SHADOW_DEFAULTS.shadowBounds;
+
+  constructor(options: DirectionalLightOptions = {}) {
+    super(1024);
+    this.configure("DirectionalLight", options, ["direction", ...SHADOW_OPTIONS, "shadowBounds"]);
+  }
+
+  /** It turns with the node and its parents. */
+  get direction(): Vec3 {
+    return this.#direction;
+  }
+  set direction(value: Vec3Like | undefined) {
+    this.#direction.copy(checkDirection(value));
+  }
 
   get shadowBounds(): Box3 | null {
     return this.#shadowBounds;
@@ -215,7 +238,7 @@ export class DirectionalLight extends DistantLight {
 
 export type Falloff = "linear" | "inverse-square" | number;
 
-export interface PointLightOptions extends LightOptions {
+export interface PointLightOptions extends ShadowOptions {
   /** The distance at which the light ends; `Infinity` by default. */
   range?: number | undefined;
   /**
@@ -225,12 +248,18 @@ export interface PointLightOptions extends LightOptions {
   falloff?: Falloff | undefined;
 }
 
+export const POINT_LIGHT_OPTIONS: readonly (keyof PointLightOptions)[] = [...SHADOW_OPTIONS, "range", "falloff"];
+
 const RANGE_DEFAULTS = { range: Infinity, falloff: "linear" } as const;
 
 /** Light from the node's position. */
-export abstract class LocalLight extends Light {
+export abstract class LocalLight extends DirectLight {
   #range: number = RANGE_DEFAULTS.range;
   #falloff: Falloff = RANGE_DEFAULTS.falloff;
+
+  protected constructor() {
+    super(512);
+  }
 
   get range(): number {
     return this.#range;
@@ -257,7 +286,7 @@ export abstract class LocalLight extends Light {
 export class PointLight extends LocalLight {
   constructor(options: PointLightOptions = {}) {
     super();
-    this.configure("PointLight", options, [...LIGHT_OPTIONS, "range", "falloff"]);
+    this.configure("PointLight", options, POINT_LIGHT_OPTIONS);
   }
 }
 
@@ -277,7 +306,7 @@ export class SpotLight extends LocalLight {
 
   constructor(options: SpotLightOptions = {}) {
     super();
-    this.configure("SpotLight", options, [...LIGHT_OPTIONS, "range", "falloff", "angle", "penumbra"]);
+    this.configure("SpotLight", options, [...POINT_LIGHT_OPTIONS, "angle", "penumbra"]);
   }
 
   get angle(): number {

@@ -152,14 +152,13 @@ function binBrick(kept: VisibleChunk, brick: Brick): void {
   binFaces(brick);
 }
 
-/**
- * Follows `projectBox` of the chunk. Without perspective nothing is far, so shadows are cast by the blocks as they are.
- */
+/** Follows `projectBox` of the chunk. Without perspective nothing is far, and shadows are cast by the blocks as they are. */
 function isFar(): bool {
+  if (!view.isPerspective || pass.isShadowPass) return false;
   const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
   const largest = splat(frame.lodError * CHUNK_SIZE_IN_ERRORS * f32(SUBPIXELS));
   const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
-  return view.isPerspective && isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
+  return isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
 }
 
 function binChunk(mesh: ChunkMesh, alphaMode: i32, firstSlot: i32, endSlot: i32): void {

@@ -52,5 +52,7 @@ export class Frame {
 
   // Set by the kernels.
   hasTooManySlots: bool;
-  casterBounds: usize;
+  shadowBounds: usize;
+  /** The first `ShadowPass`, or 0. */
+  shadowPasses: usize;
 }

@@ -1,5 +1,4 @@
 // Lights and their shadows, and what happens to a colour between lighting and the picture.
-import { RenderPass } from "./pass";
 
 /** Lights are in view space, with their intensity multiplied into their colour. */
 @unmanaged
@@ -18,10 +17,11 @@ export class LightRecord {
   decay: f32;
   /** The least cosine that a distant light counts by: 0, or minus infinity for the difference of two hemispheres. */
   leastCosine: f32;
+  /** 0 for a local light that casts none. */
   shadow: ShadowRecord;
 }
 
-/** A light's shadow map. Its space has x to the right, y up and z toward the light. */
+/** How a light casts shadows. Its space has x to the right, y up and z toward the light, or against its beam. */
 @unmanaged
 export class ShadowRecord {
   /** Those axes in view space. */
@@ -37,23 +37,9 @@ export class ShadowRecord {
   softness: f32;
   isBounded: bool;
 
-  // The rest is set by the kernels.
-  /** Rows of the matrix from view space to texels and depth. */
-  columnFromView: v128;
-  rowFromView: v128;
-  depthFromView: v128;
-  /** Times a normal, and over its cosine to the light, these give the change of depth from texel to texel. */
-  slopeAcross: v128;
-  slopeDown: v128;
-  /** Both are 0 if nothing casts a shadow. The depths start inside a border. */
-  pass: RenderPass;
-  depths: usize;
-  /** The same for the casters that let some light through. Both are 0 too if the scene has no glass. */
-  clearPass: RenderPass;
-  clearDepths: usize;
-  rowBytes: i32;
-  /** In the world's units. */
-  texelSize: f32;
+  /** `ShadowMap`s, which the kernels make. */
+  maps: usize;
+  mapCount: i32;
 }
 
 /** An `EnvironmentLight`. */
@@ -84,6 +70,9 @@ export class LightingRecord {
   /** Point and spot lights. */
   localLights: usize;
   localLightCount: i32;
+  /** Whether any light casts shadows. If so, the camera's projection for the whole picture is given too. */
+  hasShadows: bool;
+  clipFromView: usize;
   /** The first, or 0. */
   environment: Environment;
   /** A word for each `LightingModule` that the frame uses: its number on the job board. */

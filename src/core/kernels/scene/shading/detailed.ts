@@ -18,8 +18,9 @@ import { sampleLocalLight, sampleShadowedLight } from "./light-samples";
 import { LightList, listedLight, reachesBounds } from "./local-lights";
 import { MapReader } from "./maps";
 import { findPositions, PositionBounds } from "./positions";
-import { Feature, shadowCountOf } from "./shader-key";
-import { keepShadowsOnly } from "./shadow";
+import { Feature, isShadowedBy, shadowCountOf } from "./shader-key";
+import { applyLocalShadow } from "./shadow";
+import { keepShadowsOnly } from "./shadows-only";
 import { Batch, Rgba, reservePerSpan, Span, spanCountOf } from "./span";
 import { gatherCurvatures, gatherUvLines, interpolateTangents } from "./surface-details";
 
@@ -82,8 +83,10 @@ function sampleLights(batch: Batch, call: LightingCall, lights: LightList, bound
   }
   for (let index = 0; index < lights.count; index++) {
     const light = listedLight(lights, index);
-    if (reachesBounds(light, bounds))
-      sampleLocalLight(batch, light, call.positions, addSampledLight(batch, call, light));
+    if (!reachesBounds(light, bounds)) continue;
+    const samples = addSampledLight(batch, call, light);
+    sampleLocalLight(batch, light, call.positions, samples);
+    if (isShadowedBy(batch.shaderKey, light)) applyLocalShadow(batch, light, call.positions, samples);
   }
 }
 
@@ -95,7 +98,7 @@ export function applyDetailedLight(batch: Batch, maps: MapReader, lights: LightL
   call.isLit = (batch.shaderKey & Feature.Lit) !== 0;
   if (call.isLit) findPositions(batch, call.positions, boundsBuffer);
   if (material.shading === Shading.Shadow) {
-    keepShadowsOnly(batch, call.positions);
+    keepShadowsOnly(batch, call.positions, lights);
     return;
   }
   call.material = material;

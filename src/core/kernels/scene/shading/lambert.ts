@@ -27,10 +27,11 @@ import { lighting } from "../context";
 import { LightRecord } from "../records/lights";
 import { environmentLightOn } from "./environment";
 import { LightSample, Position } from "./light-records";
+import { sampleLocalLight } from "./light-samples";
 import { attenuationOf, LightList, listedLight, reachesBounds } from "./local-lights";
 import { findPositions, PositionBounds } from "./positions";
-import { needsPositions, shadowCountOf } from "./shader-key";
-import { sampleShadow } from "./shadow";
+import { isShadowedBy, needsPositions, shadowCountOf } from "./shader-key";
+import { applyLocalShadow, sampleShadow } from "./shadow";
 import { Batch, reservePerSpan, spanCountOf } from "./span";
 import { normalized } from "./vertices";
 
@@ -88,6 +89,18 @@ function addShadowedLight(batch: Batch, light: LightRecord, samples: LightSample
   }
 }
 
+// @optional shadows
+function addShadowedLocalLight(batch: Batch, light: LightRecord, samples: LightSample, radiances: Radiance): void {
+  sampleLocalLight(batch, light, positionsBuffer, samples);
+  applyLocalShadow(batch, light, positionsBuffer, samples);
+  for (let index = 0, count = spanCountOf(batch); index < count; index++) {
+    const span = nth(batch.start, index);
+    const toLight = nth(samples, index);
+    const nDotL = greater(splat(0), dot3(span.normalX, span.normalY, span.normalZ, toLight.x, toLight.y, toLight.z));
+    addDiffuse(nth(radiances, index), light, times(nDotL, toLight.attenuation));
+  }
+}
+
 /** Sums the lights that depend on where a pixel lies: local ones, and distant ones with shadows. */
 function sumPositionalLights(batch: Batch, lights: LightList, radiances: Radiance): void {
   findPositions(batch, positionsBuffer, boundsBuffer);
@@ -100,7 +113,9 @@ function sumPositionalLights(batch: Batch, lights: LightList, radiances: Radianc
   }
   for (let index = 0; index < lights.count; index++) {
     const light = listedLight(lights, index);
-    if (reachesBounds(light, boundsBuffer)) addLocalLight(batch, light, positionsBuffer, radiances);
+    if (!reachesBounds(light, boundsBuffer)) continue;
+    if (isShadowedBy(batch.shaderKey, light)) addShadowedLocalLight(batch, light, samplesBuffer, radiances);
+    else addLocalLight(batch, light, positionsBuffer, radiances);
   }
   for (let index = 0; index < shadowCountOf(batch.shaderKey); index++) {
     const light = at<LightRecord>(lighting.distantLights, index);

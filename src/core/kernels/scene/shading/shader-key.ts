@@ -1,13 +1,14 @@
 // A shader key says which stages a primitive's pixels go through: its low bits are `Feature`s, and the rest is the
 // number of its map set, if any stage reads the material. Pixels with the same key are shaded together.
 
-import { addressOf, at } from "../../support/arrays";
+import { addressOf, at, exists } from "../../support/arrays";
 import { Primitive } from "../constants";
 import { display, lighting, pass, scene } from "../context";
 import { materialOf, Queue, skipsDepth } from "../draws";
 import { Blending, Fog, MAP_COUNT, MAP_SET_SHIFT, MapSlot, Shading, ToneMapping } from "../material-constants";
 import { VisibleObject } from "../object";
 import { Draw, Shape } from "../records/geometry";
+import { LightRecord } from "../records/lights";
 import { MapRecord } from "../records/materials";
 
 export enum Feature {
@@ -95,7 +96,7 @@ export function shaderKeyOf(object: VisibleObject): i32 {
   let features = featuresOfMaps(draw, shape);
   if (shape.colors && material.takesVertexColors) features |= Feature.VertexColors;
   if (material.shading !== Shading.Unlit && hasNormals) {
-    features |= Feature.Lit | (draw.receivesShadows && lighting.shadowCount > 0 ? Feature.Shadowed : 0);
+    features |= Feature.Lit | (draw.receivesShadows && lighting.hasShadows ? Feature.Shadowed : 0);
   }
   if (v128.any_true(object.emissive)) features |= Feature.Emissive;
   if (material.shading !== Shading.Normal) {
@@ -131,4 +132,10 @@ export function needsPositions(key: i32): bool {
 // @inline
 export function shadowCountOf(key: i32): i32 {
   return key & Feature.Shadowed ? lighting.shadowCount : 0;
+}
+
+/** Whether a local light casts shadows on pixels with this key. */
+// @inline
+export function isShadowedBy(key: i32, light: LightRecord): bool {
+  return (key & Feature.Shadowed) !== 0 && exists(light.shadow);
 }

@@ -7,7 +7,7 @@ import { fitDepthRange } from "../geometry/depth-range";
 import { placeNodes } from "../geometry/place";
 import { Frame } from "../records/frame";
 import { UploadJob, UploadList } from "../records/uploads";
-import { beginFitting, boundCasters } from "../shadows/fit";
+import { beginBounding, boundObjects } from "../shadows/bounds";
 import { deform } from "../upload/deform";
 import { buildMeshlets, fitMeshlets, fitShape } from "../upload/meshlets";
 import { buildMipmapBand, joinMipmapBands } from "../upload/mipmaps";
@@ -30,12 +30,12 @@ function countJobs(stage: Stage): i32 {
       beginCulling();
       return scene.cullJobCount;
     case Stage.FitShadows:
-      beginFitting();
+      beginBounding();
       return lighting.shadowCount > 0 ? scene.cullJobCount : 0;
     case Stage.CullShadows:
     case Stage.BinShadows:
     case Stage.DrawShadows:
-      return openShadowStep(stage);
+      return lighting.hasShadows ? openShadowStep(stage) : 0;
     default:
       return 0;
   }
@@ -63,6 +63,6 @@ export function runFrameJob(running: Frame, thread: i32, stage: Stage, job: i32)
   else if (stage === Stage.Place) placeNodes(job);
   else if (stage === Stage.FitDepth) fitDepthRange(job);
   else if (stage === Stage.Cull) cullSegments(job);
-  else if (stage === Stage.FitShadows) boundCasters(job);
+  else if (stage === Stage.FitShadows) boundObjects(job);
   else runShadowJob(stage, job);
 }
