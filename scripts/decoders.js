@@ -2,6 +2,7 @@
 // find a .wasm file at run time, which no bundler follows, and the image decoders add an `ImageData` to the globals.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { deflateSync } from "node:zlib";
 import { build } from "vite";
 import { writeGenerated } from "./generated-files.js";
 
@@ -22,13 +23,14 @@ function writeWithNotice(name, notice, code) {
 }
 
 /** Each is handed its WebAssembly, so `edits` take out whatever would look for it. `factory` is the script's export. */
-function writeDecoder(name, { script, wasm, edits, factory, notice }) {
+function writeDecoder(name, { script, wasm, edits, factory, notice, isDeflated }) {
+  const binary = isDeflated ? deflateSync(read(wasm), { level: 9 }) : read(wasm);
   writeWithNotice(
     name,
     notice,
     `${edited(script, edits)}
 export const createModule: (options: object) => Promise<unknown> = ${factory};
-export const WASM_BASE64: string = "${read(wasm).toString("base64")}";
+export const WASM_BASE64: string = "${binary.toString("base64")}";
 `,
   );
 }
@@ -170,6 +172,8 @@ writeDecoder("basis", {
     [/if \(typeof exports === 'object'.*/s, ""],
   ],
   factory: "BASIS",
+  // Or its chunk would be of a size that Vite warns of.
+  isDeflated: true,
   notice: `The Basis Universal transcoder as three.js ships it, modified. Copyright Binomial LLC. https://www.apache.org/licenses/LICENSE-2.0
 It includes Zstandard's decoder.\n\n${zstdLicence.slice(zstdLicence.indexOf("BSD License"))}`,
 });

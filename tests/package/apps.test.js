@@ -1,4 +1,5 @@
 // The packed package draws with threads in apps that configure nothing for it.
+import { readdirSync, statSync } from "node:fs";
 import { cp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -42,6 +43,12 @@ const SET_UPS = {
   "vite dev": () => startVite("dev"),
   async "vite build and preview"(outDir) {
     expect(await viteBuild(outDir)).toBe("");
+    const assets = join(outDir, "assets");
+    const large = readdirSync(assets).filter((name) => statSync(join(assets, name)).size > 500_000);
+    expect(
+      large.filter((name) => !name.startsWith("three-")),
+      "chunks that Vite would warn of",
+    ).toEqual([]);
     return startVite("preview", "--outDir", outDir);
   },
   async webpack(outDir) {

@@ -4,9 +4,12 @@ import type { Step } from "../jobs/step.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import type { Quat } from "../math/quat.ts";
 import type { Copy } from "../memory/copy.ts";
+import type { TrackedArray } from "../memory/tracked-array.ts";
 import type { Texture } from "../scene/texture.ts";
 
-export type SkyTexture = Pick<Texture, "width" | "height" | "type" | "colorSpace" | "original">;
+export interface SkyTexture extends Pick<Texture, "width" | "height" | "type" | "colorSpace"> {
+  readonly original: TrackedArray<Uint8Array | Float32Array>;
+}
 
 export interface CapturedTexture {
   texture: SkyTexture;

@@ -2,6 +2,8 @@
 
 export interface Library {
   WASM_BASE64: string;
+  /** For WebAssembly that the build has deflated. */
+  inflate?(bytes: Uint8Array): Uint8Array<ArrayBuffer>;
 }
 
 export interface EmscriptenLibrary extends Library {
@@ -17,8 +19,13 @@ function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+function binaryOf({ WASM_BASE64, inflate }: Library): Uint8Array<ArrayBuffer> {
+  const bytes = fromBase64(WASM_BASE64);
+  return inflate?.(bytes) ?? bytes;
+}
+
 export function compile(library: Library): Promise<WebAssembly.Module> {
-  const module = compiled.get(library) ?? WebAssembly.compile(fromBase64(library.WASM_BASE64));
+  const module = compiled.get(library) ?? WebAssembly.compile(binaryOf(library));
   compiled.set(library, module);
   return module;
 }

@@ -1,5 +1,6 @@
 // ETC1S and UASTC, through Binomial's transcoder. This module and its WebAssembly come with the first such file.
-import * as library from "../../generated/basis.ts";
+import { unzlibSync } from "fflate";
+import { createModule, WASM_BASE64 } from "../../generated/basis.ts";
 import { instantiate } from "../libraries.ts";
 
 interface Ktx2File {
@@ -16,6 +17,8 @@ interface Transcoder {
   initializeBasis(): void;
   KTX2File: new (bytes: Uint8Array) => Ktx2File;
 }
+
+const library = { createModule, WASM_BASE64, inflate: unzlibSync };
 
 const RGBA32 = 13;
 /** An instance's memory never shrinks, so one that has held more than this is not reused. */
