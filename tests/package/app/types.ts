@@ -36,7 +36,7 @@ adapter.render(scene, new THREE.PerspectiveCamera());
 // Every option may be given as `undefined`, which under exactOptionalPropertyTypes its type must say.
 
 /** The optional fields of `Options` that refuse it. */
-type Refusing<Options> = Options extends ArrayLike<unknown> | Node | string | number
+type Refusing<Options> = Options extends ArrayLike<unknown> | Node | string | number | boolean
   ? never
   : {
       [Name in keyof Options]-?: object extends Pick<Options, Name>
