@@ -1,7 +1,7 @@
 import { loadModel } from "rastile/loaders";
 import { describe, expect, test } from "vitest";
 import { gltfOf, QUARTERS_PNG } from "./gltf-files.js";
-import { about, drawablesOf } from "./helpers.js";
+import { drawablesOf } from "./helpers.js";
 import { BLUE, GREEN, IMAGE_CASES, jpegFile, RED, rgbaPng, WHITE, worstError } from "./image-files.js";
 
 /** `describeMaterial` is the material's JSON, or gives it. */
@@ -154,40 +154,37 @@ describe("extensions", () => {
   const specularGlossiness = (json) => ({ extensions: { KHR_materials_pbrSpecularGlossiness: json } });
 
   test.each([
-    ["gold", [0, 0, 0], [1, 0.77, 0.34], { color: about([1, 0.77, 0.34], 1), metalness: about(1, 2) }],
-    [
-      "plastic",
-      [0.5, 0, 0],
-      [0.03, 0.03, 0.03],
-      { color: [0.5, 0, 0], metalness: 0, specularColor: [0.75, 0.75, 0.75] },
-    ],
-  ])("specular-glossiness %s", async (_, diffuse, specularFactor, expected) => {
+    ["gold", [0, 0, 0], [1, 0.8, 0.4], [25, 20, 10]],
+    ["plastic", [0.5, 0, 0], [0.03, 0.03, 0.03], [0.75, 0.75, 0.75]],
+  ])("specular-glossiness %s", async (_, color, specularFactor, specularColor) => {
     const material = await materialOf(
-      specularGlossiness({ diffuseFactor: [...diffuse, 1], specularFactor, glossinessFactor: 0.75 }),
+      specularGlossiness({ diffuseFactor: [...color, 1], specularFactor, glossinessFactor: 0.75 }),
     );
-    expect(material).toMatchObject({ ...expected, roughness: 0.25 });
+    expect(material).toMatchObject({ color, specularColor, metalness: 0, roughness: 0.25 });
   });
 
-  test("specular-glossiness maps are converted texel by texel", async () => {
-    const { map, metalnessMap, roughnessMap } = await materialOf((gltf) =>
+  test("a specular factor counts beside a diffuse map, unless it would hide that", async () => {
+    const withFactor = (specularFactor) =>
+      materialOf((gltf) =>
+        specularGlossiness({ diffuseTexture: { index: gltf.texture(QUARTERS_PNG) }, specularFactor }),
+      );
+    expect((await withFactor([0.2, 0, 0.4])).specularColor).toEqual([5, 0, 10]);
+    expect((await withFactor(undefined)).specularColor).toBe(0xffffff);
+  });
+
+  test("a specular-glossiness map gives F0 and the roughness", async () => {
+    const texels = [
+      [0, 0, 0, 110],
+      [255, 200, 100, 250],
+    ];
+    const { specularColor, specularColorMap, roughness, roughnessMap } = await materialOf((gltf) =>
       specularGlossiness({
-        diffuseTexture: { index: gltf.texture(rgbaPng([[RED, [0, 0, 0, 255]]])) },
-        specularGlossinessTexture: {
-          index: gltf.texture(
-            rgbaPng([
-              [
-                [9, 9, 9, 55],
-                [255, 200, 100, 255],
-              ],
-            ]),
-          ),
-        },
+        specularGlossinessTexture: { index: gltf.texture(rgbaPng([texels])) },
+        glossinessFactor: 0.5,
       }),
     );
-    expect(worstError(map.data, [...RED, 255, 200, 100, 255])).toBeLessThan(2);
-    expect([metalnessMap.data[2], metalnessMap.data[6], roughnessMap.data[1], roughnessMap.data[5]]).toEqual([
-      0, 255, 200, 0,
-    ]);
+    expect([specularColor, [...specularColorMap.data]]).toEqual([[25, 25, 25], texels.flat()]);
+    expect([roughness, roughnessMap.data[1], roughnessMap.data[5]]).toEqual([1, 200, 130]);
   });
 
   test.each([
