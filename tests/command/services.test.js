@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { loadModel, loadTexture } from "rastile/loaders";
 import { renderFile } from "rastile/node";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { planRender } from "../../src/main/node/render-options.ts";
 import { renderPictures } from "../../src/main/node/render-pictures.ts";
 import { Scheduler } from "../../src/main/node/scheduler.ts";
@@ -200,6 +200,18 @@ test("an environment is a source or a texture, is held to the limits, and waits 
   await draw(box, { environment: hdrFile() });
   stopping.abort();
   await expectError(waiting, "aborted", "render of");
+});
+
+test("what lies behind glass counts in a call's memory", async () => {
+  const scheduler = new Scheduler({ capacity: 50 * 2 ** 20, sharedPool: 2 ** 27, exclusivePool: 2 ** 28 });
+  const exclusive = vi.spyOn(scheduler.exclusivePool, "reserve");
+  const model = await loadModel(variantsGlb());
+  const plan = planRender({ size: 300, antialias: "none", shadow: false, workers: 0 });
+  for (const transmission of [0, 1]) {
+    drawablesOf(model)[0].material.transmission = transmission;
+    for await (const _ of renderPictures(model, plan, { scheduler }));
+    expect(exclusive).toHaveBeenCalledTimes(transmission);
+  }
 });
 
 describe("the command", () => {

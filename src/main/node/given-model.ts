@@ -1,20 +1,22 @@
 import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
-import type { Geometry } from "../../core/geometry/geometry.ts";
 import { cornerCount } from "../../core/geometry/triangles.ts";
 import { Drawable } from "../../core/scene/drawables.ts";
-import type { Texture } from "../../core/scene/texture.ts";
+
+/** What its drawables show, in any variant. */
+export function partsOf(model: Model): Pick<Drawable, "geometry" | "material">[] {
+  const parts = [...model.variantParts.values()].flatMap((variants) => [...variants.values()]);
+  model.traverse((node) => node instanceof Drawable && parts.push(node));
+  return parts;
+}
 
 /** What loading a model would have spent, for one that is loaded already. It is held to the limits in the same way. */
 export function budgetOf(model: Model, name: string, limits: Limits | undefined): Budget {
   const budget = createBudget(limits);
-  const [geometries, textures] = [new Set<Geometry>(), new Set<Texture>()];
-  model.traverse((node) => {
-    if (node !== model) budget.objects.spend(1, name);
-    if (!(node instanceof Drawable)) return;
-    geometries.add(node.geometry);
-    for (const texture of node.material.textures) textures.add(texture);
-  });
+  model.traverse((node) => node !== model && budget.objects.spend(1, name));
+  const parts = partsOf(model);
+  const geometries = new Set(parts.map(({ geometry }) => geometry));
+  const textures = new Set(parts.flatMap(({ material }) => material.textures));
   for (const geometry of geometries) {
     budget.vertices.spend(geometry.vertexCount, name);
     budget.triangles.spend(Math.floor(cornerCount(geometry) / 3), name);

@@ -12,7 +12,7 @@ import { antialiasFor } from "../studio/antialias.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
 import { runInSlices } from "../studio/slices.ts";
 import { Studio } from "../studio/studio.ts";
-import { budgetOf } from "./given-model.ts";
+import { budgetOf, partsOf } from "./given-model.ts";
 import { PICTURE_FORMATS } from "./picture-formats.ts";
 import { MAX_FRAMES, type RenderPlan } from "./render-options.ts";
 import { defaultScheduler, Lease, type Scheduler } from "./scheduler.ts";
@@ -138,8 +138,12 @@ export async function* renderPictures(
     }
     environment = await environmentOf(plan, lease, signal);
     // Set-up takes time and memory too, so it waits for the call's turn to draw.
-    const encodingBytes = width * height * PICTURE_FORMATS[plan.format].bytesPerPixel;
-    const renderer = await lease.takeRenderer(width * height * (antialias === "ssaa" ? 4 : 1), encodingBytes, workers);
+    const needs = {
+      samples: width * height * (antialias === "ssaa" ? 4 : 1),
+      hasGlass: partsOf(model).some(({ material }) => material.transmission > 0),
+      encodingBytes: width * height * PICTURE_FORMATS[plan.format].bytesPerPixel,
+    };
+    const renderer = await lease.takeRenderer(needs, workers);
     const setUp = Studio.setUp(
       model,
       { ...plan.studio, environment },

@@ -4,6 +4,7 @@
 // pool. Most calls share one pool. A large one would make that pool stop all others to find it memory, so it waits for a
 // second pool, which takes one call at a time.
 import type { Budget } from "../../core/formats/limits.ts";
+import { MOST_BACKDROP_PIXELS } from "../../core/kernels/scene/backdrop-constants.ts";
 import type { Renderer } from "../index.node.ts";
 import { MemoryGate, type Reservation } from "./memory-gate.ts";
 import { type BorrowedRenderer, borrowRenderer } from "./renderers.ts";
@@ -15,6 +16,8 @@ const LOAD_BYTES = MEBIBYTE;
 const DRAWING_BYTES = 48 * MEBIBYTE;
 /** A sample's colour, and its share of the copies that are made for encoding. */
 const BYTES_PER_SAMPLE = 8;
+/** Its bytes, and two sets of 16-bit mip levels. */
+const BYTES_PER_BACKDROP_PIXEL = 26;
 /** Rough costs, of a model and again of the pool's copy: with mipmaps (5.7 bytes a texel), smoothed normals and a node's objects. */
 const BYTES_PER_UNIT = { bytes: 1, unpackedBytes: 1, texels: 6, vertices: 48, triangles: 48, objects: 2000 };
 
@@ -27,6 +30,12 @@ export interface SchedulerLimits {
   /** The `memoryLimit` of each pool. They must differ, or the pools would be one. */
   sharedPool: number;
   exclusivePool: number;
+}
+
+interface PictureNeeds {
+  samples: number;
+  hasGlass: boolean;
+  encodingBytes: number;
 }
 
 /** The memory that all calls share. */
@@ -78,11 +87,15 @@ export class Lease {
     return this.#model.growTo(LOAD_BYTES + this.#modelBytes + this.#environmentBytes);
   }
 
-  /** Waits for room to draw the model in pictures of that many samples, and to encode them. */
-  async takeRenderer(samples: number, encodingBytes: number, workers: number | undefined): Promise<Renderer> {
+  /** Waits for room to draw the model, and to encode its pictures. */
+  async takeRenderer(
+    { samples, hasGlass, encodingBytes }: PictureNeeds,
+    workers: number | undefined,
+  ): Promise<Renderer> {
     const { limits } = this.#scheduler;
-    const bytes =
-      DRAWING_BYTES + this.#modelBytes + this.#environmentBytes + BYTES_PER_SAMPLE * samples + encodingBytes;
+    const backdropBytes = hasGlass ? BYTES_PER_BACKDROP_PIXEL * Math.min(samples, MOST_BACKDROP_PIXELS) : 0;
+    const pictureBytes = BYTES_PER_SAMPLE * samples + backdropBytes + encodingBytes;
+    const bytes = DRAWING_BYTES + this.#modelBytes + this.#environmentBytes + pictureBytes;
     const pool = bytes > limits.capacity ? "exclusivePool" : "sharedPool";
     this.#drawing = this.#scheduler[pool].reserve(this.#signal);
     await this.#drawing.growTo(bytes);

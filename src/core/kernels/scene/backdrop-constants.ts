@@ -8,6 +8,9 @@
 export const BACKDROP_WHITE = 0.6;
 export const BACKDROP_SHOULDER = (1 - BACKDROP_WHITE) / 0.75;
 
+/** A larger picture gets a backdrop of a half or a quarter of its size, and so on. */
+export const MOST_BACKDROP_PIXELS = 2048 * 2048;
+
 /** White in a texel. Its alpha is 65535 at most. */
 export const BACKDROP_TEXEL_ONE = 4096;
 
