@@ -24,7 +24,7 @@ export class ViewerEnvironment {
     this.#loading = new AbortController();
     [this.#url, this.#failure] = [url, undefined];
     if (url) this.ready = this.#load(url, this.#loading.signal);
-    else this.#texture = undefined;
+    else this.#replace(undefined);
   }
 
   /** Adds the picture to the options. Without one, the model shows in the studio's own light. */
@@ -40,7 +40,14 @@ export class ViewerEnvironment {
   async #load(url: string, signal: AbortSignal): Promise<void> {
     const [result] = await Promise.allSettled([loadTexture(url, { signal })]);
     if (signal.aborted) return;
-    [this.#texture, this.#failure] = result.status === "fulfilled" ? [result.value] : [undefined, result.reason];
+    if (result.status === "rejected") this.#failure = result.reason;
+    this.#replace(result.status === "fulfilled" ? result.value : undefined);
     this.#onChange();
+  }
+
+  /** A viewer at rest draws no frames, so the pool would not evict the former picture for a long time. */
+  #replace(texture: Texture | undefined): void {
+    this.#texture?.dispose();
+    this.#texture = texture;
   }
 }
