@@ -3,6 +3,7 @@ import {
   AmbientLight,
   boxGeometry,
   DirectionalLight,
+  EnvironmentLight,
   Material,
   Mesh,
   OrthographicCamera,
@@ -37,29 +38,46 @@ const halves = () => behind({ map: texels(2, [0, 0, 0, 255, 255, 255, 255, 255])
 const rowOf = (picture, channel = 1) =>
   Array.from({ length: picture.width }, (_, x) => pixelAt(picture, x, picture.height >> 1)[channel]);
 
-test.each([
-  ["a dielectric", {}],
-  ["half a metal", { metalness: 0.5 }],
-  ["a metal", { metalness: 1 }],
-  ["diamond", { ior: 2.4 }],
-  ["a dim reflection", { specularIntensity: 0.3 }],
-  ["a coat", { clearcoat: 1, clearcoatRoughness: 0.4, metalness: 0.5 }],
-  ["sheen", { sheen: 1, sheenColor: "white", sheenRoughness: 0.5 }],
-  ["brushed metal", { anisotropy: 1, metalness: 1 }],
-  ["glass", { transmission: 1, thickness: 1, dispersion: 1 }],
-  ["a film on metal", { iridescence: 1, metalness: 1 }],
-])("in an even white environment, %s that is white gains or loses under 3%% at any roughness", async (_, options) => {
-  const light = 0.75;
-  for (const roughness of [0, 0.1, 0.3, 0.5, 0.75, 1]) {
-    const ball = new Mesh(sphereGeometry({ radius: 1 }), new Material({ shading: "pbr", roughness, ...options }));
-    const { data } = await drawPatch(renderer, [ball, ambient(light)], {
-      ...LINEAR,
-      size: 24,
-      background: [light, light, light],
-    });
-    const errors = data.filter((_, at) => at % 4 < 3).map((byte) => Math.abs(byte - 255 * light));
-    expect(Math.max(...errors) / (255 * light)).toBeLessThan(0.03);
+describe("in an even white environment", () => {
+  const LIGHT = 0.75;
+  const sky = new Texture({ width: 1, height: 1, type: "float", data: [LIGHT, LIGHT, LIGHT, 1] });
+
+  /** Of a white ball at several roughnesses, the light in each channel of each pixel, over the sky's. */
+  async function sharesOf(options) {
+    const shares = [];
+    for (const roughness of [0, 0.1, 0.3, 0.5, 0.75, 1]) {
+      const ball = new Mesh(sphereGeometry({ radius: 1 }), new Material({ shading: "pbr", roughness, ...options }));
+      const settings = { ...LINEAR, size: 24, background: sky };
+      const { data } = await drawPatch(renderer, [ball, new EnvironmentLight({ map: sky })], settings);
+      for (let at = 0; at < data.length; at += 4) {
+        shares.push(Array.from(data.subarray(at, at + 3), (byte) => byte / (255 * LIGHT)));
+      }
+    }
+    return shares;
   }
+  const worstOf = (shares) => Math.max(...shares.map((share) => Math.abs(share - 1)));
+
+  test.each([
+    ["a dielectric", {}],
+    ["half a metal", { metalness: 0.5 }],
+    ["a metal", { metalness: 1 }],
+    ["diamond", { ior: 2.4 }],
+    ["a dim reflection", { specularIntensity: 0.3 }],
+    ["a coat", { clearcoat: 1, clearcoatRoughness: 0.4, metalness: 0.5 }],
+    ["sheen", { sheen: 1, sheenColor: "white", sheenRoughness: 0.5 }],
+    ["brushed metal", { anisotropy: 1, metalness: 1 }],
+    ["glass", { transmission: 1, thickness: 1, dispersion: 1 }],
+    ["a bubble", { transmission: 1, side: "double" }],
+    ["a film on metal", { iridescence: 1, metalness: 1 }],
+  ])("%s that is white gains or loses under 3 percent at any roughness", async (_, options) => {
+    expect(worstOf((await sharesOf(options)).flat())).toBeLessThan(0.03);
+  });
+
+  // glTF dims the base by the film's strongest channel. What the others lose is the film's colour.
+  test("so does the strongest channel of a film on a dielectric", async () => {
+    const shares = await sharesOf({ iridescence: 1 });
+    expect(worstOf(shares.map((pixel) => Math.max(...pixel)))).toBeLessThan(0.03);
+  });
 });
 
 describe("reflection", () => {
@@ -160,6 +178,44 @@ describe("transmission", () => {
   test("glass passes what it does not reflect, in its colour, unless it is metal", async () => {
     expectLight(await through({ color: [1, 0.5, 0.1] }), [0.48, 0.24, 0.048]);
     expectLight(await through({ transmissionMap: flatMap(0.4, 1, 1), metalness: 0.5 }), 0.096);
+  });
+
+  describe("with two sides", () => {
+    const TINT = { shading: "pbr", transmission: 1, roughness: 0, ior: 1, color: [1, 0.5, 0.2], side: "double" };
+    const box = (options) => new Mesh(boxGeometry(), new Material({ ...TINT, ...options }));
+    const onWhite = (...nodes) => colorOf(renderer, nodes, { background: "white" });
+
+    test("a thin wall shows the far one, which a volume's thickness stands for", async () => {
+      expectLight(await onWhite(box()), [1, 0.25, 0.04]);
+      expectLight(await onWhite(configured(box(), { scale: [-1, 1, 1] })), [1, 0.25, 0.04]);
+      expectLight(await onWhite(box({ side: "front" })), TINT.color);
+      expectLight(await onWhite(box({ thickness: 1 })), TINT.color);
+      expectLight(await onWhite(box(), behind({ color: "white" }, 0)), TINT.color);
+    });
+
+    test("a pane tints once, from either side", async () => {
+      for (const turn of [0, Math.PI]) {
+        expectLight(await onWhite(configured(patch(TINT), { rotation: [0, turn, 0] })), TINT.color);
+      }
+    });
+
+    test.each([{}, { ior: 1.5, color: "white" }])("the far wall is see-through too: %j", async (options) => {
+      const look = (background) => colorOf(renderer, [box(options), ambient(0.5)], { background });
+      const [red, green, blue, alpha] = await look(null);
+      const onPage = [red, green, blue].map((byte) => (byte * alpha) / 255 + 255 - alpha);
+      expectClose(onPage, (await look("white")).slice(0, 3), 2);
+      expect(alpha).toBeLessThan(options.ior ? 100 : 240);
+    });
+  });
+
+  test("a frame shows the glass as it was at its call", async () => {
+    const draw = async (change) => {
+      const pane = glass();
+      const drawing = [1, 2].map(() => drawPatch(renderer, [pane, halves()], { size: 64 }));
+      change(pane.material);
+      return (await Promise.all(drawing))[1];
+    };
+    expectSameBytes(await draw((material) => (material.roughness = 1)), await draw(() => {}));
   });
 
   test("light behind glass is tone mapped once, and may be brighter than white", async () => {

@@ -1,5 +1,6 @@
-// Before a frame with glass is drawn, it is drawn without, to a picture that the glass then looks into.
-import { BackdropLevel, BackdropRecord, type Display } from "../generated/records.ts";
+// Before a frame with glass is drawn, it is drawn without, to a picture that the glass then looks into. If some
+// glass has a far wall, that is then drawn again with those walls, which look into the first.
+import { BackdropLevel, BackdropRecord, type Display, MaterialRecord } from "../generated/records.ts";
 import * as kernels from "../generated/transmission.ts";
 import { importedModule, type LoadableModule } from "../jobs/loadable-module.ts";
 import type { Step } from "../jobs/step.ts";
@@ -9,6 +10,7 @@ import {
   BACKDROP_TEXEL_ONE,
   BACKDROP_WHITE,
   BackdropStep,
+  MOST_BACKDROP_PIXELS,
 } from "../kernels/scene/backdrop-constants.ts";
 import { ToneMapping } from "../kernels/scene/material-constants.ts";
 import { byteFromLinear, LINEAR_FROM_BYTE } from "../math/srgb.ts";
@@ -20,8 +22,6 @@ import type { Viewport } from "../pipeline/view.ts";
 export const loadKernels: LoadableModule = importedModule("glass", () => kernels);
 
 const TEXEL_BYTES = 8;
-/** A larger picture gets a backdrop of a half or a quarter of its size, and so on. */
-const MOST_PIXELS = 2048 * 2048;
 /** Fewer pixels than a sixteenth save little more, and flicker. */
 const MOST_HALVINGS_FOR_BLUR = 2;
 
@@ -63,20 +63,27 @@ function backdropDisplay(shown: DisplaySettings): DisplaySettings {
   };
 }
 
+/** As they were at the frame's call. */
+function glassOf({ list, frame, block }: Snapshot): MaterialRecord[] {
+  return Array.from(
+    list.glass,
+    ({ slot }) => new MaterialRecord(block.heap, frame.materials + slot.row * MaterialRecord.BYTES),
+  );
+}
+
 /**
  * How often the picture's size is halved for the backdrop, or -1 if it is doubled. Glass that is all frosted never looks
  * at the finest levels. One more level than it needs is drawn, to be its antialiasing.
  */
-function halvingsFor({ list }: Snapshot, { pictureSize: [width, height], samples }: Viewport): number {
-  const leastBlur = [...list.glass].reduce(
-    (least, { roughness, roughnessMap, shaders, ior }) =>
-      Math.min(least, roughnessMap || shaders ? 0 : roughness * Math.min(2 * ior - 2, 1)),
-    1,
-  );
+function halvingsFor(glass: MaterialRecord[], { pictureSize: [width, height], samples }: Viewport): number {
+  const leastBlur = glass.reduce((least, own) => Math.min(least, own.hasSurfaceShader ? 0 : own.leastBlur), 1);
   let halvings = Math.min(Math.floor(leastBlur * log2(width)) - 1, MOST_HALVINGS_FOR_BLUR);
   if (samples === 1) halvings = Math.max(halvings, 0);
   const side = Math.max(width, height);
-  while (width * height > (MOST_PIXELS / 4) * (1 << (2 * halvings + 2)) || (halvings < 0 && 2 * side > MAX_TARGET_SIZE))
+  while (
+    width * height > (MOST_BACKDROP_PIXELS / 4) * (1 << (2 * halvings + 2)) ||
+    (halvings < 0 && 2 * side > MAX_TARGET_SIZE)
+  )
     halvings++;
   return halvings;
 }
@@ -89,17 +96,23 @@ export class Backdrop {
   readonly #snapshot: Snapshot;
   readonly #block: Block;
   readonly #shown: DisplaySettings;
+  readonly #record: BackdropRecord;
+  readonly #hasFarWalls: boolean;
 
   /** `whole` is the viewport of the frame's picture, and `module` the number that `loadKernels` gave. */
   constructor(snapshot: Snapshot, whole: Viewport, module: number) {
     const { heap } = snapshot.block;
-    const halvings = halvingsFor(snapshot, whole);
+    const glass = glassOf(snapshot);
+    const halvings = halvingsFor(glass, whole);
     const scale = halvings < 0 ? 2 : 1 / (1 << halvings);
     const [width, height] = whole.pictureSize.map((length) => Math.ceil(length * scale));
     const sizes = [[width, height]];
     for (let [across, down] = sizes[0]; across * down > 1; sizes.push([across, down])) {
       [across, down] = [(across + 1) >> 1, (down + 1) >> 1];
     }
+    const levelCount = sizes.length;
+    this.#hasFarWalls = glass.some(({ hasFarWall }) => hasFarWall);
+    if (this.#hasFarWalls) sizes.push(...sizes);
     const [block, at] = heap.allocateParts("what lies behind glass", {
       record: BackdropRecord.BYTES,
       decodingTable: DECODING.byteLength,
@@ -130,7 +143,7 @@ export class Backdrop {
     const clip = snapshot.camera.clipFromView.elements;
     const rowOf = (row: number, half: number, sign: number): number[] =>
       [0, 4, 8, 12].map((column) => half * (clip[column + 3] + sign * clip[column + row]));
-    Object.assign(new BackdropRecord(heap, at.record), {
+    this.#record = Object.assign(new BackdropRecord(heap, at.record), {
       columnFromView: rowOf(0, width / 2, 1),
       rowFromView: rowOf(1, height / 2, -1),
       wFromView: rowOf(3, 1, 0),
@@ -141,7 +154,8 @@ export class Backdrop {
       exposure: snapshot.display.exposure,
       unitLength: snapshot.display.unitLength,
       levels: at.levels,
-      levelCount: sizes.length,
+      levelCount,
+      newestSet: 0,
       module,
       wantedTiles: at.wantedTiles,
       isWanted: false,
@@ -156,6 +170,14 @@ export class Backdrop {
       tintsThreads: false,
     });
     snapshot.pass.isBackdrop = true;
+  }
+
+  /** Call when its levels are built. Returns whether it is to be drawn once more, with the far walls. */
+  beginFarWalls(): boolean {
+    const record = this.#record;
+    if (!this.#hasFarWalls || !record.isWanted || record.newestSet > 0) return false;
+    record.newestSet = record.levelCount;
+    return true;
   }
 
   /** The snapshot draws everything again, and is to be aimed anew. */

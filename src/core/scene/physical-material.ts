@@ -100,12 +100,18 @@ export function clearnessOf(
   return (1 - GLASS_SHADOW) * settings.transmission * dielectric * Math.min((red + green + blue) / 3, 1);
 }
 
-export function writeLayers(record: MaterialRecord, settings: PhysicalSettings): void {
+export function writeLayers(
+  record: MaterialRecord,
+  settings: PhysicalSettings & { side: string; roughness: number; roughnessMap: unknown },
+): void {
   const { sheen, clearcoatNormalScale: scale, anisotropyRotation: angle } = settings;
   record.specularColor = [...toLinear("specularColor", settings.specularColor), settings.specularIntensity];
   record.sheen = [...toLinear("sheenColor", settings.sheenColor).map((part) => part * sheen), settings.sheenRoughness];
   record.attenuation = [...toLinear("attenuationColor", settings.attenuationColor), 1 / settings.attenuationDistance];
   record.refraction = [settings.transmission, settings.thickness, settings.ior, settings.dispersion];
+  // A volume's thickness stands for all that lies behind its front.
+  record.hasFarWall = settings.side === "double" && settings.thickness === 0;
+  record.leastBlur = settings.roughnessMap ? 0 : settings.roughness * Math.min(2 * settings.ior - 2, 1);
   record.clearcoat = [
     settings.clearcoat,
     settings.clearcoatRoughness,

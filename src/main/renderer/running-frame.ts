@@ -213,14 +213,14 @@ export class RunningFrame {
     }
   }
 
-  /** Builds its levels, and goes on to the picture. */
+  /** Builds its levels, and goes on to its far walls or to the picture. */
   #endBackdrop(): void {
     const buffers = this.#buffers as FrameBuffers;
     const takers = TAKERS[this.request.raster].effects;
     const steps = buffers.backdrop?.steps.map((step) => ({ ...step, takers, label: Stage.Raster })) ?? [];
     this.phase = "effects";
     this.#submit(steps, () => {
-      buffers.beginPicture();
+      if (!buffers.backdrop?.beginFarWalls()) buffers.beginPicture();
       this.#block();
     });
     this.#host.schedule();

@@ -7,8 +7,8 @@ import { mix, rounded, splat, toFloats } from "../support/simd";
 export const TEXEL_SHIFT = 3;
 
 // @inline
-export function levelOf(backdrop: BackdropRecord, index: i32): BackdropLevel {
-  return at<BackdropLevel>(backdrop.levels, index);
+function levelOf(backdrop: BackdropRecord, index: i32): BackdropLevel {
+  return at<BackdropLevel>(backdrop.levels, backdrop.newestSet + index);
 }
 
 // @inline

@@ -1,7 +1,7 @@
 // Samples the backdrop between two levels. Within each, the filter is a quadratic B-spline over 3x3 texels: a level
 // that is magnified many times shows no blocks through it, as it would through a bilinear one.
 import { BACKDROP_TEXEL_ONE } from "../scene/backdrop-constants";
-import { BackdropRecord, Refraction, RefractionCall } from "../scene/records/backdrop";
+import { BackdropLevel, BackdropRecord, Refraction, RefractionCall } from "../scene/records/backdrop";
 import { addressOf, after, at, bytesOf, laneOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { squared } from "../support/powers";
@@ -25,7 +25,7 @@ import {
   times,
   toFloats,
 } from "../support/simd";
-import { levelOf, TEXEL_SHIFT, texelAt } from "./levels";
+import { TEXEL_SHIFT, texelAt } from "./levels";
 
 /** The three texels along one axis under each of four pixels: their offsets in bytes, and their weights. */
 @unmanaged
@@ -71,11 +71,12 @@ function filterRow(row: usize, across: Taps): v128 {
   );
 }
 
-function addLevel(backdrop: BackdropRecord, index: v128, x: v128, y: v128, weight: v128, sums: usize): void {
-  const a = v128.load(addressOf(levelOf(backdrop, i32x4.extract_lane(index, 0))));
-  const b = v128.load(addressOf(levelOf(backdrop, i32x4.extract_lane(index, 1))));
-  const c = v128.load(addressOf(levelOf(backdrop, i32x4.extract_lane(index, 2))));
-  const d = v128.load(addressOf(levelOf(backdrop, i32x4.extract_lane(index, 3))));
+function addLevel(levels: usize, firstLevel: v128, index: v128, x: v128, y: v128, weight: v128, sums: usize): void {
+  const numbers = i32x4.add(firstLevel, index);
+  const a = v128.load(addressOf(at<BackdropLevel>(levels, i32x4.extract_lane(numbers, 0))));
+  const b = v128.load(addressOf(at<BackdropLevel>(levels, i32x4.extract_lane(numbers, 1))));
+  const c = v128.load(addressOf(at<BackdropLevel>(levels, i32x4.extract_lane(numbers, 2))));
+  const d = v128.load(addressOf(at<BackdropLevel>(levels, i32x4.extract_lane(numbers, 3))));
   // 2^-index, from its exponent.
   const scale = i32x4.shl(i32x4.sub(splatInt(127), index), 23);
   const columns = at<Taps>(tapsBuffer, 0);
@@ -98,16 +99,17 @@ function addLevel(backdrop: BackdropRecord, index: v128, x: v128, y: v128, weigh
 }
 
 /** Leaves four pixels' texels in `sums`. */
-function sample(backdrop: BackdropRecord, wanted: v128, x: v128, y: v128, sums: usize): void {
-  const level = lesser(splat(f32(backdrop.levelCount - 1)), greater(splat(0), wanted));
+function sample(backdrop: BackdropRecord, refraction: Refraction, x: v128, y: v128, sums: usize): void {
+  const level = lesser(splat(f32(backdrop.levelCount - 1)), greater(splat(0), refraction.level));
+  const firstLevel = refraction.firstLevel;
   const finer = f32x4.floor(level);
   const share = minus(level, finer);
   // @unroll
   for (let pixel = 0; pixel < 4; pixel++) {
     setVector(sums, pixel, splat(0));
   }
-  addLevel(backdrop, rounded(finer), x, y, minus(splat(1), share), sums);
-  if (v128.any_true(share)) addLevel(backdrop, rounded(f32x4.ceil(level)), x, y, share, sums);
+  addLevel(backdrop.levels, firstLevel, rounded(finer), x, y, minus(splat(1), share), sums);
+  if (v128.any_true(share)) addLevel(backdrop.levels, firstLevel, rounded(f32x4.ceil(level)), x, y, share, sums);
 }
 
 // @inline
@@ -135,11 +137,11 @@ export function addBackdrop(call: RefractionCall): void {
   const lightPerUnit = splat(1 / (backdrop.exposure * f32(BACKDROP_TEXEL_ONE)));
   let refraction = call.refractions;
   for (let color = call.colors, left = call.count; left > 0; left--, color += call.colorPitch) {
-    sample(backdrop, refraction.level, refraction.column, refraction.row, sums);
+    sample(backdrop, refraction, refraction.column, refraction.row, sums);
     addChannel(color, refraction, sums, 1, lightPerUnit);
-    if (call.disperses) sample(backdrop, refraction.level, refraction.redColumn, refraction.redRow, sums);
+    if (call.disperses) sample(backdrop, refraction, refraction.redColumn, refraction.redRow, sums);
     addChannel(color, refraction, sums, 0, lightPerUnit);
-    if (call.disperses) sample(backdrop, refraction.level, refraction.blueColumn, refraction.blueRow, sums);
+    if (call.disperses) sample(backdrop, refraction, refraction.blueColumn, refraction.blueRow, sums);
     addChannel(color, refraction, sums, 2, lightPerUnit);
     refraction = after(refraction);
   }

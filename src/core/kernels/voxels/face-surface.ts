@@ -4,7 +4,7 @@ import { MAP_SET_SHIFT, Shading } from "../scene/material-constants";
 import { VisibleObject } from "../scene/object";
 import { MaterialRecord } from "../scene/records/materials";
 import { Feature } from "../scene/shading/shader-key";
-import { curvatureOf, Surface } from "../scene/shading/surface";
+import { facetOf, Surface } from "../scene/shading/surface";
 import { addressOf, at, bytesOf, wordAt } from "../support/arrays";
 import { allW, lowHalves, minus, over, splat, sum3, times, toFloats } from "../support/simd";
 import { BOTTOM, faceAt, isUpright, levelOfFace, SQUARE_BYTES, SQUARE_SHIFT, sideOf, TOP } from "./faces";
@@ -54,7 +54,7 @@ function takeMaterial(surface: Surface, row: i32): i32 {
   const glow = v128.any_true(material.emissive) ? Feature.Emissive : 0;
   faceOf(surface).material = row;
   if (material.shading !== Shading.Pbr) return glow;
-  curvatureOf(surface).perPixel = splat(0);
+  facetOf(surface).curvature = 0;
   return glow | Feature.Detailed | Feature.Lit;
 }
 

@@ -120,6 +120,13 @@ function isWanted(draw: Draw, sphere: SphereGroup): bool {
   return !addressOf(view.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
 }
 
+/** For glass in a backdrop. */
+// @inline
+function drawsAsFarWall(draw: Draw, level: i32): bool {
+  const isSurface = levelOf(shapeOf(draw), level).primitive === Primitive.Triangle;
+  return frame.backdrop.newestSet > 0 && materialOf(draw).hasFarWall && isSurface;
+}
+
 function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const isInstanced = segment.firstInstance >= 0;
   const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
@@ -138,7 +145,7 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   candidate.level = u8(level);
   candidate.isOccluder = !draw.procedural && isOccluder(draw, candidate.instance, level, radius);
 
-  if (pass.isBackdrop && isGlass(materialOf(draw))) {
+  if (pass.isBackdrop && isGlass(materialOf(draw)) && !drawsAsFarWall(draw, level)) {
     wantTilesBehind(candidate);
     result.candidateCount--;
     return;

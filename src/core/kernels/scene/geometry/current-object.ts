@@ -147,7 +147,8 @@ export function beginObject(candidate: Candidate, firstSlot: i32): bool {
 /** Front faces wind counter-clockwise, unless the object is mirrored. */
 export function windingsShown(): Winding {
   const material = materialOf(object.draw);
-  const side = pass.isShadowPass ? material.shadowSide : material.side;
+  let side = pass.isShadowPass ? material.shadowSide : material.side;
+  if (pass.isBackdrop && isGlass(material)) side = Side.Back;
   if (side === Side.Double) return Winding.Both;
   return (side === Side.Front) !== object.isMirrored ? Winding.CounterClockwise : Winding.Clockwise;
 }

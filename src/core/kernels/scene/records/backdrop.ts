@@ -25,8 +25,11 @@ export class BackdropRecord {
   exposure: f32;
   /** As the display has it. */
   unitLength: f32;
+  /** One set of `levelCount`, or two if there are far walls: without those, and with them. */
   levels: usize;
   levelCount: i32;
+  /** The first level of the set that is being made, and then of the one that front faces look into. */
+  newestSet: i32;
   /** The number of the module that builds the levels and samples them. */
   module: i32;
   /** A byte for each tile. Culling sets it if glass can show that tile, and no other is drawn. */
@@ -43,6 +46,8 @@ export class Refraction {
   green: v128;
   blue: v128;
   level: v128;
+  /** The number of the first level of its set. */
+  firstLevel: v128;
   /** Where the ray leaves the glass. The others are for red and for blue, if the glass disperses. */
   column: v128;
   row: v128;

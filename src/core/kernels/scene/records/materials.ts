@@ -37,12 +37,16 @@ export class MaterialRecord {
   attenuatesSize: bool;
   hasUnitTangents: bool;
   hasSurfaceShader: bool;
+  /** Of glass: whether its back faces show through its front ones. */
+  hasFarWall: bool;
   /** The `MapSlot` whose UVs its tangents follow, or -1 if it needs none. With no map there, they follow the first UVs. */
   tangentSlot: i32;
   /** The share of a light that its shadow lets through. */
   clearness: f32;
   /** Its `Layer`s. The fields below are not set if it has none. */
   layers: i32;
+  /** Of glass: the least roughness with which it looks into the backdrop. */
+  leastBlur: f32;
   /** The colour, and then the intensity. */
   specularColor: v128;
   /** The colour, and then the roughness. */

@@ -81,7 +81,7 @@ export class RenderPass {
   isShadowPass: bool;
   /** A shadow pass takes either the casters that let some light through, or all others. */
   takesClearCasters: bool;
-  /** The camera's pass leaves glass out, and draws only the tiles that it can show. */
+  /** The camera's pass leaves glass out, or all of it but its far walls, and draws only the tiles that it can show. */
   isBackdrop: bool;
   /** Occluders are drawn ahead only if they may hide more slots than this. */
   slotsToOcclude: i32;

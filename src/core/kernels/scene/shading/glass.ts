@@ -4,6 +4,7 @@ import { reserve } from "../../support/context";
 import { call as callModule } from "../../support/modules";
 import { channelOf } from "../../support/pixels";
 import {
+  choose,
   dot3,
   eachX,
   eachY,
@@ -16,18 +17,20 @@ import {
   mulAdd,
   over,
   rounded,
+  saturated,
   splat,
   splatInt,
   times,
 } from "../../support/simd";
 import { ADD_REFRACTED_LIGHT } from "../backdrop-constants";
-import { display, frame } from "../context";
+import { display, frame, pass } from "../context";
 import { isGlass, materialOf } from "../draws";
 import { Refraction, RefractionCall } from "../records/backdrop";
 import { displayLight } from "./display";
+import { byteOf } from "./encode";
 import { Feature } from "./shader-key";
 import { Batch, Rgba, reservePerSpan, Span, spanCountOf } from "./span";
-import { surfaceOf } from "./surface";
+import { facetOf, surfaceOf } from "./surface";
 
 export const refractions: Refraction = reservePerSpan<Refraction>();
 const sampling = changetype<RefractionCall>(reserve(bytesOf<RefractionCall>()));
@@ -56,8 +59,23 @@ export function findThicknessScales(batch: Batch): void {
   }
 }
 
+// @inline
+function backAt(span: Span, pixel: i32): i32 {
+  return -i32(facetOf(surfaceOf(span, pixel)).showsBack);
+}
+
+/** A back face looks into the backdrop without far walls, or it would show itself. */
+function chooseBackdrops(batch: Batch): void {
+  const newest = frame.backdrop.newestSet;
+  for (let span = batch.start, own = refractions; span !== batch.end; span = after(span), own = after(own)) {
+    const backs = newest ? i32x4(backAt(span, 0), backAt(span, 1), backAt(span, 2), backAt(span, 3)) : splatInt(0);
+    own.firstLevel = v128.andnot(splatInt(newest), pass.isBackdrop ? splatInt(-1) : backs);
+  }
+}
+
 // @optional glass
 export function addRefractedLight(batch: Batch): void {
+  chooseBackdrops(batch);
   sampling.backdrop = frame.backdrop;
   sampling.colors = addressOf(batch.start) + offsetof<Span>("red");
   sampling.colorPitch = bytesOf<Span>();
@@ -76,8 +94,41 @@ export function isSeeThrough(batch: Batch): bool {
 }
 
 // @inline
+function blends(batch: Batch): bool {
+  return (batch.shaderKey & (Feature.Blends | Feature.Adds)) !== 0;
+}
+
+// @inline
 function straightChannel(overWhite: v128, shift: i32, passing: v128, perAlpha: v128): v128 {
   return i32x4.shl(rounded(times(minus(channelOf(overWhite, shift), passing), perAlpha)), shift);
+}
+
+// @inline
+function straightLight(light: v128, share: v128, alpha: v128, white: v128): v128 {
+  return over(mulAdd(minus(share, minus(splat(1), alpha)), white, light), alpha);
+}
+
+/** `displaySeeThrough` for a far wall. The backdrop's alpha mixes light and not bytes, so it needs displaying only once. */
+function displayFarWall(batch: Batch, white: v128): void {
+  const count = spanCountOf(batch);
+  for (let index = 0; index < count; index++) {
+    const span = nth(batch.start, index);
+    const passing = nth(refractions, index);
+    const least = lesser(passing.red, lesser(passing.green, passing.blue));
+    const steps = greater(splat(1), f32x4.ceil(mulAdd(saturated(least), splat(-255), splat(255))));
+    const alpha = times(steps, splat(1.0 / 255));
+    span.red = straightLight(span.red, passing.red, alpha, white);
+    span.green = straightLight(span.green, passing.green, alpha, white);
+    span.blue = straightLight(span.blue, passing.blue, alpha, white);
+    nth(keptBuffer, index).alpha = alpha;
+  }
+  displayLight(batch);
+  for (let index = 0; index < count; index++) {
+    const span = nth(batch.start, index);
+    const alpha = nth(keptBuffer, index).alpha;
+    if (blends(batch)) span.alpha = times(span.alpha, alpha);
+    else span.encoded = choose(splatInt(0xffffff), span.encoded, i32x4.shl(byteOf(alpha), 24));
+  }
 }
 
 /**
@@ -90,6 +141,10 @@ function straightChannel(overWhite: v128, shift: i32, passing: v128, perAlpha: v
 export function displaySeeThrough(batch: Batch): void {
   const count = spanCountOf(batch);
   const white = splat(1 / frame.backdrop.exposure);
+  if (pass.isBackdrop) {
+    displayFarWall(batch, white);
+    return;
+  }
   for (let index = 0; index < count; index++) {
     const span = nth(batch.start, index);
     const kept = nth(keptBuffer, index);
@@ -111,7 +166,6 @@ export function displaySeeThrough(batch: Batch): void {
     kept.alpha = span.encoded;
   }
   displayLight(batch);
-  const blends = (batch.shaderKey & (Feature.Blends | Feature.Adds)) !== 0;
   for (let index = 0; index < count; index++) {
     const span = nth(batch.start, index);
     const overWhite = nth(keptBuffer, index).alpha;
@@ -125,7 +179,7 @@ export function displaySeeThrough(batch: Batch): void {
     );
     const upper = v128.or(
       straightChannel(overWhite, 16, passing, perAlpha),
-      i32x4.shl(blends ? splatInt(255) : rounded(alpha), 24),
+      i32x4.shl(blends(batch) ? splatInt(255) : rounded(alpha), 24),
     );
     span.encoded = v128.or(lower, upper);
     span.alpha = times(span.alpha, times(alpha, splat(1.0 / 255)));

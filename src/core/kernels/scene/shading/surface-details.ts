@@ -5,11 +5,11 @@ import { allW, allX, allY, allZ, eachW, eachX, eachY, eachZ, splat, splatInt, sp
 import { SurfaceDetails } from "./light-records";
 import { atPixel } from "./plane";
 import { Batch, columnsOfSpan, rowOfPixel, rowOfSpan, Span } from "./span";
-import { Attribute, attributeOf, curvatureOf, surfaceOf, uvLinesOf } from "./surface";
+import { Attribute, attributeOf, facetOf, surfaceOf, uvLinesOf } from "./surface";
 
 // @inline
 function curvatureAt(span: Span, pixel: i32): v128 {
-  return curvatureOf(surfaceOf(span, pixel)).perPixel;
+  return splat(facetOf(surfaceOf(span, pixel)).curvature);
 }
 
 export function gatherCurvatures(batch: Batch, details: SurfaceDetails): void {

@@ -32,7 +32,7 @@ import { encodeColor } from "./encode";
 import { distantLightOn } from "./lambert";
 import { derivativeOverW, Plane, setPlane } from "./plane";
 import { DRAWS_NOTHING, Feature, hasSurfaceShader, keyFor, mapOf, needsPositions, visibilityKeyOf } from "./shader-key";
-import { Attribute, curvatureOf, localPositionOf, planeOf, Surface, uvLinesOf } from "./surface";
+import { Attribute, facetOf, localPositionOf, planeOf, Surface, uvLinesOf } from "./surface";
 import { setTangentPlane, setUvLines } from "./tangents";
 import {
   colorAt,
@@ -84,11 +84,11 @@ function setNormalPlane(plane: Plane, weights: Plane, a: v128, b: v128, c: v128,
 
 /** At the first corner, which has this `normal` and `w`, so that it is the same in every tile. */
 // @optional detailed
-function curvatureAt(normals: Plane, normal: v128, w: v128): v128 {
+function curvatureAt(normals: Plane, normal: v128, w: v128): f32 {
   const unit = normalized(normal);
   const across = largestOf(derivativeOverW(unit, normals.perX, allW(normals.perX)));
   const down = largestOf(derivativeOverW(unit, normals.perY, allW(normals.perY)));
-  return greater(splat(0), times(greater(across, down), w));
+  return firstFloat(greater(splat(0), times(greater(across, down), w)));
 }
 
 // @optional detailed
@@ -179,8 +179,9 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
       );
     }
     if (key & Feature.Detailed) {
-      curvatureOf(surface).perPixel = isFlat
-        ? splat(0)
+      facetOf(surface).showsBack = showsBack;
+      facetOf(surface).curvature = isFlat
+        ? 0
         : curvatureAt(normalPlane, times(normalA, facing), allW(toScreen(object, positionA)));
       if (key & Feature.StoredTangents)
         setTangentPlane(planeOf(surface, Attribute.Tangent), weights, object, a, b, c, facing);

@@ -38,9 +38,10 @@ export class UvLines {
 
 /** It follows the planes of a detailed surface. */
 @unmanaged
-class Curvature {
-  /** How far the normal turns from one pixel to the next, in every lane. */
-  perPixel: v128;
+class Facet {
+  /** How far the normal turns from one pixel to the next. */
+  curvature: f32;
+  showsBack: bool;
 }
 
 export const PLAIN_SURFACE_BYTES: usize = 16 + 3 * 48;
@@ -59,8 +60,8 @@ export function uvLinesOf(surface: Surface): UvLines {
 }
 
 // @inline
-export function curvatureOf(surface: Surface): Curvature {
-  return changetype<Curvature>(after(planeOf(surface, Attribute.Tangent)));
+export function facetOf(surface: Surface): Facet {
+  return changetype<Facet>(after(planeOf(surface, Attribute.Tangent)));
 }
 
 /** For a surface shader: the position in the geometry's space, and 1, over w. */
