@@ -1,0 +1,46 @@
+import { DirectionalLight, EnvironmentLight, Scene } from "rastile";
+import type { Land } from "../rules/land.ts";
+import { Clouds } from "./clouds.ts";
+import { HAZE, SUNLIGHT, TO_SUN } from "./daylight.ts";
+import { createForest } from "./forest.ts";
+import { createGround } from "./ground.ts";
+import { paintGroundMap } from "./ground-map.ts";
+import { puffMaterial } from "./puff.ts";
+import { createSea, paintRipples } from "./sea.ts";
+import { paintSky } from "./sky.ts";
+
+export const VIEW_DISTANCE = 12_000;
+
+export interface Scenery {
+  scene: Scene;
+  sun: DirectionalLight;
+  clouds: Clouds;
+}
+
+/** Lets the page take input between two long steps. */
+function later<Result>(step: () => Result): Promise<Result> {
+  return new Promise((resolve) => setTimeout(resolve)).then(step);
+}
+
+/** All that stays from one game to the next. */
+export async function createScenery(land: Land): Promise<Scenery> {
+  const [sky, groundMap, ripples] = [
+    await later(paintSky),
+    await later(() => paintGroundMap(land)),
+    await later(paintRipples),
+  ];
+  const sun = new DirectionalLight({ direction: TO_SUN, color: SUNLIGHT, castsShadows: true });
+  const clouds = new Clouds(puffMaterial());
+
+  const scene = new Scene();
+  scene.background = sky;
+  scene.fog = { color: HAZE, near: -1300, far: 0.95 * VIEW_DISTANCE };
+  scene.add(sun, new EnvironmentLight({ map: sky }));
+  scene.add(
+    await createGround(land, groundMap, ripples),
+    createSea(groundMap, ripples),
+    createForest(land),
+    clouds.sprites,
+  );
+  return { scene, sun, clouds };
+}
