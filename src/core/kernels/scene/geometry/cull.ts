@@ -30,7 +30,7 @@ import { boundingRadius, hasWorldSpheres, ROUNDING_SLACK, refreshSpheres, Sphere
 import { enterVolume, touchesVolume } from "./volume";
 
 /** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
-const OCCLUDER_RADIUS: f32 = 0.06;
+const OCCLUDER_RADIUS: f32 = 0.03;
 const OCCLUDER_TRIANGLE_PIXELS: f32 = 48;
 
 const PLANE_COUNT = 6;

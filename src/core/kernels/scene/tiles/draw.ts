@@ -63,7 +63,6 @@ function flushStrips(address: usize, queue: Queue): void {
   workLeft -= i32((address - strips) / bytesOf<Strip>());
   if (queue === Queue.Opaque) countRows(MULTISAMPLED ? drawLargeStrips(start, end) : drawStrips(start, end), queue);
   else countRows(MULTISAMPLED ? emitSampleStrips(start, end, queue) : emitStrips(start, end, queue), queue);
-  refreshHiZIfStale();
 }
 
 function drawPending(count: i32, queue: Queue): void {
@@ -92,6 +91,7 @@ function drawPending(count: i32, queue: Queue): void {
     if (end < strips + STRIP_BATCH * bytesOf<Strip>()) continue;
     flushStrips(end, queue);
     end = strips;
+    if (index + 1 < count) refreshHiZIfStale();
   }
   if (MULTISAMPLED) countRows(drawQueuedSmalls(), queue);
   else {
