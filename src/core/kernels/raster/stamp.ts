@@ -50,68 +50,50 @@ export function claimPixels(pixel: usize, depth: v128, id: v128): v128 {
   return wins;
 }
 
-/** Writes the depths and ids of the stamps up to `end`. The greater id wins a tie, so their order does not matter. */
-export function drawStamps(stamp: Stamp, end: Stamp): void {
-  for (; stamp !== end; stamp = after(stamp)) {
-    const setup = stamp.setup;
-    const pixel = stamp.pixel;
-    const x = columnsOf(stamp);
-    const row = splatInt(stamp.y);
-    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
-    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
-    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
-    const across = depthAcross(setup, x);
-    const perY = spread(setup.depthPerY);
-    const nearest = spread(setup.nearest);
-    const id = spread(setup.id);
-    const aPerY = spread(setup.edgeAPerY);
-    const bPerY = spread(setup.edgeBPerY);
-    const cPerY = spread(setup.edgeCPerY);
-    let y = toFloats(row);
+/** Draws a stamp if `isStamp`. Otherwise it draws a row and `more` below it, and perhaps one beyond those. */
+// @inline
+function drawRows(setup: Setup, pixel: usize, left: i32, top: i32, more: i32, isStamp: bool): void {
+  const x = i32x4.add(splatInt(left), i32x4(0, 1, 2, 3));
+  const row = splatInt(top);
+  let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+  let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+  let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+  const across = depthAcross(setup, x);
+  const perY = spread(setup.depthPerY);
+  const nearest = spread(setup.nearest);
+  const id = spread(setup.id);
+  const aPerY = spread(setup.edgeAPerY);
+  const bPerY = spread(setup.edgeBPerY);
+  const cPerY = spread(setup.edgeCPerY);
+  let y = toFloats(row);
+  do {
     // @unroll
     for (let down = 0; down < 4; down++) {
-      claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
-      a = i32x4.add(a, aPerY);
-      b = i32x4.add(b, bPerY);
-      c = i32x4.add(c, cPerY);
-      y = plus(y, splat(1));
-    }
-  }
-}
-
-/** The same for strips, two rows at a time. Returns how many rows they have. */
-export function drawStrips(strip: Strip, end: Strip): i32 {
-  let total = 0;
-  for (; strip !== end; strip = after(strip)) {
-    const setup = strip.setup;
-    const x = i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3));
-    const row = splatInt(strip.top);
-    let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
-    let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
-    let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
-    const across = depthAcross(setup, x);
-    const perY = spread(setup.depthPerY);
-    const nearest = spread(setup.nearest);
-    const id = spread(setup.id);
-    const aPerY = spread(setup.edgeAPerY);
-    const bPerY = spread(setup.edgeBPerY);
-    const cPerY = spread(setup.edgeCPerY);
-    let y = toFloats(row);
-    let pixel = pixelAt(strip.x, strip.top);
-    let more = i32(strip.bottom) - i32(strip.top);
-    total += more + 1;
-    do {
-      // @unroll
-      for (let down = 0; down < 2; down++) {
+      if (isStamp || down < 2) {
         claimPixels(pixel + down * PITCH, coveredDepth(a, b, c, across, perY, y, nearest), id);
         a = i32x4.add(a, aPerY);
         b = i32x4.add(b, bPerY);
         c = i32x4.add(c, cPerY);
         y = plus(y, splat(1));
       }
-      pixel += 2 * PITCH;
-      more -= 2;
-    } while (more >= 0);
+    }
+    pixel += 2 * PITCH;
+    more -= 2;
+  } while (!isStamp && more >= 0);
+}
+
+/** Writes the depths and ids of the stamps up to `end`. The greater id wins a tie, so their order does not matter. */
+export function drawStamps(stamp: Stamp, end: Stamp): void {
+  for (; stamp !== end; stamp = after(stamp)) drawRows(stamp.setup, stamp.pixel, stamp.x, stamp.y, 0, true);
+}
+
+/** The same for strips. Returns how many rows they have. */
+export function drawStrips(strip: Strip, end: Strip): i32 {
+  let total = 0;
+  for (; strip !== end; strip = after(strip)) {
+    const more = i32(strip.bottom) - i32(strip.top);
+    drawRows(strip.setup, pixelAt(strip.x, strip.top), strip.x, strip.top, more, false);
+    total += more + 1;
   }
   return total;
 }

@@ -9,11 +9,11 @@ import { choose, first, highHalves, over, plus, splat, splatInt, spread, times, 
 import { display } from "../context";
 import { adjacencyOf, adjoining, depthSlack } from "../shading/adjacency";
 import { batchFor, flushBatches, makeRoom } from "../shading/batch";
-import { backgroundSurface, forgetSurfaces, hasRoomForSurfaces, surfaceFor } from "../shading/deferred";
 import { sampleColorsOf, split } from "../shading/sample-colors";
 import { DRAWS_NOTHING } from "../shading/shader-key";
 import { fillSpan, placeOf, samplesOf } from "../shading/span";
 import { Surface } from "../shading/surface";
+import { backgroundSurface, forgetSurfaces, hasRoomForSurfaces, surfaceFor } from "../shading/visible-surfaces";
 import { mixedPixelCount, mixedPixels } from "./flatten";
 
 /** Of four fragments. `laneOf` picks one. */

@@ -27,11 +27,12 @@ import {
 import { display, lighting } from "../context";
 import { MapSlot } from "../material-constants";
 import { LightRecord } from "../records/lights";
+import { blend } from "./blend";
 import { interpolateCoordinates } from "./coordinates";
 import { encodeSteps } from "./encode";
 import { addFog } from "./fog";
 import { findWs } from "./interpolate";
-import { blend, testAlpha, write, writeDepth } from "./output";
+import { testAlpha, write, writeDepth } from "./output";
 import { acrossPlane, atPixelOf, perRow } from "./plane";
 import { applyAlphas, sampleColorMap } from "./sample";
 import { FEATURES, Feature, mapOf, needsPositions, READS_ALPHA } from "./shader-key";

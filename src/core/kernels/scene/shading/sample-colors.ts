@@ -49,3 +49,9 @@ export let writesByCoverage: bool = false;
 export function setWritesByCoverage(isOn: bool): void {
   writesByCoverage = isOn;
 }
+
+/** Takes a span's `coverage`, and gives all ones for the pixels in which it has this sample. */
+// @inline
+export function covers(coverage: v128, sample: i32): v128 {
+  return i32x4.shr_s(sample === 3 ? coverage : i32x4.shl(coverage, 24 - 8 * sample), 31);
+}
