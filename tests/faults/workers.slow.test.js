@@ -1,6 +1,7 @@
 // Workers that fail: in mid-frame, at rest, and at their start.
-import { createRenderer, threadSupport } from "rastile";
+import { createRenderer, Mesh, sphereGeometry, threadSupport } from "rastile";
 import { Bloom, CustomEffect } from "rastile/effects";
+import { ShaderMaterial } from "rastile/shaders";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { Stage } from "../../src/core/kernels/scene/constants.ts";
 import { expectRejection } from "../support/expectations.js";
@@ -54,6 +55,23 @@ describe("in mid-frame", () => {
       view.scene.dispose();
       for (const [redone, sound] of await Promise.all(pairs)) expectSameBytes(redone, sound, `Stage ${stage}`);
       expect(hasHappened()).toBe(true);
+    }
+  });
+
+  test("with a ShaderMaterial, the frame is redone and its vertices are moved once", async () => {
+    const renderer = await rendererForTest({ workers: 1, raster: "workers" });
+    const view = medley(new Random(4));
+    const material = new ShaderMaterial({
+      vertex: "uniform float time; void vertex(inout Vertex v) { v.position *= 1.0 + time; }",
+      surface: "void surface(inout Surface s) { s.color = fract(s.localPosition); }",
+    });
+    view.scene.add(new Mesh(sphereGeometry(), material));
+    for (const stage of [Stage.Deform, Stage.Raster]) {
+      renderer.time = ++alone.time;
+      const hasHappened = sabotage("throws", { stage });
+      const redone = await renderer.capture(view.scene, view.camera);
+      expect(hasHappened()).toBe(true);
+      expectSameBytes(redone, await alone.capture(view.scene, view.camera));
     }
   });
 

@@ -28,13 +28,13 @@ export interface Uniform<Value = UniformValue> {
 
 export type Uniforms = Record<string, Uniform>;
 
-/** So that a property that starts at 1 or "red" may be given any number or string. */
+/** So that a property that starts at 1 or "red" may be given any number or colour. */
 type Widened<Value> = Value extends number
   ? number
   : Value extends boolean
     ? boolean
     : Value extends string
-      ? string
+      ? Color
       : Value;
 
 /** Each of the given values in a `Uniform`, unless it is one. */

@@ -5,6 +5,7 @@ import createGL from "rastile/gl";
 import { loadModel } from "rastile/loaders";
 import { generateLevels } from "rastile/lod";
 import { encodePNG } from "rastile/node";
+import { ShaderMaterial } from "rastile/shaders";
 import { createThreeRenderer } from "rastile/three";
 import "rastile/viewer";
 import { createCanvas } from "rastile/webgl";
@@ -16,6 +17,12 @@ const scene = new Scene().add(new Mesh(boxGeometry(), new Material({ color: "tom
 await generateLevels(scene);
 await renderer.render(scene, new PerspectiveCamera());
 export const png: Uint8Array = await encodePNG(renderer.readPixels());
+
+const { uniforms } = new ShaderMaterial({ uniforms: { stripe: "crimson", wind: { value: 0.1 } } });
+uniforms.stripe.value = 0xff0000;
+uniforms.wind.value += 1;
+// @ts-expect-error A number stays one.
+uniforms.wind.value = "strong";
 
 const adapter = await createThreeRenderer({ width: 64, height: 64 });
 adapter.render(new THREE.Scene(), new THREE.PerspectiveCamera());
