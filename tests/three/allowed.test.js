@@ -94,7 +94,8 @@ const CHANGES = {
     set(it.sun.shadow.camera, { far: 7 }).updateProjectionMatrix();
     it.scene.add(set(mesh(square(99), "Lambert"), { receiveShadow: true }));
   },
-  "Fog over light": (it) => set(it.scene, { fog: new THREE.Fog("grey") }).add(new THREE.AmbientLight("white", 3)),
+  "Fog over light": (it) =>
+    set(it.scene, { fog: new THREE.Fog("grey") }).add(new THREE.AmbientLight("white", 3), mesh(box(), "Lambert")),
   "mirrored tangents": (it) => {
     it.geometry.computeTangents();
     it.cube.scale.x = -1;

@@ -196,6 +196,35 @@ test("a flat caster's shadow depends on its side, as in three.js", async () => {
   expectAgreement(await draw(view), reference.readPixels());
 });
 
+describe("the engine draws as three.js does", () => {
+  const inFog = (view) => ({ ...view, scene: Object.assign(view.scene, { fog: new THREE.Fog(0x203040, 0, 9) }) });
+  const VIEWS = {
+    "a highlight that shines through fog": () =>
+      inFog(
+        unlit(
+          mesh(square(9), "Standard", { color: 0x803030, roughness: 0.25, metalness: 0.8 }),
+          at(new THREE.DirectionalLight("white", 2), 0, 0.2, 1),
+        ),
+      ),
+    "a lamp's pool of light in fog": () =>
+      inFog(unlit(mesh(square(9), "Lambert", { color: 0xff8030 }), at(new THREE.PointLight("white", 20), 0, 0, 1))),
+    "a low sun on ground that receives shadows": () =>
+      unlit(
+        at(mesh(square(7), "Lambert"), 0, 0, 0, { receiveShadow: true }),
+        at(new THREE.DirectionalLight("white", 6), 9, 0, 0.45, { castShadow: true }),
+      ),
+    "a sprite whose geometry is not flat": () =>
+      unlit(Object.assign(new THREE.Sprite(), { geometry: ball(1.5) }), mesh(box(1.4), "Normal")),
+  };
+
+  test.each(Object.keys(VIEWS))("%s", async (name) => {
+    const [{ renderer, draw }, reference, view] = [await adapterForTest(), referenceForTest(), VIEWS[name]()];
+    renderer.shadowMap.enabled = reference.shadowMap.enabled = true;
+    reference.render(view.scene, view.camera);
+    expectAgreement(await draw(view), reference.readPixels());
+  });
+});
+
 test("random scenes agree with three's renderer, on whichever path", async () => {
   const random = new Random(Number(process.env.SEED ?? 1));
   const reference = referenceForTest();

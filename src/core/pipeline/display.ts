@@ -16,7 +16,8 @@ export function writeDisplay(display: Display, scene: Scene): void {
   const isLinear = scene.colorSpace === "linear";
   const encoded = isLinear ? linearPixel : (pixel: number): number => pixel;
   display.isLinear = isLinear;
-  display.averagesBytes = isLinear || scene.averagesBytes;
+  display.averagesBytes = isLinear || scene.followsThree;
+  display.followsThree = scene.followsThree;
   display.toneMapping = TONE_MAPPINGS.indexOf(scene.toneMapping);
   display.exposure = scene.exposure;
   display.unitLength = scene.unitLength;

@@ -16,7 +16,7 @@ export function kernelPartsOf({ lighting, display }: FrameRecords, list: DrawLis
   if (list.shaders.size > 0) parts |= KernelPart.shaders;
   if (list.voxels.length > 0) parts |= KernelPart.voxels;
   if (lighting.hasShadows) parts |= KernelPart.shadows;
-  if (display.toneMapping !== ToneMapping.None) parts |= KernelPart.tones;
+  if (display.toneMapping !== ToneMapping.None || display.followsThree) parts |= KernelPart.tones;
   if (list.glass.size > 0) parts |= KernelPart.glass | KernelPart.tones;
   if (view.looseRange) parts |= KernelPart.depthFit;
   if (sky?.environments.length) parts |= KernelPart.environment;

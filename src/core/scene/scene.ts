@@ -54,8 +54,11 @@ export class Scene extends SceneNode {
   readonly #backgroundRotation = new Vec3();
   /** @internal How long the unit of an `attenuationDistance` is in the world. The studio scales it with its model. */
   unitLength = 1;
-  /** @internal Multisampling averages encoded bytes, as WebGL's canvas does, and not linear light. */
-  averagesBytes = false;
+  /**
+   * @internal As in three.js, multisampling averages encoded bytes, fog covers light before it is clamped, and
+   * sunlight that grazes a receiver of shadows does not fade.
+   */
+  followsThree = false;
   #fog: SceneFog | null = null;
   #toneMapping: ToneMapping = DEFAULTS.toneMapping;
   #exposure: number = DEFAULTS.exposure;

@@ -18,6 +18,8 @@ export function checkSignal(signal: AbortSignal | undefined): AbortSignal | unde
 export class PendingFrame<Result> {
   /** It settles when no thread works on the frame any more, which may be after its calls have been aborted. */
   readonly result: Promise<Result>;
+  /** What `result` was rejected with, for a caller that cannot wait. */
+  failure: unknown;
   readonly #engine: Engine;
   #request!: FrameRequest;
   #waiters = 0;
@@ -28,7 +30,11 @@ export class PendingFrame<Result> {
     take: (drawn: DrawnFrame) => Result,
   ) {
     this.#engine = engine;
-    this.result = new Promise((resolve, onFailed) => {
+    this.result = new Promise((resolve, reject) => {
+      const onFailed = (error: unknown): void => {
+        this.failure = error;
+        reject(error);
+      };
       const onDrawn = (drawn: DrawnFrame): void => {
         try {
           resolve(take(drawn));

@@ -115,6 +115,11 @@ export class Renderer extends Settings {
     return this.#show(scene, camera, 1).wait(signal);
   }
 
+  /** @internal As `render`, but it throws at once if it cannot take the scene's snapshot. */
+  start(scene: Scene, camera: Camera): PendingFrame<FrameStats> {
+    return this.#show(scene, camera, 1);
+  }
+
   /** @internal Loads all the optional parts of the kernels. */
   loadKernels(): Promise<void> {
     return this.#engine.modules.load(~0, this.stallTimeout);

@@ -86,6 +86,14 @@ export class SharedCanvas extends EventTarget {
     return this.#attached.gl as WebGL2RenderingContext;
   }
 
+  /** Whether WebGL has left something out, or made its drawing buffer smaller, since the app last asked for errors. */
+  hasRunOutOfMemory(): boolean {
+    const gl = this.getContext();
+    gl.finish();
+    const isShrunk = gl.drawingBufferWidth < this.size.width || gl.drawingBufferHeight < this.size.height;
+    return isShrunk || this.session.context.errors.has(gl.OUT_OF_MEMORY);
+  }
+
   /** The app hears of a lost context too. */
   override dispatchEvent(event: Event): boolean {
     const { statusMessage } = event as WebGLContextEvent;
@@ -104,7 +112,7 @@ export class SharedCanvas extends EventTarget {
     frameClockOf(scope, platform);
     const source = (): object => {
       owner.finish();
-      return element;
+      return this.#presenter?.source() ?? element;
     };
     presenters.set(element, { show: source, source, onResize() {}, onTransfer() {} });
     const getContext = (kind: string, options?: unknown): unknown =>

@@ -4,6 +4,7 @@ import { checkGeometry } from "./allowed/geometries.ts";
 import { type Attribute, bufferOf } from "./attributes.ts";
 import { Vertices } from "./vertices.ts";
 import { Watch } from "./watch.ts";
+import { weakly } from "./weakly.ts";
 
 /** The vertices of each primitive. Strips and loops take any number, as points do. */
 export type Corners = 1 | 2 | 3;
@@ -85,7 +86,7 @@ export class Geometries {
       checkGeometry(source);
       mirror = new GeometryMirror(source, this.#acquire(source));
       this.#mirrors.set(source, mirror);
-      source.addEventListener("dispose", this.#onDispose);
+      source.addEventListener("dispose", this.#listener);
       this.#counts.geometries++;
     } else if (!mirror.vertices.follow(source)) {
       const former = mirror.vertices;
@@ -117,10 +118,12 @@ export class Geometries {
 
   readonly #onDispose = ({ target }: { target: BufferGeometry }): void => {
     const mirror = this.#mirrors.get(target) as GeometryMirror;
-    target.removeEventListener("dispose", this.#onDispose);
+    target.removeEventListener("dispose", this.#listener);
     this.#mirrors.delete(target);
     this.#counts.geometries--;
     mirror.disposeParts();
     this.#release(mirror.vertices);
   };
+
+  readonly #listener = weakly(this.#onDispose);
 }

@@ -12,6 +12,7 @@ import type { Corners } from "./geometries.ts";
 import type { MaterialMirror } from "./materials.ts";
 import { SkinMirror } from "./skins.ts";
 import { spriteMatrix } from "./sprites.ts";
+import { weakly } from "./weakly.ts";
 
 function primitiveOf({ isMesh, isSprite, isLine }: AnyObject): number {
   return isMesh ? Primitive.Triangles : isSprite ? Primitive.Sprite : isLine ? Primitive.Lines : Primitive.Points;
@@ -29,6 +30,7 @@ export class ObjectMirror {
   readonly #kind: ObjectKind;
   /** Most kinds have no property that needs checking. */
   readonly #list: AllowList | undefined;
+  readonly #onDispose: (() => void) | undefined;
   #firstDraw: Draw | undefined;
   /** The draw that was last given out in this frame. */
   #lastDraw: Draw | undefined;
@@ -43,8 +45,9 @@ export class ObjectMirror {
     this.#list = list.isEmpty ? undefined : list;
     this.primitive = primitiveOf(source);
     this.corners = source.isMesh || source.isSprite ? 3 : source.isLineSegments ? 2 : 1;
-    if (source.isInstancedMesh)
-      (source as THREE.Object3D as THREE.InstancedMesh).addEventListener("dispose", () => this.#dropDraws());
+    if (!source.isInstancedMesh) return;
+    this.#onDispose = () => this.#dropDraws();
+    (source as THREE.Object3D as THREE.InstancedMesh).addEventListener("dispose", weakly(this.#onDispose));
   }
 
   /** Starts a frame, with what all of the object's draws share. */

@@ -39,6 +39,8 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
   #enginePath: EnginePath | undefined;
   /** Whether three.js itself is asking for the context. */
   #isSettingColorSpace = false;
+  /** Why the engine gave up, if that was for lack of memory and WebGL has yet to show whether it does better. */
+  #memoryError: RastileError | undefined;
   #isDisposed = false;
   #stopLoop: (() => void) | undefined;
 
@@ -53,9 +55,9 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
     Reflect.deleteProperty(this, "isWebGLRenderer");
     // three.js knows its current viewport only once one has been set.
     this.setViewport(0, 0, canvas.width, canvas.height);
-    this.#enginePath = new EnginePath(this, engine);
+    this.#enginePath = new EnginePath(this, engine, () => this.#redrawIfFailed());
     this.#guardMembers();
-    canvas.showEngine({ finish: () => this.#enginePath?.finish(), getContext: () => this.getContext() });
+    canvas.showEngine({ finish: () => this.#finish(), getContext: () => this.getContext() });
     const option = unsupportedOptionOf(this, options);
     if (option) this.#switchToWebGL(option);
   }
@@ -70,13 +72,13 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
     if (!camera?.isCamera) refuse("camera", "a three.js Camera", camera);
     const frame = this.#tryEngine((path) => path.render(scene, camera, this.#canvas.size));
     if (!frame) this.#three.render.call(this, scene, camera);
-    return frame ?? Promise.resolve(undefined);
+    return (frame ?? Promise.resolve(undefined)).then((stats) => stats ?? this.#checkRoom());
   }
 
   /** A copy of the latest frame, which it waits for: RGBA with straight alpha, top row first. */
   readPixels(): Pixels {
     this.#checkAlive();
-    this.#enginePath?.finish();
+    this.#finish();
     return this.#enginePath ? this.engine.readPixels() : pictureOf(this.#canvas.session);
   }
 
@@ -147,7 +149,7 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
     if (!this.#isDisposed) {
       this.#isDisposed = true;
       this.setAnimationLoop(null);
-      this.#enginePath?.finish();
+      this.#finish();
       this.#enginePath = undefined;
       this.#canvas.dispose();
       try {
@@ -158,6 +160,23 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
       }
     }
     await this.engine.dispose();
+  }
+
+  #finish(): void {
+    this.#enginePath?.finish();
+    this.#redrawIfFailed();
+  }
+
+  #redrawIfFailed(): void {
+    const failed = this.#enginePath?.failed;
+    if (failed) this.#switchToWebGL(failed.error);
+  }
+
+  /** If the engine had no room for a frame and WebGL has none either, that frame fails, and is not left half drawn. */
+  #checkRoom(): undefined {
+    const error = this.#memoryError;
+    this.#memoryError = undefined;
+    if (error && !this.#isDisposed && this.#canvas.hasRunOutOfMemory()) throw error;
   }
 
   #checkAlive(): void {
@@ -200,20 +219,24 @@ export class ThreeRenderer extends THREE.WebGLRenderer {
     try {
       return this.#enginePath && task(this.#enginePath);
     } catch (error) {
-      this.#switchToWebGL((error as Error).message);
+      this.#switchToWebGL(error as Error);
       return undefined;
     }
   }
 
-  #switchToWebGL(reason: string): void {
+  #switchToWebGL(cause: string | Error): void {
     const path = this.#enginePath;
     if (!path) return;
     this.#enginePath = undefined;
+    if (cause instanceof RastileError && cause.code === "memory-limit") this.#memoryError = cause;
+    const reason = typeof cause === "string" ? cause : cause.message;
     const lastFrame = path.takeLastFrame(this.#canvas.size);
     Object.assign(this, { isWebGLRenderer: true });
     // The engine's copies count down in the object that they were given, as they are disposed of.
     Object.assign(this.info, { path: "webgl", reason, memory: { geometries: 0, textures: 0 } });
     this.#canvas.showWebGL();
+    const { failed } = path;
+    if (failed) this.#three.render.call(this, failed.scene, failed.camera);
     if (!lastFrame) return;
     drawLastFrame(this.getContext() as WebGL2RenderingContext, lastFrame);
     // These give the context the renderer's settings again.

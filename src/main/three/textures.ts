@@ -14,6 +14,7 @@ import type { SamplerOptions, TextureWrap } from "../../core/scene/sampler.ts";
 import { Texture } from "../../core/scene/texture.ts";
 import { checkTexture } from "./allowed/textures.ts";
 import { readTexels, readTexelsAtOnce, sizeOf } from "./texels.ts";
+import { weakly } from "./weakly.ts";
 
 /** One image with one sampler. Clones of a texture, which differ in their transforms at most, share it. */
 interface Upload {
@@ -70,7 +71,7 @@ export class Textures {
     const sampler = samplerOf(source);
     const upload = this.#acquire(source, JSON.stringify([size, sampler, source.flipY]));
     if (known) this.#release(known.upload);
-    else source.addEventListener("dispose", this.#onDispose);
+    else source.addEventListener("dispose", this.#listener);
     this.#known.set(source, { version: source.version, upload });
     if (upload.version !== source.source.version) this.#read(upload, source, { ...size, ...sampler });
     return upload.texture;
@@ -130,8 +131,10 @@ export class Textures {
   }
 
   readonly #onDispose = ({ target }: { target: ThreeTexture }): void => {
-    target.removeEventListener("dispose", this.#onDispose);
+    target.removeEventListener("dispose", this.#listener);
     this.#release(this.#known.get(target)?.upload as Upload);
     this.#known.delete(target);
   };
+
+  readonly #listener = weakly(this.#onDispose);
 }

@@ -103,7 +103,7 @@ export class Translator {
     const { context } = this;
     const renderer = this.#renderer;
     const source = "isScene" in root ? (root as THREE.Scene) : undefined;
-    const scene = this.#scenes.get(root) ?? Object.assign(new Scene(), { averagesBytes: true });
+    const scene = this.#scenes.get(root) ?? Object.assign(new Scene(), { followsThree: true });
     this.#scenes.set(root, scene);
     context.frame++;
     context.camera = camera;

@@ -1,4 +1,5 @@
-// Without tone mapping, three.js mixes fog into light of any brightness, and the engine into light that it has clamped.
+// Without tone mapping, three.js mixes fog into light of any brightness. The engine's shortcuts, for unlit surfaces and
+// for Lambert's in distant light, clamp it first.
 import * as THREE from "three";
 import { needsWebGL } from "./list.ts";
 import type { AnyMaterial } from "./materials.ts";
@@ -12,17 +13,17 @@ export class FoggedLight {
   readonly #materials: AnyMaterial[] = [];
 
   addLight(light: THREE.Light): void {
-    const { color, intensity, groundColor = color, decay = 0 } = light as THREE.HemisphereLight & THREE.PointLight;
+    if ("isPointLight" in light || "isSpotLight" in light) return;
+    const { color, intensity, groundColor = color } = light as THREE.HemisphereLight;
     (["r", "g", "b"] as const).forEach((channel, index) => {
-      const peak = (Math.max(color[channel], groundColor[channel]) * intensity) / Math.PI;
-      // Light that decays has no bound near its source.
-      this.#irradiance[index] += peak > 0 && decay > 0 ? Number.MAX_SAFE_INTEGER : peak;
+      this.#irradiance[index] += (Math.max(color[channel], groundColor[channel]) * intensity) / Math.PI;
     });
   }
 
   addMaterial(material: THREE.Material, renderer: THREE.WebGLRenderer): void {
     const isClamped = material.toneMapped && renderer.toneMapping !== THREE.NoToneMapping;
-    if ((material as AnyMaterial).fog && !isClamped) this.#materials.push(material as AnyMaterial);
+    const hasHighlights = "isMeshPhongMaterial" in material || "isMeshStandardMaterial" in material;
+    if ((material as AnyMaterial).fog && !isClamped && !hasHighlights) this.#materials.push(material as AnyMaterial);
   }
 
   check(): void {

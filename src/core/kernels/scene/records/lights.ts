@@ -87,6 +87,8 @@ export class Display {
   isLinear: bool;
   /** Multisampling takes the mean of the samples' bytes, and not of their light. */
   averagesBytes: bool;
+  /** As `Scene` has it. */
+  followsThree: bool;
   fog: i32;
   /** Its alpha is how thick the fog can get. */
   fogPixel: u32;

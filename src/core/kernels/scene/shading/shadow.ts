@@ -22,6 +22,7 @@ import {
   splatInt,
   times,
 } from "../../support/simd";
+import { display } from "../context";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { CASCADE_FADE_START, LOCAL_NEAR, liftOf, ShadowMap } from "../shadow-map";
 import { LightSample, Position } from "./light-records";
@@ -95,6 +96,7 @@ function lookUpCascade(shadow: ShadowRecord, map: ShadowMap, position: Position,
 // @optional shadows
 export function sampleShadow(batch: Batch, light: LightRecord, positions: Position, samples: LightSample): void {
   const shadow = light.shadow;
+  const fadeScale = splat(display.followsThree ? f32.MAX_VALUE : 1 / GRAZING);
   const last = at<ShadowMap>(shadow.maps, shadow.mapCount - 1);
   for (let index = 0, count = spanCountOf(batch); index < count; index++) {
     const span = nth(batch.start, index);
@@ -118,7 +120,7 @@ export function sampleShadow(batch: Batch, light: LightRecord, positions: Positi
       const lit = lookUpCascade(shadow, map, position, f32x4.gt(share, splat(0)));
       arriving = minus(arriving, times(share, minus(splat(1), lit)));
     }
-    nth(samples, index).attenuation = times(saturated(times(nDotL, splat(1 / GRAZING))), greater(splat(0), arriving));
+    nth(samples, index).attenuation = times(saturated(times(nDotL, fadeScale)), greater(splat(0), arriving));
   }
 }
 
