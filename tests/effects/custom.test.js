@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { boxGeometry, Mesh, OrthographicCamera, PerspectiveCamera, raycast, Scene } from "rastile";
 import { CustomEffect, Vignette } from "rastile/effects";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { SAMPLES } from "../oracle/multisample.js";
 import { expectClose, expectRefusal, expectRejection } from "../support/expectations.js";
 import { countColors, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { Random } from "../support/random.js";
@@ -71,6 +72,11 @@ describe.each([
         const isOnFace = (dx, dy) =>
           [1, 2].every((step) => hitAt(x + step * dx, y + step * dy)?.normal.dot(hit.normal) > 0.99);
         if (hit && !((isOnFace(1, 0) || isOnFace(-1, 0)) && (isOnFace(0, 1) || isOnFace(0, -1)))) continue;
+        // A pixel whose samples lie on two faces has no exact depth at its centre.
+        const isOnEdge = SAMPLES.some(
+          ([dx, dy]) => !(hitAt(x + dx, y + dy)?.normal.dot(hit?.normal ?? [0, 0, 0]) > 0.99),
+        );
+        if (hit && antialias === "msaa" && isOnEdge) continue;
         if (hit) hits++;
         expectClose(pixelAt(picture, x, y).slice(0, 3).map(lightOf), expected(hit), 0.006);
       }

@@ -1,5 +1,6 @@
 // From the samples to one depth and id for each pixel, which is shaded at its centre as without multisampling. That
 // id is of a triangle that covers the centre, if the samples prove any to, and otherwise of the first sample.
+
 import {
   DEPTHS,
   firstRow,
@@ -39,6 +40,7 @@ import {
   times,
   toFloats,
 } from "../../support/simd";
+import { areNear, depthSlack } from "../shading/adjacency";
 
 /** The pixels whose samples have several ids, each as a word: y << 8 | x. */
 export const mixedPixels: usize = MULTISAMPLED ? reserve(4 * (TILE_SIZE * TILE_SIZE + 4)) : 0;
@@ -89,7 +91,7 @@ function flattenPlane(plane: DepthPlane, left: i32, top: i32): void {
 
 /** Returns a bit for each of four pixels that is mixed. Samples that a rect has painted have negative ids. */
 // @inline
-function flattenSpan(pixel: usize, keys: usize, isForShading: bool): i32 {
+function flattenSpan(pixel: usize, keys: usize, isForShading: bool, slack: v128): i32 {
   let a = v128.load(keys);
   let b = v128.load(keys, PIXEL_KEY_BYTES);
   let c = v128.load(keys, 2 * PIXEL_KEY_BYTES);
@@ -98,7 +100,10 @@ function flattenSpan(pixel: usize, keys: usize, isForShading: bool): i32 {
   const secondId = eachZ(a, b, c, d);
   const firstPairs = i32x4.eq(firstId, secondId);
   let depth = midway(eachY(a, b, c, d), eachW(a, b, c, d));
-  if (!isForShading) depth = choose(firstPairs, depth, eachY(a, b, c, d));
+  if (!isForShading) {
+    const isSmooth = areNear(eachW(a, b, c, d), eachY(a, b, c, d), slack);
+    depth = choose(v128.or(firstPairs, isSmooth), depth, eachY(a, b, c, d));
+  }
   a = v128.load(keys, 16);
   b = v128.load(keys, PIXEL_KEY_BYTES + 16);
   c = v128.load(keys, 2 * PIXEL_KEY_BYTES + 16);
@@ -114,9 +119,10 @@ function flattenSpan(pixel: usize, keys: usize, isForShading: bool): i32 {
 
 /**
  * Fills `DEPTHS`, `IDS` and `mixedPixels`. If it `isForShading`, every depth is that at the centre of a smooth surface
- * through the samples. If not, it never lies between two surfaces.
+ * through the samples. If not, it never lies in the gap between two surfaces.
  */
 export function flattenSamples(isForShading: bool): void {
+  const slack = depthSlack();
   let end = mixedPixels;
   for (let x = 0, rows = rowsBetween(firstRow, lastRow); x <= lastColumn; x += STAMP_SIZE) {
     const expanded = expandedIn(x >> STAMP_SHIFT) & rows;
@@ -129,7 +135,7 @@ export function flattenSamples(isForShading: bool): void {
       const keys = keysOf(pixel);
       // @unroll
       for (let down = 0; down < 4; down++) {
-        const mixed = flattenSpan(pixel + down * PITCH, keys + down * KEY_PITCH, isForShading);
+        const mixed = flattenSpan(pixel + down * PITCH, keys + down * KEY_PITCH, isForShading, slack);
         end = appendLanes(end, ((y + down) << 8) | x, mixed);
       }
     }

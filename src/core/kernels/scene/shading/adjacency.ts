@@ -147,6 +147,11 @@ export function depthSlack(): v128 {
 }
 
 // @inline
+export function areNear(depths: v128, others: v128, slack: v128): v128 {
+  return f32x4.le(f32x4.abs(minus(depths, others)), mulAdd(others, allX(slack), allY(slack)));
+}
+
+// @inline
 function isAnyOf(vertices: v128, a: v128, b: v128, c: v128): v128 {
   return v128.or(v128.or(i32x4.eq(vertices, a), i32x4.eq(vertices, b)), i32x4.eq(vertices, c));
 }
@@ -170,6 +175,5 @@ export function adjoining(surface: Surface, ids: v128, depths: v128, ownDepth: v
     isAnyOf(eachZ(t0, t1, t2, t3), a, b, c),
   );
   if (!own.mayFold) return v128.and(shares, isOfObject);
-  const isNear = f32x4.le(f32x4.abs(minus(depths, ownDepth)), mulAdd(ownDepth, allX(slack), allY(slack)));
-  return v128.and(v128.and(shares, isOfObject), isNear);
+  return v128.and(v128.and(shares, isOfObject), areNear(depths, ownDepth, slack));
 }
