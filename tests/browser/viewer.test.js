@@ -133,25 +133,40 @@ test("the same src comes back after another model was opened, and is tried again
   }
 });
 
+/** Node draws the poster while the page is still loading. */
+async function expectPoster(file, options) {
+  const [poster] = await Promise.all([
+    renderFile(join(folder, file), { size: "120x90", workers: 0, ...options }),
+    drawn(),
+  ]);
+  await eventually(async () => meanDifference(await picture(), decode(poster))).toBeLessThan(0.05);
+}
+
+const setAttributes = (attributes) =>
+  page.evaluate((all) => all.map((each) => viewer.setAttribute(...each)), Object.entries(attributes));
+
 test("its picture is the poster that the same options give, also as they change", async () => {
-  const isPoster = async (file, options) => {
-    const poster = decode(await renderFile(join(folder, file), { size: "120x90", workers: 0, ...options }));
-    await eventually(async () => meanDifference(await picture(), poster)).toBeLessThan(0.05);
-  };
-  const set = (attributes) =>
-    page.evaluate((all) => all.map((each) => viewer.setAttribute(...each)), Object.entries(attributes));
-  await show(`<rastile-viewer src="/variants.zip" variant="Blue" margin="0.2" azimuth="-20" exposure="0.0002"
-    environment="/sky.hdr" environment-rotation="40" background="environment"></rastile-viewer>`);
-  await drawn();
-  const light = { exposure: 0.0002, environment: hdrFile(), environmentRotation: 40, background: "environment" };
-  await isPoster("variants.zip", { ...light, variant: "Blue", margin: 0.2, azimuth: -20 });
-  await set({ variant: "Green", margin: "0", environment: "", exposure: "", background: "white" });
-  await isPoster("variants.zip", { variant: "Green", margin: 0, azimuth: -20 });
-  await set({ src: "/square.3mf", color: "tomato" });
+  await show(
+    '<rastile-viewer src="/variants.zip" variant="Blue" margin="0.2" azimuth="-20" background="white"></rastile-viewer>',
+  );
+  await expectPoster("variants.zip", { variant: "Blue", margin: 0.2, azimuth: -20 });
+  await setAttributes({ variant: "Green", margin: "0" });
+  await expectPoster("variants.zip", { variant: "Green", margin: 0, azimuth: -20 });
+  await setAttributes({ src: "/square.3mf", color: "tomato" });
   await eventually(() => page.evaluate(() => viewer.model.format)).toBe("3mf");
-  await isPoster("square.3mf", { color: "tomato", margin: 0, azimuth: -20 });
+  await expectPoster("square.3mf", { color: "tomato", margin: 0, azimuth: -20 });
   expect(await page.evaluate(() => events.filter(({ type }) => type === "error"))).toEqual([]);
-  await set({ environment: "/bad.obj" });
+});
+
+test("an environment lights it as it does the poster, and may be taken away or fail", async () => {
+  await show(`<rastile-viewer src="/box.obj" no-shadow exposure="0.0002" environment="/sky.hdr"
+    environment-rotation="40" background="environment"></rastile-viewer>`);
+  const light = { exposure: 0.0002, environment: hdrFile(), environmentRotation: 40, background: "environment" };
+  await expectPoster("box.obj", { ...light, shadow: false });
+  await setAttributes({ environment: "", exposure: "", background: "white" });
+  await expectPoster("box.obj", { shadow: false });
+  expect(await page.evaluate(() => events.filter(({ type }) => type === "error"))).toEqual([]);
+  await setAttributes({ environment: "/bad.obj" });
   await eventually(lastEvent).toMatchObject({ type: "error", code: "unsupported" });
 });
 

@@ -5,7 +5,6 @@ import { checkInteger } from "../../core/check.ts";
 import { checkStudioOptions, type StudioOptions } from "../studio/options.ts";
 import { type LoadingFlags, loadingOptions } from "./loading.ts";
 import { explained, print } from "./terminal.ts";
-import { createViewServer } from "./view-server.ts";
 import { siteFor } from "./view-site.ts";
 
 export const DEFAULT_PORT = 5180;
@@ -26,6 +25,8 @@ export async function view(file: string, flags: ViewFlags): Promise<void> {
   if (port !== undefined) checkInteger("port", port, 0, 65535);
   const options = checkStudioOptions({ ...flags, environment: undefined });
   const loading = (await loadingOptions(flags))(file);
+  // `rastile render` should not wait for Node's HTTP modules.
+  const { createViewServer } = await import("./view-server.ts");
   const server = createViewServer(await siteFor(file, options, loading, flags.environment));
   await (port === undefined ? listen(server, DEFAULT_PORT).catch(() => listen(server, 0)) : listen(server, port));
   print(`Viewing ${file} at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/ (Ctrl+C stops)`);
