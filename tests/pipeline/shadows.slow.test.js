@@ -15,7 +15,9 @@ import {
   VoxelWorld,
 } from "rastile";
 import { describe, expect, test } from "vitest";
+import { MatrixCamera } from "../../src/core/scene/cameras.ts";
 import { isLit, surfacesSeen } from "../oracle/shadows.js";
+import { expectClose } from "../support/expectations.js";
 import { expectSameBytes, pixelAt } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
@@ -122,6 +124,28 @@ describe("over a huge plain", () => {
     expect(Math.max(...seen) - Math.min(...seen)).toBeLessThanOrEqual(1);
     expect(Math.min(...seen)).toBeGreaterThan(135);
     expect(Math.max(...seen)).toBeLessThan(225);
+  });
+
+  test("the parts of a picture, and the backdrop of glass, have the same shadows as the whole", async () => {
+    const scene = sceneOf([PLAIN, around([10, 20, -5], [3, 0.1, 9])], sun({ shadowMapSize: 256 }));
+    const matrix = new PerspectiveCamera().projectionMatrix(1);
+    const camera = aimed(configured(new MatrixCamera(), { matrix }), [0, 8, -4], [0, 0, -12]);
+    const rowOf = async (width) => {
+      const picture = await renderer.capture(scene, camera, { width, height: 9, antialias: "ssaa" });
+      return times(600, (x) => pixelAt(picture, ((2 * x + 1) * width) / 1200 - 0.5, 4)[0]);
+    };
+    const whole = await rowOf(600);
+    expect(new Set(whole).size).toBeGreaterThan(30);
+    expectClose(await rowOf(4200), whole, 1);
+
+    const size = { width: 200, height: 200 };
+    const bare = await renderer.capture(scene, camera, size);
+    const glass = new Material({ shading: "pbr", transmission: 1, roughness: 0, metalness: 0, ior: 1 });
+    const pane = configured(new Mesh(planeGeometry({ width: 40, depth: 40 }), glass), { position: [0, 6, 0] });
+    pane.castsShadows = false;
+    const through = await renderer.capture(scene.add(pane), camera, size);
+    const middleOf = (picture) => times(200, (x) => pixelAt(picture, x, 100)[0]);
+    expectClose(middleOf(through), middleOf(bare), 4);
   });
 
   test("one cascade fades into the next", async () => {

@@ -3,7 +3,7 @@ import { Geometry } from "../geometry/geometry.ts";
 import { toLinear } from "../math/color.ts";
 import type { Material } from "../scene/material.ts";
 import type { Part } from "../scene/producer.ts";
-import { type CellBox, type CellMap, SIDE_COUNT, type Triple, WALLS, withNeighbours } from "./cell-map.ts";
+import { type CellBox, type CellMap, SIDE_COUNT, signOf, type Triple, WALLS, withNeighbours } from "./cell-map.ts";
 import type { Frustum } from "./frustum.ts";
 import type { CellRun } from "./visible-cells.ts";
 
@@ -26,7 +26,7 @@ const WALL_INDICES = [0, 1, 2, 0, 2, 3];
 /** In linear light. Floors are brightest and ceilings darkest, which tells up from down to a pilot who has rolled. */
 const SIDE_SHADES = [0.8, 0.8, 0.5, 1, 0.7, 0.7];
 
-type Arrays = Record<"positions" | "uvs" | "colors" | "indices", number[]>;
+type Arrays = Record<"positions" | "tangents" | "uvs" | "colors" | "indices", number[]>;
 
 export class WallChunks {
   readonly #map: CellMap;
@@ -130,8 +130,9 @@ export class WallChunks {
       for (let side = 0, walls = map.flags[index] & WALLS; walls !== 0 && side < SIDE_COUNT; side++) {
         if (!(walls & (1 << side))) continue;
         const material = map.wallMaterial(index, side);
-        if (!byMaterial.has(material)) byMaterial.set(material, { positions: [], uvs: [], colors: [], indices: [] });
-        const { positions, uvs, colors, indices } = byMaterial.get(material) as Arrays;
+        if (!byMaterial.has(material))
+          byMaterial.set(material, { positions: [], tangents: [], uvs: [], colors: [], indices: [] });
+        const { positions, tangents, uvs, colors, indices } = byMaterial.get(material) as Arrays;
         const color = toLinear("tint", map.wallTint(index, side));
         const shade = SIDE_SHADES[side];
         // A first frame runs this before it is compiled, when iterators and spreading are slow.
@@ -139,6 +140,7 @@ export class WallChunks {
         for (let corner = 0; corner < 4; corner++) {
           const offset = WALL_CORNERS[side][corner];
           positions.push((x + offset[0]) * size, (y + offset[1]) * size, (z + offset[2]) * size);
+          pushInward(tangents, map, index, side, offset);
           colors.push(color[0] * shade, color[1] * shade, color[2] * shade);
           uvs.push(WALL_UVS[2 * corner], WALL_UVS[2 * corner + 1]);
         }
@@ -146,6 +148,17 @@ export class WallChunks {
     });
     return [...byMaterial].map(([material, arrays]) => ({ geometry: new Geometry(arrays), material }));
   }
+}
+
+/** Adds the way from a wall's corner into the rock. Shadows need it: see kernels/scene/geometry/shell.ts. */
+function pushInward(tangents: number[], { flags, steps }: CellMap, index: number, side: number, corner: Triple): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const toward = 2 * axis + 1 - corner[axis];
+    // A wall reaches past a seam, and stops a little short of an edge that juts out.
+    const reach = flags[index] & (1 << toward) ? 1 : flags[index + steps[toward]] & (1 << side) ? 0 : -0.1;
+    tangents.push(reach * signOf(toward));
+  }
+  tangents.push(1);
 }
 
 function boxOfChunk(min: Triple): CellBox {

@@ -39,6 +39,8 @@ export class ShadowPass extends RenderPass {
   next: ShadowPass;
   shadow: ShadowRecord;
   map: ShadowMap;
+  /** Whether it has drawn walls of a cell grid. */
+  hasShell: bool;
   /** In the current step. */
   jobCount: i32;
 }

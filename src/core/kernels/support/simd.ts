@@ -155,6 +155,11 @@ export function sum3(vector: v128): v128 {
 }
 
 // @inline
+export function dot(a: v128, b: v128): f32 {
+  return firstFloat(sum3(times(a, b)));
+}
+
+// @inline
 export function dot3(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
   return plus(plus(times(ax, bx), times(ay, by)), times(az, bz));
 }

@@ -14,6 +14,7 @@ import { numberSlots } from "./cull";
 import { beginObject, forgetMesh, keepExactMatrix, keepObject, object } from "./current-object";
 import { binPoints } from "./points";
 import { binStagedOfObject } from "./queues";
+import { hasShell, stageShell } from "./shell";
 import { stageStrokes, strokeMargin } from "./strokes";
 import { stageTriangles } from "./triangles";
 
@@ -58,7 +59,8 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
       binPoints(meshlet, firstId);
       continue;
     }
-    const count = isSurface ? stageTriangles(meshlet, firstId) : stageStrokes(meshlet, firstId);
+    let count = isSurface ? stageTriangles(meshlet, firstId) : stageStrokes(meshlet, firstId);
+    if (hasShell()) count += stageShell(meshlet, firstId);
     if (count === 0) continue;
     if (isSurface) counters.trianglesDrawn += count;
     binStagedOfObject();

@@ -81,8 +81,8 @@ export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding)
   return true;
 }
 
-function stageClipped(meshlet: Meshlet, primitive: i32, id: i32, shown: Winding): bool {
-  loadPolygon(meshlet, primitive, id);
+/** Clips and stages the triangle whose corners are the polygon's. */
+export function stagePolygon(id: i32, shown: Winding): bool {
   const winding = windingOf(determinantOf(polygonCorner(0), polygonCorner(1), polygonCorner(2))) & shown;
   if (!winding) return false;
   let isStaged = false;
@@ -105,7 +105,8 @@ function stageOneByOne(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
     if (outcodeOf(a) & outcodeOf(b) & outcodeOf(c) & ~NEEDS_CLIPPING) continue;
     const id = firstId + primitive;
     const isCut = (outcodeOf(a) | outcodeOf(b) | outcodeOf(c)) & NEEDS_CLIPPING;
-    count += i32(isCut ? stageClipped(meshlet, primitive, id, shown) : stageIfShown(a, b, c, id, shown));
+    if (isCut) loadPolygon(meshlet, primitive, id);
+    count += i32(isCut ? stagePolygon(id, shown) : stageIfShown(a, b, c, id, shown));
   }
   return count;
 }

@@ -9,6 +9,7 @@ import {
   along,
   choose,
   cross,
+  dot,
   eachX,
   eachY,
   eachZ,
@@ -21,7 +22,6 @@ import {
   over,
   plus,
   splat,
-  sum3,
   times,
   withW,
 } from "../../support/simd";
@@ -78,18 +78,13 @@ function include(bounds: Bounds, low: v128, high: v128): void {
 }
 
 function reachAlong(row: i32, extent: v128): f32 {
-  return firstFloat(sum3(times(f32x4.abs(rowAsFloats(lightFromObject, row)), extent)));
+  return dot(f32x4.abs(rowAsFloats(lightFromObject, row)), extent);
 }
 
 function transformed(point: v128): v128 {
   const x = f32(rowTimesPoint(lightFromObject, 0, point));
   const y = f32(rowTimesPoint(lightFromObject, 1, point));
   return f32x4(x, y, f32(rowTimesPoint(lightFromObject, 2, point)), 0);
-}
-
-// @inline
-function dot(a: v128, b: v128): f32 {
-  return firstFloat(sum3(times(a, b)));
 }
 
 /** Narrows the depths to those at which some edge of the frustum has a product with `normal` of at most `limit`. */

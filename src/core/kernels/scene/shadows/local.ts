@@ -4,7 +4,7 @@ import { SUBPIXELS } from "../../raster/constants";
 import { target } from "../../raster/target";
 import { element, multiply, rowAsFloats, setRow } from "../../support/affine";
 import { addressOf, at, exists, vectorAt } from "../../support/arrays";
-import { firstFloat, mulAdd, splat, sum3, times } from "../../support/simd";
+import { dot, mulAdd, splat, times } from "../../support/simd";
 import { view } from "../context";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { LOCAL_NEAR, liftOf, ShadowMap } from "../shadow-map";
@@ -23,10 +23,6 @@ function signOf(face: i32, own: i32): f32 {
 function vectorOf(shadow: ShadowRecord, face: i32, own: i32): v128 {
   const axes = addressOf(shadow) + offsetof<ShadowRecord>("right");
   return times(vectorAt(axes, axisOf(face, own)), splat(signOf(face, own)));
-}
-
-function dot(a: v128, b: v128): f32 {
-  return firstFloat(sum3(times(a, b)));
 }
 
 /** Whether all that the light reaches through a face lies where `sign` times a screen coordinate is beyond `limit`. */

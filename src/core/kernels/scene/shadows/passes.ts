@@ -51,6 +51,7 @@ function addPass(shadow: ShadowRecord, map: ShadowMap, lightView: ViewRecord, ro
   added.slotsToOcclude = i32.MAX_VALUE;
   added.shadow = shadow;
   added.map = map;
+  added.hasShell = false;
   added.next = changetype<ShadowPass>(frame.shadowPasses);
   frame.shadowPasses = addressOf(added);
 }

@@ -23,9 +23,11 @@ import { beginIds, keepAllIds, keepNoIds } from "../picking";
 import { beginShading, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
 import { clearSplits, setWritesByCoverage } from "../shading/sample-colors";
+import { ShadowPass } from "../shadow-map";
 import { allowWork, drawOrdered, drawRuns } from "./draw";
 import { tagWithOpacity } from "./opacity";
 import { beginParking, park, parkedAt, restoreBuffers, saveBuffers } from "./park";
+import { raiseRock } from "./rock";
 import { SortedRegion, sortRegion } from "./sort";
 import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
 
@@ -200,6 +202,7 @@ export function drawOccluders(job: i32): void {
 export function drawDepths(job: i32): void {
   for (let tile = job * TILES_PER_DEPTH_JOB; tile < min((job + 1) * TILES_PER_DEPTH_JOB, target.tileCount); tile++) {
     const isEmpty = !drawDepthOf(tile);
+    if (changetype<ShadowPass>(pass).hasShell && !isEmpty) raiseRock();
     if (pass.takesClearCasters && !isEmpty) tagWithOpacity();
     copyDepths(isEmpty);
   }
