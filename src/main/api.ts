@@ -26,16 +26,20 @@ export { Vec3, type Vec3Like } from "../core/math/vec3.ts";
 export type { Picked } from "../core/pipeline/id-map.ts";
 export type { FrameStats, StageName, ThreadStats, TimelineEntry } from "../core/pipeline/statistics.ts";
 export * from "../core/queries/index.ts";
+export { ArrayCamera } from "../core/scene/array-camera.ts";
 export {
   type Camera,
+  type CameraViewport,
   OrthographicCamera,
   type OrthographicCameraOptions,
   PerspectiveCamera,
   type PerspectiveCameraOptions,
 } from "../core/scene/cameras.ts";
+export type { ClippingPlane } from "../core/scene/clipping.ts";
 export { Lines, type LinesOptions, Mesh, Points } from "../core/scene/drawables.ts";
 export { InstancedMesh } from "../core/scene/instanced-mesh.ts";
 export { InstancedSprite } from "../core/scene/instanced-sprite.ts";
+export { Layers } from "../core/scene/layers.ts";
 export {
   AmbientLight,
   DirectionalLight,

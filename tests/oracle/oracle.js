@@ -88,7 +88,11 @@ class Reference {
     const { depthTest, blending } = primitive.material;
     const depth = this.#depthAt(primitive, triangle, x, y);
     if (depthTest && depth.nearest > pixel.depth.farthest) return;
-    const isInside = triangle.covers(x, y, -this.hair);
+    const cutsNearby = primitive.planes
+      ? NUDGES.map(({ right, down }) => primitive.planes.cuts(positionAt(triangle, x + right * HAIR, y + down * HAIR)))
+      : [false];
+    if (!cutsNearby.includes(false)) return;
+    const isInside = triangle.covers(x, y, -this.hair) && !cutsNearby.includes(true);
     const isInFront = !depthTest || depth.farthest <= pixel.depth.nearest;
     if (!isInside || !isInFront) return this.#doubt(pixel, primitive, depth);
     if (isMask(primitive)) return void Object.assign(pixel, { bytes: this.background, depth, isUnsure: false });

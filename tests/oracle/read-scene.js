@@ -1,4 +1,5 @@
 // Reads a scene through the public API into lights and primitives, all in view space: x right, y up, z backward.
+
 import {
   AmbientLight,
   DirectionalLight,
@@ -11,6 +12,7 @@ import {
   Points,
 } from "rastile";
 import { times } from "../support/random.js";
+import { keptPieces, readPlanes } from "./clipping.js";
 import { linearOf } from "./color.js";
 import { add, combine, cross, dot, multiply, normalize, scale, subtract } from "./vectors.js";
 
@@ -120,7 +122,7 @@ function readMaterial(material) {
   return { ...Object.fromEntries(names.map((name) => [name, material[name]])), emission: linearOf(material.emissive) };
 }
 
-function readInstance(node, { matrix, color, opacity, rotation }, view) {
+function readInstance(node, { matrix, color, opacity, rotation }, view, planes) {
   const { geometry, material } = node;
   const ownAxes = times(3, (column) => view.direction(columnOf(matrix, column)));
   const axes = rotation === undefined ? ownAxes : facingAxes(ownAxes, rotation);
@@ -140,12 +142,13 @@ function readInstance(node, { matrix, color, opacity, rotation }, view) {
   ]);
   const settings = readMaterial(material);
   if (opacity < 1 && material.blending === "opaque") Object.assign(settings, { blending: "alpha", depthWrite: false });
-  return topologyOf(node).map((numbers) => {
+  return topologyOf(node).flatMap((numbers) => {
     // A mirror turns the winding around, so reversing the corners makes counter-clockwise mean "front" again.
     const corners = (determinant < 0 ? numbers.toReversed() : numbers).map((vertex) => vertices[vertex]);
     const centroidDepth = corners.reduce((sum, corner) => sum + depthOf(corner), 0) / corners.length;
     const sortDepth = material.sort === "triangle" ? centroidDepth : depthOf(origin);
-    return { node, material: settings, corners, sortDepth };
+    const common = { node, material: settings, sortDepth, planes: corners.length === 3 ? planes : undefined };
+    return keptPieces(corners, planes).map((piece) => ({ ...common, corners: piece }));
   });
 }
 
@@ -159,9 +162,13 @@ function inDrawingOrder(primitives) {
 }
 
 export function readScene(scene, camera) {
-  const [nodes, view] = [visibleNodes(scene), viewOf(camera)];
+  const [nodes, view] = [visibleNodes(scene).filter(({ layers }) => layers.mask & camera.layers.mask), viewOf(camera)];
   const primitives = nodes
     .filter((node) => node instanceof Mesh || node instanceof Lines || node instanceof Points)
-    .flatMap((node) => instancesOf(node).flatMap((instance) => readInstance(node, instance, view)));
+    .flatMap((node) =>
+      instancesOf(node).flatMap((instance) =>
+        readInstance(node, instance, view, readPlanes(scene, node.material, view)),
+      ),
+    );
   return { lights: nodes.flatMap((node) => readLight(node, view)), primitives: inDrawingOrder(primitives) };
 }

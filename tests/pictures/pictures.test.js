@@ -22,7 +22,7 @@ const DEFAULT_SETTINGS = { antialias: "none", effects: [], lodError: 1 };
 const PICTURES = { ...surfaces, ...shapes, ...effects };
 const PICKED = ["medley", "instances", "points", "voxels-near", "cells", "antialias-ssaa"];
 
-const renderer = await rendererForFile({ width, height, workers: 1 });
+const renderer = await rendererForFile({ pickAlpha: 1, width, height, workers: 1 });
 
 const digestOf = (data) => createHash("sha256").update(data).digest("hex");
 

@@ -49,7 +49,9 @@ test("a part that does not load fails only the frames that need it, and the next
 });
 
 test("the kernels are changed between frames in flight, in the memory that the old ones had", async () => {
-  const [renderer, other] = [await lazyRenderer(), await lazyRenderer()];
+  // Pictures this small leave the memory no other reason to grow.
+  const size = { width: 64, height: 64 };
+  const [renderer, other] = [await lazyRenderer(size), await lazyRenderer(size)];
   const { memoryBytes } = await renderer.render(box(), camera);
   const expected = renderer.readPixels();
   let isShadowed = false;

@@ -14,9 +14,10 @@ import {
   sphereGeometry,
   Texture,
   VoxelWorld,
+  worldToScreen,
 } from "rastile";
 import { describe, expect, test } from "vitest";
-import { expectRefusal } from "../support/expectations.js";
+import { expectClose, expectRefusal } from "../support/expectations.js";
 import { pixelAt } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
@@ -107,12 +108,72 @@ test("voxels and cell walls give their node", async () => {
   expectPick(3, 50, grid, null);
 });
 
-test.each([{ opacity: 0.5 }, { depthWrite: false }, { depthTest: false }])("it sees through %j", async (options) => {
-  const wall = rectangle([0, 0, 50, 100, 2]);
-  await show(wall, rectangle([0, 0, 150, 100, 1], options));
+test.each([{ opacity: 0.5 }, { blending: "additive" }, { depthWrite: false }, { depthTest: false }])(
+  "it sees %j, unless pickAlpha is 1",
+  async (options) => {
+    const [wall, veil] = [rectangle([0, 0, 50, 100, 2]), rectangle([10, 0, 140, 100, 1], options)];
+    await show(wall, veil);
+    expectPick(9, 20, wall);
+    expectPick(20, 20, veil);
+    expectClose(renderer.pick(100, 20).point, [100.5, -20.5, -1], 1e-4);
+    renderer.pickAlpha = 1;
+    await show(wall, veil);
+    renderer.pickAlpha = undefined;
+    expectPick(20, 20, wall);
+    expectPick(100, 20, undefined);
+  },
+);
+
+test("it sees through what hardly shows, and not what is behind a wall", async () => {
+  const wall = rectangle([0, 0, 150, 100, 5]);
+  const faint = [{ opacity: 0.04 }, { blending: "additive", color: "black" }].map((options) =>
+    rectangle([0, 0, 150, 100, 1], options),
+  );
+  await show(wall, ...faint, rectangle([0, 0, 150, 100, 9], { opacity: 0.5 }));
   expectPick(20, 20, wall);
-  expectPick(100, 20, undefined);
 });
+
+test.each(["none", "msaa"])("it outlasts a region that takes several jobs, with antialias %j", async (antialias) => {
+  const [wall, veil] = [rectangle([0, 0, 150, 100, 9]), rectangle([0, 0, 150, 50, 8], { opacity: 0.5 })];
+  const layers = new InstancedMesh(rectangle([0, 0, 56, 64]).geometry, unlit({ opacity: 0.01 }), 5000);
+  await configured(renderer, { antialias }).render(new Scene().add(wall, veil, layers), camera);
+  renderer.antialias = "none";
+  for (const x of [5, 60, 100]) {
+    expectPick(x, 20, veil);
+    expectPick(x, 60, wall);
+  }
+});
+
+test.each([
+  ["none", "perspective", 0.5],
+  ["none", "orthographic", 0.5],
+  ["ssaa", "perspective", 0.75],
+  ["msaa", "perspective", undefined],
+])(
+  "with antialias %j and a camera that is %s, its point is on what it names",
+  async (antialias, projection, within) => {
+    const far = [1e5, -2e5, 3e5];
+    const ball = new Mesh(sphereGeometry({ radius: 1, widthSegments: 64, heightSegments: 32 }), unlit());
+    const bubble = configured(new Mesh(ball.geometry, unlit({ opacity: 0.5, side: "front" })), { position: [1, 1, 0] });
+    const room = new Mesh(boxGeometry({ width: 9, height: 9, depth: 9 }), unlit({ side: "back" }));
+    const view = staged(new Random(3), [ball, bubble, room], { projection, position: far });
+    view.camera.position.add(far);
+    view.camera.far = 20;
+    await configured(renderer, { antialias }).render(view.scene, view.camera);
+    renderer.antialias = "none";
+    const errors = EVERY_PIXEL.filter((pixel, index) => index % 3 === 0 && renderer.pick(...pixel)).map(([x, y]) => {
+      const { object, point } = renderer.pick(x, y);
+      const { x: column, y: row } = worldToScreen(view.camera, point, renderer);
+      const local = point.subtract(far).subtract(object.position);
+      const off = object === room ? Math.max(...local.toArray().map(Math.abs)) - 4.5 : local.length() - 1;
+      return [Math.abs(off), Math.hypot(column - x - (within ?? 0.5), row - y - (within ?? 0.5))];
+    });
+    expect(errors.length).toBeGreaterThan(3000);
+    // The balls' faces lie within 0.003 of them. With msaa, a pixel's centre may be beside its surface.
+    expect(Math.max(...errors.map(([off]) => off))).toBeLessThan(within ? 0.005 : 0.1);
+    expect(Math.max(...errors.map(([, aside]) => aside))).toBeLessThan(0.001);
+  },
+);
 
 describe("it answers from the last complete frame", () => {
   test("whatever has been edited, captured or begun since", async () => {

@@ -281,7 +281,9 @@ export class CellGrid extends Producer {
 
   /** @internal */
   produce({ clipFromNode, culls }: Viewpoint): Production {
-    if (!culls) return { parts: this.#chunks.within() };
+    // What a clipped wall lets show lies beyond the portals.
+    const isClipped = [...this.map.materials].some(({ clippingPlanes }) => clippingPlanes?.length);
+    if (!culls || isClipped) return { parts: this.#chunks.within() };
     const { cellSize } = this;
     const frustum = new Frustum(clipFromNode, cellSize);
     const flooded = floodPortals(this.map, frustum);

@@ -1,5 +1,8 @@
 // Materials as plain data, for a save.
+
 import { RastileError } from "../errors.ts";
+import { toVec3 } from "../math/vec3.ts";
+import type { ClippingPlane } from "../scene/clipping.ts";
 import { Material, type MaterialOptions } from "../scene/material.ts";
 import { RULES } from "../scene/material-options.ts";
 import { Texture } from "../scene/texture.ts";
@@ -7,6 +10,10 @@ import { MAP_NAMES } from "../scene/uv-transform.ts";
 
 /** The options that are not at their defaults, with each map as the number of a texture. */
 export type SavedMaterial = Record<string, unknown>;
+
+function savePlane({ normal, constant }: ClippingPlane): ClippingPlane {
+  return { normal: toVec3(normal).toArray(), constant };
+}
 
 export function saveMaterial(material: Material, textures: Texture[]): SavedMaterial {
   if (material.shaders)
@@ -18,6 +25,7 @@ export function saveMaterial(material: Material, textures: Texture[]): SavedMate
   for (const [name, value] of Object.entries(material.options)) {
     const [initial] = RULES[name as keyof MaterialOptions];
     if (value instanceof Texture) saved[name] = textures.indexOf(value);
+    else if (name === "clippingPlanes" && material.clippingPlanes) saved[name] = material.clippingPlanes.map(savePlane);
     else if (JSON.stringify(value) !== JSON.stringify(initial)) saved[name] = value;
   }
   return saved;

@@ -1,5 +1,5 @@
 import { checkBoolean, checkInstance, checkOptions, refuse } from "../check.ts";
-import type { EffectSnapshot } from "./pass-list.ts";
+import type { EffectFrame, EffectSnapshot } from "./pass-list.ts";
 
 export interface EffectOptions {
   /** True by default. An effect that is not enabled costs nothing. */
@@ -36,8 +36,8 @@ export abstract class Effect {
     }
   }
 
-  /** @internal The effect as it is now, for one frame. */
-  abstract snapshot(): EffectSnapshot;
+  /** @internal The effect as it is now, for one frame; nothing if it would change nothing. */
+  abstract snapshot(frame: EffectFrame): EffectSnapshot | undefined;
 }
 
 /** @internal */

@@ -1,11 +1,14 @@
 // What happens to a frame after its tiles are drawn: effects, each from one picture to the next, in one or more passes.
+
 import { EffectPass } from "../generated/pass-records.ts";
 import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { DECODING_TABLE, ENCODING_STEPS, ENCODING_TABLE } from "../kernels/support/constants.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { RecordKind, RecordView } from "../memory/record-view.ts";
-import { Picture, tileCountOf } from "../pipeline/picture.ts";
+import { Picture } from "../pipeline/picture.ts";
 import type { Snapshot } from "../pipeline/snapshot.ts";
+import type { Camera } from "../scene/cameras.ts";
+import type { Texture } from "../scene/texture.ts";
 
 /** Enough to outweigh taking a job, and few enough for the caller's slices and for threads to end together. */
 const PIXELS_PER_JOB = 1 << 15;
@@ -17,10 +20,27 @@ export interface Image {
   height: number;
 }
 
+/** What is known of a frame as it is asked for. */
+export interface EffectFrame {
+  size: readonly [width: number, height: number];
+  camera: Camera;
+  time: number;
+}
+
+/** One more drawing of the scene that an effect needs, after the picture's and before any pass. */
+export interface Mask extends Pick<Picture, "fields"> {
+  /** Readies the snapshot for it. */
+  aim(): void;
+}
+
 /** An effect or a kind of antialiasing, with the settings that it had when the frame was asked for. */
 export interface EffectSnapshot {
   module?: LoadableModule;
+  /** A user's shader that the module calls, and the textures that it samples. */
+  shader?: LoadableModule;
+  textures?: readonly Texture[];
   readsDepth?: boolean;
+  readsObjects?: boolean;
   /** Adds the passes that write every pixel of `target`. */
   plan(list: PassList, source: Image, target: Image): void;
 }
@@ -49,6 +69,9 @@ export class PassList {
   readonly canvas: Picture;
   /** The addresses of the tables that turn bytes into light and back. */
   readonly tables: Pick<EffectPass, "decodingTable" | "encodingTable">;
+  /** The number on the job board of a module that the frame has loaded. */
+  readonly numberOf: (module: LoadableModule) => number;
+  readonly masks: Mask[] = [];
   /** They are run when the passes are done, and throw if one failed. */
   readonly checks: (() => void)[] = [];
   /** In order, for the job board. */
@@ -56,13 +79,21 @@ export class PassList {
   readonly #blocks: Block[];
   #module: LoadableModule | undefined;
 
-  constructor(snapshot: Snapshot, effects: readonly EffectSnapshot[], isLinear: boolean, picture: Picture) {
+  constructor(
+    snapshot: Snapshot,
+    effects: readonly EffectSnapshot[],
+    isLinear: boolean,
+    picture: Picture,
+    numberOf: PassList["numberOf"],
+  ) {
     const { heap } = picture.block;
     const { width, height } = snapshot.target;
     const readsDepth = effects.some((effect) => effect.readsDepth);
+    const readsObjects = effects.some((effect) => effect.readsObjects);
     this.heap = heap;
+    this.numberOf = numberOf;
     this.snapshot = snapshot;
-    this.canvas = new Picture(heap, width, height, readsDepth);
+    this.canvas = new Picture(heap, width, height, readsDepth, readsObjects);
     this.#blocks = [this.canvas.block];
     try {
       this.tables = isLinear ? this.#linearTables() : { decodingTable: DECODING_TABLE, encodingTable: ENCODING_TABLE };
@@ -80,6 +111,12 @@ export class PassList {
     return block.address;
   }
 
+  allocateZeros(bytes: number): number {
+    const address = this.allocate(bytes);
+    this.heap.clear(address, bytes);
+    return address;
+  }
+
   /** The address of a copy. */
   upload(data: ArrayBufferView): number {
     const address = this.allocate(data.byteLength);
@@ -89,9 +126,7 @@ export class PassList {
 
   /** A record whose other fields are 0. */
   record<View extends RecordView>(Kind: RecordKind<View>, fields: Partial<View>): View {
-    const address = this.allocate(Kind.BYTES);
-    this.heap.clear(address, Kind.BYTES);
-    return Object.assign(new Kind(this.heap, address), fields);
+    return Object.assign(new Kind(this.heap, this.allocateZeros(Kind.BYTES)), fields);
   }
 
   /** A pass of the module of the effect that is being planned. */
@@ -124,8 +159,7 @@ export class PassList {
     const { width, height } = picture;
     const targets = [imageOf(picture)];
     if (effects.length > 1) targets.push({ address: this.allocate(4 * width * height), width, height });
-    // The picture may be drawn to again, and its tiles will no longer hold what it knew of them.
-    this.heap.clear(picture.fields.tileFills, 8 * tileCountOf(width, height));
+    picture.forgetFills();
     let source = imageOf(this.canvas);
     effects.forEach((effect, index) => {
       const target = targets[(effects.length - 1 - index) % 2];

@@ -29,6 +29,10 @@ export interface EffectPixel {
   positionAt(dx?: number, dy?: number): Triple | null;
   /** The unit normal in the world of the face that is seen, on the camera's side; or `null`. It comes from depth. */
   normalAt(dx?: number, dy?: number): Triple | null;
+  /** The `id` of the node that `pick` would give, or 0. */
+  idAt(dx?: number, dy?: number): number;
+  /** Its instance, which is 0 if it has none. */
+  instanceAt(dx?: number, dy?: number): number;
 }
 
 /** @internal How to undo the projection. Both take (x, y, reversed depth, 1) of a sample, in subpixels. */
@@ -61,11 +65,17 @@ export class PixelCursor implements EffectPixel {
   readonly #decoding: Uint16Array;
   readonly #encoding: Uint8Array;
   readonly #depths: Float32Array;
+  readonly #objects: Int32Array;
   readonly #samples: number;
   readonly #worldFromScreen: Float64Array;
   readonly #depthFromScreen: Float64Array;
 
-  constructor(buffer: ArrayBufferLike, pass: EffectPass, { depths, samples }: ScriptSettings, view: Unprojection) {
+  constructor(
+    buffer: ArrayBufferLike,
+    pass: EffectPass,
+    { depths, objects, samples }: ScriptSettings,
+    view: Unprojection,
+  ) {
     const count = pass.width * pass.height;
     this.width = pass.width;
     this.height = pass.height;
@@ -74,6 +84,7 @@ export class PixelCursor implements EffectPixel {
     this.#decoding = new Uint16Array(buffer, pass.decodingTable, 256);
     this.#encoding = new Uint8Array(buffer, pass.encodingTable, ENCODING_STEPS);
     this.#depths = new Float32Array(buffer, depths, count * samples * samples);
+    this.#objects = new Int32Array(buffer, objects, 2 * count * samples * samples);
     this.#samples = samples;
     this.#worldFromScreen = Float64Array.from(view.worldFromScreen);
     this.#depthFromScreen = Float64Array.from(view.depthFromScreen);
@@ -129,6 +140,18 @@ export class PixelCursor implements EffectPixel {
     const [x, y, z] = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
     const scale = 1 / Math.sqrt(x * x + y * y + z * z);
     return [x * scale, y * scale, z * scale];
+  }
+
+  idAt(dx = 0, dy = 0): number {
+    return this.#objects[this.#objectAt(dx, dy)];
+  }
+
+  instanceAt(dx = 0, dy = 0): number {
+    return this.#objects[this.#objectAt(dx, dy) + 1];
+  }
+
+  #objectAt(dx: number, dy: number): number {
+    return 2 * this.#samples * (this.#rowAt(dy) * this.#samples * this.width + this.#columnAt(dx));
   }
 
   /**

@@ -4,7 +4,7 @@ import type { Viewport } from "../pipeline/view.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type Antialias, FXAA, MULTISAMPLED_KERNELS, resolveTo } from "./antialias.ts";
 import type { Effect } from "./effect.ts";
-import type { EffectSnapshot } from "./pass-list.ts";
+import type { EffectFrame, EffectSnapshot } from "./pass-list.ts";
 
 const SSAA_SAMPLES = 2;
 
@@ -46,25 +46,23 @@ function partsOf(whole: Viewport): PostPlan["parts"] {
   );
 }
 
-/** For a frame of that size, with the settings that its effects have now. */
-export function planPost(
-  scene: Scene,
-  [width, height]: readonly [number, number],
-  antialias: Antialias,
-  wanted: readonly Effect[],
-): PostPlan {
+/** With the settings that its effects have now. */
+export function planPost(scene: Scene, frame: EffectFrame, antialias: Antialias, wanted: readonly Effect[]): PostPlan {
+  const [width, height] = frame.size;
   const isLinear = scene.colorSpace === "linear";
   const pictureSize = [width || 1, height || 1] as const;
   const viewport = { pictureSize, left: 0, top: 0, width: pictureSize[0], height: pictureSize[1], samples: 1 };
   if (width * height === 0) return { viewport, parts: [], effects: [DISCARD], modules: [], isLinear };
-  const effects = wanted.filter(({ enabled }) => enabled).map((effect) => effect.snapshot());
+  const effects = wanted.filter(({ enabled }) => enabled).flatMap((effect) => effect.snapshot(frame) ?? []);
   const parts = antialias === "ssaa" ? partsOf(viewport) : [];
   if (antialias === "fxaa") effects.unshift(FXAA);
   if (parts.length === 1) {
     viewport.samples = SSAA_SAMPLES;
     effects.unshift(...parts.splice(0).map(({ resolve }) => resolve));
   }
-  const modules = [...effects, ...parts.map(({ resolve }) => resolve)].flatMap(({ module }) => module ?? []);
+  const modules = [...effects, ...parts.map(({ resolve }) => resolve)].flatMap(({ module, shader }) =>
+    [module ?? [], shader ?? []].flat(),
+  );
   const kernels = antialias === "msaa" ? MULTISAMPLED_KERNELS : undefined;
   if (kernels) modules.push(kernels);
   return { viewport, parts, effects, kernels, modules, isLinear };

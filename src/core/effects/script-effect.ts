@@ -3,7 +3,7 @@ import { RastileError } from "../errors.ts";
 import { ScriptSettings } from "../generated/pass-records.ts";
 import type { LoadableModule } from "../jobs/loadable-module.ts";
 import { MESSAGE_BYTES } from "../kernels/effects/constants.ts";
-import { Mat4 } from "../math/mat4.ts";
+import { readRows } from "../pipeline/view.ts";
 import type { EffectSnapshot, Image, PassList } from "./pass-list.ts";
 import type { Unprojection } from "./pixel.ts";
 import { loadScript } from "./script.ts";
@@ -29,18 +29,10 @@ function moduleAt(url: string): LoadableModule {
   return module;
 }
 
-/** From rows of four doubles. Those that are left out are the identity's. */
-function readMatrix({ heap }: PassList, address: number, rowCount: number): Mat4 {
-  const rows = new Mat4();
-  for (let index = 0; index < 4 * rowCount; index++)
-    rows.elements[index] = heap.view.getFloat64(address + 8 * index, true);
-  return rows.transpose();
-}
-
 export function unprojectionOf(list: PassList): Unprojection {
   const { view } = list.snapshot;
-  const worldFromScreen = readMatrix(list, view.screenFromWorld, 4).invert();
-  const { elements } = readMatrix(list, view.viewFromWorld, 3).multiply(worldFromScreen);
+  const worldFromScreen = readRows(list.heap, view.screenFromWorld, 4).invert();
+  const { elements } = readRows(list.heap, view.viewFromWorld, 3).multiply(worldFromScreen);
   // The camera looks down -z.
   return { worldFromScreen: worldFromScreen.toArray(), depthFromScreen: [2, 6, 10, 14].map((z) => -elements[z]) };
 }
@@ -56,6 +48,7 @@ export function scriptEffect(url: string, parameters: string): EffectSnapshot {
       input: list.upload(input),
       inputLength: input.length,
       depths: canvas.fields.depths,
+      objects: canvas.fields.objects,
       samples: canvas.width / target.width,
       messageLength: list.upload(new Int32Array(1)),
       message: list.allocate(MESSAGE_BYTES),
@@ -70,5 +63,5 @@ export function scriptEffect(url: string, parameters: string): EffectSnapshot {
         throw new RastileError("effect-failed", `${nameOf(url)} threw ${new TextDecoder().decode(message)}`);
     });
   }
-  return { module: moduleAt(url), readsDepth: true, plan };
+  return { module: moduleAt(url), readsDepth: true, readsObjects: true, plan };
 }

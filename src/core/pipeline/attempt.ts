@@ -36,7 +36,7 @@ export class Attempt {
   readonly #ids: IdMap | undefined;
 
   /** Readies the frame's record for its first stage. The snapshot's voxels must all be meshed. */
-  constructor(cache: Cache, snapshot: Snapshot, picture: Picture, ids?: IdMap) {
+  constructor(cache: Cache, snapshot: Snapshot, picture: Pick<Picture, "fields">, ids?: IdMap) {
     const { heap } = cache;
     const { frame, pass, target, arena, framebuffer, bindings, voxels, list } = snapshot;
     const needed = arena.used;
@@ -57,7 +57,7 @@ export class Attempt {
     });
     commit();
 
-    Object.assign(framebuffer, picture.fields, ids?.fields ?? { stampIds: 0, pixelIds: 0 });
+    Object.assign(framebuffer, picture.fields, ids?.fields ?? { stampIds: 0 });
     Object.assign(arena, { start: this.#arena.address, bytes: this.#arena.bytes, used: 0, isFull: false });
     const isPaused = bindings.layout.occlusionPause-- > 0 || !frame.culls;
     pass.slotsToOcclude = isPaused ? MAX_SLOTS : OCCLUSION_COST_IN_SLOTS * tileCountOf(target.width, target.height);

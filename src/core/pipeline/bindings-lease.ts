@@ -2,6 +2,7 @@ import { RastileError } from "../errors.ts";
 import type { Cache } from "../memory/cache.ts";
 import { clock } from "../memory/tracked-array.ts";
 import type { Scene } from "../scene/scene.ts";
+import type { Texture } from "../scene/texture.ts";
 import { Bindings, inputsOf } from "./bindings.ts";
 import type { DrawList } from "./draw-list.ts";
 
@@ -13,14 +14,18 @@ export class BindingsLease {
   readonly #cache: Cache;
   readonly #scene: Scene;
   readonly #list: DrawList;
+  readonly #effectTextures: readonly Texture[];
+  readonly #effectTextureVersions: number[];
   #bindings: Bindings | undefined;
   /** As they were at the frame's call. */
   #inputs: readonly unknown[] | undefined;
 
-  constructor(cache: Cache, scene: Scene, list: DrawList) {
+  constructor(cache: Cache, scene: Scene, list: DrawList, effectTextures: readonly Texture[]) {
     this.#cache = cache;
     this.#scene = scene;
     this.#list = list;
+    this.#effectTextures = effectTextures;
+    this.#effectTextureVersions = effectTextures.map(({ texels }) => texels.version);
   }
 
   /** Makes the copies unless it holds them. Call it first as the snapshot is taken; if that throws, it may be called again. */
@@ -28,7 +33,7 @@ export class BindingsLease {
     if (this.#bindings) return this.#bindings;
     if (this.#inputs) this.#prepareLateCopy();
     try {
-      this.#bindings = Bindings.of(this.#cache, this.#scene, this.#list);
+      this.#bindings = Bindings.of(this.#cache, this.#scene, this.#list, this.#effectTextures);
       this.#bindings.block.retain();
       return this.#bindings;
     } finally {
@@ -58,6 +63,8 @@ export class BindingsLease {
   }
 
   #isEdited(): boolean {
+    if (this.#effectTextures.some(({ texels }, index) => texels.version !== this.#effectTextureVersions[index]))
+      return true;
     const inputs = inputsOf(this.#list);
     return inputs.length !== this.#inputs?.length || inputs.some((input, index) => input !== this.#inputs?.[index]);
   }

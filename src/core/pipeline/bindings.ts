@@ -96,15 +96,16 @@ export class Bindings {
   #boundsVersion = 0;
   #products: Set<Product> | undefined;
 
-  static of(cache: Cache, scene: Scene, list: DrawList): Bindings {
+  static of(cache: Cache, scene: Scene, list: DrawList, effectTextures: readonly Texture[]): Bindings {
     const [known] = cache.of(Bindings).get(scene.id);
-    if (known?.layout.listId === list.id && known.#lastEdit === clock.lastEdit) return known;
+    const isCurrent = known?.layout.listId === list.id && known.#lastEdit === clock.lastEdit;
+    if (isCurrent && effectTextures.every((texture) => known.#textures.has(texture))) return known;
     cache.of(Bindings).drop(scene.id);
     if (cache.of(Layout).get(scene.id)[0]?.listId !== list.id) cache.of(Layout).drop(scene.id);
-    return cache.of(Bindings).add(scene.id, new Bindings(cache, scene.id, list));
+    return cache.of(Bindings).add(scene.id, new Bindings(cache, scene.id, list, effectTextures));
   }
 
-  private constructor(cache: Cache, sceneId: number, list: DrawList) {
+  private constructor(cache: Cache, sceneId: number, list: DrawList, effectTextures: readonly Texture[]) {
     const { heap } = cache;
     const levels = list.shapes.map(levelsOf);
     const sampled = [...list.shaders.keys()].flatMap(({ textures }) => textures);
@@ -143,7 +144,7 @@ export class Bindings {
         this.#bindMaps(at.maps + index * MAP_COUNT * MapRecord.BYTES, material);
       heap.write(
         at.samplers,
-        Uint32Array.from(sampled, (texture) => this.#textureAt(texture)),
+        Uint32Array.from(sampled, (texture) => this.textureAt(texture)),
       );
       for (const [{ columns }, index] of list.instanced) {
         const record = new Instances(heap, at.instances + index * Instances.BYTES);
@@ -152,6 +153,7 @@ export class Bindings {
         record.matrixVersions = matrices ? cache.copyOf(matrices, "instances", block).versionsAddress : 0;
         record.spriteVersion = Math.max(positions?.version ?? 0, sizes?.version ?? 0);
       }
+      for (const texture of effectTextures) this.textureAt(texture);
       return layout;
     });
     const { shapes, maps, samplers, instances } = at;
@@ -272,7 +274,7 @@ export class Bindings {
   #bindMaps(address: number, material: Material): void {
     for (const name of material.mapNames) {
       const record = new MapRecord(this.#cache.heap, address + MAP_NAMES.indexOf(name) * MapRecord.BYTES);
-      if (material.samples(name)) record.texture = this.#textureAt(material[name] as Texture);
+      if (material.samples(name)) record.texture = this.textureAt(material[name] as Texture);
       const transform = material.uvTransforms[name];
       const matrix = matrixOf(transform);
       record.matrix = matrix;
@@ -290,7 +292,7 @@ export class Bindings {
   }
 
   /** The address of its `TextureRecord`. */
-  #textureAt(texture: Texture): number {
+  textureAt(texture: Texture): number {
     return this.#textures.get(texture) ?? this.#bindTexture(texture);
   }
 

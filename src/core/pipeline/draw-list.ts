@@ -49,6 +49,8 @@ export class DrawList {
   // What draws refer to by number.
   readonly shapes: ShapeSource[] = [];
   readonly mapSets = new Map<Material, number>();
+  /** The materials that have clipping planes. A draw counts them from 1. */
+  readonly clipSets = new Map<Material, number>();
   /** Each with its material's map set. */
   readonly shaders = new Map<MaterialShaders, number>();
   readonly instanced = new Map<Instanced, number>();
@@ -160,6 +162,9 @@ export class DrawList {
     record.mapSet = reads === MaterialReads.None ? -1 : numberOf(this.mapSets, material);
     if (material.shaders) this.shaders.set(material.shaders, record.mapSet);
     record.instances = node instanceof Instanced ? numberOf(this.instanced, node) : -1;
+    record.nodeId = node.id;
+    record.layerMask = node.layerMask;
+    record.clipSet = material.clippingPlanes ? 1 + numberOf(this.clipSets, material) : 0;
     record.layer = layer;
     record.isDepthOnly = material.wireframe && reading === "triangles";
     record.procedural = voxels ? this.voxels.push(voxels) : 0;

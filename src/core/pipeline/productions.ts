@@ -15,14 +15,16 @@ export function produceAll(producers: readonly Producer[], view: View, culls: bo
     const { worldMatrix } = producer;
     if (!isShownBy(worldMatrix)) continue;
     const nodeFromWorld = worldMatrix.clone().invert();
+    // One that the camera does not see keeps its draws, so that cameras share a list, but must hide nothing else.
+    const isCulled = culls && (producer.layerMask & view.layerMask) !== 0;
     const { parts, volume } = producer.produce({
       eye: view.eye.clone().transform(nodeFromWorld),
       clipFromNode: view.clipFromView.clone().multiply(view.viewFromWorld).multiply(worldMatrix),
       isPerspective: view.isPerspective,
-      culls,
+      culls: isCulled,
     });
     productions.parts.set(producer, [...parts]);
-    if (volume && culls) productions.volume ??= new VisibleVolume(volume, nodeFromWorld);
+    if (volume && isCulled) productions.volume ??= new VisibleVolume(volume, nodeFromWorld);
   }
   return productions;
 }

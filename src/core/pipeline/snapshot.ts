@@ -9,9 +9,11 @@ import { Deformer } from "../scene/deformer.ts";
 import { materialRecords } from "../scene/material.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import type { Scene } from "../scene/scene.ts";
+import type { Texture } from "../scene/texture.ts";
 import type { CapturedVoxels } from "../scene/voxel-source.ts";
 import type { Bindings } from "./bindings.ts";
 import { BindingsLease } from "./bindings-lease.ts";
+import { captureClipping } from "./clipping.ts";
 import { writeDisplay } from "./display.ts";
 import { DrawList } from "./draw-list.ts";
 import { createFrameRecords, FRAME_RECORDS_BYTES, type FrameRecords } from "./frame-records.ts";
@@ -27,7 +29,11 @@ import { captureVoxels } from "./voxel-draws.ts";
 
 /** What the renderer chooses. */
 export type FrameSettings = Pick<Target, "threadCount" | "rasterThreadCount"> &
-  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads"> & { time: number };
+  Pick<Frame, "lodError" | "culls" | "sortsApart" | "tintsThreads" | "pickAlpha"> & {
+    time: number;
+    /** Those that its effects sample. */
+    textures: readonly Texture[];
+  };
 
 /** All that a frame reads. Nothing that happens to the scene later changes it. */
 export interface Snapshot extends FrameRecords {
@@ -101,9 +107,14 @@ export function takeSnapshot(
   const { heap } = cache;
   const view = viewOf(camera, aspect);
   const nodes = NodeList.of(scene);
-  const shadows = nodes.lights.filter(castsShadows);
+  const lights = nodes.lights.filter(({ layerMask }) => layerMask & view.layerMask);
+  const shadows = lights.filter(castsShadows);
   // These may edit, which must be done before the clock ticks.
-  const productions = produceAll(nodes.producers, view, settings.culls && shadows.length === 0);
+  const productions = produceAll(
+    nodes.producers,
+    view,
+    settings.culls && shadows.length + scene.clippingPlanes.length === 0,
+  );
   const list = DrawList.of(nodes, productions);
   const supplied = { time: settings.time, cameraPosition: view.eye, viewMatrix: view.viewFromWorld };
   for (const shaders of list.shaders.keys()) shaders.refresh(supplied);
@@ -119,28 +130,29 @@ export function takeSnapshot(
     threads: settings.threadCount * TARGET_THREAD_BYTES,
     volume: productions.volume?.bytes ?? 0,
     lightingModules: LIGHTING_MODULES_BYTES,
-    ...lightingParts(nodes.lights),
+    ...lightingParts(lights),
   });
   return block.fillWith(() => {
     const records = createFrameRecords(heap, at.records);
     const { frame, target, lighting } = records;
-    const { threadCount, rasterThreadCount, culls, sortsApart, tintsThreads } = settings;
+    const { threadCount, rasterThreadCount, culls, sortsApart, tintsThreads, pickAlpha } = settings;
     Object.assign(target, { threads: at.threads, threadCount, rasterThreadCount, usesHiZ: culls });
-    Object.assign(frame, { culls, sortsApart, tintsThreads });
+    Object.assign(frame, { culls, sortsApart, tintsThreads, pickAlpha, layerMask: view.layerMask });
     const { screenFromWorld, screenFromView, viewFromWorld, distantLights, localLights } = at;
     Object.assign(records.view, { screenFromWorld, screenFromView, viewFromWorld });
     Object.assign(lighting, { distantLights, localLights, modules: at.lightingModules });
     const lightVolume = productions.volume && !list.isLitBehindWalls ? productions.volume : undefined;
-    new Lighting(heap, lighting, view).write(nodes.lights, at, lightVolume);
+    new Lighting(heap, lighting, view).write(lights, at, lightVolume);
     writeDisplay(records.display, scene);
     writeColumns(cache, records.nodes, block);
     frame.materials = cache.copyOf(materialRecords, "the materials", block).address;
     productions.volume?.write(heap, at.volume);
     records.view.volume = productions.volume ? at.volume : 0;
     frame.firstOrderedLayer = list.firstOrderedLayer;
+    frame.clipSets = captureClipping(block, scene, list);
     frame.hasDetails = list.hasDetails;
-    const sky = captureSky(cache, block, scene, nodes.lights);
-    frame.kernelParts = kernelPartsOf(records, list, view, sky);
+    const sky = captureSky(cache, block, scene, lights);
+    frame.kernelParts = kernelPartsOf(records, list, view, settings.textures, sky);
     const shaders = list.shaders.size > 0 ? captureShaders(block, list, threadCount) : undefined;
     frame.shaders = shaders?.table ?? 0;
     const modules = linkLightingModules(heap, lighting, list.lightingModules).concat(shaders?.modules ?? []);
@@ -156,7 +168,7 @@ export function takeSnapshot(
       settings,
       camera: view,
       list,
-      lease: new BindingsLease(cache, scene, list),
+      lease: new BindingsLease(cache, scene, list, settings.textures),
       voxels,
       sky,
       shaders,

@@ -21,6 +21,14 @@ export function writeRows(heap: Heap, address: number, { elements }: Mat4): void
   }
 }
 
+/** Rows that are left out are the identity's. */
+export function readRows(heap: Heap, address: number, rowCount: number): Mat4 {
+  const rows = new Mat4();
+  for (let index = 0; index < 4 * rowCount; index++)
+    rows.elements[index] = heap.view.getFloat64(address + 8 * index, true);
+  return rows.transpose();
+}
+
 /** The part of a picture that a target shows, in the picture's pixels. */
 export interface Viewport {
   pictureSize: readonly [width: number, height: number];
@@ -38,6 +46,7 @@ export interface View {
   viewFromWorld: Mat4;
   clipFromView: Mat4;
   isPerspective: boolean;
+  layerMask: number;
   /** An orthographic camera's planes, if they lie too far apart for depth to tell surfaces apart. */
   looseRange: { near: number; far: number } | undefined;
 }
@@ -61,7 +70,14 @@ export function viewOf(camera: Camera, aspect: number): View {
   camera.lastAspect = aspect;
   const clipFromView = camera.projectionMatrix(aspect);
   const isPerspective = clipFromView.elements[11] !== 0;
-  return { eye, viewFromWorld, clipFromView, isPerspective, looseRange: looseRangeOf(camera, clipFromView) };
+  return {
+    eye,
+    viewFromWorld,
+    clipFromView,
+    isPerspective,
+    layerMask: camera.layerMask,
+    looseRange: looseRangeOf(camera, clipFromView),
+  };
 }
 
 /** For a record whose matrix addresses are set. */

@@ -1,11 +1,13 @@
 // The broad phase: finds the meshes and instances whose bounds a query may touch. It runs for every node of a scene
 // in every query, so it reads the columns directly and reuses its matrices.
+
 import { mat4 } from "gl-matrix";
 import { checkInstance, refuse } from "../check.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Mesh } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { InstancedSprite } from "../scene/instanced-sprite.ts";
+import { FIRST_LAYER, type Layers, maskOf } from "../scene/layers.ts";
 import { SceneNode } from "../scene/node.ts";
 import { nodeColumns } from "../scene/node-table.ts";
 import { isShownBy } from "../scene/placement.ts";
@@ -14,6 +16,8 @@ import { Collider } from "./collider.ts";
 export interface QueryOptions {
   /** Return false to leave out a node and all under it. */
   filter?: ((node: SceneNode) => boolean) | undefined;
+  /** Only the nodes on one of these count. Layer 0 by default, or a raycast's camera's. */
+  layers?: Layers | undefined;
 }
 
 /** One mesh, or one instance, with the matrices between its space and the world's, which the next candidate overwrites. */
@@ -133,9 +137,10 @@ function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
 }
 
 /** Runs the query on `root`, even if it is hidden, and on what is visible under it, in the order of submission. */
-export function broadPhase(root: SceneNode, query: Query, { filter }: QueryOptions): void {
+export function broadPhase(root: SceneNode, query: Query, { filter, layers }: QueryOptions): void {
   checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh").checkAlive();
   if (filter !== undefined && typeof filter !== "function") refuse("filter", "a function", filter);
+  const layerMask = layers === undefined ? FIRST_LAYER : maskOf(layers);
   /** For each depth, the world matrix of the parent of the node that is being visited there. */
   const matrices = [root.parent?.worldMatrix ?? IDENTITY];
   const pending = [root];
@@ -145,8 +150,10 @@ export function broadPhase(root: SceneNode, query: Query, { filter }: QueryOptio
     if (filter && !filter(node)) continue;
     matrices[depth + 1] ??= new Mat4();
     computeWorldMatrix(matrices[depth + 1], matrices[depth], node);
-    if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
-    else query.testOther?.(node, matrices[depth + 1]);
+    if (node.layerMask & layerMask) {
+      if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
+      else query.testOther?.(node, matrices[depth + 1]);
+    }
     const children = node.childArray;
     for (let index = children.length - 1; index >= 0; index--) {
       if (!children[index].visible) continue;

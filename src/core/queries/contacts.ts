@@ -92,6 +92,6 @@ export function sphereContacts(
   const overlapsSphere = (x: number, y: number, z: number, otherRadius: number): boolean =>
     (x - middle.x) ** 2 + (y - middle.y) ** 2 + (z - middle.z) ** 2 <= (radius + otherRadius) ** 2;
   const testMesh = (candidate: Candidate): void => addContacts(contacts, candidate, middle, radius);
-  broadPhase(node, { overlapsSphere, testMesh }, checkOptions("sphereContacts", options, ["filter"]));
+  broadPhase(node, { overlapsSphere, testMesh }, checkOptions("sphereContacts", options, ["filter", "layers"]));
   return contacts.sort((a, b) => b.penetration - a.penetration);
 }

@@ -188,10 +188,10 @@ export function raycast(
   maxDistance = Infinity,
   options: RaycastOptions = {},
 ): RaycastHit | null {
-  const { side = "double", camera } = checkOptions("raycast", options, ["side", "camera", "filter"]);
+  const { side = "double", camera } = checkOptions("raycast", options, ["side", "camera", "filter", "layers"]);
   if (camera !== undefined) checkInstance("camera", camera, Camera, "a camera");
   if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
   const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES), camera);
-  broadPhase(node, query, options);
+  broadPhase(node, query, { ...options, layers: options.layers ?? camera?.layers });
   return query.hit;
 }

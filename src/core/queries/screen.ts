@@ -2,7 +2,7 @@
 import { checkInstance, checkNumber, checkPositive } from "../check.ts";
 import type { Mat4 } from "../math/mat4.ts";
 import { toPoint, Vec3, type Vec3Like } from "../math/vec3.ts";
-import { Camera } from "../scene/cameras.ts";
+import { Camera, checkViewport } from "../scene/cameras.ts";
 import { Ray } from "./ray.ts";
 
 /** Where a picture lies, in any unit, with y downward. A renderer is one, in device pixels. */
@@ -22,10 +22,11 @@ export interface ScreenPoint {
 
 function viewOf(camera: Camera, rect: ScreenRect): Required<ScreenRect> & { clipFromView: Mat4 } {
   checkInstance("camera", camera, Camera, "a camera");
-  const width = checkPositive("The viewport's width", rect?.width);
-  const height = checkPositive("The viewport's height", rect.height);
-  const left = checkNumber("The viewport's left", rect.left ?? 0);
-  const top = checkNumber("The viewport's top", rect.top ?? 0);
+  const share = checkViewport(camera.viewport ?? { left: 0, top: 0, width: 1, height: 1 });
+  const width = share.width * checkPositive("The viewport's width", rect?.width);
+  const height = share.height * checkPositive("The viewport's height", rect.height);
+  const left = share.left * rect.width + checkNumber("The viewport's left", rect.left ?? 0);
+  const top = share.top * rect.height + checkNumber("The viewport's top", rect.top ?? 0);
   return { left, top, width, height, clipFromView: camera.projectionMatrix(width / height) };
 }
 

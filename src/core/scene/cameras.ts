@@ -9,12 +9,44 @@ export interface FrameOptions {
   aspect?: number | undefined;
 }
 
+/** A part of a picture, in shares of its width and height, from the top left. */
+export interface CameraViewport {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** A sum of shares may pass 1 by rounding. */
+const LAST_EDGE = 1 + 1e-9;
+
+/** @internal Run at assignment and again at each use, since it may be edited in place. */
+export function checkViewport(viewport: CameraViewport): CameraViewport {
+  const { left, top, width, height } = checkOptions("camera.viewport", viewport, ["left", "top", "width", "height"]);
+  for (const [name, share] of Object.entries({ left, top, width, height })) {
+    checkNumber(`viewport.${name}, a share of the picture,`, share, 0, 1);
+  }
+  const edge = Math.max(left + width, top + height);
+  if (edge > LAST_EDGE)
+    refuse("A viewport's right and bottom edges", "within the picture, at 1 or less", edge, "out-of-range");
+  return viewport;
+}
+
 /** Looks down its -Z axis. Its aspect follows the picture, and its scale is ignored. */
 export abstract class Camera extends SceneNode {
   /** @internal */
   lastAspect = 1;
   abstract near: number;
   abstract far: number;
+  #viewport: CameraViewport | null = null;
+
+  /** The part of the picture that it draws, and takes its aspect from; `null` for all of it. */
+  get viewport(): CameraViewport | null {
+    return this.#viewport;
+  }
+  set viewport(viewport: CameraViewport | null | undefined) {
+    this.#viewport = viewport === null || viewport === undefined ? null : checkViewport(viewport);
+  }
 
   /** The projection for a picture of that width over height, in OpenGL's convention. */
   projectionMatrix(aspect: number): Mat4 {
@@ -36,6 +68,10 @@ export abstract class Camera extends SceneNode {
     this.near = radius / 1000;
     this.far = distance + radius * 100;
     return this;
+  }
+
+  protected override relinkClone(copy: this): void {
+    copy.viewport = this.#viewport && { ...this.#viewport };
   }
 
   protected abstract projection(aspect: number): number[];

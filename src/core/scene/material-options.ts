@@ -10,6 +10,7 @@ import {
 } from "../check.ts";
 import { MAX_STROKE } from "../kernels/scene/constants.ts";
 import { type Color, toLinear } from "../math/color.ts";
+import { type ClippingPlane, checkPlanes } from "./clipping.ts";
 import type { PhysicalOptions } from "./physical-material.ts";
 import { Texture } from "./texture.ts";
 import { checkUvTransforms, MAP_NAMES, type MapName, type UvTransforms } from "./uv-transform.ts";
@@ -91,6 +92,12 @@ export interface MaterialOptions extends PhysicalOptions {
   depthWrite?: boolean | undefined;
   /** Blended triangles go back to front one by one (`"triangle"`, the default), or object by object as submitted. */
   sort?: (typeof SORTS)[number] | undefined;
+  /** Up to 8, which cut it besides the scene's. The list and the planes may be edited in place. */
+  clippingPlanes?: ClippingPlane[] | null | undefined;
+  /** If true, they cut only what lies behind all of them, and not what lies behind any. */
+  clipIntersection?: boolean | undefined;
+  /** Whether what they cut away also stops casting shadows; false by default. */
+  clipShadows?: boolean | undefined;
   /** Whether the scene's fog covers it; true by default. */
   fog?: boolean | undefined;
   /** Whether the scene's tone mapping applies to it; true by default. */
@@ -167,6 +174,9 @@ export const RULES: { [Name in keyof MaterialOptions]-?: Rule<MaterialSettings[N
   depthTest: flag(true),
   depthWrite: [undefined, checkBoolean],
   sort: choice("triangle", SORTS),
+  clippingPlanes: [null, (name, planes) => (planes === null ? null : checkPlanes(name, planes))],
+  clipIntersection: flag(false),
+  clipShadows: flag(false),
   fog: flag(true),
   toneMapped: flag(true),
   ior: [1.5, (name, ior) => checkNumber(name, ior, 1)],

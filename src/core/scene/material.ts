@@ -115,6 +115,9 @@ export class Material {
   declare sizeAttenuation: boolean;
   declare depthTest: boolean;
   declare sort: MaterialSettings["sort"];
+  declare clippingPlanes: MaterialSettings["clippingPlanes"];
+  declare clipIntersection: boolean;
+  declare clipShadows: boolean;
   declare fog: boolean;
   declare toneMapped: boolean;
   declare ior: number;
@@ -272,7 +275,7 @@ export class Material {
 
   /** What a scene's list of draws knows of it, besides its maps. */
   get #needs(): string {
-    return `${this.reads} ${this.lightingModule} ${this.layers} ${lightingMapsOf(this.#settings)}`;
+    return `${this.reads} ${this.lightingModule} ${this.layers} ${lightingMapsOf(this.#settings)} ${!this.clippingPlanes}`;
   }
 
   #countUse(change: number): Texture[] {

@@ -5,8 +5,10 @@ import { Mat4 } from "../math/mat4.ts";
 import { Quat, type QuatLike } from "../math/quat.ts";
 import { toVec3, Vec3, type Vec3Like } from "../math/vec3.ts";
 import type { Slot } from "../memory/table.ts";
+import { newId } from "../memory/tracked-array.ts";
 import { ChildList } from "./child-list.ts";
 import { ColumnQuat, ColumnVec3 } from "./column-views.ts";
+import { FIRST_LAYER, Layers, maskOf } from "./layers.ts";
 import { nodeColumns, nodeTable, resetRow } from "./node-table.ts";
 import { isShownBy } from "./placement.ts";
 import { Rotation } from "./rotation.ts";
@@ -19,6 +21,8 @@ let structureClock = 1;
 
 /** A place in the scene's tree. Its transform lives in shared columns, and every change shows in the next frame. */
 export abstract class SceneNode {
+  /** No other node has it, and it is never 0. Effects know nodes by it. */
+  readonly id: number = newId();
   name = "";
   /** @internal */
   readonly slot: Slot = nodeTable.claim(this);
@@ -28,6 +32,7 @@ export abstract class SceneNode {
   #parent: SceneNode | null = null;
   #children: ChildList<SceneNode> | undefined;
   #visible = true;
+  #layers?: Layers;
   #position?: ColumnVec3;
   #quaternion?: ColumnQuat;
   #rotation?: Rotation;
@@ -77,6 +82,20 @@ export abstract class SceneNode {
     if (checkBoolean("visible", orDefault(visible, true)) === this.#visible) return;
     this.#visible = !this.#visible;
     this.restructure();
+  }
+
+  /** Only cameras and queries that share one of them see the node. Its children have their own. */
+  get layers(): Layers {
+    this.#layers ??= Object.assign(new Layers(), { onChange: () => this.restructure() });
+    return this.#layers;
+  }
+  set layers(layers: Layers | undefined) {
+    this.layers.mask = layers === undefined ? FIRST_LAYER : maskOf(layers);
+  }
+
+  /** @internal */
+  get layerMask(): number {
+    return this.#layers?.mask ?? FIRST_LAYER;
   }
 
   get parent(): SceneNode | null {
@@ -200,6 +219,7 @@ export abstract class SceneNode {
       const copy = node.cloneContent();
       copy.name = node.name;
       copy.visible = node.visible;
+      if (node.#layers) copy.layers = node.#layers;
       copy.position = node.position;
       copy.scale = node.scale;
       if (node.#rotation) copy.rotation = node.#rotation;

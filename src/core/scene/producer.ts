@@ -19,7 +19,7 @@ export interface Viewpoint {
   /** To OpenGL's clip space. */
   clipFromNode: Mat4;
   isPerspective: boolean;
-  /** If false, all parts are wanted and the volume is ignored: culling is off, or a light casts shadows. */
+  /** If false, all parts are wanted and the volume is ignored: culling is off, a light casts shadows, or planes clip. */
   culls: boolean;
 }
 

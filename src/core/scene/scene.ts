@@ -1,8 +1,8 @@
-import { checkChoice, checkNumber, checkOptions, orDefault, refuse } from "../check.ts";
+import { checkBoolean, checkChoice, checkNumber, checkOptions, orDefault, refuse } from "../check.ts";
 import { type Color, packColor } from "../math/color.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { announceDisposal } from "../memory/disposal.ts";
-import { newId } from "../memory/tracked-array.ts";
+import { type ClippingPlane, checkPlanes } from "./clipping.ts";
 import { SceneNode } from "./node.ts";
 import { Texture } from "./texture.ts";
 
@@ -45,8 +45,6 @@ const DEFAULTS = { background: 0x000000, toneMapping: "none", exposure: 1, color
 /** The root of what a renderer draws. It needs no renderer, and works with several. */
 export class Scene extends SceneNode {
   /** @internal */
-  readonly id: number = newId();
-  /** @internal */
   backgroundPixel: number = packColor("background", DEFAULTS.background);
   #background: Color | Texture | null = DEFAULTS.background;
   #backgroundBlurriness = 0;
@@ -59,6 +57,8 @@ export class Scene extends SceneNode {
    * sunlight that grazes a receiver of shadows does not fade.
    */
   followsThree = false;
+  #clippingPlanes: ClippingPlane[] = [];
+  #clipShadows = false;
   #fog: SceneFog | null = null;
   #toneMapping: ToneMapping = DEFAULTS.toneMapping;
   #exposure: number = DEFAULTS.exposure;
@@ -105,6 +105,22 @@ export class Scene extends SceneNode {
     this.#fog = fog === null || fog === undefined ? null : checkFog(fog);
   }
 
+  /** Up to 8, which cut all that it draws. The list and the planes may be edited in place. */
+  get clippingPlanes(): ClippingPlane[] {
+    return this.#clippingPlanes;
+  }
+  set clippingPlanes(planes: ClippingPlane[] | undefined) {
+    this.#clippingPlanes = checkPlanes("scene.clippingPlanes", orDefault(planes, []));
+  }
+
+  /** Whether what those cut away also stops casting shadows; false at first. */
+  get clipShadows(): boolean {
+    return this.#clipShadows;
+  }
+  set clipShadows(clips: boolean | undefined) {
+    this.#clipShadows = checkBoolean("scene.clipShadows", orDefault(clips, false));
+  }
+
   /** How light above 1 is brought into the picture's range. It leaves colours of the background and the fog as they are. */
   get toneMapping(): ToneMapping {
     return this.#toneMapping;
@@ -137,6 +153,7 @@ export class Scene extends SceneNode {
       new Scene(),
       { background, fog: fog && { ...fog }, toneMapping, exposure, colorSpace },
       ofTexture,
+      { clippingPlanes: [...this.#clippingPlanes], clipShadows: this.#clipShadows },
     );
   }
 

@@ -1,7 +1,7 @@
 // Compiles a material's two shaders as one program, so that they share their uniforms.
 import type { ShaderProgram } from "../scene/material-shaders.ts";
 import type { Program } from "../shader/glsl/index.ts";
-import { userModuleOf, withinLimits } from "./module.ts";
+import { sharedProgram, userModuleOf } from "./module.ts";
 import { compileWrapped, linkWrapped } from "./source.ts";
 import { buildSurfaceRoutine, SURFACE_WRAPPER } from "./surface-routine.ts";
 import { buildVertexRoutine, VERTEX_OUTPUTS, VERTEX_WRAPPER } from "./vertex-routine.ts";
@@ -9,9 +9,6 @@ import { buildVertexRoutine, VERTEX_OUTPUTS, VERTEX_WRAPPER } from "./vertex-rou
 export interface MaterialProgram extends ShaderProgram {
   readonly linked: Program;
 }
-
-const programs = new Map<string, WeakRef<MaterialProgram>>();
-const collected = new FinalizationRegistry<string>((key) => programs.get(key)?.deref() ?? programs.delete(key));
 
 function compile(owner: string, vertexSource: string | null, surfaceSource: string | null): MaterialProgram {
   const linked = linkWrapped(
@@ -28,13 +25,6 @@ function compile(owner: string, vertexSource: string | null, surfaceSource: stri
   return { linked, vertex: vertex?.module, surface: surface?.module, ...traits, ...sizes };
 }
 
-/** It is compiled once for as long as any material has it. */
 export function materialProgramOf(owner: string, vertex: string | null, surface: string | null): MaterialProgram {
-  const key = JSON.stringify([vertex, surface]);
-  const known = programs.get(key)?.deref();
-  if (known) return known;
-  const program = withinLimits(`${owner}'s GLSL`, () => compile(owner, vertex, surface));
-  programs.set(key, new WeakRef(program));
-  collected.register(program, key);
-  return program;
+  return sharedProgram(`${owner}'s GLSL`, [vertex, surface], () => compile(owner, vertex, surface));
 }

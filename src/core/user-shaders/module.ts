@@ -25,13 +25,31 @@ export function userModuleOf(routine: Routine): UserModule {
 }
 
 /** Runs `build`, and says whose shader it was that grew too large. */
-export function withinLimits<Result>(name: string, build: () => Result): Result {
+function withinLimits<Result>(name: string, build: () => Result): Result {
   try {
     return build();
   } catch (error) {
     if (!(error instanceof TooLarge)) throw error;
     throw new RastileError("invalid-shader", `${name} is too large: ${error.message}`, { cause: error });
   }
+}
+
+const programs = new Map<string, WeakRef<object>>();
+const collected = new FinalizationRegistry<string>((key) => programs.get(key)?.deref() ?? programs.delete(key));
+
+/** The same sources are compiled once, for as long as anything has their program. */
+export function sharedProgram<Result extends object>(
+  name: string,
+  sources: (string | null)[],
+  build: () => Result,
+): Result {
+  const key = JSON.stringify(sources);
+  const known = programs.get(key)?.deref();
+  if (known) return known as Result;
+  const program = withinLimits(name, build);
+  programs.set(key, new WeakRef(program));
+  collected.register(program, key);
+  return program;
 }
 
 export function endlessLoop(name: string): RastileError {

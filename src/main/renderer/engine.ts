@@ -97,12 +97,14 @@ export class Engine implements FrameHost {
     }
   }
 
-  /** Queues a frame, in the place of the waiting one `replaced` if that is given. */
-  submit(request: FrameRequest, replaced?: FrameRequest): void {
-    if (replaced) {
-      this.#waiting[this.#waiting.indexOf(replaced)] = request;
-      releaseSnapshot(replaced.snapshot);
-    } else this.#waiting.push(request);
+  /** Queues frames, in the place of the waiting ones `replaced` if there are any. */
+  submit(requests: readonly FrameRequest[], replaced: readonly FrameRequest[]): void {
+    const waiting = this.#waiting;
+    waiting.splice(replaced[0] ? waiting.indexOf(replaced[0]) : waiting.length, 0, ...requests);
+    for (const request of replaced) {
+      waiting.splice(waiting.indexOf(request), 1);
+      releaseSnapshot(request.snapshot);
+    }
     this.schedule();
   }
 
@@ -190,7 +192,7 @@ export class Engine implements FrameHost {
   #ownerHasRoomFor({ owner, snapshot }: FrameRequest): boolean {
     const [first, second] = this.#running.filter(({ request }) => request.owner === owner);
     if (!first) return true;
-    return !second && first.phase === "tiles" && first.request.post.parts.length === 0 && snapshot.frame.sortsApart;
+    return !second && first.phase === "tiles" && first.drawsOnce && snapshot.frame.sortsApart;
   }
 
   #requeue(frame: RunningFrame, error: unknown): void {

@@ -1,6 +1,6 @@
 import type { Backdrop } from "../../core/effects/backdrop.ts";
 import { glass } from "../../core/effects/glass.ts";
-import { PassList } from "../../core/effects/pass-list.ts";
+import { type EffectSnapshot, type Mask, PassList } from "../../core/effects/pass-list.ts";
 import { JobLog } from "../../core/jobs/log.ts";
 import { Stage } from "../../core/kernels/scene/constants.ts";
 import type { IdMap } from "../../core/pipeline/id-map.ts";
@@ -21,9 +21,12 @@ export class FrameBuffers {
   part: PassList | undefined;
   /** What lies behind the scene's glass. It is drawn first, and read until the last part is drawn. */
   backdrop: Backdrop | undefined;
+  /** The one that is being drawn. */
+  mask: Mask | undefined;
   readonly #request: FrameRequest;
   readonly #modules: EngineModules;
   #partsBegun = 0;
+  #masksBegun = 0;
 
   constructor(request: FrameRequest, { heap, workers }: Pool, modules: EngineModules) {
     const { post, pickingSize } = request;
@@ -46,14 +49,19 @@ export class FrameBuffers {
     return this.#request.snapshot.pass.isBackdrop;
   }
 
-  /** What the tiles are now drawn to. */
+  /** Whether the scene is drawn only once, unless an attempt has too little room. */
+  get drawsOnce(): boolean {
+    return this.#request.post.parts.length === 0 && !this.backdrop && !this.effects?.masks.length;
+  }
+
+  /** What the tiles are now drawn to, but for a mask. */
   get canvas(): Picture {
     return (this.drawsBackdrop ? this.backdrop : (this.part ?? this.effects))?.canvas ?? this.picture;
   }
 
   /** Where they leave their ids, if anywhere. */
   get ids(): IdMap | undefined {
-    return this.part || this.drawsBackdrop ? undefined : this.picker?.ids;
+    return this.part || this.mask || this.drawsBackdrop ? undefined : this.picker?.ids;
   }
 
   /** Starts on the first drawing. Call it again if the camera changes, since effects may read its matrices. */
@@ -62,8 +70,10 @@ export class FrameBuffers {
     for (const passes of [this.part, this.effects]) passes?.release();
     this.part = undefined;
     this.#partsBegun = 0;
+    // The frame may have been abandoned at a mask.
+    snapshot.pass.selection = 0;
     aimSnapshot(snapshot, post.viewport);
-    if (post.effects.length > 0) this.effects = new PassList(snapshot, post.effects, post.isLinear, this.picture);
+    if (post.effects.length > 0) this.effects = this.#listPasses(post.effects, this.picture);
     if (glass.Backdrop && snapshot.list.glass.size > 0 && !snapshot.camera.looseRange) {
       this.backdrop = new glass.Backdrop(snapshot, post.viewport, this.#modules.numberOf(glass.module));
     } else this.beginPicture();
@@ -77,7 +87,8 @@ export class FrameBuffers {
       aimSnapshot(snapshot, post.viewport);
     }
     // Parts keep no ids or depths. If the frame needs those, it is first drawn whole, with one sample for each pixel.
-    const needsWhole = this.picker || this.canvas.fields.depths || snapshot.camera.looseRange;
+    const { depths, objects } = this.canvas.fields;
+    const needsWhole = this.picker || depths || objects || snapshot.camera.looseRange;
     if (!needsWhole) this.nextPart();
   }
 
@@ -89,8 +100,15 @@ export class FrameBuffers {
     this.part = undefined;
     if (!next) return false;
     aimSnapshot(snapshot, next.viewport);
-    this.part = new PassList(snapshot, [next.resolve], post.isLinear, this.canvas);
+    this.part = this.#listPasses([next.resolve], this.canvas);
     return true;
+  }
+
+  /** Returns false if none is left. */
+  nextMask(): boolean {
+    this.mask = this.effects?.masks[this.#masksBegun++];
+    this.mask?.aim();
+    return this.mask !== undefined;
   }
 
   /** All but the picture and the picker. */
@@ -103,7 +121,12 @@ export class FrameBuffers {
 
   abandon(): void {
     this.releaseScratch();
-    this.picker?.ids.block.release();
+    this.picker?.release();
     this.picture.block.release();
+  }
+
+  #listPasses(effects: readonly EffectSnapshot[], target: Picture): PassList {
+    const { snapshot, post } = this.#request;
+    return new PassList(snapshot, effects, post.isLinear, target, (module) => this.#modules.numberOf(module));
   }
 }

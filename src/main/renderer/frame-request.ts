@@ -11,13 +11,18 @@ import type { Picker } from "./picker.ts";
 
 export interface DrawnFrame {
   picture: Picture;
-  /** If the request has a `pickingSize`. Its ids are to be released, as the picture is. */
-  picker: Picker | undefined;
+  /** If the request has a `pickingSize`. It is to be released, as the picture is. */
+  picker: Pick<Picker, "pick" | "release"> | undefined;
   stats: FrameStats;
   /** The `performance.now()` that the statistics count from. */
   calledAt: number;
   /** The time that the frame took, less the time that it waited for others. */
   drawingMs: number;
+}
+
+export function releaseDrawn({ picture, picker }: DrawnFrame): void {
+  picture.block.release();
+  picker?.release();
 }
 
 /** A frame that an engine is asked to draw. Exactly one of `onDrawn` and `onFailed` is called, unless it is replaced. */
@@ -28,7 +33,7 @@ export interface FrameRequest {
   size: Size;
   post: PostPlan;
   /** If the frame can be picked from: the size in whose pixels that is asked. */
-  pickingSize?: Size;
+  pickingSize?: Size | undefined;
   raster: RasterMode;
   stallTimeout: number;
   /** How many times a thread failed while it was drawn. */

@@ -3,7 +3,6 @@ import { Picture } from "../../core/pipeline/picture.ts";
 import type { FrameStats } from "../../core/pipeline/statistics.ts";
 import type { Pixels } from "../pixels.ts";
 import type { DrawnFrame } from "./frame-request.ts";
-import type { Picker } from "./picker.ts";
 
 export function copyPixels(picture: Picture): Pixels {
   return { width: picture.width, height: picture.height, data: new Uint8ClampedArray(picture.bytes) };
@@ -12,7 +11,7 @@ export function copyPixels(picture: Picture): Pixels {
 /** A renderer's last complete frame, and the picture before it, which the next frame draws to. */
 export class FrontBuffer {
   picture: Picture | undefined;
-  picker: Picker | undefined;
+  picker: DrawnFrame["picker"];
   stats: FrameStats | undefined;
   #calledAt = 0;
   #spare: Picture | undefined;
@@ -31,13 +30,14 @@ export class FrontBuffer {
     const isNewest = calledAt >= this.#calledAt;
     this.#spare?.block.release();
     this.#spare = isNewest ? this.picture : picture;
-    (isNewest ? this.picker : picker)?.ids.block.release();
+    (isNewest ? this.picker : picker)?.release();
     if (isNewest) [this.picture, this.picker, this.stats, this.#calledAt] = [picture, picker, stats, calledAt];
     return isNewest;
   }
 
   release(): void {
-    for (const owner of [this.picture, this.#spare, this.picker?.ids]) owner?.block.release();
+    for (const owner of [this.picture, this.#spare]) owner?.block.release();
+    this.picker?.release();
     this.picture = this.#spare = this.picker = undefined;
   }
 }

@@ -25,6 +25,8 @@ export interface RendererSettings {
   lodError?: number | undefined;
   /** The seconds that shaders read as `time`. It starts at 0, and `loop` adds each `dt` before its callback. */
   time?: number | undefined;
+  /** `pick` and effects see a blended pixel whose alpha is above this; 0.05 by default. At 1, they see through all. */
+  pickAlpha?: number | undefined;
   /** If set, `loop` lowers the resolution as far as it must to hold this frame rate. */
   targetFps?: number | null | undefined;
   /** A worker that shows no life for this many milliseconds is replaced, and its frame redone. 5000 by default. */

@@ -22,4 +22,8 @@ export class Picker {
     });
     return this.ids.pick(column, row);
   }
+
+  release(): void {
+    this.ids.block.release();
+  }
 }

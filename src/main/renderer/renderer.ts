@@ -8,8 +8,9 @@ import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import type { Picked } from "../../core/pipeline/id-map.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
-import { takeSnapshot } from "../../core/pipeline/snapshot.ts";
+import { releaseSnapshot, takeSnapshot } from "../../core/pipeline/snapshot.ts";
 import { addCallerStage, type FrameStats } from "../../core/pipeline/statistics.ts";
+import { ArrayCamera, checkCameras } from "../../core/scene/array-camera.ts";
 import { Camera } from "../../core/scene/cameras.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Pixels } from "../pixels.ts";
@@ -21,9 +22,10 @@ import type { DrawnFrame, FrameRequest } from "./frame-request.ts";
 import { copyPixels, FrontBuffer } from "./front-buffer.ts";
 import { runLoop } from "./loop.ts";
 import type { CaptureOptions, RenderOptions } from "./options.ts";
-import { checkSignal, PendingFrame } from "./pending-frame.ts";
+import { checkSignal, type Draft, PendingFrame, type Submission } from "./pending-frame.ts";
 import { DynamicResolution } from "./resolution.ts";
 import { Settings } from "./settings.ts";
+import { joinViews, rectOf } from "./views.ts";
 
 /** @internal */
 export interface RendererParts {
@@ -34,7 +36,10 @@ export interface RendererParts {
   pixelRatio: number | undefined;
 }
 
-type Draft = Omit<FrameRequest, "takePicture" | "onDrawn" | "onFailed">;
+/** Where a frame goes. */
+type Destination = Pick<FrameRequest, "size" | "pickingSize" | "takePicture">;
+
+const newPicture: Destination["takePicture"] = (...place) => new Picture(...place);
 
 /** @internal */
 export function checkSize(width: number, height: number, least: number): Size {
@@ -110,7 +115,7 @@ export class Renderer extends Settings {
    * renderer is still waiting its turn, this one takes its place, and both calls resolve with it. A frame is stopped
    * once all the calls that it answers are aborted.
    */
-  async render(scene: Scene, camera: Camera, options: RenderOptions = {}): Promise<FrameStats> {
+  async render(scene: Scene, camera: Camera | ArrayCamera, options: RenderOptions = {}): Promise<FrameStats> {
     const signal = checkSignal(checkOptions("render", options, ["signal"]).signal);
     return this.#show(scene, camera, 1).wait(signal);
   }
@@ -149,13 +154,13 @@ export class Renderer extends Settings {
   }
 
   /** Draws a picture of its own, which is never replaced, and leaves the canvas and `readPixels` as they are. */
-  async capture(scene: Scene, camera: Camera, options: CaptureOptions = {}): Promise<Pixels> {
+  async capture(scene: Scene, camera: Camera | ArrayCamera, options: CaptureOptions = {}): Promise<Pixels> {
     checkOptions("capture", options, ["width", "height", "antialias", "effects", "signal"]);
     const { width = this.width, height = this.height } = options;
     const signal = checkSignal(options.signal);
-    const draft = this.#draft(scene, camera, checkSize(width, height, 1), options);
-    const takePicture = (heap: Heap): Picture => new Picture(heap, width, height);
-    const frame = new PendingFrame(this.#engine, { ...draft, takePicture }, ({ picture }) => {
+    const destination = { size: checkSize(width, height, 1), takePicture: newPicture };
+    const submission = this.#prepare(scene, camera, destination, options);
+    const frame = new PendingFrame(this.#engine, submission, ({ picture }) => {
       try {
         return copyPixels(picture);
       } finally {
@@ -170,7 +175,11 @@ export class Renderer extends Settings {
    * Calls `update` and draws, again and again. `dt` is in seconds, at most 0.1, and `stats` is the last complete
    * frame's. Returns a function that stops the loop.
    */
-  loop(scene: Scene, camera: Camera, update: (dt: number, stats?: FrameStats) => void = () => {}): () => void {
+  loop(
+    scene: Scene,
+    camera: Camera | ArrayCamera,
+    update: (dt: number, stats?: FrameStats) => void = () => {},
+  ): () => void {
     this.#checkView(scene, camera);
     if (typeof update !== "function") refuse("The callback of loop", "a function", update);
     const stopLoop = runLoop(this.#parts.platform, {
@@ -207,13 +216,18 @@ export class Renderer extends Settings {
     if (this.#disposal) throw new RastileError("disposed", "This renderer was disposed and cannot be used");
   }
 
-  #checkView(scene: Scene, camera: Camera): void {
+  /** Returns the camera of each view. */
+  #checkView(scene: Scene, camera: Camera | ArrayCamera): Camera[] {
     this.#checkAlive();
     checkInstance("scene", scene, Scene, "a Scene");
-    checkInstance("camera", camera, Camera, "a PerspectiveCamera or an OrthographicCamera");
-    if (scene.slot.row === 0 || camera.slot.row === 0) {
+    const cameras =
+      camera instanceof ArrayCamera
+        ? checkCameras(camera.cameras)
+        : [checkInstance("camera", camera, Camera, "a PerspectiveCamera or an OrthographicCamera")];
+    if (scene.slot.row === 0 || cameras.some(({ slot }) => slot.row === 0)) {
       throw new RastileError("disposed", `The ${scene.slot.row ? "camera" : "scene"} was disposed and cannot be used`);
     }
+    return cameras;
   }
 
   #currentSize(): Size {
@@ -236,19 +250,50 @@ export class Renderer extends Settings {
     await former?.release();
   }
 
-  /** Takes the snapshot. */
-  #draft(scene: Scene, camera: Camera, size: Size, options: CaptureOptions = {}): Draft {
-    const calledAt = performance.now();
-    this.#checkView(scene, camera);
+  /** Takes a snapshot for each view. */
+  #prepare(scene: Scene, camera: Camera | ArrayCamera, whole: Destination, options: CaptureOptions = {}): Submission {
+    const cameras = this.#checkView(scene, camera);
     if (this.#engine.pool.failure) this.#engine = this.#engine.replace();
-    const { raster, workers, stallTimeout } = this;
+    if (cameras.length === 1 && !cameras[0].viewport) {
+      return { drafts: [this.#draft(scene, cameras[0], whole, options)], join: ([only]) => only };
+    }
+    const { size, pickingSize, takePicture } = whole;
+    const [drawn, picked] = [size, pickingSize ?? size].map((pixels) => cameras.map((own) => rectOf(own, pixels)));
+    const drafts: Draft[] = [];
+    try {
+      for (const [index, own] of cameras.entries()) {
+        const part = {
+          size: drawn[index].size,
+          pickingSize: pickingSize && picked[index].size,
+          takePicture: newPicture,
+        };
+        drafts.push(this.#draft(scene, own, part, options));
+      }
+    } catch (error) {
+      for (const { snapshot } of drafts) releaseSnapshot(snapshot);
+      throw error;
+    }
+    const layout = { drawn, picked, background: drafts[0].snapshot.display.backgroundPixel };
+    return { drafts, join: (views) => joinViews(takePicture(views[0].picture.block.heap, ...size), views, layout) };
+  }
+
+  #draft(scene: Scene, camera: Camera, destination: Destination, options: CaptureOptions): Draft {
+    const calledAt = performance.now();
+    const { raster, workers, stallTimeout, time } = this;
     const { antialias = this.antialias, effects = this.effects } = options;
-    const post = planPost(scene, size, checkAntialias(antialias), checkEffects(effects));
+    const post = planPost(
+      scene,
+      { size: destination.size, camera, time },
+      checkAntialias(antialias),
+      checkEffects(effects),
+    );
     const settings = {
       threadCount: 1 + workers,
       rasterThreadCount: { main: 1, shared: 1 + workers, workers }[raster] || 1,
       lodError: this.lodError,
-      time: this.time,
+      time,
+      pickAlpha: this.pickAlpha,
+      textures: post.effects.flatMap(({ textures }) => textures ?? []),
       culls: this.culling,
       sortsApart: raster === "main" && workers > 0,
       tintsThreads: this.debugView === "threads",
@@ -259,8 +304,8 @@ export class Renderer extends Settings {
     const snapshotMs = performance.now() - calledAt;
     return {
       ...taken,
+      ...destination,
       owner: this,
-      size,
       post,
       raster,
       stallTimeout,
@@ -270,16 +315,14 @@ export class Renderer extends Settings {
     };
   }
 
-  #show(scene: Scene, camera: Camera, scale: number, onPixels?: () => void): PendingFrame<FrameStats> {
+  #show(scene: Scene, camera: Camera | ArrayCamera, scale: number, onPixels?: () => void): PendingFrame<FrameStats> {
     const pickingSize = this.#currentSize();
     const [width, height] = pickingSize.map((pixels) => pixels && (Math.round(pixels * scale) || 1));
-    const draft = { ...this.#draft(scene, camera, [width, height]), pickingSize };
-    if (!this.#latest?.frame.replace(this.#engine, draft)) {
+    const takePicture = (heap: Heap, ...size: Size): Picture => this.#front.takeSpare(heap, ...size);
+    const submission = this.#prepare(scene, camera, { size: [width, height], pickingSize, takePicture });
+    if (!this.#latest?.frame.replace(this.#engine, submission)) {
       const listeners: (() => void)[] = [];
-      const takePicture = (heap: Heap, ...size: Size): Picture => this.#front.takeSpare(heap, ...size);
-      const frame = new PendingFrame(this.#engine, { ...draft, takePicture }, (drawn) =>
-        this.#present(drawn, listeners, scale),
-      );
+      const frame = new PendingFrame(this.#engine, submission, (drawn) => this.#present(drawn, listeners, scale));
       this.#track(frame.result);
       this.#latest = { frame, listeners };
     }

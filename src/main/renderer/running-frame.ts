@@ -70,6 +70,10 @@ export class RunningFrame {
     this.#queue = host.pool.createQueue();
   }
 
+  get drawsOnce(): boolean {
+    return this.#buffers?.drawsOnce ?? false;
+  }
+
   /** Whether its next attempt must wait for the other frame's. */
   waitsFor(other: RunningFrame): boolean {
     const running = other.#access;
@@ -168,9 +172,9 @@ export class RunningFrame {
 
   #prepareAttempt(): void {
     const { snapshot } = this.request;
-    const { canvas, ids } = this.#buffers as FrameBuffers;
+    const { canvas, mask, ids } = this.#buffers as FrameBuffers;
     const access = new CacheAccess(snapshot);
-    this.#attempt = new Attempt(this.#host.cache, snapshot, canvas, ids);
+    this.#attempt = new Attempt(this.#host.cache, snapshot, mask ?? canvas, ids);
     this.#access = access;
     this.phase = "geometry";
   }
@@ -200,12 +204,13 @@ export class RunningFrame {
 
   #endAttempt(): void {
     const attempt = this.#attempt as Attempt;
-    const { part, drawsBackdrop } = this.#buffers as FrameBuffers;
+    const { part, mask, drawsBackdrop } = this.#buffers as FrameBuffers;
     this.#attempt = this.#access = undefined;
     const isComplete = attempt.end();
     this.request.snapshot.shaders?.check();
     if (!isComplete) this.#block();
     else if (drawsBackdrop) this.#endBackdrop();
+    else if (mask) this.#startEffects();
     else {
       this.#trianglesDrawn += attempt.trianglesDrawn;
       if (part) this.#runPasses(part, () => this.#endDrawing());
@@ -232,6 +237,13 @@ export class RunningFrame {
     // The parts draw every triangle of the whole again.
     if (!buffers.part && this.request.post.parts.length > 0) this.#trianglesDrawn = 0;
     if (buffers.nextPart()) this.#block();
+    else this.#startEffects();
+  }
+
+  /** Their masks come first. */
+  #startEffects(): void {
+    const buffers = this.#buffers as FrameBuffers;
+    if (buffers.nextMask()) this.#block();
     else if (buffers.effects) this.#runPasses(buffers.effects, () => this.#end());
     else this.#end();
   }
@@ -274,7 +286,7 @@ export class RunningFrame {
   #stages(first: Stage, end: Stage): Step[] {
     const { geometry, tiles } = TAKERS[this.request.raster];
     const { modules } = this.#host;
-    const { kernels } = this.request.post;
+    const kernels = this.#buffers?.mask ? undefined : this.request.post.kernels;
     const record = this.request.snapshot.frame.address;
     const steps: Step[] = [];
     for (let stage = first; stage < end; stage++) {

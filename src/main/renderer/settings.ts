@@ -14,6 +14,7 @@ export const SETTING_NAMES = [
   "targetFps",
   "stallTimeout",
   "time",
+  "pickAlpha",
 ] as const;
 
 const LEAST_STALL_TIMEOUT = 100;
@@ -28,6 +29,7 @@ const DEFAULTS = {
   lodError: 1,
   targetFps: null,
   time: 0,
+  pickAlpha: 0.05,
 } as const;
 
 /** The writable properties of a renderer; see `RendererSettings`. */
@@ -42,6 +44,7 @@ export class Settings implements Required<RendererSettings> {
   #lodError: number = DEFAULTS.lodError;
   #targetFps: number | null = DEFAULTS.targetFps;
   #time: number = DEFAULTS.time;
+  #pickAlpha: number = DEFAULTS.pickAlpha;
 
   get raster(): RasterMode {
     return this.#raster;
@@ -107,6 +110,13 @@ export class Settings implements Required<RendererSettings> {
   }
   set time(seconds: number | undefined) {
     this.#time = checkNumber("time", orDefault(seconds, DEFAULTS.time));
+  }
+
+  get pickAlpha(): number {
+    return this.#pickAlpha;
+  }
+  set pickAlpha(alpha: number | undefined) {
+    this.#pickAlpha = checkNumber("pickAlpha", orDefault(alpha, DEFAULTS.pickAlpha), 0, 1);
   }
 
   get targetFps(): number | null {

@@ -18,6 +18,9 @@ export enum FilterRoutine {
   Fringe,
   Scanlines,
   Retro,
+  MarkSelection,
+  Outline,
+  Shader,
 }
 
 /** A row of luma has this many spare bytes at each end, so that a vector may reach past them. */
@@ -28,3 +31,7 @@ export const GLOW_SCALE = 4;
 export const GLOW_BYTES = 16;
 /** The room for what a user's effect throws. */
 export const MESSAGE_BYTES = 512;
+/** An outline looks for the selection only in the cells of 2^this pixels each way that have some of it. */
+export const OUTLINE_CELL_SHIFT = 4;
+/** In pixels. */
+export const MAX_OUTLINE_THICKNESS = 16;

@@ -75,7 +75,64 @@ export class RetroSettings {
   dither: f32;
 }
 
-/** Of a user's effect. */
+@unmanaged
+export class OutlineSettings {
+  /** Linear red, green and blue, and then alpha. */
+  visibleColor: v128;
+  hiddenColor: v128;
+  thickness: f32;
+  /** The reversed depths of the selection alone, with `samples` each way for a pixel. Only `drawnTiles` have any. */
+  mask: usize;
+  samples: i32;
+  /** 64 bits for each of the mask's tiles. */
+  drawnTiles: usize;
+  /** Those of the whole scene. */
+  depths: usize;
+  depthSamples: i32;
+  /** What the first pass leaves: a word for each pixel, and a byte for each cell that has any of the selection. */
+  marks: usize;
+  cells: usize;
+  cellsAcross: i32;
+}
+
+/** Of an effect in GLSL. Each thread gives the shader a copy of its own. */
+@unmanaged
+export class ShaderEffectSettings {
+  /** The columns of the matrix from a sample's column, row and reversed depth to its offset from the eye in the world. */
+  offsetPerColumn: v128;
+  offsetPerRow: v128;
+  offsetPerDepth: v128;
+  offsetAtOrigin: v128;
+  eye: v128;
+  forward: v128;
+  source: usize;
+  width: i32;
+  height: i32;
+  /** These two have `samples` each way for a pixel. Each is 0 if the shader does not read it. */
+  depths: usize;
+  objects: usize;
+  samples: i32;
+  decodingTable: usize;
+  encodingTable: usize;
+  uniforms: usize;
+  /** The address of a `TextureRecord` for each sampler. */
+  samplers: usize;
+  /** Numbers on the job board: of the shader, and of the scene's kernels, which sample its textures. */
+  module: i32;
+  host: i32;
+  /** Each thread's has a call, the copy, the quads, the invariants, and then the private memory. */
+  scratch: usize;
+  scratchBytes: i32;
+  quadBytes: i32;
+  invariantBytes: i32;
+  /** Set in the copy: the upper of the two rows in hand, and where a vector of pixels goes for each of their quads. */
+  top: i32;
+  quads: usize;
+  /** Set in the original, if a loop was given up. */
+  isExhausted: bool;
+}
+
+/** Of an effect in JavaScript. */
 @unmanaged
 export class ScriptSettings {
   /** A `ScriptInput`, as JSON in UTF-8. */
@@ -83,6 +140,8 @@ export class ScriptSettings {
   inputLength: i32;
   /** Reversed depths, with `samples` each way for a pixel. */
   depths: usize;
+  /** Likewise, the id of a node and its instance. */
+  objects: usize;
   samples: i32;
   /** A word that is 0 until a job fails, and then the length of the `message` that it leaves. */
   messageLength: usize;

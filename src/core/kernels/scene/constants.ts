@@ -8,6 +8,9 @@ export const FLATTEST = 1e-14;
 /** A sprite is at least this share of its width deep, so a scale of 0 along z does not hide it. */
 export const LEAST_SPRITE_DEPTH = 1e-3;
 
+/** Of a scene, and of a material. */
+export const MAX_CLIPPING_PLANES = 8;
+
 /** A meshlet is this many consecutive primitives, so a primitive's number also tells its meshlet. */
 export const MESHLET_SHIFT = 6;
 export const MESHLET_SIZE = 1 << MESHLET_SHIFT;

@@ -79,7 +79,13 @@ export function isGlass(material: MaterialRecord): bool {
   return (material.layers & Layer.Transmission) !== 0;
 }
 
+// @inline
+export function isOnLayers(draw: Draw): bool {
+  return (draw.layerMask & frame.layerMask) !== 0;
+}
+
 export function castsShadow(draw: Draw): bool {
+  if (!isOnLayers(draw)) return false;
   const material = materialOf(draw);
   return draw.castsShadows && material.blending !== Blending.Additive && material.shading !== Shading.Shadow;
 }
@@ -102,6 +108,6 @@ export function queueOf(draw: Draw, blending: Blending): Queue {
   if (draw.isDepthOnly) return Queue.Opaque;
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
-  if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass) return Queue.Ordered;
+  if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass && !pass.selection) return Queue.Ordered;
   return material.alphaTest > 0 ? Queue.Cutout : Queue.Opaque;
 }

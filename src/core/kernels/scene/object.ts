@@ -26,6 +26,8 @@ export class VisibleObject {
   topology: TopologyRecord;
   /** Of its first primitive. */
   firstId: i32;
+  /** -1 if its draw has none. */
+  instance: i32;
   shaderKey: i32;
   /** The matrix to screen space in doubles, if any of its primitives is clipped or is not a triangle. */
   exactMatrix: usize;

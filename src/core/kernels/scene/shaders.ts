@@ -2,8 +2,8 @@
 import { thread } from "../raster/target";
 import { addressOf, bytesOf, wordAt } from "../support/arrays";
 import { reserve } from "../support/context";
-import { call as callModule } from "../support/modules";
-import { CALL_BYTES, Call, ShaderEntry } from "../support/shader-call";
+import { runUserShader } from "../support/run-shader";
+import { CALL_BYTES, Call } from "../support/shader-call";
 import { frame, scene } from "./context";
 import { SPANS_PER_BATCH } from "./material-constants";
 import { ShaderCall, ShaderRecord } from "./records/shaders";
@@ -35,13 +35,6 @@ export function runShader(shaders: ShaderRecord, module: i32, count: i32): void 
   shaderCall.uniforms = shaders.uniforms;
   shaderCall.samplers = scene.samplers + 4 * shaders.firstSampler;
   store<usize>(call + Call.Parameter, addressOf(shaderCall));
-  store<usize>(call + Call.Invariants, scratch);
-  store<usize>(call + Call.Private, scratch + shaders.invariantBytes);
-  store<i32>(call + Call.Records, 0);
-  store<i32>(call + Call.RecordsEnd, count);
-  store<i32>(call + Call.IsExhausted, 0);
   store<i32>(call + Call.Host, frame.kernels);
-  callModule(module, ShaderEntry.Prepare, call);
-  callModule(module, ShaderEntry.Run, call);
-  if (load<i32>(call + Call.IsExhausted)) shaders.isExhausted = true;
+  if (!runUserShader(module, call, count, scratch, shaders.invariantBytes)) shaders.isExhausted = true;
 }

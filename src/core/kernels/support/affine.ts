@@ -51,3 +51,24 @@ export function multiply(product: usize, left: usize, rowCount: i32, right: usiz
     setVector(product, row * 2 + 1, f64x2.add(weighted(x, y, z, high0, high1, high2), shift));
   }
 }
+
+/** Returns the determinant of a matrix of four rows, and fills `cofactors` with its adjugate, transposed. */
+export function findCofactors(cofactors: usize, matrix: usize): f64 {
+  let determinant: f64 = 0;
+  for (let index = 0; index < 16; index++) {
+    const row = index >> 2;
+    let minor: f64 = 0;
+    for (let term = 0; term < 3; term++) {
+      const a = (index + 1 + term) & 3;
+      const b = (index + 1 + ((term + 1) % 3)) & 3;
+      const c = (index + 1 + ((term + 2) % 3)) & 3;
+      const along = element(matrix, (row + 2) & 3, b) * element(matrix, (row + 3) & 3, c);
+      const against = element(matrix, (row + 2) & 3, c) * element(matrix, (row + 3) & 3, b);
+      minor += element(matrix, (row + 1) & 3, a) * (along - against);
+    }
+    if ((row + index) & 1) minor = -minor;
+    store<f64>(cofactors + 8 * index, minor);
+    if (row === 3) determinant += minor * element(matrix, row, index & 3);
+  }
+  return determinant;
+}

@@ -1,6 +1,7 @@
 // Binning a world. Most bricks go to the bins as they are, by their boxes, and their faces are looked at only in a tile
 // whose hi-Z does not hide them. So a cave, or the land behind a hill, costs little more than its box. Bricks that
-// are near, and those that blend, become triangles here.
+// are near, blend or are clipped become triangles here.
+
 import { allocate } from "../raster/arena";
 import { binCustomRun, ownBin } from "../raster/bins";
 import { MAX_TARGET_SIZE, SUBPIXELS, TILE_SHIFT } from "../raster/constants";
@@ -10,6 +11,7 @@ import { bottomOf, boxInTile, coversNoPixel, leftOf, pixelBox, rightOf, topOf } 
 import { MESHLET_SHIFT } from "../scene/constants";
 import { counters, frame, pass, view } from "../scene/context";
 import { Queue } from "../scene/draws";
+import { boxSurvives, isCrossed } from "../scene/geometry/clipping";
 import { object } from "../scene/geometry/current-object";
 import { binStagedOfObject } from "../scene/geometry/queues";
 import { ROUNDING_SLACK } from "../scene/geometry/spheres";
@@ -137,10 +139,13 @@ function binFaces(brick: Brick): void {
   }
 }
 
-function binBrick(kept: VisibleChunk, brick: Brick): void {
+/** `corner` is the chunk's, in its world. */
+function binBrick(kept: VisibleChunk, brick: Brick, corner: v128): void {
+  const extent = times(minus(brick.high, brick.low), splat(0.5));
+  if (!boxSurvives(plus(plus(brick.low, extent), corner), extent)) return;
   const seen = projectBox(brick.low, brick.high);
   if (seen === BoxView.OutOfView) return;
-  if (seen === BoxView.Projected && object.queue !== Queue.Ordered) {
+  if (seen === BoxView.Projected && object.queue !== Queue.Ordered && !isCrossed) {
     const pixels = pixelsOfBox(2);
     if (coversNoPixel(pixels)) return;
     const tiles = i32x4.shr_s(pixels, TILE_SHIFT);
@@ -173,8 +178,9 @@ function binChunk(mesh: ChunkMesh, alphaMode: i32, firstSlot: i32, endSlot: i32)
   chunk.firstId = (firstSlot << MESHLET_SHIFT) - firstFaceOfKind(mesh, kind);
   const kept = keepChunk();
   for (let slot = firstSlot; slot < endSlot; slot++) setWord(pass.slotObjects, slot, i32(addressOf(kept)));
+  const corner = f32x4(f32(mesh.x), f32(mesh.y), f32(mesh.z), 0);
   for (let index = 0; index < mesh.brickCount; index++) {
-    if (brickAt(mesh.body, index).kind === kind) binBrick(kept, brickAt(mesh.body, index));
+    if (brickAt(mesh.body, index).kind === kind) binBrick(kept, brickAt(mesh.body, index), corner);
   }
 }
 

@@ -8,7 +8,7 @@ import { VisibleObject } from "../scene/object";
 import { Draw } from "../scene/records/geometry";
 import { distantLightOn } from "../scene/shading/lambert";
 import { FEATURES, Feature, needsPositions } from "../scene/shading/shader-key";
-import { element, ROW_BYTES } from "../support/affine";
+import { element, findCofactors, ROW_BYTES } from "../support/affine";
 import { addressOf, at, bytesOf, setVector, vectorAt } from "../support/arrays";
 import { reserve } from "../support/context";
 import { splat, times, withW } from "../support/simd";
@@ -52,30 +52,6 @@ export function shadeOf(seen: WorldView, side: i32, key: i32): v128 {
   return vectorAt(addressOf(seen) + bytesOf<WorldView>(), key & Feature.Lit ? side : SIDE_COUNT + side);
 }
 
-/**
- * Returns the determinant of `screenFromObject`, and fills `cofactors` with its cofactors: the adjugate, transposed.
- */
-function findCofactors(): f64 {
-  const matrix = screenFromObject;
-  let determinant: f64 = 0;
-  for (let index = 0; index < 16; index++) {
-    const row = index >> 2;
-    let minor: f64 = 0;
-    for (let term = 0; term < 3; term++) {
-      const a = (index + 1 + term) & 3;
-      const b = (index + 1 + ((term + 1) % 3)) & 3;
-      const c = (index + 1 + ((term + 2) % 3)) & 3;
-      const along = element(matrix, (row + 2) & 3, b) * element(matrix, (row + 3) & 3, c);
-      const against = element(matrix, (row + 2) & 3, c) * element(matrix, (row + 3) & 3, b);
-      minor += element(matrix, (row + 1) & 3, a) * (along - against);
-    }
-    if ((row + index) & 1) minor = -minor;
-    store<f64>(cofactors + 8 * index, minor);
-    if (row === 3) determinant += minor * element(matrix, row, index & 3);
-  }
-  return determinant;
-}
-
 function scaledRow(matrix: usize, step: i32, scale: f64): v128 {
   const x = f32(element(matrix, 0, 0) * scale);
   const y = f32(element(matrix, 0, step) * scale);
@@ -93,7 +69,7 @@ function moveToPivot(matrix: usize, rowCount: i32): void {
 /** Follows `beginObject`. Afterwards the object's matrices take positions from the pivot. */
 export function enterWorld(): void {
   // The pivot is where the picture's corner lies on the near plane.
-  findCofactors();
+  findCofactors(cofactors, screenFromObject);
   const inverseW = element(cofactors, 2, 3) + element(cofactors, 3, 3);
   for (let axis = 0; axis < 3; axis++) {
     store<f64>(pivot + 8 * axis, nearest((element(cofactors, 2, axis) + element(cofactors, 3, axis)) / inverseW));
@@ -103,7 +79,7 @@ export function enterWorld(): void {
   object.screenAtPivot = scaledRow(screenFromObject + 3 * 8, 4, 1);
   setShadingInputs(-1);
 
-  const scale = 1 / findCofactors();
+  const scale = 1 / findCofactors(cofactors, screenFromObject);
   const world = changetype<WorldView>(allocate(bytesOf<WorldView>() + 32 * SIDE_COUNT));
   world.perColumn = scaledRow(cofactors, 1, scale * SUBPIXELS);
   world.perRow = scaledRow(cofactors + ROW_BYTES, 1, scale * SUBPIXELS);

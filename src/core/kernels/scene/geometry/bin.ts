@@ -1,4 +1,5 @@
 // A binning job takes a range of slots, so one giant mesh spreads over the threads as evenly as many small ones.
+
 import { tryAllocate } from "../../raster/arena";
 import { openBins } from "../../raster/bins";
 import { HI_Z_BYTES } from "../../raster/hi-z";
@@ -10,6 +11,7 @@ import { Queue } from "../draws";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletAt, meshletCountOf } from "../upload/meshlets";
 import { Visibility, visibilityOf } from "./boxes";
+import { beginClipping, boxSurvives, objectSurvives } from "./clipping";
 import { numberSlots } from "./cull";
 import { beginObject, forgetMesh, keepExactMatrix, keepObject, object } from "./current-object";
 import { binPoints } from "./points";
@@ -32,7 +34,7 @@ export function binJobCount(): i32 {
 
 /** Bins the meshlets from slot `start` up to `end` of a candidate whose first slot is `firstSlot`. */
 function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32): void {
-  if (!beginObject(candidate, firstSlot)) return;
+  if (!beginObject(candidate, firstSlot) || !objectSurvives()) return;
   if (object.draw.procedural) {
     binProcedural(firstSlot, start, end);
     return;
@@ -51,7 +53,7 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
     const meshlet = meshletAt(topology, slot - firstSlot);
     const visibility = visibilityOf(meshlet.center, meshlet.extent, margin, mayBeOccluded);
     if (visibility === Visibility.Occluded) counters.slotsOccluded++;
-    if (visibility !== Visibility.InView) continue;
+    if (visibility !== Visibility.InView || !boxSurvives(meshlet.center, meshlet.extent)) continue;
     const firstId = slot << MESHLET_SHIFT;
     if (areRects) {
       keepObject(slot, candidate.instance);
@@ -84,6 +86,7 @@ function search<Record>(records: usize, count: i32, slot: i32): i32 {
 export function binSlots(job: i32, takesOccluders: bool): void {
   if (!openBins()) return;
   forgetMesh();
+  beginClipping();
   let slot = 1 + job * pass.slotsPerJob;
   const end = min(slot + pass.slotsPerJob, pass.slotCount);
   while (slot < end) {

@@ -1,5 +1,6 @@
 // Objects are tested against the view, four spheres at a time. Each that remains becomes a candidate, with a level of
 // detail and a slot for each of its meshlets. Slots count up in the order of submission, and so do pixel ids.
+
 import { allocate, tryAllocate } from "../../raster/arena";
 import { SUBPIXELS } from "../../raster/constants";
 import { layOutTiles, target } from "../../raster/target";
@@ -15,6 +16,7 @@ import {
   drawAt,
   isGlass,
   isHidden,
+  isOnLayers,
   levelOf,
   materialOf,
   Queue,
@@ -26,6 +28,7 @@ import { Candidate, CullResult } from "../records/pass";
 import { meshletCountOf } from "../upload/meshlets";
 import { wantTilesBehind } from "./glass-reach";
 import { worldMatrixOf } from "./place";
+import { isSelected } from "./selection";
 import { boundingRadius, hasWorldSpheres, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
 import { enterVolume, touchesVolume } from "./volume";
 
@@ -132,7 +135,8 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
   const draw = drawAt(drawNumber);
   if (isInstanced && isHidden(draw, segment.firstInstance + index)) return;
-  if (!isWanted(draw, sphereAt(segment, index))) return;
+  if (!isOnLayers(draw) || !isWanted(draw, sphereAt(segment, index))) return;
+  if (pass.selection && !isSelected(draw, isInstanced ? segment.firstInstance + index : 0)) return;
   const candidate = at<Candidate>(found, result.candidateCount++);
   candidate.draw = drawNumber;
   candidate.instance = isInstanced ? segment.firstInstance + index : -1;

@@ -191,6 +191,7 @@ export function setShadingInputs(instance: i32): void {
   if (isGlass(materialOf(draw))) object.normalDivisor = f32(expansion(0, 0) * scale);
   object.color = times(materialOf(draw).color, tintOf(draw, instance));
   object.emissive = withW(plus(materialOf(draw).emissive, tripleAt(frame.nodes.flashes, draw.row)), 0);
+  object.instance = instance;
   object.shaderKey = shaderKeyOf(object);
   if (materialOf(draw).hasSurfaceShader) keepWorldMatrix();
 }

@@ -14,7 +14,7 @@ import { reserve } from "../../support/context";
 import { plus } from "../../support/simd";
 import { MAX_STROKE, Primitive } from "../constants";
 import { frame, scene, view } from "../context";
-import { drawAt, instanceMatrixOf, isHidden, levelOf, shapeOf } from "../draws";
+import { drawAt, instanceMatrixOf, isHidden, isOnLayers, levelOf, shapeOf } from "../draws";
 import { DepthRange } from "../records/frame";
 import { Draw, Segment } from "../records/geometry";
 import { worldMatrixOf } from "./place";
@@ -78,6 +78,7 @@ function narrowAlong(axis: i32, halfWidth: f64, halfHeight: f64): void {
 
 function includeObject(range: DepthRange, draw: Draw, instance: i32): void {
   if (instance >= 0 && isHidden(draw, instance)) return;
+  if (!isOnLayers(draw)) return;
   placeBox(draw, instance);
   const isSurface = levelOf(shapeOf(draw), 0).primitive === Primitive.Triangle;
   const margin: f64 = isSurface ? 4 : 2 * MAX_STROKE;

@@ -1,5 +1,6 @@
 // Opaque points skip the triangles' path, and are binned as rects. If a point's colour does not depend on its pixels,
 // it is encoded here, while the vertex is in cache.
+
 import { SUBPIXELS } from "../../raster/constants";
 import { isWithinGuard, project } from "../../raster/project";
 import { binRect } from "../../raster/rects";
@@ -13,6 +14,7 @@ import { Feature } from "../shading/shader-key";
 import { colorAt } from "../shading/vertices";
 import { pointSizeAt } from "../stroke-size";
 import { Meshlet } from "../upload/meshlets";
+import { isCrossed, isCutAway } from "./clipping";
 import { object } from "./current-object";
 
 /** Bins the points of a meshlet of `object`, whose shading inputs must be set. */
@@ -31,7 +33,7 @@ export function binPoints(meshlet: Meshlet, firstId: i32): void {
     const half = splatInt(i32(nearest(pointSizeAt(material, f32x4.extract_lane(screen, 3)) * f32(SUBPIXELS / 2))));
     // By the top-left rule, the right and bottom edges are outside.
     const box = gridBox(i32x4.sub(center, half), i32x4.add(center, i32x4.sub(half, splatInt(1))));
-    if (coversNoPixel(box)) continue;
+    if (coversNoPixel(box) || (isCrossed && isCutAway(center))) continue;
     if (hasColors) pixel = encodeColor(plus(colorAt(object, vertex), object.emissive));
     binRect(box, i32x4.replace_lane(i32x4.replace_lane(center, 1, pixel), 3, firstId + primitive));
   }

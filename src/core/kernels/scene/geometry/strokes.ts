@@ -1,4 +1,5 @@
 // Lines and points become two triangles each, as wide in pixels as their material says.
+
 import { clipPolygon, polygonCorner } from "../../raster/clip";
 import { NEEDS_CLIPPING, SUBPIXELS, Winding } from "../../raster/constants";
 import { outcodeOf } from "../../raster/project";
@@ -10,6 +11,7 @@ import { materialOf } from "../draws";
 import { toScreen, vertexOf } from "../object";
 import { isThin, pointSizeAt } from "../stroke-size";
 import { Meshlet } from "../upload/meshlets";
+import { cutLine, isCrossed, isCutAway, pieceEnd } from "./clipping";
 import { keepExactMatrix, object } from "./current-object";
 import { addOutcodes, loadPolygon, projectedCorner, projectMeshlet } from "./project";
 import { stageIfShown } from "./triangles";
@@ -33,6 +35,15 @@ function stageBand(from: v128, to: v128, across: v128, id: i32): bool {
   return stageIfShown(start, end, i32x4.sub(to, across), id, Winding.Both) || hasFirst;
 }
 
+function stageKeptBands(from: v128, to: v128, across: v128, id: i32): bool {
+  if (!isCrossed) return stageBand(from, to, across, id);
+  let isStaged = false;
+  for (let piece = 0, count = cutLine(from, to); piece < count; piece++) {
+    if (stageBand(pieceEnd(2 * piece), pieceEnd(2 * piece + 1), across, id)) isStaged = true;
+  }
+  return isStaged;
+}
+
 function stageLine(meshlet: Meshlet, primitive: i32, id: i32, margin: f32): bool {
   let from = projectedCorner(meshlet, primitive, 0);
   let to = projectedCorner(meshlet, primitive, 1);
@@ -48,14 +59,14 @@ function stageLine(meshlet: Meshlet, primitive: i32, id: i32, margin: f32): bool
   if (x === 0 && y === 0) return false;
   if (isThin(materialOf(object.draw))) {
     const half = i32(nearest(margin));
-    return stageBand(from, to, abs(x) >= abs(y) ? i32x4(0, half, 0, 0) : i32x4(half, 0, 0, 0), id);
+    return stageKeptBands(from, to, abs(x) >= abs(y) ? i32x4(0, half, 0, 0) : i32x4(half, 0, 0, 0), id);
   }
   const scale = margin / sqrt(x * x + y * y);
-  return stageBand(from, to, i32x4(i32(nearest(-y * scale)), i32(nearest(x * scale)), 0, 0), id);
+  return stageKeptBands(from, to, i32x4(i32(nearest(-y * scale)), i32(nearest(x * scale)), 0, 0), id);
 }
 
 function stagePoint(center: v128, id: i32): bool {
-  if (outcodeOf(center)) return false;
+  if (outcodeOf(center) || (isCrossed && isCutAway(center))) return false;
   const w = f32x4.extract_lane(toScreen(object, tripleAt(object.shape.positions, vertexOf(object, id, 0))), 3);
   const half = i32(nearest(pointSizeAt(materialOf(object.draw), w) * f32(SUBPIXELS / 2)));
   const along = i32x4(half, 0, 0, 0);

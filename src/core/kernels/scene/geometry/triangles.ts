@@ -37,10 +37,11 @@ import {
   times,
   toFloats,
 } from "../../support/simd";
-import { MESHLET_SIZE } from "../constants";
+import { MESHLET_SIZE, Primitive } from "../constants";
 import { frame } from "../context";
 import { materialOf, Queue } from "../draws";
 import { Meshlet } from "../upload/meshlets";
+import { isCrossed, stageKeptPart } from "./clipping";
 import { object, windingsShown } from "./current-object";
 import { addOutcodes, loadPolygon, projectedBox, projectedCorner, projectMeshlet } from "./project";
 import { binStagedOfObject, OPAQUE_PIXEL_COST, OPAQUE_TRIANGLE_COST } from "./queues";
@@ -73,6 +74,9 @@ export function stageIfShown(a: v128, b: v128, c: v128, id: i32, shown: Winding)
     a = withOffset(a, offset);
     b = withOffset(b, offset);
     c = withOffset(c, offset);
+  }
+  if (isCrossed && object.topology.primitive === Primitive.Triangle) {
+    return area > 0 ? stageKeptPart(a, b, c, id) : stageKeptPart(a, c, b, id);
   }
   if (stagedCount === STAGING_CAPACITY) binStagedOfObject();
   // The last vertex's tag holds flags from here on, so its outcode is cleared.
@@ -267,7 +271,7 @@ function stageFourByFour(meshlet: Meshlet, firstId: i32, shown: Winding): i32 {
 
 /** Stages what may show of a meshlet of `object`. Returns how many of its triangles that is. */
 export function stageTriangles(meshlet: Meshlet, firstId: i32): i32 {
-  const isPlain = projectMeshlet(meshlet) && !object.draw.isDepthOnly;
+  const isPlain = projectMeshlet(meshlet) && !object.draw.isDepthOnly && !isCrossed;
   const shown = windingsShown();
   return isPlain ? stageFourByFour(meshlet, firstId, shown) : stageOneByOne(meshlet, firstId, shown);
 }

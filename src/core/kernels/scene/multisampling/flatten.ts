@@ -40,6 +40,7 @@ import {
   times,
   toFloats,
 } from "../../support/simd";
+import { shownDepthOf } from "../picking";
 import { areNear, depthSlack } from "../shading/adjacency";
 
 /** The pixels whose samples have several ids, each as a word: y << 8 | x. */
@@ -80,11 +81,9 @@ function flattenPlane(plane: DepthPlane, left: i32, top: i32): void {
   // @unroll
   for (let down = 0; down < 4; down++) {
     const term = times(perY, plus(y, splat(f32(down))));
-    v128.store(
-      pixel + down * PITCH,
-      midway(lesser(nearest, plus(term, third)), lesser(nearest, plus(term, fourth))),
-      DEPTHS,
-    );
+    const depth = midway(lesser(nearest, plus(term, third)), lesser(nearest, plus(term, fourth)));
+    v128.store(pixel + down * PITCH, depth, DEPTHS);
+    v128.store(shownDepthOf(pixel) + down * PITCH, depth);
     v128.store(pixel + down * PITCH, id, IDS);
   }
 }
@@ -99,18 +98,18 @@ function flattenSpan(pixel: usize, keys: usize, isForShading: bool, slack: v128)
   const firstId = eachX(a, b, c, d);
   const secondId = eachZ(a, b, c, d);
   const firstPairs = i32x4.eq(firstId, secondId);
-  let depth = midway(eachY(a, b, c, d), eachW(a, b, c, d));
-  if (!isForShading) {
-    const isSmooth = areNear(eachW(a, b, c, d), eachY(a, b, c, d), slack);
-    depth = choose(v128.or(firstPairs, isSmooth), depth, eachY(a, b, c, d));
-  }
+  const ofFirstPair = midway(eachY(a, b, c, d), eachW(a, b, c, d));
+  const isSmooth = v128.or(firstPairs, areNear(eachW(a, b, c, d), eachY(a, b, c, d), slack));
+  const ofFirstId = choose(isSmooth, ofFirstPair, eachY(a, b, c, d));
   a = v128.load(keys, 16);
   b = v128.load(keys, PIXEL_KEY_BYTES + 16);
   c = v128.load(keys, 2 * PIXEL_KEY_BYTES + 16);
   d = v128.load(keys, 3 * PIXEL_KEY_BYTES + 16);
   const thirdId = eachX(a, b, c, d);
   const thirdPairs = i32x4.eq(thirdId, eachZ(a, b, c, d));
-  v128.store(pixel, choose(thirdPairs, midway(eachY(a, b, c, d), eachW(a, b, c, d)), depth), DEPTHS);
+  const ofThirdPair = midway(eachY(a, b, c, d), eachW(a, b, c, d));
+  v128.store(pixel, choose(thirdPairs, ofThirdPair, isForShading ? ofFirstPair : ofFirstId), DEPTHS);
+  v128.store(shownDepthOf(pixel), choose(thirdPairs, ofThirdPair, ofFirstId));
   v128.store(pixel, i32x4.max_s(choose(thirdPairs, thirdId, firstId), splatInt(0)), IDS);
   const arePainted = v128.and(v128.and(firstId, secondId), v128.and(thirdId, eachZ(a, b, c, d)));
   const areOne = v128.and(v128.and(firstPairs, thirdPairs), i32x4.eq(firstId, thirdId));
@@ -119,7 +118,7 @@ function flattenSpan(pixel: usize, keys: usize, isForShading: bool, slack: v128)
 
 /**
  * Fills `DEPTHS`, `IDS` and `mixedPixels`. If it `isForShading`, every depth is that at the centre of a smooth surface
- * through the samples. If not, it never lies in the gap between two surfaces.
+ * through the samples. If not, it never lies in the gap between two surfaces, nor does one that is kept for picking.
  */
 export function flattenSamples(isForShading: bool): void {
   const slack = depthSlack();

@@ -10,6 +10,16 @@ export class DepthRange {
   far: f64;
 }
 
+/** The planes that cut a draw in one kind of pass. */
+@unmanaged
+export class ClipSet {
+  /** Four doubles each, in the world. A point is behind a plane if its product with those is negative. */
+  planes: usize;
+  count: i32;
+  /** The planes from this one on cut only what lies behind all of them. */
+  firstIntersected: i32;
+}
+
 /** The record that a frame's steps are given. It leads to all that they read. */
 @unmanaged
 export class Frame {
@@ -36,7 +46,14 @@ export class Frame {
   /** Opaque draws of later layers must wait their turn, because a draw of this layer ignores or skips depth. */
   firstOrderedLayer: i32;
 
+  /** Two `ClipSet`s for each number: for the camera, and for shadows. It is 0 if the frame has no planes. */
+  clipSets: usize;
+
   // Settings.
+  /** Of the camera's `layers`. */
+  layerMask: i32;
+  /** The alpha above which a blended pixel leaves its id. At 1, nothing in the ordered queue does. */
+  pickAlpha: f32;
   lodError: f32;
   /** How many pixels one unit of a line's width or a point's size is. */
   strokeScale: f32;

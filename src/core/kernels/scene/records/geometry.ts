@@ -62,6 +62,11 @@ export class Draw {
   /** -1 for none, as for `instances`. */
   mapSet: i32;
   instances: i32;
+  /** The node's `id`, and the mask of its `layers`. */
+  nodeId: i32;
+  layerMask: i32;
+  /** Among the frame's `clipSets`. It is 0 if only the scene's planes cut it. */
+  clipSet: i32;
   /** The rank of the node's `renderOrder`. */
   layer: i32;
   /** Draws depth alone, a little behind where it is: the faces of a wireframe that hides its hidden lines. */

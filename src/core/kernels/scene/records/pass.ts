@@ -35,9 +35,12 @@ export class Framebuffer {
   pixels: usize;
   /** A float for each pixel. */
   depths: usize;
-  /** For picking: a word for each stamp of each tile, and sixteen for each. */
+  /** For effects, two words for each pixel: the id of its node, and its instance. */
+  objects: usize;
+  /** For picking, as picking.ts lays them out: a word for each stamp of each tile, four for each, and thirty-two. */
   stampIds: usize;
-  pixelIds: usize;
+  stampDepths: usize;
+  mixedStamps: usize;
   /** For each tile, 1 + the pixel that it is known to be filled with, or 0. They take 64 bits each. */
   tileFills: usize;
 }
@@ -83,6 +86,12 @@ export class RenderPass {
   takesClearCasters: bool;
   /** The camera's pass leaves glass out, or all of it but its far walls, and draws only the tiles that it can show. */
   isBackdrop: bool;
+  /**
+   * Unless it is 0, the camera's pass keeps the depth of these objects, and nothing else. Each is a node's id above
+   * 1 + an instance, or above 0 for all of them, in 64 bits. They are sorted.
+   */
+  selection: usize;
+  selectionCount: i32;
   /** Occluders are drawn ahead only if they may hide more slots than this. */
   slotsToOcclude: i32;
 

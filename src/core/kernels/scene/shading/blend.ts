@@ -1,4 +1,5 @@
 // Blending, on encoded bytes. Spans of a batch may overlap, and are applied in order.
+
 import { COLORS } from "../../raster/buffers";
 import { after, setVector, vectorAt } from "../../support/arrays";
 import { channelOf, mixPixels } from "../../support/pixels";
@@ -17,6 +18,8 @@ import {
   times,
 } from "../../support/simd";
 import { display } from "../context";
+import { coversIds } from "../picking";
+import { coverIds } from "./cover-ids";
 import { covers, isSplit, sampleColorsOf, split } from "./sample-colors";
 import { Feature } from "./shader-key";
 import { Batch, Span, samplesOf } from "./span";
@@ -95,6 +98,7 @@ function blendAdding(batch: Batch): void {
 }
 
 export function blend(batch: Batch): void {
+  if (coversIds) coverIds(batch);
   const adds = (batch.shaderKey & Feature.Adds) !== 0;
   if (display.backgroundPixel >> 24 !== 0xff) blendSpans(batch, Mixing.Composite, adds);
   else if (adds) blendAdding(batch);

@@ -6,7 +6,7 @@ import { addressOf, after, at, bytesOf, setWord, wordAt } from "../../support/ar
 import { reserve } from "../../support/context";
 import { allX, choose, first, splatInt } from "../../support/simd";
 import { display } from "../context";
-import { keepMixedIds, keepUniformId, stampNumber } from "../picking";
+import { hasOtherIds, keepMixedIds, keepUniformId, shownDepthOf, stampNumber } from "../picking";
 import { batchFor, flushBatches, makeRoom } from "./batch";
 import { DRAWS_NOTHING, Feature } from "./shader-key";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
@@ -62,18 +62,13 @@ function classifyStamps(uniform: StampList, mixed: StampList, stride: usize, kee
     for (let x = 0; x <= lastColumn; x += STAMP_SIZE) {
       const pixel = pixelAt(x, y);
       const id = allX(v128.load(pixel, IDS));
-      const upper = v128.or(v128.xor(v128.load(pixel, IDS), id), v128.xor(v128.load(pixel, IDS + PITCH), id));
-      const lower = v128.or(
-        v128.xor(v128.load(pixel, IDS + 2 * PITCH), id),
-        v128.xor(v128.load(pixel, IDS + 3 * PITCH), id),
-      );
-      if (v128.any_true(v128.or(upper, lower))) {
+      if (hasOtherIds(pixel, id)) {
         fillStamp(pixel, background);
-        if (keepsIds) keepMixedIds(stampNumber(x, y), pixel);
+        if (keepsIds) keepMixedIds(stampNumber(x, y), pixel, shownDepthOf(pixel));
         setWord(entriesOf(mixed), mixed.count++, (y << 8) | x);
         unused = assignSurfaces(pixel, table, unused, stride);
       } else {
-        if (keepsIds) keepUniformId(stampNumber(x, y), first(id));
+        if (keepsIds) keepUniformId(stampNumber(x, y), first(id), shownDepthOf(pixel));
         if (first(id) === 0 && !display.background) {
           fillStamp(pixel, background);
           if (MULTISAMPLED) spreadSurface(pixel, surfaces);

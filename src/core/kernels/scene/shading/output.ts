@@ -15,7 +15,9 @@ import { addressOf, after, bytesOf, laneOf, setVector, vectorAt } from "../../su
 import { choose, splat, splatInt } from "../../support/simd";
 import { materialOf } from "../draws";
 import { SPANS_PER_BATCH } from "../material-constants";
+import { coversIds } from "../picking";
 import { depthPlaneOf } from "./adjacency";
+import { coverIds } from "./cover-ids";
 import { covers, sampleColorsOf, split, writesByCoverage } from "./sample-colors";
 import { Feature } from "./shader-key";
 import { Batch, Span, SpanSamples, samplesOf, spanCountOf } from "./span";
@@ -121,6 +123,7 @@ function writeSamples(batch: Batch): void {
 }
 
 export function write(batch: Batch): void {
+  if (coversIds) coverIds(batch);
   if (MULTISAMPLED && writesByCoverage) {
     writeSamples(batch);
     return;

@@ -1,7 +1,7 @@
 // The steps of a frame up to its shadow maps: what opens each, and what its jobs are.
 import { at, divideUp } from "../../support/arrays";
 import { FIRST_UPLOAD_STAGE, SEGMENT_SIZE, Stage, UploadKind } from "../constants";
-import { enterFrame, frame, hasFailed, isUnwantedBackdrop, lighting, scene } from "../context";
+import { enterFrame, frame, hasFailed, isUnwantedBackdrop, lighting, pass, scene } from "../context";
 import { beginCulling, cullSegments } from "../geometry/cull";
 import { fitDepthRange } from "../geometry/depth-range";
 import { placeNodes } from "../geometry/place";
@@ -20,7 +20,7 @@ function uploadsOf(stage: Stage): UploadList {
 
 function countJobs(stage: Stage): i32 {
   if (stage < Stage.Place) return uploadsOf(stage).jobCount;
-  if (stage > Stage.Cull && isUnwantedBackdrop()) return 0;
+  if (stage > Stage.Cull && (isUnwantedBackdrop() || pass.selection !== 0)) return 0;
   switch (stage) {
     case Stage.Place:
       return divideUp(scene.nodeCount, SEGMENT_SIZE);

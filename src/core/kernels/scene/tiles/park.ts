@@ -1,5 +1,6 @@
 // A region cannot be cut below a row of stamps, however many triangles lie in it. So that a job stays short all the same,
 // one that has done its share of work parks the region in the arena, and jobs of `Stage.Resume` take it up again.
+
 import { tryAllocate } from "../../raster/arena";
 import { Run } from "../../raster/bins";
 import { COLORS, DEPTHS, firstRow, IDS, lastRow, PITCH, pixelAt, Region, STAMP_SIZE } from "../../raster/buffers";
@@ -10,6 +11,7 @@ import { SortEntry } from "../../raster/sort-keys";
 import { target } from "../../raster/target";
 import { addressOf, bytesOf, setWord, wordAt } from "../../support/arrays";
 import { pass } from "../context";
+import { shownAt } from "../picking";
 import { RenderPass } from "../records/pass";
 import { SAMPLE_COLOR_PITCH, SPLIT_PITCH, sampleColorsOf, splitFlagOf } from "../shading/sample-colors";
 import { SortedRegion } from "./sort";
@@ -19,7 +21,7 @@ export class ParkedRegion {
   region: Region;
   /** What is left to draw. */
   sorted: SortedRegion;
-  /** Hi-Z, and then the region's rows of colours, depths and ids. */
+  /** Hi-Z, and then the region's rows of colours, deferred ids, depths and ids. */
   saved: usize;
   isFinished: bool;
 }
@@ -37,8 +39,8 @@ function stampRows(): usize {
 }
 
 function savedBytes(): usize {
-  if (!MULTISAMPLED) return HI_Z_BYTES + 3 * rowBytes();
-  return HI_Z_BYTES + rowBytes() + STAMP_STATE_BYTES + stampRows() * (KEY_PITCH + SAMPLE_COLOR_PITCH + SPLIT_PITCH);
+  if (!MULTISAMPLED) return HI_Z_BYTES + 5 * rowBytes();
+  return HI_Z_BYTES + 3 * rowBytes() + STAMP_STATE_BYTES + stampRows() * (KEY_PITCH + SAMPLE_COLOR_PITCH + SPLIT_PITCH);
 }
 
 /** A list of this size may lie in the thread's scratch memory, and must be copied. A larger one is in the arena. */
@@ -93,6 +95,8 @@ function exchangeBuffers(parked: ParkedRegion, saves: bool): void {
   const first = pixelAt(0, firstRow);
   let saved = exchange(parked.saved, addressOf(hiZ), HI_Z_BYTES, saves);
   saved = exchange(saved, first + COLORS, rowBytes(), saves);
+  saved = exchange(saved, shownAt(first) + DEPTHS, rowBytes(), saves);
+  saved = exchange(saved, shownAt(first) + IDS, rowBytes(), saves);
   if (MULTISAMPLED) {
     saved = exchange(saved, stampStates, STAMP_STATE_BYTES, saves);
     saved = exchange(saved, keysOf(first), stampRows() * KEY_PITCH, saves);

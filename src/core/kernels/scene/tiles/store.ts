@@ -1,10 +1,24 @@
 // Stores a finished region in the framebuffer.
-import { COLORS, DEPTHS, firstRow, lastColumn, lastRow, pixelAt, Region, tileX, tileY } from "../../raster/buffers";
+
+import {
+  COLORS,
+  DEPTHS,
+  firstRow,
+  IDS,
+  lastColumn,
+  lastRow,
+  pixelAt,
+  Region,
+  tileX,
+  tileY,
+} from "../../raster/buffers";
 import { TILE_SIZE } from "../../raster/constants";
 import { target, thread } from "../../raster/target";
 import { setVector, setWord, vectorAt, wordAt } from "../../support/arrays";
 import { splatInt } from "../../support/simd";
 import { display, framebuffer } from "../context";
+import { objectOf } from "../object";
+import { shownAt } from "../picking";
 
 // @inline
 function pictureRow(y: i32): usize {
@@ -44,6 +58,28 @@ export function copyDepths(isEmpty: bool): void {
   if (!framebuffer.depths) return;
   if (!isEmpty) copyRows(framebuffer.depths, DEPTHS);
   else for (let y = firstRow; y <= lastRow; y++) fillRow(pictureRow(y) - framebuffer.pixels + framebuffer.depths, 0);
+}
+
+/** For a pass with a selection, whose `tileFills` say which tiles have depths at all. */
+export function copySelection(region: Region, isEmpty: bool): void {
+  const isLeftOut = isEmpty && region.bottom - region.top + 1 === TILE_SIZE;
+  store<u64>(fillOf(region), u64(!isLeftOut));
+  if (!isLeftOut) copyDepths(isEmpty);
+}
+
+/** Keeps each pixel's node and instance, if the frame wants them. The ids must be deferred, unless it `isEmpty`. */
+export function copyObjects(isEmpty: bool): void {
+  let lastId = 0;
+  let words: u64 = 0;
+  for (let y = firstRow; framebuffer.objects && y <= lastRow; y++) {
+    const row = framebuffer.objects + 2 * (pictureRow(y) - framebuffer.pixels);
+    for (let x = 0; x <= lastColumn; x++) {
+      const id = isEmpty ? 0 : load<i32>(shownAt(pixelAt(x, y)), IDS);
+      if (id !== lastId) words = id ? (u64(max(objectOf(id).instance, 0)) << 32) | u32(objectOf(id).draw.nodeId) : 0;
+      lastId = id;
+      store<u64>(row + 8 * x, words);
+    }
+  }
 }
 
 /** Fills the region with the background, unless an earlier frame left the whole tile so. */

@@ -19,7 +19,7 @@ import { flattenSamples } from "../multisampling/flatten";
 import { measureNearestDepths } from "../multisampling/forward";
 import { hidePaintedSamples, showPaintedSamples } from "../multisampling/rects";
 import { resolveSamples } from "../multisampling/resolve";
-import { beginIds, keepAllIds, keepNoIds } from "../picking";
+import { beginIds, deferIds, keepDeferredIds, keepNoIds, setCoversIds } from "../picking";
 import { beginShading, flushBatches } from "../shading/batch";
 import { shadeVisible } from "../shading/deferred";
 import { clearSplits, setWritesByCoverage } from "../shading/sample-colors";
@@ -29,7 +29,7 @@ import { tagWithOpacity } from "./opacity";
 import { beginParking, park, parkedAt, restoreBuffers, saveBuffers } from "./park";
 import { raiseRock } from "./rock";
 import { SortedRegion, sortRegion } from "./sort";
-import { copyColors, copyDepths, fillBackground, tintByThread } from "./store";
+import { copyColors, copyDepths, copyObjects, copySelection, fillBackground, tintByThread } from "./store";
 
 const TILES_PER_DEPTH_JOB = 8;
 
@@ -56,43 +56,53 @@ function drawVisibility(sorted: SortedRegion): bool {
   return sorted.cutoutCount === 0;
 }
 
-function shadeOpaque(region: Region): void {
+function shadeOpaque(region: Region, defersIds: bool): void {
   const hasRects = countRects(region.tile) > 0;
   beginIds();
-  if (hasRects) {
-    drawRects(region.tile);
-    keepAllIds();
-    hidePainted();
-  }
-  shadeVisible(framebuffer.stampIds !== 0 && !hasRects);
+  if (hasRects) drawRects(region.tile);
+  if (defersIds) deferIds();
+  if (hasRects) hidePainted();
+  shadeVisible(framebuffer.stampIds !== 0 && !defersIds);
   if (hasRects) showPainted();
 }
 
-function shadeOpaqueSamples(region: Region): void {
+function shadeOpaqueSamples(region: Region, defersIds: bool): void {
   const hasRects = countRects(region.tile) > 0;
   beginIds();
+  if (hasRects) drawRects(region.tile);
+  if (defersIds || !hasRects) flattenSamples(true);
+  if (defersIds) deferIds();
   if (hasRects) {
-    drawRects(region.tile);
-    flattenSamples(true);
-    keepAllIds();
     hidePaintedSamples();
+    flattenSamples(true);
   }
-  flattenSamples(true);
-  shadeVisible(framebuffer.stampIds !== 0 && !hasRects);
+  shadeVisible(framebuffer.stampIds !== 0 && !defersIds);
   clearSplits();
   shadeEdges();
   if (hasRects) showPaintedSamples();
 }
 
+/** Rects that have their colour lose their ids before shading, so those are deferred too. */
+function mustDeferIds(region: Region, sorted: SortedRegion): bool {
+  const mayBeCovered = sorted.orderedCount > 0 && frame.pickAlpha < 1;
+  return framebuffer.objects !== 0 || (framebuffer.stampIds !== 0 && (mayBeCovered || countRects(region.tile) > 0));
+}
+
 /** Draws on from where `sorted` has got to. Returns whether the region is finished and stored. */
 function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
+  const defersIds = mustDeferIds(region, sorted);
   allowWork(work);
   if (MULTISAMPLED) setWritesByCoverage(false);
   if (!sorted.isShaded && !drawVisibility(sorted)) return false;
+  if (!MULTISAMPLED && pass.selection) {
+    if (countRects(region.tile) > 0) drawRects(region.tile);
+    copySelection(region, false);
+    return true;
+  }
   beginShading();
   if (!sorted.isShaded) {
-    if (MULTISAMPLED) shadeOpaqueSamples(region);
-    else shadeOpaque(region);
+    if (MULTISAMPLED) shadeOpaqueSamples(region, defersIds);
+    else shadeOpaque(region, defersIds);
   }
   sorted.isShaded = true;
   if (sorted.orderedCount > 0) {
@@ -102,12 +112,16 @@ function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
       setWritesByCoverage(true);
       measureNearestDepths();
     }
+    setCoversIds(defersIds && frame.pickAlpha < 1);
     const drawn = drawOrdered(sorted.ordered, sorted.orderedCount);
     sorted.ordered = addressOf(at<SortEntry>(sorted.ordered, drawn));
     sorted.orderedCount -= drawn;
   }
   flushBatches();
+  setCoversIds(false);
   if (sorted.orderedCount > 0) return false;
+  if (defersIds) keepDeferredIds();
+  copyObjects(false);
   if (MULTISAMPLED) {
     resolveSamples();
     if (framebuffer.depths) flattenSamples(false);
@@ -120,9 +134,14 @@ function continueRegion(region: Region, sorted: SortedRegion, work: i32): bool {
 
 function drawRegion(region: Region, sorted: SortedRegion): void {
   const isEmpty = sorted.opaqueCount + sorted.cutoutCount + sorted.orderedCount === 0 && countRects(region.tile) === 0;
+  if (isEmpty && pass.selection) {
+    copySelection(region, true);
+    return;
+  }
   if (isEmpty && !display.background) {
     fillBackground(region);
     copyDepths(true);
+    copyObjects(true);
     keepNoIds();
     if (frame.tintsThreads) tintByThread(region);
     return;
