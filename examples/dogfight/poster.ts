@@ -8,13 +8,13 @@ import { Land } from "./rules/land.ts";
 import { Pilot } from "./rules/pilot.ts";
 import { createScenery } from "./scenery/scenery.ts";
 
-const START = { position: [350, 260, 900], heading: 0.15 };
-const BANKING: Controls = { ...HANDS_OFF, turn: -0.4 };
+const START = { position: [-130, 215, 1280], heading: -0.68 };
+const BANKING: Controls = { ...HANDS_OFF, turn: -0.45 };
 const [STEPS, STEP_SECONDS] = [48, 1 / 30];
 
 class StuntPilot extends Pilot {
   override decide(): Controls {
-    return BANKING;
+    return { ...BANKING, climb: 0.3 };
   }
 }
 
@@ -25,26 +25,26 @@ export async function stagePoster(): Promise<GameView> {
   player.position.copy(START.position);
   player.heading = START.heading;
 
-  const addEnemy = (offset: Vec3Like, armor: number): Aircraft => {
+  const addEnemy = (offset: Vec3Like, armor: number, veer = 0): Aircraft => {
     const place = new Vec3().copy(offset).rotate(new Quat().setAxisAngle(Vec3.Y, player.heading)).add(player.position);
-    const enemy = new Aircraft({ ...player.performance, armor: 100 }, place, player.heading);
+    const enemy = new Aircraft({ ...player.performance, armor: 100 }, place, player.heading + veer);
     enemy.armor = armor;
     game.pilots.push(new StuntPilot(enemy, land, new Random(1)));
     return enemy;
   };
-  addEnemy([-40, 6, -62], 35);
-  addEnemy([-150, 30, -130], 100);
-  const doomed = addEnemy([-10, 22, -170], 10);
+  addEnemy([-12, -16, -44], 100);
+  addEnemy([-100, 19, -95], 55);
+  const doomed = addEnemy([28, 12, -235], 10, 0.5);
 
   for (let step = 0; step < STEPS; step++) {
     const events = game.update(STEP_SECONDS, { ...BANKING, isFiring: step > STEPS - 10 });
-    if (step === STEPS - 14) {
+    if (step === STEPS - 13) {
       doomed.armor = 0;
       events.push({ type: "downed", aircraft: doomed, point: doomed.position });
     }
     view.update(game, events, STEP_SECONDS);
   }
-  view.camera.translate([5, 0, -4]);
+  view.camera.translate([6, 0.5, -1]).rotate(Vec3.X, -0.05);
   view.camera.fov = 50;
   return view;
 }

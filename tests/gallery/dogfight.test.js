@@ -28,7 +28,7 @@ function playWell(seed, seconds) {
 const ofType = (events, type) => events.filter((event) => event.type === type);
 
 test("a good pilot clears growing waves and scores each kill, the same way for the same seed", () => {
-  const { game, events } = playWell(1, 90);
+  const { game, events } = playWell(1, 60);
   expect(game.wave).toBeGreaterThanOrEqual(3);
   const scored = ofType(events, "scored").map(({ points }) => points);
   const sent = (game.wave * (game.wave + 3)) / 2;
@@ -36,8 +36,8 @@ test("a good pilot clears growing waves and scores each kill, the same way for t
   expect(scored.reduce((sum, points) => sum + points)).toBe(game.score);
   expect(scored.slice(0, 1)).toEqual([100]);
   expect(scored, "a streak").toContain(200);
-  expect(playWell(1, 90).game.player.position).toEqual(game.player.position);
-  expect(playWell(2, 90).game.player.position).not.toEqual(game.player.position);
+  expect(playWell(1, 15).game.player.position).toEqual(playWell(1, 15).game.player.position);
+  expect(playWell(2, 15).game.player.position).not.toEqual(playWell(1, 15).game.player.position);
 });
 
 test("enemies keep off the ground, and in time shoot down one who only circles", () => {

@@ -55,7 +55,8 @@ export class GameView {
     this.#chase.follow(game.player, dt);
     this.#pyrotechnics.update(dt, this.camera.position);
     this.#tracers.show(game.bullets, this.camera.position);
-    this.#scenery.clouds.face(this.camera);
+    this.#scenery.clouds.follow(this.camera);
+    this.#scenery.forest.follow(this.camera);
   }
 
   dispose(): void {

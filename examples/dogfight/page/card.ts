@@ -10,7 +10,7 @@ export class Card {
       element("h2", {}, heading),
       element("p", {}, text),
       element("div", {}, ...buttons),
-      element("small", { className: "for-keys" }, `Enter: ${Object.keys(actions)[0].toLowerCase()}`),
+      element("small", { className: "for-keys" }, `Press Enter to ${Object.keys(actions)[0].toLowerCase()}`),
       element("small", { className: "for-touch" }, "Drag anywhere to steer"),
     );
   }

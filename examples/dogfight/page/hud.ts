@@ -1,4 +1,4 @@
-import { element, formatNumber } from "../../gallery/dom.ts";
+import { element } from "../../gallery/dom.ts";
 import type { Game, GameEvent } from "../rules/game.ts";
 
 /** Setting the same text again would lay the page out for every frame. */
@@ -34,7 +34,7 @@ export class Hud {
   show(game: Game, events: GameEvent[]): void {
     const { score, wave, enemies, player } = game;
     const values = [score, wave, enemies.length, 3.6 * player.speed, Math.max(player.position.y, 0)];
-    for (const [index, value] of values.entries()) write(this.#gauges[index], formatNumber(value));
+    for (const [index, value] of values.entries()) write(this.#gauges[index], value.toFixed(0));
     if (this.#armor.value !== player.health) this.#armor.value = player.health;
     const warning = game.isGroundAhead ? "Pull up" : game.isOutOfBounds ? "Turning back" : "";
     write(this.#warning, game.fate ? "" : warning);

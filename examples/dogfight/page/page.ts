@@ -27,6 +27,7 @@ const TARGET_FPS = 30;
 const LAST_SECONDS = 2.5;
 
 class DogfightPage {
+  readonly #context: DemoContext;
   readonly #stage: Stage;
   readonly #land: Land;
   readonly #view: GameView;
@@ -44,6 +45,7 @@ class DogfightPage {
   #stopDrawing: (() => void) | undefined;
 
   constructor(context: DemoContext, stage: Stage, land: Land, scenery: Scenery) {
+    this.#context = context;
     this.#stage = stage;
     this.#land = land;
     this.#view = context.own(new GameView(land, scenery));
@@ -52,7 +54,7 @@ class DogfightPage {
     this.#overlay.append(this.#sights.element, this.#hud.element, this.#input.element, pause, this.#card.element);
     stage.layout.view.append(this.#overlay);
     this.#addSwitches(scenery);
-    this.#listen(context);
+    this.#listen();
     this.#start("title");
   }
 
@@ -64,6 +66,10 @@ class DogfightPage {
     this.#enter(mode);
   }
 
+  #startAnew(): void {
+    if (this.#context.mayDiscard()) this.#start("playing");
+  }
+
   #enter(mode: Mode): void {
     this.#mode = this.#overlay.dataset.mode = mode;
     this.#showCard();
@@ -73,10 +79,10 @@ class DogfightPage {
 
   #showCard(): void {
     const [card, { fate, score, wave }] = [this.#card, this.#game];
-    const start = (): void => this.#start("playing");
+    const start = (): void => this.#startAnew();
     const result = `${formatNumber(score)} points, in wave ${wave}. Your best is ${formatNumber(this.#bestScore)}.`;
     const show: Record<Mode, () => void> = {
-      title: () => card.show("Dogfight", "Get an enemy near your sight, and the guns do the rest.", { Fly: start }),
+      title: () => card.show("Dogfight", "Bring an enemy near your sight, and fire.", { Fly: start }),
       playing: () => card.hide(),
       paused: () => card.show("Paused", "", { Resume: () => this.#enter("playing"), Restart: start }),
       over: () => card.show(fate === "crashed" ? "Crashed" : "Shot down", result, { "Fly again": start }),
@@ -111,11 +117,12 @@ class DogfightPage {
     else if (this.#mode === "playing") this.#enter("over");
   }
 
-  #listen({ signal, guard, onEscape }: DemoContext): void {
+  #listen(): void {
+    const { signal, guard, onEscape } = this.#context;
     onKeyPress(signal, (code) => {
       if (code === "KeyP" && this.#mode === "paused") this.#enter("playing");
       else if (code === "KeyP") this.#pause();
-      else if (code === "KeyR") this.#start("playing");
+      else if (code === "KeyR") this.#startAnew();
       else if (code === "Enter" && document.activeElement === document.body) this.#card.choose();
     });
     addEventListener("blur", () => this.#pause(), { signal });

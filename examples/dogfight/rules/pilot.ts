@@ -8,6 +8,8 @@ import type { Land } from "./land.ts";
 const SAFE_HEIGHT = 55;
 /** Nearer than this, an attack is broken off. */
 const BREAK_DISTANCE = 75;
+/** Farther than this, it boosts to catch up. */
+const CHASE_DISTANCE = 320;
 const LOOK_AHEAD_SECONDS = [0.4, 0.8, 1.3, 2, 3, 4.5];
 
 /** The stick that brings the nose to a point. */
@@ -66,7 +68,7 @@ export class Pilot {
       turn: this.#refuge ? 0.6 * turn + 0.3 * Math.sin(1.3 * this.#clock) : turn,
       climb: Math.max(climb, clamp(5 * (safePitch(aircraft, this.#land) - aircraft.pitch))),
       isFiring: hasShot && this.#clock % 1.8 < 1,
-      isBoosting: prey !== undefined && !this.#refuge && distance > 900,
+      isBoosting: prey !== undefined && !this.#refuge && distance > CHASE_DISTANCE,
     };
   }
 

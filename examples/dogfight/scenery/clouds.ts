@@ -21,8 +21,8 @@ function heap(base: Vec3, radius: number, random: Random): Puff[] {
     const centrality = 1 - Math.hypot(offset.x, offset.z);
     offset.y = Math.abs(offset.y) * 0.7 * centrality + 0.15 * centrality;
     return {
-      position: base.clone().addScaled(offset, radius),
-      size: radius * (0.55 + 0.6 * centrality),
+      position: base.clone().addScaled(offset, 0.85 * radius),
+      size: radius * (0.65 + 0.55 * centrality),
       tilt: random.between(-0.7, 0.7),
       color: SHADED.clone().lerp(SUNLIT, clamp(0.3 + 1.3 * offset.y + 0.4 * offset.dot(TO_SUN), 0, 1)),
     };
@@ -40,7 +40,7 @@ export class Clouds {
       // A sunflower's spiral spreads them evenly. The far ones are larger, so that they still show.
       const [angle, distance] = [2.4 * index, 900 * Math.sqrt(index + 0.6)];
       const base = new Vec3(distance * Math.cos(angle), random.between(470, 720), distance * Math.sin(angle));
-      this.#puffs.push(...heap(base, random.between(120, 210) + distance / 22, random));
+      this.#puffs.push(...heap(base, random.between(135, 210) + distance / 22, random));
     }
     this.sprites = new InstancedSprite(material, this.#puffs.length);
     this.sprites.setPositions(this.#puffs.flatMap(({ position }) => position.toArray()));
@@ -48,7 +48,7 @@ export class Clouds {
   }
 
   /** Keeps the puffs upright as the camera rolls, and fades out those that would fill the picture. */
-  face({ position: eye, right, up }: Camera): void {
+  follow({ position: eye, right, up }: Camera): void {
     const roll = Math.atan2(right.y, up.y);
     const opacities = this.#puffs.map(({ position, size }) => smoothstep(0.7, 1.8, position.distance(eye) / size));
     this.sprites.setOpacities(opacities);

@@ -1,11 +1,15 @@
-import { coneGeometry, InstancedMesh, Mat4, Material, Quat, Vec3 } from "rastile";
-import { Random, TURN } from "../numbers.ts";
+import { type Camera, coneGeometry, Group, InstancedMesh, Mat4, Material, Quat, Vec3 } from "rastile";
+import { Random, smoothstep, TURN } from "../numbers.ts";
 import { LAND_SIZE, type Land } from "../rules/land.ts";
 import { TO_SUN } from "./daylight.ts";
 import { woodland } from "./ground-map.ts";
 
 /** A tree may grow in each square of this side. */
-const SPACING = 19;
+const SPACING = 20;
+const GROVE_SIZE = 320;
+const TALLEST = 22;
+const TREE_DISTANCE = 2200;
+const SHADOW_DISTANCE = 950;
 
 function isInShade(land: Land, crown: Vec3): boolean {
   for (let reach = 30; reach < 1200; reach *= 1.4) {
@@ -15,30 +19,62 @@ function isInShade(land: Land, crown: Vec3): boolean {
   return false;
 }
 
-/** Firs, wherever the map shows woods and the ground is not too steep. */
-export function createForest(land: Land): InstancedMesh {
-  const random = new Random(1);
+/** Where trees stand in one grove's square: wherever the map shows woods and the ground is not too steep. */
+function rootsAround(land: Land, center: Vec3, random: Random): Vec3[] {
   const roots: Vec3[] = [];
-  for (let z = -LAND_SIZE / 2; z < LAND_SIZE / 2; z += SPACING) {
-    for (let x = -LAND_SIZE / 2; x < LAND_SIZE / 2; x += SPACING) {
+  for (let z = center.z - GROVE_SIZE / 2; z < center.z + GROVE_SIZE / 2; z += SPACING) {
+    for (let x = center.x - GROVE_SIZE / 2; x < center.x + GROVE_SIZE / 2; x += SPACING) {
       const root = new Vec3(x + random.between(0, SPACING), 0, z + random.between(0, SPACING));
       root.y = land.heightAt(root.x, root.z);
-      if (root.y < 5 || woodland(root.x, root.z, root.y) < random.between(0, 1.2)) continue;
+      if (root.y < 5 || woodland(root.x, root.z, root.y) < random.between(0, 1.3)) continue;
       const rise = Math.hypot(land.heightAt(root.x + 10, root.z) - root.y, land.heightAt(root.x, root.z + 10) - root.y);
       if (rise < 8) roots.push(root);
     }
   }
+  return roots;
+}
 
-  const fir = coneGeometry({ radius: 0.3, radialSegments: 5, openEnded: true });
-  const forest = new InstancedMesh(fir, new Material(), roots.length);
-  forest.receivesShadows = false;
+function plant(trees: InstancedMesh, roots: Vec3[], land: Land, random: Random): void {
   for (const [index, root] of roots.entries()) {
-    const [height, yellowness] = [random.between(11, 21), random.between(0, 1) ** 2];
+    const [height, yellowness] = [random.between(0.5, 1) * TALLEST, random.between(0, 1) ** 2];
     const middle = root.add([0, 0.45 * height, 0]);
     const turn = new Quat().setAxisAngle(Vec3.Y, random.between(0, TURN));
     const color = new Vec3(0.025, 0.085, 0.03).lerp([0.11, 0.17, 0.03], yellowness);
-    forest.setMatrixAt(index, new Mat4().compose(middle, turn, [height, height, height]));
-    forest.setColorAt(index, color.scale(isInShade(land, middle) ? 0.4 : 1).toArray());
+    trees.setMatrixAt(index, new Mat4().compose(middle, turn, [height, height, height]));
+    trees.setColorAt(index, color.scale(isInShade(land, middle) ? 0.4 : 1).toArray());
   }
-  return forest;
+}
+
+/** Firs, in square groves that cost less the farther away they are. */
+export class Forest {
+  readonly node = new Group();
+  readonly #groves: { center: Vec3; trees: InstancedMesh }[] = [];
+
+  constructor(land: Land) {
+    const random = new Random(1);
+    const [fir, needles] = [coneGeometry({ radius: 0.3, radialSegments: 5, openEnded: true }), new Material()];
+    for (let z = (GROVE_SIZE - LAND_SIZE) / 2; z < LAND_SIZE / 2; z += GROVE_SIZE) {
+      for (let x = (GROVE_SIZE - LAND_SIZE) / 2; x < LAND_SIZE / 2; x += GROVE_SIZE) {
+        const center = new Vec3(x, land.heightAt(x, z), z);
+        const roots = rootsAround(land, center, random);
+        if (roots.length === 0) continue;
+        const trees = new InstancedMesh(fir, needles, roots.length);
+        trees.receivesShadows = false;
+        plant(trees, roots, land, random);
+        this.#groves.push({ center, trees });
+        this.node.add(trees);
+      }
+    }
+  }
+
+  /** Far groves sink slowly into the woods that are painted under them, so that none is seen to vanish. */
+  follow({ position: eye }: Camera): void {
+    for (const { center, trees } of this.#groves) {
+      const distance = center.distance(eye);
+      const sunk = smoothstep(0.55 * TREE_DISTANCE, TREE_DISTANCE, distance);
+      trees.position.y = -TALLEST * sunk;
+      trees.visible = sunk < 1;
+      trees.castsShadows = distance < SHADOW_DISTANCE;
+    }
+  }
 }

@@ -2,10 +2,10 @@ import { DirectionalLight, EnvironmentLight, Scene } from "rastile";
 import type { Land } from "../rules/land.ts";
 import { Clouds } from "./clouds.ts";
 import { HAZE, SUNLIGHT, TO_SUN } from "./daylight.ts";
-import { createForest } from "./forest.ts";
+import { Forest } from "./forest.ts";
 import { createGround } from "./ground.ts";
 import { paintGroundMap } from "./ground-map.ts";
-import { puffMaterial } from "./puff.ts";
+import { vaporMaterial } from "./puff.ts";
 import { createSea, paintRipples } from "./sea.ts";
 import { paintSky } from "./sky.ts";
 
@@ -14,6 +14,7 @@ export const VIEW_DISTANCE = 12_000;
 export interface Scenery {
   scene: Scene;
   sun: DirectionalLight;
+  forest: Forest;
   clouds: Clouds;
 }
 
@@ -24,13 +25,11 @@ function later<Result>(step: () => Result): Promise<Result> {
 
 /** All that stays from one game to the next. */
 export async function createScenery(land: Land): Promise<Scenery> {
-  const [sky, groundMap, ripples] = [
-    await later(paintSky),
-    await later(() => paintGroundMap(land)),
-    await later(paintRipples),
-  ];
+  const sky = await later(paintSky);
+  const groundMap = await later(() => paintGroundMap(land));
+  const ripples = await later(paintRipples);
   const sun = new DirectionalLight({ direction: TO_SUN, color: SUNLIGHT, castsShadows: true });
-  const clouds = new Clouds(puffMaterial());
+  const [forest, clouds] = [new Forest(land), new Clouds(vaporMaterial())];
 
   const scene = new Scene();
   scene.background = sky;
@@ -39,8 +38,8 @@ export async function createScenery(land: Land): Promise<Scenery> {
   scene.add(
     await createGround(land, groundMap, ripples),
     createSea(groundMap, ripples),
-    createForest(land),
+    forest.node,
     clouds.sprites,
   );
-  return { scene, sun, clouds };
+  return { scene, sun, forest, clouds };
 }

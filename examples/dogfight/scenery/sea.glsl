@@ -24,7 +24,7 @@ void surface(inout Surface s) {
   float sunward = dot(mirrored, toSun);
   float sheen = smoothstep(0.88, 1.0, sunward);
   float spark = smoothstep(0.985, 1.0, sunward);
-  float glitter = 0.1 * sheen * sheen * sheen + 0.8 * spark * spark;
+  vec3 glitter = 0.2 * sheen * sheen * sheen * haze + 0.6 * spark * spark * sunlight;
 
   // Breakers roll up the shallows in bands.
   float shore = 2.0 * water.a - 1.0;
@@ -32,5 +32,5 @@ void surface(inout Surface s) {
   float foam = smoothstep(0.8, 1.1, shore * (0.75 + 0.3 * band) + 0.25 * wave.z * shore + 0.1);
 
   s.color = mix(water.rgb * (1.0 - fresnel) * (1.0 + 0.3 * wave.z), vec3(0.95), foam);
-  s.emissive = (fresnel * sky + 0.7 * glitter * sunlight) * (1.0 - foam);
+  s.emissive = (fresnel * sky + glitter) * (1.0 - foam);
 }
