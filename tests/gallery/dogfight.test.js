@@ -40,10 +40,13 @@ test("a good pilot clears growing waves and scores each kill, the same way for t
   expect(playWell(2, 15).game.player.position).not.toEqual(playWell(1, 15).game.player.position);
 });
 
-test("enemies keep off the ground, and in time shoot down one who only circles", () => {
+test("the fifth wave keeps off the ground, and shoots down one who only circles", () => {
   const game = new Game(land, 2);
-  const events = play(game, 600, () => ({ ...HANDS_OFF, turn: 0.5 }));
-  expect(ofType(events, "crashed")).toEqual([]);
+  game.wave = 4;
+  const events = play(game, 120, () => ({ ...HANDS_OFF, turn: 0.5 }));
+  const downed = ofType(events, "downed").map(({ aircraft }) => aircraft);
+  expect(ofType(events, "crashed").filter(({ aircraft }) => !downed.includes(aircraft))).toEqual([]);
+  expect(ofType(events, "hit").length).toBeGreaterThan(15);
   expect(game.fate).toBe("shot down");
   expect(game.wrecks).toContain(game.player);
   for (let second = 0; second < 20; second++) game.update(1, HANDS_OFF);

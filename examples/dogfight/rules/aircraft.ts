@@ -62,15 +62,19 @@ export class Aircraft {
     return this.forward.clone().scale(this.speed);
   }
 
+  /** How fast its heading grows. */
+  get yawRate(): number {
+    return (-this.bank / MAX_BANK) * this.performance.turnRate;
+  }
+
   /** Where a point of the aircraft is in the world. */
   toWorld(point: Vec3Like): Vec3 {
     return new Vec3().copy(point).rotate(this.quaternion).add(this.position);
   }
 
   fly(dt: number, { turn, climb, isBoosting }: Controls): void {
-    const { cruise, turnRate } = this.performance;
     this.bank = lerp(this.bank, turn * MAX_BANK, easing(4.5, dt));
-    this.heading -= (this.bank / MAX_BANK) * turnRate * dt;
+    this.heading += this.yawRate * dt;
 
     const levelling = -0.45 * this.pitch * (1 - Math.abs(climb));
     const steepest = clamp((CEILING - this.position.y) / 150, -0.3, MAX_PITCH);
@@ -80,7 +84,7 @@ export class Aircraft {
 
     // A dive gains speed. A climb or a hard turn costs some, which tightens the turn.
     const pace = (isBoosting ? BOOST : 1) - 0.3 * this.forward.y - 0.12 * Math.abs(turn);
-    this.speed = lerp(this.speed, cruise * pace, easing(1.3, dt));
+    this.speed = lerp(this.speed, this.performance.cruise * pace, easing(1.3, dt));
     this.#advance(dt);
   }
 

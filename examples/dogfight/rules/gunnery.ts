@@ -1,16 +1,18 @@
-import type { Vec3 } from "rastile";
+import { Quat, Vec3 } from "rastile";
 import { clamp } from "../numbers.ts";
 import type { Aircraft } from "./aircraft.ts";
 
 export const GUN_RANGE = 620;
 const BULLET_SPEED = 520;
 
-/** Where to aim so that a bullet meets the target, if that flies straight on. */
+/** Where to aim so that a bullet meets the target, if that goes on turning as it does. */
 export function leadPoint(shooter: Aircraft, target: Aircraft): Vec3 {
   const point = target.position.clone();
   for (let guess = 0; guess < 3; guess++) {
-    const seconds = point.distance(shooter.position) / BULLET_SPEED;
-    point.copy(target.position).addScaled(target.forward, target.speed * seconds);
+    const seconds = Math.min(point.distance(shooter.position), GUN_RANGE) / BULLET_SPEED;
+    // The chord of an arc has the heading of its middle.
+    const halfTurn = new Quat().setAxisAngle(Vec3.Y, (target.yawRate * seconds) / 2);
+    point.copy(target.position).addScaled(target.velocity.rotate(halfTurn), seconds);
   }
   return point;
 }

@@ -7,7 +7,7 @@ import type { Land } from "./land.ts";
 
 const SAFE_HEIGHT = 55;
 /** Nearer than this, an attack is broken off. */
-const BREAK_DISTANCE = 75;
+const BREAK_DISTANCE = 110;
 /** Farther than this, it boosts to catch up. */
 const CHASE_DISTANCE = 320;
 const LOOK_AHEAD_SECONDS = [0.4, 0.8, 1.3, 2, 3, 4.5];

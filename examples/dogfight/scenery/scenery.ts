@@ -35,11 +35,6 @@ export async function createScenery(land: Land): Promise<Scenery> {
   scene.background = sky;
   scene.fog = { color: HAZE, near: -1300, far: 0.95 * VIEW_DISTANCE };
   scene.add(sun, new EnvironmentLight({ map: sky }));
-  scene.add(
-    await createGround(land, groundMap, ripples),
-    createSea(groundMap, ripples),
-    forest.node,
-    clouds.sprites,
-  );
+  scene.add(await createGround(land, groundMap, ripples), createSea(groundMap, ripples), forest.node, clouds.sprites);
   return { scene, sun, forest, clouds };
 }
