@@ -20,6 +20,7 @@ const SCENES = {
 /** Their loads count lights and chunks, and not copies of a model. */
 const CAVERN = "Cavern with point lights";
 const VOXELS = "Textured voxel terrain";
+const WITHOUT_TRIANGLE_COUNTS = [CAVERN, VOXELS, "Point cloud, 250k points", "Particles"];
 
 const { page } = await galleryForFile({ cores: 2, frameMs: 20 });
 beforeEach(() => openDemo(page, "benchmark"));
@@ -130,7 +131,7 @@ test("the auto run lists, for each scene, a load that held and a higher one that
   await runToEnd("Auto run");
   const { results, ...conditions } = JSON.parse(await save("JSON"));
   expect(conditions).toMatchObject({ status: "complete", width: 400, workers: 1, raster: "shared" });
-  expect(results.map(({ scene }) => scene)).toEqual([...Object.keys(SCENES), CAVERN, VOXELS]);
+  expect(results.map(({ scene }) => scene)).toEqual([...Object.keys(SCENES), ...WITHOUT_TRIANGLE_COUNTS]);
   for (const { scene, load, triangles, medianMs, missedLoad, missedMs } of results) {
     if (scene in SCENES) expect(triangles).toBe(load * SCENES[scene]);
     expect(medianMs ?? 0).toBeLessThanOrEqual(FRAME_BUDGET_MS);
@@ -139,8 +140,7 @@ test("the auto run lists, for each scene, a load that held and a higher one that
   }
   expect(await page.locator(".results td:first-child").allTextContents()).toEqual([
     ...Object.keys(SCENES),
-    CAVERN,
-    VOXELS,
+    ...WITHOUT_TRIANGLE_COUNTS,
   ]);
   await expectTriangles(5 * SPHERE_TRIANGLES);
 }, 120_000);

@@ -11,7 +11,7 @@ import { planRender } from "../../src/main/node/render-options.ts";
 import { renderPictures } from "../../src/main/node/render-pictures.ts";
 import { Scheduler } from "../../src/main/node/scheduler.ts";
 import { Renderer } from "../../src/main/renderer/renderer.ts";
-import { runInSlices } from "../../src/main/studio/slices.ts";
+import { runInSlices } from "../../src/main/slices.ts";
 import { Studio } from "../../src/main/studio/studio.ts";
 import { serve } from "../loaders/helpers.js";
 import { expectSameBytes } from "../support/pictures.js";

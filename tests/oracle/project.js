@@ -1,7 +1,7 @@
 // Turns a point, a line or a triangle in view space into triangles on the screen: x right, y down, in pixels.
 import { PerspectiveCamera } from "rastile";
 import { times } from "../support/random.js";
-import { depthOf } from "./read-scene.js";
+import { depthOf, sizeOf } from "./read-scene.js";
 import { mix, normalize, scale } from "./vectors.js";
 
 const SUBPIXELS = 256;
@@ -36,8 +36,9 @@ function shifted(corner, [x, y]) {
   return { ...corner, x: corner.x + x, y: corner.y + y, vertex };
 }
 
-function pointOutline([center], { pointSize }) {
-  const reach = pointSize / 2;
+function pointOutline([center], { pointSize, sizeAttenuation }) {
+  const size = pointSize * sizeOf(center.vertex);
+  const reach = (size > 0 && sizeAttenuation ? Math.max(size * center.pixelsPerUnit, 1) : Math.max(size, 0)) / 2;
   return times(4, (corner) => shifted(center, [corner % 3 === 0 ? -reach : reach, corner < 2 ? -reach : reach]));
 }
 

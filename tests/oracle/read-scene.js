@@ -33,6 +33,7 @@ export const normalOf = (vertex) => vertex.slice(3, 6);
 export const uvAt = (triangle, x, y) => triangle.vertexAt(x, y, 6, 8);
 export const positionAt = (triangle, x, y) => triangle.vertexAt(x, y, 0, 3);
 export const colorOf = (vertex) => vertex.slice(8, 12);
+export const sizeOf = (vertex) => vertex[12];
 
 const columnOf = ({ elements }, column) => elements.slice(column * 4, column * 4 + 3);
 const axesOf = (node) => [[...node.right], [...node.up], scale([...node.forward], -1)];
@@ -118,7 +119,10 @@ function attributeAt(array, vertex, { vertexCount }, fallback) {
 
 /** A plain copy of what is read for each pixel, since a material's accessors are slow to call so often. */
 function readMaterial(material) {
-  const names = "shading side map alphaTest fog blending depthTest depthWrite wireframe pointSize lineWidth".split(" ");
+  const names =
+    "shading side map alphaTest fog blending depthTest depthWrite wireframe pointSize sizeAttenuation lineWidth".split(
+      " ",
+    );
   return { ...Object.fromEntries(names.map((name) => [name, material[name]])), emission: linearOf(material.emissive) };
 }
 
@@ -139,6 +143,7 @@ function readInstance(node, { matrix, color, opacity, rotation }, view, planes) 
     ...normalize(combine(inverseTranspose, attributeAt(geometry.normals, vertex, geometry, [0, 0, 0]))),
     ...attributeAt(geometry.uvs, vertex, geometry, [0, 0]),
     ...multiply(tint, attributeAt(geometry.colors, vertex, geometry, [1, 1, 1, 1])),
+    ...attributeAt(geometry.sizes, vertex, geometry, [1]),
   ]);
   const settings = readMaterial(material);
   if (opacity < 1 && material.blending === "opaque") Object.assign(settings, { blending: "alpha", depthWrite: false });

@@ -6,12 +6,12 @@ import { TrackedArray } from "../memory/tracked-array.ts";
 
 export type Attribute = TrackedArray<Float32Array>;
 
-export const ATTRIBUTE_NAMES = ["positions", "normals", "tangents", "uvs", "uvs2", "colors"] as const;
+export const ATTRIBUTE_NAMES = ["positions", "normals", "tangents", "uvs", "uvs2", "colors", "sizes"] as const;
 export type AttributeName = (typeof ATTRIBUTE_NAMES)[number];
 export type Attributes = { readonly [Name in AttributeName]?: Attribute };
 
 /** How many numbers a vertex may have in each. */
-export const STRIDES = { positions: [3], normals: [3], tangents: [4], uvs: [2], uvs2: [2], colors: [3, 4] };
+export const STRIDES = { positions: [3], normals: [3], tangents: [4], uvs: [2], uvs2: [2], colors: [3, 4], sizes: [1] };
 
 export function toFloats(name: string, values: ArrayLike<number>): Float32Array {
   const floats = new Float32Array(checkNumbers(name, values));

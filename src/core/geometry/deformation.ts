@@ -21,6 +21,7 @@ export interface MorphTarget {
   uvs2?: ArrayLike<number> | undefined;
   /** Three or four for each vertex. Morphed colours are kept between 0 and 1. */
   colors?: ArrayLike<number> | undefined;
+  sizes?: ArrayLike<number> | undefined;
 }
 
 const BONDS = 4;

@@ -17,6 +17,7 @@ import {
   toIndices,
 } from "./attributes.ts";
 import { type Bonds, joinTargets, type MorphTarget, toBonds } from "./deformation.ts";
+import type { PointLevels } from "./point-levels.ts";
 import { buildTopology, type Reading, type Topology } from "./topology.ts";
 import { vertexNormals } from "./triangles.ts";
 
@@ -36,6 +37,8 @@ export interface VertexArrays {
   uvs2?: ArrayLike<number> | undefined;
   /** Linear red, green, blue and, if it has four for each vertex, alpha. */
   colors?: ArrayLike<number> | undefined;
+  /** For `Points`: what the material's `pointSize` is multiplied by, for each vertex. 0 or less hides a point. */
+  sizes?: ArrayLike<number> | undefined;
 }
 
 export interface GeometryOptions extends VertexArrays {
@@ -64,6 +67,10 @@ export class Geometry {
   readonly attributes: Attributes & { readonly positions: Attribute };
   /** @internal Simplified triangles, finest first. */
   levels: readonly Topology[] = [];
+  /** @internal Set it through `setPointLevels`. */
+  pointLevels: PointLevels | undefined;
+  /** @internal The ways in which nodes have read it. */
+  readonly readings = new Set<Reading>();
   /** @internal */
   readonly bonds: Bonds | undefined;
   /** @internal */
@@ -158,6 +165,10 @@ export class Geometry {
     return this.attributes.colors?.data;
   }
 
+  get sizes(): Readonly<Float32Array> | undefined {
+    return this.attributes.sizes?.data;
+  }
+
   /** The box around the vertices. */
   getBounds(): Box3 {
     this.#extent.exact ??= boundsOf(this.attributes.positions.data);
@@ -176,9 +187,10 @@ export class Geometry {
     const edits = ATTRIBUTE_NAMES.flatMap((name) =>
       arrays[name] === undefined ? [] : [this.#checkEdit(name, arrays[name], firstVertex)],
     );
-    for (const { attribute, values } of edits) {
+    for (const { name, attribute, values } of edits) {
       attribute.data.set(values, firstVertex * attribute.stride);
       attribute.touchRange(firstVertex, values.length / attribute.stride);
+      if (!this.pointLevels?.follow(name, firstVertex, values.length / attribute.stride)) this.setPointLevels();
       if (attribute !== this.attributes.positions) continue;
       this.#extent.exact = undefined;
       this.#extent.editCount++;
@@ -200,7 +212,7 @@ export class Geometry {
     const normals = vertexNormals(this);
     if (this.normals) return this.update({ normals });
     Object.assign(this.attributes, { normals: toAttribute("normals", normals, STRIDES.normals, this.vertexCount) });
-    clock.lastEdit = clock.now;
+    this.setPointLevels();
     return this;
   }
 
@@ -210,6 +222,14 @@ export class Geometry {
     for (const array of [...Object.values(this.attributes), ...moving])
       if (array && !this.#isPart) announceDisposal(array.id);
     for (const { indices } of [...this.#topologies.values(), ...this.levels]) announceDisposal(indices.id);
+    this.#disposeOfPointLevels();
+  }
+
+  /** @internal */
+  setPointLevels(levels?: PointLevels): void {
+    this.#disposeOfPointLevels();
+    this.pointLevels = levels;
+    clock.lastEdit = clock.now;
   }
 
   /** @internal Throws if the vertices do not divide into such primitives. */
@@ -233,11 +253,15 @@ export class Geometry {
     return topology;
   }
 
+  #disposeOfPointLevels(): void {
+    for (const { id } of Object.values(this.pointLevels?.attributes ?? {})) announceDisposal(id);
+  }
+
   #checkEdit(
     name: keyof VertexArrays,
     values: ArrayLike<number>,
     firstVertex: number,
-  ): { attribute: Attribute; values: Float32Array } {
+  ): { name: keyof VertexArrays; attribute: Attribute; values: Float32Array } {
     const attribute = this.attributes[name];
     if (!attribute) throw new RastileError("invalid-argument", `This geometry was made without ${name} to update`);
     const { stride } = attribute;
@@ -251,6 +275,6 @@ export class Geometry {
         "out-of-range",
       );
     }
-    return { attribute, values: toFloats(name, values) };
+    return { name, attribute, values: toFloats(name, values) };
   }
 }

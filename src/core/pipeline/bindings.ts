@@ -9,6 +9,7 @@ import {
 } from "../generated/records.ts";
 import { ATTRIBUTE_NAMES, type AttributeName } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
+import type { PointLevels } from "../geometry/point-levels.ts";
 import type { Topology } from "../geometry/topology.ts";
 import { Stage, UploadKind } from "../kernels/scene/constants.ts";
 import { MAP_COUNT } from "../kernels/scene/material-constants.ts";
@@ -52,6 +53,14 @@ interface Vertices {
   posed?: PosedVertices["addresses"];
 }
 
+function pointLevelsOf({ geometry, reading, deformer }: ShapeSource): PointLevels | undefined {
+  return reading === "points" && !deformer ? geometry.pointLevels : undefined;
+}
+
+function attributesOf(source: ShapeSource): Geometry["attributes"] | PointLevels["attributes"] {
+  return (pointLevelsOf(source) ?? source.geometry).attributes;
+}
+
 function levelsOf({ geometry, reading, deformer }: ShapeSource): Topology[] {
   return [geometry.topology(reading), ...(reading === "triangles" && !deformer ? geometry.levels : [])];
 }
@@ -61,7 +70,7 @@ export function inputsOf(list: DrawList): unknown[] {
   const inputs: unknown[] = [];
   const add = (array: TrackedArray | undefined): void => void (array && inputs.push(array, array.version));
   for (const source of list.shapes) {
-    for (const array of Object.values(source.geometry.attributes)) add(array);
+    for (const array of Object.values(attributesOf(source))) add(array);
     for (const { indices } of levelsOf(source)) add(indices);
   }
   for (const { parameters } of list.deformers) add(parameters);
@@ -86,6 +95,8 @@ export class Bindings {
   readonly block: Block;
   readonly layout: Layout;
   readonly inputs: readonly unknown[];
+  /** For each shape whose points are drawn in another order, the number of each in its geometry. */
+  readonly pointOrders: (Readonly<Uint32Array> | undefined)[];
   readonly #cache: Cache;
   readonly #lastEdit = clock.lastEdit;
   readonly #derivations: Derivation[] = [];
@@ -121,6 +132,7 @@ export class Bindings {
     this.#cache = cache;
     this.block = block;
     this.inputs = inputsOf(list);
+    this.pointOrders = list.shapes.map((source) => pointLevelsOf(source)?.order);
     this.layout = block.fillWith(() => {
       const layout = cache.of(Layout).get(sceneId)[0] ?? cache.of(Layout).add(sceneId, new Layout(heap, list));
       block.hold(layout.block);
@@ -134,7 +146,7 @@ export class Bindings {
       let nextLevel = at.levels;
       list.shapes.forEach((source, index) => {
         const shape = new Shape(heap, at.shapes + index * Shape.BYTES);
-        const vertices = posed.get(source.deformer) ?? this.#verticesOf(source.geometry);
+        const vertices = posed.get(source.deformer) ?? this.#verticesOf(source);
         this.#bindShape(shape, source, vertices);
         this.#bindLevels(shape, source, vertices, levels[index], nextLevel);
         nextLevel += TopologyRecord.BYTES * levels[index].length;
@@ -196,8 +208,8 @@ export class Bindings {
     return array ? this.#cache.copyOf(array, purpose, this.block).address : 0;
   }
 
-  #verticesOf({ attributes }: Geometry): Vertices {
-    return { positions: this.#cache.copyOf(attributes.positions, "a geometry", this.block) };
+  #verticesOf(source: ShapeSource): Vertices {
+    return { positions: this.#cache.copyOf(attributesOf(source).positions, "a geometry", this.block) };
   }
 
   #bindPose(record: Deformation, { geometry, parameters, jointCount, shaders }: Deformer, list: DrawList): Vertices {
@@ -231,9 +243,10 @@ export class Bindings {
     return { positions: { address, versionsAddress: 0, version }, posed: posed.addresses };
   }
 
-  #bindShape(shape: Shape, { geometry, deformer, isPart }: ShapeSource, { positions, posed }: Vertices): void {
-    const { attributes, cullingBounds } = geometry;
-    const { center, size } = cullingBounds;
+  #bindShape(shape: Shape, source: ShapeSource, { positions, posed }: Vertices): void {
+    const { geometry, deformer, isPart } = source;
+    const attributes = attributesOf(source);
+    const { center, size } = geometry.cullingBounds;
     // The centre is rounded to single precision, and the box must hold every vertex all the same.
     const rounded = center.toArray().map(Math.fround);
     const drift = center.distance(rounded);
@@ -248,6 +261,8 @@ export class Bindings {
     shape.secondUvs = addressOf("uvs2");
     shape.colors = addressOf("colors");
     shape.colorBytes = 4 * (attributes.colors?.stride ?? 0);
+    shape.sizes = addressOf("sizes");
+    shape.mergeLevels = this.#addressOf(pointLevelsOf(source)?.attributes.mergeLevels, "a geometry");
     this.#boundsVersion = Math.max(this.#boundsVersion, positions.version);
     if (deformer) this.#posedShapes.push(shape.address);
   }
@@ -257,15 +272,18 @@ export class Bindings {
     shape.levels = address;
     shape.levelCount = levels.length;
     levels.forEach((topology, index) => {
-      const id = source.deformer?.meshletId(source.reading) ?? topology.indices.id;
-      const meshlets = cache.of(Meshlets).get(id)[0] ?? cache.of(Meshlets).add(id, new Meshlets(cache.heap, topology));
-      this.block.hold(meshlets.block);
       const record = new TopologyRecord(cache.heap, address + index * TopologyRecord.BYTES);
-      record.indices = this.#addressOf(topology.indices, "a geometry");
-      record.meshlets = meshlets.block.address;
       record.primitiveCount = topology.primitiveCount;
       record.primitive = topology.primitive;
       record.error = topology.error && topology.error / (source.geometry.cullingBounds.size.length() / 2);
+      const clusters = pointLevelsOf(source)?.attributes.clusters;
+      record.indices = clusters ? 0 : this.#addressOf(topology.indices, "a geometry");
+      record.meshlets = this.#addressOf(clusters, "a geometry");
+      if (clusters) return;
+      const id = source.deformer?.meshletId(source.reading) ?? topology.indices.id;
+      const meshlets = cache.of(Meshlets).get(id)[0] ?? cache.of(Meshlets).add(id, new Meshlets(cache.heap, topology));
+      this.block.hold(meshlets.block);
+      record.meshlets = meshlets.block.address;
       const plan = (uploads: Uploads): void => meshlets.plan(uploads, positions, record.address);
       this.#derivations.push({ product: meshlets, version: positions.version, plan });
     });

@@ -1,4 +1,4 @@
-import { Candidate, CullResult } from "../generated/records.ts";
+import { Candidate, CullResult, Draw } from "../generated/records.ts";
 import { SUBPIXELS, TILE_SIZE } from "../kernels/raster/constants.ts";
 import { MESHLET_SHIFT } from "../kernels/scene/constants.ts";
 import { Mat4 } from "../math/mat4.ts";
@@ -37,6 +37,7 @@ export class IdMap {
   #candidates: Block | undefined;
   #list: Snapshot["list"] | undefined;
   #screenFromWorld = new Mat4();
+  #pointOrders: Snapshot["bindings"]["pointOrders"] = [];
 
   /** Most of it is never touched. */
   constructor(heap: Heap, width: number, height: number) {
@@ -61,6 +62,7 @@ export class IdMap {
     this.#candidates.release();
     this.#list = list;
     this.#screenFromWorld = readRows(heap, view.screenFromWorld, 4);
+    this.#pointOrders = bindings.pointOrders;
     let start = this.#candidates.address;
     for (const { candidates, candidateCount: count, firstSlot } of results) {
       if (count === 0) continue;
@@ -79,10 +81,12 @@ export class IdMap {
     const candidate = new Candidate(this.block.heap, result.start + (result.count - 1) * Candidate.BYTES);
     while (result.firstSlot + candidate.firstSlot > slot) candidate.address -= Candidate.BYTES;
     const isListed = candidate.level === 0 && this.#list.isAsListed(candidate.draw);
+    const primitive = id - ((result.firstSlot + candidate.firstSlot) << MESHLET_SHIFT);
+    const order = this.#pointOrders[new Draw(this.#list.draws, candidate.draw * Draw.BYTES).shape];
     return {
       object: this.#list.owners[candidate.draw],
       instance: Math.max(candidate.instance, 0),
-      triangle: isListed ? id - ((result.firstSlot + candidate.firstSlot) << MESHLET_SHIFT) : null,
+      triangle: isListed ? (order?.[primitive] ?? primitive) : null,
       point: new Vec3(x * SUBPIXELS, y * SUBPIXELS, depth).transform(this.#screenFromWorld.clone().invert()),
     };
   }

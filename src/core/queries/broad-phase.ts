@@ -4,7 +4,7 @@
 import { mat4 } from "gl-matrix";
 import { checkInstance, refuse } from "../check.ts";
 import { Mat4 } from "../math/mat4.ts";
-import { Mesh } from "../scene/drawables.ts";
+import { Drawable, Mesh } from "../scene/drawables.ts";
 import { InstancedMesh } from "../scene/instanced-mesh.ts";
 import { InstancedSprite } from "../scene/instanced-sprite.ts";
 import { FIRST_LAYER, type Layers, maskOf } from "../scene/layers.ts";
@@ -21,8 +21,8 @@ export interface QueryOptions {
 }
 
 /** One mesh, or one instance, with the matrices between its space and the world's, which the next candidate overwrites. */
-export interface Candidate {
-  mesh: Mesh;
+export interface Candidate<Node extends Drawable = Mesh> {
+  mesh: Node;
   instance: number;
   collider: Collider;
   worldFromMesh: Mat4;
@@ -35,6 +35,9 @@ export interface Query {
   testMesh(candidate: Candidate): void;
   /** Turns a sprite's matrix toward the query. Without this, sprites are left out. */
   turnSprite?(worldFromSprite: Mat4, rotation: number): Mat4;
+  /** How near it must come to the node's lines or points, or `undefined` to leave them out. */
+  thresholdOf?(node: Drawable): number | undefined;
+  testStrokes?(candidate: Candidate<Drawable>, threshold: number): void;
   testOther?(node: SceneNode, worldFromNode: Mat4): void;
 }
 
@@ -60,7 +63,12 @@ function computeWorldMatrix(target: Mat4, worldFromParent: Mat4, { slot: { row }
 }
 
 /** Tests the sphere around the box in the world that holds the collider's bounds. */
-function overlapsBounds(query: Query, { bounds: { min, max } }: Collider, { elements: m }: Mat4): boolean {
+function overlapsBounds(
+  query: Query,
+  { bounds: { min, max } }: Collider,
+  { elements: m }: Mat4,
+  threshold = 0,
+): boolean {
   const halfX = (max.x - min.x) / 2;
   const halfY = (max.y - min.y) / 2;
   const halfZ = (max.z - min.z) / 2;
@@ -73,7 +81,12 @@ function overlapsBounds(query: Query, { bounds: { min, max } }: Collider, { elem
     squaredRadius += reach * reach;
     extent += Math.abs(position[row]) + reach;
   }
-  return query.overlapsSphere(position[0], position[1], position[2], Math.sqrt(squaredRadius) + MARGIN * extent);
+  return query.overlapsSphere(
+    position[0],
+    position[1],
+    position[2],
+    Math.sqrt(squaredRadius) + threshold + MARGIN * extent,
+  );
 }
 
 function testCandidate(query: Query, mesh: Mesh, instance: number, collider: Collider, worldFromMesh: Mat4): void {
@@ -136,6 +149,16 @@ function testMesh(query: Query, mesh: Mesh, worldFromNode: Mat4): void {
   else if (query.turnSprite) testCandidate(query, mesh, 0, collider, query.turnSprite(worldFromNode, 0));
 }
 
+function testStrokes(query: Query, mesh: Drawable, worldFromMesh: Mat4): void {
+  const threshold = query.thresholdOf?.(mesh);
+  if (threshold === undefined) return;
+  const collider = Collider.of(mesh);
+  if (collider.isEmpty || !overlapsBounds(query, collider, worldFromMesh, threshold) || !isShownBy(worldFromMesh))
+    return;
+  if (!mat4.invert(meshFromWorld.elements, worldFromMesh.elements)) return;
+  query.testStrokes?.({ mesh, instance: 0, collider, worldFromMesh, meshFromWorld }, threshold);
+}
+
 /** Runs the query on `root`, even if it is hidden, and on what is visible under it, in the order of submission. */
 export function broadPhase(root: SceneNode, query: Query, { filter, layers }: QueryOptions): void {
   checkInstance("The node to search", root, SceneNode, "a node, such as a Scene or a Mesh").checkAlive();
@@ -152,6 +175,7 @@ export function broadPhase(root: SceneNode, query: Query, { filter, layers }: Qu
     computeWorldMatrix(matrices[depth + 1], matrices[depth], node);
     if (node.layerMask & layerMask) {
       if (node instanceof Mesh) testMesh(query, node, matrices[depth + 1]);
+      else if (node instanceof Drawable) testStrokes(query, node, matrices[depth + 1]);
       else query.testOther?.(node, matrices[depth + 1]);
     }
     const children = node.childArray;

@@ -1,9 +1,11 @@
 // Builds a BVH from the top down, by the surface area heuristic: a set of triangles is split where the sum of each
 // part's area times its number of triangles is least. The first query waits for this, so it bins only a sample of the
-// triangles, along the longest axis alone, and splits small sets in the middle.
+// triangles, along the longest axis alone, and splits small sets in the middle. Lines and points are taken for
+// triangles with fewer corners.
 import { BOX_LENGTH, boxArea, clearBox, growBox } from "./boxes.ts";
 
-const LEAF_SIZE = 4;
+/** By the number of corners. Points are quick to test, and come in millions. */
+const LEAF_SIZES = [0, 32, 8, 4];
 const BIN_COUNT = 8;
 const SAMPLE_SIZE = 64;
 
@@ -26,24 +28,26 @@ class Splitter {
   readonly triangles: Int32Array;
   readonly #positions: Float32Array;
   readonly #indices: Uint32Array;
+  readonly #corners: number;
   readonly #centers: Float32Array;
   readonly #box = new Float32Array(BOX_LENGTH);
   readonly #binBoxes = new Float32Array(BIN_COUNT * BOX_LENGTH);
   readonly #binCounts = new Uint32Array(BIN_COUNT);
   readonly #costsAbove = new Float64Array(BIN_COUNT);
 
-  constructor(positions: Float32Array, indices: Uint32Array) {
+  constructor(positions: Float32Array, indices: Uint32Array, corners: number) {
+    this.#corners = corners;
     this.#positions = positions;
     this.#indices = indices;
-    this.#centers = new Float32Array(indices.length);
-    this.triangles = new Int32Array(indices.length / 3);
+    this.triangles = new Int32Array(indices.length / corners);
+    this.#centers = new Float32Array(3 * this.triangles.length);
     for (let triangle = 0; triangle < this.triangles.length; triangle++) {
       this.triangles[triangle] = triangle;
-      const at = triangle * 3;
       for (let axis = 0; axis < 3; axis++) {
-        const a = positions[indices[at] * 3 + axis];
-        this.#centers[at + axis] =
-          (a + positions[indices[at + 1] * 3 + axis] + positions[indices[at + 2] * 3 + axis]) / 3;
+        let sum = 0;
+        for (let corner = 0; corner < corners; corner++)
+          sum += positions[indices[triangle * corners + corner] * 3 + axis];
+        this.#centers[triangle * 3 + axis] = sum / corners;
       }
     }
   }
@@ -88,8 +92,8 @@ class Splitter {
       const at = this.triangles[place] * 3;
       const bin = Math.min(((this.#centers[at + axis] - low) / binWidth) | 0, BIN_COUNT - 1);
       this.#binCounts[bin]++;
-      for (let corner = 0; corner < 3; corner++) {
-        const vertex = this.#indices[at + corner] * 3;
+      for (let corner = 0; corner < this.#corners; corner++) {
+        const vertex = this.#indices[this.triangles[place] * this.#corners + corner] * 3;
         growBox(this.#binBoxes, bin * BOX_LENGTH, this.#positions, vertex, vertex);
       }
     }
@@ -121,8 +125,8 @@ class Splitter {
 }
 
 /** For at least one triangle. */
-export function buildBvhNodes(positions: Float32Array, indices: Uint32Array): BvhNodes {
-  const splitter = new Splitter(positions, indices);
+export function buildBvhNodes(positions: Float32Array, indices: Uint32Array, corners: number): BvhNodes {
+  const splitter = new Splitter(positions, indices, corners);
   const { triangles } = splitter;
   const firsts = new Int32Array(2 * triangles.length);
   const counts = new Uint8Array(2 * triangles.length);
@@ -132,7 +136,7 @@ export function buildBvhNodes(positions: Float32Array, indices: Uint32Array): Bv
   const pending = [{ node: 0, start: 0, end: triangles.length, level: 1 }];
   for (let task = pending.pop(); task; task = pending.pop()) {
     const { node, start, end, level } = task;
-    if (end - start <= LEAF_SIZE) {
+    if (end - start <= LEAF_SIZES[corners]) {
       firsts[node] = start;
       counts[node] = end - start;
       depth = Math.max(depth, level);

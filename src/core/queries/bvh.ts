@@ -3,13 +3,15 @@ import { Vec3 } from "../math/vec3.ts";
 import { BOX_LENGTH, boxArea, clearBox, growBox } from "./boxes.ts";
 import { type BvhNodes, buildBvhNodes } from "./bvh-build.ts";
 import { type Facing, type LocalRay, MISS } from "./local-ray.ts";
+import type { StrokeTest } from "./stroke-test.ts";
 
 /** A BVH is rebuilt once refitting has raised its surface area cost by this factor. */
 const MAX_COST_GROWTH = 3;
 
-/** A bounding volume hierarchy over the triangles of one set of positions. */
+/** A bounding volume hierarchy over the triangles, lines or points of one set of positions. */
 export class Bvh {
   readonly indices: Uint32Array;
+  readonly #corners: number;
   #positions: Float32Array;
   #nodes!: BvhNodes;
   #boxes!: Float32Array;
@@ -18,7 +20,8 @@ export class Bvh {
   #stack!: Int32Array;
 
   /** It keeps the arrays, which must hold at least one triangle. */
-  constructor(positions: Float32Array, indices: Uint32Array) {
+  constructor(positions: Float32Array, indices: Uint32Array, corners = 3) {
+    this.#corners = corners;
     this.#positions = positions;
     this.indices = indices;
     this.#build();
@@ -31,7 +34,7 @@ export class Bvh {
   }
 
   cornersOf(triangle: number): Vec3[] {
-    return [this.#cornerAt(triangle * 3), this.#cornerAt(triangle * 3 + 1), this.#cornerAt(triangle * 3 + 2)];
+    return Array.from({ length: this.#corners }, (_, corner) => this.#cornerAt(triangle * this.#corners + corner));
   }
 
   /** Tests one triangle, as `LocalRay.hitTriangle` does. */
@@ -42,7 +45,8 @@ export class Bvh {
   }
 
   /** The nearest triangle that the ray hits within `limit`, or `MISS`. As in a frame, the later one wins a tie. */
-  nearestHit(localRay: LocalRay, limit: number, facing: Facing): number {
+  nearestHit(localRay: LocalRay, limit: number, facing: Facing, strokes?: StrokeTest): number {
+    const margin = localRay.tolerance + (strokes?.reach ?? 0);
     const { triangles, firsts, counts, axes } = this.#nodes;
     const boxes = this.#boxes;
     const stack = this.#stack;
@@ -54,10 +58,10 @@ export class Bvh {
     const flipY = inverseY < 0 ? 3 : 0;
     const flipZ = inverseZ < 0 ? 3 : 0;
     const negativeAxes = (flipX ? 1 : 0) | (flipY ? 2 : 0) | (flipZ ? 4 : 0);
-    // Measuring from just ahead of the origin and from just behind it widens every box by the tolerance.
-    const aheadX = localRay.x + (flipX ? -localRay.tolerance : localRay.tolerance);
-    const aheadY = localRay.y + (flipY ? -localRay.tolerance : localRay.tolerance);
-    const aheadZ = localRay.z + (flipZ ? -localRay.tolerance : localRay.tolerance);
+    // Measuring from just ahead of the origin and from just behind it widens every box by the margin.
+    const aheadX = localRay.x + (flipX ? -margin : margin);
+    const aheadY = localRay.y + (flipY ? -margin : margin);
+    const aheadZ = localRay.z + (flipZ ? -margin : margin);
     const behindX = 2 * localRay.x - aheadX;
     const behindY = 2 * localRay.y - aheadY;
     const behindZ = 2 * localRay.z - aheadZ;
@@ -96,7 +100,7 @@ export class Bvh {
       }
       for (let place = firsts[node], end = place + counts[node]; place < end; place++) {
         const triangle = triangles[place];
-        const distance = this.hit(localRay, triangle, facing);
+        const distance = strokes ? strokes.hit(triangle) : this.hit(localRay, triangle, facing);
         if (distance === MISS || distance > nearestDistance) continue;
         if (distance < nearestDistance || triangle > nearest) nearest = triangle;
         nearestDistance = distance;
@@ -127,7 +131,7 @@ export class Bvh {
   }
 
   #build(): void {
-    this.#nodes = buildBvhNodes(this.#positions, this.indices);
+    this.#nodes = buildBvhNodes(this.#positions, this.indices, this.#corners);
     this.#boxes = new Float32Array(this.#nodes.counts.length * BOX_LENGTH);
     this.#stack = new Int32Array(this.#nodes.depth);
     this.#builtCost = this.#fitBoxes();
@@ -146,8 +150,8 @@ export class Bvh {
         growBox(boxes, at, boxes, (firsts[node] + 1) * BOX_LENGTH);
       }
       for (let place = firsts[node], end = place + counts[node]; place < end; place++) {
-        for (let corner = 0; corner < 3; corner++) {
-          const vertex = this.indices[triangles[place] * 3 + corner] * 3;
+        for (let corner = 0; corner < this.#corners; corner++) {
+          const vertex = this.indices[triangles[place] * this.#corners + corner] * 3;
           growBox(boxes, at, this.#positions, vertex, vertex);
         }
       }

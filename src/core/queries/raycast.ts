@@ -4,7 +4,7 @@ import type { Mat4 } from "../math/mat4.ts";
 import { Quat } from "../math/quat.ts";
 import { Vec3, type Vec3Like } from "../math/vec3.ts";
 import { Camera } from "../scene/cameras.ts";
-import type { Mesh } from "../scene/drawables.ts";
+import type { Drawable, Mesh } from "../scene/drawables.ts";
 import type { SceneNode } from "../scene/node.ts";
 import { isShownBy } from "../scene/placement.ts";
 import { turnSprite } from "../scene/sprite.ts";
@@ -12,6 +12,7 @@ import type { VoxelWorld } from "../voxels/voxel-world.ts";
 import { broadPhase, type Candidate, type Query, type QueryOptions } from "./broad-phase.ts";
 import { type Facing, LocalRay, MISS, magnitude, ROUNDING } from "./local-ray.ts";
 import { Ray, type RayHit, type TriangleHit } from "./ray.ts";
+import { StrokeTest } from "./stroke-test.ts";
 import { faceNormal } from "./triangle.ts";
 
 export interface RaycastOptions extends QueryOptions {
@@ -19,13 +20,17 @@ export interface RaycastOptions extends QueryOptions {
   side?: "double" | "front" | "back" | "material" | undefined;
   /** The camera that sprites face. Without one, they face the ray, with +Y up. */
   camera?: Camera | undefined;
+  /** How near the ray must pass to a point to hit it, in the world's units. Without this, it hits none. */
+  pointThreshold?: number | undefined;
+  /** The same for lines. */
+  lineThreshold?: number | undefined;
 }
 
 export interface RaycastHit extends RayHit {
   object: SceneNode;
   /** 0 unless the object has instances. */
   instance: number;
-  /** Its number in the geometry; -1 for a block or a cell's wall. */
+  /** The number of the triangle, line or point in the geometry; -1 for a block or a cell's wall. */
   triangle: number;
   /** Of the triangle's corners, in the geometry's order. */
   weights: TriangleHit["weights"] | null;
@@ -35,6 +40,7 @@ export interface RaycastHit extends RayHit {
 }
 
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
+const THRESHOLDS = ["pointThreshold", "lineThreshold"] as const;
 const SIDES = ["double", "front", "back", "material"] as const;
 
 function transformDirection({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
@@ -52,7 +58,10 @@ function worldNormal({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
 }
 
 /** The direction keeps the length that the matrix gives it, so distances stay those of the world. */
-function toLocalRay({ origin, direction }: Ray, { collider: { bounds }, meshFromWorld }: Candidate): LocalRay {
+function toLocalRay(
+  { origin, direction }: Ray,
+  { collider: { bounds }, meshFromWorld }: Candidate<Drawable>,
+): LocalRay {
   const m = meshFromWorld.elements;
   const shift = new Vec3(m[12], m[13], m[14]);
   const reach =
@@ -87,15 +96,13 @@ function uvAt({ geometry: { uvs, indices }, deformer }: Mesh, triangle: number, 
 class NearestHit implements Query {
   hit: RaycastHit | null = null;
   readonly #ray: Ray;
-  readonly #side: (typeof SIDES)[number];
-  readonly #camera: Camera | undefined;
+  readonly #options: RaycastOptions;
   #limit: number;
 
-  constructor(ray: Ray, limit: number, side: (typeof SIDES)[number], camera: Camera | undefined) {
+  constructor(ray: Ray, limit: number, options: RaycastOptions) {
     this.#ray = ray;
     this.#limit = limit;
-    this.#side = side;
-    this.#camera = camera;
+    this.#options = options;
   }
 
   overlapsSphere(x: number, y: number, z: number, radius: number): boolean {
@@ -113,7 +120,8 @@ class NearestHit implements Query {
 
   testMesh(candidate: Candidate): void {
     const { mesh, instance, collider } = candidate;
-    const facing = FACINGS[this.#side === "material" ? mesh.material.side : this.#side];
+    const { side = "double" } = this.#options;
+    const facing = FACINGS[side === "material" ? mesh.material.side : side];
     const localRay = toLocalRay(this.#ray, candidate);
     const triangle = collider.bvh.nearestHit(localRay, this.#limit, facing);
     if (triangle === MISS) return;
@@ -135,8 +143,31 @@ class NearestHit implements Query {
     };
   }
 
+  thresholdOf({ reading }: Drawable): number | undefined {
+    return reading === "points" ? this.#options.pointThreshold : this.#options.lineThreshold;
+  }
+
+  testStrokes(candidate: Candidate<Drawable>, threshold: number): void {
+    const { mesh: object, collider, worldFromMesh, meshFromWorld } = candidate;
+    const { topology, positions, geometry } = collider;
+    const ray = this.#ray;
+    const test = new StrokeTest(
+      ray,
+      threshold,
+      { topology, positions, sizes: geometry.sizes },
+      worldFromMesh,
+      meshFromWorld,
+    );
+    const triangle = collider.bvh.nearestHit(toLocalRay(ray, candidate), this.#limit, 0, test);
+    if (triangle === MISS) return;
+    const distance = test.hit(triangle);
+    const [point, normal] = [test.nearest.add(ray.origin), ray.direction.clone().scale(-1)];
+    this.#limit = distance;
+    this.hit = { object, instance: 0, triangle, distance, point, normal, weights: null, uv: null, cell: null };
+  }
+
   turnSprite(worldFromSprite: Mat4, rotation: number): Mat4 {
-    const facing = this.#camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction);
+    const facing = this.#options.camera?.worldRotation ?? new Quat().setLookDirection(this.#ray.direction);
     return turnSprite(worldFromSprite, facing.multiply(new Quat().setAxisAngle(Vec3.Z, rotation)));
   }
 
@@ -174,7 +205,8 @@ class NearestHit implements Query {
 }
 
 /**
- * The nearest hit on the meshes, blocks and cell walls of a subtree, or `null`. All is in world space, and the
+ * The nearest hit on the meshes, blocks and cell walls of a subtree, or `null`. With a threshold, also on lines or points.
+ * All is in world space, and the
  * direction may have any length.
  *
  * @example
@@ -188,10 +220,18 @@ export function raycast(
   maxDistance = Infinity,
   options: RaycastOptions = {},
 ): RaycastHit | null {
-  const { side = "double", camera } = checkOptions("raycast", options, ["side", "camera", "filter", "layers"]);
+  const { side = "double", camera } = checkOptions("raycast", options, [
+    "side",
+    "camera",
+    "filter",
+    "layers",
+    ...THRESHOLDS,
+  ]);
+  checkChoice("side", side, SIDES);
+  for (const name of THRESHOLDS) if (options[name] !== undefined) checkNumber(name, options[name], 0);
   if (camera !== undefined) checkInstance("camera", camera, Camera, "a camera");
   if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
-  const query = new NearestHit(new Ray(origin, direction), maxDistance, checkChoice("side", side, SIDES), camera);
+  const query = new NearestHit(new Ray(origin, direction), maxDistance, options);
   broadPhase(node, query, { ...options, layers: options.layers ?? camera?.layers });
   return query.hit;
 }

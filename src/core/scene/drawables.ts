@@ -231,6 +231,7 @@ export abstract class Drawable extends SceneNode {
 
   #checkGeometry(geometry: Geometry): Geometry {
     checkInstance("geometry", geometry, Geometry, "a Geometry").checkReading(this.reading);
+    geometry.readings.add(this.reading);
     return geometry;
   }
 }
@@ -267,7 +268,7 @@ export class Lines extends Drawable {
   }
 }
 
-/** A square of the material's `pointSize` on each vertex. They are lit only if the geometry has normals. */
+/** A square of the material's `pointSize`, times the geometry's `sizes`, on each vertex. They are lit only if the geometry has normals. */
 export class Points extends Drawable {
   constructor(geometry: Geometry, material: Material = new Material()) {
     super(geometry, material, "points");

@@ -1,6 +1,9 @@
 import { RastileError } from "../../core/errors.ts";
 import { Model } from "../../core/formats/model.ts";
+import { Points } from "../../core/scene/drawables.ts";
+import type { SceneNode } from "../../core/scene/node.ts";
 import { Texture } from "../../core/scene/texture.ts";
+import { search } from "../../core/scene/tree.ts";
 import type { ModelSource } from "../loaders/index.ts";
 import type { LoadHooks } from "../loaders/load.ts";
 import { loadModelOn, locateModel } from "../loaders/load-model.ts";
@@ -8,9 +11,9 @@ import { loadTextureOn } from "../loaders/load-texture.ts";
 import { nodePlatform } from "../loaders/node/platform.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { runInSlices } from "../slices.ts";
 import { antialiasFor } from "../studio/antialias.ts";
 import { cannotDraw, withFileName } from "../studio/messages.ts";
-import { runInSlices } from "../studio/slices.ts";
 import { Studio } from "../studio/studio.ts";
 import { budgetOf, partsOf } from "./given-model.ts";
 import { PICTURE_FORMATS } from "./picture-formats.ts";
@@ -51,6 +54,9 @@ function timeline({ turntable, animate, fps }: RenderPlan, clipSeconds: number):
   return { count, step: (plays * clipSeconds) / count };
 }
 
+/** In pixels. */
+const CLOUD_LOD_ERROR = 0.5;
+
 async function* drawFrames(
   studio: Studio,
   plan: RenderPlan,
@@ -61,6 +67,9 @@ async function* drawFrames(
   const { count, step } = timeline(plan, studio.clip?.duration ?? 0);
   const reach = views.length > 1 ? studio.reachOf(width, height, views) : 0;
   const start = studio.time;
+  // A file's picture shows every voxel, however large the model. Only a dense cloud may leave points out.
+  const hasCloud = search<SceneNode>(studio.model, (node) => node instanceof Points && !!node.geometry.pointLevels);
+  renderer.lodError = hasCloud ? CLOUD_LOD_ERROR : 0;
   for (const [view, angles] of views.entries()) {
     if (view > 0 && step > 0) studio.time = start;
     studio.frame(width, height, angles, reach);

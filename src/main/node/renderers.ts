@@ -30,8 +30,7 @@ function wake(renderer: Renderer): Renderer {
 export async function borrowRenderer({ workers, memoryLimit }: PoolOptions): Promise<BorrowedRenderer> {
   const key = `${workers} ${memoryLimit}`;
   const [kept] = [...idle].find(([, entry]) => entry.key === key) ?? [];
-  // A file's picture shows every voxel, however large the model.
-  const renderer = kept ? wake(kept) : await createRenderer({ width: 1, height: 1, workers, memoryLimit, lodError: 0 });
+  const renderer = kept ? wake(kept) : await createRenderer({ width: 1, height: 1, workers, memoryLimit });
   return {
     renderer,
     giveBack() {

@@ -5,10 +5,10 @@ import type { Box3 } from "../../core/math/box3.ts";
 import { type Color, packColor } from "../../core/math/color.ts";
 import { type Drawable, Lines, Mesh, Points } from "../../core/scene/drawables.ts";
 import { Material } from "../../core/scene/material.ts";
+import type { Work } from "../slices.ts";
 import type { StudioOptions } from "./options.ts";
 import { placementsOf, placesDrawable } from "./placements.ts";
 import { PointMaterials } from "./point-materials.ts";
-import type { Work } from "./slices.ts";
 import { withSmoothNormals } from "./smooth-normals.ts";
 import { twinnedMaterials } from "./twin-faces.ts";
 

@@ -11,8 +11,8 @@ import { Vec3 } from "../../core/math/vec3.ts";
 import { type Drawable, Lines, Mesh } from "../../core/scene/drawables.ts";
 import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import { isShownBy } from "../../core/scene/placement.ts";
+import { inRanges, type Work } from "../slices.ts";
 import { type Placement, producerBounds, visibleDrawables } from "./placements.ts";
-import { inRanges, type Work } from "./slices.ts";
 
 const SAMPLE_COUNT = 1024;
 /** The largest share of the points, and of the area, that can be outliers. */

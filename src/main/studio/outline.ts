@@ -6,6 +6,7 @@ import { Mat4 } from "../../core/math/mat4.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
 import type { Drawable } from "../../core/scene/drawables.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
+import { inRanges, type Work } from "../slices.ts";
 import { contains } from "./outliers.ts";
 import {
   copiesOf,
@@ -16,7 +17,6 @@ import {
   visibleDrawables,
   worldBounds,
 } from "./placements.ts";
-import { inRanges, type Work } from "./slices.ts";
 
 /**
  * Columns along each side of the ground. An outline is off by less than one of them. Models have many vertices at their

@@ -6,11 +6,11 @@ import { type Camera, OrthographicCamera } from "../../core/scene/cameras.ts";
 import { Drawable } from "../../core/scene/drawables.ts";
 import { Light, PointLight, SpotLight } from "../../core/scene/lights.ts";
 import { Group } from "../../core/scene/node.ts";
+import type { Work } from "../slices.ts";
 import type { StudioCamera } from "./framing.ts";
 import type { UpAxis } from "./options.ts";
 import { findOutliers, type Outliers } from "./outliers.ts";
 import { placementsOf, worldBounds } from "./placements.ts";
-import type { Work } from "./slices.ts";
 
 const QUARTER = Math.PI / 2;
 

@@ -8,7 +8,7 @@ import { InstancedMesh } from "../../core/scene/instanced-mesh.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
 import { isShownBy } from "../../core/scene/placement.ts";
 import { Producer } from "../../core/scene/producer.ts";
-import type { Work } from "./slices.ts";
+import type { Work } from "../slices.ts";
 
 export interface Placement<Node extends SceneNode = SceneNode> {
   node: Node;

@@ -2,8 +2,8 @@
 import type { Geometry } from "../../core/geometry/geometry.ts";
 import type { Box3 } from "../../core/math/box3.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
+import { gatherInSlices, inRanges, type Work } from "../slices.ts";
 import { contains } from "./outliers.ts";
-import { gatherInSlices, inRanges, type Work } from "./slices.ts";
 
 /** A cell should hold enough points to fit a plane to. */
 const POINTS_PER_CELL = 6;

@@ -5,14 +5,17 @@ import type { Drawable } from "../../core/scene/drawables.ts";
 import type { Material } from "../../core/scene/material.ts";
 import { isShownBy } from "../../core/scene/placement.ts";
 import { Texture } from "../../core/scene/texture.ts";
+import { addPointLevels } from "../lod/point-levels.ts";
+import type { Work } from "../slices.ts";
 import type { Placement } from "./placements.ts";
 import { estimateNormals, fitGrid, MIN_SURFACE_POINTS, spacingOf } from "./point-cloud.ts";
-import type { Work } from "./slices.ts";
 
 /** Points that lie at random need to be this much wider than their spacing to leave few holes. */
 const POINT_OVERLAP = 2;
 /** More points in a model are so small that squares will do, which are quicker. */
 const MAX_ROUND_POINTS = 300_000;
+/** A larger cloud gets levels of detail. */
+const MAX_WHOLE_POINTS = 500_000;
 const DISC_SIDE = 32;
 /** In radii of the model. */
 const MAX_POINT_SIZE = 0.035;
@@ -71,16 +74,22 @@ export class PointMaterials {
   }
 
   *#measure({ node: { geometry }, worldFromNode }: Placement<Drawable>): Work<Cloud> {
+    // A scan's colours have its light in them already.
+    const needsNormals = !(geometry.normals || geometry.colors || geometry.joints || geometry.morphCount > 0);
+    const isLarge = geometry.vertexCount > MAX_WHOLE_POINTS;
+    // A geometry that other nodes have may be another model's, which must stay as it is.
+    if (isLarge && !needsNormals && !geometry.pointLevels && geometry.users === 1) yield* addPointLevels(geometry);
+    if (geometry.pointLevels && !needsNormals) return { spacing: geometry.pointLevels.spacing };
     let bounds = geometry.getBounds();
     if (this.#inliers && isShownBy(worldFromNode))
       bounds = intersection(bounds, this.#inliers.clone().transform(worldFromNode.clone().invert()));
     const grid = yield* fitGrid(geometry, bounds);
     const spacing = spacingOf(grid);
-    // A scan's colours have its light in them already.
-    if (geometry.normals || geometry.colors || geometry.joints || geometry.morphCount > 0) return { spacing };
-    const { positions, indices, uvs } = geometry;
-    const normals = yield* estimateNormals(grid);
-    return { spacing, withNormals: new Geometry({ positions, indices, uvs, normals }) };
+    if (!needsNormals) return { spacing };
+    const { positions, indices, uvs, sizes } = geometry;
+    const withNormals = new Geometry({ positions, indices, uvs, sizes, normals: yield* estimateNormals(grid) });
+    if (isLarge) yield* addPointLevels(withNormals);
+    return { spacing, withNormals };
   }
 
   /** Sizes that agree in two digits share a copy, since a scene has room for only so many materials. */

@@ -2,7 +2,7 @@ import { inOrder } from "../../core/geometry/attributes.ts";
 import { Geometry } from "../../core/geometry/geometry.ts";
 import { cornerCount, triangleNormal } from "../../core/geometry/triangles.ts";
 import { Vec3 } from "../../core/math/vec3.ts";
-import { gatherInSlices, inRanges, type Work } from "./slices.ts";
+import { gatherInSlices, inRanges, type Work } from "../slices.ts";
 
 /** The cosine of 32 degrees. Faces that meet at a wider angle have a crease between them. */
 const CREASE_COSINE = 0.848;

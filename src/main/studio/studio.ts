@@ -9,6 +9,7 @@ import { OrthographicCamera, PerspectiveCamera } from "../../core/scene/cameras.
 import { EnvironmentLight } from "../../core/scene/lights.ts";
 import { Scene } from "../../core/scene/scene.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import type { Work } from "../slices.ts";
 import { DefaultMaterials } from "./default-materials.ts";
 import { type Fit, fit, type StudioCamera } from "./framing.ts";
 import { Ground } from "./ground.ts";
@@ -17,7 +18,6 @@ import { LightRig } from "./lighting.ts";
 import type { Angles, StudioOptions, UpAxis } from "./options.ts";
 import { outlineOf } from "./outline.ts";
 import { Pivot } from "./pivot.ts";
-import type { Work } from "./slices.ts";
 
 type Clip = Model["clips"][number];
 

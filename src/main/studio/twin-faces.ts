@@ -6,7 +6,7 @@ import { cornerCount, readCorner, triangleNormal } from "../../core/geometry/tri
 import { Vec3 } from "../../core/math/vec3.ts";
 import type { Mesh } from "../../core/scene/drawables.ts";
 import type { Material } from "../../core/scene/material.ts";
-import { inRanges, type Work } from "./slices.ts";
+import { inRanges, type Work } from "../slices.ts";
 
 const SAMPLES_PER_MESH = 16;
 /** Bounds the work for each corner, where many meshes meet in one place. */

@@ -3,9 +3,9 @@ import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
 import { OrbitControls } from "../controls/orbit-controls.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { runAtOnce } from "../slices.ts";
 import { antialiasFor } from "../studio/antialias.ts";
 import type { StudioOptions } from "../studio/options.ts";
-import { runAtOnce } from "../studio/slices.ts";
 import type { Studio } from "../studio/studio.ts";
 import { TurningRoom } from "./turning-room.ts";
 

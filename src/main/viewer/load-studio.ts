@@ -4,9 +4,9 @@ import { prefetchParts } from "../../core/scene/prefetch.ts";
 import { browserPlatform } from "../loaders/browser/platform.ts";
 import { type LoadProgress, loadModel, type Model, type ModelSource } from "../loaders/index.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { runInSlices } from "../slices.ts";
 import { cannotDraw } from "../studio/messages.ts";
 import type { StudioOptions } from "../studio/options.ts";
-import { runInSlices } from "../studio/slices.ts";
 import { Studio } from "../studio/studio.ts";
 
 export interface StudioLoad {

@@ -17,6 +17,16 @@ export const MESHLET_SIZE = 1 << MESHLET_SHIFT;
 /** Pixel ids are 31 bits: a meshlet's slot in the frame, and a primitive within the meshlet. */
 export const MAX_SLOTS = 1 << (31 - MESHLET_SHIFT);
 
+/** A point cloud with levels of detail is cut into clusters of this many consecutive points. */
+export const CLUSTER_SHIFT = 12;
+export const CLUSTER_SIZE = 1 << CLUSTER_SHIFT;
+/** Each level before this one halves the cells of the last, and keeps about a point for each. This one has all points. */
+export const FULL_POINT_LEVEL = 31;
+/** Bytes of one `PointCluster` with its counts. */
+export const CLUSTER_BYTES = 112;
+/** Its colours and normals are three fields of this many bits in a word. */
+export const PACKED_BITS = 10;
+
 /** Nodes, instances and vertices have one version for each page of 2^this rows. */
 export const PAGE_SHIFT = 8;
 /** Nodes are placed, and objects culled, this many to a job. */
@@ -84,4 +94,5 @@ export enum VertexAttribute {
   Uvs,
   SecondUvs,
   Colors,
+  Sizes,
 }

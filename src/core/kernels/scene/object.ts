@@ -35,6 +35,10 @@ export class VisibleObject {
   worldMatrix: usize;
   /** Of glass: the normals' matrix over this is the inverse transpose of the matrix to view space. */
   normalDivisor: f32;
+  /** Of a cluster of points: the side of its level's cells, their width in pixels at w = 1, and that level. */
+  cellSize: f32;
+  cellPixels: f32;
+  pointLevel: u8;
   /** A `Blending`: the material's, unless the tint's alpha makes it blend. */
   blending: u8;
   /** A `Queue`. */
@@ -54,7 +58,8 @@ export function toScreen(object: VisibleObject, position: v128): v128 {
 /** The number of a primitive's vertex in its geometry. */
 // @inline
 export function vertexOf(object: VisibleObject, id: i32, corner: i32): i32 {
-  return wordAt(object.topology.indices, (id - object.firstId) * object.topology.primitive + corner);
+  const place = (id - object.firstId) * object.topology.primitive + corner;
+  return object.topology.indices ? wordAt(object.topology.indices, place) : place;
 }
 
 // @inline

@@ -7,17 +7,17 @@ import { target } from "../../raster/target";
 import { at, divideUp } from "../../support/arrays";
 import { MESHLET_SHIFT, Primitive } from "../constants";
 import { counters, pass, scene } from "../context";
-import { Queue } from "../draws";
 import { Candidate, CullResult } from "../records/pass";
 import { meshletAt, meshletCountOf } from "../upload/meshlets";
 import { Visibility, visibilityOf } from "./boxes";
 import { beginClipping, boxSurvives, objectSurvives } from "./clipping";
 import { numberSlots } from "./cull";
-import { beginObject, forgetMesh, keepExactMatrix, keepObject, object } from "./current-object";
+import { beginObject, forgetMesh, keepObject, object } from "./current-object";
+import { binClusters } from "./point-clusters";
 import { binPoints } from "./points";
 import { binStagedOfObject } from "./queues";
 import { hasShell, stageShell } from "./shell";
-import { stageStrokes, strokeMargin } from "./strokes";
+import { stageLines, strokeMargin } from "./strokes";
 import { stageTriangles } from "./triangles";
 
 export function beginBinning(): void {
@@ -41,7 +41,6 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
   }
   const topology = object.topology;
   const isSurface = topology.primitive === Primitive.Triangle;
-  const areRects = topology.primitive === Primitive.Point && object.queue === Queue.Opaque;
   const margin = strokeMargin();
   const mayBeOccluded = pass.occludes && !candidate.isOccluder;
   if (meshletCountOf(topology) > 1) {
@@ -49,19 +48,21 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
     if (visibility === Visibility.Occluded) counters.slotsOccluded += end - start;
     if (visibility !== Visibility.InView) return;
   }
+  if (!topology.indices) {
+    binClusters(candidate.instance, firstSlot, start, end, mayBeOccluded);
+    return;
+  }
   for (let slot = start; slot < end; slot++) {
     const meshlet = meshletAt(topology, slot - firstSlot);
     const visibility = visibilityOf(meshlet.center, meshlet.extent, margin, mayBeOccluded);
     if (visibility === Visibility.Occluded) counters.slotsOccluded++;
     if (visibility !== Visibility.InView || !boxSurvives(meshlet.center, meshlet.extent)) continue;
     const firstId = slot << MESHLET_SHIFT;
-    if (areRects) {
-      keepObject(slot, candidate.instance);
-      keepExactMatrix();
-      binPoints(meshlet, firstId);
+    if (topology.primitive === Primitive.Point) {
+      binPoints(slot, meshlet.primitiveCount, candidate.instance);
       continue;
     }
-    let count = isSurface ? stageTriangles(meshlet, firstId) : stageStrokes(meshlet, firstId);
+    let count = isSurface ? stageTriangles(meshlet, firstId) : stageLines(meshlet, firstId);
     if (hasShell()) count += stageShell(meshlet, firstId);
     if (count === 0) continue;
     if (isSurface) counters.trianglesDrawn += count;

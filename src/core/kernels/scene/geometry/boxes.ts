@@ -52,7 +52,7 @@ function isOccluded(box: v128, nearest: i32): bool {
 
 /** How far on the screen a point at `middle` moves if `edge` is added to it, times its new w. */
 // @inline
-function displacement(edge: v128, middle: v128): v128 {
+export function displacement(edge: v128, middle: v128): v128 {
   return f32x4.abs(minus(edge, times(middle, allW(edge))));
 }
 

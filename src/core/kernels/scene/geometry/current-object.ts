@@ -196,6 +196,11 @@ export function setShadingInputs(instance: i32): void {
   if (materialOf(draw).hasSurfaceShader) keepWorldMatrix();
 }
 
+/** Call when the slots that follow need another copy of `object` than those before. */
+export function forgetKeptObject(): void {
+  kept = changetype<VisibleObject>(0);
+}
+
 /** Lets the tiles find the object from the ids of this slot. */
 export function keepObject(slot: i32, instance: i32): void {
   if (!addressOf(kept)) {

@@ -1,17 +1,14 @@
-// Lines and points become two triangles each, as wide in pixels as their material says.
-
+// Lines become two triangles each, as wide in pixels as their material says.
 import { clipPolygon, polygonCorner } from "../../raster/clip";
 import { NEEDS_CLIPPING, SUBPIXELS, Winding } from "../../raster/constants";
 import { outcodeOf } from "../../raster/project";
 import { xOf, yOf } from "../../raster/triangle";
-import { tripleAt } from "../../support/arrays";
-import { MAX_STROKE, Primitive } from "../constants";
+import { Primitive } from "../constants";
 import { frame } from "../context";
 import { materialOf } from "../draws";
-import { toScreen, vertexOf } from "../object";
-import { isThin, pointSizeAt } from "../stroke-size";
+import { isThin, largestStroke } from "../stroke-size";
 import { Meshlet } from "../upload/meshlets";
-import { cutLine, isCrossed, isCutAway, pieceEnd } from "./clipping";
+import { cutLine, isCrossed, pieceEnd } from "./clipping";
 import { keepExactMatrix, object } from "./current-object";
 import { addOutcodes, loadPolygon, projectedCorner, projectMeshlet } from "./project";
 import { stageIfShown } from "./triangles";
@@ -21,14 +18,14 @@ export function strokeMargin(): f32 {
   const primitive = object.topology.primitive;
   if (primitive === Primitive.Triangle) return 0;
   const material = materialOf(object.draw);
-  if (primitive === Primitive.Point && material.attenuatesSize)
-    return (f32(MAX_STROKE * SUBPIXELS) * frame.strokeScale) / 2;
+  const varies = material.attenuatesSize || (object.shape.sizes | object.shape.mergeLevels) !== 0;
+  if (primitive === Primitive.Point && varies) return largestStroke() * f32(SUBPIXELS / 2);
   return (
     (primitive === Primitive.Line ? material.lineWidth : material.pointSize) * frame.strokeScale * f32(SUBPIXELS / 2)
   );
 }
 
-function stageBand(from: v128, to: v128, across: v128, id: i32): bool {
+export function stageBand(from: v128, to: v128, across: v128, id: i32): bool {
   const start = i32x4.sub(from, across);
   const end = i32x4.add(to, across);
   const hasFirst = stageIfShown(start, i32x4.add(from, across), end, id, Winding.Both);
@@ -65,26 +62,15 @@ function stageLine(meshlet: Meshlet, primitive: i32, id: i32, margin: f32): bool
   return stageKeptBands(from, to, i32x4(i32(nearest(-y * scale)), i32(nearest(x * scale)), 0, 0), id);
 }
 
-function stagePoint(center: v128, id: i32): bool {
-  if (outcodeOf(center) || (isCrossed && isCutAway(center))) return false;
-  const w = f32x4.extract_lane(toScreen(object, tripleAt(object.shape.positions, vertexOf(object, id, 0))), 3);
-  const half = i32(nearest(pointSizeAt(materialOf(object.draw), w) * f32(SUBPIXELS / 2)));
-  const along = i32x4(half, 0, 0, 0);
-  return stageBand(i32x4.sub(center, along), i32x4.add(center, along), i32x4(0, half, 0, 0), id);
-}
-
-/** Stages what may show of a meshlet of `object`. Returns how many of its lines or points that is. */
+/** Stages what may show of a meshlet of `object`. Returns how many of its lines that is. */
 // @optional strokes
-export function stageStrokes(meshlet: Meshlet, firstId: i32): i32 {
+export function stageLines(meshlet: Meshlet, firstId: i32): i32 {
   const margin = strokeMargin();
   projectMeshlet(meshlet);
   if (addOutcodes(meshlet, margin)) return 0;
   keepExactMatrix();
   let count = 0;
-  for (let primitive = 0; primitive < meshlet.primitiveCount; primitive++) {
-    const id = firstId + primitive;
-    if (object.topology.primitive === Primitive.Line) count += i32(stageLine(meshlet, primitive, id, margin));
-    else count += i32(stagePoint(projectedCorner(meshlet, primitive, 0), id));
-  }
+  for (let primitive = 0; primitive < meshlet.primitiveCount; primitive++)
+    count += i32(stageLine(meshlet, primitive, firstId + primitive, margin));
   return count;
 }

@@ -2,12 +2,26 @@
 
 @unmanaged
 export class TopologyRecord {
+  /** A point cloud with levels has none, since its vertices are in order. */
   indices: usize;
+  /** Of such a cloud, `PointCluster`s. */
   meshlets: usize;
   primitiveCount: i32;
   primitive: i32;
   /** How far this level of detail strays from the full surface, as a share of the geometry's radius. */
   error: f32;
+}
+
+/** `CLUSTER_SIZE` points that lie near each other, those of coarser levels first. */
+@unmanaged
+export class PointCluster {
+  center: v128;
+  extent: v128;
+  /** The side of the one cell of level 0, which is a power of two. */
+  rootSize: f32;
+  /** Of its points' sizes. */
+  largestSize: f32;
+  // Then, for each level, how many points it has, in 16 bits.
 }
 
 /** A geometry, read as one kind of primitive. */
@@ -23,7 +37,11 @@ export class Shape {
   uvs: usize;
   secondUvs: usize;
   colors: usize;
+  /** 4 if they are packed. */
   colorBytes: i32;
+  sizes: usize;
+  /** Only a cloud with levels has these, and packed normals: the level below which each point is a stand-in. */
+  mergeLevels: usize;
   /** `TopologyRecord`s, finest first. */
   levels: usize;
   levelCount: i32;

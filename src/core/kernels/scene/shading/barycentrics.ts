@@ -11,6 +11,7 @@ import {
   eachX,
   eachY,
   eachZ,
+  first,
   firstFloat,
   greater,
   minus,
@@ -18,6 +19,7 @@ import {
   plus,
   ROUNDER,
   splat,
+  splatInt,
   times,
   yzx,
   zxy,
@@ -25,7 +27,7 @@ import {
 import { Primitive } from "../constants";
 import { materialOf } from "../draws";
 import { toScreen, VisibleObject } from "../object";
-import { isThin, pointSizeAt } from "../stroke-size";
+import { areStandIns, cellCenters, isThin, pointSizesAt } from "../stroke-size";
 import { Plane } from "./plane";
 
 /** With multisampling, the w of the corners that were last weighed. */
@@ -127,10 +129,12 @@ export function findWeights(
 }
 
 /** For a point, whose corners are then those of its square: the lower left, the lower right and the upper left. */
-export function findSquareWeights(weights: Plane, seen: VisibleObject, position: v128): void {
-  const screen = toScreen(seen, position);
+// @optional strokes
+export function findSquareWeights(weights: Plane, seen: VisibleObject, vertex: i32, position: v128): void {
+  const standsIn = seen.shape.mergeLevels !== 0 && first(areStandIns(seen, vertex)) !== 0;
+  const screen = toScreen(seen, standsIn ? cellCenters(seen, position) : position);
   const w = f32x4.extract_lane(screen, 3);
-  const size = pointSizeAt(materialOf(seen.draw), w);
+  const size = firstFloat(pointSizesAt(seen, splatInt(vertex), splat(w)));
   const left = firstFloat(screen) / (w * f32(SUBPIXELS)) - f32(tileX) - size / 2;
   const bottom = f32x4.extract_lane(screen, 1) / (w * f32(SUBPIXELS)) - f32(tileY) + size / 2;
   const step = splat(1 / (size * w));

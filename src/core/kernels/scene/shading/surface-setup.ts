@@ -42,6 +42,7 @@ import {
   mapsFillSquare,
   normalized,
   normalToView,
+  packedNormalAt,
   rescalingFor,
   screenToView,
   uvAt,
@@ -134,17 +135,18 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
   }
   let key = isVisibilityOnly ? visibilityKeyOf(object.shaderKey, draw) : object.shaderKey;
   const corners = object.topology.primitive;
-  const indices = object.topology.indices + usize((surface.id - object.firstId) * corners) * 4;
-  const a = wordAt(indices, 0);
-  const b = wordAt(indices, corners >> 1);
-  const c = wordAt(indices, corners - 1);
+  const indices = object.topology.indices;
+  const place = (surface.id - object.firstId) * corners;
+  const a = indices ? wordAt(indices, place) : place;
+  const b = indices ? wordAt(indices, place + (corners >> 1)) : place;
+  const c = indices ? wordAt(indices, place + corners - 1) : place;
   const positionA = tripleAt(object.shape.positions, a);
   const positionB = tripleAt(object.shape.positions, b);
   const positionC = tripleAt(object.shape.positions, c);
   const weights = cornerWeights;
   let showsBack = findWeights(weights, object, positionA, positionB, positionC);
   if (key & (Feature.Textured | Feature.Detailed) && mapsFillSquare(object))
-    findSquareWeights(weights, object, positionA);
+    findSquareWeights(weights, object, a, positionA);
 
   const normalPlane = planeOf(surface, Attribute.Normal);
   let light = splat(1);
@@ -154,9 +156,14 @@ export function setUpSurface(surface: Surface, isVisibilityOnly: bool): void {
     setPlane(localPositionOf(surface), weights, withW(positionA, 1), withW(positionB, 1), withW(positionC, 1));
   if (key & Feature.Lit || isShaded) {
     const normals = materialOf(draw).takesNormals ? object.shape.normals : 0;
-    let normalA = normals ? tripleAt(normals, a) : splat(0);
-    let normalB = normals ? tripleAt(normals, b) : normalA;
-    let normalC = normals ? tripleAt(normals, c) : normalA;
+    let normalA = splat(0);
+    let normalB = normalA;
+    let normalC = normalA;
+    if (normals && indices) {
+      normalA = tripleAt(normals, a);
+      normalB = tripleAt(normals, b);
+      normalC = tripleAt(normals, c);
+    } else if (normals) normalA = normalB = normalC = packedNormalAt(normals, a);
     const isFlat = (equalLanes(normalA, normalB, normalC) & 7) === 7;
     if (isFlat && (i32x4.bitmask(f32x4.eq(normalA, splat(0))) & 7) === 7) {
       normalA = normalB = normalC = faceNormalOf(positionA, positionB, positionC);

@@ -16,17 +16,40 @@ import {
   splatInt,
   sum3,
   times,
+  toFloats,
   withW,
   yzx,
   zxy,
 } from "../../support/simd";
-import { Primitive } from "../constants";
+import { PACKED_BITS, Primitive } from "../constants";
 import { view } from "../context";
 import { VisibleObject } from "../object";
 import { MapRecord } from "../records/materials";
 
+const FIELD_TOP = (1 << PACKED_BITS) - 1;
+
+/** The three fields of a packed word, from 0 to 1, and then 0. */
+// @inline
+function unpack(array: usize, vertex: i32): v128 {
+  const masks = i32x4(FIELD_TOP, FIELD_TOP << PACKED_BITS, FIELD_TOP << (2 * PACKED_BITS), 0);
+  const fields = toFloats(v128.and(v128.load32_splat(array + (usize(vertex) << 2)), masks));
+  const step = f32(1) / f32(FIELD_TOP);
+  return times(fields, f32x4(step, step / f32(1 << PACKED_BITS), step / f32(1 << (2 * PACKED_BITS)), 0));
+}
+
+/** At no particular length. A field of 511 is 0. */
+// @inline
+export function packedNormalAt(normals: usize, vertex: i32): v128 {
+  return withW(minus(unpack(normals, vertex), splat(f32(FIELD_TOP >> 1) * (f32(1) / f32(FIELD_TOP)))), 0);
+}
+
+/** A packed colour has the square roots of its channels, whose steps are finer than those of sRGB bytes. */
 // @inline
 export function colorAt(object: VisibleObject, vertex: i32): v128 {
+  if (object.shape.colorBytes === 4) {
+    const roots = withW(unpack(object.shape.colors, vertex), 1);
+    return times(object.color, times(roots, roots));
+  }
   const color = v128.load(object.shape.colors + usize(vertex) * object.shape.colorBytes);
   return times(object.color, object.shape.colorBytes === 12 ? withW(color, 1) : color);
 }

@@ -58,7 +58,7 @@ function skin(deformation: Deformation, job: UploadJob): void {
 // @optional deforming
 export function deform(job: UploadJob): void {
   const deformation = changetype<Deformation>(job.target);
-  for (let index: i32 = VertexAttribute.Positions; index <= VertexAttribute.Colors; index++) {
+  for (let index: i32 = VertexAttribute.Positions; index <= VertexAttribute.Sizes; index++) {
     const attribute = at<DeformedAttribute>(deformation.attributes, index);
     if (attribute.result) morph(deformation, attribute, index === VertexAttribute.Colors, job);
   }

@@ -1,5 +1,5 @@
 // Long work as a generator that yields wherever it may be paused. Its caller chooses whether to pause it.
-import { gather } from "../../core/formats/vertex-arrays.ts";
+import { gather } from "../core/formats/vertex-arrays.ts";
 
 export type Work<Result = void> = Generator<void, Result, void>;
 
