@@ -10,6 +10,7 @@ import {
   Scene,
   sphereGeometry,
   Texture,
+  Vec3,
   VoxelWorld,
 } from "rastile";
 import { describe, expect, test } from "vitest";
@@ -330,6 +331,6 @@ test("pick finds the world, and a mesh before it", async () => {
   const picking = await rendererForTest(SIZE);
   await picking.render(litScene(world, ball), cameraAt([0, 40, 0.1]));
   expect(picking.pick(150, 100).object).toBe(ball);
-  expect(picking.pick(170, 120)).toEqual({ object: world, instance: 0, triangle: null });
+  expect(picking.pick(170, 120)).toEqual({ object: world, instance: 0, triangle: null, point: expect.any(Vec3) });
   expect(picking.pick(1, 1)).toBeNull();
 });
