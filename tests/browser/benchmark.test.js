@@ -207,3 +207,12 @@ test("a stopped run says so in its table and its files, its rows are guarded, an
   await page.getByRole("link", { name: "Gallery" }).click();
   await eventually(() => page.workers().length).toBe(0);
 });
+
+test("the point cloud and the particles are drawn", async () => {
+  await toggle(page, "Level of detail");
+  for (const name of WITHOUT_TRIANGLE_COUNTS.slice(2)) {
+    await choose(page, "Scene", name);
+    await expectTriangles(name === "Particles" ? 20_000 : 0);
+    expect(countColors(await demoPicture(page))).toBeGreaterThan(200);
+  }
+});

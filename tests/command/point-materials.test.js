@@ -14,3 +14,13 @@ test.each([
   Array.from(new DefaultMaterials(model).assign(model));
   expect(new Set(model.children.map(({ material }) => material.alphaTest > 0))).toEqual(new Set([areRound]));
 });
+
+test("a large scan gets levels, and points that close its gaps", () => {
+  const [random, count] = [new Random(1), 510_000];
+  const positions = new Float32Array(3 * count).map((_, at) => (at % 3 === 1 ? 0 : random.next()));
+  const scan = new Points(new Geometry({ positions, colors: positions }));
+  const model = new Model("ply").add(scan);
+  Array.from(new DefaultMaterials(model).assign(model));
+  expect(scan.geometry.pointLevels.order.length).toBe(count);
+  expect(scan.material.pointSize * Math.sqrt(count)).toBeCloseTo(2, 1);
+});

@@ -40,6 +40,21 @@ describe("in Chromium, as in Node", () => {
   });
   afterAll(() => browser?.close());
 
+  test("a texture holds a canvas upright, whichever context that has", async () => {
+    const texels = await page.evaluate(async () => {
+      const { CanvasTexture } = await load("src/main/canvas-texture.ts");
+      const drawn = new OffscreenCanvas(1, 2);
+      const context = drawn.getContext("2d");
+      const texture = new CanvasTexture(drawn);
+      Object.assign(context, { fillStyle: "rgb(255 0 0 / 0.2)" }).fillRect(0, 0, 1, 1);
+      texture.needsUpdate = true;
+      const shown = Object.assign(document.createElement("canvas"), { width: 1, height: 2 });
+      shown.getContext("bitmaprenderer").transferFromImageBitmap(drawn.transferToImageBitmap());
+      return [texture, new CanvasTexture(shown)].map(({ data }) => [...data]);
+    });
+    for (const data of texels) expect(data).toEqual([0, 0, 0, 0, 255, 0, 0, 51]);
+  });
+
   test.each(WORKER_COUNTS)("with %i workers, in every raster mode", async (workers) => {
     expect(await digestsOn(page, workers)).toEqual({ workers, digests: EXPECTED });
     expect([...page.errors, ...page.warnings]).toEqual([]);

@@ -55,7 +55,7 @@ function fountain(): Workload {
 
 export default {
   name: "Particles",
-  unit: "thousands of sprites",
+  unit: "thousands",
   initialLoad: 10,
   maxLoad: MAX_THOUSANDS,
   build: async () => fountain(),
