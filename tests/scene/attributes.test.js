@@ -187,8 +187,12 @@ describe("the alpha of a CSS colour", () => {
     const mesh = new InstancedMesh(geometry, material, 2).setColorAt(0, HALF_RED).setColorAt(1, "lime");
     mesh.setMatrixAt(1, new Mat4().compose([0, 0, -1]));
     expectClose(await overBlue([mesh]), [128, 127, 0, 255], 1);
-    await renderer.render(mesh.parent, configured(new OrthographicCamera(), { position: [0, 0, 5] }));
+    await configured(renderer, { pickAlpha: 1 }).render(
+      mesh.parent,
+      configured(new OrthographicCamera(), { position: [0, 0, 5] }),
+    );
     expect(renderer.pick(64, 64).instance).toBe(1);
+    renderer.pickAlpha = undefined;
     expect(await overBlue([mesh.setColorAt(0, "red")])).toEqual([255, 0, 0, 255]);
   });
 
