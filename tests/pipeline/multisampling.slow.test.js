@@ -273,6 +273,14 @@ describe("the bytes are the same on any threads, and without culling,", () => {
       void (await expectOnePicture(await { ...shapes, ...surfaces }[name](new Random(1)), { width: 150, height: 101 })),
   );
 
+  test.each(["vertex colours", "a map"])("for a crowd of faces with %s that blend and write depth", async (paint) => {
+    const random = new Random(2);
+    const geometry = soup(random, { count: 1500, size: 0.35, attributes: ["uvs", "rgb"] });
+    const map = paint === "a map" ? noiseTexture(random, { width: 37, height: 65 }) : null;
+    const material = unlit({ opacity: 0.8, depthWrite: true, sort: "submitted", map, vertexColors: !map });
+    await expectOnePicture(staged(random, [new Mesh(geometry, material)]), SIZE);
+  });
+
   test.each([{}, { opacity: 0.02 }])("for a pile of %o that is drawn in several goes", async (options) => {
     const random = new Random(1);
     const corners = times(1000, (index) =>

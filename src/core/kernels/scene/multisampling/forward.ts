@@ -59,6 +59,8 @@ export function measureNearestDepths(): void {
 
 /** For each of up to four rows of a strip, a byte for each sample of each pixel, which is all ones if it is covered. */
 const coverages = MULTISAMPLED ? reserve(7 * 16) : 0;
+/** The same before the depth test, for rows that an edge may cross. */
+const outlines = MULTISAMPLED ? reserve(4 * 16) : 0;
 
 /** `count` must be a constant. */
 // @inline
@@ -101,6 +103,7 @@ function coverRows(setup: Setup, x: i32, y: i32): void {
   const bPerY = spread(setup.edgeBPerY);
   const cPerY = spread(setup.edgeCPerY);
   const rows = coverages;
+  const untested = outlines;
   // @unroll
   for (let down = 0; down < 4; down++) {
     const left = i16x8.narrow_i32x4_s(
@@ -111,7 +114,9 @@ function coverRows(setup: Setup, x: i32, y: i32): void {
       failing(a, b, c, aPerX, bPerX, cPerX, 2),
       failing(a, b, c, aPerX, bPerX, cPerX, 3),
     );
-    setVector(rows, down, passing(left, right));
+    const coverage = passing(left, right);
+    setVector(rows, down, coverage);
+    setVector(untested, down, coverage);
     a = i32x4.add(a, aPerY);
     b = i32x4.add(b, bPerY);
     c = i32x4.add(c, cPerY);
@@ -187,13 +192,16 @@ function boundAt(bounds: Plane, lane: i32, x: v128, y: v128): v128 {
   return mulAdd(spread(own.perY), y, mulAdd(spread(own.perX), x, spread(own.origin)));
 }
 
-/** Shades a partly covered pixel at the centroid of its samples, unless its centre is within the surface's bounds. */
-function keepInBounds(top: Span, end: Span, plane: DepthPlane): void {
+/**
+ * Shades a partly covered pixel at the centroid of its samples, unless its centre is within the surface's bounds. Hidden
+ * samples count too, and each span decides alone: which depths are written by now, and which rows come together, depend
+ * on the threads.
+ */
+function keepInBounds(top: Span, end: Span, topRow: i32, plane: DepthPlane): void {
   const bounds = shadingBoundsOf(surface);
   // Procedural geometry clamps its own attributes, but must not be extrapolated toward the horizon of its plane.
   const leastDepth = splat(8 * (abs(plane.perX) + abs(plane.perY)));
   const hasBounds = !(surface.shaderKey & Feature.Procedural);
-  let hasMoved = false;
   for (let span = top; span !== end; span = after(span)) {
     const own = samplesOf(span);
     const x = own.columns;
@@ -201,12 +209,15 @@ function keepInBounds(top: Span, end: Span, plane: DepthPlane): void {
     const lower = v128.or(boundAt(bounds, 0, x, y), boundAt(bounds, 1, x, y));
     const upper = v128.or(boundAt(bounds, 2, x, y), boundAt(bounds, 3, x, y));
     const isOutside = hasBounds ? i32x4.shr_s(v128.or(lower, upper), 31) : f32x4.lt(span.depth, leastDepth);
-    const moves = v128.andnot(v128.and(isOutside, span.mask), i32x4.eq(own.coverage, splatInt(-1)));
+    const coverage = vectorAt(outlines, span.y - topRow);
+    const isAllOrNone = v128.or(i32x4.eq(coverage, splatInt(-1)), i32x4.eq(coverage, splatInt(0)));
+    const moves = v128.andnot(isOutside, isAllOrNone);
     if (!v128.any_true(moves)) continue;
-    hasMoved = true;
-    const scale = over(inPixels(splatInt(1)), sumOver(own.coverage, i8x16.splat(1)));
-    const right = times(sumOver(own.coverage, asBytes(sampleXs())), scale);
-    const down = times(sumOver(own.coverage, asBytes(sampleYs())), scale);
+    top.uniformRows = min(top.uniformRows, 1);
+    span.uniformRows = 0;
+    const scale = over(inPixels(splatInt(1)), sumOver(coverage, i8x16.splat(1)));
+    const right = times(sumOver(coverage, asBytes(sampleXs())), scale);
+    const down = times(sumOver(coverage, asBytes(sampleYs())), scale);
     own.columns = choose(moves, plus(x, right), x);
     own.rows = choose(moves, plus(y, down), y);
     span.depth = choose(
@@ -215,7 +226,6 @@ function keepInBounds(top: Span, end: Span, plane: DepthPlane): void {
       span.depth,
     );
   }
-  for (let span = top; hasMoved && span !== end; span = after(span)) span.uniformRows = 0;
 }
 
 /** Makes a span for each row. */
@@ -240,7 +250,7 @@ function emitPixels(strip: Strip, y: i32, plane: DepthPlane, isWhole: bool): voi
     span = select(span, after(span), i32x4.bitmask(isEmpty) === 15);
   }
   endSpans(span);
-  if (!(i32(isWhole) | i32(adjacencyOf(surface).mayExtrapolate))) keepInBounds(top, span, plane);
+  if (!(i32(isWhole) | i32(adjacencyOf(surface).mayExtrapolate))) keepInBounds(top, span, y, plane);
 }
 
 /** Whether the depths in two stamps of a strip may hide any of its rows from `top` to `bottom`. */
