@@ -44,13 +44,14 @@ function lightsWith(name: MapName, { shading, normalMap }: MaterialSettings): bo
   return shading === "pbr" || name === "occlusionMap" || name === "lightMap" || name === "emissiveMap";
 }
 
-/** A bit for each `MapSlot`. */
+/** The map whose UVs its tangents follow, or -1 if it needs none. */
 function tangentSlotOf({ normalMap, clearcoatNormalMap }: MaterialSettings, layers: number): number {
   if (normalMap) return MapSlot.Normal;
   if (layers & Layer.Clearcoat && clearcoatNormalMap) return MapSlot.ClearcoatNormal;
   return layers & Layer.Anisotropy ? MapSlot.Anisotropy : -1;
 }
 
+/** A bit for each `MapSlot`. */
 function lightingMapsOf(settings: MaterialSettings): number {
   return MAP_NAMES.reduce(
     (bits, name, slot) => (settings[name] && lightsWith(name, settings) ? bits | (1 << slot) : bits),

@@ -59,7 +59,8 @@ vec3 indirectLight(MetallicRoughness s) {
   vec3 specular = diffuse;
   if (hasSky()) {
     // Metal scatters nothing, and the roughest lobe is the cosine around the normal. Either saves a lookup.
-    if (anyInvocation(s.metalness < 1.0 || s.roughness == 1.0)) diffuse = distantIrradiance(s.normal);
+    // Filtering may round a metalness to just over 1, and that pixel's light must not depend on its neighbours.
+    if (anyInvocation(s.metalness != 1.0 || s.roughness == 1.0)) diffuse = distantIrradiance(s.normal);
     specular = diffuse;
     if (anyInvocation(s.roughness < 1.0)) {
       specular = mix(diffuse, reflectedRadiance(s.normal, s.view, s.roughness), bvec3(s.roughness < 1.0));
