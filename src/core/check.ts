@@ -94,5 +94,7 @@ export function checkInstance<Kind>(
 
 export function checkNumbers(name: string, value: ArrayLike<number>): ArrayLike<number> {
   const isList = Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
-  return isList ? value : refuse(name, "an array or a typed array of numbers", value);
+  if (!isList) refuse(name, "an array or a typed array of numbers", value);
+  // Vectors or rows would each be read as one NaN.
+  return value[0] && typeof value[0] === "object" ? refuse(`${name}[0]`, "a number, in a flat array", value[0]) : value;
 }

@@ -148,6 +148,8 @@ test("a ray hits the sprite that a pixel shows", async () => {
 test("a refused array changes nothing", () => {
   const sprites = new InstancedSprite(unlit(), 2);
   expectRefusal(() => sprites.setPositions([1, 2, 3, 4]), "invalid-argument", "3 numbers for each instance");
+  const rows = [0, 1, 2].map((x) => [x, 0, 0]);
+  expectRefusal(() => sprites.setPositions(rows), "invalid-argument", "a flat array");
   expectRefusal(() => sprites.setSizes([2, 2], 1), "out-of-range", "1 instances from 1 on");
   expectRefusal(() => sprites.setColors([0, 0, 0, 0, -1, 0]), "out-of-range", "colors[4]");
   expectRefusal(() => sprites.setOpacities([0.5, Number.NaN]), "invalid-argument", "opacities[1]");

@@ -8,6 +8,7 @@ import {
   DirectionalLight,
   Group,
   InstancedMesh,
+  InstancedSprite,
   Layers,
   Lines,
   Mat4,
@@ -22,10 +23,12 @@ import {
   screenToRay,
   sphereContacts,
   sphereGeometry,
+  Texture,
   Vec3,
   VoxelWorld,
 } from "rastile";
 import { Outline, Vignette } from "rastile/effects";
+import { ShaderMaterial } from "rastile/shaders";
 import { Layers as ThreeLayers } from "three";
 import { describe, expect, test } from "vitest";
 import { holdToOracle } from "../oracle/agreement.js";
@@ -346,6 +349,24 @@ describe("an outline", () => {
     expect(await edges([tiles])).toEqual([true, true, true]);
     expect(await edges([])).toEqual([false, false, false]);
     expectRefusal(() => new Outline({ selectedObjects: [null] }), "invalid-argument", "selectedObjects");
+  });
+
+  const LEFT_HALF = new Texture({ width: 2, height: 1, data: [0, 255, 0, 255, 0, 0, 0, 0], filter: "nearest" });
+  const SHADED = { shading: "unlit", surface: "void surface(inout Surface s) { s.alpha *= step(s.uv.x, 0.5); }" };
+  test.each([
+    ["a map", () => unlit({ map: LEFT_HALF, blending: "alpha", depthWrite: false }), true],
+    ["an additive map", () => unlit({ map: LEFT_HALF, blending: "additive" }), true],
+    ["an alpha map", () => unlit({ alphaMap: LEFT_HALF, blending: "alpha" }), true],
+    ["a shader", () => new ShaderMaterial({ ...SHADED, blending: "alpha" }), true],
+    ["an opaque map", () => unlit({ map: LEFT_HALF }), false],
+    ["no map", () => unlit(), false],
+  ])("goes around what shows of particles with %s", async (_, material, isHalved) => {
+    const sprites = new InstancedSprite(material(), 2).setPositions([40, -50, 0, 110, -50, 0]).setSizes([40, 40]);
+    const scene = new Scene().add(sprites.setOpacityAt(1, 0));
+    const picture = await outlined(scene, { selectedObjects: [sprites] });
+    const edges = times(150, (x) => x).filter((x) => pixelAt(picture, x, 50).join() === RED);
+    expect(edges).toEqual(isHalved ? [18, 19, 40, 41] : [18, 19, 60, 61]);
+    expectSameBytes(await outlined(scene, { selectedObjects: [sprites] }, "none", alone), picture);
   });
 
   test.each(MODES)("is not hidden by its own object, with antialias %j", async (antialias) => {

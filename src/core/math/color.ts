@@ -7,7 +7,7 @@ import { byteFromLinear, LINEAR_FROM_BYTE } from "./srgb.ts";
  * `0xrrggbb` or a CSS string such as `"tomato"`, both in sRGB; or `[red, green, blue]` as linear light. The alpha of a
  * CSS colour makes a surface translucent, and a light dimmer.
  */
-export type Color = number | string | readonly [red: number, green: number, blue: number];
+export type Color = number | string | readonly number[];
 
 export function toLinear(name: string, color: Color): [red: number, green: number, blue: number] {
   if (Array.isArray(color) && color.length === 3) {

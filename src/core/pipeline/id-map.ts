@@ -18,7 +18,7 @@ const STAMPS_ACROSS = TILE_SIZE / STAMP_SIZE;
 /** What a frame shows at a pixel. */
 export interface Picked {
   object: SceneNode;
-  /** 0 unless the object is an `InstancedMesh`. */
+  /** 0 unless the object has instances. */
   instance: number;
   /** The number of the triangle, line or point in the object's geometry; `null` if it was not drawn from that list. */
   triangle: number | null;

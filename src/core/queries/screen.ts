@@ -21,7 +21,7 @@ export interface ScreenPoint {
 }
 
 function viewOf(camera: Camera, rect: ScreenRect): Required<ScreenRect> & { clipFromView: Mat4 } {
-  checkInstance("camera", camera, Camera, "a camera");
+  checkInstance("camera", camera, Camera, "a PerspectiveCamera or an OrthographicCamera");
   const share = checkViewport(camera.viewport ?? { left: 0, top: 0, width: 1, height: 1 });
   const width = share.width * checkPositive("The viewport's width", rect?.width);
   const height = share.height * checkPositive("The viewport's height", rect.height);

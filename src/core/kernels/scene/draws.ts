@@ -109,5 +109,6 @@ export function queueOf(draw: Draw, blending: Blending): Queue {
   const material = materialOf(draw);
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
   if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass && !pass.selection) return Queue.Ordered;
+  if (pass.selection && blending !== Blending.Opaque && !draw.procedural) return Queue.Cutout;
   return material.alphaTest > 0 ? Queue.Cutout : Queue.Opaque;
 }

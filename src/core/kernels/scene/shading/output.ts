@@ -13,8 +13,9 @@ import {
 import { claimPixels } from "../../raster/stamp";
 import { addressOf, after, bytesOf, laneOf, setVector, vectorAt } from "../../support/arrays";
 import { choose, splat, splatInt } from "../../support/simd";
+import { pass } from "../context";
 import { materialOf } from "../draws";
-import { SPANS_PER_BATCH } from "../material-constants";
+import { Blending, SPANS_PER_BATCH } from "../material-constants";
 import { coversIds } from "../picking";
 import { depthPlaneOf } from "./adjacency";
 import { coverIds } from "./cover-ids";
@@ -26,8 +27,15 @@ import { surfaceOf } from "./surface";
 /** An alpha that is meant to equal the threshold must pass, though interpolation rounds it. */
 export const ALPHA_TEST_SLACK: f32 = 0.99999;
 
+/** A selection's silhouette leaves out what blends with less alpha than this. */
+const LEAST_SELECTED_ALPHA: f32 = 0.05;
+
 export function testAlpha(batch: Batch): void {
-  const threshold = splat(materialOf(batch.draw).alphaTest * ALPHA_TEST_SLACK);
+  const material = materialOf(batch.draw);
+  let least = material.alphaTest;
+  if (pass.selection && (least === 0 || material.blending !== Blending.Opaque))
+    least = max(least, LEAST_SELECTED_ALPHA);
+  const threshold = splat(least * ALPHA_TEST_SLACK);
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     span.mask = v128.and(span.mask, f32x4.ge(span.alpha, threshold));
   }

@@ -115,10 +115,8 @@ export function shaderKeyOf(object: VisibleObject): i32 {
 
 /** The key that finds which pixels of a cut-out primitive pass the alpha test. */
 export function visibilityKeyOf(key: i32, draw: Draw): i32 {
-  const alphaSources =
-    Feature.VertexColors |
-    Feature.Textured |
-    (hasMap(draw, MapSlot.Alpha) || hasSurfaceShader(key, draw) ? Feature.Detailed : 0);
+  const needsDetails = (key & Feature.Detailed) !== 0 && (hasMap(draw, MapSlot.Alpha) || hasSurfaceShader(key, draw));
+  const alphaSources = Feature.VertexColors | Feature.Textured | (needsDetails ? Feature.Detailed : 0);
   return keyFor((key & alphaSources) | Feature.AlphaTested | Feature.VisibilityOnly, draw);
 }
 
