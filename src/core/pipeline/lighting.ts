@@ -114,8 +114,10 @@ export class Lighting {
 
   #addLocalLight(light: LocalLight, volume: VisibleVolume | undefined): void {
     const { worldPosition, range, falloff } = light;
-    if (!Number.isFinite(worldPosition.length()) || volume?.touches(worldPosition, range) === false) return;
+    if (!Number.isFinite(worldPosition.length())) return;
     const lighting = this.#lighting;
+    lighting.hasLocalLights = true;
+    if (volume?.touches(worldPosition, range) === false) return;
     const record = new LightRecord(this.#heap, lighting.localLights + lighting.localLightCount++ * LightRecord.BYTES);
     record.shadow = castsShadows(light) ? this.#addLocalShadow(light).address : 0;
     record.vector = worldPosition.transform(this.#view.viewFromWorld).toArray();

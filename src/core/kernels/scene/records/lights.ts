@@ -70,6 +70,8 @@ export class LightingRecord {
   /** Point and spot lights. */
   localLights: usize;
   localLightCount: i32;
+  /** Culled ones count too. Shading rounds otherwise without any, and culling must change no pixel. */
+  hasLocalLights: bool;
   /** Whether any light casts shadows. If so, the camera's projection for the whole picture is given too. */
   hasShadows: bool;
   clipFromView: usize;

@@ -123,7 +123,9 @@ export function visibilityKeyOf(key: i32, draw: Draw): i32 {
 /** Whether lighting needs each pixel's position in view space. */
 // @inline
 export function needsPositions(key: i32): bool {
-  return (key & Feature.Lit) !== 0 && (lighting.localLightCount | (key & (Feature.Detailed | Feature.Shadowed))) !== 0;
+  return (
+    (key & Feature.Lit) !== 0 && (i32(lighting.hasLocalLights) | (key & (Feature.Detailed | Feature.Shadowed))) !== 0
+  );
 }
 
 /** How many of the distant lights, from the first on, cast shadows on pixels with this key. */
