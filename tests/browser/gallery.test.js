@@ -62,7 +62,11 @@ test("leaving a demo ends its workers and its frames, even while it is starting"
     let count = 0;
     const { requestAnimationFrame } = globalThis;
     globalThis.requestAnimationFrame = () => count++;
-    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    // WebGL's clock follows each of the page's requests with one of its own, so the frames are counted in another window.
+    const clock = document.body.appendChild(document.createElement("iframe"));
+    for (let frame = 0; frame < 4; frame++)
+      await new Promise((resolve) => clock.contentWindow.requestAnimationFrame(resolve));
+    clock.remove();
     globalThis.requestAnimationFrame = requestAnimationFrame;
     return count;
   });

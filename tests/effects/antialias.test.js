@@ -230,6 +230,6 @@ describe.each(["fxaa", "ssaa"])("%s", (antialias) => {
 });
 
 test("another mode is refused", async () => {
-  expectRefusal(() => configured(renderer, { antialias: "msaa" }), "invalid-argument", '"msaa"', '"ssaa"');
+  expectRefusal(() => configured(renderer, { antialias: "taa" }), "invalid-argument", '"taa"', '"msaa"', '"ssaa"');
   await expectRejection(() => draw(new Scene(), true), "invalid-argument", "antialias", "true");
 });

@@ -43,7 +43,7 @@ test(
 );
 
 test(
-  "10,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
+  "12,000 frames that add and remove meshes, textures and voxels leave threads and memory flat",
   async () => {
     const [living, blocks] = [watchWorkers(), watchBlocks()];
     const renderer = await rendererForTest({ width: 48, height: 32, workers: 1 });
@@ -60,7 +60,8 @@ test(
         threads: [...living].map((one) => one.threadId),
       };
     }
-    const settled = await frames(2000);
+    // V8 goes on optimizing for some 4,000 frames, and its code counts as live.
+    const settled = await frames(4000);
     const last = await frames(8000);
     // About a hundred blocks are in use.
     expect(last.blocks - settled.blocks).toBeLessThan(35);
