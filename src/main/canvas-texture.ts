@@ -13,13 +13,12 @@ export interface TextureCanvas {
 /** A word for each pixel, top row first. */
 function readCanvas(canvas: TextureCanvas): Int32Array {
   const { width, height } = canvas;
-  let context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D | null;
-  if (!context) {
-    // It has another kind of context, such as WebGL.
-    context = globalThis.OffscreenCanvas && new OffscreenCanvas(width, height).getContext("2d");
-    if (!context) refuse("canvas", "one with a 2D context, where there is no OffscreenCanvas", canvas);
-    context.drawImage(canvas as OffscreenCanvas, 0, 0);
-  }
+  // A browser's canvas may have any kind of context, and warns if it is read back often, so a copy of it is read.
+  const copy =
+    globalThis.OffscreenCanvas && new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  copy?.drawImage(canvas as OffscreenCanvas, 0, 0);
+  const context = copy ?? (canvas.getContext("2d") as OffscreenCanvasRenderingContext2D | null);
+  if (!context) refuse("canvas", "one with a 2D context, where there is no OffscreenCanvas", canvas);
   const { data } = context.getImageData(0, 0, width, height, { colorSpace: "srgb" });
   return new Int32Array(data.buffer, data.byteOffset, width * height);
 }
