@@ -1,11 +1,13 @@
 // Blending and its order, against the oracle.
+
 import fc from "fast-check";
 import { Material, Mesh, sphereGeometry } from "rastile";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { holdToOracle } from "../oracle/agreement.js";
 import { ColoredInstances } from "../oracle/read-scene.js";
-import { times } from "../support/random.js";
-import { rendererForFile } from "../support/renderers.js";
+import { expectDetail, expectSameBytes } from "../support/pictures.js";
+import { Random, times } from "../support/random.js";
+import { rendererForFile, rendererForTest } from "../support/renderers.js";
 import {
   configured,
   noiseTexture,
@@ -78,6 +80,34 @@ describe("alpha", () => {
       { tolerance: 0 },
     ));
 });
+
+test.each(["none", "msaa"])(
+  "layers of one colour blend and pick as any others do, with antialias %s",
+  async (antialias) => {
+    const own = await rendererForTest({ width: 150, height: 100, antialias });
+    for (const seed of [1, 2, 3]) {
+      const random = new Random(seed);
+      const looks = times(12, () => ({
+        blending: random.pick(["alpha", "additive"]),
+        depthTest: random.pick([true, true, false]),
+      }));
+      const panes = [solid(random), ...looks.map((look) => pane(random, look)), pane(random, { opacity: 0.03 })];
+      const { scene, camera } = staged(random, panes, { background: 0x306090 });
+      const draw = async () => {
+        await own.render(scene, camera);
+        return [own.readPixels(), times(600, (index) => own.pick(5 * (index % 30), 5 * Math.floor(index / 30)))];
+      };
+      const [packed, picked] = await draw();
+      // Fog that starts beyond everything changes no pixel, but needs the general stages.
+      scene.fog = { color: 0xff0000, near: 1e5, far: 2e5 };
+      const [general, generalPicked] = await draw();
+      expectDetail(packed);
+      expectSameBytes(packed, general);
+      const brief = (hit) => hit && [panes.indexOf(hit.object), hit.triangle, ...hit.point.toArray()];
+      expect(picked.map(brief)).toEqual(generalPicked.map(brief));
+    }
+  },
+);
 
 describe("order", () => {
   test("the triangles of lit, double-sided spheres and of instances are sorted among each other", () =>

@@ -26,6 +26,15 @@ describe.each([
     expect([...picture.data]).toEqual(expected);
   });
 
+  test("gives every byte back from an image that is too large to be kept twice", async () => {
+    const data = new Uint8Array(4 * 1024 * 512);
+    for (let index = 0; index < 1024 * 512; index++) {
+      data.set([...colorOf(((index & 1023) >> 6) + 16 * (index >> 15)), alpha], 4 * index);
+    }
+    const picture = await draw(new Texture({ width: 1024, height: 512, data, mipmaps: false }), 16);
+    expect([...picture.data]).toEqual(times(256, (index) => [...colorOf(index ^ 0xf0), 255]).flat());
+  });
+
   test("of one colour keeps it between texels and between levels of odd sizes", async () => {
     for (const byte of [0, 1, 10, 11, 127, 188, 254, 255]) {
       const data = times(75 * 141, () => [...colorOf(byte), alpha]).flat();

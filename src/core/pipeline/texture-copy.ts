@@ -9,6 +9,8 @@ import type { Uploads } from "./uploads.ts";
 
 /** Rows are copied this many at a time, strip by strip, so that both images are gone through in long runs. */
 const ROWS_PER_RUN = 32;
+/** An sRGB image with alpha gets a packed copy up to this many texels. Sprites and leaves are small, and are drawn many times over. */
+const MOST_TEXELS_TO_COPY = 512 * 512;
 
 /** Copies rows of an image into its strips, and ands the texels of each into its word of `commonBits`. */
 function spreadRows(image: Int32Array, level: Int32Array, commonBits: Int32Array, top: number, end: number): void {
@@ -61,6 +63,7 @@ export class TextureCopy {
   readonly #rowVersions: Float64Array;
   /** For each row, the bits that all its texels have. */
   readonly #commonBits: Int32Array;
+  #packedCopy: TextureRecord | undefined;
 
   constructor(heap: Heap, texture: Texture) {
     const levelCount = texture.mipmaps ? 32 - Math.clz32(Math.max(texture.width, texture.height)) : 1;
@@ -88,6 +91,8 @@ export class TextureCopy {
       texels: at.texels,
       levels: at.levels,
       levelCount,
+      texelBytes: bytes,
+      packedCopy: 0,
       format: texture.colorSpace === "srgb" ? TexelFormat.Srgb : TexelFormat.Linear,
       magnifiesNearest: texture.magFilter === "nearest",
       minifiesNearest: texture.minFilter === "nearest",
@@ -103,6 +108,8 @@ export class TextureCopy {
     let copied = this.#copyRows(texels, this.version);
     const wasPacked = record.format === TexelFormat.Packed;
     const isOpaque = this.#commonBits.every((bits) => bits >>> 24 === 0xff);
+    const isSmall = texels.data.length <= MOST_TEXELS_TO_COPY * TEXEL_BYTES;
+    record.packedCopy = record.format !== TexelFormat.Linear && !isOpaque && isSmall ? this.#packedCopyAddress() : 0;
     if (record.format !== TexelFormat.Linear && isOpaque !== wasPacked) {
       record.format = wasPacked ? TexelFormat.Srgb : TexelFormat.Packed;
       if (wasPacked) copied = this.#copyRows(texels, 0);
@@ -123,6 +130,23 @@ export class TextureCopy {
       uploads.add(Stage.Mipmap, { kind: UploadKind.BuildMipmapBand, target, first, count });
     }
     uploads.add(Stage.JoinMipmaps, { kind: UploadKind.JoinMipmapBands, target, first: top, count: end - top });
+  }
+
+  #packedCopyAddress(): number {
+    if (!this.#packedCopy) {
+      const { heap } = this.block;
+      const [block, at] = heap.allocateParts("a texture with alpha", {
+        record: TextureRecord.BYTES,
+        texels: this.#record.texelBytes,
+      });
+      this.block.hold(block);
+      block.release();
+      this.#packedCopy = Object.assign(new TextureRecord(heap, at.record), {
+        texels: at.texels,
+        format: TexelFormat.Packed,
+      });
+    }
+    return this.#packedCopy.address;
   }
 
   #copyRows({ data, stride, pageVersions }: TrackedArray, since: number): number {

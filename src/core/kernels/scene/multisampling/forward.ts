@@ -1,5 +1,6 @@
 // Cutout and ordered triangles, with the samples of each pixel that pass the depth test. An ordered triangle is shaded
 // once for a pixel. A cutout's alpha is tested at each sample, so that its outline is as smooth as any edge.
+
 import { BLOCKED, pixelAt, STAMP_SHIFT, STAMP_SIZE, STAMPS_ACROSS } from "../../raster/buffers";
 import { edgeAtSamples, setDepthPlane } from "../../raster/sample-draw";
 import {
@@ -42,7 +43,8 @@ import {
 import { Queue } from "../draws";
 import { adjacencyOf, depthPlaneOf, shadingBoundsOf } from "../shading/adjacency";
 import { makeRoom } from "../shading/batch";
-import { batch, beginTriangle, current, surface } from "../shading/forward";
+import { batch, beginTriangle, current, isPacked, surface } from "../shading/forward";
+import { blendLayer, layer } from "../shading/packed-blend";
 import { Plane } from "../shading/plane";
 import { Feature } from "../shading/shader-key";
 import { fillSpan, oneRowDown, placeOf, Span, samplesOf } from "../shading/span";
@@ -253,6 +255,17 @@ function emitPixels(strip: Strip, y: i32, plane: DepthPlane, isWhole: bool): voi
   if (!(i32(isWhole) | i32(adjacencyOf(surface).mayExtrapolate))) keepInBounds(top, span, y, plane);
 }
 
+function blendRows(strip: Strip, top: i32, bottom: i32, plane: DepthPlane): void {
+  const own = layer;
+  const x = toFloats(i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3)));
+  const across = mulAdd(splat(plane.perX), x, spread(strip.setup.depth));
+  for (let y = top, rows = coverages; y <= bottom; y++) {
+    const coverage = vectorAt(rows, y - top);
+    const depth = mulAdd(splat(plane.perY), splat(f32(y)), across);
+    blendLayer(own, pixelAt(strip.x, y), depth, i32x4.eq(coverage, splatInt(0)), coverage);
+  }
+}
+
 /** Whether the depths in two stamps of a strip may hide any of its rows from `top` to `bottom`. */
 // @inline
 function mayBeHidden(strip: Strip, top: i32, bottom: i32, plane: DepthPlane, farAcross: v128): bool {
@@ -290,6 +303,7 @@ export function emitSampleStrips(strip: Strip, end: Strip, queue: Queue): i32 {
       if (queue === Queue.Cutout || mayBeHidden(strip, top, bottom, plane, farAcross))
         testDepths(strip, top, bottom, plane);
       if (queue === Queue.Cutout) emitSamples(strip.x, top, plane);
+      else if (isPacked) blendRows(strip, top, bottom, plane);
       else emitPixels(strip, top, plane, isWhole);
     }
   }

@@ -78,7 +78,11 @@ export class TextureRecord {
   /** `MipLevel`s, largest first. */
   levels: usize;
   levelCount: i32;
+  /** Of all levels. */
+  texelBytes: u32;
   format: i32;
+  /** A small `TexelFormat.Srgb` image has its colours a second time, in this `TexelFormat.Packed` one. Otherwise 0. */
+  packedCopy: TextureRecord;
   wrapU: i32;
   wrapV: i32;
   /** Whether it takes the nearest texel of a level, where it magnifies and where it minifies. */

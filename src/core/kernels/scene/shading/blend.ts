@@ -20,9 +20,9 @@ import {
 import { display } from "../context";
 import { coversIds } from "../picking";
 import { coverIds } from "./cover-ids";
-import { covers, isSplit, sampleColorsOf, split } from "./sample-colors";
+import { covers, sampleColorsOf, split, staysWhole } from "./sample-colors";
 import { Feature } from "./shader-key";
-import { Batch, Span, samplesOf } from "./span";
+import { Batch, samplesOf } from "./span";
 
 // @inline
 function weighedChannel(below: v128, above: v128, shift: i32, ofBelow: v128, ofAbove: v128): v128 {
@@ -60,19 +60,13 @@ function mixed(below: v128, above: v128, alpha: v128, mixing: Mixing, adds: bool
     : mixPixels(below, above, steps);
 }
 
-/** Whether each pixel of the span has one colour, and still has once all the samples in `coverage` are drawn. */
-// @inline
-function staysWhole(span: Span, coverage: v128): bool {
-  return !(i32(isSplit(span.pixel)) | (i8x16.bitmask(coverage) ^ i8x16.bitmask(span.mask)));
-}
-
 // @inline
 function blendSpans(batch: Batch, mixing: Mixing, adds: bool): void {
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
     const pixel = span.pixel;
     const above = span.encoded;
     const alpha = v128.and(saturated(span.alpha), span.mask);
-    if (!MULTISAMPLED || staysWhole(span, v128.and(samplesOf(span).coverage, span.mask))) {
+    if (!MULTISAMPLED || staysWhole(pixel, span.mask, samplesOf(span).coverage)) {
       v128.store(pixel, mixed(v128.load(pixel, COLORS), above, alpha, mixing, adds), COLORS);
       continue;
     }
@@ -97,10 +91,15 @@ function blendAdding(batch: Batch): void {
   blendSpans(batch, Mixing.Add, true);
 }
 
+// @inline
+export function isBackgroundOpaque(): bool {
+  return display.backgroundPixel >> 24 === 0xff;
+}
+
 export function blend(batch: Batch): void {
   if (coversIds) coverIds(batch);
   const adds = (batch.shaderKey & Feature.Adds) !== 0;
-  if (display.backgroundPixel >> 24 !== 0xff) blendSpans(batch, Mixing.Composite, adds);
+  if (!isBackgroundOpaque()) blendSpans(batch, Mixing.Composite, adds);
   else if (adds) blendAdding(batch);
   else blendOver(batch);
 }

@@ -16,18 +16,27 @@ function brightnessOf(pixels: v128): v128 {
   return times(channelOf(brightest, 0), splat(1.0 / 255));
 }
 
+/** All ones for the pixels that show enough, of those with these bytes and alphas. */
+// @inline
+export function showsEnough(encoded: v128, alpha: v128, adds: bool, least: v128): v128 {
+  return f32x4.gt(adds ? times(alpha, brightnessOf(encoded)) : alpha, least);
+}
+
+/** `shown` is the `shownAt` of four pixels, of which those in `spared` stay as they are. */
+// @inline
+export function coverPixels(shown: usize, spared: v128, id: v128, depth: v128): void {
+  v128.store(shown, choose(spared, v128.load(shown, IDS), id), IDS);
+  v128.store(shown, choose(spared, v128.load(shown, DEPTHS), depth), DEPTHS);
+}
+
 export function coverIds(batch: Batch): void {
   const adds = (batch.shaderKey & Feature.Adds) !== 0;
   const isOpaque = splatInt(-i32(!(batch.shaderKey & (Feature.Blends | Feature.Adds))));
   const least = splat(frame.pickAlpha);
   const distance = shownAt(0);
   for (let span = batch.start, end = batch.end; span !== end; span = after(span)) {
-    const alpha = adds ? times(span.alpha, brightnessOf(span.encoded)) : span.alpha;
-    let mask = v128.and(span.mask, v128.or(isOpaque, f32x4.gt(alpha, least)));
+    let mask = v128.and(span.mask, v128.or(isOpaque, showsEnough(span.encoded, span.alpha, adds, least)));
     if (MULTISAMPLED) mask = v128.andnot(mask, i32x4.eq(samplesOf(span).coverage, splatInt(0)));
-    const pixel = span.pixel + distance;
-    const depth = span.depth;
-    v128.store(pixel, choose(mask, splatInt(surfaceOf(span, 0).id), v128.load(pixel, IDS)), IDS);
-    v128.store(pixel, choose(mask, depth, v128.load(pixel, DEPTHS)), DEPTHS);
+    coverPixels(span.pixel + distance, v128.not(mask), splatInt(surfaceOf(span, 0).id), span.depth);
   }
 }

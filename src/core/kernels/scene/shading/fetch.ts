@@ -91,15 +91,14 @@ enum Source {
   PackedColor,
   SrgbColor,
   LinearColor,
-  /** One channel of linear bytes. */
+  /** One channel of linear bytes. It is read as if it were the first, from an address that is as many bytes on. */
   Byte,
 }
 
-/** Of four texels, at any scale. `shift` is that of a `Source.Byte`. */
+/** Of four texels, at any scale. */
 // @inline
-function channelOf(texels: v128, channel: i32, source: Source, shift: i32): v128 {
+function channelOf(texels: v128, channel: i32, source: Source): v128 {
   if (source === Source.PackedColor) return unpacked(texels, channel);
-  if (source === Source.Byte) return toFloats(v128.and(i32x4.shr_u(texels, shift), splatInt(0xff)));
   return toFloats(v128.and(texels, splatInt(0xff << (8 * channel))));
 }
 
@@ -117,7 +116,7 @@ function setChannel(out: usize, channel: i32, value: v128, source: Source, fetch
 
 /** Each `source` and `fetch` is a loop of its own, with no branch in it. `out` is the address of the first vector to set. */
 // @inline
-function fetchAll(texels: usize, taps: Taps, end: Taps, out: usize, source: Source, fetch: Fetch, shift: i32): void {
+function fetchAll(texels: usize, taps: Taps, end: Taps, out: usize, source: Source, fetch: Fetch): void {
   const isBilinear = fetch !== Fetch.Nearest;
   const scale = splat(
     source === Source.PackedColor ? PACKED_SCALE : source === Source.SrgbColor ? 1 / f32(TEXEL_ONE) : 1.0 / 255,
@@ -163,13 +162,13 @@ function fetchAll(texels: usize, taps: Taps, end: Taps, out: usize, source: Sour
     // @unroll
     for (let channel = 0; channel < 3; channel++) {
       if (channel === 0 || source !== Source.Byte) {
-        const upperLeft = channelOf(evenLanes(upperAb, upperCd), channel, source, shift);
+        const upperLeft = channelOf(evenLanes(upperAb, upperCd), channel, source);
         let sum = isBilinear
           ? weighed(
               upperLeft,
-              channelOf(oddLanes(upperAb, upperCd), channel, source, shift),
-              channelOf(evenLanes(lowerAb, lowerCd), channel, source, shift),
-              channelOf(oddLanes(lowerAb, lowerCd), channel, source, shift),
+              channelOf(oddLanes(upperAb, upperCd), channel, source),
+              channelOf(evenLanes(lowerAb, lowerCd), channel, source),
+              channelOf(oddLanes(lowerAb, lowerCd), channel, source),
               ofUpperLeft,
               ofUpperRight,
               ofLowerLeft,
@@ -186,19 +185,11 @@ function fetchAll(texels: usize, taps: Taps, end: Taps, out: usize, source: Sour
 }
 
 // @inline
-function fetchFrom(
-  texels: usize,
-  taps: Taps,
-  end: Taps,
-  out: usize,
-  source: Source,
-  fetch: Fetch,
-  shift: i32 = 0,
-): void {
-  if (fetch === Fetch.Bilinear) fetchAll(texels, taps, end, out, source, Fetch.Bilinear, shift);
-  else if (fetch === Fetch.Nearest) fetchAll(texels, taps, end, out, source, Fetch.Nearest, shift);
+function fetchFrom(texels: usize, taps: Taps, end: Taps, out: usize, source: Source, fetch: Fetch): void {
+  if (fetch === Fetch.Bilinear) fetchAll(texels, taps, end, out, source, Fetch.Bilinear);
+  else if (fetch === Fetch.Nearest) fetchAll(texels, taps, end, out, source, Fetch.Nearest);
   // After a bare `else`, the compiler would merge the last two loops, and branch within them.
-  else if (fetch === Fetch.MoreBilinear) fetchAll(texels, taps, end, out, source, Fetch.MoreBilinear, shift);
+  else if (fetch === Fetch.MoreBilinear) fetchAll(texels, taps, end, out, source, Fetch.MoreBilinear);
 }
 
 function fetchColor(texture: TextureRecord, taps: Taps, end: Taps, fetch: Fetch, out: usize): void {
@@ -227,6 +218,6 @@ export function fetchTexels(
     return;
   }
   for (; channels; channels &= channels - 1) {
-    fetchFrom(texture.texels, taps, end, addressOf(out) + 16 * ctz(channels), Source.Byte, fetch, 8 * ctz(channels));
+    fetchFrom(texture.texels + ctz(channels), taps, end, addressOf(out) + 16 * ctz(channels), Source.Byte, fetch);
   }
 }

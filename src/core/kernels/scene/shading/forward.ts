@@ -1,4 +1,5 @@
 // Cutout and ordered triangles go straight from their strips to a batch, with the pixels that pass the depth test.
+// Blended layers of one colour need no batch.
 
 import { DEPTHS, PITCH, pixelAt, STAMP_SIZE } from "../../raster/buffers";
 import { Setup } from "../../raster/setup";
@@ -11,6 +12,7 @@ import { Queue } from "../draws";
 import { SPANS_PER_BATCH } from "../material-constants";
 import { ADJACENCY_BYTES, FORWARD_EXTRA_BYTES } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
+import { blendLayer, isLayer, layer, setUpLayer } from "./packed-blend";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
@@ -25,6 +27,7 @@ let surfaceCount = 0;
 export let current: Setup = changetype<Setup>(0);
 export let surface: Surface = changetype<Surface>(surfaces);
 export let batch: Batch = changetype<Batch>(0);
+export let isPacked: bool = false;
 let key = 0;
 
 /** Call when the records of `Setup` are reused. */
@@ -44,7 +47,9 @@ export function beginTriangle(setup: Setup, queue: Queue): void {
   // Order holds within a batch and not between batches, so only one may be open.
   if (queue === Queue.Ordered && surface.shaderKey !== key) flushBatches();
   key = surface.shaderKey;
-  batch = batchFor(surface);
+  isPacked = isLayer(key);
+  if (isPacked) setUpLayer(layer, surface);
+  else batch = batchFor(surface);
 }
 
 /** Goes on from the row `top`, four at a time, until the strip ends or the batch is full. Returns the next row. */
@@ -92,6 +97,30 @@ function emitRows(strip: Strip, top: i32): i32 {
   return top;
 }
 
+function blendStrip(strip: Strip): void {
+  const own = layer;
+  const setup = strip.setup;
+  const x = i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3));
+  const row = splatInt(strip.top);
+  let a = edgeAt(setup.edgeA, setup.edgeAPerX, setup.edgeAPerY, x, row);
+  let b = edgeAt(setup.edgeB, setup.edgeBPerX, setup.edgeBPerY, x, row);
+  let c = edgeAt(setup.edgeC, setup.edgeCPerX, setup.edgeCPerY, x, row);
+  const across = depthAcross(setup, x);
+  const last = pixelAt(strip.x, strip.bottom);
+  let pixel = pixelAt(strip.x, strip.top);
+  let y = toFloats(row);
+  do {
+    const depth = coveredDepth(a, b, c, across, spread(setup.depthPerY), y, spread(setup.nearest));
+    const hidden = i32x4.gt_s(v128.and(v128.load(pixel, DEPTHS), spread(setup.testsDepth)), depth);
+    blendLayer(own, pixel, depth, hidden, hidden);
+    a = i32x4.add(a, spread(setup.edgeAPerY));
+    b = i32x4.add(b, spread(setup.edgeBPerY));
+    c = i32x4.add(c, spread(setup.edgeCPerY));
+    y = plus(y, splat(1));
+    pixel += PITCH;
+  } while (pixel <= last);
+}
+
 /** Returns how many rows the strips have. */
 export function emitStrips(strip: Strip, end: Strip, queue: Queue): i32 {
   let total = 0;
@@ -99,6 +128,10 @@ export function emitStrips(strip: Strip, end: Strip, queue: Queue): i32 {
     if (strip.setup !== current) beginTriangle(strip.setup, queue);
     let top = i32(strip.top);
     total += i32(strip.bottom) - top + 1;
+    if (isPacked) {
+      blendStrip(strip);
+      continue;
+    }
     do {
       makeRoom(batch, STAMP_SIZE);
       top = emitRows(strip, top);

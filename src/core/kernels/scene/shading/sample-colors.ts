@@ -28,6 +28,12 @@ export function isSplit(pixel: usize): bool {
   return load<u8>(splitFlagOf(pixel)) !== 0;
 }
 
+/** Whether the span has one colour for each pixel, and still has once those in `mask` have their `coverage` drawn. */
+// @inline
+export function staysWhole(pixel: usize, mask: v128, coverage: v128): bool {
+  return !(i32(isSplit(pixel)) | i8x16.bitmask(v128.andnot(mask, coverage)));
+}
+
 // @inline
 export function split(pixel: usize): void {
   if (isSplit(pixel)) return;

@@ -2,7 +2,7 @@
 // range of a batch's footprints tells which of that work it can skip. No shortcut changes a bit of the result, since
 // the batch that a pixel lands in depends on the threads.
 
-import { addressOf, after, at, bytesOf, laneOf, vectorAt } from "../../support/arrays";
+import { addressOf, after, at, bytesOf, exists, laneOf, vectorAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import {
   choose,
@@ -258,10 +258,16 @@ export function findTexels(batch: Batch, texture: TextureRecord, footprintScale:
   }
 }
 
-/** Sets the `channels` of a colour for each span, from the texture that `findTexels` was given, or one like it. */
-export function fetchFound(batch: Batch, texture: TextureRecord, channels: Channel, out: Rgba): void {
+function fetchLevels(batch: Batch, texture: TextureRecord, channels: Channel, out: Rgba): void {
   fetchTexels(texture, nearerTaps, spanCountOf(batch), lookup.fetch, channels, out);
   if (lookup.hasFarther) fetchTexels(texture, fartherTaps, spanCountOf(batch), Fetch.MoreBilinear, channels, out);
+}
+
+/** Sets the `channels` of a colour for each span, from the texture that `findTexels` was given, or one like it. */
+export function fetchFound(batch: Batch, texture: TextureRecord, channels: Channel, out: Rgba): void {
+  const ofCopy = exists(texture.packedCopy) ? channels & Channel.Color : 0;
+  if (ofCopy) fetchLevels(batch, texture.packedCopy, ofCopy, out);
+  if (channels !== ofCopy) fetchLevels(batch, texture, channels ^ ofCopy, out);
 }
 
 /** Those of the colour map that a batch reads. */

@@ -2,7 +2,7 @@
 // light. Each band of rows is a job. A band's last row in each smaller level may read the next band, so it is left to
 // the one job that joins them. All of it can be done twice, as it is after a frame was stopped.
 
-import { after, at, divideUp, nth } from "../../support/arrays";
+import { after, at, divideUp, exists, nth } from "../../support/arrays";
 import { TEXEL_ONE } from "../../support/constants";
 import { choose, lesser, minus, over, plus, splat, splatInt, times } from "../../support/simd";
 import { TEXEL_BAND_ROWS } from "../constants";
@@ -28,6 +28,11 @@ function lightAt(address: usize): v128 {
   return times(decoded(address, address + 4, address + 8, address + 12), splat(1 / f32(TEXEL_ONE)));
 }
 
+// @inline
+function packedAt(address: usize): v128 {
+  return packed(lightAt(address), lightAt(address + 1), lightAt(address + 2));
+}
+
 /** Texels that are packed already stay as they are. */
 function packRows(texture: TextureRecord, level: MipLevel, top: i32, end: i32): void {
   for (let left = 0; left < i32(level.width); left += STRIP_WIDTH) {
@@ -36,8 +41,7 @@ function packRows(texture: TextureRecord, level: MipLevel, top: i32, end: i32): 
       for (let address = row; address !== row + STRIP_WIDTH * TEXEL_BYTES; address += 16) {
         const texels = v128.load(address);
         const areBytes = i32x4.eq(i32x4.shr_u(texels, 24), splatInt(0xff));
-        const result = packed(lightAt(address), lightAt(address + 1), lightAt(address + 2));
-        v128.store(address, choose(areBytes, result, texels));
+        v128.store(address, choose(areBytes, packedAt(address), texels));
       }
     }
   }
@@ -142,6 +146,12 @@ export function buildMipmapBand(job: UploadJob): void {
   halveRows(job, false);
 }
 
+function fillPackedCopy(texture: TextureRecord): void {
+  const from = texture.texels;
+  const to = texture.packedCopy.texels;
+  for (let offset: u32 = 0; offset < texture.texelBytes; offset += 16) v128.store(to + offset, packedAt(from + offset));
+}
+
 // @optional textures
 export function joinMipmapBands(job: UploadJob): void {
   const texture = changetype<TextureRecord>(job.target);
@@ -154,4 +164,5 @@ export function joinMipmapBands(job: UploadJob): void {
       memory.copy(texelAt(texture, level, x, height), texelAt(texture, level, x, wrapped), STRIP_ROW_BYTES);
     }
   }
+  if (exists(texture.packedCopy)) fillPackedCopy(texture);
 }
