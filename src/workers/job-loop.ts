@@ -54,8 +54,7 @@ export class JobLoop {
     this.#slices = undefined;
     for (let signal = board.signal; board.epoch === epoch; signal = board.signal) {
       if (this.#runJob()) continue;
-      const lingerUntil = board.expectsSteps ? performance.now() + LINGER_MS : 0;
-      while (board.signal === signal && performance.now() < lingerUntil);
+      if (board.expectsSteps) board.spin(signal, LINGER_MS);
       board.sleep(signal);
     }
   }

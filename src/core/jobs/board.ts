@@ -206,6 +206,14 @@ export class JobBoard {
     return Atomics.wait(this.#words, Board.Signal, signal, milliseconds) !== "timed-out";
   }
 
+  /** As `sleep`, but awake. */
+  spin(signal: number, milliseconds: number): boolean {
+    for (const end = performance.now() + milliseconds; this.signal === signal; ) {
+      if (performance.now() >= end) return false;
+    }
+    return true;
+  }
+
   /** The caller asks to be woken when there is more for it. Returns false if there is news since `signal` was read. */
   leave(signal: number): boolean {
     Atomics.store(this.#words, Board.IsCallerAway, 1);

@@ -7,6 +7,8 @@ import type { Platform } from "./platform.ts";
 
 /** The calling thread gives its event loop a turn this often. */
 const SLICE_MS = 8;
+/** A page's main thread may not sleep. It spins this long for the end of a step, which is about what a message takes. */
+const SPIN_MS = 0.25;
 /** Waiting is counted in spells of at most this long, so that a machine that slept loses no worker. */
 const SPELL_MS = 20;
 
@@ -123,9 +125,10 @@ export class Dispatcher implements QueueHost {
         break;
       }
       if (this.#runJob(-1, role) || board !== this.board) continue;
-      // Sleeping through the workers' last jobs of a step is quicker than being called back, where it is allowed.
-      const maySleep = this.#host.platform.mayBlock && role === Takers.Caller && board.hasSharedStep;
-      if (maySleep && board.sleep(signal, 1)) continue;
+      // Waiting for the workers' last jobs of a step is quicker than being called back.
+      if (role === Takers.Caller && board.hasSharedStep) {
+        if (this.#host.platform.mayBlock ? board.sleep(signal, 1) : board.spin(signal, SPIN_MS)) continue;
+      }
       if (board.leave(signal)) break;
     }
     this.#host.onTasksChanged();
@@ -164,7 +167,7 @@ export class Dispatcher implements QueueHost {
     const { board } = this;
     const start = performance.now();
     if (this.#host.platform.mayBlock && this.#host.hasWorkers()) board.sleep(signal, SPELL_MS);
-    else while (board.signal === signal && performance.now() < start + SPELL_MS);
+    else board.spin(signal, SPELL_MS);
     return Math.min(performance.now() - start, SPELL_MS);
   }
 }

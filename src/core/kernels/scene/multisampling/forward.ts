@@ -44,7 +44,7 @@ import { Queue } from "../draws";
 import { adjacencyOf, depthPlaneOf, shadingBoundsOf } from "../shading/adjacency";
 import { makeRoom } from "../shading/batch";
 import { batch, beginTriangle, current, isPacked, surface } from "../shading/forward";
-import { blendLayer, layer } from "../shading/packed-blend";
+import { blendPacked, packedBlend } from "../shading/packed-blend";
 import { Plane } from "../shading/plane";
 import { Feature } from "../shading/shader-key";
 import { fillSpan, oneRowDown, placeOf, Span, samplesOf } from "../shading/span";
@@ -256,13 +256,13 @@ function emitPixels(strip: Strip, y: i32, plane: DepthPlane, isWhole: bool): voi
 }
 
 function blendRows(strip: Strip, top: i32, bottom: i32, plane: DepthPlane): void {
-  const own = layer;
+  const own = packedBlend;
   const x = toFloats(i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3)));
   const across = mulAdd(splat(plane.perX), x, spread(strip.setup.depth));
   for (let y = top, rows = coverages; y <= bottom; y++) {
     const coverage = vectorAt(rows, y - top);
     const depth = mulAdd(splat(plane.perY), splat(f32(y)), across);
-    blendLayer(own, pixelAt(strip.x, y), depth, i32x4.eq(coverage, splatInt(0)), coverage);
+    blendPacked(own, pixelAt(strip.x, y), depth, i32x4.eq(coverage, splatInt(0)), coverage);
   }
 }
 

@@ -12,7 +12,7 @@ import { Queue } from "../draws";
 import { SPANS_PER_BATCH } from "../material-constants";
 import { ADJACENCY_BYTES, FORWARD_EXTRA_BYTES } from "./adjacency";
 import { batchFor, flushBatches, makeRoom } from "./batch";
-import { blendLayer, isLayer, layer, setUpLayer } from "./packed-blend";
+import { blendPacked, canBlendPacked, packedBlend, setUpPackedBlend } from "./packed-blend";
 import { Batch, fillSpan, oneRowDown, placeOf, Span } from "./span";
 import { SURFACE_BYTES, Surface } from "./surface";
 import { setUpSurface } from "./surface-setup";
@@ -47,8 +47,8 @@ export function beginTriangle(setup: Setup, queue: Queue): void {
   // Order holds within a batch and not between batches, so only one may be open.
   if (queue === Queue.Ordered && surface.shaderKey !== key) flushBatches();
   key = surface.shaderKey;
-  isPacked = isLayer(key);
-  if (isPacked) setUpLayer(layer, surface);
+  isPacked = canBlendPacked(key);
+  if (isPacked) setUpPackedBlend(packedBlend, surface);
   else batch = batchFor(surface);
 }
 
@@ -98,7 +98,7 @@ function emitRows(strip: Strip, top: i32): i32 {
 }
 
 function blendStrip(strip: Strip): void {
-  const own = layer;
+  const own = packedBlend;
   const setup = strip.setup;
   const x = i32x4.add(splatInt(strip.x), i32x4(0, 1, 2, 3));
   const row = splatInt(strip.top);
@@ -112,7 +112,7 @@ function blendStrip(strip: Strip): void {
   do {
     const depth = coveredDepth(a, b, c, across, spread(setup.depthPerY), y, spread(setup.nearest));
     const hidden = i32x4.gt_s(v128.and(v128.load(pixel, DEPTHS), spread(setup.testsDepth)), depth);
-    blendLayer(own, pixel, depth, hidden, hidden);
+    blendPacked(own, pixel, depth, hidden, hidden);
     a = i32x4.add(a, spread(setup.edgeAPerY));
     b = i32x4.add(b, spread(setup.edgeBPerY));
     c = i32x4.add(c, spread(setup.edgeCPerY));

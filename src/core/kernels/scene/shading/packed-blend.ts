@@ -15,7 +15,7 @@ import { Attribute, planeOf, Surface } from "./surface";
 
 /** A byte below it becomes `(byte * ofBelow + term) / 256 + added`. */
 @unmanaged
-export class Layer {
+export class PackedBlend {
   ofBelow: v128;
   /** For the even and the odd bytes, in 16-bit lanes. */
   evenTerms: v128;
@@ -25,15 +25,15 @@ export class Layer {
   id: i32;
 }
 
-export const layer: Layer = changetype<Layer>(reserve(bytesOf<Layer>()));
+export const packedBlend: PackedBlend = changetype<PackedBlend>(reserve(bytesOf<PackedBlend>()));
 
 // @inline
-export function isLayer(key: i32): bool {
+export function canBlendPacked(key: i32): bool {
   return (key === (Feature.Solid | Feature.Blends) || key === (Feature.Solid | Feature.Adds)) && isBackgroundOpaque();
 }
 
-/** For a surface whose key `isLayer`. */
-export function setUpLayer(own: Layer, surface: Surface): void {
+/** For a surface whose key `canBlendPacked`. */
+export function setUpPackedBlend(own: PackedBlend, surface: Surface): void {
   const alpha = allW(planeOf(surface, Attribute.Color).origin);
   const above = splatInt(surface.pixel);
   const steps = rounded(times(saturated(alpha), splat(256)));
@@ -47,7 +47,7 @@ export function setUpLayer(own: Layer, surface: Surface): void {
 }
 
 // @inline
-function blended(own: Layer, below: v128): v128 {
+function blended(own: PackedBlend, below: v128): v128 {
   const evenBytes = i16x8.splat(0xff);
   const ofBelow = own.ofBelow;
   const even = i16x8.add(i16x8.mul(v128.and(below, evenBytes), ofBelow), own.evenTerms);
@@ -57,7 +57,7 @@ function blended(own: Layer, below: v128): v128 {
 
 /** Four pixels side by side, but for those that are `spared`. With multisampling, `coverage` is as a span's. */
 // @inline
-export function blendLayer(own: Layer, pixel: usize, depth: v128, spared: v128, coverage: v128): void {
+export function blendPacked(own: PackedBlend, pixel: usize, depth: v128, spared: v128, coverage: v128): void {
   if (own.id) coverPixels(shownAt(pixel), spared, splatInt(own.id), depth);
   if (!MULTISAMPLED || staysWhole(pixel, v128.not(spared), coverage)) {
     const below = v128.load(pixel, COLORS);
