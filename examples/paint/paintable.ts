@@ -10,7 +10,9 @@ import {
   Vec3,
   VoxelWorld,
 } from "rastile";
+import type { Model } from "rastile/loaders";
 import { colorToLinear, toLinear } from "../content/colors.ts";
+import { bakeMap, partsPerEdge } from "./bake.ts";
 import { voxelSurface } from "./voxel-surface.ts";
 
 /** For surfaces that have no colour of their own. */
@@ -40,7 +42,7 @@ const vectorAt = (values: Readonly<Float32Array>, at: number): Vec3 =>
 
 /** A skinned mesh's geometry where its joints put it, in the world. */
 function skinned(geometry: Geometry, skin: Skin): Geometry {
-  const { positions, normals, colors, indices, joints = [], weights = [], vertexCount } = geometry;
+  const { positions, normals, colors, uvs, uvs2, indices, joints = [], weights = [], vertexCount } = geometry;
   const worldFromBind = skin.joints.map((joint, index) =>
     joint.worldMatrix.multiply(new Mat4(skin.inverseBindMatrices.subarray(16 * index, 16 * index + 16))),
   );
@@ -60,6 +62,8 @@ function skinned(geometry: Geometry, skin: Skin): Geometry {
     positions: blend(positions, worldFromBind),
     normals: normals && blend(normals, forNormals),
     colors,
+    uvs,
+    uvs2,
     indices,
   });
 }
@@ -96,14 +100,15 @@ function unweld(geometry: Geometry, worldFromMesh: Mat4, colorOf: (vertex: numbe
   });
 }
 
-/** Gives each vertex's colour times the material's and the instance's. */
+/** Gives each vertex's colour, into which any map has been baked, times the material's and the instance's. */
 function colorsOf(
   { colors, vertexCount }: Geometry,
   material: Material,
   instanceColor: number[],
 ): (vertex: number) => number[] {
   const tint = colorToLinear(material.color).map((channel, at) => channel * instanceColor[at]);
-  if (!colors || !material.vertexColors) return tint.every((channel) => channel === 1) ? () => CLAY : () => tint;
+  if (!colors || !(material.vertexColors || material.map))
+    return tint.every((channel) => channel === 1) ? () => CLAY : () => tint;
   const stride = colors.length / vertexCount;
   return (vertex) => tint.map((channel, at) => channel * colors[vertex * stride + at]);
 }
@@ -128,12 +133,9 @@ function placements(mesh: Mesh): Placement[] {
 /** Copies a model's triangles and voxels into meshes that can be painted, in the model's own place and units. */
 export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: boolean }): Group {
   const [paintable, paint] = [new Group(), new Material({ side: "double" })];
+  const sources: { geometry: Geometry; material: Material; places: Placement[] }[] = [];
   function add(geometry: Geometry, material: Material, places: Placement[]): void {
-    for (const { matrix, color } of places.filter(({ matrix }) => matrix.determinant())) {
-      const colorOf = keepsColors ? colorsOf(geometry, material, color) : () => CLAY;
-      const mesh = new Mesh(unweld(geometry, matrix, colorOf), paint);
-      paintable.add(Object.assign(mesh, { position: matrix.elements.slice(12, 15) }));
-    }
+    sources.push({ geometry, material, places: places.filter(({ matrix }) => matrix.determinant()) });
   }
   for (const node of visibleNodes(model)) {
     if (node instanceof VoxelWorld && node.blockCount > 0)
@@ -142,20 +144,44 @@ export function toPaintable(model: SceneNode, { keepsColors }: { keepsColors: bo
     if (node.skin) add(skinned(node.geometry, node.skin), node.material, [{ matrix: new Mat4(), color: WHITE }]);
     else add(node.geometry, node.material, placements(node));
   }
+  const parts = partsPerEdge(sources.map((source) => ({ ...source, copies: source.places.length })));
+  for (const { geometry: given, material, places } of sources) {
+    const geometry = material.map ? bakeMap(given, material, material.map, parts) : given;
+    for (const { matrix, color } of places) {
+      const colorOf = keepsColors ? colorsOf(geometry, material, color) : () => CLAY;
+      const mesh = new Mesh(unweld(geometry, matrix, colorOf), paint);
+      paintable.add(Object.assign(mesh, { position: matrix.elements.slice(12, 15) }));
+    }
+  }
   return paintable;
 }
 
-/** What a painting of the model, and so the saved file, will lack. */
-export function paintingWarnings(model: SceneNode): string[] {
-  const warnings = new Set<string>();
+/** What a mesh may have that a PLY file cannot hold. */
+const LOSSES: Record<string, (mesh: Mesh) => unknown> = {
+  "textures (their colours go on a finer mesh)": ({ material }) => material.map,
+  "relief maps": ({ material }) => material.normalMap || material.bumpMap,
+  "baked light": ({ material }) => material.lightMap || material.occlusionMap,
+  glow: ({ material }) => colorToLinear(material.emissive).some(Boolean),
+  gloss: ({ material: { shading, metalness, roughness, roughnessMap, clearcoat, sheen } }) =>
+    shading === "pbr" && (metalness || roughness < 1 || roughnessMap || clearcoat || sheen),
+  transparency: ({ material: { blending, opacity, alphaTest, transmission } }) =>
+    blending !== "opaque" || opacity < 1 || alphaTest || transmission,
+  "morph targets": ({ morphWeights }) => morphWeights.length,
+  skeleton: ({ skin }) => skin,
+};
+
+/** Names what a painting of the model, and so the saved file, will lack. */
+export function paintingWarnings(model: SceneNode & Partial<Pick<Model, "clips" | "variants">>): string[] {
+  const lost = new Set<string>();
   for (const node of visibleNodes(model)) {
     if (node instanceof Mesh) {
-      const { map, blending, alphaTest } = node.material;
-      if (map) warnings.add("Textures are left out, since paint goes on vertices.");
-      if (blending !== "opaque" || alphaTest > 0) warnings.add("Transparency is left out, since paint is opaque.");
-      if (node.morphWeights.some((weight) => weight !== 0))
-        warnings.add("Morph targets are left out, so the model has its base shape.");
-    } else if ("geometry" in node) warnings.add("Lines and points are left out.");
+      for (const [name, isIn] of Object.entries(LOSSES)) if (isIn(node)) lost.add(name);
+    } else if ("geometry" in node) lost.add("lines and points");
   }
-  return [...warnings];
+  if (model.clips?.length) lost.add("animation");
+  if (model.variants?.length) lost.add("other variants");
+  const list = new Intl.ListFormat("en-GB").format(lost);
+  return list
+    ? [`A painting holds only triangles and their colours, so it is saved without this model's ${list}.`]
+    : [];
 }

@@ -7,8 +7,10 @@ import {
   Lines,
   Material,
   Mesh,
+  planeGeometry,
   raycast,
   Skin,
+  Texture,
   Vec3,
   VoxelWorld,
 } from "rastile";
@@ -91,7 +93,7 @@ test("materials' colours and skins' poses are kept, hidden meshes are not, and l
   const hidden = Object.assign(new Group(), { visible: false }).add(cube(1));
   const model = new Group().add(joint, mesh, hidden, new Lines(new Geometry({ positions: [0, 0, 0, 1, 1, 1] })));
   expect(await saved(open(model))).toEqual({ corners: [0, 7, 0, 1, 8, 0], triangles: 1, redTriangles: 1 });
-  expect(paintingWarnings(model)).toEqual(["Lines and points are left out."]);
+  expect(paintingWarnings(model)).toEqual([expect.stringMatching(/ skeleton and lines and points\.$/)]);
 });
 
 test("each instance keeps its colour, times its material's", async () => {
@@ -100,11 +102,28 @@ test("each instance keeps its colour, times its material's", async () => {
   expect(paintingWarnings(model)).toEqual([]);
 });
 
-test("transparency, and morph targets that have a weight, cost a warning", () => {
+test("morph targets at rest, glass, other maps, clips and variants are all named before the work starts", () => {
   const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0];
-  const mesh = new Mesh(new Geometry({ positions, morphTargets: [{ positions }] }), new Material());
-  expect(paintingWarnings(mesh)).toEqual([]);
-  mesh.material.blending = "alpha";
-  mesh.morphWeights = [0.5];
-  expect(paintingWarnings(mesh)).toEqual([expect.stringMatching(/^Transparency/), expect.stringMatching(/^Morph/)]);
+  const normalMap = new Texture({ width: 1, height: 1, data: [128, 128, 255, 255] });
+  const material = new Material({ shading: "pbr", transmission: 1, roughness: 0, emissive: 0x202020, normalMap });
+  const mesh = new Mesh(new Geometry({ positions, morphTargets: [{ positions }] }), material);
+  expect(paintingWarnings(Object.assign(mesh, { clips: [{}], variants: ["Blue"] }))).toEqual([
+    expect.stringMatching(/ relief maps, glow, gloss, transparency, morph targets, animation and other variants\.$/),
+  ]);
+});
+
+test.each([
+  ["repeat", {}, [0, 0.25]],
+  ["repeat", { offset: [1.5, 0] }, [0.5, 0.75]],
+  ["mirror", { offset: [1, 0] }, [0.75, 1]],
+  ["clamp", { offset: [-0.25, 0] }, [0, 0.5]],
+  ["clamp", { matrix: [0.5, 0, 0, 1, 0, 0] }, [0, 0.5]],
+])("a texture's colours are saved where they were, with wrap %s and %j", async (wrap, transform, redSpan) => {
+  const data = Array.from({ length: 16 * 4 }, (_, at) => (at < 16 ? [255, 0, 0, 255] : [0, 0, 255, 255])[at % 4]);
+  const map = new Texture({ width: 16, height: 1, data, wrap });
+  const model = new Mesh(planeGeometry(), new Material({ map, uvTransforms: { map: transform }, vertexColors: false }));
+  const { positions, colors } = (await loadModel(writePly(open(model).children))).children[0].geometry;
+  const redXs = positions.filter((_, at) => at % 3 === 0 && colors[at] === 1).map((x) => x + 0.5);
+  expect([Math.min(...redXs), Math.max(...redXs)]).toEqual(redSpan.map((x) => expect.closeTo(x, 0.8)));
+  expect(paintingWarnings(model)).toEqual([expect.stringContaining("textures")]);
 });
