@@ -10,10 +10,11 @@ import {
   type VoxelWorld,
 } from "rastile";
 import type { DemoContext } from "../gallery/demo.ts";
-import { formatNumber, onTap } from "../gallery/dom.ts";
+import { formatNumber } from "../gallery/dom.ts";
 import { addCaption, addCrosshair, Hotbar } from "../gallery/hud.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, type Switch } from "../gallery/switches.ts";
+import { LOOK_SENSITIVITY, TouchControls } from "../gallery/touch.ts";
 import { growIsland, HAZE, SKY_DISTANCE, START, sunnyDay } from "./island.ts";
 import { eraseGame, type Game, GameStore, loadGame } from "./storage.ts";
 import { BLOCK_NAMES, BLOCKS, iconOf } from "./tiles.ts";
@@ -63,7 +64,9 @@ class BlocksPage {
     this.#context = context;
     this.#outline.material.lineWidth = 2;
     own(this.#scene).add(this.#outline);
-    this.#controls = own(new FirstPersonControls(this.#camera, canvas, { lookOnly: true }));
+    this.#controls = own(
+      new FirstPersonControls(this.#camera, canvas, { lookOnly: true, sensitivity: LOOK_SENSITIVITY }),
+    );
     const slots = HOTBAR_BLOCKS.map((name) => ({ name, background: iconOf(name) }));
     this.#hotbar = new Hotbar(layout, slots, signal);
     this.#occlusion = addSwitch(pane, "Ambient occlusion", true, (isOn: boolean) => {
@@ -76,10 +79,15 @@ class BlocksPage {
     this.#followStorage();
 
     const [caption, showCrosshair] = [addCaption(layout), addCrosshair(layout)];
-    const hasMouse = matchMedia("(any-pointer: fine)").matches;
+    new TouchControls(layout, signal, {
+      Jump: "Space",
+      Break: () => this.#use(LEFT_BUTTON),
+      Place: () => this.#use(RIGHT_BUTTON),
+      Sneak: "ShiftLeft",
+    });
     play({ scene: this.#scene, camera: this.#camera }, (dt) => {
       caption.textContent = this.#update(dt);
-      showCrosshair(hasMouse && !this.#controls.isCaptured ? "waiting" : "aiming");
+      showCrosshair(this.#controls.isCaptured ? "aiming" : "waiting");
     });
   }
 
@@ -131,7 +139,6 @@ class BlocksPage {
 
   #listen(canvas: HTMLCanvasElement): void {
     canvas.addEventListener("mousedown", ({ button }) => this.#controls.isCaptured && this.#use(button));
-    onTap(canvas, ({ pointerType }) => pointerType === "touch" && this.#use(LEFT_BUTTON));
     let turned = 0;
     const onWheel = ({ deltaY, deltaMode }: WheelEvent): void => {
       turned += deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : deltaY * WHEEL_NOTCH;

@@ -9,6 +9,7 @@ import { addCaption, addCrosshair } from "../gallery/hud.ts";
 import { onKeyPress } from "../gallery/keyboard.ts";
 import { createStage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
+import { LOOK_SENSITIVITY, TouchControls } from "../gallery/touch.ts";
 
 const VIEWS = ["Orbit", "First person"];
 /** Above the ball's centre and still inside it, so that the eye keeps out of the models. */
@@ -18,6 +19,7 @@ export default {
   title: "Basic models",
   summary: "Lit, textured shapes around a knot of 40,000 triangles. Pick them, and roll a ball among them.",
   hint: "Drag to orbit · click to pick · WASD rolls the ball · Space jumps · V switches to first person",
+  touchHint: "Drag to orbit · tap to pick · the stick rolls the ball",
   poster: buildExhibition,
 
   async start(context) {
@@ -33,8 +35,11 @@ export default {
     );
     // These only turn the keys into a direction relative to the orbiting camera, so they get a detached element.
     const steering = own(new FirstPersonControls(camera, element("div"), { lookOnly: true }));
-    const walking = own(new FirstPersonControls(eye, canvas, { lookOnly: true, enabled: false }));
+    const walking = own(
+      new FirstPersonControls(eye, canvas, { lookOnly: true, enabled: false, sensitivity: LOOK_SENSITIVITY }),
+    );
     const [caption, showCrosshair] = [addCaption(layout), addCrosshair(layout)];
+    new TouchControls(layout, signal, { Jump: "Space", View: "KeyV" });
     let isAnimated = true;
 
     function update(dt: number): void {

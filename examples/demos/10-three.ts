@@ -10,6 +10,7 @@ export default {
   title: "three.js app",
   summary: "An ordinary three.js scene, with its controls, mixer and raycaster. Only the renderer was swapped.",
   hint: "Drag to orbit · scroll to zoom · click an arm to make it wave",
+  touchHint: "Drag to orbit · pinch to zoom · tap an arm to make it wave",
 
   async poster({ width, height }) {
     const { renderer, draw } = await createApp();

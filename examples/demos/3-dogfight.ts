@@ -4,6 +4,7 @@ export default {
   title: "Dogfight",
   summary: "Fight waves of aircraft over islands: shaded water, clouds, smoke and shadows, by keys or touch.",
   hint: "Arrows, WASD or a drag steer · Space fires · Shift boosts · P pauses · R restarts",
+  touchHint: "Drag anywhere to steer",
 
   async poster() {
     const { stagePoster } = await import("../dogfight/poster.ts");

@@ -6,6 +6,7 @@ export default {
   title: "Viewer",
   summary: "Drop a glTF, 3MF, OBJ, STL, PLY, .vox or zip file, turn it, play its clips and save a picture.",
   hint: "Drop files or a folder · drag to orbit · scroll or pinch to zoom",
+  touchHint: "Drag to orbit · pinch to zoom",
 
   async poster() {
     const { loadModel } = await import("rastile/loaders");

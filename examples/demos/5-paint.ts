@@ -8,6 +8,7 @@ export default {
   title: "Paint",
   summary: "Colour any mesh with a brush or triangle by triangle, and save it as a PLY file.",
   hint: "Drag on a model to paint · drag beside it to orbit · 1–9 colours · Ctrl+Z undoes",
+  touchHint: "Drag on a model to paint · drag beside it to orbit",
 
   async poster() {
     const { scene, camera } = emptyView();

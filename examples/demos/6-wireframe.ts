@@ -18,6 +18,7 @@ import { fittedFov } from "../gallery/framing.ts";
 import { addCaption } from "../gallery/hud.ts";
 import { createStage } from "../gallery/stage.ts";
 import { addSwitch, choices } from "../gallery/switches.ts";
+import { LOOK_SENSITIVITY, TouchControls } from "../gallery/touch.ts";
 import { Galaxy } from "../wireframe/galaxy.ts";
 
 const SPACE = 0x080a12;
@@ -82,6 +83,7 @@ export default {
   title: "Wireframe",
   summary: "Fly through a wire cube and a cloud of points, with axes, bounds and a box that selects.",
   hint: "WASD flies · Space and Shift rise and sink · right-drag looks · click to move the green box",
+  touchHint: "The stick flies · drag to look · tap to move the box",
   poster: async () => new GalaxyView(),
 
   async start(context) {
@@ -89,7 +91,8 @@ export default {
     const view = new GalaxyView();
     const { scene, camera, selection } = view;
     context.own(scene);
-    const controls = context.own(new FlyControls(camera, canvas));
+    const controls = context.own(new FlyControls(camera, canvas, { sensitivity: LOOK_SENSITIVITY }));
+    new TouchControls(layout, context.signal, { Rise: "Space", Sink: "ShiftLeft" });
     const caption = addCaption(layout);
     let isDrifting = true;
     addSwitch(pane, "Points", POINT_COUNTS[1], (count) => view.setPointCount(count), choices(POINT_COUNTS));

@@ -6,6 +6,7 @@ export default {
   title: "Blocks",
   summary: "Walk, swim, dig and build on a wooded island. It is still there when you come back.",
   hint: "WASD walks · Space jumps · Shift sneaks · click breaks · right-click places · 1–9 blocks",
+  touchHint: "The stick walks · drag to look",
 
   async poster() {
     const camera = new PerspectiveCamera({ fov: 55, far: SKY_DISTANCE });

@@ -5,6 +5,7 @@ import { element, formatNumber } from "../gallery/dom.ts";
 import { addCaption } from "../gallery/hud.ts";
 import { createStage } from "../gallery/stage.ts";
 import { addSwitch } from "../gallery/switches.ts";
+import { LOOK_SENSITIVITY, TouchControls } from "../gallery/touch.ts";
 import { Terrain, WORLD_HEIGHT, WORLD_SIZE } from "../horizon/terrain.ts";
 
 const TO_SUN = [-3, 3.2, 1.2];
@@ -41,6 +42,7 @@ export default {
   title: "Horizon",
   summary: "Fly over 1024×1024×128 voxels in 4,096 colours, with caves, lakes and domes of glass.",
   hint: "WASD flies · Space and Shift rise and sink · right-drag looks",
+  touchHint: "The stick flies · drag to look",
 
   async poster() {
     const view = emptyView();
@@ -57,7 +59,8 @@ export default {
     const view = emptyView();
     const { scene, camera, world, sky } = view;
     context.own(scene);
-    const controls = context.own(new FlyControls(camera, canvas, { speed: 60 }));
+    const controls = context.own(new FlyControls(camera, canvas, { speed: 60, sensitivity: LOOK_SENSITIVITY }));
+    new TouchControls(layout, context.signal, { Rise: "Space", Sink: "ShiftLeft" });
     addSwitch(pane, "Speed", controls.speed, (speed) => (controls.speed = speed), { min: 5, max: 300, step: 5 });
     addSwitch(pane, "View distance", VIEW_DISTANCE, view.setDistance, { min: 200, max: 3000, step: 50 });
     addSwitch(pane, "Ambient occlusion", world.ambientOcclusion, (isOn) => (world.ambientOcclusion = isOn));

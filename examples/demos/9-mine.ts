@@ -5,6 +5,7 @@ export default {
   title: "Mine",
   summary: "Fly a cell-grid mine in six degrees of freedom: doors, drones, a cave-in, an automap and post effects.",
   hint: "Click to steer with the mouse, Esc to let it go",
+  touchHint: "The stick thrusts · drag to turn",
 
   async poster() {
     const [{ Game }, { digMine }, { mineMaterials }] = await Promise.all([

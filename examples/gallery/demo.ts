@@ -40,6 +40,8 @@ export interface Demo {
   summary: string;
   /** A few words on the controls, for the title bar. */
   hint?: string;
+  /** In its place on a phone or a tablet. */
+  touchHint?: string;
   /** What the demo's card shows: a picture of about that size, or a view that the menu draws and disposes of. */
   poster?(size: Size): Promise<View | Pixels>;
   start(context: DemoContext): Promise<void>;

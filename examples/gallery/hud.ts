@@ -12,7 +12,10 @@ export function addCaption({ view }: StageLayout): HTMLElement {
 export function addCrosshair({ view }: StageLayout): (state: "aiming" | "waiting" | "off") => void {
   const crosshair = view.appendChild(element("div", { className: "crosshair" }));
   const prompt = view.appendChild(element("p", { className: "prompt" }, "Click to look around"));
-  return (state) => {
+  // A finger looks around by a drag, and has nothing to capture.
+  const hasMouse = matchMedia("(any-pointer: fine)").matches;
+  return (wanted) => {
+    const state = wanted === "waiting" && !hasMouse ? "aiming" : wanted;
     crosshair.toggleAttribute("hidden", state !== "aiming");
     prompt.toggleAttribute("hidden", state !== "waiting");
   };

@@ -1,8 +1,8 @@
 import { element } from "./dom.ts";
 import { shareKeysWithDemo } from "./keyboard.ts";
 
-/** In a narrower window, the settings stay closed until they are asked for. */
-const MIN_WIDTH_FOR_SETTINGS = 600;
+/** On a phone, whichever way it is held, the settings stay closed until they are asked for. */
+const ROOM_FOR_SETTINGS = "(width > 600px) and ((height > 500px) or (pointer: fine))";
 
 /** The places around a demo's picture. Each has its own room, so none covers the picture. */
 export class StageLayout {
@@ -36,7 +36,7 @@ export class StageLayout {
       button.ariaExpanded = String(isOpen);
     };
     button.addEventListener("click", () => setOpen(button.ariaExpanded !== "true"));
-    setOpen(innerWidth > MIN_WIDTH_FOR_SETTINGS);
+    setOpen(matchMedia(ROOM_FOR_SETTINGS).matches);
     for (const part of [panel, this.#statusBar, this.tools]) shareKeysWithDemo(part);
     return panel;
   }

@@ -34,7 +34,7 @@ function keyGuide(demoCount: number): HTMLElement {
     element("span", {}, ...keys.map((key) => element("kbd", {}, key)), action);
   return element(
     "footer",
-    {},
+    { className: "for-keys" },
     guide(["←", "→"], "choose"),
     guide(["Enter"], "open"),
     guide([`1–${Math.min(demoCount, 9)}`], "open by number"),
@@ -79,7 +79,12 @@ export class Menu {
   #addCard(id: string, { title, summary, poster }: Demo): void {
     const index = this.#cards.length;
     const canvas = element("canvas", POSTER_SIZE);
-    const name = element("h2", {}, ...(index < 9 ? [element("kbd", {}, `${index + 1}`)] : []), title);
+    const name = element(
+      "h2",
+      {},
+      ...(index < 9 ? [element("kbd", { className: "for-keys" }, `${index + 1}`)] : []),
+      title,
+    );
     const card = element("a", { href: `#${id}` }, canvas, name, element("p", {}, summary));
     card.addEventListener("pointermove", () => card.focus({ preventScroll: true }));
     card.addEventListener("focus", () => this.select(id));

@@ -16,6 +16,9 @@ export interface Stage {
   play(view: View, update: (dt: number) => void, onReport?: (report: FrameReport) => void): () => void;
 }
 
+/** A phone's screen has 3, which more than doubles the work for little that shows. */
+const MAX_PIXEL_RATIO = 2;
+
 const READOUT_LABELS = ["fps", "Frame", "Engine", "Triangles", "Drawn", "Pixels"] as const;
 
 function readoutTexts({ frameMs, engineMs, latest }: FrameReport): Record<(typeof READOUT_LABELS)[number], string> {
@@ -36,7 +39,8 @@ export async function createStage(context: DemoContext, root = context.root): Pr
   const layout = new StageLayout(root, canvas, readouts.element);
   const container = layout.addSettings();
 
-  const renderer = context.own(await createRenderer({ canvas }));
+  const pixelRatio = devicePixelRatio > MAX_PIXEL_RATIO ? MAX_PIXEL_RATIO : undefined;
+  const renderer = context.own(await createRenderer({ canvas, pixelRatio }));
   const pane = context.own(new Pane({ container }));
   addRendererSwitches(pane, renderer, context);
 

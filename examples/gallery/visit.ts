@@ -3,9 +3,22 @@ import { element } from "./dom.ts";
 import { blurFieldsOnEscape } from "./keyboard.ts";
 import { Notice } from "./notice.ts";
 
-function titleBar({ title, hint = "" }: Demo): HTMLElement {
-  const back = element("a", { href: "#", className: "back" }, element("kbd", {}, "Esc"), "Gallery");
-  return element("header", {}, back, element("h1", {}, title), element("p", {}, hint));
+function titleBar({ title, hint = "", touchHint = hint }: Demo): HTMLElement {
+  const escapeKey = element("kbd", { className: "for-keys" }, "Esc");
+  return element(
+    "header",
+    {},
+    element(
+      "a",
+      { href: "#", className: "back" },
+      escapeKey,
+      element("span", { className: "for-touch" }, "←"),
+      "Gallery",
+    ),
+    element("h1", {}, title),
+    element("p", { className: "for-keys" }, hint),
+    element("p", { className: "for-touch" }, touchHint),
+  );
 }
 
 /** A demo on the page, from its start until the user leaves it. */

@@ -1,4 +1,5 @@
 import { element } from "../gallery/dom.ts";
+import type { TouchButtons } from "../gallery/touch.ts";
 
 export type Mode = "fly" | "map" | "edit";
 
@@ -27,6 +28,14 @@ const KEYS: Record<Mode, [keys: string, action: string][]> = {
   ],
 };
 
+const MOVES = { Rise: "Space", Sink: "ShiftLeft", "Roll ↻": "KeyE", "Roll ↺": "KeyQ" };
+
+export const TOUCH_BUTTONS: Record<Mode, TouchButtons> = {
+  fly: { Fire: "KeyF", ...MOVES, Sonar: "KeyR", Map: "KeyM", Edit: "KeyB" },
+  map: { Back: "KeyM" },
+  edit: { Carve: "KeyC", ...MOVES, Fill: "KeyV", Texture: "KeyT", Brush: "KeyN", Back: "KeyB" },
+};
+
 const MESSAGE_MS = 3500;
 const HURT_MS = 450;
 
@@ -39,7 +48,7 @@ export class Hud {
   readonly #sector = element("output", { ariaLabel: "Sector" });
   readonly #damage = element("div", { className: "damage" });
   /** The keys of the present mode, for a row under the picture. */
-  readonly keys = element("ul", { className: "mine-keys" });
+  readonly keys = element("ul", { className: "mine-keys for-keys" });
   readonly element = element(
     "div",
     { className: "mine-hud" },

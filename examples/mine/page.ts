@@ -5,10 +5,11 @@ import { acceptFiles, download } from "../gallery/files.ts";
 import { onKeyPress } from "../gallery/keyboard.ts";
 import { createStage, type Stage } from "../gallery/stage.ts";
 import { addSwitch, choices, type Switch } from "../gallery/switches.ts";
+import { LOOK_SENSITIVITY, TouchControls } from "../gallery/touch.ts";
 import { Editor } from "./editor.ts";
 import { Effects } from "./effects.ts";
 import { Game, HAZE } from "./game.ts";
-import { Hud, type Mode } from "./hud.ts";
+import { Hud, type Mode, TOUCH_BUTTONS } from "./hud.ts";
 import { digMine, SHIP_RADIUS } from "./level.ts";
 import { type MineMaterials, mineMaterials } from "./materials.ts";
 import { randomVector } from "./sparks.ts";
@@ -44,6 +45,7 @@ class MinePage {
   readonly #hud = new Hud();
   readonly #controls: FlightControls;
   readonly #effects: Effects;
+  readonly #touch: TouchControls;
   readonly #settings = { headlight: true, ambient: 0.06, fog: "linear", brush: "brick" as (typeof BRUSHES)[number] };
   #switches!: { editing: Switch<boolean>; brush: Switch<(typeof BRUSHES)[number]> };
   #level!: { game: Game; editor: Editor; marker: Mesh };
@@ -59,9 +61,11 @@ class MinePage {
   constructor(context: DemoContext, stage: Stage) {
     this.#context = context;
     this.#stage = stage;
-    this.#controls = context.own(new FlightControls(this.#ship, stage.canvas, { speed: 20, radius: SHIP_RADIUS }));
+    const handling = { speed: 20, radius: SHIP_RADIUS, sensitivity: LOOK_SENSITIVITY };
+    this.#controls = context.own(new FlightControls(this.#ship, stage.canvas, handling));
     stage.layout.view.append(this.#hud.element);
     stage.layout.tools.append(this.#hud.keys);
+    this.#touch = new TouchControls(stage.layout, context.signal, {});
     this.#effects = new Effects(stage);
     this.#addSwitches();
     this.#listen();
@@ -118,6 +122,7 @@ class MinePage {
     this.#leaveMode();
     this.#mode = mode;
     this.#hud.showMode(mode);
+    this.#touch.buttons = TOUCH_BUTTONS[mode];
     this.#switches.editing.show(mode === "edit");
     this.#controls.enabled = mode !== "map";
     editor.cursor.visible = false;
@@ -179,7 +184,8 @@ class MinePage {
     onKeyPress(signal, (code) => this.#press(code));
     addEventListener("keyup", ({ code }) => code === "KeyF" && letGo(), { signal });
     this.#stage.canvas.addEventListener("pointerdown", onButton, { signal });
-    for (const type of ["pointerup", "blur"]) addEventListener(type, letGo, { signal });
+    addEventListener("pointerup", ({ pointerType }) => pointerType === "mouse" && letGo(), { signal });
+    addEventListener("blur", letGo, { signal });
   }
 
   #press(code: string): void {

@@ -45,12 +45,15 @@ export async function openDemo(page, id) {
 
 /**
  * The page believes in that many `cores`, and draws a frame every `frameMs`, which leaves the machine time for the
- * test. `newTab(path)` opens another that shares its storage.
+ * test. `newTab(path)` opens another that shares its storage. Other options are Playwright's, for the device.
  */
-export async function galleryForFile({ cores = 1, frameMs = 100 } = {}) {
+export async function galleryForFile({ cores = 1, frameMs = 100, ...device } = {}) {
   const browser = await browserForFile();
   const blank = await browser.newPage();
-  const context = await blank.context().browser().newContext({ deviceScaleFactor: SCALE });
+  const context = await blank
+    .context()
+    .browser()
+    .newContext({ deviceScaleFactor: SCALE, ...device });
   await blank.close();
   await context.addInitScript(
     ([cores, frameMs]) => {

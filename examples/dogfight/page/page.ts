@@ -49,9 +49,9 @@ class DogfightPage {
     this.#stage = stage;
     this.#land = land;
     this.#view = context.own(new GameView(land, scenery));
-    this.#input = new Input(context.signal);
+    this.#input = new Input(stage.layout, context.signal);
     const pause = element("button", { className: "pause", ariaLabel: "Pause", onclick: () => this.#pause() });
-    this.#overlay.append(this.#sights.element, this.#hud.element, this.#input.element, pause, this.#card.element);
+    this.#overlay.append(this.#sights.element, this.#hud.element, this.#input.touch.element, pause, this.#card.element);
     stage.layout.view.append(this.#overlay);
     this.#addSwitches(scenery);
     this.#listen();
