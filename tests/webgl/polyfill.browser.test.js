@@ -393,10 +393,55 @@ test("an image of another origin is refused, and spoils no later upload", async 
   expect(results).toEqual(["SecurityError", "SecurityError", "SecurityError", TRANSLUCENT]);
 });
 
-test("where the browser has WebGL, the page gets that", async () => {
+/** Runs in a page. It patches the prototypes as Spector and stats-gl do, and says what that saw of each context. */
+function watchThroughPrototypes(forces) {
+  const seen = [];
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+    const { clear } = prototype;
+    prototype.clear = function (...values) {
+      seen.push(prototype.getParameter.call(this, this.VERSION));
+      return clear.apply(this, values);
+    };
+  }
+  const contexts = forces.flatMap((force) => {
+    // As a second copy of the polyfill does.
+    HTMLCanvasElement.prototype[Symbol.for("rastile.configureWebGL")]({ force });
+    return ["webgl", "webgl2"].map((kind) => new OffscreenCanvas(3, 1).getContext(kind));
+  });
+  return contexts.map((gl, index) => {
+    const Class = index % 2 ? WebGL2RenderingContext : WebGLRenderingContext;
+    fill(gl, 0, 1, 0, 1);
+    return {
+      seen: seen.splice(0).map((version) => version.match(/^WebGL \d|rastile|Chromium/g).join()),
+      color: read(gl),
+      width: Object.getOwnPropertyDescriptor(Class.prototype, "drawingBufferWidth").get.call(gl),
+      isPlainInstance: Object.getPrototypeOf(gl) === Class.prototype && Object.keys(gl).length === 0,
+      hasNativeObjects: gl.createTexture().constructor === WebGLTexture,
+    };
+  });
+}
+
+const watched = (...makers) =>
+  makers
+    .flatMap((maker) => [`WebGL 1,${maker}`, `WebGL 2,${maker}`])
+    .map((version) => ({ seen: [version], color: GREEN, width: 3, isPlainInstance: true, hasNativeObjects: true }));
+
+test("a patch to the browser's prototypes reaches its contexts, and their members can be borrowed", async () => {
+  const page = await open("/plain");
+  expect(await page.evaluate(watchThroughPrototypes, [false])).toEqual(watched("rastile"));
+});
+
+test("where the browser has WebGL, the page gets that as it is, and it works beside what is forced", async () => {
   const capable = await launchChromium({ args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
   onTestFinished(() => capable.close());
   const page = await open("/plain", capable);
-  const version = await page.evaluate(() => newContext().getParameter(WebGL2RenderingContext.VERSION));
-  expect(version).toMatch(/Chromium/);
+  const facts = await page.evaluate(() => {
+    const gl = newContext();
+    return [gl.getParameter(gl.VERSION), `${gl.drawElements}`];
+  });
+  expect(facts).toEqual([expect.stringContaining("Chromium"), "function drawElements() { [native code] }"]);
+  await page.reload();
+  expect(await page.evaluate(watchThroughPrototypes, [false, true, false])).toEqual(
+    watched("Chromium", "rastile", "Chromium"),
+  );
 });

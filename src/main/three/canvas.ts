@@ -4,9 +4,10 @@ import type { Session } from "../../core/gl/api/session.ts";
 import { hookCanvasUsers, presenters } from "../webgl/canvas-hooks.ts";
 import { type Attached, attachContext, type Environment, readAttributes } from "../webgl/contexts.ts";
 import { frameClockOf } from "../webgl/frame-clock.ts";
+import { joinNativeClasses } from "../webgl/native-classes.ts";
 import { type Context2D, IN_SOFTWARE } from "../webgl/premultiplied-frames.ts";
 import { Presenter } from "../webgl/presenter.ts";
-import { createContextEvent, inheritNativeClasses } from "../webgl/scope.ts";
+import { createContextEvent } from "../webgl/scope.ts";
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -78,12 +79,11 @@ export class SharedCanvas extends EventTarget {
   }
 
   getContext(_kind?: string, attributes?: unknown): WebGL2RenderingContext {
-    inheritNativeClasses(this.#environment.scope);
     this.#attached ??= attachContext(this, 2, readAttributes(attributes), this.#environment, {
       canvas: this.size,
       onChange: () => this.#presenter?.onChange(),
     });
-    return this.#attached.gl as WebGL2RenderingContext;
+    return joinNativeClasses(this.#environment.scope, this.#attached.gl) as WebGL2RenderingContext;
   }
 
   /** Whether WebGL has left something out, or made its drawing buffer smaller, since the app last asked for errors. */

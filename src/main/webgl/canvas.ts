@@ -2,8 +2,8 @@
 import { checkInteger } from "../../core/check.ts";
 import type { Pixels } from "../pixels.ts";
 import { attachContext, attachedOf, contextOfKind, type Environment, readAttributes, versionOf } from "./contexts.ts";
+import { joinNativeClasses } from "./native-classes.ts";
 import { dataUrlOf, pictureOf, pngOf } from "./pictures.ts";
-import { inheritNativeClasses } from "./scope.ts";
 
 /** It is never presented, so what is drawn stays until it is cleared or resized. */
 export class WebGLCanvas extends EventTarget {
@@ -57,8 +57,8 @@ export class WebGLCanvas extends EventTarget {
     if (attached) return contextOfKind(attached, kind);
     const version = versionOf(kind);
     if (!version) return null;
-    inheritNativeClasses(this.#environment.scope);
-    return attachContext(this, version, readAttributes(attributes), this.#environment).gl;
+    const { gl } = attachContext(this, version, readAttributes(attributes), this.#environment);
+    return joinNativeClasses(this.#environment.scope, gl);
   }
 
   /** RGBA bytes with straight alpha, top row first. It waits for all that has been drawn. */

@@ -13,8 +13,9 @@ import {
   versionOf,
 } from "./contexts.ts";
 import { intercept } from "./intercept.ts";
+import { joinNativeClasses, restoreNativeMembers, shareNativeMembers } from "./native-classes.ts";
 import type { DeviceOptions } from "./open-device.ts";
-import { defineMissingClasses, inheritNativeClasses, type Scope } from "./scope.ts";
+import { defineMissingClasses, type Scope } from "./scope.ts";
 
 export interface InstallOptions extends DeviceOptions {
   /** Gives rastile's context even where the browser has one of its own. */
@@ -69,9 +70,10 @@ function hookGetContext(prototype: object | undefined, canvases: Canvases, insta
       const asksNative = canvases.mayHaveWebGL && !installation.force;
       const context = version ? asksNative && tryNative(canvas, callNative) : callNative();
       if (context) taken.add(canvas);
+      if (context && version) restoreNativeMembers(installation.scope);
       if (context || !version) return context;
-      inheritNativeClasses(installation.scope);
-      return canvases.attach(canvas, version, readAttributes(given), installation, native as GetContext);
+      const own = canvases.attach(canvas, version, readAttributes(given), installation, native as GetContext);
+      return own && joinNativeClasses(installation.scope, own);
     },
   });
 }
@@ -90,7 +92,11 @@ export function installOn(platform: Platform, canvasesOf: (scope: Scope) => Canv
   const installation = { scope, platform, options, force };
   const canvases = canvasesOf(scope);
   defineMissingClasses(scope);
+  shareNativeMembers(scope);
   for (const prototype of prototypes) hookGetContext(prototype, canvases, installation);
-  const configure = (change: object): void => void Object.assign(installation, change);
+  const configure = (change: object): void => {
+    Object.assign(installation, change);
+    shareNativeMembers(scope);
+  };
   if (first) Object.defineProperty(first, CONFIGURE, { value: configure });
 }

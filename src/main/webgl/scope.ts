@@ -1,4 +1,4 @@
-// WebGL's classes in a global scope, so that `instanceof` holds for our contexts and objects.
+// WebGL's classes in a global scope that lacks them, so that `instanceof` holds for our contexts and objects.
 import { CONTEXT_CLASSES } from "../../core/gl/api/interfaces.ts";
 import { HANDLE_CLASSES, nameInterface } from "../../core/gl/objects/handles.ts";
 
@@ -10,20 +10,12 @@ export const WEBGL_CLASSES = { ...CONTEXT_CLASSES, ...HANDLE_CLASSES };
 /** A browser that has WebGL may keep these to itself. */
 const HIDDEN = ["WebGLObject", "WebGLVertexArrayObjectOES"];
 
-function classIn(scope: Scope, name: string): { prototype: object } | undefined {
+export function classIn(scope: Scope, name: string): { prototype: object } | undefined {
   return (scope as Record<string, unknown>)[name] as { prototype: object } | undefined;
 }
 
 function defineGlobal(scope: Scope, name: string, value: unknown): void {
   Object.defineProperty(scope, name, { value, writable: true, configurable: true });
-}
-
-/** Where the scope has the browser's classes, ours come to inherit from them. The scope is not changed. */
-export function inheritNativeClasses(scope: Scope): void {
-  for (const [name, Own] of Object.entries(WEBGL_CLASSES)) {
-    const Native = classIn(scope, name);
-    if (Native && Native !== Own) Object.setPrototypeOf(Own.prototype, Native.prototype);
-  }
 }
 
 function contextEventClass({ Event }: Scope): typeof WebGLContextEvent {

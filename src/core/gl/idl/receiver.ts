@@ -9,6 +9,7 @@ const CONSTRUCTION_KEY = Symbol();
 
 /** It throws a TypeError for anything but a receiver. */
 export let holderOf: (receiver: unknown) => ContextHolder;
+export let isReceiver: (value: unknown) => boolean;
 
 export class Receiver {
   readonly #holder: ContextHolder;
@@ -20,6 +21,7 @@ export class Receiver {
 
   static {
     holderOf = (receiver) => (receiver as Receiver).#holder;
+    isReceiver = (value) => typeof value === "object" && value !== null && #holder in value;
   }
 }
 
