@@ -1,6 +1,6 @@
 // The packed package's WebGL, as Node programs and bundlers take it.
 import { readFileSync } from "node:fs";
-import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decode, encode } from "fast-png";
 import { describe, expect, inject, test } from "vitest";
@@ -34,13 +34,28 @@ test.each([
   expect(await evaluate(APP, type, `${start} ${DRAW} console.log(pixel.join())`)).toBe("255,0,0,255");
 });
 
-test(
-  "installed under the name gl, the package is headless-gl, also for a library that depends on that",
-  async () => {
+/** A registry that has this package alone. It lists no dependencies, since neither entry of `gl` loads any. */
+async function serveRegistry() {
+  const folder = await folderForTest();
+  const url = await serve(folder);
+  const release = { name: "rastile", version: "0.1.0", dist: { tarball: new URL("rastile.tgz", url) } };
+  const listing = { name: "rastile", "dist-tags": { latest: "0.1.0" }, versions: { "0.1.0": release } };
+  await writeFile(join(folder, "rastile"), JSON.stringify(listing));
+  await copyFile(inject("tarball"), join(folder, "rastile.tgz"));
+  return url;
+}
+
+test.each(["file", "npm"])(
+  "installed under the name gl by %s:, the package is headless-gl, also for a library that depends on that",
+  async (protocol) => {
     const folder = await folderForTest();
+    const [spec, ...flags] =
+      protocol === "npm"
+        ? ["npm:rastile", `--registry=${await serveRegistry()}`, `--cache=${await folderForTest()}`]
+        : [`file:${inject("tarball")}`, "--prefer-offline"];
     const files = {
       "package.json": {
-        dependencies: { gl: `file:${inject("tarball")}`, chart: "file:chart" },
+        dependencies: { gl: spec, chart: "file:chart" },
         overrides: { gl: "$gl" },
       },
       "chart/package.json": { name: "chart", version: "1.0.0", dependencies: { gl: "^8.0.0" } },
@@ -48,7 +63,7 @@ test(
     await mkdir(join(folder, "chart"));
     for (const [name, json] of Object.entries(files)) await writeFile(join(folder, name), JSON.stringify(json));
     await writeFile(join(folder, "chart/index.js"), 'module.exports = require("gl");');
-    await run(folder, "npm", "install", "--install-links", "--prefer-offline", "--no-audit", "--no-fund");
+    await run(folder, "npm", "install", "--install-links", "--no-audit", "--no-fund", ...flags);
     const use = `const gl = createGL(1, 1); ${DRAW} console.log(pixel.join(), gl instanceof createGL.WebGLRenderingContext)`;
     expect(await evaluate(folder, "module", `import createGL from "gl"; ${use}`)).toBe("255,0,0,255 true");
     if (!process.features.require_module) return;
