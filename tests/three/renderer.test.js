@@ -52,6 +52,28 @@ test("the clear colour shows unless the scene has a background", async () => {
   expect(pixelAt(await draw(view), 0, 0)).toEqual([0x12, 0x34, 0x56, 255]);
 });
 
+test("WebGL has no workers of its own until it draws", async () => {
+  const threads = new Set();
+  const onWorker = (worker) => {
+    threads.add(worker);
+    worker.once("exit", () => threads.delete(worker));
+  };
+  process.on("worker", onWorker);
+  onTestFinished(() => process.off("worker", onWorker));
+  const { renderer, draw } = await adapterForTest({ workers: 1, memoryLimit: 2 ** 27 });
+  const view = unlit(mesh(square(9), "Basic", { color: "red" }));
+  await draw(view);
+  expect(threads.size).toBe(1);
+  await renderer.engine.setWorkers(0);
+  await draw(view);
+  expect(threads.size).toBe(0);
+
+  renderer.getContext();
+  await renderer.render(view.scene, view.camera);
+  expect(countColors(renderer.readPixels())).toEqual({ "255,0,0,255": 80 * 60 });
+  await expect.poll(() => threads.size).toBe(1);
+});
+
 test("calls that are not awaited build no queue, and the last one shows", async () => {
   const { renderer } = await adapterForTest({ workers: 1 });
   const card = mesh(square(9), "Basic");

@@ -44,7 +44,7 @@ export class Pool {
   readonly #watchdog: Watchdog;
   #membership!: Membership;
   #board!: JobBoard;
-  /** After a fault there are none, until a task needs them. */
+  /** After a fault or a rest there are none, until a task needs them. */
   #group: WorkerGroup | undefined;
   #starting: Promise<void> | undefined;
   #lastFault: RastileError | undefined;
@@ -114,6 +114,15 @@ export class Pool {
     if (--this.#users === 0) await this.#close(new RastileError("disposed", "The pool was disposed"));
   }
 
+  /** Ends the workers if they have nothing to do. The next task or user starts others. */
+  async rest(): Promise<void> {
+    if (!this.#group || this.#hasWork) return;
+    const ending = this.#endWorkers();
+    // They take a while to end, and must not see the next task.
+    this.#createBoard();
+    await ending;
+  }
+
   /** A queue holds nothing while it is empty, and needs no disposal. */
   createQueue(): TaskQueue {
     return new TaskQueue(this.#dispatcher);
@@ -155,10 +164,14 @@ export class Pool {
     this.#review();
   }
 
+  get #hasWork(): boolean {
+    return this.#dispatcher.oldestSerial < Infinity || this.#loading.length > 0;
+  }
+
   /** Brings the workers, the watchdog and the modules in line with the work that there is. */
   #review(): void {
     const { oldestSerial } = this.#dispatcher;
-    const hasWork = oldestSerial < Infinity || this.#loading.length > 0;
+    const hasWork = this.#hasWork;
     if (hasWork && this.failure) this.#dispatcher.failTasks(this.failure);
     if (hasWork && !this.#group && this.workers > 0) void this.ready();
     this.#group?.keepAlive(hasWork || this.#starting !== undefined);

@@ -74,6 +74,8 @@ export class Engine implements FrameHost {
       this.modules.dispose();
     }
     await this.pool.release();
+    // What is left is WebGL's, which may never draw: every three.js adapter has a context in reserve.
+    if (!engines.has(this.pool)) await this.pool.rest();
   }
 
   get hasSeveralUsers(): boolean {
