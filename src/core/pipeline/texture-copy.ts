@@ -97,6 +97,7 @@ export class TextureCopy {
       magnifiesNearest: texture.magFilter === "nearest",
       minifiesNearest: texture.minFilter === "nearest",
       blendsLevels: texture.mipmapFilter === "linear",
+      halvesBilinearly: texture.halvesBilinearly,
       wrapU: WRAPS.indexOf(wrapU),
       wrapV: WRAPS.indexOf(wrapV),
     });

@@ -77,6 +77,8 @@ export class Texture {
   readonly original: TrackedArray<Uint8Array | Float32Array>;
   /** @internal How many materials that are in use have it. */
   users = 0;
+  /** @internal Whether a level of odd size is halved by one bilinear lookup for each texel, as in WebGL. */
+  halvesBilinearly = false;
 
   constructor(options: TextureOptions) {
     checkOptions("Texture", options, ["width", "height", "data", "type", ...SAMPLER_OPTIONS]);

@@ -98,8 +98,9 @@ export class Textures {
     const { version } = source.source;
     upload.version = version;
     const store = (data: ArrayLike<number>): void => {
-      if (upload.version === version && upload.users > 0)
-        upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
+      if (upload.version !== version || upload.users === 0) return;
+      upload.texture = upload.texture?.update(data) ?? new Texture({ ...options, data });
+      upload.texture.halvesBilinearly = true;
     };
     const texels = readTexels(source, width, height);
     if (!(texels instanceof Promise)) {

@@ -1,4 +1,4 @@
-import { bumps, chart, disc, stripes } from "./kit.js";
+import { bumps, chart, disc, stripes, texels } from "./kit.js";
 
 const pairOf =
   (kind, settingsOf = () => ({})) =>
@@ -202,4 +202,18 @@ export function mixedFilters({ THREE, square, mesh, colorTexture, at, turned, un
   };
   const mixes = [{ magFilter: THREE.NearestFilter }, { minFilter: THREE.NearestMipmapLinearFilter }];
   return unlit(...mixes.flatMap((filters, index) => [0.2, 1.3].map((repeat) => card(2 * index - 1, filters, repeat))));
+}
+
+/** Noise and lone texels show how each level was averaged. 125 and 75 halve to odd sizes too, and 100 does later. */
+export function oddMipmaps({ THREE, square, mesh, colorTexture, at, unlit }) {
+  const noise = (u, v) => [1, 2, 3].map((seed) => ((9731 * u * seed + 7919 * v) ** 2 % 1 < 0.3 ? 255 : 0));
+  const cards = [125, 75, 100].flatMap((size, column) =>
+    [THREE.SRGBColorSpace, THREE.NoColorSpace].map((colorSpace, row) => {
+      const image = { width: size, height: size, data: texels(size, noise) };
+      const map = colorTexture(noise, { image, colorSpace, wrapS: THREE.RepeatWrapping, wrapT: THREE.RepeatWrapping });
+      map.repeat.setScalar(1 + row);
+      return at(mesh(square(1.7), "Basic", { map }), 1.8 * column - 1.8, 1.8 * row - 0.9);
+    }),
+  );
+  return unlit(...cards);
 }

@@ -89,6 +89,8 @@ export class TextureRecord {
   magnifiesNearest: bool;
   minifiesNearest: bool;
   blendsLevels: bool;
+  /** As `Texture.halvesBilinearly`. */
+  halvesBilinearly: bool;
 }
 
 /** One of a material's maps. */

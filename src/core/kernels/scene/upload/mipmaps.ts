@@ -4,7 +4,7 @@
 
 import { after, at, divideUp, exists, nth } from "../../support/arrays";
 import { TEXEL_ONE } from "../../support/constants";
-import { choose, lesser, minus, over, plus, splat, splatInt, times } from "../../support/simd";
+import { choose, greater, lesser, minus, over, plus, splat, splatInt, times } from "../../support/simd";
 import { TEXEL_BAND_ROWS } from "../constants";
 import { SPANS_PER_BATCH, STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat, Wrap } from "../material-constants";
 import { MipLevel, TextureRecord } from "../records/materials";
@@ -56,31 +56,44 @@ function encoded(color: Rgba, format: TexelFormat): v128 {
 
 /**
  * The share of texel `index` that lies over texel `2 * index + tap` of a level of this `size`. There are three such
- * texels if the size is odd.
+ * texels if the size is odd. A bilinear lookup at its centre reads only the nearest two.
  */
 // @inline
-function overlap(index: v128, tap: i32, size: i32): v128 {
+function overlap(index: v128, tap: i32, size: i32, isBilinear: bool): v128 {
   if (size === 1) return splat(f32(tap === 0));
   if (!(size & 1)) return splat(tap < 2 ? 0.5 : 0);
   const half = splat(f32(size >> 1));
+  if (isBilinear) {
+    const distance = plus(over(plus(index, splat(0.5)), half), splat(0.5 - f32(tap)));
+    return greater(splat(0), minus(splat(1), f32x4.abs(distance)));
+  }
   return over(tap === 0 ? minus(half, index) : tap === 1 ? half : plus(index, splat(1)), splat(f32(size)));
 }
 
 /** The 2x2 texels from `across` and `down` within what lies under each of `4 * count` texels, from (`left`, `y`) on. */
-function findTapsUnder(larger: MipLevel, left: i32, y: i32, count: i32, across: i32, down: i32): void {
+function findTapsUnder(
+  texture: TextureRecord,
+  larger: MipLevel,
+  left: i32,
+  y: i32,
+  count: i32,
+  across: i32,
+  down: i32,
+): void {
   const width = i32(larger.width);
-  const upper = overlap(splat(f32(y)), down, i32(larger.height));
-  const lower = down ? splat(0) : overlap(splat(f32(y)), 1, i32(larger.height));
+  const isBilinear = texture.halvesBilinearly;
+  const upper = overlap(splat(f32(y)), down, i32(larger.height), isBilinear);
+  const lower = down ? splat(0) : overlap(splat(f32(y)), 1, i32(larger.height), isBilinear);
   const last = splat(f32(max(0, (width >> 1) - 1)));
   const row = splat(f32(y + y + down));
   let columns = plus(splat(f32(left)), f32x4(0, 1, 2, 3));
   for (let taps = tapsBuffer, end = nth(taps, count); taps !== end; taps = after(taps)) {
     const x = lesser(last, columns);
-    const right = across ? splat(0) : overlap(x, 1, width);
-    const both = plus(overlap(x, across, width), right);
+    const right = across ? splat(0) : overlap(x, 1, width, isBilinear);
+    const both = plus(overlap(x, across, width, isBilinear), right);
     const column = plus(plus(x, x), splat(f32(across)));
     taps.offset = offsetOfTexel(column, row, splatInt(larger.stripBytes), splatInt(larger.offset));
-    taps.across = over(right, both);
+    taps.across = across ? right : over(right, both);
     taps.upper = times(upper, both);
     taps.lower = times(lower, both);
     columns = plus(columns, splat(4));
@@ -99,7 +112,7 @@ function halveRow(texture: TextureRecord, larger: MipLevel, y: i32): void {
     const count = min(SPANS_PER_BATCH, divideUp(width - left, 4));
     for (let down = 0; down <= lastTapOf(larger.height); down += 2) {
       for (let across = 0; across <= lastTapOf(larger.width); across += 2) {
-        findTapsUnder(larger, left, y, count, across, down);
+        findTapsUnder(texture, larger, left, y, count, across, down);
         const fetch = across | down ? Fetch.MoreBilinear : Fetch.Bilinear;
         fetchTexels(texture, tapsBuffer, count, fetch, channels, averages);
       }
