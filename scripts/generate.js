@@ -151,7 +151,7 @@ async function buildLighting(layouts) {
     writeModule(`lighting/${name}`, Buffer.from(modules[index], "base64"));
 }
 
-async function bundleWorker(platform) {
+async function bundleWorker(entry) {
   const [{ output }] = await build({
     root,
     configFile: false,
@@ -159,7 +159,7 @@ async function bundleWorker(platform) {
     build: {
       write: false,
       target: "es2022",
-      lib: { entry: `src/workers/${platform}.ts`, formats: ["cjs"] },
+      lib: { entry: entry, formats: ["cjs"] },
       rolldownOptions: { external: [/^node:/] },
     },
   });
@@ -168,7 +168,7 @@ async function bundleWorker(platform) {
 
 /** A page may serve a copy of the worker that is older than its rastile, so both carry a hash of the workers' code. */
 async function buildWorkers(platforms) {
-  const scripts = await Promise.all(platforms.map(bundleWorker));
+  const scripts = await Promise.all(platforms.map((platform) => bundleWorker(`src/workers/${platform}.ts`)));
   const hash = createHash("sha256").update(scripts.join()).digest("hex").slice(0, 16);
   write("workers/generated/build.ts", `export const WORKER_BUILD: string = "${hash}";\n`);
   platforms.forEach((platform, index) => {
@@ -177,10 +177,32 @@ async function buildWorkers(platforms) {
   });
 }
 
+/** Node's thread for long decodes. A script has no folder to import from, so it holds the decoders, and their licences. */
+async function buildDecoderThread() {
+  const { output } = await build({
+    root,
+    configFile: false,
+    logLevel: "warn",
+    ssr: { noExternal: true },
+    build: {
+      write: false,
+      target: "es2022",
+      ssr: "src/main/loaders/node/decoder-thread.ts",
+      minify: true,
+      license: { fileName: "licences" },
+      rolldownOptions: { output: { format: "cjs", codeSplitting: false, comments: { legal: true } } },
+    },
+  });
+  const licences = `${output.find(({ fileName }) => fileName === "licences").source}`.replaceAll("*/", "* /");
+  const source = JSON.stringify(`/*!\n${licences}*/\n${output[0].code}`);
+  write("workers/generated/decoders.ts", `export const WORKER_SOURCE: string = ${source};\n`);
+}
+
 const layouts = {};
 for (const [name, module] of Object.entries(MODULES)) {
   if (!process.argv.includes(`--skip=${name}`)) layouts[name] = await buildModule(name, module);
 }
 if (layouts.kernels) await buildLighting(layouts.kernels);
 await buildWorkers(["browser", "node"]);
+await buildDecoderThread();
 if (Object.keys(layouts).length === Object.keys(MODULES).length) removeStaleFiles();

@@ -20,6 +20,15 @@ export interface Image {
   colorSpace?: "srgb" | "linear";
 }
 
+/** One call of a decoder that cannot be paused. */
+export interface LongDecode {
+  kind: "image" | "draco" | "exr";
+  bytes: Uint8Array;
+  settings?: object;
+  /** Roughly, which tells how long it takes. */
+  resultBytes: number;
+}
+
 export interface LoadContext {
   budget: Budget;
   /** The last step of the model's path or URL. Bytes have none. */
@@ -30,6 +39,8 @@ export interface LoadContext {
   /** Tells of a file that the model names, even if it is never opened. `paths` are as for `open`. */
   refer(paths: readonly string[]): void;
   decodeImage(file: SourceFile): Promise<Image>;
+  /** Runs it on another thread. If there is none, or the work is too short to need one, it gives nothing. */
+  offload<Result>(decode: LongDecode): Promise<Result> | undefined;
   /** Long work calls this every few milliseconds. It reports progress, lets other tasks run and throws on abort. */
   checkpoint(parsedBytes: number): Promise<void>;
 }
@@ -37,6 +48,8 @@ export interface LoadContext {
 export type ModelReader = (file: SourceFile, context: LoadContext) => Promise<Model>;
 
 const SLICE_BYTES = 1 << 20;
+/** So many vertices, corners or faces take a few milliseconds. */
+const SLICE_ITEMS = 1 << 16;
 const UNAVAILABLE = ["read-failed", "forbidden", "unsupported", "invalid-file"];
 
 /** For a file that a model can do without: returns an error that the file caused, and rethrows any other, such as an abort. */
@@ -77,6 +90,18 @@ export async function readInSlices(
   readUpTo: (end: number) => boolean,
 ): Promise<void> {
   for (let end = SLICE_BYTES; readUpTo(end); end += SLICE_BYTES) await context.checkpoint(end);
+}
+
+/** Covers 0 to `count` range by range, with a checkpoint between any two. */
+export async function visitInSlices(
+  context: Pick<LoadContext, "checkpoint">,
+  count: number,
+  visit: (start: number, end: number) => void,
+): Promise<void> {
+  for (let start = 0; start < count; start += SLICE_ITEMS) {
+    if (start > 0) await context.checkpoint(0);
+    visit(start, Math.min(start + SLICE_ITEMS, count));
+  }
 }
 
 /** Says what a file that cannot be read looks like, which tells an error page or a Git LFS pointer at a glance. */

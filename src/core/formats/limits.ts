@@ -52,6 +52,10 @@ export class Allowance {
     return this.#spent;
   }
 
+  get left(): number {
+    return this.#limit - this.#spent;
+  }
+
   /** Throws if `amount` more would pass the limit. */
   check(amount: number, fileName: string): void {
     if (this.#spent + amount > this.#limit) this.#refuse(this.#spent + amount, fileName);

@@ -2,6 +2,7 @@
 import { checkInteger, checkNumbers, refuse } from "../check.ts";
 import { PAGE_SHIFT } from "../kernels/scene/constants.ts";
 import { Box3 } from "../math/box3.ts";
+import { takeOver } from "../memory/hand-over.ts";
 import { TrackedArray } from "../memory/tracked-array.ts";
 
 export type Attribute = TrackedArray<Float32Array>;
@@ -36,6 +37,7 @@ export function toAttribute(
 }
 
 export function toIndices(values: ArrayLike<number>, vertexCount: number): Uint32Array {
+  if (takeOver(values)) return values as Uint32Array;
   const indices = new Uint32Array(checkNumbers("indices", values));
   for (let place = 0; place < indices.length; place++) {
     if (indices[place] !== values[place] || indices[place] >= vertexCount) {

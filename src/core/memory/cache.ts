@@ -30,16 +30,19 @@ export class Cache {
   /** A running total. */
   uploadedBytes = 0;
   readonly #maps = new Map<Kind<Cached>, CacheMap<Cached>>();
+  readonly #pinning: CacheMap<Cached>[] = [];
+  readonly #plain: CacheMap<Cached>[] = [];
   readonly #copies = this.of(Copy);
 
   readonly #onPressure = (isAtLimit: boolean): void => {
     const age = isAtLimit ? Infinity : this.heap.age - STALE_AFTER;
-    for (const map of [...this.#mapsThat(true), ...this.#mapsThat(false)]) map.evict(age);
+    for (const map of [...this.#pinning, ...this.#plain]) map.evict(age);
   };
   /** Drops whatever was made from the array or scene with this id. */
   readonly #onDisposal = (id: number): void => {
-    const dropped = this.#mapsThat(false).filter((map) => map.drop(id));
-    if (dropped.length > 0) for (const map of this.#mapsThat(true)) map.clear();
+    let hasDropped = false;
+    for (const map of this.#plain) hasDropped = map.drop(id) || hasDropped;
+    if (hasDropped) for (const map of this.#pinning) map.clear();
   };
 
   constructor(heap: Heap) {
@@ -50,7 +53,11 @@ export class Cache {
 
   /** The cached objects of one class. */
   of<Entry extends Cached>(kind: Kind<Entry>): CacheMap<Entry> {
-    if (!this.#maps.has(kind)) this.#maps.set(kind, new CacheMap());
+    if (!this.#maps.has(kind)) {
+      const map = new CacheMap();
+      this.#maps.set(kind, map);
+      (kind.pinOthers ? this.#pinning : this.#plain).push(map);
+    }
     return this.#maps.get(kind) as CacheMap<Entry>;
   }
 
@@ -78,9 +85,5 @@ export class Cache {
     this.heap.pressureListeners.delete(this.#onPressure);
     disposalListeners.delete(this.#onDisposal);
     for (const map of this.#maps.values()) map.clear();
-  }
-
-  #mapsThat(pinOthers: boolean): CacheMap<Cached>[] {
-    return [...this.#maps].flatMap(([kind, map]) => (Boolean(kind.pinOthers) === pinOthers ? map : []));
   }
 }

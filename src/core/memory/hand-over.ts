@@ -9,7 +9,7 @@ interface Known {
 
 const handedOver = new WeakMap<object, Known>();
 
-export function handOver<Data extends Uint8Array | Float32Array>(array: Data, known: Known = {}): Data {
+export function handOver<Data extends Uint8Array | Uint32Array | Float32Array>(array: Data, known: Known = {}): Data {
   handedOver.set(array, known);
   return array;
 }

@@ -71,14 +71,13 @@ export class Texture {
   declare readonly wrap: Sampler["wrap"];
   declare readonly colorSpace: Sampler["colorSpace"];
   declare readonly mipmaps: Sampler["mipmaps"];
-  /** @internal One page for each row of texels. */
-  readonly texels: TrackedArray<Uint8Array>;
-  /** @internal The same as they were given: `texels` itself, unless they are floats. */
+  /** @internal The texels as they were given, with one page for each row. */
   readonly original: TrackedArray<Uint8Array | Float32Array>;
   /** @internal How many materials that are in use have it. */
   users = 0;
   /** @internal Whether a level of odd size is halved by one bilinear lookup for each texel, as in WebGL. */
   halvesBilinearly = false;
+  #texels: TrackedArray<Uint8Array> | undefined;
 
   constructor(options: TextureOptions) {
     checkOptions("Texture", options, ["width", "height", "data", "type", ...SAMPLER_OPTIONS]);
@@ -87,15 +86,26 @@ export class Texture {
     this.height = checkInteger("height", height, 1, MAX_TEXTURE_SIZE);
     this.type = checkChoice("type", type, ["byte", "float"]);
     Object.assign(this, toSampler(options));
-    checkTexels(data, width, height, type);
+    const isHandedOver = takeOver(data);
+    if (!isHandedOver) checkTexels(data, width, height, type);
     prefetchParts(KernelPart.textures);
     const { buffer, byteOffset } = data as Uint8Array<ArrayBuffer>;
     const Elements = type === "byte" ? Uint8Array : Float32Array;
     // A plain view, since a decoder may hand over one of Node's Buffers. Texels are uploaded as aligned words.
-    const isKept = takeOver(data) && byteOffset % 4 === 0;
+    const isKept = isHandedOver && byteOffset % 4 === 0;
     const kept = isKept ? new Elements(buffer, byteOffset, data.length) : new Elements(data);
-    this.texels = new TrackedArray(kept instanceof Uint8Array ? kept : clip(kept, this.colorSpace), width * 4, 0);
-    this.original = type === "byte" ? this.texels : new TrackedArray(kept, width * 4, 0);
+    this.original = new TrackedArray(kept, width * 4, 0);
+    if (type === "byte") this.#texels = this.original as TrackedArray<Uint8Array>;
+  }
+
+  /** @internal As bytes. Floats are clipped when a map first needs them, which an environment never does. */
+  get texels(): TrackedArray<Uint8Array> {
+    if (!this.#texels) {
+      const { data, stride, version, pageVersions } = this.original;
+      this.#texels = new TrackedArray(clip(data, this.colorSpace), stride, 0);
+      Object.assign(this.#texels, { version, pageVersions: pageVersions.slice() });
+    }
+    return this.#texels;
   }
 
   /** The texels, for reading. Change them with `update`. Of floats, these are the nearest bytes. */
@@ -122,7 +132,7 @@ export class Texture {
       }
       target.touchRange(y, height);
     };
-    write(this.texels, this.type === "byte" ? new Uint8Array(data) : clip(data, this.colorSpace));
+    if (this.#texels) write(this.#texels, this.type === "byte" ? new Uint8Array(data) : clip(data, this.colorSpace));
     if (this.type === "float") write(this.original, new Float32Array(data));
     clock.lastEdit = clock.now;
     return this;
@@ -130,7 +140,7 @@ export class Texture {
 
   /** Frees the renderers' copies. If it is drawn again, it is uploaded again. */
   dispose(): void {
-    announceDisposal(this.texels.id);
+    if (this.#texels) announceDisposal(this.#texels.id);
     announceDisposal(this.original.id);
   }
 }

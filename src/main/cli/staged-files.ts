@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { lstat, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -43,9 +42,9 @@ export class StagedFiles {
     this.replacesAny ||= existing !== undefined;
     await mkdir(dirname(path), { recursive: true });
     const target = existing ? await realpath(path) : path;
-    const temporary = join(dirname(target), `.rastile-${randomUUID()}.tmp`);
+    const temporary = join(dirname(target), `.rastile-${Math.random().toString(36).slice(2)}.tmp`);
     this.#staged.set(temporary, target);
     // In one step, so that a signal's handler cannot run before the file is there to discard.
-    writeFileSync(temporary, bytes, { mode: existing?.mode });
+    writeFileSync(temporary, bytes, { mode: existing?.mode, flag: "wx" });
   }
 }

@@ -1,6 +1,6 @@
 import { checkOptions } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
-import { type LoadContext, type SourceFile, unavailable } from "../../core/formats/format.ts";
+import { type LoadContext, type LongDecode, type SourceFile, unavailable } from "../../core/formats/format.ts";
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import type { Budget } from "../../core/formats/limits.ts";
 import type { Model } from "../../core/formats/model.ts";
@@ -118,11 +118,17 @@ class ModelContext implements LoadContext {
     const { platform, load } = this.#inputs;
     load.throwIfEnded();
     // Each image is decoded in a task of its own, so that an abort is heard between two.
-    return decodeImage(file, this.budget, platform.decodePixels, async () => {
+    const reserve = async (): Promise<void> => {
       this.#imageTurn = this.#imageTurn.then(platform.nextTask);
       await this.#imageTurn;
       await load.reserve();
-    });
+    };
+    const { budget } = this;
+    return decodeImage(file, { budget, reserve, offload: (decode) => this.offload(decode) }, platform.decodePixels);
+  }
+
+  offload<Result>(decode: LongDecode): Promise<Result> | undefined {
+    return this.#inputs.load.offload(this.#inputs.platform, decode);
   }
 
   async checkpoint(parsedBytes: number): Promise<void> {

@@ -1,4 +1,5 @@
 import { checkOptions } from "../../core/check.ts";
+import type { FloatImageContext } from "../../core/formats/hdr/float-image.ts";
 import { readFloatImage } from "../../core/formats/hdr/index.ts";
 import { decodeImage } from "../../core/formats/image/decode-image.ts";
 import { flipRows } from "../../core/formats/image/image.ts";
@@ -27,9 +28,10 @@ export async function loadTextureOn(
   return load.run(location.name, async () => {
     const file = await load.read(location);
     let sliceTexels = 0;
-    const floats = await readFloatImage(file, {
+    const context: FloatImageContext = {
       budget: load.budget,
       reserve: () => load.reserve(),
+      offload: (decode) => load.offload(platform, decode),
       async checkpoint(texels) {
         sliceTexels += texels;
         if (sliceTexels < TEXELS_PER_SLICE) return;
@@ -37,9 +39,10 @@ export async function loadTextureOn(
         await platform.nextTask();
         load.throwIfEnded();
       },
-    });
+    };
+    const floats = await readFloatImage(file, context);
     if (floats) return new Texture({ ...floats, data: handOver(floats.data), type: "float", ...sampler });
-    const image = await decodeImage(file, load.budget, platform.decodePixels, () => load.reserve());
+    const image = await decodeImage(file, context, platform.decodePixels);
     return new Texture({ ...flipRows(image), ...sampler, colorSpace: options.colorSpace ?? image.colorSpace });
   });
 }

@@ -1,8 +1,8 @@
 import { refuse } from "../../core/check.ts";
 import { RastileError } from "../../core/errors.ts";
-import type { SourceFile } from "../../core/formats/format.ts";
+import type { LongDecode, SourceFile } from "../../core/formats/format.ts";
 import { type Budget, createBudget, type Limits } from "../../core/formats/limits.ts";
-import type { ByteStream, FileLocation } from "./io/platform.ts";
+import type { ByteStream, FileLocation, Platform } from "./io/platform.ts";
 import { readFailure } from "./io/streams.ts";
 import { isKind } from "./source.ts";
 
@@ -95,6 +95,11 @@ export class Load {
       this.#sliceStart = performance.now();
     }
     await this.reserve();
+  }
+
+  /** For `LoadContext.offload`. */
+  offload<Result>({ offload }: Platform, decode: LongDecode): Promise<Result> | undefined {
+    return offload?.(decode, this.#ending.signal);
   }
 
   async read(location: FileLocation): Promise<SourceFile> {

@@ -7,6 +7,8 @@ const DISPOSE_NONE = 0;
 const BLEND_SOURCE = 0;
 /** A delay is a fraction of two 16-bit numbers. In hundredths, a rate such as 29.97 is exact. */
 const DELAY_NUMERATOR = 100;
+/** Any more would queue for Node's four threads, ahead of other calls' files, and could not be aborted there. */
+const BANDS_AT_ONCE = 5;
 
 function frameControl(sequence: number, { width, height, fps }: FileOptions): Buffer {
   const delay = uint32s((DELAY_NUMERATOR << 16) | Math.round(fps * DELAY_NUMERATOR));
@@ -28,7 +30,7 @@ export const PNG: PictureFormat = {
   extensions: [".png", ".apng"],
   // Its bands are among the copies that any drawing is charged for.
   bytesPerPixel: 0,
-  compress: ({ data, width, height }) => compressPixels(data, width, height),
+  compress: (pixels, _, signal) => compressPixels(pixels, BANDS_AT_ONCE, signal),
   join(frames, options) {
     const body = frames.length > 1 ? animationOf(frames, options) : [chunk("IDAT", frames[0])];
     return pngFile(options.width, options.height, [MARK, ...body]);

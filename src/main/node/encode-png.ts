@@ -1,4 +1,5 @@
 import { checkInteger, checkNumbers, refuse } from "../../core/check.ts";
+import type { Pixels } from "../pixels.ts";
 import { chunk, compressPixels, pngFile } from "./png.ts";
 
 /**
@@ -19,5 +20,7 @@ export async function encodePNG(pixels: {
   if (checkNumbers("data", data).length !== length)
     refuse("data", `${length} bytes (RGBA for ${width}x${height} pixels)`, data);
   const bytes = data instanceof Uint8ClampedArray ? data : new Uint8ClampedArray(data);
-  return pngFile(width, height, [chunk("IDAT", await compressPixels(bytes, width, height))]);
+  return pngFile(width, height, [
+    chunk("IDAT", await compressPixels({ data: bytes, width, height } as Pixels, Infinity)),
+  ]);
 }

@@ -1,6 +1,6 @@
 // JPEG files, by MozJPEG.
-import { runEncoder } from "./encoder-threads.ts";
 import { type PictureFormat, SEAL_BYTES, sealOf } from "./picture-format.ts";
+import { runEncoder } from "./run-encoder.ts";
 
 /** After the start marker and the JFIF segment, which must come first. */
 const MARK_OFFSET = 20;

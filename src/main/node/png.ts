@@ -1,6 +1,7 @@
 // The parts of a PNG file (ISO 15948), for still and animated pictures of 8-bit RGBA.
 import { crc32 } from "node:zlib";
-import { deflatePiece, joinPieces } from "./deflate.ts";
+import type { Pixels } from "../pixels.ts";
+import { deflatePiece, joinPieces, type Piece } from "./deflate.ts";
 
 const SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
 const BIT_DEPTH = 8;
@@ -60,20 +61,33 @@ function filterRows(band: Uint8Array, pixels: Int32Array, width: number, top: nu
   }
 }
 
-/** A picture's data as a chunk holds it. The pixels are read at the call, and compressed off this thread. */
-export async function compressPixels(data: Uint8ClampedArray, width: number, height: number): Promise<Buffer> {
+/**
+ * A picture's data as a chunk holds it, compressed off this thread. The first `bandsAtOnce` bands of pixels are read at
+ * the call, and each of the others when an earlier one is done.
+ */
+export async function compressPixels(
+  { data, width, height }: Pixels,
+  bandsAtOnce: number,
+  signal?: AbortSignal,
+): Promise<Buffer> {
   const { buffer, byteOffset } = data.byteOffset % 4 === 0 ? data : data.slice();
   const pixels = new Int32Array(buffer, byteOffset, width * height);
   const rowBytes = 1 + 4 * width;
   const bandRows = Math.max(Math.floor(BAND_BYTES / rowBytes), 1);
-  const pieces = Array.from({ length: Math.ceil(height / bandRows) }, async (_, index) => {
-    const top = index * bandRows;
-    const room = rowBytes > BAND_BYTES ? new Uint8Array(rowBytes) : (spareBands.pop() ?? new Uint8Array(BAND_BYTES));
-    const band = room.subarray(0, Math.min(bandRows, height - top) * rowBytes);
-    filterRows(band, pixels, width, top);
-    const piece = await deflatePiece(band);
-    if (room.length === BAND_BYTES && spareBands.length < MAX_SPARE_BANDS) spareBands.push(room);
-    return piece;
-  });
-  return joinPieces(await Promise.all(pieces));
+  const pieces: Piece[] = [];
+  let begun = 0;
+  const compressBands = async (): Promise<void> => {
+    while (begun * bandRows < height) {
+      signal?.throwIfAborted();
+      const index = begun++;
+      const top = index * bandRows;
+      const room = rowBytes > BAND_BYTES ? new Uint8Array(rowBytes) : (spareBands.pop() ?? new Uint8Array(BAND_BYTES));
+      const band = room.subarray(0, Math.min(bandRows, height - top) * rowBytes);
+      filterRows(band, pixels, width, top);
+      pieces[index] = await deflatePiece(band);
+      if (room.length === BAND_BYTES && spareBands.length < MAX_SPARE_BANDS) spareBands.push(room);
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(Math.ceil(height / bandRows), bandsAtOnce) }, compressBands));
+  return joinPieces(pieces);
 }

@@ -1,5 +1,6 @@
 import { RastileError } from "../../core/errors.ts";
 import { Model } from "../../core/formats/model.ts";
+import { uploadAhead } from "../../core/pipeline/upload-ahead.ts";
 import { Points } from "../../core/scene/drawables.ts";
 import type { SceneNode } from "../../core/scene/node.ts";
 import { Texture } from "../../core/scene/texture.ts";
@@ -18,6 +19,7 @@ import { Studio } from "../studio/studio.ts";
 import { budgetOf, partsOf } from "./given-model.ts";
 import { PICTURE_FORMATS } from "./picture-formats.ts";
 import { MAX_FRAMES, type RenderPlan } from "./render-options.ts";
+import { warmUp } from "./renderers.ts";
 import { defaultScheduler, Lease, type Scheduler } from "./scheduler.ts";
 
 /** What `loadModel` takes, or what it gave. */
@@ -127,6 +129,7 @@ export async function* renderPictures(
   const { onWarning = (warning) => console.warn(`rastile: ${withFileName(name, warning)}`) } = plan;
   // Many calls may share the caller's signal, and Node warns of one that has many listeners.
   const signal = loading.signal && AbortSignal.any([loading.signal]);
+  warmUp({ workers, memoryLimit: scheduler.limits.sharedPool }, plan.environment === undefined);
   const lease = new Lease(scheduler, signal);
   let model: Model | undefined;
   let studio: Studio | undefined;
@@ -160,6 +163,7 @@ export async function* renderPictures(
     );
     studio = await runInSlices(setUp, nodePlatform.nextTask, signal);
     for (const warning of studio.warnings) onWarning(warning);
+    await runInSlices(uploadAhead(renderer.cache, model), nodePlatform.nextTask, signal);
     yield* encodeFrames(drawFrames(studio, plan, renderer, signal), plan, hooks, signal);
   } catch (error) {
     if (signal?.aborted)

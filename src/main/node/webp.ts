@@ -1,6 +1,6 @@
 // WebP files (RFC 9649), still or animated. libwebp encodes each frame, and the container is written here.
-import { runEncoder } from "./encoder-threads.ts";
 import { type FileOptions, type PictureFormat, SEAL_BYTES, sealOf } from "./picture-format.ts";
+import { runEncoder } from "./run-encoder.ts";
 
 const [FIRST_CHUNK, CHUNK_HEADER_BYTES] = [12, 8];
 const Flag = { animation: 0x02, alpha: 0x10 };

@@ -10,7 +10,11 @@ import { SETTING_NAMES } from "./settings.ts";
 
 const OWN_OPTIONS = ["canvas", "width", "height", "workers", "pixelRatio", "memoryLimit", "workerUrl"] as const;
 
-export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
+export async function createRendererOn(
+  platform: Platform,
+  options: RendererOptions,
+  startsEarly = false,
+): Promise<Renderer> {
   checkOptions("createRenderer", options, [...OWN_OPTIONS, ...SETTING_NAMES]);
   const { canvas, width, height, pixelRatio, workerUrl } = options;
   const memoryLimit = checkMemoryLimit(options.memoryLimit);
@@ -23,6 +27,7 @@ export async function createRendererOn(platform: Platform, options: RendererOpti
     pixelRatio,
     workerUrl: workerUrl === undefined ? undefined : checkUrl("workerUrl", workerUrl),
     memoryLimit,
+    startsEarly,
     presenter: canvas === undefined ? undefined : new CanvasPresenter(canvas),
   });
   for (const name of SETTING_NAMES) if (options[name] !== undefined) Object.assign(renderer, { [name]: options[name] });

@@ -33,15 +33,10 @@ export class Engine implements FrameHost {
   #isDelivering = false;
   #users = 0;
 
-  /** Resolves when its workers have started. */
+  /** Its workers may still be starting. */
   static async acquire(settings: PoolSettings): Promise<Engine> {
     const { hasLocalCode, unpack } = settings.platform;
-    const engine = Engine.#acquire(
-      settings,
-      await sceneKernels.compile(hasLocalCode ? ~0 : 0, settings.workers > 0, unpack),
-    );
-    await engine.pool.ready();
-    return engine;
+    return Engine.#acquire(settings, await sceneKernels.compile(hasLocalCode ? ~0 : 0, settings.workers > 0, unpack));
   }
 
   static #acquire(settings: PoolSettings, source: LinkedSource): Engine {

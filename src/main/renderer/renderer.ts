@@ -5,6 +5,7 @@ import { glass } from "../../core/effects/glass.ts";
 import { planPost } from "../../core/effects/post-plan.ts";
 import { RastileError } from "../../core/errors.ts";
 import { MAX_TARGET_SIZE } from "../../core/kernels/raster/constants.ts";
+import type { Cache } from "../../core/memory/cache.ts";
 import type { Heap } from "../../core/memory/heap.ts";
 import type { Picked } from "../../core/pipeline/id-map.ts";
 import { Picture } from "../../core/pipeline/picture.ts";
@@ -34,6 +35,8 @@ export interface RendererParts {
   workerUrl: string | undefined;
   presenter: CanvasPresenter | undefined;
   pixelRatio: number | undefined;
+  /** Whether it takes frames before its workers have started. */
+  startsEarly: boolean;
 }
 
 /** Where a frame goes. */
@@ -123,6 +126,11 @@ export class Renderer extends Settings {
   /** @internal As `render`, but it throws at once if it cannot take the scene's snapshot. */
   start(scene: Scene, camera: Camera): PendingFrame<FrameStats> {
     return this.#show(scene, camera, 1);
+  }
+
+  /** @internal What its pool keeps between frames. */
+  get cache(): Cache {
+    return this.#engine.cache;
   }
 
   /** @internal Loads all the optional parts of the kernels. */
@@ -244,6 +252,7 @@ export class Renderer extends Settings {
   async #changePool(wanted: number): Promise<void> {
     const { platform, memoryLimit, workerUrl } = this.#parts;
     const engine = await Engine.acquire({ platform, workers: usableWorkers(platform, wanted), memoryLimit, workerUrl });
+    if (!this.#parts.startsEarly) await engine.pool.ready();
     const former: Engine | undefined = this.#engine;
     this.#engine = engine;
     await Promise.all(this.#pending);

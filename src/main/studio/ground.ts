@@ -56,31 +56,40 @@ interface Casters {
   opacity: number;
 }
 
+// Each loop is a function of its own, which a new process optimizes far sooner than one function with all of them.
+
+function addCover(cover: Float32Array, { heights: { data }, opacity }: Casters, height: number): void {
+  const groundFog = fogAt(0);
+  const fogRange = fogAt(height) - groundFog;
+  for (let texel = 0; texel < cover.length; texel++) {
+    cover[texel] = Math.max(cover[texel], opacity * Math.min(1 - (data[4 * texel] - groundFog) / fogRange, 1));
+  }
+}
+
+function darken(light: Float32Array, cover: Float32Array, darkness: number): void {
+  for (let texel = 0; texel < cover.length; texel++) light[texel] *= 1 - darkness * cover[texel];
+}
+
+function toTexels(light: Float32Array): Uint8Array {
+  const texels = new Uint8Array(4 * light.length);
+  for (let texel = 0; texel < light.length; texel++) texels[4 * texel + 3] = Math.round(255 * (1 - light[texel]));
+  return texels;
+}
+
 function shadowTexels(casters: Casters[], spreadTexels: number): Uint8Array {
   const light = new Float32Array(SIDE * SIDE).fill(1);
   const [cover, transposed] = [light.slice(), light.slice()];
-  const groundFog = fogAt(0);
   for (const { height, blur, darkness } of LAYERS) {
-    const fogRange = fogAt(height) - groundFog;
     cover.fill(0);
-    for (const {
-      heights: { data },
-      opacity,
-    } of casters) {
-      for (let texel = 0; texel < cover.length; texel++) {
-        cover[texel] = Math.max(cover[texel], opacity * Math.min(1 - (data[4 * texel] - groundFog) / fogRange, 1));
-      }
-    }
+    for (const each of casters) addCover(cover, each, height);
     const radius = (blur * spreadTexels) / BLUR_PASSES;
     for (let pass = 0; pass < BLUR_PASSES; pass++) {
       blurRows(cover, transposed, radius);
       blurRows(transposed, cover, radius);
     }
-    for (let texel = 0; texel < cover.length; texel++) light[texel] *= 1 - darkness * cover[texel];
+    darken(light, cover, darkness);
   }
-  const texels = new Uint8Array(4 * light.length);
-  for (let texel = 0; texel < light.length; texel++) texels[4 * texel + 3] = Math.round(255 * (1 - light[texel]));
-  return texels;
+  return toTexels(light);
 }
 
 /** Those whose shadows let some light through, with their materials. */

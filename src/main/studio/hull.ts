@@ -9,7 +9,11 @@ const RING_POINTS = 48;
 /** The support function: how far the points go in a direction. */
 export function support(points: readonly Vec3[], direction: Readonly<Vec3>): number {
   let most = -Infinity;
-  for (const point of points) most = Math.max(most, point.dot(direction));
+  const { x, y, z } = direction;
+  for (let index = 0; index < points.length; index++) {
+    const point = points[index];
+    most = Math.max(most, point.x * x + point.y * y + point.z * z);
+  }
   return most;
 }
 

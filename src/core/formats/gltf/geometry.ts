@@ -1,5 +1,6 @@
 // From a mesh's primitive to a geometry.
 import { Geometry } from "../../geometry/geometry.ts";
+import { handOver } from "../../memory/hand-over.ts";
 import type { LoadContext } from "../format.ts";
 import { gather, usableNormals, withoutNaN } from "../vertex-arrays.ts";
 import { type Accessors, type ElementType, widthOf } from "./accessors.ts";
@@ -13,12 +14,14 @@ export interface Unpacked {
   attributes: Map<string, Float32Array>;
 }
 
-export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => Unpacked;
+export type PrimitiveDecoder = (primitive: Entry, compression: Entry) => Promise<Unpacked>;
 
 /** What a geometry keeps for a vertex, commonly, and for each morph target's offsets of it. */
 const VERTEX_BYTES = 32;
 const MORPH_BYTES = 24;
 const OTHER_MORPH_BYTES = 16;
+/** A pass over more vertices takes milliseconds. */
+const LARGE_VERTEX_COUNT = 1 << 16;
 
 export class GeometryReader {
   readonly #accessors: Accessors;
@@ -35,11 +38,13 @@ export class GeometryReader {
   }
 
   /** `uvSets` are the file's numbers for `uvs` and `uvs2`. */
-  read(primitive: Entry, uvSets: readonly number[], needsTangents: boolean): Geometry {
+  async read(primitive: Entry, uvSets: readonly number[], needsTangents: boolean): Promise<Geometry> {
     const [attributes, targets] = [primitive.child("attributes"), primitive.list("targets")];
-    const vertices = this.#unpack(primitive);
+    const vertices = await this.#unpack(primitive);
     const { indices, count } = vertices;
+    await this.#pauseIfLarge(count);
     const kept = indices && this.#dropUnusedVertices(indices, count, primitive);
+    await this.#pauseIfLarge(count);
     const keptCount = kept?.length ?? count;
     const [firstUvs, secondUvs] = [`TEXCOORD_${uvSets[0]}`, `TEXCOORD_${uvSets[1]}`];
     const otherMorphs = ["TANGENT", "COLOR_0", firstUvs, secondUvs].filter((name) =>
@@ -59,9 +64,11 @@ export class GeometryReader {
     };
     const normals = usableNormals(read(attributes, "NORMAL", "VEC3"));
     const tangents = normals && needsTangents ? usableTangents(read(attributes, "TANGENT", "VEC4")) : undefined;
+    await this.#pauseIfLarge(count);
     const influences = (name: string) => [0, 1].map((set) => read(attributes, `${name}_${set}`, "VEC4"));
+    const checked = indicesFor(modeOf(primitive), indices, count);
     const options = {
-      indices: indicesFor(modeOf(primitive), indices, count),
+      indices: checked && handOver(checked),
       positions: read(attributes, "POSITION", "VEC3") as Float32Array,
       normals,
       tangents,
@@ -78,11 +85,16 @@ export class GeometryReader {
         colors: read(target, "COLOR_0", "VEC3", "VEC4"),
       })),
     };
+    await this.#pauseIfLarge(count);
     return primitive.build(() => new Geometry(options));
   }
 
+  #pauseIfLarge(vertexCount: number): Promise<void> | undefined {
+    return vertexCount > LARGE_VERTEX_COUNT ? this.#context.checkpoint(0) : undefined;
+  }
+
   /** What the accessors claim is counted first. Compressed data is then counted for any more that it holds. */
-  #unpack(primitive: Entry): Unpacked & { count: number } {
+  async #unpack(primitive: Entry): Promise<Unpacked & { count: number }> {
     const { budget } = this.#context;
     const { countPrimitives } = modeOf(primitive);
     const positions = primitive.child("attributes").link("POSITION", "accessors");
@@ -96,10 +108,11 @@ export class GeometryReader {
     budget.triangles.spend(claimed.triangles, primitive.location);
 
     const compression = primitive.extension(DRACO);
-    const unpacked = (compression && this.#decode?.(primitive, compression)) ?? {
+    const unpacked = (compression && (await this.#decode?.(primitive, compression))) ?? {
       indices: indices && this.#accessors.indices(indices),
       attributes: new Map(),
     };
+    await this.#pauseIfLarge(claimed.vertices);
     const count =
       (unpacked.attributes.get("POSITION") ?? this.#accessors.floats(positions)).length / widthOf(positions, "VEC3");
     budget.vertices.spend(Math.max(count - claimed.vertices, 0), primitive.location);

@@ -18,8 +18,10 @@ import { addVariants, variantMaterialsOf } from "./variants.ts";
 /** Builds the file's scene, and nothing that the scene does not use. */
 export async function readGltf(file: SourceFile, context: LoadContext): Promise<Model> {
   const container = openContainer(file, context);
+  await context.checkpoint(0);
   referToFiles(container.root, context);
   const hierarchy = readHierarchy(container.root, context);
+  await context.checkpoint(0);
   const accessors = new Accessors(await loadBuffers(container, context), context.budget);
   const parts = await loadParts(primitivesOf(hierarchy.shown, context), { file, accessors, context });
 
@@ -71,38 +73,39 @@ async function loadParts(
   const uses = [...new Set(primitives.flatMap((primitive) => [...materialsOf(primitive).values()]))].flatMap(
     textureUsesOf,
   );
+  await context.checkpoint(0);
   const textures = await Textures.load(uses, accessors.readView, context);
   const loadedMaterialOf = onceEach((material) => readMaterial(material, textures, context));
   placeholders.add(loadedMaterialOf(defaultMaterial).material);
 
   const isCompressed = primitives.some((primitive) => primitive.extension(DRACO));
   const draco = isCompressed ? await import("./draco.ts") : undefined;
-  const geometries = new GeometryReader(accessors, context, await draco?.createDracoDecoder(accessors, context.budget));
+  const geometries = new GeometryReader(accessors, context, await draco?.dracoReader(accessors, context));
 
   const parts = new Map<Entry, VariantParts>();
   for (const primitive of primitives) {
     await context.checkpoint(Math.floor((file.bytes.length * parts.size) / primitives.length));
     const materials = [...materialsOf(primitive)].map(([name, entry]) => [name, loadedMaterialOf(entry)] as const);
-    parts.set(primitive, readParts(primitive, new Map(materials), geometries));
+    parts.set(primitive, await readParts(primitive, new Map(materials), geometries));
   }
   return parts;
 }
 
 /** A primitive's variants share its geometry, unless their maps read different sets of UVs. */
-function readParts(
+async function readParts(
   primitive: Entry,
   materials: Map<string | null, LoadedMaterial>,
   reader: GeometryReader,
-): VariantParts {
+): Promise<VariantParts> {
   const needsTangents = [...materials.values()].some(
     ({ material }) => material.normalMap || material.clearcoatNormalMap || material.anisotropy > 0,
   );
   const geometries = new Map<string, Geometry>();
-  return new Map(
-    [...materials].map(([variant, { material, uvSets }]) => {
-      const geometry = geometries.get(uvSets.join()) ?? reader.read(primitive, uvSets, needsTangents);
-      geometries.set(uvSets.join(), geometry);
-      return [variant, { geometry, material }];
-    }),
-  );
+  const parts = new Map<string | null, { geometry: Geometry; material: LoadedMaterial["material"] }>();
+  for (const [variant, { material, uvSets }] of materials) {
+    const geometry = geometries.get(uvSets.join()) ?? (await reader.read(primitive, uvSets, needsTangents));
+    geometries.set(uvSets.join(), geometry);
+    parts.set(variant, { geometry, material });
+  }
+  return parts;
 }

@@ -3,7 +3,7 @@ import { Unzlib } from "fflate";
 import { createCodecs } from "../../generated/exr-codecs.ts";
 import type { SourceFile } from "../format.ts";
 import { viewOf } from "../image/encoded-image.ts";
-import { bytesPerValue, type ExrHeader } from "./exr-header.ts";
+import { bytesPerValue, type Channel, type ExrHeader } from "./exr-header.ts";
 import { unsupported } from "./float-image.ts";
 
 /** By the header's number: none, RLE, ZIPS, ZIP, PIZ, PXR24, B44, B44A, DWAA and DWAB. */
@@ -48,43 +48,41 @@ function unzlibSync(packed: Uint8Array): Uint8Array {
 
 const codecs = createCodecs({ unzlibSync });
 
-export class BlockDecoder {
-  /** How many rows a block has, in a file without tiles. */
-  readonly rows: number;
-  readonly pixelBytes: number;
-  readonly #codec: (typeof COMPRESSIONS)[number]["codec"];
-  readonly #channels: ExrHeader["channels"];
+export interface BlockLayout extends Pick<ExrHeader, "compression" | "channels"> {
+  width: number;
+  height: number;
+}
 
-  constructor(file: SourceFile, { compression, channels }: ExrHeader) {
-    const { rows, codec } =
-      COMPRESSIONS[compression] ?? unsupported(file, `the compression number ${compression}. Save it with ZIP or PIZ`);
-    if (codec === "piz" && new Set(channels.map(bytesPerValue)).size > 1) {
-      unsupported(file, "both 16-bit and 32-bit channels under PIZ. Save it with ZIP");
-    }
-    this.rows = rows;
-    this.pixelBytes = channels.reduce((sum, channel) => sum + bytesPerValue(channel), 0);
-    this.#codec = codec;
-    this.#channels = channels;
-  }
+export const pixelBytesOf = (channels: Channel[]): number =>
+  channels.reduce((sum, channel) => sum + bytesPerValue(channel), 0);
 
-  /** Gives row after row, each with one channel after another. */
-  decode(packed: Uint8Array, width: number, height: number): Uint8Array {
-    const size = width * height * this.pixelBytes;
-    // A block that compression would not shrink is stored as it is.
-    const bytes = packed.length >= size ? packed : this.#decompress(packed, width, height);
-    if (bytes.length !== size) throw new Error(`it has ${bytes.length} bytes, and not ${size}`);
-    return bytes;
+/** How many rows a block has, in a file without tiles. */
+export function blockRowsOf(file: SourceFile, { compression, channels }: ExrHeader): number {
+  const { rows, codec } =
+    COMPRESSIONS[compression] ?? unsupported(file, `the compression number ${compression}. Save it with ZIP or PIZ`);
+  if (codec === "piz" && new Set(channels.map(bytesPerValue)).size > 1) {
+    unsupported(file, "both 16-bit and 32-bit channels under PIZ. Save it with ZIP");
   }
+  return rows;
+}
 
-  #decompress(packed: Uint8Array, width: number, height: number): Uint8Array {
-    const codec = this.#codec;
-    // DWA pads to whole squares of 8x8, and its runs may take more than the bytes that they stand for.
-    mostBytes = (codec === "dwa" ? 2 * (width + 7) * (height + 7) : width * height) * this.pixelBytes;
-    if (codec === undefined) return packed;
-    if (codec === "rle") return codecs.rle(packed, mostBytes);
-    if (codec === "dwa") {
-      for (let field = 1; field <= DWA_SIZES; field++) checkSize(Number(viewOf(packed).getBigUint64(8 * field, true)));
-    }
-    return codecs[codec](packed, width, this.#channels, packed.length, height);
+/** Gives row after row, each with one channel after another. */
+export function decodeBlock(packed: Uint8Array, layout: BlockLayout): Uint8Array {
+  const size = layout.width * layout.height * pixelBytesOf(layout.channels);
+  // A block that compression would not shrink is stored as it is.
+  const bytes = packed.length >= size ? packed : decompress(packed, layout);
+  if (bytes.length !== size) throw new Error(`it has ${bytes.length} bytes, and not ${size}`);
+  return bytes;
+}
+
+function decompress(packed: Uint8Array, { width, height, channels, compression }: BlockLayout): Uint8Array {
+  const { codec } = COMPRESSIONS[compression];
+  // DWA pads to whole squares of 8x8, and its runs may take more than the bytes that they stand for.
+  mostBytes = (codec === "dwa" ? 2 * (width + 7) * (height + 7) : width * height) * pixelBytesOf(channels);
+  if (codec === undefined) return packed;
+  if (codec === "rle") return codecs.rle(packed, mostBytes);
+  if (codec === "dwa") {
+    for (let field = 1; field <= DWA_SIZES; field++) checkSize(Number(viewOf(packed).getBigUint64(8 * field, true)));
   }
+  return codecs[codec](packed, width, channels, packed.length, height);
 }

@@ -3,10 +3,10 @@ import { ByteReader } from "../byte-reader.ts";
 import type { SourceFile } from "../format.ts";
 import { viewOf } from "../image/encoded-image.ts";
 import { SCALARS } from "../scalars.ts";
-import { BlockDecoder } from "./exr-blocks.ts";
+import { type BlockLayout, blockRowsOf, decodeBlock, pixelBytesOf } from "./exr-blocks.ts";
 import { bytesPerValue, type Channel, type ExrHeader, PixelType, readExrHeader, type Window } from "./exr-header.ts";
 import { allocateImage, type FloatImage, type FloatImageContext, spendTexels, unsupported } from "./float-image.ts";
-import { convertPrimaries } from "./primaries.ts";
+import { converterOf } from "./primaries.ts";
 
 interface Block extends Window {
   packed: Uint8Array;
@@ -17,7 +17,7 @@ interface Block extends Window {
 const OVERFLOW = 65504;
 
 /** Lossy compression and filters leave values below zero, which no light has. NaN becomes 0 too. */
-const toLight = (value: number): number => (value > 0 ? (value < Infinity ? value : OVERFLOW) : 0);
+const toLight = (value: number): number => (value > 0 ? (value < 3e38 ? value : OVERFLOW) : 0);
 
 /** The light of each 16-bit float. */
 const HALVES = new Float32Array(1 << 16);
@@ -84,42 +84,46 @@ function copyChannel(
   }
 }
 
+async function unpack(bytes: Uint8Array, settings: BlockLayout, context: FloatImageContext): Promise<Uint8Array> {
+  const resultBytes = settings.width * settings.height * pixelBytesOf(settings.channels);
+  return context.offload<Uint8Array>({ kind: "exr", bytes, settings, resultBytes }) ?? decodeBlock(bytes, settings);
+}
+
 export async function readExr(file: SourceFile, context: FloatImageContext): Promise<FloatImage> {
   const reader = new ByteReader(file);
   const header = readExrHeader(file, reader);
-  const { channels, dataWindow, displayWindow, chromaticities } = header;
+  const { channels, compression, dataWindow, displayWindow, chromaticities } = header;
   const chosen = chooseChannels(file, channels);
-  const decoder = new BlockDecoder(file, header);
+  const [blockRows, pixelBytes] = [blockRowsOf(file, header), pixelBytesOf(channels)];
   if (dataWindow.width < 1 || dataWindow.height < 1) reader.fail("its data window is empty");
   spendTexels(file, context, displayWindow.width, displayWindow.height);
   context.budget.textureSize.check(Math.max(dataWindow.width, dataWindow.height), file.name);
-  context.budget.unpackedBytes.check(dataWindow.width * dataWindow.height * decoder.pixelBytes, file.name);
-  const blocks = findBlocks(file, reader, header, decoder.rows);
+  context.budget.unpackedBytes.check(dataWindow.width * dataWindow.height * pixelBytes, file.name);
+  const convert = chromaticities && converterOf(chromaticities, reader);
+  const blocks = findBlocks(file, reader, header, blockRows);
 
   const image = await allocateImage(context, displayWindow.width, displayWindow.height);
-  const attempt = <Result>(what: string, work: () => Result): Result => {
-    try {
-      return work();
-    } catch (error) {
-      return reader.fail(`${what}: ${(error as Error).message}`);
-    }
-  };
   for (const block of blocks) {
     reader.offset = block.offset;
-    const bytes = attempt("a block of pixels is damaged", () =>
-      decoder.decode(block.packed, block.width, block.height),
+    const layout = { width: block.width, height: block.height, channels, compression };
+    const bytes = await unpack(block.packed, layout, context).catch((error) =>
+      reader.fail(`a block of pixels is damaged: ${error.message}`),
     );
     let start = 0;
     for (const channel of channels) {
       for (let slot = chosen.indexOf(channel); slot >= 0; slot = chosen.indexOf(channel, slot + 1)) {
-        const rows = { view: viewOf(bytes.subarray(start)), bytes: block.width * decoder.pixelBytes, channel };
+        const rows = { view: viewOf(bytes.subarray(start)), bytes: block.width * pixelBytes, channel };
         copyChannel(rows, block, displayWindow, image.data.subarray(slot));
+        await context.checkpoint(block.width * block.height);
       }
       start += block.width * bytesPerValue(channel);
     }
-    await context.checkpoint(block.width * block.height);
   }
-  if (!chosen[3]) for (let at = 3; at < image.data.length; at += 4) image.data[at] = 1;
-  if (chromaticities) attempt("its chromaticities are damaged", () => convertPrimaries(image.data, chromaticities));
+  for (let y = 0; y < image.height; y++) {
+    const row = image.data.subarray(4 * image.width * y, 4 * image.width * (y + 1));
+    if (!chosen[3]) for (let at = 3; at < row.length; at += 4) row[at] = 1;
+    convert?.(row);
+    await context.checkpoint(image.width);
+  }
   return image;
 }

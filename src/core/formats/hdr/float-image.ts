@@ -1,7 +1,7 @@
 // What the readers of high-range images share.
 import { RastileError } from "../../errors.ts";
 import type { SourceFile } from "../format.ts";
-import type { Budget } from "../limits.ts";
+import type { ImageContext } from "../image/decode-image.ts";
 
 /** Linear RGBA, bottom row first, as a texture has it. */
 export interface FloatImage {
@@ -10,10 +10,7 @@ export interface FloatImage {
   data: Float32Array;
 }
 
-export interface FloatImageContext {
-  budget: Budget;
-  /** Awaited before the load takes the memory that its budget has spent. */
-  reserve(): Promise<void>;
+export interface FloatImageContext extends ImageContext {
   /** Call it with the number of texels that were read since the last call. It lets other tasks run, and throws on abort. */
   checkpoint(texels: number): Promise<void>;
 }

@@ -1,7 +1,6 @@
 import { RastileError } from "../../errors.ts";
 import { handOver } from "../../memory/hand-over.ts";
-import { describeContent, type Image, type SourceFile } from "../format.ts";
-import type { Budget } from "../limits.ts";
+import { describeContent, type Image, type LoadContext, type SourceFile } from "../format.ts";
 import { readContainer } from "./containers.ts";
 import type { EncodedImage } from "./encoded-image.ts";
 import { fillBlankAlpha, orient, placeOnCanvas } from "./image.ts";
@@ -12,27 +11,35 @@ export type PlatformImage = EncodedImage & { type: Exclude<EncodedImage["type"],
 /** A platform's own decoders. They give RGBA bytes with straight alpha as stored, with no colour management. */
 export type PixelDecoder = (image: PlatformImage) => Promise<Uint8Array>;
 
-/** Gives the picture upright, top row first. `reserve` is awaited once its texels are counted, before it is decoded. */
-export async function decodeImage(
-  file: SourceFile,
-  budget: Budget,
-  decodePixels: PixelDecoder,
-  reserve?: () => Promise<void>,
-): Promise<Image> {
+export interface ImageContext extends Pick<LoadContext, "budget" | "offload"> {
+  /** Awaited before the load takes the memory that its budget has spent. */
+  reserve(): Promise<void>;
+}
+
+/** Gives the picture upright, top row first. */
+export async function decodeImage(file: SourceFile, context: ImageContext, decodePixels: PixelDecoder): Promise<Image> {
   const encoded = inspect(file);
+  const { width, height, isLinear } = encoded;
+  context.budget.textureSize.check(Math.max(width, height), file.name);
+  context.budget.texels.spend(width * height, file.name);
+  await context.reserve();
+  const decoding =
+    context.offload<Image>({ kind: "image", bytes: file.bytes, resultBytes: 4 * width * height }) ??
+    decodeUpright(encoded, decodePixels);
+  const image = await decoding.catch((error) => fail(file, error));
+  handOver(image.data);
+  return isLinear ? { ...image, colorSpace: "linear" } : image;
+}
+
+export async function decodeUpright(encoded: EncodedImage, decodePixels: PixelDecoder): Promise<Image> {
   const { type, frame, orientation } = encoded;
-  budget.textureSize.check(Math.max(encoded.width, encoded.height), file.name);
-  budget.texels.spend(encoded.width * encoded.height, file.name);
-  await reserve?.();
-  const data = await decode(encoded, decodePixels).catch((error) => fail(file, error));
+  const data = await decode(encoded, decodePixels);
   const { width, height } = frame ?? encoded;
   if (data.length === 0 || data.length !== width * height * 4) {
-    fail(file, new Error(`it does not hold the ${width}x${height} pixels it claims`));
+    throw new Error(`it does not hold the ${width}x${height} pixels it claims`);
   }
   if (type === "tga" || type === "bmp") fillBlankAlpha(data);
-  const image = frame ? placeOnCanvas(data, frame, encoded) : { width, height, data };
-  const upright = orient({ ...image, data: handOver(image.data) }, orientation);
-  return encoded.isLinear ? { ...upright, colorSpace: "linear" } : upright;
+  return orient(frame ? placeOnCanvas(data, frame, encoded) : { width, height, data }, orientation);
 }
 
 async function decode({ type, ...image }: EncodedImage, decodePixels: PixelDecoder): Promise<Uint8Array> {

@@ -1,5 +1,7 @@
 // OBJ indexes positions, UVs and normals apart. A geometry has one vertex for each combination that is in use.
 import { Geometry } from "../../geometry/geometry.ts";
+import { handOver } from "../../memory/hand-over.ts";
+import { type LoadContext, visitInSlices } from "../format.ts";
 import { NumberList } from "../number-list.ts";
 import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
 import { CornerTable } from "./corner-table.ts";
@@ -8,31 +10,44 @@ import type { UvTransform } from "./parse-mtl.ts";
 
 export class GeometryBuilder {
   readonly #file: ObjFile;
+  readonly #context: LoadContext;
   readonly #linearColors: Float32Array | undefined;
   readonly #vertices: CornerTable;
   readonly #polygon: Polygon;
   readonly #faceVertices = new Int32Array(MAX_POLYGON_CORNERS);
 
-  constructor(file: ObjFile) {
+  constructor(file: ObjFile, context: LoadContext) {
     const { positions, colors } = file;
     this.#file = file;
+    this.#context = context;
     this.#linearColors = colors.toLinear(positions.length / 3);
     this.#vertices = new CornerTable(positions.length / 3);
     this.#polygon = new Polygon(positions.data);
   }
 
   /** `uvTransform` is that of the material's map, if it has one. */
-  build(part: Part, uvTransform: UvTransform | undefined): Geometry {
+  async build(part: Part, uvTransform: UvTransform | undefined): Promise<Geometry> {
     const file = this.#file;
+    const context = this.#context;
     this.#vertices.clear();
-    const indices = part.kind === "faces" ? this.#indexFaces(part) : this.#indexCorners(part);
+    const { buffer, length } = part.kind === "faces" ? await this.#indexFaces(part) : this.#indexCorners(part);
     const vertices = this.#vertices.corners.view();
+    const gatherAll = async (width: number, gather: (some: Int32Array) => Float32Array): Promise<Float32Array> => {
+      const count = vertices.length / CORNER_SIZE;
+      const values = new Float32Array(width * count);
+      await visitInSlices(context, count, (start, end) =>
+        values.set(gather(vertices.subarray(CORNER_SIZE * start, CORNER_SIZE * end)), width * start),
+      );
+      return values;
+    };
+    const colors = this.#linearColors;
+    const hasUvs = uvTransform || part.has(UV);
     return new Geometry({
-      indices,
-      positions: gatherTriples(vertices, file.positions.data),
-      colors: this.#linearColors && gatherTriples(vertices, this.#linearColors),
-      normals: part.has(NORMAL) ? gatherNormals(vertices, file.normals.data) : undefined,
-      uvs: uvTransform || part.has(UV) ? gatherUvs(vertices, file.uvs.data, uvTransform) : undefined,
+      indices: handOver(new Uint32Array(buffer.slice(0, 4 * length))),
+      positions: await gatherAll(3, (some) => gatherTriples(some, file.positions.data)),
+      colors: colors && (await gatherAll(3, (some) => gatherTriples(some, colors))),
+      normals: part.has(NORMAL) ? await gatherAll(3, (some) => gatherNormals(some, file.normals.data)) : undefined,
+      uvs: hasUvs ? await gatherAll(2, (some) => gatherUvs(some, file.uvs.data, uvTransform)) : undefined,
     });
   }
 
@@ -46,17 +61,20 @@ export class GeometryBuilder {
     );
   }
 
-  #indexFaces({ corners, faceSizes }: Part): Int32Array {
+  async #indexFaces({ corners, faceSizes }: Part): Promise<Int32Array> {
     const polygon = this.#polygon;
     const triangles = new NumberList<Int32Array>(Int32Array);
-    for (let face = 0, place = 0; face < faceSizes.length; face++) {
-      polygon.cornerCount = faceSizes.data[face];
-      for (let corner = 0; corner < polygon.cornerCount; corner++, place += CORNER_SIZE) {
-        polygon.corners[corner] = corners.data[place + POSITION];
-        this.#faceVertices[corner] = this.#vertexAt(corners.data, place);
+    let place = 0;
+    await visitInSlices(this.#context, faceSizes.length, (start, end) => {
+      for (let face = start; face < end; face++) {
+        polygon.cornerCount = faceSizes.data[face];
+        for (let corner = 0; corner < polygon.cornerCount; corner++, place += CORNER_SIZE) {
+          polygon.corners[corner] = corners.data[place + POSITION];
+          this.#faceVertices[corner] = this.#vertexAt(corners.data, place);
+        }
+        polygon.triangulate(this.#faceVertices, triangles);
       }
-      polygon.triangulate(this.#faceVertices, triangles);
-    }
+    });
     return triangles.view();
   }
 }

@@ -22,12 +22,13 @@ export async function readObj(source: SourceFile, context: LoadContext): Promise
   const origin = recenter(file.positions.view());
   await completeNormals(file, () => context.checkpoint(source.bytes.length));
 
-  const builder = new GeometryBuilder(file);
+  await context.checkpoint(source.bytes.length);
+  const builder = new GeometryBuilder(file, context);
   const nodes = new Map<Part, SceneNode>();
   for (const part of file.parts) {
     await context.checkpoint(source.bytes.length);
     const { material, uvTransform } = materials.get(part.material.key) as LoadedMaterial;
-    const node = new DRAWABLES[part.kind](builder.build(part, uvTransform), material);
+    const node = new DRAWABLES[part.kind](await builder.build(part, uvTransform), material);
     node.position = origin;
     nodes.set(part, node);
   }

@@ -3,6 +3,8 @@ import { Geometry } from "../../geometry/geometry.ts";
 import { type Drawable, Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import type { Texture } from "../../scene/texture.ts";
+import { type LoadContext, visitInSlices } from "../format.ts";
+import { NumberList } from "../number-list.ts";
 import { gather, withoutNaN } from "../vertex-arrays.ts";
 import type { ColorReader } from "./colors.ts";
 import { type Column, interleave, type Table } from "./table.ts";
@@ -18,14 +20,41 @@ interface Vertices {
 /** By the numbers that faces give them. */
 export type Maps = (Texture | undefined)[];
 
-function pick({ positions, normals, uvs, colors }: Vertices, numbers: ArrayLike<number>): Vertices {
-  const from = (values: ArrayLike<number>) => gather(values, (3 * values.length) / positions.length, numbers);
+async function gatherInSlices(
+  values: ArrayLike<number>,
+  width: number,
+  numbers: Int32Array,
+  context: LoadContext,
+): Promise<Float32Array> {
+  const gathered = new Float32Array(width * numbers.length);
+  await visitInSlices(context, numbers.length, (start, end) =>
+    gathered.set(gather(values, width, numbers.subarray(start, end)), width * start),
+  );
+  return gathered;
+}
+
+async function pick(
+  { positions, normals, uvs, colors }: Vertices,
+  numbers: Int32Array,
+  context: LoadContext,
+): Promise<Vertices> {
+  const from = (values: ArrayLike<number>) =>
+    gatherInSlices(values, (3 * values.length) / positions.length, numbers, context);
   return {
-    positions: from(positions),
-    normals: normals && from(normals),
-    uvs: uvs && from(uvs),
-    colors: colors && from(colors),
+    positions: await from(positions),
+    normals: normals && (await from(normals)),
+    uvs: uvs && (await from(uvs)),
+    colors: colors && (await from(colors)),
   };
+}
+
+/** The number that `table` has at each of the places. */
+async function lookUp(table: ArrayLike<number>, places: Int32Array, context: LoadContext): Promise<Int32Array> {
+  const numbers = new Int32Array(places.length);
+  await visitInSlices(context, places.length, (start, end) => {
+    for (let at = start; at < end; at++) numbers[at] = table[places[at]];
+  });
+  return numbers;
 }
 
 /** Scans are open surfaces, so both sides show. Vertex colours beside a map are samples of it, so they are not applied twice. */
@@ -41,33 +70,33 @@ export class DrawableBuilder {
   readonly #vertices: Vertices & { positions: Float64Array };
   readonly #isBroken: Uint8Array | undefined;
   readonly #colorsOf: ColorReader;
+  readonly #context: LoadContext;
 
   constructor(
     vertices: Vertices & { positions: Float64Array },
     isBroken: Uint8Array | undefined,
     colorsOf: ColorReader,
+    context: LoadContext,
   ) {
     this.#vertices = vertices;
     this.#isBroken = isBroken;
     this.#colorsOf = colorsOf;
+    this.#context = context;
   }
 
-  points(): Drawable {
+  async points(): Promise<Drawable> {
     const isBroken = this.#isBroken;
     const sound = isBroken && Int32Array.from(isBroken.keys()).filter((vertex) => !isBroken[vertex]);
-    const points = sound ? pick(this.#vertices, sound) : this.#vertices;
+    const points = sound ? await pick(this.#vertices, sound, this.#context) : this.#vertices;
     return new Points(new Geometry(points), materialFor(points));
   }
 
-  lines(edges: Table | undefined): Drawable[] {
+  async lines(edges: Table | undefined): Promise<Drawable[]> {
     const indices = edges && interleave(edges, ["vertex1", "vertex2"], Float64Array);
     if (!edges || !indices) return [];
     const places = this.#soundCorners(Int32Array.from(indices.keys()), 2, indices);
     if (places.length === 0) return [];
-    const ends = pick(
-      this.#vertices,
-      places.map((place) => indices[place]),
-    );
+    const ends = await pick(this.#vertices, await lookUp(indices, places, this.#context), this.#context);
     const colors = this.#colorsOf(edges);
     if (colors)
       ends.colors = gather(
@@ -78,21 +107,23 @@ export class DrawableBuilder {
     return [new Lines(new Geometry(ends), materialFor(ends))];
   }
 
-  meshes(tables: Map<string, Table>, maps: Maps): Drawable[] {
-    const vertices = this.#vertices;
-    return ["face", "tristrips"].flatMap((name) => {
-      const table = tables.get(name);
-      const list = table?.columns.get("vertex_indices");
-      if (!table || !list) return [];
-      const all = name === "face" ? triangulateFaces(list, vertices.positions) : triangulateStrips(list);
-      const corners = this.#soundCorners(all, 3, list.values.data);
-      if (corners.length === 0) return [];
-      const colors = this.#faceColors(table);
-      if (colors || table.columns.has("texcoord"))
-        return unweldedMeshes({ table, list, corners, colors }, vertices, maps);
-      const indices = corners.map((place) => list.values.data[place]);
-      return new Mesh(new Geometry({ ...vertices, indices }), materialFor(vertices, maps[0]));
-    });
+  async meshes(tables: Map<string, Table>, maps: Maps): Promise<Drawable[]> {
+    return [...(await this.#meshesOf("face", tables, maps)), ...(await this.#meshesOf("tristrips", tables, maps))];
+  }
+
+  async #meshesOf(name: string, tables: Map<string, Table>, maps: Maps): Promise<Drawable[]> {
+    const [vertices, context] = [this.#vertices, this.#context];
+    const table = tables.get(name);
+    const list = table?.columns.get("vertex_indices");
+    if (!table || !list) return [];
+    const all = name === "face" ? await triangulateFaces(list, vertices.positions, context) : triangulateStrips(list);
+    const corners = this.#soundCorners(all, 3, list.values.data);
+    if (corners.length === 0) return [];
+    const colors = this.#faceColors(table);
+    if (colors || table.columns.has("texcoord"))
+      return unweldedMeshes({ table, list, corners, colors }, vertices, maps, context);
+    const indices = await lookUp(list.values.data, corners, context);
+    return [new Mesh(new Geometry({ ...vertices, indices }), materialFor(vertices, maps[0]))];
   }
 
   /** MeshLab writes both kinds, with one left at a default. The vertices' win, unless only the faces' vary. */
@@ -128,29 +159,39 @@ interface Faces {
 }
 
 /** Faces with colours or UVs of their own share no vertices. There is a mesh for each texture. */
-function unweldedMeshes({ table, list, corners, colors }: Faces, vertices: Vertices, maps: Maps): Drawable[] {
+async function unweldedMeshes(
+  { table, list, corners, colors }: Faces,
+  vertices: Vertices,
+  maps: Maps,
+  context: LoadContext,
+): Promise<Drawable[]> {
   const faceOf = rowsOfItems(list);
+  await context.checkpoint(0);
   const uvs = cornerUvs(table.columns.get("texcoord"), list);
   const mapNumbers = table.columns.get("texnumber")?.values.data;
-  const byMap = new Map<Texture | undefined, number[]>();
-  for (const place of corners) {
-    const map = maps[mapNumbers?.[faceOf[place]] ?? 0];
-    if (!byMap.get(map)?.push(place)) byMap.set(map, [place]);
-  }
-  return [...byMap].map(([map, places]) => {
-    const own = pick(
-      vertices,
-      places.map((place) => list.values.data[place]),
-    );
+  const byMap = new Map<Texture | undefined, NumberList<Int32Array>>();
+  await visitInSlices(context, corners.length, (start, end) => {
+    for (let at = start; at < end; at++) {
+      const map = maps[mapNumbers?.[faceOf[corners[at]]] ?? 0];
+      if (!byMap.has(map)) byMap.set(map, new NumberList(Int32Array));
+      byMap.get(map)?.push(corners[at]);
+    }
+  });
+  const meshes: Drawable[] = [];
+  for (const [map, listed] of byMap) {
+    const places = listed.view();
+    const own = await pick(vertices, await lookUp(list.values.data, places, context), context);
     if (colors)
-      own.colors = gather(
+      own.colors = await gatherInSlices(
         colors,
         colors.length / table.count,
-        places.map((place) => faceOf[place]),
+        await lookUp(faceOf, places, context),
+        context,
       );
-    if (uvs) own.uvs = withoutNaN(gather(uvs, 2, places));
-    return new Mesh(new Geometry(own), materialFor(own, map));
-  });
+    if (uvs) own.uvs = withoutNaN(await gatherInSlices(uvs, 2, places, context));
+    meshes.push(new Mesh(new Geometry(own), materialFor(own, map)));
+  }
+  return meshes;
 }
 
 /** Two for each of the list's values. A face that is not textured may have an empty list, and gets zeros. */

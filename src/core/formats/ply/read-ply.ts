@@ -21,23 +21,26 @@ export async function readPly({ name, bytes }: SourceFile, context: LoadContext)
   const table = tables.get("vertex");
   const positions = table && interleave(table, ["x", "y", "z"], Float64Array);
   if (!table || !positions?.length) throw new RastileError("invalid-file", `${name} has no vertices with x, y and z`);
+  await context.checkpoint(0);
   const isBroken = flagBrokenVertices(positions, name);
   const position = recenter(positions);
   const uvs = interleave(table, ["u", "v"], Float32Array);
   const normals = usableNormals(interleave(table, ["nx", "ny", "nz"], Float32Array));
+  await context.checkpoint(0);
   const colorsOf = colorReader(tables.get("material"), (message) => context.warn(`${name}: ${message}`));
   const vertices = { positions, normals, uvs: uvs && withoutNaN(uvs), colors: colorsOf(table) };
+  await context.checkpoint(0);
   const maps = await loadMaps(header.textureFiles, context);
 
-  const builder = new DrawableBuilder(vertices, isBroken, colorsOf);
-  const drawables = [...builder.meshes(tables, maps), ...builder.lines(tables.get("edge"))];
+  const builder = new DrawableBuilder(vertices, isBroken, colorsOf, context);
+  const drawables = [...(await builder.meshes(tables, maps)), ...(await builder.lines(tables.get("edge")))];
   if (builder.leftOut > 0) context.warn(brokenVertexWarning(name, builder.leftOut));
   if (drawables.length === 0) {
     if (header.elements.some((element) => element.name === "face" && element.count > 0) && builder.leftOut === 0) {
       context.warn(`${name}: no face has three vertex_indices, so its vertices are drawn as points`);
     }
     context.budget.triangles.spend(table.count, name);
-    drawables.push(builder.points());
+    drawables.push(await builder.points());
   }
   context.budget.objects.spend(drawables.length, name);
   return addChildren(

@@ -1,21 +1,29 @@
 // From faces and strips to triangles.
+import { type LoadContext, visitInSlices } from "../format.ts";
 import { NumberList } from "../number-list.ts";
 import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
 import { type Column, RESTART } from "./table.ts";
 
 /** Each corner of each triangle, as a place in the column's values, by which its vertex and its UV are found. */
-export function triangulateFaces({ values, lengths }: Column, positions: Float64Array): Int32Array {
+export async function triangulateFaces(
+  { values, lengths }: Column,
+  positions: Float64Array,
+  context: LoadContext,
+): Promise<Int32Array> {
   const polygon = new Polygon(positions);
   const places = new Int32Array(MAX_POLYGON_CORNERS);
   const corners = new NumberList<Int32Array>(Int32Array);
-  for (let face = 0, place = 0; face < lengths.length; face++) {
-    polygon.cornerCount = lengths.data[face];
-    for (let corner = 0; corner < polygon.cornerCount; corner++, place++) {
-      polygon.corners[corner] = values.data[place];
-      places[corner] = place;
+  let place = 0;
+  await visitInSlices(context, lengths.length, (start, end) => {
+    for (let face = start; face < end; face++) {
+      polygon.cornerCount = lengths.data[face];
+      for (let corner = 0; corner < polygon.cornerCount; corner++, place++) {
+        polygon.corners[corner] = values.data[place];
+        places[corner] = place;
+      }
+      if (polygon.cornerCount >= 3) polygon.triangulate(places, corners);
     }
-    if (polygon.cornerCount >= 3) polygon.triangulate(places, corners);
-  }
+  });
   return corners.view();
 }
 

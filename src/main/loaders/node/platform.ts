@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import type { LongDecode } from "../../../core/formats/format.ts";
 import type { Platform } from "../io/platform.ts";
 import { outsideOrigin, parseUrl, type ReferenceFetcher, webLocation } from "../io/web.ts";
 import { decodePixels } from "./decode-pixels.ts";
@@ -22,6 +23,29 @@ const fetchWithinOrigin: ReferenceFetcher = async (first, init, isAllowed) => {
   throw new Error("the server redirects too often");
 };
 
+/** An image of 1024x1024 texels is decoded in about the time that a thread takes to start. */
+const LONG_DECODE_BYTES = 4 << 20;
+const HUGE_BYTES = 16 << 20;
+
+function offload<Result>(decode: LongDecode, signal: AbortSignal): Promise<Result> | undefined {
+  // Many may run at once, and Node warns of a signal that has many listeners.
+  return decode.resultBytes > LONG_DECODE_BYTES ? decodeOnThread(decode, AbortSignal.any([signal])) : undefined;
+}
+
+async function decodeOnThread<Result>(decode: LongDecode, signal: AbortSignal): Promise<Result> {
+  const [{ runOnThread }, { WORKER_SOURCE }] = await Promise.all([
+    import("./codec-threads.ts"),
+    import("../../../workers/generated/decoders.ts"),
+  ]);
+  // A message would take along the whole file that these are part of.
+  const bytes = new Uint8Array(decode.bytes);
+  const isHuge = decode.resultBytes > HUGE_BYTES;
+  return runOnThread(
+    { source: WORKER_SOURCE, message: { ...decode, bytes }, transfer: [bytes.buffer], isHuge },
+    signal,
+  );
+}
+
 export const nodePlatform: Platform = {
   locate(address) {
     if (typeof address === "string" && !/^(https?|file|data|blob):/i.test(address)) return fileLocation(address);
@@ -29,5 +53,6 @@ export const nodePlatform: Platform = {
     return url.protocol === "file:" ? fileLocation(url) : webLocation(url, fetchWithinOrigin);
   },
   decodePixels,
+  offload: process.permission?.has("worker") === false ? undefined : offload,
   nextTask: () => setImmediate(),
 };
