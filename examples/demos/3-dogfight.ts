@@ -2,7 +2,7 @@ import type { Demo } from "../gallery/demo.ts";
 
 export default {
   title: "Dogfight",
-  summary: "Fight waves of aircraft over islands: shaded water, clouds, smoke and shadows, by keys or touch.",
+  summary: "Fight five waves of aircraft over islands: shaded water, clouds, smoke and shadows, by keys or touch.",
   hint: "Arrows, WASD or a drag steer · Space fires · Shift boosts · P pauses · R restarts",
   touchHint: "Drag anywhere to steer",
 

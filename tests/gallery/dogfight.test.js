@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { Random } from "../../examples/dogfight/numbers.ts";
 import { CEILING, HANDS_OFF } from "../../examples/dogfight/rules/aircraft.ts";
-import { ARENA_RADIUS, Game } from "../../examples/dogfight/rules/game.ts";
+import { ARENA_RADIUS, Game, LAST_WAVE } from "../../examples/dogfight/rules/game.ts";
 import { Land } from "../../examples/dogfight/rules/land.ts";
 import { Pilot } from "../../examples/dogfight/rules/pilot.ts";
 
@@ -15,8 +15,8 @@ function play(game, seconds, controls, dt = 0.1) {
   return events;
 }
 
-function playWell(seed, seconds) {
-  const game = new Game(land, seed);
+function playWell(seed, seconds, wave = 0) {
+  const game = Object.assign(new Game(land, seed), { wave });
   const pilot = new Pilot(game.player, land, new Random(seed));
   const events = play(game, seconds, (dt) => {
     game.player.armor = game.player.performance.armor;
@@ -38,6 +38,14 @@ test("a good pilot clears growing waves and scores each kill, the same way for t
   expect(scored, "a streak").toContain(200);
   expect(playWell(1, 15).game.player.position).toEqual(playWell(1, 15).game.player.position);
   expect(playWell(2, 15).game.player.position).not.toEqual(playWell(1, 15).game.player.position);
+});
+
+test("clearing the last wave wins: no more come, and nothing takes the victory back", () => {
+  const { game, events } = playWell(1, 70, LAST_WAVE - 1);
+  expect(game).toMatchObject({ isWon: true, isOver: true, wave: LAST_WAVE, enemies: [] });
+  expect(ofType(events, "wave")).toHaveLength(1);
+  play(game, 12, () => ({ ...HANDS_OFF, climb: -1 }));
+  expect(game.isWon).toBe(true);
 });
 
 test("the fifth wave keeps off the ground, and shoots down one who only circles", () => {

@@ -6,7 +6,7 @@ import { VIEW_DISTANCE } from "../scenery/scenery.ts";
 
 /** Swings after an aircraft from behind and above, and steps back to watch it fall. */
 export class ChaseCamera {
-  readonly camera = new PerspectiveCamera({ fov: 58, near: 1, far: VIEW_DISTANCE });
+  readonly camera = new PerspectiveCamera({ fov: 58, near: 2.5, far: VIEW_DISTANCE });
   readonly #land: Land;
   readonly #random = new Random(5);
   /** Before any shake. */

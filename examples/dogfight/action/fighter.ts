@@ -2,8 +2,11 @@ import { type Color, Group, Material, Mesh, planeGeometry } from "rastile";
 import { ShaderMaterial } from "rastile/shaders";
 import { paint } from "../../content/textures.ts";
 import { smoothstep } from "../numbers.ts";
+import { HAZE, SEALIGHT, ZENITH } from "../scenery/daylight.ts";
 import { airframeGeometry, canopyGeometry } from "./airframe.ts";
-import surface from "./livery.glsl?raw";
+import canopy from "./canopy.glsl?raw";
+import paintwork from "./livery.glsl?raw";
+import varnish from "./varnish.glsl?raw";
 
 export type Livery = Record<"paint" | "trim" | "badge", Color>;
 
@@ -23,10 +26,14 @@ function propeller(): Mesh {
   return disc;
 }
 
+function varnished(surface: string, roughness: number, colors: Partial<Livery>): ShaderMaterial {
+  const uniforms = { ...colors, haze: HAZE, zenith: ZENITH, sealight: SEALIGHT };
+  return new ShaderMaterial({ shading: "pbr", roughness, surface: varnish + surface, uniforms });
+}
+
 /** Its parts are named "airframe" and "propeller". Clone it for each aircraft. */
 export function createFighter(livery: Livery): Group {
-  const skin = new ShaderMaterial({ shading: "pbr", metalness: 0.4, roughness: 0.34, surface, uniforms: livery });
-  const glass = new Material({ shading: "pbr", color: 0x3c6480, metalness: 0.9, roughness: 0.15 });
+  const [skin, glass] = [varnished(paintwork, 0.36, livery), varnished(canopy, 0.18, { paint: livery.paint })];
   const airframe = Object.assign(new Mesh(airframeGeometry(), skin), { name: "airframe" });
   return new Group().add(airframe, new Mesh(canopyGeometry(), glass), propeller());
 }

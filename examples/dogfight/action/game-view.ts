@@ -19,17 +19,16 @@ export class GameView {
   readonly camera: PerspectiveCamera;
   readonly #scenery: Scenery;
   readonly #chase: ChaseCamera;
-  readonly #pyrotechnics: Pyrotechnics;
+  readonly #pyrotechnics = new Pyrotechnics();
   readonly #tracers = new Tracers();
   readonly #actors = new Map<Aircraft, Actor>();
-  readonly #playerModel = createFighter({ paint: 0xaab4c0, trim: 0xf59a14, badge: 0x17408c });
+  readonly #playerModel = createFighter({ paint: 0xb0b8c0, trim: 0xf59a14, badge: 0x17408c });
   readonly #enemyModel = createFighter({ paint: 0xe02a1c, trim: 0x1c1c22, badge: 0x1c1c22 });
   #game: Game | undefined;
 
   constructor(land: Land, scenery: Scenery) {
     this.#scenery = scenery;
     this.#chase = new ChaseCamera(land);
-    this.#pyrotechnics = new Pyrotechnics(scenery.clouds.sprites.material);
     this.#enemyModel.scale.scale(ENEMY_SCALE);
     this.scene = scenery.scene.add(this.#pyrotechnics.node, this.#tracers.mesh);
     this.camera = this.#chase.camera;

@@ -31,7 +31,14 @@ void surface(inout Surface s) {
     color = mix(color, trim, below(fromBadge, 0.24));
   }
 
+  // Exhaust stubs, and the soot that trails from them.
+  float exhaust = below(abs(p.y - 0.25), 0.07) * below(abs(p.z + 2.6), 0.6) * below(abs(fract(4.0 * p.z) - 0.5), 0.3);
+  float soot = smoothstep(0.25, 0.0, abs(p.y - 0.2)) * smoothstep(0.8, -2.0, p.z) * step(-2.4, p.z);
+  if (!isWing) color *= (1.0 - 0.9 * exhaust) * (1.0 - 0.6 * soot);
+
   float hinge = isWing ? abs(p.z - 0.15 + 0.12 * p.x) : abs(p.z - 4.35);
   float seam = abs(fract(isWing ? p.x / 1.3 : p.z / 1.1) - 0.5);
   s.color = color * (1.0 - 0.5 * below(hinge, 0.02) - 0.25 * below(seam, 0.008));
+  // The bright horizon fills in the shaded side.
+  s.emissive = mirroredSky(s, 0.025) + 0.2 * (1.0 - abs(s.normal.y)) * haze * s.color;
 }

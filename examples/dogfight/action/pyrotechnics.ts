@@ -3,7 +3,7 @@ import { Group, Material, type Vec3 } from "rastile";
 import { paint } from "../../content/textures.ts";
 import type { Aircraft } from "../rules/aircraft.ts";
 import type { GameEvent } from "../rules/game.ts";
-import { flameMaterial } from "../scenery/puff.ts";
+import { flameMaterial, vaporMaterial } from "../scenery/puff.ts";
 import { type ParticleKind, Particles } from "./particles.ts";
 
 // biome-ignore format: a table
@@ -31,14 +31,13 @@ function glowMaterial(): Material {
 
 export class Pyrotechnics {
   readonly node = new Group();
-  readonly #puffs: Particles;
+  readonly #puffs = new Particles(vaporMaterial(), 1200);
   readonly #flames = new Particles(flameMaterial(), 400);
   readonly #glows = new Particles(glowMaterial(), 300);
   /** How far each smoking aircraft has flown since its last puff. */
   readonly #sincePuff = new WeakMap<Aircraft, number>();
 
-  constructor(vaporMaterial: Material) {
-    this.#puffs = new Particles(vaporMaterial, 1200);
+  constructor() {
     this.node.add(this.#puffs.sprites, this.#flames.sprites, this.#glows.sprites);
   }
 

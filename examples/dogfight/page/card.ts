@@ -10,7 +10,11 @@ export class Card {
       element("h2", {}, heading),
       element("p", {}, text),
       element("div", {}, ...buttons),
-      element("small", { className: "for-keys" }, `Press Enter to ${Object.keys(actions)[0].toLowerCase()}`),
+      element(
+        "small",
+        { className: "for-keys" },
+        `Enter to ${Object.keys(actions)[0].toLowerCase()} · arrows steer · Space fires`,
+      ),
       element("small", { className: "for-touch" }, "Drag anywhere to steer"),
     );
   }

@@ -8,7 +8,7 @@ import { createStage, type Stage } from "../../gallery/stage.ts";
 import { addSwitch, choices } from "../../gallery/switches.ts";
 import { GameView } from "../action/game-view.ts";
 import { Random } from "../numbers.ts";
-import { Game } from "../rules/game.ts";
+import { Game, LAST_WAVE } from "../rules/game.ts";
 import { Land } from "../rules/land.ts";
 import { Pilot } from "../rules/pilot.ts";
 import { createScenery, type Scenery } from "../scenery/scenery.ts";
@@ -18,12 +18,12 @@ import { Input } from "./input.ts";
 import { Sights } from "./sights.ts";
 import "./style.css";
 
-/** Behind the title, the computer flies. */
+/** Behind the title, and after a victory, the computer flies. */
 type Mode = "title" | "playing" | "paused" | "over";
 
 const FOV = { wide: 56, tallest: 84 };
 const TARGET_FPS = 30;
-/** How long the player's end is watched before a card covers it. */
+/** How long a game's end is watched before a card covers it. */
 const LAST_SECONDS = 2.5;
 
 class DogfightPage {
@@ -39,7 +39,7 @@ class DogfightPage {
   #mode: Mode = "title";
   #game!: Game;
   #autopilot!: Pilot;
-  #secondsDead = 0;
+  #secondsOver = 0;
   #gamesStarted = 0;
   #bestScore = 0;
   #stopDrawing: (() => void) | undefined;
@@ -62,7 +62,7 @@ class DogfightPage {
     const seed = ++this.#gamesStarted;
     this.#game = new Game(this.#land, seed);
     this.#autopilot = new Pilot(this.#game.player, this.#land, new Random(-seed));
-    this.#secondsDead = 0;
+    this.#secondsOver = 0;
     this.#enter(mode);
   }
 
@@ -78,14 +78,20 @@ class DogfightPage {
   }
 
   #showCard(): void {
-    const [card, { fate, score, wave }] = [this.#card, this.#game];
+    const [card, { fate, isWon, score, wave }] = [this.#card, this.#game];
     const start = (): void => this.#startAnew();
-    const result = `${formatNumber(score)} points, in wave ${wave}. Your best is ${formatNumber(this.#bestScore)}.`;
+    const ending = isWon ? "Victory" : fate === "crashed" ? "Crashed" : "Shot down";
+    const result = `${formatNumber(score)} points${isWon ? "" : `, in wave ${wave} of ${LAST_WAVE}`}. Your best is ${formatNumber(this.#bestScore)}.`;
     const show: Record<Mode, () => void> = {
-      title: () => card.show("Dogfight", "Bring an enemy near your sight, and fire.", { Fly: start }),
+      title: () =>
+        card.show(
+          "Dogfight",
+          `Shoot down ${LAST_WAVE} waves. Follow the red arrows, and fire when your sight turns amber.`,
+          { Fly: start },
+        ),
       playing: () => card.hide(),
       paused: () => card.show("Paused", "", { Resume: () => this.#enter("playing"), Restart: start }),
-      over: () => card.show(fate === "crashed" ? "Crashed" : "Shot down", result, { "Fly again": start }),
+      over: () => card.show(ending, result, { "Fly again": start }),
     };
     show[this.#mode]();
   }
@@ -101,7 +107,8 @@ class DogfightPage {
     const [game, view, { renderer, canvas }] = [this.#game, this.#view, this.#stage];
     const size = { width: canvas.clientWidth, height: canvas.clientHeight };
     const controls = this.#input.read(dt);
-    const events = game.update(dt, this.#mode === "title" ? this.#autopilot.decide(dt, game.enemies[0]) : controls);
+    const isAutomatic = this.#mode === "title" || game.isWon;
+    const events = game.update(dt, isAutomatic ? this.#autopilot.decide(dt, game.enemies[0]) : controls);
     view.camera.fov = Math.min(fittedFov(FOV.wide, renderer), FOV.tallest);
     view.update(game, events, dt);
     if (this.#mode === "playing") {
@@ -109,10 +116,10 @@ class DogfightPage {
       this.#sights.show(game, view.camera, size);
       this.#bestScore = Math.max(this.#bestScore, game.score);
     }
-    this.#sights.element.hidden = game.fate !== undefined;
+    this.#sights.element.hidden = game.isOver;
 
-    if (game.fate) this.#secondsDead += dt;
-    if (this.#secondsDead < LAST_SECONDS) return;
+    if (game.isOver) this.#secondsOver += dt;
+    if (this.#secondsOver < LAST_SECONDS) return;
     if (this.#mode === "title") this.#start("title");
     else if (this.#mode === "playing") this.#enter("over");
   }
@@ -128,7 +135,7 @@ class DogfightPage {
     addEventListener("blur", () => this.#pause(), { signal });
     onEscape(() => this.#pause());
     guard(() =>
-      this.#mode !== "title" && !this.#game.fate && this.#game.score > 0 ? "the game that is under way" : undefined,
+      this.#mode !== "title" && !this.#game.isOver && this.#game.score > 0 ? "the game that is under way" : undefined,
     );
   }
 

@@ -13,9 +13,9 @@ export type GameEvent =
   | { type: "wave" | "cleared" };
 
 export const ARENA_RADIUS = 2500;
+export const LAST_WAVE = 5;
 const LONGEST_STEP = 1 / 60;
 const SECONDS_BETWEEN_WAVES = 3;
-const MOST_ENEMIES = 8;
 /** A kill this soon after the last one is worth more. */
 const STREAK_SECONDS = 10;
 const COLLISION_DISTANCE = 7;
@@ -56,6 +56,14 @@ export class Game {
     return this.pilots.map(({ aircraft }) => aircraft);
   }
 
+  get isWon(): boolean {
+    return this.wave === LAST_WAVE && this.pilots.length === 0 && !this.fate;
+  }
+
+  get isOver(): boolean {
+    return this.isWon || this.fate !== undefined;
+  }
+
   /** All that is in the air. */
   get aircraft(): Aircraft[] {
     return [...(this.fate ? [] : [this.player]), ...this.enemies, ...this.wrecks];
@@ -93,7 +101,7 @@ export class Game {
     this.bullets = this.bullets.filter((bullet) => this.#flyBullet(dt, bullet));
     for (const aircraft of this.aircraft) if (this.#isUnderground(aircraft.position)) this.#crash(aircraft);
     this.#streak.secondsLeft -= dt;
-    if (this.fate || this.pilots.length > 0) return;
+    if (this.isOver || this.pilots.length > 0) return;
     this.#untilWave -= dt;
     if (this.#untilWave < 0) this.#startWave();
   }
@@ -132,7 +140,7 @@ export class Game {
   #flyBullet(dt: number, bullet: Bullet): boolean {
     const struck = bullet.isPlayers
       ? bullet.fly(dt, this.enemies, PLAYER_GUNS.hitRadius)
-      : bullet.fly(dt, this.fate ? [] : [this.player], ENEMY_GUNS.hitRadius);
+      : bullet.fly(dt, this.isOver ? [] : [this.player], ENEMY_GUNS.hitRadius);
     if (struck) this.#damage(struck, 1);
     else if (this.#isUnderground(bullet.position)) this.#events.push({ type: "missed", point: bullet.position });
     else return !bullet.isSpent;
@@ -148,6 +156,7 @@ export class Game {
   }
 
   #crash(aircraft: Aircraft): void {
+    if (aircraft === this.player && this.isWon) return;
     this.#events.push({ type: "crashed", aircraft, point: aircraft.position.clone() });
     aircraft.armor = 0;
     if (this.wrecks.includes(aircraft)) this.wrecks = this.wrecks.filter((wreck) => wreck !== aircraft);
@@ -178,7 +187,7 @@ export class Game {
     const toward = this.player.forward.clone().scale(1500).subtract([x, y, z]);
     const heading = Math.atan2(toward.x, toward.z) + this.#random.between(-0.2, 0.2);
     const facing = new Quat().setAxisAngle(Vec3.Y, heading);
-    for (let index = 0; index < Math.min(this.wave + 1, MOST_ENEMIES); index++) {
+    for (let index = 0; index < this.wave + 1; index++) {
       const rank = Math.ceil(index / 2);
       const place = new Vec3((-1) ** index * 70 * rank, 0, 1000 + 90 * rank).rotate(facing).add([x, 0, z]);
       place.y = Math.max(y, this.land.heightAt(place.x, place.z) + 160);

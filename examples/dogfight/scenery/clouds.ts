@@ -1,58 +1,55 @@
-import { type Camera, InstancedSprite, type Material, Vec3 } from "rastile";
-import { clamp, Random, smoothstep } from "../numbers.ts";
+import { type Camera, Geometry, Group, InstancedMesh, Mat4, Material, Quat, Vec3 } from "rastile";
+import { Random, smoothstep } from "../numbers.ts";
+import { paintCumulus } from "./cumulus.ts";
 import { TO_SUN } from "./daylight.ts";
 
-const CLOUDS = 46;
-const PUFFS_PER_CLOUD = 13;
-const SHADED = new Vec3(0.66, 0.72, 0.84);
-const SUNLIT = new Vec3(1.25, 1.17, 1.06);
+const PICTURES = 4;
+const CLOUDS_PER_PICTURE = 14;
+const BACKLIT = new Vec3(0.86, 0.88, 0.94);
+const SUNLIT = new Vec3(1.03, 1.01, 0.98);
 
-interface Puff {
-  position: Vec3;
-  size: number;
-  tilt: number;
-  color: Vec3;
+/** A cloud's picture without its upper corners, which are clear. */
+function outline(): Geometry {
+  const uvs = [0, 0, 1, 0, 1, 0.5, 0.78, 1, 0.22, 1, 0, 0.5];
+  const positions = uvs.flatMap((share, at) => (at % 2 === 0 ? [2 * share - 1] : [share - 0.3, 0]));
+  return new Geometry({ positions, uvs, indices: [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5] });
 }
 
-/** A cumulus: flat below, and heaped highest in the middle. */
-function heap(base: Vec3, radius: number, random: Random): Puff[] {
-  return Array.from({ length: PUFFS_PER_CLOUD }, () => {
-    const offset = random.offset(1);
-    const centrality = 1 - Math.hypot(offset.x, offset.z);
-    offset.y = Math.abs(offset.y) * 0.7 * centrality + 0.15 * centrality;
-    return {
-      position: base.clone().addScaled(offset, 0.85 * radius),
-      size: radius * (0.65 + 0.55 * centrality),
-      tilt: random.between(-0.7, 0.7),
-      color: SHADED.clone().lerp(SUNLIT, clamp(0.3 + 1.3 * offset.y + 0.4 * offset.dot(TO_SUN), 0, 1)),
-    };
-  });
-}
-
-/** Clouds to fly through. */
+/** Clouds to fly through. Each is a picture that turns to face the eye. */
 export class Clouds {
-  readonly sprites: InstancedSprite;
-  readonly #puffs: Puff[] = [];
+  readonly node = new Group();
+  readonly #clouds: { mesh: InstancedMesh; instance: number; position: Vec3; scale: Vec3 }[] = [];
 
-  constructor(material: Material) {
-    const random = new Random(3);
-    for (let index = 0; index < CLOUDS; index++) {
-      // A sunflower's spiral spreads them evenly. The far ones are larger, so that they still show.
-      const [angle, distance] = [2.4 * index, 900 * Math.sqrt(index + 0.6)];
-      const base = new Vec3(distance * Math.cos(angle), random.between(470, 720), distance * Math.sin(angle));
-      this.#puffs.push(...heap(base, random.between(135, 210) + distance / 22, random));
+  constructor() {
+    const [random, geometry] = [new Random(3), outline()];
+    for (let picture = 0; picture < PICTURES; picture++) {
+      const material = new Material({ map: paintCumulus(random), shading: "unlit", blending: "alpha", side: "double" });
+      const mesh = new InstancedMesh(geometry, material, CLOUDS_PER_PICTURE);
+      mesh.castsShadows = false;
+      this.node.add(mesh);
+      for (let instance = 0; instance < CLOUDS_PER_PICTURE; instance++) {
+        // A sunflower's spiral spreads them evenly. The far ones are larger, so that they still show.
+        const index = instance * PICTURES + picture;
+        const [angle, distance] = [2.4 * index, 900 * Math.sqrt(index + 0.6)];
+        const position = new Vec3(distance * Math.cos(angle), random.between(500, 790), distance * Math.sin(angle));
+        const size = random.between(0.6, 1.3) * (210 + distance / 17);
+        const scale = new Vec3(instance % 2 ? size : -size, size * random.between(0.8, 1.15), size);
+        this.#clouds.push({ mesh, instance, position, scale });
+      }
     }
-    this.sprites = new InstancedSprite(material, this.#puffs.length);
-    this.sprites.setPositions(this.#puffs.flatMap(({ position }) => position.toArray()));
-    this.sprites.setColors(this.#puffs.flatMap(({ color }) => color.toArray()));
   }
 
-  /** Keeps the puffs upright as the camera rolls, and fades out those that would fill the picture. */
-  follow({ position: eye, right, up }: Camera): void {
-    const roll = Math.atan2(right.y, up.y);
-    const opacities = this.#puffs.map(({ position, size }) => smoothstep(0.7, 1.8, position.distance(eye) / size));
-    this.sprites.setOpacities(opacities);
-    this.sprites.setSizes(this.#puffs.map(({ size }, index) => (opacities[index] > 0 ? size : 0)));
-    this.sprites.setRotations(this.#puffs.map(({ tilt }) => tilt - roll));
+  /** Fades out those that would fill the picture. */
+  follow({ position: eye }: Camera): void {
+    const [matrix, turn] = [new Mat4(), new Quat()];
+    for (const { mesh, instance, position, scale } of this.#clouds) {
+      const away = position.clone().subtract(eye);
+      const opacity = smoothstep(0.9, 2.2, away.length() / scale.z);
+      const color = SUNLIT.clone().lerp(BACKLIT, smoothstep(-0.3, 1, away.normalize().dot(TO_SUN)));
+      mesh.setMatrixAt(instance, matrix.compose(position, turn.setLookDirection(away), scale));
+      mesh.setColorAt(instance, color.toArray());
+      mesh.setOpacityAt(instance, opacity);
+      mesh.setVisibleAt(instance, opacity > 0);
+    }
   }
 }

@@ -14,14 +14,12 @@ const SAND = color(236, 216, 170);
 const GRASS = color(104, 142, 54);
 const DRY_GRASS = color(158, 158, 76);
 const WOODS = color(48, 92, 44);
-const ROCK = color(146, 132, 116);
+const ROCK = color(156, 146, 128);
 const SNOW = color(240, 242, 248);
 
 /** What the engine's lights give to level ground, and so multiply the map by. */
 const LEVEL_LIGHT = SKYLIGHT.map((sky, channel) => sky + SUNLIGHT[channel] * TO_SUN.y);
 const SHADOW_DROP = (CELL_SIZE * TO_SUN.y) / -TO_SUN.x;
-/** The map's alpha tells the sea where to foam: it falls from 1 at the shore to a half at this depth. */
-const SURF_DEPTH = 5;
 
 /** From 0, open ground, to 1, dense woods. */
 export function woodland(x: number, z: number, height: number): number {
@@ -62,9 +60,9 @@ function ambientOcclusion(land: Land, column: number, row: number): number {
   return clamp(1 + (land.sample(column, row) - around / 4) / 16, 0.5, 1.25);
 }
 
-/** One map for the ground and for the water over it. */
+/** One map for the ground and for the water over it. It is opaque, which halves the cost of reading it. */
 export function paintGroundMap(land: Land): Texture {
-  const data = new Uint8ClampedArray(CELLS * CELLS * 4);
+  const data = new Uint8ClampedArray(CELLS * CELLS * 4).fill(255);
   for (let row = 0, at = 0; row < CELLS; row++) {
     let shadowHeight = 0;
     for (let column = 0; column < CELLS; column++, at += 4) {
@@ -83,7 +81,6 @@ export function paintGroundMap(land: Land): Texture {
           (value * (sky * SKYLIGHT[channel] + sun * SUNLIGHT[channel])) / LEVEL_LIGHT[channel],
         );
       }
-      data[at + 3] = 255 * clamp(1 + height / (2 * SURF_DEPTH), 0.5, 1);
     }
   }
   return new Texture({ width: CELLS, height: CELLS, data, wrap: "clamp" });

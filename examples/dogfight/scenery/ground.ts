@@ -7,11 +7,13 @@ import { CELLS, type Land, MESH_STRIDE, placeOf } from "../rules/land.ts";
 const QUADS = 32;
 const PATCH_CELLS = QUADS * MESH_STRIDE;
 
-/** The map has a texel for every five metres, so a small texture roughens it for those who fly low. */
+/** The map has a texel for every five metres, so a small texture roughens it: as turf where it is green, else as rock. */
 const ROUGHEN = `
   uniform sampler2D grain;
   void surface(inout Surface s) {
-    s.color *= 0.6 + 0.8 * texture(grain, s.position.xz / 70.0).b;
+    vec2 detail = texture(grain, s.position.xz / 150.0).rg;
+    float rockiness = smoothstep(0.45, 0.8, s.color.b / (s.color.g + 0.001)) * step(9.0, s.position.y);
+    s.color *= mix(0.5 + detail.g, 2.0 * detail.r, rockiness);
   }`;
 
 /** Leaves out what is under water, which may be all. */

@@ -22,7 +22,7 @@ function puff(colorAt: (x: number, y: number) => Rgb): Material {
   return new Material({ map, shading: "unlit", blending: "alpha" });
 }
 
-/** For sprites: a lump of cloud, smoke or spray. It is brighter where less of it lies toward the light above. */
+/** For sprites: a lump of smoke or spray. It is brighter where less of it lies toward the light above. */
 export function vaporMaterial(): Material {
   return puff((x, y) => {
     const light = 0.66 + 0.4 * y + 0.8 * (thickness(x, y) - thickness(x - 0.04, y + 0.13));

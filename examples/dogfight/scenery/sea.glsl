@@ -13,7 +13,7 @@ vec3 waves(vec2 place) {
 void surface(inout Surface s) {
   vec3 wave = waves(s.position.xz);
   vec3 normal = normalize(vec3(0.3 * wave.x, 1.0, 0.3 * wave.y));
-  vec4 water = texture(groundMap, s.position.xz / landSize + 0.5);
+  vec3 water = texture(groundMap, s.position.xz / landSize + 0.5).rgb;
 
   vec3 mirrored = reflect(-s.viewDirection, normal);
   float height = abs(mirrored.y);
@@ -26,11 +26,13 @@ void surface(inout Surface s) {
   float spark = smoothstep(0.985, 1.0, sunward);
   vec3 glitter = 0.2 * sheen * sheen * sheen * haze + 0.6 * spark * spark * sunlight;
 
-  // Breakers roll up the shallows in bands.
-  float shore = 2.0 * water.a - 1.0;
+  // Breakers roll up the shallows in bands. Only there does the sand redden the water.
+  float shore = sqrt(min(2.1 * water.r / water.g, 1.0));
   float band = fract(3.0 * shore - 0.22 * time + 0.5 * wave.z);
   float foam = smoothstep(0.8, 1.1, shore * (0.75 + 0.3 * band) + 0.25 * wave.z * shore + 0.1);
+  // Far away the map blurs the land into the water, where it would foam too.
+  foam *= smoothstep(0.05, 0.3, s.viewDirection.y);
 
-  s.color = mix(water.rgb * (1.0 - fresnel) * (1.0 + 0.3 * wave.z), vec3(0.95), foam);
+  s.color = mix(water * (1.0 - fresnel) * (1.0 + 0.3 * wave.z), vec3(0.95), foam);
   s.emissive = (fresnel * sky + glitter) * (1.0 - foam);
 }

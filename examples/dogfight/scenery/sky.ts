@@ -12,8 +12,8 @@ function cirrusCover({ x, y, z }: Vec3): number {
   const [u, v] = [x / (y + 0.14), z / (y + 0.14)];
   const patches = fractalNoise(0.35 * u, 0.35 * v, 11);
   if (patches < -0.3) return 0;
-  const streaks = fractalNoise(0.6 * (u + v) + patches, 2.2 * (u - v) + 1.1 * patches, 4, 4);
-  return 0.5 * smoothstep(-0.3, 0.6, patches) * smoothstep(-0.35, 0.8, streaks);
+  const streaks = fractalNoise(0.7 * (u + v), 1.9 * (u - v) + 0.35 * patches, 4, 5);
+  return 0.4 * smoothstep(-0.3, 0.6, patches) * smoothstep(-0.35, 0.8, streaks);
 }
 
 function paintTexel(direction: Vec3, data: Float32Array, at: number): void {
@@ -29,18 +29,16 @@ function paintTexel(direction: Vec3, data: Float32Array, at: number): void {
   }
 }
 
-/** An equirectangular sky, to show and to light by. At the horizon it is all haze, so the fog melts into it. */
+/** An equirectangular sky. At the horizon it is all haze, so the fog melts into it. */
 export function paintSky(): Texture {
   const data = new Float32Array(WIDTH * HEIGHT * 4).fill(1);
   const direction = new Vec3();
   for (let row = 0, at = 0; row < HEIGHT; row++) {
     const latitude = ((row + 0.5) / HEIGHT - 0.5) * Math.PI;
     const [y, radius] = [Math.sin(latitude), Math.cos(latitude)];
-    // What lies below only lights the undersides of things, as the sea would.
-    const sea = HAZE.map((haze, channel) => lerp(haze, 0.4 * LOW_SKY[channel], smoothstep(-0.15, -0.4, y)));
     for (let column = 0; column < WIDTH; column++, at += 4) {
       const longitude = ((column + 0.5) / WIDTH - 0.5) * TURN;
-      if (y < 0) data.set(sea, at);
+      if (y < 0) data.set(HAZE, at);
       else paintTexel(direction.set(radius * Math.cos(longitude), y, radius * Math.sin(longitude)), data, at);
     }
   }
