@@ -347,6 +347,12 @@ test("Save PNG has the page's backdrop and the file's name, and messages close a
   page.errors = page.errors.filter((text) => !text.includes("404"));
 });
 
+test("as narrow as a phone, its toolbar shows every control", async () => {
+  await show('<rastile-viewer src="/moving.glb" controls droppable style="width: 320px"></rastile-viewer>');
+  await drawn();
+  expect(await page.getByLabel("Viewer controls").evaluate((bar) => bar.scrollHeight - bar.clientHeight)).toBe(0);
+});
+
 test("it has a size in a flex parent and in another document, and follows the pixel ratio", async () => {
   await show(
     `<div style="display: flex; width: 200px"><rastile-viewer src="/box.obj" style="width: auto"></rastile-viewer></div>

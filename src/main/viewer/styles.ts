@@ -12,7 +12,7 @@ const CSS = `
 :host([controls]) { touch-action: none; }
 :host([hidden]), [hidden] { display: none !important; }
 
-.column { position: absolute; inset: 0; display: flex; flex-direction: column; touch-action: inherit; }
+.column { position: absolute; inset: 0; display: flex; flex-direction: column; touch-action: inherit; container-type: inline-size; }
 .picture { position: relative; flex: 1; touch-action: inherit; }
 canvas, slot { position: absolute; inset: 0; width: 100%; height: 100%; }
 canvas { touch-action: inherit !important; cursor: grab; outline-offset: -3px; }
@@ -57,6 +57,11 @@ button, select {
 button:hover, select:hover { background: #2f374d; }
 button[aria-pressed="true"] { background: #ffb454; color: #1b2030; }
 input { width: 120px; accent-color: #ffb454; }
+/* As wide as a phone, it has room for few rows. */
+@container (width < 480px) {
+  [part~="toolbar"] { gap: 0 2px; padding: 3px; font-size: 12px; }
+  [part~="toolbar"] > * { max-width: 110px; height: 28px; margin: 0; padding: 0 6px; field-sizing: content; }
+}
 `;
 
 const sheets = new WeakMap<Document, CSSStyleSheet>();
