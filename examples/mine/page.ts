@@ -233,7 +233,7 @@ class MinePage {
     const chooseFile = acceptFiles(this.#context, { accept: ".cells" }, (files, signal) => this.#open(files, signal));
     maps.addButton({ title: "Save map" }).on("click", () => this.#save());
     maps.addButton({ title: "Open map" }).on("click", chooseFile);
-    maps.addButton({ title: "New game" }).on("click", () => {
+    pane.addButton({ title: "New game" }).on("click", () => {
       if (this.#context.mayDiscard()) void this.#context.attempt(() => this.#load(digMine(this.#materials)));
     });
   }
