@@ -1,7 +1,7 @@
 // The modules that a device has compiled: one for each routine and each state that it was drawn with.
 import { Fragment } from "../../generated/gl-records.ts";
 import type { Executable } from "../../shader/ir/environment.ts";
-import type { Routine } from "../../shader/ir/nodes.ts";
+import { type Routine, type Statement, walk } from "../../shader/ir/nodes.ts";
 import { type CompileOptions, compileRoutine } from "../../shader/wasm/compile.ts";
 import { buildFragmentRoutine, type FragmentKey, type FragmentRoutine } from "../stages/fragment.ts";
 import { buildOutputRoutine, type OutputKey } from "../stages/output.ts";
@@ -34,8 +34,25 @@ interface Variant<Compiled> {
 const MOST_VARIANTS = 768;
 /** Four quads in flight hide more latency than two, but double the code. Past this cost, that gains too little. */
 const MOST_COST_FOR_FOUR = 1200;
+/** A loop of arithmetic takes most of its shader's time, and each trip waits for the last. */
+const MOST_COST_FOR_FOUR_IN_LOOPS = 6000;
 /** Four words of a list of vertices. */
 const VERTEX_RECORD_BYTES = 16;
+
+/** A texture lookup takes its addresses out of their lanes. */
+function isArithmeticLoop(loop: Statement): boolean {
+  let isArithmetic = loop.kind === "loop";
+  if (isArithmetic)
+    walk([loop], (inner) => (isArithmetic &&= inner.kind !== "value" || inner.op !== "i32x4.extract_lane"));
+  return isArithmetic;
+}
+
+function quadsInFlight({ body, privateBytes }: Routine, cost: number): 2 | 4 {
+  if (privateBytes || cost > MOST_COST_FOR_FOUR_IN_LOOPS) return 2;
+  let isWorthIt = cost <= MOST_COST_FOR_FOUR;
+  walk(body, (statement) => (isWorthIt ||= isArithmeticLoop(statement)));
+  return isWorthIt ? 4 : 2;
+}
 
 export class ShaderCache {
   /** Counts evictions. Whoever remembers a shader must ask again when this changes. */
@@ -55,7 +72,7 @@ export class ShaderCache {
   fragment(executable: Executable, key: FragmentKey): FragmentShader {
     return this.#variant(this.#nameOf(executable, "f", key), (modules) => {
       const { routine, ...traits } = buildFragmentRoutine(executable, key);
-      const vectors = traits.cost <= MOST_COST_FOR_FOUR && !routine?.privateBytes ? 4 : 2;
+      const vectors = routine ? quadsInFlight(routine, traits.cost) : 2;
       return { ...traits, ...this.#compile(routine, traits.quadBytes, vectors, modules) };
     });
   }

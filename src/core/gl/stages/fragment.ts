@@ -1,5 +1,5 @@
 // The routine around a fragment shader: it interpolates for one quad, and leaves its colours in the quad's record.
-import { InterpolantOffsets, Quad, QuadOffsets } from "../../generated/gl-records.ts";
+import { Interpolant, InterpolantOffsets, Quad, QuadOffsets } from "../../generated/gl-records.ts";
 import { QUAD_COLOR_BYTES, SAMPLE_XS, SAMPLE_YS } from "../../kernels/gl/constants.ts";
 import { SUBPIXELS } from "../../kernels/raster/constants.ts";
 import { Builder } from "../../shader/ir/builder.ts";
@@ -79,9 +79,9 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
   const b = new Builder();
   const { record } = b;
   const interpolant = b.loadPointer(record, QuadOffsets.interpolant);
-  const vertices = [InterpolantOffsets.a, InterpolantOffsets.b, InterpolantOffsets.c].map((at) =>
-    b.loadPointer(interpolant, at),
-  );
+  /** The word at `offset` in the first corner's vertex, or for another corner, how much greater it is there. */
+  const cornerWord = (offset: number, corner: number): Value =>
+    b.loadWord(interpolant, Interpolant.BYTES + 48 * (offset >> 4) + 16 * corner + (offset & 15));
   const floatLanes = (values: number[]): Value => b.lanes(values.map((value) => b.float(value).immediate));
   const place = [
     b.fadd(b.loadWord(record, QuadOffsets.x), floatLanes([0, 1, 0, 1])),
@@ -94,10 +94,8 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
     centroid: key.isMultisampled ? weightsAt(b, interpolant, centroid(b, place, coverage)) : smooth,
   };
   // By differences, so that a value which all corners share comes out exactly.
-  const interpolate = (offset: number, [second, third]: Value[]): Value => {
-    const [p, q, r] = vertices.map((vertex) => b.loadWord(vertex, offset));
-    return b.fmad(b.fsub(r, p), third, b.fmad(b.fsub(q, p), second, p));
-  };
+  const interpolate = (offset: number, [second, third]: Value[]): Value =>
+    b.fmad(cornerWord(offset, 2), third, b.fmad(cornerWord(offset, 1), second, cornerWord(offset, 0)));
 
   const windowDepth = b.fsub(1, b.fclamp(planeAt(b, interpolant, 3, place), 0, 1));
   const reads = executable.varyings.map((): Value[] => []);
@@ -106,8 +104,7 @@ export function buildFragmentRoutine(executable: Executable, key: FragmentKey): 
     varying(index) {
       const { interpolation } = executable.varyings[index];
       const offset = VARYINGS_OFFSET + 4 * index;
-      const value =
-        interpolation === "flat" ? b.loadWord(vertices[0], offset) : interpolate(offset, weights[interpolation]);
+      const value = interpolation === "flat" ? cornerWord(offset, 0) : interpolate(offset, weights[interpolation]);
       reads[index].push(value);
       return value;
     },

@@ -3,6 +3,7 @@
 import { tileX, tileY } from "../raster/buffers";
 import { SUBPIXEL_SHIFT, SUBPIXELS, TILE_SIZE } from "../raster/constants";
 import { Triangle, tagOf, xOf, yOf } from "../raster/triangle";
+import { addressOf, after } from "../support/arrays";
 import {
   allW,
   allX,
@@ -56,7 +57,6 @@ function setUpPoint(interpolant: Interpolant, vertex: v128, size: f32): void {
   interpolant.origin = f32x4(1, s, t, 0);
   interpolant.perX = f32x4(0, step, 0, 0);
   interpolant.perY = f32x4(0, 0, -step, 0);
-  interpolant.c = interpolant.a;
 }
 
 function setUpWeights(interpolant: Interpolant, triangle: Triangle): void {
@@ -64,9 +64,6 @@ function setUpWeights(interpolant: Interpolant, triangle: Triangle): void {
   const mode = primitive.draw.mode;
   const column = f32(tileX + originOf(xOf(triangle.a), tileX));
   const row = f32(tileY + originOf(yOf(triangle.a), tileY));
-  interpolant.a = primitive.a;
-  interpolant.b = primitive.b;
-  interpolant.c = primitive.c;
   interpolant.isFront = tagOf(triangle.c) & IS_BACK ? 0 : -1;
   interpolant.x = column + 0.5;
   interpolant.y = row + 0.5;
@@ -105,7 +102,24 @@ function setUpDepth(interpolant: Interpolant, triangle: Triangle): void {
   interpolant.perY = withW(interpolant.perY, perY);
 }
 
-export function setUpInterpolant(interpolant: Interpolant, triangle: Triangle): void {
+/** Returns the end of what it has written. */
+function setUpVaryings(out: usize, primitive: Primitive): usize {
+  const a = primitive.a;
+  const b = primitive.b;
+  const c = primitive.draw.mode === Mode.Points ? a : primitive.c;
+  for (let offset = 0, end = primitive.draw.vertexBytes; offset < end; offset += 16, out += 48) {
+    const first = v128.load(a + offset);
+    v128.store(out, first);
+    v128.store(out, minus(v128.load(b + offset), first), 16);
+    v128.store(out, minus(v128.load(c + offset), first), 32);
+  }
+  return out;
+}
+
+/** Returns where the next may start. */
+export function setUpInterpolant(interpolant: Interpolant, triangle: Triangle): usize {
+  const primitive = primitiveOf(triangle);
   setUpWeights(interpolant, triangle);
-  if (primitiveOf(triangle).draw.readsDepth) setUpDepth(interpolant, triangle);
+  if (primitive.draw.readsDepth) setUpDepth(interpolant, triangle);
+  return setUpVaryings(addressOf(after(interpolant)), primitive);
 }

@@ -169,16 +169,13 @@ export class Primitive {
 /**
  * How to interpolate a primitive's varyings in one tile. Three values are linear on the screen: the weights of `b` and
  * of `c` are the second and the third, over the first. For a point, those are its s and t. The fourth lane is the
- * reversed depth, if the shader reads it.
+ * reversed depth, if the shader reads it. It is followed by three vectors for each of a vertex: `a`, `b - a` and `c - a`.
  */
 @unmanaged
 export class Interpolant {
   origin: v128;
   perX: v128;
   perY: v128;
-  a: usize;
-  b: usize;
-  c: usize;
   /** All ones, or 0. */
   isFront: i32;
   /** The centre of the pixel that the origin is at, in the framebuffer. */

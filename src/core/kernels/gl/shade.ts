@@ -17,7 +17,9 @@ import { MOST_SETUPS, setUpInBox, setups } from "./samples";
 
 const MOST_OUTPUTS = 8;
 const quads = reserve((BATCH_QUADS + 8) * (bytesOf<Quad>() + MOST_OUTPUTS * QUAD_COLOR_BYTES));
-const interpolants = reserve((BATCH_QUADS + 1) * bytesOf<Interpolant>());
+/** A batch also ends once its interpolants pass this size. The room beyond it holds the largest that there can be. */
+const INTERPOLANT_BYTES = 1 << 14;
+const interpolants = reserve(2 * INTERPOLANT_BYTES);
 
 /** Each sample's four bits of one quad of a stamp. */
 // @inline
@@ -70,16 +72,17 @@ function shadeBatch(start: Covered, end: Covered): Covered {
   const full = quads + BATCH_QUADS * quadBytes;
   let out = quads;
   let triangle = changetype<Triangle>(0);
-  let interpolant = at<Interpolant>(interpolants, -1);
+  let interpolant = changetype<Interpolant>(0);
+  let unused = interpolants;
   let originX = 0;
   let originY = 0;
   let stamp = start;
   for (let next = shadedPixels; stamp !== end && out < full; stamp = after(stamp), next += 2) {
     if (stamp.triangle !== triangle) {
       triangle = stamp.triangle;
-      if (primitiveOf(triangle).draw !== draw) break;
-      interpolant = after(interpolant);
-      setUpInterpolant(interpolant, triangle);
+      if (primitiveOf(triangle).draw !== draw || unused > interpolants + INTERPOLANT_BYTES) break;
+      interpolant = changetype<Interpolant>(unused);
+      unused = setUpInterpolant(interpolant, triangle);
       originX = originOf(xOf(triangle.a), tileX);
       originY = originOf(yOf(triangle.a), tileY);
     }

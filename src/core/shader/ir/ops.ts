@@ -128,6 +128,7 @@ export type VectorOp =
   | "i16x8.narrow_i32x4_u"
   | "i16x8.extend_low_i8x16_u"
   | "i16x8.extend_high_i8x16_u"
+  | "i16x8.shr_u"
   | "i16x8.add"
   | "i16x8.sub"
   | "i16x8.mul"

@@ -115,14 +115,20 @@ class Predicator {
     const keeps =
       branch.alternate.length === 1 && branch.alternate[0].kind === "move" ? branch.alternate[0] : undefined;
     const alternate = keeps ? [] : branch.alternate;
-    const taken = this.#register(region ? this.#emit("and", region.mask, condition) : condition);
+    const taken = this.#register(region ? this.#within(region.mask, condition, true) : condition);
     const needsRest = isEscaped || alternate.length > 0;
-    const rest = needsRest ? this.#register(this.#emit("andNot", region?.mask ?? this.#all, condition)) : undefined;
+    const rest = needsRest ? this.#register(this.#within(region?.mask ?? this.#all, condition, false)) : undefined;
     if (keeps) this.#out.push(keeps);
     this.#beginPhis(phis, !keeps);
     this.#arm(consequent, taken);
     if (rest) this.#arm(alternate, rest);
     if (isEscaped && rest && region) this.#goOnWith(endsInExit ? rest : this.#emit("or", taken, rest), region);
+  }
+
+  /** The lanes of `mask` in which the condition holds, or those in which it does not. */
+  #within(mask: Value, condition: Value, holds: boolean): Value {
+    if (condition.op === "not") return this.#within(mask, condition.operands[0], !holds);
+    return this.#emit(holds ? "and" : "andNot", mask, condition);
   }
 
   #arm(body: Statement[], mask: Value): void {

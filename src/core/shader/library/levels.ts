@@ -6,7 +6,7 @@ import type { Instructions, Operand } from "../ir/instructions.ts";
 import type { Value } from "../ir/nodes.ts";
 import { LEVEL_BYTES, LevelRecord, type SamplerKey, SamplerRecord, Wrap } from "./sampler-state.ts";
 import { LANES, rounded, transpose } from "./swizzles.ts";
-import { type DepthReading, fetchTexel, filterTexels, mixOf, shareOf, WEIGHT_BITS } from "./texels.ts";
+import { type DepthReading, fetchTexel, filterTexels, mixOf, pointersOf, shareOf, WEIGHT_BITS } from "./texels.ts";
 
 export interface Level {
   /** Width, height and layers. */
@@ -14,6 +14,8 @@ export interface Level {
   origin: Value;
   rowBytes: Value;
   layerBytes: Value;
+  /** `rowBytes` again, if all lanes of a vector have the same. */
+  rowStep: Value | undefined;
 }
 
 /** Entry `index` of a sampler's record. If all lanes of a vector have the same, that takes fewer loads. */
@@ -36,6 +38,7 @@ export function levelAt(b: Instructions, record: Value, index: Value, isSameInVe
     origin,
     rowBytes,
     layerBytes: word(LevelRecord.LayerBytes),
+    rowStep: isShared ? b.loadPointer(entry(0), SamplerRecord.Levels + LevelRecord.RowBytes) : undefined,
   };
 }
 
@@ -65,10 +68,14 @@ function linearTexels(b: Instructions, coordinate: Value, size: Value, wrap: Wra
     const center = b.fmad(b.floor(b.fmul(b.fmin(b.fsub(steps, 1), place), 1 / STEPS)), STEPS, STEPS / 2);
     place = b.select(snaps, center, place);
   }
-  place = b.fsub(place, STEPS / 2);
-  if (wrap === Wrap.Repeat) place = b.fadd(place, b.and(b.flt(place, -0.5), steps));
-  const last = b.fsub(steps, wrap === Wrap.Repeat || wrap === "border" ? 1 : STEPS);
-  const fixed = rounded(b, b.fclamp(place, wrap === "border" ? -STEPS / 2 : 0, last));
+  const fromFirstCenter = (value: Value): Value => rounded(b, value, -STEPS / 2);
+  let fixed: Value;
+  if (wrap === Wrap.Repeat) {
+    // Before the first centre it is negative, and so the greater of the two as an unsigned number.
+    fixed = fromFirstCenter(b.fmax(0, place));
+    fixed = b.umin(fixed, b.iadd(fixed, rounded(b, steps)));
+  } else if (wrap === "border") fixed = fromFirstCenter(b.fclamp(place, 0, b.fadd(steps, STEPS / 2 - 1)));
+  else fixed = fromFirstCenter(b.fclamp(place, STEPS / 2, b.fsub(steps, STEPS / 2)));
   return [b.shr(fixed, WEIGHT_BITS), b.and(fixed, STEPS - 1)];
 }
 
@@ -85,7 +92,7 @@ export interface LevelLookup {
 
 export function sampleLevel(b: Instructions, lookup: LevelLookup, level: Level): Value[] {
   const { key, dimension, offset, snaps, readDepth } = lookup;
-  const { sizes } = level;
+  const { sizes, rowStep } = level;
   const coordinates = lookup.coordinates.map((value, axis) =>
     offset?.[axis] ? b.fadd(value, b.fdiv(offset[axis], sizes[axis])) : value,
   );
@@ -106,8 +113,12 @@ export function sampleLevel(b: Instructions, lookup: LevelLookup, level: Level):
     linearTexels(b, coordinates[axis], sizes[axis], dimension === "Cube" ? "border" : key.wraps[axis], snaps),
   );
   const filter = (...slice: Value[]): Value[] => {
-    const upper = addressOf(b, key, level, [x, y, ...slice]);
-    return filterTexels(b, key, { upper, lower: b.iadd(upper, level.rowBytes), across, down }, readDepth);
+    const address = addressOf(b, key, level, [x, y, ...slice]);
+    const upper = pointersOf(b, address);
+    const lower = rowStep
+      ? upper.map((row) => b.pointerAdd(row, rowStep))
+      : pointersOf(b, b.iadd(address, level.rowBytes));
+    return filterTexels(b, key, { upper, lower, across, down }, readDepth);
   };
   if (!slices) return filter(...layers);
   const [z, deeper] = slices;

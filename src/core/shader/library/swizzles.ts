@@ -28,7 +28,7 @@ export const LANES = [0, 1, 2, 3];
 /** Adding this to a float within 2^22 of zero leaves the nearest integer in its low bits. */
 export const ROUNDER = 12582912;
 
-/** The nearest integer, of a float within 2^22 of zero. It is several times faster than a conversion. */
-export function rounded(b: Instructions, value: Value): Value {
-  return b.isub(b.fadd(value, ROUNDER), b.float(ROUNDER));
+/** The nearest integer, of a float within 2^22 of zero, plus `addend`. It is several times faster than a conversion. */
+export function rounded(b: Instructions, value: Value, addend = 0): Value {
+  return b.isub(b.fadd(value, ROUNDER + addend), b.float(ROUNDER));
 }

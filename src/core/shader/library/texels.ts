@@ -11,8 +11,9 @@ const WEIGHT_ONE = 1 << WEIGHT_BITS;
 
 /** The 2x2 texels that a linear filter reads, and the integer weights of the second column and the second row. */
 export interface Footprint {
-  upper: Value;
-  lower: Value;
+  /** For each lane, pointers to the left texel of each row. */
+  upper: Value[];
+  lower: Value[];
   across: Value;
   down: Value;
 }
@@ -20,8 +21,12 @@ export interface Footprint {
 /** Turns a stored depth into what a lookup gives: the depth itself, or the result of a comparison. */
 export type DepthReading = (stored: Value) => Value;
 
-function loadEach(b: Instructions, op: "v128.load" | "v128.load64_zero", address: Value, offset = 0): Value[] {
-  return LANES.map((lane) => b.load(op, b.pointerInLane(address, lane), offset));
+export function pointersOf(b: Instructions, address: Value): Value[] {
+  return LANES.map((lane) => b.pointerInLane(address, lane));
+}
+
+function loadEach(b: Instructions, op: "v128.load" | "v128.load64_zero", pointers: Value[]): Value[] {
+  return pointers.map((pointer) => b.load(op, pointer, 0));
 }
 
 function redAlone(b: Instructions, red: Value): Value[] {
@@ -50,7 +55,9 @@ export function fetchTexel(b: Instructions, storage: Storage, address: Value, re
     case Storage.Depth:
       return redAlone(b, readDepth(word(0)));
     default:
-      return address.isInvariant ? [0, 4, 8, 12].map(word) : transpose(b, loadEach(b, "v128.load", address));
+      return address.isInvariant
+        ? [0, 4, 8, 12].map(word)
+        : transpose(b, loadEach(b, "v128.load", pointersOf(b, address)));
   }
 }
 
@@ -61,7 +68,7 @@ const WEIGHT_SUM = 1 << 14;
 function pairedWeights(b: Instructions, { across, down }: Footprint): Value[] {
   const rows = b.iadd(b.isub(b.shl(down, 16), down), WEIGHT_ONE);
   const products = b.vector("i16x8.mul", rows, b.or(across, b.shl(across, 16)));
-  const right = b.and(b.ushr(products, 2), 0x3fff3fff);
+  const right = b.vector("i16x8.shr_u", products, b.pointer(2));
   return [b.isub(b.shl(rows, 6), right), right];
 }
 
@@ -74,8 +81,10 @@ function filterBytes(b: Instructions, footprint: Footprint): Value[] {
   );
   const [left, right] = pairedWeights(b, footprint);
   return LANES.map((channel) => {
-    const column = (pairs: Value, weights: Value): Value =>
-      b.vector("i32x4.dot_i16x8_s", b.and(b.ushr(pairs, 8 * (channel & 1)), 0x00ff00ff), weights);
+    const column = (pairs: Value, weights: Value): Value => {
+      const bytes = channel & 1 ? b.vector("i16x8.shr_u", pairs, b.pointer(8)) : b.and(pairs, 0x00ff00ff);
+      return b.vector("i32x4.dot_i16x8_s", bytes, weights);
+    };
     const sum = b.iadd(column(channel < 2 ? leftRg : leftBa, left), column(channel < 2 ? rightRg : rightBa, right));
     return b.fmul(b.intToFloat(sum), 1 / (255 * WEIGHT_SUM));
   });
@@ -115,10 +124,9 @@ export function shareOf(b: Instructions, weight: Value): Value {
 function filterFloats(b: Instructions, { upper, lower, across, down }: Footprint, mix: Mix): Value[] {
   const texels = LANES.map((lane) => {
     const [x, y] = [across, down].map((weight) => broadcast(b, shareOf(b, weight), lane));
-    const [above, below] = [upper, lower].map((row) => {
-      const pointer = b.pointerInLane(row, lane);
-      return mix(b, b.load("v128.load", pointer, 0), b.load("v128.load", pointer, 16), x);
-    });
+    const [above, below] = [upper, lower].map((row) =>
+      mix(b, b.load("v128.load", row[lane], 0), b.load("v128.load", row[lane], 16), x),
+    );
     return mix(b, above, below, y);
   });
   return transpose(b, texels);

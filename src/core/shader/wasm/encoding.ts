@@ -55,6 +55,7 @@ export const SIMD = {
   "v128.load32_zero": 92, "v128.load64_zero": 93, "i8x16.narrow_i16x8_u": 102, ceil: 103, floor: 104, trunc: 105,
   nearest: 106, "i8x16.add_sat_u": 112, "i16x8.q15mulr_sat_s": 130, "i16x8.narrow_i32x4_s": 133,
   "i16x8.narrow_i32x4_u": 134, "i16x8.extend_low_i8x16_u": 137, "i16x8.extend_high_i8x16_u": 138, "i16x8.add": 142,
+  "i16x8.shr_u": 141,
   "i16x8.sub": 145, "i16x8.mul": 149, iabs: 160, ineg: 161, "i32x4.bitmask": 164, shl: 171, shr: 172, ushr: 173,
   iadd: 174, isub: 177, imul: 181, imin: 182, umin: 183, imax: 184, umax: 185, "i32x4.dot_i16x8_s": 186, fabs: 224,
   fneg: 225, sqrt: 227, fadd: 228, fsub: 229, fmul: 230, fdiv: 231, fmin: 234, fmax: 235, floatToInt: 248,
