@@ -322,3 +322,57 @@ test("an occlusion query and a fence give their results only in a later task", a
   while (gl.getSyncParameter(sync, gl.SYNC_STATUS) !== gl.SIGNALED) await nextTask();
   expect(queries.map((query) => gl.getQueryParameter(query, gl.QUERY_RESULT))).toEqual([1, 0]);
 });
+
+test.each([
+  ["on two threads", { workers: 1 }],
+  ["with multisampling", { antialias: true }],
+  ["with no room for a second copy", { memoryLimit: 16 << 20 }],
+])("a picture of odd size has straight alpha and its top row first, %s", (_, options) => {
+  const size = 255;
+  const gl = openContext({ size, depth: false, ...options });
+  const colorAt = (x, y) => [x, (x * y) % 256, y % 7 ? y >> 1 : 0, y > 200 ? 255 : y];
+  link(
+    gl,
+    `${HEADER} void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`,
+    `${HEADER} out vec4 color;
+    void main() {
+      int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);
+      color = vec4(x, x * y % 256, y % 7 > 0 ? y >> 1 : 0, y > 200 ? 255 : y) / 255.0;
+    }`,
+  );
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  gl.finish();
+  const buffers = [];
+  while (options.memoryLimit && !gl.getError()) {
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffers[buffers.push(gl.createBuffer()) - 1]);
+    gl.bufferData(gl.ARRAY_BUFFER, 1 << 17, gl.STATIC_DRAW);
+  }
+  gl.deleteBuffer(buffers[0] ?? null);
+  const expected = Uint8ClampedArray.from({ length: 4 * size * size }, (_, index) => {
+    const color = colorAt((index >> 2) % size, size - 1 - Math.floor(index / 4 / size));
+    const [value, alpha] = [color[index & 3], color[3]];
+    return index % 4 === 3 || alpha === 0 ? value : Math.round((255 * value) / alpha);
+  });
+  expect(gl.canvas.readPixels().data.findIndex((byte, index) => byte !== expected[index])).toBe(-1);
+});
+
+test("small triangles with the most varyings each get their own", () => {
+  const gl = openContext({ size: 16 });
+  link(
+    gl,
+    `${HEADER} out vec4 many[30];
+    void main() {
+      int pixel = gl_VertexID / 3, corner = gl_VertexID % 3;
+      vec2 place = vec2(pixel % 16, pixel / 16) + 1.5 * vec2(corner == 1, corner == 2);
+      gl_Position = vec4(place / 8.0 - 1.0, 0, 1);
+      for (int index = 0; index < 30; index++) many[index] = vec4(pixel, index, 30 * corner, 255) / 255.0;
+    }`,
+    `${HEADER} in vec4 many[30]; out vec4 color;
+    void main() { color = many[int(gl_FragCoord.x + gl_FragCoord.y) - 1 - int(gl_FragCoord.y) / 15]; }`,
+  );
+  gl.drawArrays(gl.TRIANGLES, 0, 3 * 256);
+  const bytes = new Uint8Array(4 * 256);
+  gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+  const colorOf = (_, pixel) => [pixel, (pixel % 16) + (pixel >> 4) - (pixel >= 240), 30, 255];
+  expect([...bytes]).toEqual(Array.from({ length: 256 }, colorOf).flat());
+});

@@ -40,29 +40,6 @@ export function premultiplyWords(words: Int32Array): void {
   }
 }
 
-/**
- * Copies rows that lie `stride` words apart, last row first. Returns whether every pixel is opaque. This is no slower
- * than `set`, which copies from shared memory with atomic loads.
- */
-export function flipWords(source: Int32Array, stride: number, words: Int32Array, width: number): boolean {
-  let common = OPAQUE;
-  for (let start = words.length - width, from = 0; start >= 0; start -= width, from += stride) {
-    common &= copyWords(source, from, words, start, width);
-  }
-  return common === OPAQUE;
-}
-
-/** Returns the bits that all of them have. */
-function copyWords(source: Int32Array, from: number, words: Int32Array, to: number, count: number): number {
-  let common = -1;
-  for (let x = 0; x < count; x++) {
-    const word = source[from + x];
-    words[to + x] = word;
-    common &= word;
-  }
-  return common;
-}
-
 /** Whether a colour is brighter than its alpha, which straight alpha cannot hold. */
 export function hasGlow(words: Int32Array): boolean {
   for (let x = 0; x < words.length; x++) {

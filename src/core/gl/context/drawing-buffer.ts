@@ -1,12 +1,12 @@
 // The default framebuffer, which follows the size of the canvas and is cleared after it has been shown.
 import { RastileError } from "../../errors.ts";
 import * as GL from "../../gl-enums/index.ts";
-import { flipWords, hasGlow, unpremultiplyWords } from "../../texture/byte-rows.ts";
+import { hasGlow, unpremultiplyWords } from "../../texture/byte-rows.ts";
 import { type Format, sizedFormat } from "../../texture/formats.ts";
 import { Storage } from "../../texture/image.ts";
 import { packPixels } from "../../texture/transfer.ts";
 import type { Image } from "../device/resources.ts";
-import type { Corners, RenderTarget } from "../device/state.ts";
+import type { Corners, PictureAlpha, RenderTarget } from "../device/state.ts";
 import { MAX_SIZE } from "../limits.ts";
 import { DEPTH_POINT, DEPTH_STENCIL_POINT, Framebuffer, STENCIL_POINT } from "../objects/framebuffer.ts";
 import type { Owner } from "../objects/object.ts";
@@ -130,29 +130,25 @@ export class DrawingBuffer {
    * Writes it as RGBA bytes, top row first. `"straight-if-exact"` leaves the colours premultiplied only where straight
    * alpha would lose some. Returns whether it did so.
    */
-  readPicture(bytes: Uint8Array, alpha: "as-drawn" | "straight" | "straight-if-exact"): boolean {
-    const { width, height } = this.surface;
-    const words = new Int32Array(bytes.buffer, bytes.byteOffset, width * height);
-    const isOpaque = this.#copyPicture(bytes, words);
-    if (isOpaque || alpha === "as-drawn" || !this.#attributes.alpha || !this.#attributes.premultipliedAlpha)
-      return false;
-    if (alpha === "straight-if-exact" && hasGlow(words)) return true;
-    unpremultiplyWords(words);
-    return false;
+  readPicture(bytes: Uint8Array, alpha: PictureAlpha): boolean {
+    const isPremultiplied = this.#attributes.alpha && this.#attributes.premultipliedAlpha;
+    if (this.#copyPicture(bytes, isPremultiplied ? alpha : "as-drawn")) return false;
+    return this.#copyPicture(bytes, "as-drawn");
   }
 
-  /** Returns whether it is known to be opaque. */
-  #copyPicture(bytes: Uint8Array, words: Int32Array): boolean {
-    const { width, height, format } = this.surface;
-    const texels = this.#owner.device.readImage(this.resolve([0, 0, width, height]));
-    if (format.storage === Storage.Unorm8) {
-      const stride = texels.rowBytes / 4;
-      return flipWords(new Int32Array(texels.buffer, texels.origin, stride * height), stride, words, width);
-    }
+  /** As `Device.readPicture`, in any format. */
+  #copyPicture(bytes: Uint8Array, alpha: PictureAlpha): boolean {
+    const { device } = this.#owner;
+    const { width, height, format, image } = this.surface;
+    if (format.storage === Storage.Unorm8) return device.readPicture(image as Image, bytes, alpha);
+    const texels = device.readImage(this.resolve([0, 0, width, height]));
     const box = { x: 0, y: 0, z: 0, width, height, depth: 1 };
     const rows = { offset: 4 * width * (height - 1), rowBytes: -4 * width, layerBytes: 0 };
     packPixels(texels, format, box, { bytes, layout: GL.RGBA, type: GL.UNSIGNED_BYTE, ...rows });
-    return false;
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, width * height);
+    if (alpha === "straight-if-exact" && hasGlow(words)) return false;
+    if (alpha !== "as-drawn") unpremultiplyWords(words);
+    return true;
   }
 
   #tryAllocate(width: number, height: number): boolean {

@@ -1,10 +1,12 @@
-// Blits. One that only moves texels is a step of the kernels. One that filters or converts is a draw.
-import { Copy } from "../../generated/gl-records.ts";
+// Blits, and the copy of a drawing buffer that a canvas is given. A blit that only moves texels is a step of the
+// kernels. One that filters or converts is a draw.
+import { Copy, Picture } from "../../generated/gl-records.ts";
 import { Average, Entry } from "../../kernels/gl/constants.ts";
 import { Storage } from "../../texture/image.ts";
 import type { Batch } from "./batch.ts";
 import { type Box, boxWithin } from "./pass.ts";
-import type { Blit } from "./state.ts";
+import type { Image } from "./resources.ts";
+import type { Blit, PictureAlpha } from "./state.ts";
 
 /** Where in the source the centres of the destination's pixels are. */
 export interface Mapping {
@@ -62,4 +64,14 @@ export function recordCopy(
   batch.read(source.image);
   batch.write(destination.image);
   batch.steps.push({ entry: Entry.Copy, record: copy.address });
+}
+
+export function recordPicture(batch: Batch, image: Image, alpha: PictureAlpha, band: Partial<Picture>): Picture {
+  const picture = Object.assign(batch.create(Picture), band);
+  picture.unpremultiplies = alpha !== "as-drawn";
+  picture.stopsAtGlow = alpha === "straight-if-exact";
+  picture.source = batch.surfaces({ image, layer: 0 });
+  batch.read(image);
+  batch.steps.push({ entry: Entry.FinishPicture, record: picture.address });
+  return picture;
 }

@@ -5,7 +5,7 @@ import type { Executable } from "../../shader/ir/environment.ts";
 import type { Texels } from "../../texture/image.ts";
 import type { Batch } from "./batch.ts";
 import { recordClear } from "./clear.ts";
-import { type Mapping, mappingOf, movesTexelsOnly, recordCopy } from "./copy.ts";
+import { type Mapping, mappingOf, movesTexelsOnly, recordCopy, recordPicture } from "./copy.ts";
 import { recordDraw } from "./draw.ts";
 import { filterCall } from "./filter.ts";
 import type { DeviceHost } from "./host.ts";
@@ -16,7 +16,7 @@ import { DeviceBuffer, Image, type ImageShape, type Resource } from "./resources
 import { RestartLists } from "./restarts.ts";
 import { Scheduler } from "./scheduler.ts";
 import { ShaderCache } from "./shaders.ts";
-import type { Blit, Clear, DrawCall, RenderTarget } from "./state.ts";
+import type { Blit, Clear, DrawCall, PictureAlpha, RenderTarget } from "./state.ts";
 
 /** Copying a resource, so as to write it while recorded work still reads it, is quicker than waiting up to this size. */
 const MOST_BYTES_TO_COPY = 4 << 20;
@@ -24,6 +24,8 @@ const MOST_BYTES_TO_COPY = 4 << 20;
 const MOST_BYTES_RENAMED = 64 << 20;
 /** Nothing can stop a draw, and more than this in one would hold the caller for minutes. */
 const MOST_PRIMITIVES = 2 ** 28;
+/** Where there is no room for a second copy of a picture, it is read in bands of so many rows. */
+const FEWEST_PICTURE_ROWS = 4;
 
 const NO_PIXELS = { left: 0, top: 0, right: -1, bottom: -1 };
 
@@ -93,6 +95,33 @@ export class Device {
   readImage(image: Image): Texels {
     this.#wait(image.writtenUntil);
     return image;
+  }
+
+  /** Writes an 8-bit image into `bytes`, resolved and top row first. Returns false if it could not be exact. */
+  readPicture(image: Image, bytes: Uint8Array, alpha: PictureAlpha): boolean {
+    const { heap } = this.#host;
+    const rowBytes = 4 * image.width;
+    this.flush();
+    const whole = heap.tryAllocate(bytes.length);
+    const band = whole ? image.height : FEWEST_PICTURE_ROWS;
+    const block = whole ?? this.#withRoom(() => heap.allocate("a picture", band * rowBytes));
+    let isStopped = false;
+    try {
+      for (let firstRow = 0; firstRow < image.height; firstRow += band) {
+        const rowCount = Math.min(band, image.height - firstRow);
+        this.#submit((batch) => {
+          const picture = recordPicture(batch, image, alpha, { rows: block.address, firstRow, rowCount });
+          batch.onDone.push(() => (isStopped = picture.isStopped));
+        });
+        this.finish();
+        // The block would still hold what others left in it.
+        if (isStopped || this.isLost) break;
+        bytes.set(heap.bytes.subarray(block.address, block.address + rowCount * rowBytes), firstRow * rowBytes);
+      }
+    } finally {
+      block.release();
+    }
+    return !isStopped;
   }
 
   writeImage(image: Image): Texels {
@@ -263,13 +292,18 @@ export class Device {
     }
   }
 
-  #copy(blit: Pick<Blit, "source" | "destination">, mapping: Mapping): void {
+  /** For work that is no pass. */
+  #submit(record: (batch: Batch) => void): void {
     this.flush();
-    const record = (batch: Batch): Batch => {
-      recordCopy(batch, blit, mapping);
+    const begin = (batch: Batch): Batch => {
+      record(batch);
       return batch;
     };
-    this.#scheduler.submit(this.#withRoom(() => this.#beginBatch(record)));
+    this.#scheduler.submit(this.#withRoom(() => this.#beginBatch(begin)));
+  }
+
+  #copy(blit: Pick<Blit, "source" | "destination">, mapping: Mapping): void {
+    this.#submit((batch) => recordCopy(batch, blit, mapping));
   }
 
   #filter(blit: Blit, mapping: Mapping, depth?: number): void {

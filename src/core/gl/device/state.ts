@@ -246,3 +246,6 @@ export interface Blit {
   /** "luminance" copies red to green and blue. */
   conversion?: "luminance" | undefined;
 }
+
+/** Straight alpha is not exact for a colour that is brighter than its alpha. */
+export type PictureAlpha = "as-drawn" | "straight" | "straight-if-exact";

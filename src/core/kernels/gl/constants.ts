@@ -9,6 +9,7 @@ export enum Entry {
   EndPart,
   Copy,
   FillBorders,
+  FinishPicture,
 }
 
 /** As in GL. */

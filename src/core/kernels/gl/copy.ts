@@ -7,7 +7,7 @@ import { Average } from "./constants";
 import { splitFlagAt } from "./masks";
 import { Copy, Surface } from "./records";
 
-const ROWS_PER_JOB = 32;
+export const ROWS_PER_JOB = 32;
 
 const resolved = reserve(16 * MAX_TARGET_SIZE);
 
@@ -48,6 +48,13 @@ function resolveRow(source: Surface, y: i32, left: i32, right: i32, average: i32
   }
 }
 
+/** The address of a row with one sample for each pixel, which is right from column `left` to `right`. */
+export function rowOf(source: Surface, y: i32, left: i32, right: i32, average: i32): usize {
+  if (!average) return source.origin + y * source.rowBytes;
+  resolveRow(source, y, left, right, average);
+  return resolved;
+}
+
 function stencilByteAt(surface: Surface, x: i32, y: i32): usize {
   const inStamp = (x & 1) + 2 * (y & 1) + 2 * (x & 2) + 4 * (y & 2);
   return surface.origin + (y & ~3) * surface.rowBytes + 4 * (x & ~3) + inStamp;
@@ -65,8 +72,7 @@ function copyRow(copy: Copy, y: i32): void {
   const sourceY = nearestTo(copy.y, copy.stepY, y, source.height);
   const first = nearestTo(copy.x, copy.stepX, copy.left, source.width);
   const last = nearestTo(copy.x, copy.stepX, copy.right, source.width);
-  if (copy.average) resolveRow(source, sourceY, min(first, last), max(first, last), copy.average);
-  const from = copy.average ? resolved : source.origin + sourceY * source.rowBytes;
+  const from = rowOf(source, sourceY, min(first, last), max(first, last), copy.average);
   const to = destination.origin + y * destination.rowBytes;
   if (shift > 0 && copy.stepX === 1) {
     memory.copy(to + (copy.left << shift), from + (first << shift), (last - first + 1) << shift);

@@ -5,7 +5,8 @@ import { fillBorders } from "./borders";
 import { Entry } from "./constants";
 import { copyJobCount, copyRows } from "./copy";
 import { enterPass, pass } from "./pass";
-import { Borders, Copy, RenderPass } from "./records";
+import { finishPictureRows, pictureJobCount } from "./picture";
+import { Borders, Copy, Picture, RenderPass } from "./records";
 import { beginDrawing, drawRegions } from "./tile";
 
 /** The queue waits until the device has made the arena larger, or chosen another part of the pass. */
@@ -14,6 +15,7 @@ const HALT = -1;
 export function openStep(record: usize, thread: i32, entry: Entry): i32 {
   if (entry === Entry.Copy) return copyJobCount(changetype<Copy>(record));
   if (entry === Entry.FillBorders) return 1;
+  if (entry === Entry.FinishPicture) return pictureJobCount(changetype<Picture>(record));
   enterPass(changetype<RenderPass>(record), thread);
   if (pass.status.isExhausted) return 0;
   if (entry === Entry.Bin) return beginBinning();
@@ -26,6 +28,8 @@ export function runJob(record: usize, thread: i32, entry: Entry, job: i32): void
     copyRows(changetype<Copy>(record), job);
   } else if (entry === Entry.FillBorders) {
     fillBorders(changetype<Borders>(record));
+  } else if (entry === Entry.FinishPicture) {
+    finishPictureRows(changetype<Picture>(record), job);
   } else {
     enterPass(changetype<RenderPass>(record), thread);
     if (pass.status.isExhausted) return;

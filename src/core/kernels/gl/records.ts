@@ -225,6 +225,20 @@ export class Copy {
   average: i32;
 }
 
+/** A band of a drawing buffer's picture, whose rows count from the top. */
+@unmanaged
+export class Picture {
+  source: Surface;
+  /** Where they go, with no gap between them. */
+  rows: usize;
+  firstRow: i32;
+  rowCount: i32;
+  unpremultiplies: bool;
+  /** Whether a colour that is brighter than its alpha, which unpremultiplying would dim, ends the work. */
+  stopsAtGlow: bool;
+  isStopped: bool;
+}
+
 /** An image, or the six faces of one level of a cube, whose borders are out of date. */
 @unmanaged
 export class Borders {
