@@ -1,4 +1,4 @@
-import { Geometry, InstancedMesh, Mesh, Scene, sphereGeometry, Texture } from "rastile";
+import { Geometry, InstancedMesh, Mesh, Points, Scene, sphereGeometry, Texture } from "rastile";
 import { describe, expect, test } from "vitest";
 import { expectRejection } from "../support/expectations.js";
 import { countColors, expectSameBytes } from "../support/pictures.js";
@@ -126,4 +126,17 @@ describe.each([0, 2])("with %i workers and a memoryLimit", (workers) => {
       expect((await renderer.capture(scenes[index], camera)).data[0]).toBe(100 + index);
     }
   });
+});
+
+test("blended points that crowd one tile need no more memory than when they are spread over many", async () => {
+  const random = new Random(1);
+  const positions = Float32Array.from({ length: 3 * 60_000 }, (_, at) => (at % 3 ? -1 : 1) * random.between(1, 127));
+  const scene = new Scene().add(new Points(new Geometry({ positions }), unlit({ opacity: 0.5 })));
+  const neededAt = async (size) => {
+    const renderer = await rendererForTest({ width: size, height: size, workers: 0 });
+    const { memoryBytes } = await renderer.render(scene, camera);
+    await renderer.dispose();
+    return memoryBytes;
+  };
+  expect(await neededAt(64)).toBeLessThan(1.25 * (await neededAt(512)));
 });

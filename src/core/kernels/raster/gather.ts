@@ -36,7 +36,7 @@ export function countRuns(tile: i32): i32 {
 
 /**
  * Copies the tile's runs that reach the rows of the entered region, in no particular order, and returns how many they
- * are. `runs` needs room for one more than `countRuns`.
+ * are. `runs` needs room for one more than that. If it is 0, they are only counted.
  */
 export function gatherRuns(tile: i32, runs: usize): i32 {
   let count = 0;
@@ -45,7 +45,7 @@ export function gatherRuns(tile: i32, runs: usize): i32 {
     let size = ((bin.runCount - 1) & (RUNS_PER_PAGE - 1)) + 1;
     for (let page = bin.lastRuns; page; page = runsBefore(page)) {
       for (let index = 0; index < size; index++) {
-        setVector(runs, count, vectorAt(page, index));
+        if (runs) setVector(runs, count, vectorAt(page, index));
         count += i32(i32(at<Run>(page, index).top) <= lastRow) & i32(i32(at<Run>(page, index).bottom) >= firstRow);
       }
       size = RUNS_PER_PAGE;

@@ -15,6 +15,21 @@ export class SortEntry {
   address: usize;
 }
 
+/** 1 if a triangle reaches the region's rows, and otherwise 0. */
+// @inline
+function reachesRegion(triangle: Triangle): i32 {
+  const box = pixelBox(lowest(triangle.a, triangle.b, triangle.c), highest(triangle.a, triangle.b, triangle.c));
+  return i32(topOf(box) - tileY <= lastRow) & i32(bottomOf(box) - tileY >= firstRow);
+}
+
+/** How many triangles `listByKey` will append. */
+export function countInRegion(run: Run): i32 {
+  if (i32(run.top) >= firstRow && i32(run.bottom) <= lastRow) return run.count;
+  let count = 0;
+  for (let index = 0; index < i32(run.count); index++) count += reachesRegion(at<Triangle>(run.data, index));
+  return count;
+}
+
 /** Appends the triangles of a run that reach the region's rows, and returns the new count. It writes one ahead. */
 export function listByKey(run: Run, list: usize, count: i32): i32 {
   for (let index = 0; index < i32(run.count); index++) {
@@ -23,8 +38,7 @@ export function listByKey(run: Run, list: usize, count: i32): i32 {
     entry.key = (u64(tagOf(triangle.c) & ~IGNORES_DEPTH) << 32) | u64(u32(tagOf(triangle.b)));
     entry.id = tagOf(triangle.a);
     entry.address = addressOf(triangle);
-    const box = pixelBox(lowest(triangle.a, triangle.b, triangle.c), highest(triangle.a, triangle.b, triangle.c));
-    count += i32(topOf(box) - tileY <= lastRow) & i32(bottomOf(box) - tileY >= firstRow);
+    count += reachesRegion(triangle);
   }
   return count;
 }

@@ -2,11 +2,14 @@
 import { Run } from "../../raster/bins";
 import { tileNumber } from "../../raster/buffers";
 import { allocateList, countRuns, freeLists, gatherRuns } from "../../raster/gather";
-import { listByKey, sortByKey } from "../../raster/sort-keys";
+import { countInRegion, listByKey, sortByKey } from "../../raster/sort-keys";
 import { endOfQueue, sortFrontToBack } from "../../raster/sort-runs";
 import { target } from "../../raster/target";
 import { at } from "../../support/arrays";
 import { Queue } from "../draws";
+
+/** Up to 16 bands share a tile's runs. Longer lists than this get only the room that the region's own part needs. */
+const SHORT_LIST = 2048;
 
 @unmanaged
 export class SortedRegion {
@@ -24,6 +27,10 @@ export class SortedRegion {
 function sortOrdered(sorted: SortedRegion, start: i32, end: i32, lasts: bool): void {
   let most = 0;
   for (let index = start; index < end; index++) most += at<Run>(sorted.runs, index).count;
+  if (most > SHORT_LIST) {
+    most = 0;
+    for (let index = start; index < end; index++) most += countInRegion(at<Run>(sorted.runs, index));
+  }
   const list = allocateList(most + 1, lasts);
   const spare = allocateList(most, lasts);
   if (target.arena.isFull) return;
@@ -37,7 +44,8 @@ function sortOrdered(sorted: SortedRegion, start: i32, end: i32, lasts: bool): v
 export function sortRegion(sorted: SortedRegion, lasts: bool): void {
   sorted.opaqueCount = sorted.cutoutCount = sorted.orderedCount = 0;
   sorted.isShaded = false;
-  const most = countRuns(tileNumber);
+  let most = countRuns(tileNumber);
+  if (most > SHORT_LIST) most = gatherRuns(tileNumber, 0);
   if (most === 0) return;
 
   freeLists();
