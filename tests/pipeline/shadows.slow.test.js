@@ -3,6 +3,7 @@ import {
   AmbientLight,
   boxGeometry,
   DirectionalLight,
+  InstancedSprite,
   Material,
   Mesh,
   OrthographicCamera,
@@ -11,6 +12,7 @@ import {
   planeGeometry,
   Scene,
   SpotLight,
+  Sprite,
   Vec3,
   VoxelWorld,
 } from "rastile";
@@ -18,7 +20,7 @@ import { describe, expect, test } from "vitest";
 import { MatrixCamera } from "../../src/core/scene/cameras.ts";
 import { isLit, surfacesSeen } from "../oracle/shadows.js";
 import { expectClose } from "../support/expectations.js";
-import { expectSameBytes, pixelAt } from "../support/pictures.js";
+import { countColors, differences, expectSameBytes, pixelAt } from "../support/pictures.js";
 import { Random, times } from "../support/random.js";
 import { rendererForFile, rendererForTest } from "../support/renderers.js";
 import { configured } from "../support/scenes.js";
@@ -251,6 +253,48 @@ describe("local lights", () => {
   });
 });
 
+describe.each([
+  ["a sun", () => new DirectionalLight({ direction: [1, 3, 1.5] })],
+  ["a point light", () => configured(new PointLight({ intensity: 30 }), { position: [2, 7, 3] })],
+  ["a spot light", () => aimed(new SpotLight({ intensity: 30 }), [-2, 7, 3], [0, 2, 0])],
+])("a lit sprite that casts the shadow of %s", (_, makeLight) => {
+  const camera = aimed(new PerspectiveCamera(), [0, 3, 7], [0, 1, 0]);
+  const single = () => configured(new Sprite(new Material()), { position: [0, 2, 0], scale: [2, 2, 2] });
+  const instanced = () =>
+    new InstancedSprite(new Material({ shading: "pbr", opacity: 0.8 }), 1)
+      .setPositions([0, 2, 0])
+      .setSizes([2])
+      .setRotations([1]);
+
+  test.each([
+    [single, "none"],
+    [instanced, "msaa"],
+  ])("does not darken itself, but the floor, and is darkened by a roof (%#)", async (makeSprite, antialias) => {
+    const sprite = configured(makeSprite(), { castsShadows: true });
+    const floor = configured(new Mesh(planeGeometry({ width: 20, depth: 20 })), { castsShadows: false });
+    const scene = new Scene().add(configured(makeLight(), { castsShadows: true }), sprite, floor);
+    const pictureWith = (settings) => {
+      configured(sprite, { castsShadows: true, receivesShadows: true }, settings);
+      return renderer.capture(scene, camera, { antialias });
+    };
+    const shadowed = await pictureWith({});
+    expectSameBytes(shadowed, await pictureWith({ receivesShadows: false }));
+    expect(differences(shadowed, await pictureWith({ castsShadows: false })).length).toBeGreaterThan(80);
+
+    scene.add(configured(new Mesh(boxGeometry()), { position: [0, 5, 0], scale: [9, 0.1, 9] }));
+    expect(pixelAt(shadowed, 56, 25)[0]).toBeGreaterThan(60);
+    expect(pixelAt(await pictureWith({}), 56, 25)[0]).toBe(0);
+  });
+});
+
+test("a sprite's shadow is whole under a sun straight above it", async () => {
+  const sprite = configured(new Sprite(), { position: [0, 20, 0], scale: [2, 2, 2], castsShadows: true });
+  const floor = configured(new Mesh(planeGeometry({ width: 20, depth: 20 })), { castsShadows: false });
+  const scene = new Scene().add(new DirectionalLight({ direction: [0, 1, 0], castsShadows: true }), sprite, floor);
+  const camera = aimed(new OrthographicCamera({ height: 7.2 }), [0, 5, 0], [0, 0, 0]);
+  expect(countColors(await renderer.capture(scene, camera))["0,0,0,255"]).toBe(20 * 20);
+});
+
 test.each(["none", "msaa", "ssaa"])("threads and culling change no byte, with antialias %s", async (antialias) => {
   const scene = sceneOf([PLAIN, WING], sun({ shadowMapSize: 256 }));
   scene.add(
@@ -260,4 +304,26 @@ test.each(["none", "msaa", "ssaa"])("threads and culling change no byte, with an
   const alone = await rendererForTest({ ...SIZE, antialias, workers: 0, culling: false });
   const shared = await rendererForTest({ ...SIZE, antialias });
   expectSameBytes(await shared.capture(scene, camera), await alone.capture(scene, camera));
+});
+
+test("the parts of a wide picture and the backdrop of its glass share one drawing of the maps", async () => {
+  const timed = await rendererForTest({ width: 4200, height: 16, antialias: "ssaa", workers: 0, timeline: true });
+  const boxes = [around([0, 0, 0], [300, 0, 40]), ...[-45, 45].map((x) => around([x, 1, 0], [2, 0.2, 2]))];
+  const lamps = [-45, 45].map((x) =>
+    configured(new PointLight({ range: 9, castsShadows: true }), { position: [x + 3, 4, 0] }),
+  );
+  const scene = sceneOf(boxes, lamps[0]).add(lamps[1]);
+  const camera = aimed(new OrthographicCamera({ height: 0.4 }), [0, 9, 0], [0, 0, 0]);
+  const pane = new Mesh(boxGeometry(), new Material({ shading: "pbr", transmission: 1 }));
+  for (const nodes of [[], [configured(pane, { position: [0, 1, 0] })]]) {
+    const { timeline } = await timed.render(scene.add(...nodes), camera);
+    const stages = timeline.map(({ stage }) => stage);
+    expect(stages.lastIndexOf("shadow")).toBeGreaterThan(0);
+    expect(stages.lastIndexOf("shadow")).toBeLessThan(stages.indexOf("raster"));
+    for (const x of [-45, 45]) {
+      const redAt = (offset) => pixelAt(timed.readPixels(), 2100 + 40 * (x + offset), 8)[0];
+      expect(redAt(-1.5)).toBe(pixelAt(timed.readPixels(), 1500, 8)[0]);
+      expect(redAt(2)).toBeGreaterThan(redAt(-1.5) + 5);
+    }
+  }
 });

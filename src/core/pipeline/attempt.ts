@@ -35,20 +35,20 @@ export class Attempt {
   readonly #uploads: Block;
   readonly #ids: IdMap | undefined;
 
-  /** Readies the frame's record for its first stage. The snapshot's voxels must all be meshed. */
-  constructor(cache: Cache, snapshot: Snapshot, picture: Pick<Picture, "fields">, ids?: IdMap) {
+  /**
+   * Readies the frame's record for its first stage. The snapshot's voxels must all be meshed. `shadows` is what
+   * `keepShadows` gave after an earlier drawing of the same snapshot, and this takes it over.
+   */
+  constructor(cache: Cache, snapshot: Snapshot, picture: Pick<Picture, "fields">, ids?: IdMap, shadows?: Block) {
     const { heap } = cache;
     const { frame, pass, target, arena, framebuffer, bindings, voxels, list } = snapshot;
     const needed = arena.used;
     this.#snapshot = snapshot;
     this.#ids = ids;
-    this.#arena = takeScratch(
-      cache,
-      ArenaMemory,
-      "a frame's triangles",
-      needed,
-      needed ? 1.5 * needed : guessArenaBytes(snapshot),
-    );
+    if (!shadows) frame.shadowBytes = 0;
+    this.#arena =
+      shadows ??
+      takeScratch(cache, ArenaMemory, "a frame's triangles", needed, needed ? 1.5 * needed : guessArenaBytes(snapshot));
     const uploads = new Uploads();
     const commit = bindings.plan(uploads);
     this.#uploads = this.#arena.fillWith(() => {
@@ -58,7 +58,12 @@ export class Attempt {
     commit();
 
     Object.assign(framebuffer, picture.fields, ids?.fields ?? { stampIds: 0 });
-    Object.assign(arena, { start: this.#arena.address, bytes: this.#arena.bytes, used: 0, isFull: false });
+    Object.assign(arena, {
+      start: this.#arena.address,
+      bytes: this.#arena.bytes,
+      used: frame.shadowBytes,
+      isFull: false,
+    });
     const isPaused = bindings.layout.occlusionPause-- > 0 || !frame.culls;
     pass.slotsToOcclude = isPaused ? MAX_SLOTS : OCCLUSION_COST_IN_SLOTS * tileCountOf(target.width, target.height);
     heap.clear(target.threads, target.threadCount * TARGET_THREAD_BYTES);
@@ -78,6 +83,11 @@ export class Attempt {
 
   get trianglesDrawn(): number {
     return this.#total("trianglesDrawn");
+  }
+
+  /** Call before `end`. If it is complete and has shadow maps, this gives the arena that holds them, to be released. */
+  keepShadows(): Block | undefined {
+    return this.#snapshot.frame.shadowBytes > 0 && !this.hasStopped ? this.#arena.retain() : undefined;
   }
 
   /** Call when its last stage is done. Returns whether the picture is complete; if not, try again. */

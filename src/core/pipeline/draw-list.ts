@@ -43,6 +43,7 @@ export class DrawList {
   /** Lines and points. */
   strokeCount = 0;
   hasDetails = false;
+  hasCastingSprites = false;
   /** The materials that transmit. */
   readonly glass = new Set<Material>();
   readonly lightingModules = new Set<LightingModule>();
@@ -174,5 +175,6 @@ export class DrawList {
     record.castsShadows =
       reading === "triangles" && !material.wireframe && ((drawable ?? voxels)?.castsShadows ?? true);
     record.receivesShadows = drawable?.receivesShadows ?? true;
+    if (drawable?.facesCamera && drawable.castsShadows) this.hasCastingSprites = true;
   }
 }

@@ -151,6 +151,7 @@ export function takeSnapshot(
     frame.firstOrderedLayer = list.firstOrderedLayer;
     frame.clipSets = captureClipping(block, scene, list);
     frame.hasDetails = list.hasDetails;
+    lighting.hasCastingSprites = list.hasCastingSprites;
     const sky = captureSky(cache, block, scene, lights);
     frame.kernelParts = kernelPartsOf(records, list, view, settings.textures, sky);
     const shaders = list.shaders.size > 0 ? captureShaders(block, list, threadCount) : undefined;

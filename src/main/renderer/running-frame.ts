@@ -4,6 +4,7 @@ import { type Step, Takers } from "../../core/jobs/step.ts";
 import type { Outcome, Task, TaskQueue } from "../../core/jobs/task-queue.ts";
 import { FIRST_UPLOAD_STAGE, Stage } from "../../core/kernels/scene/constants.ts";
 import type { Cache } from "../../core/memory/cache.ts";
+import type { Block } from "../../core/memory/heap.ts";
 import { Attempt } from "../../core/pipeline/attempt.ts";
 import { CacheAccess } from "../../core/pipeline/cache-access.ts";
 import { DepthFit } from "../../core/pipeline/depth-fit.ts";
@@ -59,6 +60,8 @@ export class RunningFrame {
   #meshing: MeshingRound | undefined;
   #depthFit: DepthFit | undefined;
   #attempt: Attempt | undefined;
+  /** The shadow maps of its backdrop or of a part, for what it draws next. */
+  #shadows: Block | undefined;
   #access: CacheAccess | undefined;
   #hasUploaded = false;
   #cancellation: { reason: unknown } | undefined;
@@ -121,6 +124,7 @@ export class RunningFrame {
     this.#meshing?.block.release();
     this.#depthFit?.block.release();
     this.#attempt?.abandon();
+    this.#shadows?.release();
     this.#buffers?.abandon();
   }
 
@@ -174,7 +178,9 @@ export class RunningFrame {
     const { snapshot } = this.request;
     const { canvas, mask, ids } = this.#buffers as FrameBuffers;
     const access = new CacheAccess(snapshot);
-    this.#attempt = new Attempt(this.#host.cache, snapshot, mask ?? canvas, ids);
+    const shadows = this.#shadows;
+    this.#shadows = undefined;
+    this.#attempt = new Attempt(this.#host.cache, snapshot, mask ?? canvas, ids, shadows);
     this.#access = access;
     this.phase = "geometry";
   }
@@ -206,6 +212,7 @@ export class RunningFrame {
     const attempt = this.#attempt as Attempt;
     const { part, mask, drawsBackdrop } = this.#buffers as FrameBuffers;
     this.#attempt = this.#access = undefined;
+    if (!mask) this.#shadows = attempt.keepShadows();
     const isComplete = attempt.end();
     this.request.snapshot.shaders?.check();
     if (!isComplete) this.#block();
@@ -243,6 +250,8 @@ export class RunningFrame {
   /** Their masks come first. */
   #startEffects(): void {
     const buffers = this.#buffers as FrameBuffers;
+    this.#shadows?.release();
+    this.#shadows = undefined;
     if (buffers.nextMask()) this.#block();
     else if (buffers.effects) this.#runPasses(buffers.effects, () => this.#end());
     else this.#end();

@@ -72,4 +72,6 @@ export class Frame {
   shadowBounds: usize;
   /** The first `ShadowPass`, or 0. */
   shadowPasses: usize;
+  /** The start of the arena that holds the shadow maps, or 0. An attempt that starts with them does not draw them. */
+  shadowBytes: u32;
 }

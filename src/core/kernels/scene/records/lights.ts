@@ -75,6 +75,8 @@ export class LightingRecord {
   /** Whether any light casts shadows. If so, the camera's projection for the whole picture is given too. */
   hasShadows: bool;
   clipFromView: usize;
+  /** Whether any sprite casts shadows. */
+  hasCastingSprites: bool;
   /** The first, or 0. */
   environment: Environment;
   /** A word for each `LightingModule` that the frame uses: its number on the job board. */

@@ -1,9 +1,10 @@
 // Which of a light's shadow maps each pixel falls in, and where.
 
-import { after, at, laneOf, nth } from "../../support/arrays";
+import { addressOf, after, at, laneOf, nth } from "../../support/arrays";
 import {
   along,
   choose,
+  dot,
   dot3,
   firstFloat,
   greater,
@@ -21,12 +22,16 @@ import {
   spread,
   times,
 } from "../../support/simd";
-import { display } from "../context";
+import { display, lighting } from "../context";
+import { castsShadow } from "../draws";
+import { toScreen } from "../object";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { CASCADE_FADE_START, LOCAL_NEAR, liftOf, ShadowMap } from "../shadow-map";
 import { LightSample, Position } from "./light-records";
 import { filterProbes, Probe, placeProbe } from "./shadow-filter";
 import { Batch, reservePerSpan, Span, spanCountOf } from "./span";
+import { surfaceOf } from "./surface";
+import { screenToView } from "./vertices";
 
 /** A plane that is steeper to the light than this cosine counts as that steep. */
 const STEEPEST: f32 = 0.2;
@@ -76,6 +81,33 @@ function setSlopes(map: ShadowMap, count: i32): void {
     probe.depthPerX = times(normalsAlong(receiver, across), receiver.steepness);
     probe.depthPerY = times(normalsAlong(receiver, down), receiver.steepness);
     receiver = after(receiver);
+  }
+}
+
+/** The depth in a map of a point in view space, a texel nearer to the light than it is. */
+function liftedDepthOf(point: v128, light: LightRecord, map: ShadowMap, isLocal: bool): f32 {
+  if (isLocal) {
+    const w = dot(map.depthFromView, minus(point, light.vector)) * (1 - map.texelSize);
+    return w > 0 ? (1 / w - light.inverseRange) * LOCAL_NEAR : 0;
+  }
+  const lifted = mulAdd(light.vector, splat(map.texelSize), point);
+  return dot(map.depthFromView, lifted) + f32x4.extract_lane(map.depthFromView, 3);
+}
+
+/**
+ * A sprite faces the light in a shadow map and the camera in the picture, so half of it lies behind its own caster.
+ * That caster has one depth, which is its centre's. A sprite's pixels are looked up from no deeper than that.
+ */
+function clearOfOwnCasters(batch: Batch, light: LightRecord, map: ShadowMap, isLocal: bool): void {
+  for (let index = 0; index < 4 * spanCountOf(batch); index++) {
+    const probe = addressOf(laneOf(nth(probes, index >> 2), index & 3));
+    if (!(load<f32>(probe, offsetof<Probe>("share")) > 0)) continue;
+    const object = surfaceOf(nth(batch.start, index >> 2), index & 3).object;
+    if (!object.draw.facesCamera || !castsShadow(object.draw)) continue;
+    const depth = liftedDepthOf(screenToView(toScreen(object, splat(0))), light, map, isLocal);
+    store<f32>(probe, max(depth, load<f32>(probe, offsetof<Probe>("depth"))), offsetof<Probe>("depth"));
+    store<f32>(probe, 0, offsetof<Probe>("depthPerX"));
+    store<f32>(probe, 0, offsetof<Probe>("depthPerY"));
   }
 }
 
@@ -170,6 +202,7 @@ export function sampleShadow(batch: Batch, light: LightRecord, positions: Positi
     if (!(map.depths | map.clearDepths)) continue;
     placeInCascade(shadow, map, positions, count);
     setSlopes(map, count);
+    if (lighting.hasCastingSprites) clearOfOwnCasters(batch, light, map, false);
     filterProbes(map, shadow.softness, probes, count);
   }
   applyProbes(samples, count);
@@ -240,6 +273,7 @@ export function applyLocalShadow(batch: Batch, light: LightRecord, positions: Po
     if (!(map.depths | map.clearDepths) || !v128.any_true(v128.and(faces, splatInt(1 << face)))) continue;
     placeInFace(light, face, positions, count);
     setSlopes(map, count);
+    if (lighting.hasCastingSprites) clearOfOwnCasters(batch, light, map, true);
     filterProbes(map, shadow.softness, probes, count);
   }
   applyProbes(samples, count);

@@ -129,12 +129,7 @@ function viewWidthAt(distance: f32): f32 {
 }
 
 function includeReceiver(levels: Bounds, draw: Draw, center: v128, reach: v128): void {
-  const shape = shapeOf(draw);
-  const isSurface = levelOf(shape, 0).primitive === Primitive.Triangle;
-  if (draw.facesCamera) {
-    center = transformed(splat(0));
-    reach = splat(boundingRadius(lightFromObject, plus(shape.extent, f32x4.abs(shape.center))));
-  }
+  const isSurface = levelOf(shapeOf(draw), 0).primitive === Primitive.Triangle;
   const forward = frustum.forward;
   const depth = dot(forward, center);
   if (!isSurface) {
@@ -178,8 +173,10 @@ function includeSegment(bounds: Bounds, segment: Segment, shadow: ShadowRecord):
     if (isInstanced)
       multiply(lightFromObject, lightFromObject, 3, instanceMatrixOf(draw, segment.firstInstance + index));
     const shape = shapeOf(draw);
-    const center = transformed(shape.center);
-    const reach = f32x4(reachAlong(0, shape.extent), reachAlong(1, shape.extent), reachAlong(2, shape.extent), 0);
+    const center = transformed(draw.facesCamera ? splat(0) : shape.center);
+    const reach = draw.facesCamera
+      ? withW(splat(boundingRadius(lightFromObject, plus(shape.extent, f32x4.abs(shape.center)))), 0)
+      : f32x4(reachAlong(0, shape.extent), reachAlong(1, shape.extent), reachAlong(2, shape.extent), 0);
     // What a zero scale or a number that is not finite hides must not stretch the map.
     if (!i32x4.all_true(f32x4.lt(plus(f32x4.abs(center), reach), splat(Infinity)))) continue;
     if (castsShadow(draw) && v128.any_true(reach))

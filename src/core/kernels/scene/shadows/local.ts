@@ -1,11 +1,10 @@
 // The maps of point and spot lights. A spot light has one along its beam, unless that is too wide. Other lights have the
 // faces of a cube. Each face sees a little past its edges, so that a pixel's whole filter lies in one of them.
 import { SUBPIXELS } from "../../raster/constants";
-import { target } from "../../raster/target";
 import { element, multiply, rowAsFloats, setRow } from "../../support/affine";
 import { addressOf, at, exists, vectorAt } from "../../support/arrays";
 import { dot, mulAdd, splat, times } from "../../support/simd";
-import { view } from "../context";
+import { lighting } from "../context";
 import { LightRecord, ShadowRecord } from "../records/lights";
 import { LOCAL_NEAR, liftOf, ShadowMap } from "../shadow-map";
 import { addPasses, allocateMaps, borderOf } from "./passes";
@@ -25,22 +24,21 @@ function vectorOf(shadow: ShadowRecord, face: i32, own: i32): v128 {
   return times(vectorAt(axes, axisOf(face, own)), splat(signOf(face, own)));
 }
 
-/** Whether all that the light reaches through a face lies where `sign` times a screen coordinate is beyond `limit`. */
-function isBeyond(light: LightRecord, face: i32, slope: f32, row: i32, sign: f32, limit: i32): bool {
-  const coordinate = times(rowAsFloats(view.screenFromView, row), splat(-sign));
-  const plane = mulAdd(rowAsFloats(view.screenFromView, 3), splat(f32(limit)), coordinate);
+/** Whether all that the light reaches through a face lies where `sign` times a clip coordinate is beyond w. */
+function isBeyond(light: LightRecord, face: i32, slope: f32, row: i32, sign: f32): bool {
+  const plane = mulAdd(rowAsFloats(lighting.clipFromView, row), splat(-sign), rowAsFloats(lighting.clipFromView, 3));
   const height = dot(plane, light.vector) + f32x4.extract_lane(plane, 3);
   const sideways = abs(dot(plane, vectorOf(light.shadow, face, 0))) + abs(dot(plane, vectorOf(light.shadow, face, 1)));
   const rise = min(1.01 * slope * sideways - dot(plane, vectorOf(light.shadow, face, 2)), sqrt(dot(plane, plane)));
   return height < 0 && rise + height * light.inverseRange < 0;
 }
 
+/** Of the whole picture, since its parts share their maps. */
 function reachesView(light: LightRecord, face: i32, slope: f32): bool {
-  for (let row = 0; row < 2; row++) {
-    const end = (row ? target.height : target.width) * SUBPIXELS;
-    if (isBeyond(light, face, slope, row, -1, SUBPIXELS) || isBeyond(light, face, slope, row, 1, end)) return false;
+  for (let row = 0; row < 3; row++) {
+    if (isBeyond(light, face, slope, row, -1) || isBeyond(light, face, slope, row, 1)) return false;
   }
-  return !isBeyond(light, face, slope, 2, -1, 0) && !isBeyond(light, face, slope, 2, 1, 1);
+  return true;
 }
 
 /** `slope` is the tangent of half the angle that the face spans. */

@@ -20,7 +20,7 @@ function uploadsOf(stage: Stage): UploadList {
 
 function countJobs(stage: Stage): i32 {
   if (stage < Stage.Place) return uploadsOf(stage).jobCount;
-  if (stage > Stage.Cull && (isUnwantedBackdrop() || pass.selection !== 0)) return 0;
+  if (stage > Stage.Cull && (isUnwantedBackdrop() || pass.selection !== 0 || frame.shadowBytes > 0)) return 0;
   switch (stage) {
     case Stage.Place:
       return divideUp(scene.nodeCount, SEGMENT_SIZE);

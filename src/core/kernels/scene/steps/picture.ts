@@ -1,7 +1,7 @@
 // The steps from `Stage.BinOccluders` on, which bin and draw the camera's picture.
 import { target } from "../../raster/target";
 import { Stage } from "../constants";
-import { enterFrame, hasFailed, isUnwantedBackdrop, pass } from "../context";
+import { enterFrame, frame, hasFailed, isUnwantedBackdrop, lighting, pass } from "../context";
 import { beginBinning, binJobCount, binSlots } from "../geometry/bin";
 import { Frame } from "../records/frame";
 import { beginResuming } from "../tiles/park";
@@ -10,6 +10,7 @@ import { beginSorting, depthJobCount, drawOccluders, drawRegions, resumeRegion, 
 function countJobs(stage: Stage): i32 {
   switch (stage) {
     case Stage.BinOccluders:
+      if (lighting.hasShadows && !frame.shadowBytes) frame.shadowBytes = u32(target.arena.used);
       beginBinning();
       return pass.occludes ? binJobCount() : 0;
     case Stage.Occlude:
