@@ -1,6 +1,6 @@
 // Points of their own sizes, and clouds with levels of detail.
 import fc from "fast-check";
-import { Geometry, Material, PerspectiveCamera, Points, Scene } from "rastile";
+import { Geometry, Material, OrthographicCamera, PerspectiveCamera, Points, Scene } from "rastile";
 import { generateLevels } from "rastile/lod";
 import { describe, expect, test } from "vitest";
 import { MortonSort } from "../../src/main/lod/morton-sort.ts";
@@ -95,7 +95,8 @@ test.each([
   [
     "round points",
     { alphaTest: 0.5, pointSize: 5, map: noiseTexture(new Random(1), { hasAlpha: true }) },
-    (_, random) => ({ sizes: random.numbers(9000, 0, 2) }),
+    // Levels keep eleven bits of a size, and these have no more.
+    (_, random) => ({ sizes: times(9000, () => random.integer(0, 2048) / 1024) }),
     1,
   ],
   ["normals", { shading: "pbr" }, (positions) => ({ normals: positions }), 3],
@@ -140,6 +141,56 @@ test("a frame draws few of the points, and the same on any threads and without c
   expect(await shownAt(4)).toBeLessThan((await shownAt(0)) / 5);
 });
 
+describe("a cloud through a volume", async () => {
+  /** A cube of side 2, whose blue falls from the front face to the back, and whose green is noise. */
+  function cube(count, coordinateAt) {
+    const random = new Random(4);
+    const [positions, colors] = [new Float32Array(3 * count), new Float32Array(3 * count)];
+    for (let at = 0; at < 3 * count; at++) {
+      positions[at] = coordinateAt?.(at) ?? random.between(-1, 1);
+      colors[at] = [1, random.next(), (1 + positions[at]) / 2][at % 3];
+    }
+    return withLevels(new Points(new Geometry({ positions, colors }), unlit()));
+  }
+  const solid = await cube(600_000);
+  const front = configured(new OrthographicCamera({ height: 1.9 }), { position: [0, 0, 3] });
+  const [size, wide] = [
+    { width: 128, height: 128 },
+    { width: 512, height: 512 },
+  ];
+  const meanOf = ({ data }, channel) =>
+    data.reduce((sum, byte, at) => sum + (at % 4 === channel) * byte, 0) / (data.length / 4);
+
+  test("is thinned, shows no hole, keeps its look, and is the same on any threads and without culling", async () => {
+    const other = await rendererForTest({ culling: false });
+    for (const clippingPlanes of [[], [{ normal: [0, 0, -1], constant: 0.3 }]]) {
+      solid.clippingPlanes = clippingPlanes;
+      const [full, thinned] = [await pictureAt(0, solid, size, front), await pictureAt(1, solid, size, front)];
+      expect(thinned.data).not.toEqual(full.data);
+      expect(meanOf(thinned, 0)).toBe(255);
+      expect(Math.abs(meanOf(thinned, 2) - meanOf(full, 2))).toBeLessThan(1);
+      // No large point comes to the front, where it would make runs of one colour.
+      const repeats = (x, y) => x > 3 && pixelAt(thinned, x, y)[1] === pixelAt(thinned, x - 4, y)[1];
+      expect(countPixels(thinned, repeats) / 128 ** 2).toBeLessThan(0.02);
+      expectSameBytes(await other.capture(solid, front, size), thinned);
+    }
+    solid.clippingPlanes = [];
+  });
+
+  test("keeps every point where it can be seen through", async () => {
+    const view = configured(new OrthographicCamera({ height: 1.4 }), { position: [0, 0, 3] });
+    expectSameBytes(await pictureAt(1, solid, wide, view), await pictureAt(0, solid, wide, view));
+  });
+
+  test("keeps the gaps of a lattice that is seen along its rows", async () => {
+    const lattice = await cube(32 * 32 * 128, (at) => {
+      const point = Math.floor(at / 3);
+      return [(point % 32) / 16, ((point >> 5) % 32) / 16, (point >> 10) / 64][at % 3] - 0.99;
+    });
+    expectSameBytes(await pictureAt(1, lattice, size, front), await pictureAt(0, lattice, size, front));
+  });
+});
+
 test("a cloud that is sparse on the screen is drawn as it is", async () => {
   const scene = await withLevels(new Points(ball(5000), unlit()));
   expectSameBytes(await pictureAt(1, scene), await pictureAt(0, scene));
@@ -155,10 +206,11 @@ test("a clipping plane cuts a cloud with levels", async () => {
   expect(countPixels(picture, (x, y) => y > 35 && pixelAt(picture, x, y).slice(0, 3).some(Boolean))).toBe(0);
 });
 
-test("a pool holds 17 bytes for a coloured point, and 21 with a normal", async () => {
+test("a pool holds 17 bytes for a coloured point, and 21 with a normal, and 23 with a size too", async () => {
   for (const [extra, bytes] of [
     [undefined, 17],
     [(normals) => ({ normals }), 21],
+    [(normals, random) => ({ normals, sizes: random.numbers(20_000, 1, 2) }), 23],
   ]) {
     const points = new Points(ball(20_000, extra), unlit());
     const scene = await withLevels(points);

@@ -1,6 +1,7 @@
-// Levels of detail for a point cloud. Level n cuts the cloud's cube into 2^n cells each way, and keeps the first point
-// of each cell along the Morton curve. So a level has all points of those before it, and none is stored twice: the curve
-// is cut into clusters, and each lists its points coarsest first. A frame draws the start of each cluster.
+// Levels of detail for a point cloud. Level n cuts the cloud's cube into 2^n cells each way, and keeps one point of
+// each cell. A level has all points of those before it, so none is stored twice: the Morton curve is cut into clusters,
+// and each lists its points coarsest first. A frame draws the start of each cluster.
+import { gather } from "../../core/formats/vertex-arrays.ts";
 import { PointCluster } from "../../core/generated/records.ts";
 import { ATTRIBUTE_NAMES, type Attribute, type AttributeName, boundsOf } from "../../core/geometry/attributes.ts";
 import type { Geometry } from "../../core/geometry/geometry.ts";
@@ -9,45 +10,16 @@ import { CLUSTER_BYTES, CLUSTER_SHIFT, CLUSTER_SIZE, FULL_POINT_LEVEL } from "..
 import { TrackedArray } from "../../core/memory/tracked-array.ts";
 import { gatherInSlices, inRanges, type Work } from "../slices.ts";
 import { MortonSort } from "./morton-sort.ts";
-import { type Copier, colorsFit, copyFloats, PACKERS } from "./point-packing.ts";
+import { isScattered, measureSizes, sortByLevel } from "./point-cluster.ts";
+import { type Copier, colorsFit, copyFloats, copyTriples, PACKERS } from "./point-packing.ts";
 
-/** A point stands for none that is more than this many times its size. */
-const SIZE_TOLERANCE = 1.25;
 /** The spacing is measured in cells that hold at least so many points, since smaller ones are empty by chance. */
 const POINTS_PER_CELL = 6;
 
 const tracked = (data: TrackedArray["data"], stride = 1): TrackedArray => new TrackedArray(data, stride, CLUSTER_SHIFT);
 
-/** Moves each point that is larger than what would stand for it to a coarser level. */
-function promoteLarge(levels: Uint8Array, sizeAt: (place: number) => number): void {
-  /** For each level, the largest size that it keeps in the present cell. */
-  const kept = new Float32Array(FULL_POINT_LEVEL + 1);
-  for (let place = 0; place < levels.length; place++) {
-    const size = sizeAt(place);
-    let level = levels[place];
-    kept.fill(0, level);
-    while (level > 0 && size > SIZE_TOLERANCE * kept[level - 1]) level--;
-    levels[place] = level;
-    for (; level < kept.length; level++) kept[level] = Math.max(kept[level], size);
-  }
-}
-
-/** Sorts a cluster's points by their levels, which it turns into their merge levels, and counts them. */
-function sortByLevel(order: Uint32Array, levels: Uint8Array, counts: Uint16Array): void {
-  const [points, ownLevels] = [order.slice(), levels.slice()];
-  for (let place = 0; place < points.length; place++) counts[ownLevels[place]]++;
-  for (let level = 0, sum = 0; level < counts.length; level++) {
-    sum += counts[level];
-    counts[level] = sum - counts[level];
-  }
-  for (let place = 0; place < points.length; place++) {
-    const to = counts[ownLevels[place]]++;
-    order[to] = points[place];
-    // It is a stand-in once the point after it is left out, and one level sooner beside a neighbour, to close gaps.
-    const nearer = Math.max(ownLevels[place], place + 1 < points.length ? ownLevels[place + 1] : 0);
-    levels[to] = Math.min(nearer + 1, FULL_POINT_LEVEL);
-  }
-}
+const countsOf = (clusters: Uint8Array, { address }: PointCluster): Uint16Array =>
+  new Uint16Array(clusters.buffer, address + PointCluster.BYTES, FULL_POINT_LEVEL + 1);
 
 function* spacingOf({ splits, rootSize }: MortonSort): Work<number> {
   const newCells = new Uint32Array(FULL_POINT_LEVEL + 1);
@@ -90,13 +62,8 @@ class SortedCloud implements PointLevels {
         order.subarray(start, start + CLUSTER_SIZE),
         splits.subarray(start, start + CLUSTER_SIZE),
       ];
-      levels[0] = 0;
-      if (sizes) promoteLarge(levels, (place) => sizes[indices?.[points[place]] ?? points[place]]);
-      sortByLevel(
-        points,
-        levels,
-        new Uint16Array(clusters.buffer, record.address + PointCluster.BYTES, FULL_POINT_LEVEL + 1),
-      );
+      const ownSizes = sizes && gather(sizes, 1, indices ? points.map((point) => indices[point]) : points);
+      sortByLevel(points, levels, ownSizes, countsOf(clusters, record));
       record.rootSize = rootSize;
       yield;
     }
@@ -104,7 +71,7 @@ class SortedCloud implements PointLevels {
     this.#vertices = indices ? order.map((point) => indices[point]) : order;
     Object.assign(this.attributes, { clusters: tracked(clusters), mergeLevels: tracked(splits) });
     for (const name of ATTRIBUTE_NAMES) if (attributes[name]) yield* this.#copy(name, attributes[name]);
-    yield* this.#boundClusters(record);
+    yield* this.#describeClusters(clusters, record);
     return this;
   }
 
@@ -127,22 +94,28 @@ class SortedCloud implements PointLevels {
     yield* inRanges(name === "colors" ? source.rowCount : 0, (start, end) => {
       if (!colorsFit(source, start, end)) packer = undefined;
     });
-    const [copier, stride] = packer ? [packer, 1] : [copyFloats, source.stride];
-    const target = new (packer ? Uint32Array : Float32Array)(stride * this.order.length);
+    const [copier, stride] = packer ? [packer, 1] : [source.stride === 3 ? copyTriples : copyFloats, source.stride];
+    const target = new (name === "sizes" ? Uint16Array : packer ? Uint32Array : Float32Array)(
+      stride * this.order.length,
+    );
     yield* inRanges(this.order.length, (start, end) => copier(source, this.#vertices, target, start, end));
     this.#copiers.set(name, copier);
     this.attributes[name] = tracked(target, stride);
   }
 
-  *#boundClusters(record: PointCluster): Work {
+  *#describeClusters(clusters: Uint8Array, record: PointCluster): Work {
     const { positions, sizes } = this.attributes;
     record.address = 0;
     for (let start = 0; start < this.order.length; start += CLUSTER_SIZE, record.address += CLUSTER_BYTES) {
-      const { center, size } = boundsOf(positions.data.subarray(3 * start, 3 * (start + CLUSTER_SIZE)) as Float32Array);
+      const own = positions.data.subarray(3 * start, 3 * (start + CLUSTER_SIZE)) as Float32Array;
+      const { center, size } = boundsOf(own);
       const drift = center.distance(center.toArray().map(Math.fround));
       record.center = center.toArray();
       record.extent = size.toArray().map((length) => length / 2 + drift);
-      record.largestSize = sizes ? Math.max(...sizes.data.subarray(start, start + CLUSTER_SIZE)) : 1;
+      record.isScattered = isScattered(own, countsOf(clusters, record));
+      [record.largestSize, record.meanSize] = sizes
+        ? measureSizes(sizes.data.subarray(start, start + CLUSTER_SIZE) as Uint16Array)
+        : [1, 1];
       yield;
     }
   }

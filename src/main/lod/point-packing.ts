@@ -1,6 +1,7 @@
-// Copies a cloud's attributes into the order of its levels. Normals, and colours that fit, take one word each.
+// Copies a cloud's attributes into the order of its levels. Normals, and colours that fit, take one word each, and
+// sizes half a word.
 import type { Attribute, AttributeName } from "../../core/geometry/attributes.ts";
-import { PACKED_BITS } from "../../core/kernels/scene/constants.ts";
+import { PACKED_BITS, PACKED_SIZE_BIAS, PACKED_SIZE_SHIFT } from "../../core/kernels/scene/constants.ts";
 
 const FIELD_TOP = (1 << PACKED_BITS) - 1;
 const FIELD_MIDDLE = FIELD_TOP >> 1;
@@ -9,7 +10,7 @@ const FIELD_MIDDLE = FIELD_TOP >> 1;
 export type Copier = (
   source: Attribute,
   vertices: Uint32Array,
-  target: Float32Array | Uint32Array,
+  target: Float32Array | Uint32Array | Uint16Array,
   start: number,
   end: number,
 ) => void;
@@ -20,6 +21,16 @@ const pack = (x: number, y: number, z: number): number =>
 export const copyFloats: Copier = ({ data, stride }, vertices, target, start, end) => {
   for (let place = start, to = start * stride; place < end; place++) {
     for (let part = 0, from = vertices[place] * stride; part < stride; part++) target[to++] = data[from++];
+  }
+};
+
+/** The vertices lie far apart in memory. Without an inner loop, more of their loads are under way at once. */
+export const copyTriples: Copier = ({ data }, vertices, target, start, end) => {
+  for (let place = start; place < end; place++) {
+    const at = vertices[place] * 3;
+    target[3 * place] = data[at];
+    target[3 * place + 1] = data[at + 1];
+    target[3 * place + 2] = data[at + 2];
   }
 };
 
@@ -47,6 +58,23 @@ const packNormals: Copier = ({ data }, vertices, target, start, end) => {
   }
 };
 
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+/** A size that is not positive becomes 0, which hides its point. */
+const packSizes: Copier = ({ data }, vertices, target, start, end) => {
+  for (let place = start; place < end; place++) {
+    float[0] = data[vertices[place]];
+    const steps = Math.round((floatBits[0] - PACKED_SIZE_BIAS) / (1 << PACKED_SIZE_SHIFT));
+    target[place] = float[0] > 0 ? Math.min(Math.max(steps, 1), 0xffff) : 0;
+  }
+};
+
+export function unpackSize(packed: number): number {
+  floatBits[0] = packed && (packed << PACKED_SIZE_SHIFT) + PACKED_SIZE_BIAS;
+  return float[0];
+}
+
 /** Whether those vertices' colours are opaque, and from 0 to 1. */
 export function colorsFit({ data, stride }: Attribute, firstVertex: number, endVertex: number): boolean {
   for (let at = firstVertex * stride; at < endVertex * stride; at++) {
@@ -55,4 +83,8 @@ export function colorsFit({ data, stride }: Attribute, firstVertex: number, endV
   return true;
 }
 
-export const PACKERS: { readonly [Name in AttributeName]?: Copier } = { colors: packColors, normals: packNormals };
+export const PACKERS: { readonly [Name in AttributeName]?: Copier } = {
+  colors: packColors,
+  normals: packNormals,
+  sizes: packSizes,
+};

@@ -1,7 +1,7 @@
 import { createRenderer, Geometry, InstancedSprite, Material, PerspectiveCamera, Points, Texture } from "rastile";
 import { generateLevels } from "rastile/lod";
 import { POSE_COUNT } from "../scenes/poses.js";
-import { Random } from "../scenes/random.js";
+import { Random, times } from "../scenes/random.js";
 import { puff } from "../scenes/textures.js";
 import { lapOf } from "../scenes/to-rastile.js";
 import { compareStages, pointInView, stageOf } from "../stage.js";
@@ -29,6 +29,38 @@ function scan(count, seed) {
     colors[at + 2] = 0.5 - 0.4 * height;
   }
   return new Points(new Geometry({ positions, colors }), new Material({ shading: "unlit", pointSize: 1 }));
+}
+
+/** Points that `place` spreads through a volume, coloured by where they are. */
+function volume(count, place) {
+  const [positions, colors] = [new Float32Array(3 * count), new Float32Array(3 * count)];
+  for (let at = 0; at < positions.length; at += 3) {
+    const point = place();
+    for (let axis = 0; axis < 3; axis++) {
+      positions[at + axis] = point[axis];
+      colors[at + axis] = 0.55 + 0.4 * Math.sin(point[axis]);
+    }
+  }
+  const points = new Points(new Geometry({ positions, colors }), new Material({ shading: "unlit", pointSize: 1 }));
+  points.position.z = -10;
+  points.rotation.set(0.4, 0.6, 0);
+  return points;
+}
+
+function cube(count, seed) {
+  const random = new Random(seed);
+  return volume(count, () => random.point(3));
+}
+
+/** Four Gaussian blobs that overlap. */
+function blobs(count, seed) {
+  const random = new Random(seed);
+  const normal = () => Math.sqrt(-2 * Math.log(1 - random.between(0, 1))) * Math.cos(random.angle());
+  const shapes = times(4, () => ({ center: random.point(3), spread: random.between(0.7, 1.5) }));
+  return volume(count, () => {
+    const { center, spread } = shapes[Math.floor(random.between(0, shapes.length))];
+    return center.map((middle) => middle + spread * normal());
+  });
 }
 
 function holesOf({ data }) {
@@ -59,6 +91,33 @@ export async function pointCloud({ seed, rounds }) {
     { label: "4 pixels wide, over filling the view", ...shrinking, atMost: 1 },
     { label: "generating the levels", value: generatingMs, unit: "ms" },
   ];
+}
+
+export async function pointVolume({ seed, rounds }) {
+  const renderer = await createRenderer(FULL_HD);
+  const rows = [];
+  for (const [name, make] of Object.entries({ "a cube": cube, "Gaussian blobs": blobs })) {
+    const [small, large] = CLOUD_SIZES.map((count) => stageOf([make(count, seed)]));
+    for (const { scene } of [small, large]) await generateLevels(scene);
+    const growth = await compareStages(renderer, [small, large], rounds);
+    const holes = holesOf(await renderer.capture(large.scene, large.camera));
+    renderer.lodError = 0;
+    const ownHoles = holesOf(await renderer.capture(large.scene, large.camera));
+    renderer.lodError = 1;
+    for (const { scene } of [small, large]) scene.dispose();
+    rows.push(
+      { label: `20 million points in ${name} over 2 million, at 1080p`, ...growth, atMost: 2 },
+      {
+        label: "pixels left open",
+        value: holes,
+        unit: "pixels",
+        atMost: ownHoles,
+        detail: `${ownHoles} with every point drawn`,
+      },
+    );
+  }
+  await renderer.dispose();
+  return rows;
 }
 
 /** Two sets of all that a sprite has, so that a frame can change everything without the cost of a simulation. */

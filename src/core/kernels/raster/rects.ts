@@ -19,6 +19,7 @@ import {
   lastColumn,
   lastRow,
   PAINT,
+  PITCH,
   pixelAt,
   Region,
   STAMP_SIZE,
@@ -99,16 +100,29 @@ export function countRects(tile: i32): i32 {
 }
 
 // @inline
+function paintPixels(pixel: usize, depth: v128, id: v128, paint: v128): void {
+  v128.store(pixel, choose(claimPixels(pixel, depth, id), paint, v128.load(pixel, PAINT)), PAINT);
+}
+
+// @inline
 function drawRect(rect: Rect): void {
   const id = splatInt(rect.id);
   const paint = splatInt(rect.pixel);
+  const top = max(i32(rect.top), firstRow);
   const bottom = min(i32(rect.bottom), lastRow);
   const right = i32(rect.right);
+  if (top > bottom) return;
+  const moreDown = usize(bottom - top) * PITCH;
   for (let x = i32(rect.left); x <= right; x += STAMP_SIZE) {
     const depth = v128.or(splatInt(rect.depth), i32x4.gt_s(i32x4(0, 1, 2, 3), splatInt(right - x)));
-    for (let y = max(i32(rect.top), firstRow); y <= bottom; y++) {
-      const pixel = pixelAt(x, y);
-      v128.store(pixel, choose(claimPixels(pixel, depth, id), paint, v128.load(pixel, PAINT)), PAINT);
+    let pixel = pixelAt(x, top);
+    const last = pixel + moreDown;
+    paintPixels(last, depth, id, paint);
+    // Drawing a row twice changes nothing, and costs less than a branch that depends on the rect's place.
+    for (; pixel < last; pixel += 3 * PITCH) {
+      paintPixels(pixel, depth, id, paint);
+      paintPixels(min(pixel + PITCH, last), depth, id, paint);
+      paintPixels(min(pixel + 2 * PITCH, last), depth, id, paint);
     }
   }
 }

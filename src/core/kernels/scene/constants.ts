@@ -26,6 +26,9 @@ export const FULL_POINT_LEVEL = 31;
 export const CLUSTER_BYTES = 112;
 /** Its colours and normals are three fields of this many bits in a word. */
 export const PACKED_BITS = 10;
+/** Its sizes are floats of 16 bits. Shifted and biased by these, they are floats of 32, from 2^-40 to 2^24. */
+export const PACKED_SIZE_SHIFT = 13;
+export const PACKED_SIZE_BIAS = (127 - 40) << 23;
 
 /** Nodes, instances and vertices have one version for each page of 2^this rows. */
 export const PAGE_SHIFT = 8;

@@ -35,9 +35,10 @@ export class VisibleObject {
   worldMatrix: usize;
   /** Of glass: the normals' matrix over this is the inverse transpose of the matrix to view space. */
   normalDivisor: f32;
-  /** Of a cluster of points: the side of its level's cells, their width in pixels at w = 1, and that level. */
+  /** Of a cluster of points: the side of the cells whose centres its stand-ins move to, or 0 if they stay. */
   cellSize: f32;
-  cellPixels: f32;
+  /** How many pixels they grow by at w = 1, and its level. */
+  growth: f32;
   pointLevel: u8;
   /** A `Blending`: the material's, unless the tint's alpha makes it blend. */
   blending: u8;

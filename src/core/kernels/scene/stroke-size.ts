@@ -1,6 +1,6 @@
 // How large points and lines are on the screen. Binning and shading must agree on it.
 import { greater, lesser, over, plus, splat, splatInt, times } from "../support/simd";
-import { MAX_STROKE } from "./constants";
+import { MAX_STROKE, PACKED_SIZE_BIAS, PACKED_SIZE_SHIFT } from "./constants";
 import { frame, view } from "./context";
 import { materialOf } from "./draws";
 import { VisibleObject } from "./object";
@@ -32,7 +32,8 @@ export function areStandIns(object: VisibleObject, firstVertex: i32): v128 {
 // @inline
 export function cellCenters(object: VisibleObject, coordinates: v128): v128 {
   const size = splat(object.cellSize);
-  return times(plus(f32x4.floor(over(coordinates, size)), splat(0.5)), size);
+  const inverse = i32x4.sub(splatInt(254 << 23), size);
+  return times(plus(f32x4.floor(times(coordinates, inverse)), splat(0.5)), size);
 }
 
 /** Of four `vertices`, which in a cloud with levels must be consecutive. */
@@ -40,7 +41,11 @@ export function cellCenters(object: VisibleObject, coordinates: v128): v128 {
 export function pointSizesAt(object: VisibleObject, vertices: v128, w: v128): v128 {
   const shape = object.shape;
   let scales = splat(1);
-  if (shape.sizes) {
+  if (shape.sizes && shape.mergeLevels) {
+    const packed = v128.load16x4_u(shape.sizes + 2 * usize(i32x4.extract_lane(vertices, 0)));
+    const bits = i32x4.add(i32x4.shl(packed, PACKED_SIZE_SHIFT), splatInt(PACKED_SIZE_BIAS));
+    scales = v128.andnot(bits, i32x4.eq(packed, splatInt(0)));
+  } else if (shape.sizes) {
     // @unroll
     for (let lane = 0; lane < 4; lane++) {
       scales = v128.load32_lane(shape.sizes + 4 * usize(i32x4.extract_lane(vertices, u8(lane))), scales, u8(lane));
@@ -48,9 +53,9 @@ export function pointSizesAt(object: VisibleObject, vertices: v128, w: v128): v1
   }
   const sizes = scaledPointSizes(materialOf(object.draw), scales, w);
   if (!shape.mergeLevels) return sizes;
-  // A stand-in grows by its cell, and so covers all that the cell's points would have.
+  // A stand-in grows, to cover what the points that it stands for would have.
   const grows = v128.and(areStandIns(object, i32x4.extract_lane(vertices, 0)), f32x4.gt(sizes, splat(0)));
-  return lesser(splat(largestStroke()), plus(sizes, v128.and(grows, over(splat(object.cellPixels), w))));
+  return lesser(splat(largestStroke()), plus(sizes, v128.and(grows, over(splat(object.growth), w))));
 }
 
 /** A thin line is measured along its minor axis, so that it has one pixel in each column or row, without gaps. */

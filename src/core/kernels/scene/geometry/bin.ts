@@ -4,7 +4,7 @@ import { tryAllocate } from "../../raster/arena";
 import { openBins } from "../../raster/bins";
 import { HI_Z_BYTES } from "../../raster/hi-z";
 import { target } from "../../raster/target";
-import { at, divideUp } from "../../support/arrays";
+import { at, divideUp, wordAt } from "../../support/arrays";
 import { MESHLET_SHIFT, Primitive } from "../constants";
 import { counters, pass, scene } from "../context";
 import { Candidate, CullResult } from "../records/pass";
@@ -33,7 +33,7 @@ export function binJobCount(): i32 {
 }
 
 /** Bins the meshlets from slot `start` up to `end` of a candidate whose first slot is `firstSlot`. */
-function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32): void {
+function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32, thinnings: usize): void {
   if (!beginObject(candidate, firstSlot) || !objectSurvives()) return;
   if (object.draw.procedural) {
     binProcedural(firstSlot, start, end);
@@ -49,7 +49,7 @@ function binCandidate(candidate: Candidate, firstSlot: i32, start: i32, end: i32
     if (visibility !== Visibility.InView) return;
   }
   if (!topology.indices) {
-    binClusters(candidate.instance, firstSlot, start, end, mayBeOccluded);
+    binClusters(candidate.instance, firstSlot, start, end, thinnings, mayBeOccluded);
     return;
   }
   for (let slot = start; slot < end; slot++) {
@@ -99,7 +99,8 @@ export function binSlots(job: i32, takesOccluders: bool): void {
       const following = index + 1 < count ? at<Candidate>(result.candidates, index + 1).firstSlot : result.slotCount;
       const stop = min(result.firstSlot + following, end);
       const isWanted = takesOccluders === (pass.occludes && candidate.isOccluder);
-      if (isWanted) binCandidate(candidate, result.firstSlot + candidate.firstSlot, slot, stop);
+      const thinnings = candidate.isThinned ? usize(wordAt(result.thinnings, index)) : 0;
+      if (isWanted) binCandidate(candidate, result.firstSlot + candidate.firstSlot, slot, stop, thinnings);
       slot = stop;
     }
   }

@@ -5,7 +5,7 @@ import { allocate, tryAllocate } from "../../raster/arena";
 import { SUBPIXELS } from "../../raster/constants";
 import { layOutTiles, target } from "../../raster/target";
 import { element, multiply, ROW_BYTES, rowAsFloats } from "../../support/affine";
-import { addressOf, at, bytesOf, setVector, vectorAt, wordAt } from "../../support/arrays";
+import { addressOf, at, bytesOf, setVector, setWord, vectorAt, wordAt } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { allW, allX, allY, allZ, dot3, firstFloat, plus, splat, sum3, times } from "../../support/simd";
 import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
@@ -30,6 +30,7 @@ import { wantTilesBehind } from "./glass-reach";
 import { worldMatrixOf } from "./place";
 import { isSelected } from "./selection";
 import { boundingRadius, hasWorldSpheres, ROUNDING_SLACK, refreshSpheres, SphereGroup, sphereAt } from "./spheres";
+import { estimateThinning } from "./thinning";
 import { enterVolume, touchesVolume } from "./volume";
 
 /** An occluder's radius is at least this share of the picture's height, and its triangles are at least this large. */
@@ -130,6 +131,15 @@ function drawsAsFarWall(draw: Draw, level: i32): bool {
   return frame.backdrop.newestSet > 0 && materialOf(draw).hasFarWall && isSurface;
 }
 
+/** For the candidate that was added last. */
+function thin(result: CullResult, candidate: Candidate): void {
+  const thinnings = estimateThinning(candidate);
+  if (!thinnings) return;
+  if (!result.thinnings) result.thinnings = allocate(4 * 2 * SEGMENT_SIZE);
+  setWord(result.thinnings, result.candidateCount - 1, i32(thinnings));
+  candidate.isThinned = true;
+}
+
 function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const isInstanced = segment.firstInstance >= 0;
   const drawNumber = segment.firstDraw + (isInstanced ? 0 : index);
@@ -158,6 +168,8 @@ function addCandidate(result: CullResult, segment: Segment, index: i32): void {
   const slots = draw.procedural ? proceduralSlotCount(draw) : meshletCountOf(levelOf(shape, level));
   result.slotCount = min(result.slotCount + slots, MAX_SLOTS);
   if (candidate.isOccluder) result.occluderSlotCount += slots;
+  candidate.isThinned = false;
+  if (shape.mergeLevels) thin(result, candidate);
 }
 
 export function beginCulling(): void {
@@ -168,6 +180,7 @@ export function beginCulling(): void {
 export function cullSegments(job: i32): void {
   const result = at<CullResult>(pass.cullResults, job);
   result.candidateCount = result.slotCount = result.occluderSlotCount = 0;
+  result.thinnings = 0;
   for (let index = wordAt(scene.cullJobStarts, job); index < wordAt(scene.cullJobStarts, job + 1); index++) {
     const segment = at<Segment>(scene.segments, index);
     refreshSpheres(segment);

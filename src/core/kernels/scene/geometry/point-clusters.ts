@@ -3,9 +3,9 @@
 import { SUBPIXELS } from "../../raster/constants";
 import { addressOf, bytesOf } from "../../support/arrays";
 import { allW, combined, firstFloat, minus, over, plus, splat } from "../../support/simd";
-import { CLUSTER_BYTES, CLUSTER_SHIFT, FULL_POINT_LEVEL, MESHLET_SHIFT, MESHLET_SIZE } from "../constants";
-import { counters, frame } from "../context";
-import { materialOf, Queue } from "../draws";
+import { CLUSTER_SIZE, FULL_POINT_LEVEL, MESHLET_SHIFT, MESHLET_SIZE } from "../constants";
+import { counters } from "../context";
+import { materialOf } from "../draws";
 import { toScreen } from "../object";
 import { PointCluster } from "../records/geometry";
 import { scaledPointSizes } from "../stroke-size";
@@ -13,10 +13,8 @@ import { displacement, Visibility, visibilityOf } from "./boxes";
 import { boxSurvives } from "./clipping";
 import { forgetKeptObject, object } from "./current-object";
 import { binPoints } from "./points";
+import { CLUSTER_SLOT_SHIFT, clusterAt, meanPixelsOf, mostCellPixels, Thinning, thinningAt } from "./thinning";
 
-const SLOT_SHIFT = CLUSTER_SHIFT - MESHLET_SHIFT;
-/** Cells are up to this many errors wide. A point lies about one error from the centre of such a cell. */
-const CELL_IN_ERRORS: f32 = 2.5;
 /** A level with more than this share of a cluster's points saves too little to pay for its larger ones. */
 const LARGEST_SHARE: f32 = 0.6;
 
@@ -59,9 +57,9 @@ function suits(cluster: PointCluster, level: i32, cellPixels: f32, pointPixels: 
   );
 }
 
-/** Sets `object`'s level. Every point counts toward the colour of what blends, so there none is left out. */
-function chooseLevel(cluster: PointCluster, nearestW: f32, pointPixels: f32): void {
-  const mostPixels: f32 = object.queue === Queue.Ordered ? 0 : CELL_IN_ERRORS * frame.lodError;
+/** Sets `object`'s level, and returns how many points that has. */
+function chooseLevel(cluster: PointCluster, nearestW: f32, pointPixels: f32): i32 {
+  const mostPixels = mostCellPixels();
   const pixelsPerUnit = unitCubePixels(cluster);
   // The corners of the cells lie at multiples of their size only from level 1 on.
   let cellSize = cluster.rootSize / 2;
@@ -71,24 +69,56 @@ function chooseLevel(cluster: PointCluster, nearestW: f32, pointPixels: f32): vo
     if (cellPixels < mostPixels && suits(cluster, level, cellPixels, pointPixels)) break;
   }
   object.pointLevel = u8(level);
-  object.cellSize = cellSize;
-  object.cellPixels = level < FULL_POINT_LEVEL ? cellSize * pixelsPerUnit : 0;
+  object.cellSize = level < FULL_POINT_LEVEL ? cellSize : 0;
+  object.growth = level < FULL_POINT_LEVEL ? cellSize * pixelsPerUnit : 0;
+  return countAt(cluster, level);
 }
 
-/** Bins the slots from `start` up to `end` of `object`, whose first slot is `firstSlot`. */
+/**
+ * Draws a scattered cluster's share, if that is much fewer than the `count` of its level. Those points stay where they
+ * are, and grow to have the area of all. Returns how many are drawn.
+ */
+function thinOut(cluster: PointCluster, count: i32, thinning: Thinning, nearestW: f32): i32 {
+  const w = firstFloat(allW(toScreen(object, cluster.center)));
+  // Growth falls off with w, and so would differ too much within the cluster.
+  if (thinning.share > LARGEST_SHARE || nearestW < 0.5 * w) return count;
+  const size = meanPixelsOf(cluster, w);
+  const growth = min(size / sqrt(thinning.share) - size, (thinning.mostGrowth * nearestW) / w);
+  const shrinking = size / (size + growth);
+  const kept = ceil(f32(CLUSTER_SIZE) * shrinking * shrinking);
+  if (!(kept <= LARGEST_SHARE * f32(count))) return count;
+  let level = 0;
+  while (f32(countAt(cluster, level)) < kept) level++;
+  object.pointLevel = u8(level);
+  object.cellSize = 0;
+  object.growth = growth * w;
+  return i32(kept);
+}
+
+/** Bins the slots from `start` up to `end` of `object`, whose first slot is `firstSlot`. `thinnings` may be 0. */
 // @optional strokes
-export function binClusters(instance: i32, firstSlot: i32, start: i32, end: i32, mayBeOccluded: bool): void {
-  for (let index = (start - firstSlot) >> SLOT_SHIFT; index <= (end - 1 - firstSlot) >> SLOT_SHIFT; index++) {
-    const cluster = changetype<PointCluster>(object.topology.meshlets + usize(index) * CLUSTER_BYTES);
+export function binClusters(
+  instance: i32,
+  firstSlot: i32,
+  start: i32,
+  end: i32,
+  thinnings: usize,
+  mayBeOccluded: bool,
+): void {
+  const last = (end - 1 - firstSlot) >> CLUSTER_SLOT_SHIFT;
+  for (let index = (start - firstSlot) >> CLUSTER_SLOT_SHIFT; index <= last; index++) {
+    if (thinnings && thinningAt(thinnings, index).share === 0) continue;
+    const cluster = clusterAt(index);
     const nearestW = nearestWOf(cluster);
     const size = firstFloat(scaledPointSizes(materialOf(object.draw), splat(cluster.largestSize), splat(nearestW)));
-    chooseLevel(cluster, nearestW, size);
-    const clusterSlot = firstSlot + (index << SLOT_SHIFT);
+    let count = chooseLevel(cluster, nearestW, size);
+    if (thinnings) count = thinOut(cluster, count, thinningAt(thinnings, index), nearestW);
+    const clusterSlot = firstSlot + (index << CLUSTER_SLOT_SHIFT);
     let slot = max(start, clusterSlot);
-    let count = countAt(cluster, object.pointLevel) - ((slot - clusterSlot) << MESHLET_SHIFT);
+    count -= (slot - clusterSlot) << MESHLET_SHIFT;
     if (count <= 0) continue;
-    const margin = (size + object.cellPixels / nearestW) * f32(SUBPIXELS / 2);
-    const extent = plus(cluster.extent, splat(object.cellPixels > 0 ? object.cellSize / 2 : 0));
+    const margin = (size + object.growth / nearestW) * f32(SUBPIXELS / 2);
+    const extent = plus(cluster.extent, splat(object.cellSize / 2));
     const visibility = visibilityOf(cluster.center, extent, margin, mayBeOccluded);
     if (visibility === Visibility.Occluded) counters.slotsOccluded += min(count >> MESHLET_SHIFT, end - slot);
     if (visibility !== Visibility.InView || !boxSurvives(cluster.center, extent)) continue;

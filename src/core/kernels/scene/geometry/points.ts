@@ -25,7 +25,7 @@ import {
   splatInt,
   times,
 } from "../../support/simd";
-import { FULL_POINT_LEVEL, MESHLET_SHIFT, MESHLET_SIZE } from "../constants";
+import { MESHLET_SHIFT, MESHLET_SIZE } from "../constants";
 import { Queue } from "../draws";
 import { VisibleObject, vertexOf } from "../object";
 import { encodeColor } from "../shading/encode";
@@ -83,7 +83,7 @@ function projectPoints(count: i32): u64 {
   const positions = points.shape.positions;
   const lastColumn = splatInt((target.width << GRID_SHIFT) - 1);
   const lastRow = splatInt((target.height << GRID_SHIFT) - 1);
-  const hasStandIns = points.shape.mergeLevels !== 0 && i32(points.pointLevel) < FULL_POINT_LEVEL;
+  const hasStandIns = points.shape.mergeLevels !== 0 && points.cellSize > 0;
   let shown: u64 = 0;
   for (let start = 0; start < count; start += 4) {
     const a = tripleAt(positions, wordAt(vertexList, start));
@@ -150,15 +150,26 @@ function binSquares(shown: u64, firstId: i32): void {
   binStagedOfObject();
 }
 
-/** Bins the first `count` points of one of `object`'s slots. */
-// @optional strokes
-export function binPoints(slot: i32, count: i32, instance: i32): void {
-  const firstId = slot << MESHLET_SHIFT;
-  listVertices(firstId, count);
+/** Projects the first `count` points of one of `object`'s slots. Returns a bit for each that may show. */
+export function projectSlot(slot: i32, count: i32): u64 {
+  listVertices(slot << MESHLET_SHIFT, count);
   let shown = projectPoints(count);
   for (let rest = shown; isCrossed && rest; rest &= rest - 1) {
     if (isCutAway(vectorAt(centerList, i32(ctz(rest))))) shown ^= rest & -rest;
   }
+  return shown;
+}
+
+/** The centre of one of those. */
+// @inline
+export function projectedPoint(point: i32): v128 {
+  return vectorAt(centerList, point);
+}
+
+// @optional strokes
+export function binPoints(slot: i32, count: i32, instance: i32): void {
+  const firstId = slot << MESHLET_SHIFT;
+  const shown = projectSlot(slot, count);
   if (!shown) return;
   keepExactMatrix();
   keepObject(slot, instance);

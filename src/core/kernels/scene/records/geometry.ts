@@ -19,8 +19,11 @@ export class PointCluster {
   extent: v128;
   /** The side of the one cell of level 0, which is a power of two. */
   rootSize: f32;
-  /** Of its points' sizes. */
+  /** Of its points' sizes: the largest, and the root of their mean square. */
   largestSize: f32;
+  meanSize: f32;
+  /** It is full, and its points lie through a volume, and not on a surface or a lattice. */
+  isScattered: bool;
   // Then, for each level, how many points it has, in 16 bits.
 }
 
@@ -40,7 +43,7 @@ export class Shape {
   /** 4 if they are packed. */
   colorBytes: i32;
   sizes: usize;
-  /** Only a cloud with levels has these, and packed normals: the level below which each point is a stand-in. */
+  /** Only a cloud with levels has these, and packed normals and sizes: the level below which each point is a stand-in. */
   mergeLevels: usize;
   /** `TopologyRecord`s, finest first. */
   levels: usize;

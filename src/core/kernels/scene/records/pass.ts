@@ -55,6 +55,8 @@ export class Candidate {
   firstSlot: i32;
   level: u8;
   isOccluder: bool;
+  /** It is a cloud that has an entry in `thinnings`. */
+  isThinned: bool;
 }
 
 /** What one culling job found. */
@@ -65,6 +67,8 @@ export class CullResult {
   firstSlot: i32;
   slotCount: i32;
   occluderSlotCount: i32;
+  /** For each candidate, the address of its clusters' `Thinning`s. It is 0 if none has any. */
+  thinnings: usize;
 }
 
 /** What one thread has counted while binning. */

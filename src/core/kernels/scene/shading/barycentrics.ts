@@ -131,7 +131,7 @@ export function findWeights(
 /** For a point, whose corners are then those of its square: the lower left, the lower right and the upper left. */
 // @optional strokes
 export function findSquareWeights(weights: Plane, seen: VisibleObject, vertex: i32, position: v128): void {
-  const standsIn = seen.shape.mergeLevels !== 0 && first(areStandIns(seen, vertex)) !== 0;
+  const standsIn = seen.shape.mergeLevels !== 0 && seen.cellSize > 0 && first(areStandIns(seen, vertex)) !== 0;
   const screen = toScreen(seen, standsIn ? cellCenters(seen, position) : position);
   const w = f32x4.extract_lane(screen, 3);
   const size = firstFloat(pointSizesAt(seen, splatInt(vertex), splat(w)));
