@@ -2,6 +2,7 @@
 // find a .wasm file at run time, which no bundler follows, and the image decoders add an `ImageData` to the globals.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { basename } from "node:path";
 import { deflateSync } from "node:zlib";
 import { build } from "vite";
 import { writeGenerated } from "./generated-files.js";
@@ -92,6 +93,33 @@ writeImageDecoder("webp", "webp_dec");
 writeImageEncoder("jpeg", "mozjpeg_enc");
 writeImageEncoder("webp", "webp_enc_simd");
 
+/** The end of hdrify's PIZ decoder takes all channels to have one type. Blender stores depth in floats beside halves. */
+const PIZ_OF_ANY_CHANNELS = `const sizes = channels.map(({ pixelType }) => (pixelType === 1 ? 1 : 2));
+  const rowWords = width * sizes.reduce((sum, size) => sum + size, 0);
+  const [planes, rows] = [0, 1].map(() => new Uint16Array(rowWords * blockHeight));
+  const view = new DataView(compressedBuffer.buffer, compressedBuffer.byteOffset, compressedSize);
+  hufUncompress(compressedBuffer, view, { value: 0 }, compressedSize, planes, planes.length);
+  let column = 0;
+  for (const size of sizes) {
+    const [start, length] = [column * blockHeight, width * size];
+    for (let word = 0; word < size; word++) wav2Decode(planes, start + word, width, size, blockHeight, length, n);
+    for (let y = 0; y < blockHeight; y++) rows.set(planes.subarray(start + y * length, start + (y + 1) * length), y * rowWords + column);
+    column += length;
+  }
+  applyLut(lut, rows, rows.length);
+  return new Uint8Array(rows.buffer);
+}`;
+
+const EXR_EDITS = {
+  "decompressPiz.js": [[/const numChannels = .*/s, PIZ_OF_ANY_CHANNELS]],
+  // After an odd number of halves, a row's 32-bit values are not aligned.
+  "decompressPxr24.js": [
+    ["new Uint32Array(output.buffer)", "new DataView(output.buffer)"],
+    ["out32[o + x] = accum << 8;", "out32.setInt32(writeOffset + 4 * x, accum << 8, true);"],
+    ["out32[o + x] = accum;", "out32.setUint32(writeOffset + 4 * x, accum, true);"],
+  ],
+};
+
 /** hdrify asks for a newer Node than its codecs need, so they are bundled. They are handed an inflate with a bound. */
 async function writeExrCodecs() {
   const codecs = { rle: "Rle", zip: "Zip", piz: "Piz", pxr24: "Pxr24", b44: "B44", dwa: "Dwa" };
@@ -104,6 +132,9 @@ async function writeExrCodecs() {
     logLevel: "warn",
     plugins: [
       { resolveId: (id) => (id === "codecs" ? id : null), load: (id) => (id === "codecs" ? entry.join("") : null) },
+      {
+        transform: (code, id) => EXR_EDITS[basename(id)]?.reduce((text, edit) => replaceOnce(text, ...edit), code),
+      },
     ],
     build: {
       write: false,
@@ -118,7 +149,7 @@ async function writeExrCodecs() {
   });
   writeWithNotice(
     "exr-codecs",
-    `From hdrify ${versionOf("hdrify")}.\n\n${read("hdrify/LICENSE")}`,
+    `From hdrify ${versionOf("hdrify")}, modified.\n\n${read("hdrify/LICENSE")}`,
     `type Codec = (packed: Uint8Array, width: number, channels: object[], size: number, height: number) => Uint8Array;
 type Codecs = Record<"zip" | "piz" | "pxr24" | "b44" | "dwa", Codec> & { rle(packed: Uint8Array, size: number): Uint8Array };
 export function createCodecs(fflate: { unzlibSync(packed: Uint8Array): Uint8Array }): Codecs {

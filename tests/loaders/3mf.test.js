@@ -204,6 +204,50 @@ test("Cura's support blockers do not show", async () => {
   expect((await meshesOf(part)).map(({ name }) => name)).toEqual(["square"]);
 });
 
+test("PrusaSlicer 3's volumes and filaments", async () => {
+  const types = ["ModelPart", "ModelPart", "ParameterModifier", "NegativeVolume", "SupportBlocker", "SupportEnforcer"];
+  const volumes = types.map((type, at) => ({ id: 10 + at, type, volume_settings: at === 1 ? { extruder: 1 } : {} }));
+  const objectOf = (id, ...ids) =>
+    `<object id="${id}"><components>${ids.map((each) => `<component objectid="${each}"/>`).join("")}</components></object>`;
+  const resources =
+    SQUARE + volumes.map(({ id }) => objectOf(id, 1)).join("") + objectOf(2, ...volumes.map(({ id }) => id));
+  const configuration = {
+    project_settings: { extruder_colour: ["#110000", ""] },
+    filament_settings: { filament_colour: ["#FFFFFF", "#220000"] },
+  };
+  const project = {
+    objects: [{ id: 2, object_settings: { extruder: 2 }, volumes }],
+    config_containers: [{ configuration }],
+  };
+  const model = await load(partXml(resources, '<item objectid="2"/>'), {
+    "Metadata/PrusaSlicer3_project.json": JSON.stringify(project),
+    "Metadata/Slic3r_facets_annotation.json": '[{"id":10,"mmSegmentationFacets":[{"triangle":0,"dividing":"00EC"}]}]',
+  });
+  expect(drawablesOf(model).map(({ material }) => material.color)).toEqual([0x220000, 0x110000]);
+  expect(model.warnings.toSorted()).toEqual([expect.stringMatching(/painted/), expect.stringMatching(/negative/)]);
+  for (const text of ["{", "null", '{"objects":[7,{"volumes":{"type":{}}}],"config_containers":3}']) {
+    const { warnings } = await load(partXml(SQUARE), { "Metadata/PrusaSlicer3_project.json": text });
+    expect(warnings.length).toBe(text === "{" ? 1 : 0);
+  }
+});
+
+test("a component of the type other does not show, even if the slicer's settings are lost", async () => {
+  const parts = '<components><component objectid="1"/><component objectid="2"/></components>';
+  const resources = `${SQUARE}<object id="2" type="other">${squareXml()}</object><object id="3">${parts}</object>`;
+  expect((await meshesOf(partXml(resources, '<item objectid="3"/>'))).map(({ name }) => name)).toEqual(["square"]);
+});
+
+test.each([
+  ["beam lattices", "<mesh><vertices/><b:beamlattice/></mesh>"],
+  ["boolean shapes", '<b:booleanshape objectid="1"/>'],
+  ["displaced meshes", "<b:displacementmesh/>"],
+])("%s are named in a warning, or in an error if there is nothing else", async (shapes, xml) => {
+  const resources = `${SQUARE}<object id="2">${xml}</object>`;
+  const { warnings } = await load(partXml(resources, '<item objectid="1"/><item objectid="2"/>'));
+  expect(warnings).toEqual([expect.stringContaining(shapes)]);
+  await expectError(load(partXml(resources, '<item objectid="2"/>')), "unsupported", shapes);
+});
+
 const CLEAN = partXml(SQUARE);
 
 test.each([

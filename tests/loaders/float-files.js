@@ -1,5 +1,5 @@
 // Small .hdr and .exr files of one picture, written in many ways.
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { writeExr } from "hdrify";
 
 export const [WIDTH, HEIGHT] = [24, 35];
@@ -98,6 +98,27 @@ function compressed(compression) {
 const layer = (name, scale) =>
   Object.fromEntries([..."RGB"].map((letter, at) => [`${name}.${letter}`, (x, y) => scale * colorAt(x, y)[at]]));
 
+/** The picture in halves, with a depth in floats and an odd width, as OpenEXR 3.4 compressed it. Each is then deflated. */
+const MIXED = {
+  piz: `
+    eNor0zdkZGJgYEjOSMzLS80pBjJyMotLGDyBYk4MjAwQwAjF7hgiQRgiUQxMaCIMyfm5BUWpxcWZ+XkobJAkS0piSWJ4Zl5KfjlDUn6FUSaDAAMC
+    SACxEhCnZBYX5CRW4lQnDlWXk5mX6l+UklqExAI7Ib88D8gsLinKzEtnYAE5M//w6oLMitQcx+KC1OSSoMSSzHyGtJz8xBKwNANDg31xclFqah7E
+    TufUvBKgAWVGaQwcSPYiKwnPTCnJQDOipLIgFWYrL1h9Yh7IZZm5iempDL3QsJPlRpjYwQnUx27Ax8gwuAEjAyMan4EmfFLpUTAKRsEooLx8G1z2
+    Mw6Q/UTT55kQWk8BRVvZITwWxyMyhe0SjLtlCtlk8g+w/R8FQxGw8hSI//+x/3i7gZzMgYpixofHxP//+m9RzNxuACIk7P8///PwDJ/MAVQiIf//
+    43pevgQpmcT/9fc/KZ7haJfg/v9H/4PAMwbFY9x/9p/+w2PZIFHYaP+/84+IZYNGYfvf//VH2g2EZBL2/z/9R8aywQIsdLTdQEwmsfrp+4n31WQO
+    zChmSjzD2S4hvf997/2IYtZ2AxAhIb0v7offr8MzdCybgITF43//9214xs2XACKMJjw++f+v4o1Jsp0ohMxJxeOT//9y3qhiLYRCWHYoAJPvfEZQ
+    e2wDB+MIL7FILg/SoAwuIAa2aRlcoeUDi8FhicRWkcIDxmBgoMyWBgKpd8HgQI/1bhDYXpBwqJVPJtBdhoXj8A6DRKd2Po3FfUy7Xq+DoAU+02NL
+    r4PRBQB/MbB7`,
+  pxr24: `
+    eNor0zdkZGJgYEjOSMzLS80pBjJyMotLGDyBYk4MjAwQwAjF7hgiQRgiUQxMaCIMyfm5BUWpxcWZ+XkobJAka0piSWJ4Zl5KfjlDUn6FUSaDAAMC
+    SACxEhCnZBYX5CRW4lQnDlWXk5mX6l+UklqExAI7Ib88D8gsLinKzEtnYAE5M//w6oLMitQcx+KC1OSSoMSSzHyGtJz8xBKwNANDg31xclFqah7E
+    TufUvBKgAWVGaQwcSPYiKwnPTCnJQDOipLIgFWYrL1h9Yh7IZZm5iempDFOhYccEDbEMJoTJqUBcEff2iiFXg4GAy0XLJvZNAR8MNHVsmty3R0+Z
+    G7uB5w97ZpvDD9+2f1Znr+0+I2ZWXlYcOGnLjLXmZ64pGygWTDpwO0eokWWf4Iw1aa+n9k/n28zKZM/hw+Fz6vhp/zYHJubGk8xrbhlagoIxDmrZ
+    bs4DBgIsF3UPsmp+WG8w/Z3PjTtFBQtcktim6HjFFfle9dv89G7a67fvZJ8tVsk0jo4zjpY7IHDAs6H/pkoDw35GnquN029+YmB6w8jDy6JXn8Jw
+    i+HfKuZ4/qu6lgpAG/TAtmxOVBDdkSB4mP/Dq4IDbbIbNVISgEDggFKb/A2QsJttByPblWYGlbvsBwBFgL3t`,
+};
+const mixed = (compression) => inflateSync(Buffer.from(MIXED[compression], "base64"));
+
 /** `error` is the mean of the relative errors that lossy compression may leave. */
 export const FLOAT_IMAGES = {
   ".hdr in runs": { bytes: hdrFile() },
@@ -117,6 +138,8 @@ export const FLOAT_IMAGES = {
   ".exr with ZIP": { bytes: compressed(3) },
   ".exr with PIZ": { bytes: compressed(4) },
   ".exr with PXR24": { bytes: compressed(5) },
+  ".exr with PIZ, of halves and floats": { bytes: mixed("piz") },
+  ".exr with PXR24, of halves and floats": { bytes: mixed("pxr24") },
   ".exr with B44": { bytes: compressed(6), error: 0.01 },
   ".exr with DWAA": { bytes: compressed(8), error: 0.02 },
 };

@@ -50,7 +50,18 @@ test.each([
   ["invalid-file", /far more data than its size takes/, exrBomb()],
   ["limit-exceeded", /texels/, exrFile({ display: [0, 0, 15999, 15999], data: [0, 0, 1, 1] })],
   ["unsupported", /deep pixels/, exrFile({ flags: 0x800 })],
-  ["unsupported", /compression number 10/, exrFile({ compression: 10 })],
+  ["unsupported", /HTJ2K/, exrFile({ compression: 10 })],
+  ["unsupported", /compression number 99/, exrFile({ compression: 99 })],
+  [
+    "unsupported",
+    /cube map/,
+    Buffer.from(
+      exrFile()
+        .toString("latin1")
+        .replace("lineOrder\0lineOrder\0\x01\0\0\0\0", "envmap\0envmap______\0\x01\0\0\0\x01"),
+      "latin1",
+    ),
+  ],
   ["unsupported", /neither the channels/, exrFile({ channels: { Z: () => 1 } })],
 ])("refuses a file as %s: %s", async (code, cause, bytes) => {
   await expectError(loadTexture(new File([bytes], "dawn.img")), code, new RegExp(`^dawn\\.img.*${cause.source}`));

@@ -47,7 +47,7 @@ describe("loadTexture", () => {
   );
 
   test("refuses other files, saying what they look like", async () => {
-    await expectError(loadTexture(Buffer.from("GIF89a\0")), "unsupported", /not a PNG, JPEG, WebP, KTX2, TGA or BMP/);
+    await expectError(loadTexture(Buffer.from("GIF89a\0")), "unsupported", /not a PNG, .*BMP, \.hdr or \.exr/);
     await expectError(loadTexture(Buffer.from("<html>")), "unsupported", /starts with "<html>"/);
   });
 

@@ -4,6 +4,14 @@ import { gltfOf } from "./gltf-files.js";
 import { drawablesOf, expectError } from "./helpers.js";
 import { BLOCKS, basisKtx2, plainKtx2 } from "./ktx2-files.js";
 
+const HALF_SAMPLE = {
+  bitOffset: 0,
+  bitLength: 15,
+  channelType: 0xc0,
+  samplePosition: [0, 0, 0, 0],
+  sampleLower: 0,
+  sampleUpper: 1,
+};
 const RGBA = Array.from({ length: 16 }, (_, at) => 10 * at);
 /** A texture's first row is the picture's last. */
 const upright = (texels) => [...texels.slice(8), ...texels.slice(0, 8)];
@@ -69,6 +77,10 @@ test.each([
   ["it has 16 bytes of texels, where 9000x9000 take 324000000", resized(plainKtx2(RGBA, { scheme: 2 }), 9000)],
   ["its Zstandard data is damaged", ((file) => file.fill(0, file.length - 25))(plainKtx2(RGBA, { scheme: 2 }))],
   ["it has vkFormat 145, and only ETC1S, UASTC and plain bytes", plainKtx2(RGBA).fill(145, 12, 13)],
+  ["it has a GPU's own compression", plainKtx2(RGBA, { vkFormat: 145, descriptor: { colorModel: 134 } })],
+  ["it has high-range texels", plainKtx2(RGBA, { vkFormat: 0, descriptor: { colorModel: 167 } })],
+  ["it has high-range texels", plainKtx2(RGBA, { vkFormat: 97, descriptor: { samples: [HALF_SAMPLE] } })],
+  ["it is an array of textures", plainKtx2(RGBA).fill(2, 32, 33)],
   ["it is a cube map", plainKtx2(RGBA).fill(6, 36, 37)],
   ["it is KTX 1", Buffer.from("\xabKTX 11\xbb\r\n\x1a\n", "latin1")],
 ])("a bad file is refused: %s", (reason, bytes) =>

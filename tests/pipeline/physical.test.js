@@ -303,6 +303,47 @@ describe("transmission", () => {
     expectLight(await shaded(caster({ transmission: 1 }, 3), caster({}, 2)), 0);
   });
 
+  test.each([
+    [
+      "transmissionMap",
+      {
+        transmissionMap: texels(
+          4,
+          [0, 128, 255, 255].flatMap((red) => [red, 0, 0, 255]),
+        ),
+      },
+    ],
+    [
+      "metalnessMap",
+      {
+        metalness: 1,
+        metalnessMap: texels(
+          4,
+          [255, 127, 0, 0].flatMap((blue) => [0, 0, blue, 255]),
+        ),
+      },
+    ],
+  ])("its shadow follows its %s", async (_, options) => {
+    const draw = (by, ...more) => {
+      const pane = configured(glass({ side: "double", ...options }), { position: [9, 0, 9] });
+      const light = sun([1, 0, 1], { intensity: Math.SQRT2, castsShadows: true, shadowMapSize: 512 });
+      return drawPatch(by, [patch({}), light, pane, ...more], { size: 32, ...LINEAR });
+    };
+    const lightOf = (picture) => [4, 12, 20, 27].map((x) => pixelAt(picture, x, 16)[0]);
+    const picture = await draw(renderer);
+    expectClose(lightOf(picture), [0, 0.35 * 255, 0.7 * 255, 0.7 * 255], 5);
+    expectSameBytes(await draw(await rendererForTest({ workers: 1, culling: false })), picture);
+    // Its solid part blocks the light behind a clear pane too.
+    const nearer = configured(glass({ side: "double" }), { position: [10, 0, 10] });
+    expect(lightOf(await draw(renderer, nearer))[0]).toBe(0);
+  });
+
+  test("it hides other glass, as in the Khronos sample viewer", async () => {
+    const far = configured(glass({ color: "red" }), { position: [0, 0, -0.1] });
+    const seen = (...more) => colorOf(renderer, [glass(), behind({ color: [0.5, 0.5, 0.5] }), ...more]);
+    expect(await seen(far)).toEqual(await seen());
+  });
+
   test("the tiles that it does not need change no pixel, and nor do threads, culling or earlier frames", async () => {
     const wall = () =>
       configured(behind({ map: texels(3, [255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]) }), {

@@ -249,7 +249,7 @@ export class Material {
     return name === "map" || name === "alphaMap" || lightsWith(name, this.#settings);
   }
 
-  /** @internal The share of a light that its shadow lets through. */
+  /** @internal The share of a light that its shadow lets through, where its maps are clearest. */
   get clearness(): number {
     return this.layers ? clearnessOf(this.#settings) : 0;
   }
@@ -347,6 +347,8 @@ export class Material {
     record.layers = this.layers;
     record.tangentSlot = tangentSlotOf(settings, this.layers);
     record.clearness = this.clearness;
+    record.castsByMaps =
+      this.clearness > 0 && Boolean(settings.transmissionMap || (settings.metalness && settings.metalnessMap));
     if (this.layers) writeLayers(record, settings);
     materialRecords.touch(this.slot.row);
   }

@@ -88,13 +88,11 @@ export function layersOf(settings: PhysicalSettings): number {
 const GLASS_SHADOW = 0.3;
 
 /**
- * The share of a light that the shadow of a transmitting material lets through. A `transmissionMap` mostly marks windows
- * in something solid, and so makes it 0. Beside a `metalnessMap`, the factor is only a ceiling.
+ * The share of a light that the shadow of a transmitting material lets through, where its maps are clearest.
  */
 export function clearnessOf(
   settings: PhysicalSettings & { color: Color; metalness: number; metalnessMap: unknown },
 ): number {
-  if (settings.transmissionMap) return 0;
   const [red, green, blue] = toLinear("color", settings.color);
   const dielectric = settings.metalnessMap ? 1 : 1 - settings.metalness;
   return (1 - GLASS_SHADOW) * settings.transmission * dielectric * Math.min((red + green + blue) / 3, 1);

@@ -30,6 +30,7 @@ export async function loadTextureOn(
     let sliceTexels = 0;
     const context: FloatImageContext = {
       budget: load.budget,
+      takesFloats: true,
       reserve: () => load.reserve(),
       offload: (decode) => load.offload(platform, decode),
       async checkpoint(texels) {

@@ -25,6 +25,7 @@ const LAYERS = [
 /** Three box filters in a row are close to a Gaussian. */
 const BLUR_PASSES = 3;
 const FRINGE_POINTS = 16;
+const MAP_SAMPLES = 4096;
 
 /** Averages each row over a window that may end within a texel, and transposes. */
 function blurRows(values: Float32Array, blurred: Float32Array, radius: number): void {
@@ -92,11 +93,37 @@ function shadowTexels(casters: Casters[], spreadTexels: number): Uint8Array {
   return toTexels(light);
 }
 
-/** Those whose shadows let some light through, with their materials. */
-function clearMeshesOf(scene: Scene): Map<Mesh, Material> {
-  const meshes = new Map<Mesh, Material>();
-  scene.traverse((node) => node instanceof Mesh && node.material.clearness > 0 && meshes.set(node, node.material));
-  return meshes;
+/** The mean of one channel, from a sample of the texels. */
+function meanOf(map: Texture | null, channel: number): number {
+  if (!map) return 1;
+  const { data } = map;
+  // An odd step does not keep to a few columns.
+  const step = 4 * (Math.floor(data.length / 4 / MAP_SAMPLES) | 1);
+  let [sum, count] = [0, 0];
+  for (let at = channel; at < data.length; at += step, count++) sum += data[at];
+  return sum / count / 255;
+}
+
+/** Of its whole shadow. With more than half of its maps solid or metal, it counts as solid. */
+function clearnessOf({ clearness, transmissionMap, metalness, metalnessMap }: Material): number {
+  if (clearness === 0) return 0;
+  const share = meanOf(transmissionMap, 0) * (metalnessMap ? 1 - metalness * meanOf(metalnessMap, 2) : 1);
+  return share < 0.5 ? 0 : clearness * share;
+}
+
+/** Those whose shadows let some light through, with their materials, and the share that the darkest of them blocks. */
+function glassOf(scene: Scene): { glass: Map<Mesh, Material>; opacity: number } {
+  const [glass, known] = [new Map<Mesh, Material>(), new Map<Material, number>()];
+  let opacity = 0;
+  scene.traverse((node) => {
+    if (!(node instanceof Mesh)) return;
+    const clearness = known.get(node.material) ?? clearnessOf(node.material);
+    known.set(node.material, clearness);
+    if (clearness === 0) return;
+    glass.set(node, node.material);
+    opacity = Math.max(opacity, 1 - clearness);
+  });
+  return { glass, opacity };
 }
 
 /** The least and the greatest u and v at which the filtered shadow shows. */
@@ -179,8 +206,7 @@ export class Ground extends Mesh {
       heights: await renderer.capture(scene, this.#camera, { width: SIDE, height: SIDE, antialias: "none", signal }),
       opacity,
     });
-    const glass = clearMeshesOf(scene);
-    const opacity = [...glass.values()].reduce((most, { clearness }) => Math.max(most, 1 - clearness), 0);
+    const { glass, opacity } = glassOf(scene);
     const casters = [capture(opacity || 1)];
     if (glass.size > 0) {
       const unseen = new Material({ shading: "unlit", opacity: 0 });

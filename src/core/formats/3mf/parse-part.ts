@@ -18,6 +18,15 @@ const MILLIMETRES = new Map(
 );
 /** Those that are read, and those that only add to a mesh what does not show. */
 const KNOWN_EXTENSIONS = /\/(core|material|production|slice|trianglesets)\/\d{4}\/\d\d$/;
+/** What extensions put in an object besides triangles, by the element's name. */
+const OTHER_SHAPES = new Map(
+  Object.entries({
+    beamlattice: "beam lattices",
+    booleanshape: "boolean shapes",
+    displacementmesh: "displaced meshes",
+    levelset: "level sets",
+  }),
+);
 /** Older versions list them as settings, with no prefix. */
 const CURA_MODIFIERS = /^(cura:)?(anti_overhang|cutting|infill)_mesh$/;
 const MAX_LAYERS = 8;
@@ -45,7 +54,7 @@ export class PartParser {
     this.#xml = xml;
     this.#context = context;
     const [objects, groups, textures, finishes] = [new Map(), new Map(), new Map(), new Map()];
-    this.part = { name: xml.fileName, objects, groups, textures, finishes, items: [] };
+    this.part = { name: xml.fileName, objects, groups, textures, finishes, items: [], leftOut: new Set() };
   }
 
   visit(): void {
@@ -69,9 +78,10 @@ export class PartParser {
     for (const prefix of xml.string("requiredextensions")?.match(/\S+/g) ?? []) {
       const extension = xml.string(`xmlns:${prefix}`) ?? prefix;
       if (KNOWN_EXTENSIONS.test(extension)) continue;
+      const what = /beamlattice/.test(extension) ? "has beam lattices, and so " : "";
       throw new RastileError(
         "unsupported",
-        `${xml.fileName} requires an extension that is not supported: ${extension}`,
+        `${xml.fileName} ${what}requires an extension that is not supported: ${extension}`,
       );
     }
   }
@@ -87,6 +97,7 @@ export class PartParser {
         id: xml.index("id"),
         name: xml.string("name") ?? "",
         isModifier: false,
+        isOther: xml.string("type") === "other",
         groupId: xml.string("pid") ? xml.index("pid") : NONE,
         propertyIndex: xml.string("pindex") ? xml.index("pindex") : 0,
         components: [],
@@ -167,10 +178,15 @@ export class PartParser {
     const xml = this.#xml;
     if (xml.name === "mesh") this.#mesh = object.mesh = new MeshData();
     else if (xml.name === "component") object.components.push(this.#readPlacement());
-    else if (xml.name === "beamlattice") this.#context.warn(`${xml.fileName}: its beam lattice is left out`);
+    else if (OTHER_SHAPES.has(xml.name)) this.#leaveOut(OTHER_SHAPES.get(xml.name) as string);
     else if (CURA_MODIFIERS.test(xml.string(xml.name === "setting" ? "key" : "name") ?? "")) {
       object.isModifier ||= xml.text().toLowerCase() === "true";
     }
+  }
+
+  #leaveOut(shapes: string): void {
+    this.part.leftOut.add(shapes);
+    this.#context.warn(`${this.part.name} has ${shapes}, which are not supported, and are left out`);
   }
 
   /** The file lists a row for where each axis goes, and one for the origin. */

@@ -59,6 +59,8 @@ export interface ModelObject {
   name: string;
   /** Whether it is only there to change how a slicer treats other objects. */
   isModifier: boolean;
+  /** Its type says that it is not to be built. Bambu Studio gives that to all but its solid parts. */
+  isOther: boolean;
   groupId: number;
   propertyIndex: number;
   mesh?: MeshData;
@@ -73,4 +75,6 @@ export interface Part {
   textures: Map<number, TextureUse>;
   finishes: Map<number, Finish[]>;
   items: Placement[];
+  /** The kinds of shape that it has and that cannot be drawn. */
+  leftOut: Set<string>;
 }

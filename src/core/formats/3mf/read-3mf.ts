@@ -13,6 +13,7 @@ import type { ModelObject, Part, Placement } from "./part.ts";
 import { gatherPlates } from "./plates.ts";
 import { coloredMaterial, PartProperties } from "./properties.ts";
 import {
+  hasSeparatePaint,
   instanceKey,
   type ObjectSettings,
   readSlicerSettings,
@@ -36,6 +37,9 @@ export async function read3mf(file: SourceFile, context: LoadContext): Promise<M
     for (const placement of placements) if (placement.path) paths.add(placement.path);
   }
   const partAt = (path: string) => byKey.get(parts.keyOf(path)) as Part;
+  const objects = [...byKey.values()].flatMap((part) => [...part.objects.values()]);
+  if (!objects.some(({ mesh }) => mesh?.paint.length) && (await hasSeparatePaint(parts)))
+    context.warn("The filaments that are painted on it are left out: they are in PrusaSlicer 3's own format");
   const builder = new NodeBuilder({
     root: partAt(rootPath),
     partAt,
@@ -45,6 +49,9 @@ export async function read3mf(file: SourceFile, context: LoadContext): Promise<M
   });
   const nodes = await builder.buildItems();
   if (nodes.length > 0) return addChildren(new Model(), nodes);
+  const [shapes] = [...byKey.values()].flatMap(({ leftOut }) => [...leftOut]);
+  if (shapes)
+    throw new RastileError("unsupported", `${file.name} has no triangles, and its ${shapes} are not supported`);
   const hint = parts.has("Metadata/plate_1.gcode")
     ? ": it is a sliced plate, which holds only G-code"
     : " in its build";
@@ -166,6 +173,7 @@ class NodeBuilder {
     const uses = new Map<number, number>();
     for (const component of object.components) {
       const settings = own?.parts.get(component.objectId)?.[countUse(uses, component.objectId)];
+      if (!settings && this.#find(component, part)[1].isOther) continue;
       children.push(...(await this.#build(component, { part, material, settings })));
     }
     if (children.length === 0) return [];

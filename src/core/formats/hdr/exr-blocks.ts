@@ -19,6 +19,7 @@ const COMPRESSIONS = [
   { rows: 32, codec: "dwa" },
   { rows: 256, codec: "dwa" },
 ] as const;
+const HTJ2K = [10, 11];
 
 /** A DWA block starts with its version and then these many sizes, of 64 bits each. */
 const DWA_SIZES = 9;
@@ -57,13 +58,10 @@ export const pixelBytesOf = (channels: Channel[]): number =>
   channels.reduce((sum, channel) => sum + bytesPerValue(channel), 0);
 
 /** How many rows a block has, in a file without tiles. */
-export function blockRowsOf(file: SourceFile, { compression, channels }: ExrHeader): number {
-  const { rows, codec } =
-    COMPRESSIONS[compression] ?? unsupported(file, `the compression number ${compression}. Save it with ZIP or PIZ`);
-  if (codec === "piz" && new Set(channels.map(bytesPerValue)).size > 1) {
-    unsupported(file, "both 16-bit and 32-bit channels under PIZ. Save it with ZIP");
-  }
-  return rows;
+export function blockRowsOf(file: SourceFile, { compression }: ExrHeader): number {
+  if (compression in COMPRESSIONS) return COMPRESSIONS[compression].rows;
+  const name = HTJ2K.includes(compression) ? "HTJ2K compression" : `the compression number ${compression}`;
+  return unsupported(file, `${name}. Save it with ZIP, PIZ or DWAA`);
 }
 
 /** Gives row after row, each with one channel after another. */

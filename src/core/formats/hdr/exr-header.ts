@@ -39,6 +39,7 @@ export interface ExrHeader {
 
 const Flag = { tiled: 0x200, deep: 0x800, multiPart: 0x1000 };
 const LONGEST_NAME = 255;
+const CUBE_MAP = 1;
 
 export const bytesPerValue = ({ pixelType }: Channel): number => (pixelType === PixelType.Half ? 2 : 4);
 
@@ -93,6 +94,8 @@ export function readExrHeader(file: SourceFile, reader: ByteReader): ExrHeader {
     values.offset = starts.get(name) ?? reader.fail(`its header has no ${name}`);
     return values;
   };
+  if (starts.has("envmap") && attribute("envmap").read(SCALARS.uint8) === CUBE_MAP)
+    unsupported(file, "the six faces of a cube map. Save it as an equirectangular (latlong) picture");
   const isTiled = isMultiPart ? starts.has("tiles") : flags & Flag.tiled;
   const tile = isTiled ? { width: attribute("tiles").uint32(), height: values.uint32() } : undefined;
   if (tile && tile.width * tile.height === 0) values.fail("its tiles are empty");

@@ -14,11 +14,13 @@ export type PixelDecoder = (image: PlatformImage) => Promise<Uint8Array>;
 export interface ImageContext extends Pick<LoadContext, "budget" | "offload"> {
   /** Awaited before the load takes the memory that its budget has spent. */
   reserve(): Promise<void>;
+  /** For messages: whether .hdr and .exr would have been read too. */
+  takesFloats?: boolean;
 }
 
 /** Gives the picture upright, top row first. */
 export async function decodeImage(file: SourceFile, context: ImageContext, decodePixels: PixelDecoder): Promise<Image> {
-  const encoded = inspect(file);
+  const encoded = inspect(file, context);
   const { width, height, isLinear } = encoded;
   context.budget.textureSize.check(Math.max(width, height), file.name);
   context.budget.texels.spend(width * height, file.name);
@@ -47,7 +49,7 @@ async function decode({ type, ...image }: EncodedImage, decodePixels: PixelDecod
   return type === "tga" ? decodeTga({ ...image, type }) : decodePixels({ ...image, type });
 }
 
-function inspect(file: SourceFile): EncodedImage {
+function inspect(file: SourceFile, { takesFloats }: ImageContext): EncodedImage {
   try {
     const encoded = readContainer(file.bytes);
     if (encoded) return encoded;
@@ -55,7 +57,8 @@ function inspect(file: SourceFile): EncodedImage {
     fail(file, error as Error);
   }
   const content = file.bytes.includes(0) ? "" : `: ${describeContent(file.bytes)}`;
-  throw new RastileError("unsupported", `${file.name} is not a PNG, JPEG, WebP, KTX2, TGA or BMP image${content}`);
+  const types = `PNG, JPEG, WebP, KTX2, ${takesFloats ? "TGA, BMP, .hdr or .exr" : "TGA or BMP"}`;
+  throw new RastileError("unsupported", `${file.name} is not a ${types} image${content}`);
 }
 
 function fail({ name }: SourceFile, cause: Error): never {

@@ -14,9 +14,13 @@ const Header = {
 };
 /** The first entry in the index of levels, which is the largest. */
 const Level = { offset: 80, length: 88, unpackedLength: 96 };
-const Descriptor = { model: 12, transfer: 14, flags: 15, sampleBytes: 16, channel: 3 };
-const [LINEAR_TRANSFER, PREMULTIPLIED_FLAG] = [1, 1];
+const Descriptor = { model: 12, transfer: 14, flags: 15, sampleBytes: 16, channel: 3, firstChannel: 31 };
+const [LINEAR_TRANSFER, PREMULTIPLIED_FLAG, FLOAT_FLAG] = [1, 1, 0x80];
 const ColorModel = { etc1s: 163, uastc: 166 };
+/** BC6H, and the two kinds of UASTC HDR. */
+const HIGH_RANGE_MODELS = [133, 167, 168];
+/** BC, ETC, ASTC and PVRTC are numbered from here. */
+const FIRST_BLOCK_MODEL = 128;
 /** The channel of an ETC1S file's second slice, and of a UASTC block, that means green is kept in alpha. */
 const GreenInAlpha = { [ColorModel.etc1s]: 4, [ColorModel.uastc]: 5 };
 /** The channels of each plain format, by Vulkan's numbers for its UNORM and its SRGB form. */
@@ -51,7 +55,8 @@ export function readKtx2(bytes: Uint8Array): Ktx2 {
   const uint32 = (offset: number) => view.getUint32(offset, true);
   const uint64 = (offset: number) => Number(view.getBigUint64(offset, true));
   const section = (offset: number) => pieceOf(bytes, uint32(offset), uint32(offset + 4));
-  if (uint32(Header.faces) > 1) throw new Error("it is a cube map, which is not supported");
+  if (uint32(Header.faces) > 1)
+    throw new Error("it is a cube map, which is not supported. An environment is one equirectangular picture");
   if (uint32(Header.depth) > 1) throw new Error("it is a 3D texture, which is not supported");
   if (uint32(Header.layers) > 1) throw new Error("it is an array of textures, which is not supported");
 
@@ -61,7 +66,10 @@ export function readKtx2(bytes: Uint8Array): Ktx2 {
   const isBasis = vkFormat === 0 && model in GreenInAlpha;
   if (!channels && !isBasis) {
     const format = vkFormat === 0 ? `colour model ${model}` : `vkFormat ${vkFormat}`;
-    throw new Error(`it has ${format}, and only ETC1S, UASTC and plain bytes are supported`);
+    const isHighRange = HIGH_RANGE_MODELS.includes(model) || descriptor[Descriptor.firstChannel] & FLOAT_FLAG;
+    if (isHighRange) throw new Error(`it has high-range texels (${format}), which are read only from .hdr and .exr`);
+    const kind = model >= FIRST_BLOCK_MODEL ? `a GPU's own compression (${format})` : format;
+    throw new Error(`it has ${kind}, and only ETC1S, UASTC and plain bytes are supported`);
   }
   if (scheme > Scheme.zlib) throw new Error(`its supercompression scheme, ${scheme}, is not supported`);
   const [width, height] = [uint32(Header.width), uint32(Header.height) || 1];

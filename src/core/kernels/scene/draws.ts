@@ -79,6 +79,12 @@ export function isGlass(material: MaterialRecord): bool {
   return (material.layers & Layer.Transmission) !== 0;
 }
 
+/** Such a draw is in both of a light's maps, as a cutout. */
+// @inline
+export function castsByMaps(draw: Draw): bool {
+  return pass.isShadowPass && materialOf(draw).castsByMaps;
+}
+
 // @inline
 export function isOnLayers(draw: Draw): bool {
   return (draw.layerMask & frame.layerMask) !== 0;
@@ -110,5 +116,5 @@ export function queueOf(draw: Draw, blending: Blending): Queue {
   const waitsItsTurn = skipsDepth(material) || draw.layer > frame.firstOrderedLayer;
   if ((blending !== Blending.Opaque || waitsItsTurn) && !pass.isShadowPass && !pass.selection) return Queue.Ordered;
   if (pass.selection && blending !== Blending.Opaque && !draw.procedural) return Queue.Cutout;
-  return material.alphaTest > 0 ? Queue.Cutout : Queue.Opaque;
+  return material.alphaTest > 0 || castsByMaps(draw) ? Queue.Cutout : Queue.Opaque;
 }

@@ -12,6 +12,7 @@ import { MAX_SLOTS, Primitive, SEGMENT_SIZE } from "../constants";
 import { frame, pass, scene, view } from "../context";
 import {
   blendingOf,
+  castsByMaps,
   castsShadow,
   drawAt,
   isGlass,
@@ -120,7 +121,8 @@ function isOccluder(draw: Draw, instance: i32, level: i32, radius: f32): bool {
 
 // @inline
 function isWanted(draw: Draw, sphere: SphereGroup): bool {
-  if (pass.isShadowPass) return castsShadow(draw) && materialOf(draw).clearness > 0 === pass.takesClearCasters;
+  if (pass.isShadowPass)
+    return castsShadow(draw) && (castsByMaps(draw) || materialOf(draw).clearness > 0 === pass.takesClearCasters);
   return !addressOf(view.volume) || draw.isPart || !materialOf(draw).testsDepth || touchesVolume(sphere);
 }
 

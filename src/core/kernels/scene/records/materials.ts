@@ -39,9 +39,11 @@ export class MaterialRecord {
   hasSurfaceShader: bool;
   /** Of glass: whether its back faces show through its front ones. */
   hasFarWall: bool;
+  /** Of glass: whether its maps say which of its texels cast a solid shadow, and how light that of the others is. */
+  castsByMaps: bool;
   /** The `MapSlot` whose UVs its tangents follow, or -1 if it needs none. With no map there, they follow the first UVs. */
   tangentSlot: i32;
-  /** The share of a light that its shadow lets through. */
+  /** The share of a light that its shadow lets through. If it `castsByMaps`, that is where they are clearest. */
   clearness: f32;
   /** Its `Layer`s. The fields below are not set if it has none. */
   layers: i32;

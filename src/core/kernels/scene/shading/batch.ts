@@ -3,6 +3,7 @@
 import { addressOf, at, bytesOf, exists } from "../../support/arrays";
 import { reserve } from "../../support/context";
 import { lighting } from "../context";
+import { castsByMaps } from "../draws";
 import { MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { SurfaceOutput } from "../shader-constants";
 import { shadeBackground } from "./background";
@@ -13,6 +14,7 @@ import { displayLight } from "./display";
 import { addEmission } from "./emit";
 import { addEnvironmentLight, scatterEnvironmentLight } from "./environment";
 import { displaySeeThrough, isSeeThrough } from "./glass";
+import { writeGlassShadow } from "./glass-shadow";
 import { interpolate } from "./interpolate";
 import { applyLambert } from "./lambert";
 import { listLightsInRegion, reserveLightList } from "./local-lights";
@@ -57,7 +59,8 @@ export function shade(batch: Batch): void {
   const shaded = hasSurfaceShader(key, batch.draw) ? runSurfaceShader(batch, mapReader) : 0;
   if (key & Feature.AlphaTested) testAlpha(batch);
   if (key & Feature.VisibilityOnly) {
-    writeVisibility(batch);
+    if (castsByMaps(batch.draw)) writeGlassShadow(batch, mapReader);
+    else writeVisibility(batch);
   } else {
     if (key & Feature.WritesDepth) writeDepth(batch);
     const mayBeClear = key & Feature.Textured && key & (Feature.Blends | Feature.Adds | Feature.AlphaTested) && !shaded;

@@ -20,7 +20,7 @@ import {
   splatInt,
   times,
 } from "../../support/simd";
-import { materialOf } from "../draws";
+import { castsByMaps, materialOf } from "../draws";
 import { BUMP_ABOVE, BUMP_RIGHT, MAP_COUNT, MapSlot, SPANS_PER_BATCH } from "../material-constants";
 import { MapRecord, MipLevel } from "../records/materials";
 import { Channel } from "./fetch";
@@ -247,7 +247,8 @@ export function readMaps(batch: Batch, maps: MapReader): void {
   const key = batch.shaderKey;
   const draw = batch.draw;
   const readsAll = materialOf(draw).hasSurfaceShader;
-  const ofLighting = key & Feature.VisibilityOnly && !readsAll ? 0 : materialOf(draw).lightingMaps;
+  const ofVisibility = castsByMaps(draw) ? (1 << MapSlot.Transmission) | (1 << MapSlot.Metalness) : 0;
+  const ofLighting = materialOf(draw).lightingMaps & (key & Feature.VisibilityOnly && !readsAll ? ofVisibility : -1);
   let slots = 0;
   for (
     let wanted = ofLighting | (key & READS_ALPHA || readsAll ? 1 << MapSlot.Alpha : 0);

@@ -4,7 +4,7 @@
 import { addressOf, at, exists } from "../../support/arrays";
 import { Primitive } from "../constants";
 import { display, lighting, pass, scene } from "../context";
-import { materialOf, Queue, skipsDepth } from "../draws";
+import { castsByMaps, materialOf, Queue, skipsDepth } from "../draws";
 import { Blending, Fog, MAP_COUNT, MAP_SET_SHIFT, MapSlot, Shading, ToneMapping } from "../material-constants";
 import { VisibleObject } from "../object";
 import { Draw, Shape } from "../records/geometry";
@@ -115,7 +115,8 @@ export function shaderKeyOf(object: VisibleObject): i32 {
 
 /** The key that finds which pixels of a cut-out primitive pass the alpha test. */
 export function visibilityKeyOf(key: i32, draw: Draw): i32 {
-  const needsDetails = (key & Feature.Detailed) !== 0 && (hasMap(draw, MapSlot.Alpha) || hasSurfaceShader(key, draw));
+  const needsDetails =
+    (key & Feature.Detailed) !== 0 && (hasMap(draw, MapSlot.Alpha) || hasSurfaceShader(key, draw) || castsByMaps(draw));
   const alphaSources = Feature.VertexColors | Feature.Textured | (needsDetails ? Feature.Detailed : 0);
   return keyFor((key & alphaSources) | Feature.AlphaTested | Feature.VisibilityOnly, draw);
 }

@@ -4,6 +4,7 @@ import { DEPTHS, firstRow, IDS, lastColumn, lastRow, pixelAt } from "../../raste
 import { element } from "../../support/affine";
 import { tripleAt } from "../../support/arrays";
 import { cross, minus, plus, splat, splatInt } from "../../support/simd";
+import { MESHLET_SIZE } from "../constants";
 import { pass, view } from "../context";
 import { materialOf } from "../draws";
 import { isWall } from "../geometry/shell";
@@ -37,7 +38,7 @@ export function raiseRock(): void {
       }
       for (let pixel = span; pixel < span + 16 && pixel <= last; pixel += 4) {
         const id = load<i32>(pixel, IDS);
-        if (id !== knownId) knownRise = id && isBackOfWall(id) ? rise : 0;
+        if (id !== knownId) knownRise = id >= MESHLET_SIZE && isBackOfWall(id) ? rise : 0;
         knownId = id;
         store<f32>(pixel, load<f32>(pixel, DEPTHS) + knownRise, DEPTHS);
       }
