@@ -8,7 +8,7 @@ import { Random } from "../support/random.js";
 import { rendererForTest } from "../support/renderers.js";
 import { RASTER_MODES } from "../support/standard-scenes.js";
 import { churningScene } from "./churn.js";
-import { liveBytes, watchBlocks, watchMemories } from "./watch-memory.js";
+import { collectFully, liveBytes, watchBlocks, watchMemories } from "./watch-memory.js";
 import { watchWorkers } from "./watch-workers.js";
 
 const MEBIBYTE = 2 ** 20;
@@ -52,6 +52,8 @@ test(
       for (let frame = 0; frame < count; frame++) {
         change();
         await renderer.render(scene, camera);
+        // A material's row is freed when it is collected, so the table's size would follow the collector's pace.
+        if (frame % 1000 === 0) await collectFully();
       }
       return {
         pool: renderer.stats.memoryBytes,

@@ -7,9 +7,14 @@ import { Heap } from "../../src/core/memory/heap.ts";
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
 
-/** The bytes of objects and of arrays that are still reachable. Finalizers need a turn between collections. */
-export async function liveBytes() {
+/** Finalizers need a turn between collections. */
+export async function collectFully() {
   for (let round = 0; round < 3; round++) await sleep(20, collectGarbage());
+}
+
+/** The bytes of objects and of arrays that are still reachable. */
+export async function liveBytes() {
+  await collectFully();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
