@@ -41,6 +41,7 @@ export interface RaycastHit extends RayHit {
 
 const FACINGS: Record<string, Facing> = { double: 0, front: 1, back: -1 };
 const THRESHOLDS = ["pointThreshold", "lineThreshold"] as const;
+const OPTIONS = ["side", "camera", "filter", "layers", ...THRESHOLDS] as const;
 const SIDES = ["double", "front", "back", "material"] as const;
 
 function transformDirection({ x, y, z }: Readonly<Vec3>, { elements: m }: Mat4): Vec3 {
@@ -220,18 +221,12 @@ export function raycast(
   maxDistance = Infinity,
   options: RaycastOptions = {},
 ): RaycastHit | null {
-  const { side = "double", camera } = checkOptions("raycast", options, [
-    "side",
-    "camera",
-    "filter",
-    "layers",
-    ...THRESHOLDS,
-  ]);
+  const { side = "double", camera, filter, layers = camera?.layers } = checkOptions("raycast", options, OPTIONS);
   checkChoice("side", side, SIDES);
   for (const name of THRESHOLDS) if (options[name] !== undefined) checkNumber(name, options[name], 0);
   if (camera !== undefined) checkInstance("camera", camera, Camera, "a camera");
   if (maxDistance !== Infinity) checkNumber("maxDistance", maxDistance, 0);
   const query = new NearestHit(new Ray(origin, direction), maxDistance, options);
-  broadPhase(node, query, { ...options, layers: options.layers ?? camera?.layers });
+  broadPhase(node, query, { filter, layers });
   return query.hit;
 }
