@@ -1,7 +1,8 @@
 // Points of their own sizes, and clouds with levels of detail.
 import fc from "fast-check";
-import { Geometry, Material, OrthographicCamera, PerspectiveCamera, Points, Scene } from "rastile";
+import { Geometry, Material, OrthographicCamera, PerspectiveCamera, Points, Scene, Texture } from "rastile";
 import { generateLevels } from "rastile/lod";
+import { ShaderMaterial } from "rastile/shaders";
 import { describe, expect, test } from "vitest";
 import { MortonSort } from "../../src/main/lod/morton-sort.ts";
 import { runAtOnce } from "../../src/main/slices.ts";
@@ -180,6 +181,47 @@ describe("a cloud through a volume", async () => {
   test("keeps every point where it can be seen through", async () => {
     const view = configured(new OrthographicCamera({ height: 1.4 }), { position: [0, 0, 3] });
     expectSameBytes(await pictureAt(1, solid, wide, view), await pictureAt(0, solid, wide, view));
+  });
+
+  test("grows no point past its outline, even near the picture's edge", async () => {
+    const random = new Random(2);
+    const inBall = times(600_000, () => random.numbers(3, -1, 1)).filter((point) => Math.hypot(...point) < 1);
+    const scene = await withLevels(new Points(new Geometry({ positions: inBall.flat() }), unlit({ pointSize: 3 })));
+    for (const radius of [70, 85, 100, 120]) {
+      const view = configured(new OrthographicCamera({ height: 256 / radius }), { position: [0, 0, 3] });
+      const picture = await pictureAt(1, scene, { width: 256, height: 256 }, view);
+      // Along each axis, a stand-in moves by up to half a cell of 2.5 pixels, and its edge grows out by the other half.
+      const reach = radius + Math.SQRT2 * (3 / 2 + 2.5);
+      const isOutside = (x, y) => Math.hypot(x - 127.5, y - 127.5) > reach && pixelAt(picture, x, y)[0] > 0;
+      expect(countPixels(picture, isOutside)).toBe(0);
+    }
+  });
+
+  test.each([
+    ["their colours' alpha", (alphas) => [{ colors: alphas.flatMap((alpha) => [1, 1, 1, alpha]) }, { alphaTest: 0.5 }]],
+    [
+      "a map at their UVs",
+      (alphas) => [
+        { uvs: alphas.flatMap((alpha) => [0.25 + alpha / 2, 0.5]) },
+        { alphaTest: 0.5, map: new Texture({ width: 2, height: 1, data: [0, 0, 0, 0, 255, 255, 255, 255] }) },
+      ],
+    ],
+    [
+      "a shader",
+      (alphas) => [
+        { colors: alphas.flatMap((alpha) => [alpha, 1, 1]) },
+        { surface: "void surface(inout Surface s) { if (s.color.r < 0.5) discard; }" },
+      ],
+    ],
+  ])("takes no cover from points that are cut out by %s", async (_, optionsFor) => {
+    const count = 100_000;
+    const [attributes, options] = optionsFor(times(count, (point) => Number(point % 200 === 0)));
+    const geometry = new Geometry({ positions: new Random(3).numbers(3 * count, -1, 1), ...attributes });
+    const Kind = options.surface ? ShaderMaterial : Material;
+    const scene = await withLevels(new Points(geometry, new Kind({ shading: "unlit", pointSize: 3, ...options })));
+    const full = await pictureAt(0, scene, size, front);
+    expect(countPixels(full, (x, y) => pixelAt(full, x, y)[1] > 0)).toBeGreaterThan(3000);
+    expectSameBytes(await pictureAt(1, scene, size, front), full);
   });
 
   test("keeps the gaps of a lattice that is seen along its rows", async () => {

@@ -10,13 +10,15 @@ import { target } from "../../raster/target";
 import { xOf, yOf } from "../../raster/triangle";
 import { addressOf, after, at, bytesOf, divideUp } from "../../support/arrays";
 import { exp2 } from "../../support/powers";
-import { firstFloat, greater, lesser, minus, plus, splat, times } from "../../support/simd";
+import { firstFloat, greater, lesser, minus, over, plus, splat, splatInt, times } from "../../support/simd";
 import { CLUSTER_BYTES, CLUSTER_SHIFT, CLUSTER_SIZE, FULL_POINT_LEVEL, MESHLET_SHIFT } from "../constants";
 import { frame } from "../context";
 import { materialOf, Queue } from "../draws";
+import { MapSlot } from "../material-constants";
 import { toScreen } from "../object";
 import { PointCluster } from "../records/geometry";
 import { Candidate } from "../records/pass";
+import { Feature, hasMap, hasSurfaceShader } from "../shading/shader-key";
 import { scaledPointSizes } from "../stroke-size";
 import { beginClipping, boxSurvives, objectSurvives } from "./clipping";
 import { beginObject, forgetMesh, object } from "./current-object";
@@ -97,9 +99,21 @@ export function clusterAt(index: i32): PointCluster {
   return changetype<PointCluster>(object.topology.meshlets + usize(index) * CLUSTER_BYTES);
 }
 
-/** How wide a level's cells may look. Every point counts toward the colour of what blends, so there none is left out. */
+/** Whether the alpha test may remove some points whole and keep others, by their colours or by a map at their UVs. */
+function isCutByPoint(): bool {
+  if (object.queue !== Queue.Cutout) return false;
+  const key = object.shaderKey;
+  if (key & Feature.VertexColors && object.shape.colorBytes === 16) return true;
+  const hasAlphaMap = (key & Feature.Detailed) !== 0 && hasMap(object.draw, MapSlot.Alpha);
+  return object.shape.uvs !== 0 && ((key & Feature.Textured) !== 0 || hasAlphaMap);
+}
+
+/**
+ * How wide a level's cells may look. Every point counts toward the colour of what blends, and one that is cut out
+ * stands for no other, so there none is left out.
+ */
 export function mostCellPixels(): f32 {
-  return object.queue === Queue.Ordered ? 0 : CELL_IN_ERRORS * frame.lodError;
+  return object.queue === Queue.Ordered || isCutByPoint() ? 0 : CELL_IN_ERRORS * frame.lodError;
 }
 
 /** In pixels, at the cluster's centre, which has this `w`. */
@@ -158,11 +172,39 @@ function layersAround(thinning: Thinning): f32 {
       squareAt(max(column - 1, 0), row).layersSoFar,
       squareAt(min(column + 1, lastColumn), row).layersSoFar,
     );
-    const over = min(
+    const above = min(
       squareAt(column, max(row - 1, 0)).layersSoFar,
       squareAt(column, min(row + 1, lastRow)).layersSoFar,
     );
-    fewest = min(fewest, min(beside, over));
+    fewest = min(fewest, min(beside, above));
+  }
+  return fewest;
+}
+
+/**
+ * The fewest in all squares that the cluster's box reaches or borders on, at a corner too. One of those is empty if any
+ * point lies on the cloud's outline. Beyond the picture's edge nothing is counted, so the outline may be there.
+ */
+function layersAroundBox(cluster: PointCluster): f32 {
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
+  for (let corner = 0; corner < 8; corner++) {
+    const signs = f32x4(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1, 0);
+    const screen = toScreen(object, plus(cluster.center, times(signs, cluster.extent)));
+    const w = f32x4.extract_lane(screen, 3);
+    if (!(w > 0)) return 0;
+    const place = over(screen, splat(w));
+    low = lesser(low, place);
+    high = greater(high, place);
+  }
+  const first = i32x4.sub(i32x4.shr_s(i32x4.trunc_sat_f32x4_s(low), SUBPIXEL_SHIFT + shift), splatInt(1));
+  const last = i32x4.add(i32x4.shr_s(i32x4.trunc_sat_f32x4_s(high), SUBPIXEL_SHIFT + shift), splatInt(1));
+  if (min(xOf(first), yOf(first)) < 0) return 0;
+  if (xOf(last) > (target.width - 1) >> shift || yOf(last) > (target.height - 1) >> shift) return 0;
+  let fewest = f32.MAX_VALUE;
+  for (let row = yOf(first); row <= yOf(last); row++) {
+    for (let column = xOf(first); column <= xOf(last); column++)
+      fewest = min(fewest, squareAt(column, row).layersSoFar);
   }
   return fewest;
 }
@@ -173,7 +215,7 @@ function sumOfLayersSoFar(thinning: Thinning): f32 {
   return sum;
 }
 
-function readCover(thinning: Thinning): void {
+function readCover(cluster: PointCluster, thinning: Thinning): void {
   const count = i32(thinning.sampleCount);
   let shares = splat(0);
   let fewest = splat(Infinity);
@@ -184,11 +226,13 @@ function readCover(thinning: Thinning): void {
     fewest = lesser(fewest, layers);
   }
   const mayBeBuried = firstFloat(fewest) >= BURYING_LAYERS && object.queue === Queue.Opaque;
-  const depth: f32 = mayBeBuried ? min(firstFloat(fewest), 2 * layersAround(thinning)) : 0;
+  let depth: f32 = mayBeBuried ? min(firstFloat(fewest), 2 * layersAround(thinning)) : 0;
   if (depth >= HIDING_LAYERS) {
     thinning.share = 0;
     return;
   }
+  // A point that is left out on the outline is not missed, but a large one would stick out of it.
+  if (depth >= BURYING_LAYERS) depth = min(depth, 2 * layersAroundBox(cluster));
   const buriedGrowth: f32 = depth >= BURYING_LAYERS ? min(depth * mostCellPixels(), f32(1 << shift)) : 0;
   thinning.mostGrowth = max(mostCellPixels(), buriedGrowth);
   thinning.share = firstFloat(shares) / f32(count);
@@ -213,6 +257,8 @@ export function estimateThinning(candidate: Candidate): usize {
   forgetMesh();
   beginClipping();
   if (!beginObject(candidate, 0) || !(mostCellPixels() > 0) || !objectSurvives()) return 0;
+  // A shader may discard any point, which then covers nothing.
+  if (object.queue === Queue.Cutout && hasSurfaceShader(object.shaderKey, object.draw)) return 0;
   const clusterCount = divideUp(object.topology.primitiveCount, CLUSTER_SIZE);
   let scattered = 0;
   for (let index = 0; index < clusterCount; index++) scattered += i32(clusterAt(index).isScattered);
@@ -240,7 +286,7 @@ export function estimateThinning(candidate: Candidate): usize {
   const sorted = sortByKey(entries, spare, count);
   for (let place = 0; place < count; place++) {
     const id = at<SortEntry>(sorted, place).id;
-    if ((id & 1) === Event.Read) readCover(thinningAt(thinnings, id >> 1));
+    if ((id & 1) === Event.Read) readCover(clusterAt(id >> 1), thinningAt(thinnings, id >> 1));
     else addLayers(thinningAt(thinnings, id >> 1));
   }
   return thinnings;
