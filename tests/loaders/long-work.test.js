@@ -47,6 +47,45 @@ describe("a decoder's thread", () => {
     await expectError(loadTextureOn(threaded, new File([file], "a.png"), {}), "invalid-file", /^a\.png.*too little/);
   });
 
+  test("that cannot start leaves the work to the caller's", async () => {
+    const [png, exr, draco] = [
+      await encodePNG(blank(8, 8)),
+      FLOAT_IMAGES[".exr with DWAA"],
+      await compressedGlb("draco"),
+    ];
+    const loadAll = async (platform) => [
+      (await loadTextureOn(platform, png, {})).data,
+      (await loadTextureOn(platform, exr.bytes, {})).floats,
+      drawablesOf(await loadModelOn(platform, draco, {})).map(({ geometry }) => geometry.positions),
+    ];
+    const spy = vi.spyOn(Worker.prototype, "postMessage").mockImplementation(function () {
+      setImmediate(() => this.emit("error", Object.assign(new Error("EAGAIN"), { code: "ERR_WORKER_INIT_FAILED" })));
+    });
+    onTestFinished(() => spy.mockRestore());
+    expect(await loadAll(threaded)).toEqual(await loadAll(nodePlatform));
+    expect(spy).toHaveBeenCalled();
+  });
+
+  test("takes two of a load's huge images at a time, and another load's beside them", async () => {
+    const posted = [];
+    const spy = vi.spyOn(Worker.prototype, "postMessage").mockImplementation(function ({ bytes }) {
+      posted.push({ number: bytes[0], finish: () => this.emit("message", bytes[0]) });
+    });
+    onTestFinished(() => spy.mockRestore());
+    const [load, other] = [new AbortController(), new AbortController()];
+    const decode = (number, { signal }) =>
+      nodePlatform.offload({ kind: "image", bytes: Uint8Array.of(number), resultBytes: 64 << 20 }, signal);
+    const numbers = () => posted.map(({ number }) => number).sort();
+    const results = Promise.allSettled([...[0, 1, 2, 3].map((number) => decode(number, load)), decode(4, other)]);
+    await expect.poll(numbers, { timeout: 30_000 }).toEqual([0, 1, 4]);
+    posted.find(({ number }) => number === 0).finish();
+    await expect.poll(numbers, { timeout: 30_000 }).toEqual([0, 1, 2, 4]);
+    load.abort();
+    other.abort();
+    expect((await results).map(({ value }) => value)).toEqual([0, undefined, undefined, undefined, undefined]);
+    expect(numbers()).toEqual([0, 1, 2, 4]);
+  });
+
   test("takes any image of over a megapixel, and an abort ends it", async () => {
     const [file, stopping] = [await encodePNG(blank(1025, 1024)), new AbortController()];
     const ended = new Promise((resolve) => {

@@ -39,8 +39,8 @@ export interface LoadContext {
   /** Tells of a file that the model names, even if it is never opened. `paths` are as for `open`. */
   refer(paths: readonly string[]): void;
   decodeImage(file: SourceFile): Promise<Image>;
-  /** Runs it on another thread. If there is none, or the work is too short to need one, it gives nothing. */
-  offload<Result>(decode: LongDecode): Promise<Result> | undefined;
+  /** Runs it on another thread. If none can start, or the work is too short to need one, it gives nothing. */
+  offload<Result>(decode: LongDecode): Promise<Result | undefined>;
   /** Long work calls this every few milliseconds. It reports progress, lets other tasks run and throws on abort. */
   checkpoint(parsedBytes: number): Promise<void>;
 }

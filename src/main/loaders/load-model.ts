@@ -127,7 +127,7 @@ class ModelContext implements LoadContext {
     return decodeImage(file, { budget, reserve, offload: (decode) => this.offload(decode) }, platform.decodePixels);
   }
 
-  offload<Result>(decode: LongDecode): Promise<Result> | undefined {
+  offload<Result>(decode: LongDecode): Promise<Result | undefined> {
     return this.#inputs.load.offload(this.#inputs.platform, decode);
   }
 

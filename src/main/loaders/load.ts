@@ -98,8 +98,8 @@ export class Load {
   }
 
   /** For `LoadContext.offload`. */
-  offload<Result>({ offload }: Platform, decode: LongDecode): Promise<Result> | undefined {
-    return offload?.(decode, this.#ending.signal);
+  async offload<Result>({ offload }: Platform, decode: LongDecode): Promise<Result | undefined> {
+    return offload?.<Result>(decode, this.#ending.signal);
   }
 
   async read(location: FileLocation): Promise<SourceFile> {

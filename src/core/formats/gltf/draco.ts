@@ -10,7 +10,7 @@ const INDEX_BYTES_PER_VERTEX = 24;
 export async function dracoReader(accessors: Accessors, context: LoadContext): Promise<PrimitiveDecoder> {
   const decodeHere = await createDracoDecoder();
   const decode = async (bytes: Uint8Array, settings: DracoRequest, resultBytes: number): Promise<DracoMesh> =>
-    context.offload<DracoMesh>({ kind: "draco", bytes, settings, resultBytes }) ?? decodeHere(bytes, settings);
+    (await context.offload<DracoMesh>({ kind: "draco", bytes, settings, resultBytes })) ?? decodeHere(bytes, settings);
 
   return async (primitive, compression) => {
     const packed = accessors.readView(compression.link("bufferView", "bufferViews"));

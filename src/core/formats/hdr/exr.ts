@@ -86,7 +86,9 @@ function copyChannel(
 
 async function unpack(bytes: Uint8Array, settings: BlockLayout, context: FloatImageContext): Promise<Uint8Array> {
   const resultBytes = settings.width * settings.height * pixelBytesOf(settings.channels);
-  return context.offload<Uint8Array>({ kind: "exr", bytes, settings, resultBytes }) ?? decodeBlock(bytes, settings);
+  return (
+    (await context.offload<Uint8Array>({ kind: "exr", bytes, settings, resultBytes })) ?? decodeBlock(bytes, settings)
+  );
 }
 
 export async function readExr(file: SourceFile, context: FloatImageContext): Promise<FloatImage> {

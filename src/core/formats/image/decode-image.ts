@@ -25,10 +25,10 @@ export async function decodeImage(file: SourceFile, context: ImageContext, decod
   context.budget.textureSize.check(Math.max(width, height), file.name);
   context.budget.texels.spend(width * height, file.name);
   await context.reserve();
-  const decoding =
-    context.offload<Image>({ kind: "image", bytes: file.bytes, resultBytes: 4 * width * height }) ??
-    decodeUpright(encoded, decodePixels);
-  const image = await decoding.catch((error) => fail(file, error));
+  const image = await context
+    .offload<Image>({ kind: "image", bytes: file.bytes, resultBytes: 4 * width * height })
+    .then((decoded) => decoded ?? decodeUpright(encoded, decodePixels))
+    .catch((error) => fail(file, error));
   handOver(image.data);
   return isLinear ? { ...image, colorSpace: "linear" } : image;
 }

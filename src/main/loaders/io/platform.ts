@@ -39,8 +39,8 @@ export interface BundledFile extends FileLocation {
 export interface Platform {
   locate(address: string | URL): FileLocation;
   decodePixels: PixelDecoder;
-  /** Runs it on another thread, which the signal ends, or gives nothing if it is too short for that. */
-  offload?: (<Result>(decode: LongDecode, signal: AbortSignal) => Promise<Result> | undefined) | undefined;
+  /** Runs it on another thread, which the signal ends, or gives nothing if it is too short for that or none can start. */
+  offload?: (<Result>(decode: LongDecode, signal: AbortSignal) => Promise<Result | undefined>) | undefined;
   /** Resolves after other tasks have had a turn. */
   nextTask(): Promise<void>;
 }

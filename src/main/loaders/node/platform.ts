@@ -26,13 +26,29 @@ const fetchWithinOrigin: ReferenceFetcher = async (first, init, isAllowed) => {
 /** An image of 1024x1024 texels is decoded in about the time that a thread takes to start. */
 const LONG_DECODE_BYTES = 4 << 20;
 const HUGE_BYTES = 16 << 20;
+/** A decoder takes up to five times the memory of its result, so one load runs no more huge ones than this at once. */
+const HUGE_AT_ONCE = 2;
+const CANNOT_START = ["ERR_WORKER_INIT_FAILED", "ERR_ACCESS_DENIED"];
 
-function offload<Result>(decode: LongDecode, signal: AbortSignal): Promise<Result> | undefined {
-  // Many may run at once, and Node warns of a signal that has many listeners.
-  return decode.resultBytes > LONG_DECODE_BYTES ? decodeOnThread(decode, AbortSignal.any([signal])) : undefined;
+/** By each load's signal: the ends of its latest huge decodes, oldest first. */
+const hugeDecodes = new WeakMap<AbortSignal, Promise<unknown>[]>();
+
+async function offload<Result>(decode: LongDecode, signal: AbortSignal): Promise<Result | undefined> {
+  if (decode.resultBytes <= LONG_DECODE_BYTES) return undefined;
+  const start = (): Promise<Result | undefined> =>
+    // Many may run at once, and Node warns of a signal that has many listeners.
+    decodeOnThread<Result>(decode, AbortSignal.any([signal])).catch((error) =>
+      CANNOT_START.includes(error?.code) ? undefined : Promise.reject(error),
+    );
+  if (decode.resultBytes <= HUGE_BYTES) return start();
+  const ends = hugeDecodes.get(signal) ?? [];
+  const decoding = ends.length < HUGE_AT_ONCE ? start() : (ends.shift() as Promise<unknown>).then(start);
+  hugeDecodes.set(signal, [...ends, Promise.allSettled([decoding])]);
+  return decoding;
 }
 
 async function decodeOnThread<Result>(decode: LongDecode, signal: AbortSignal): Promise<Result> {
+  signal.throwIfAborted();
   const [{ runOnThread }, { WORKER_SOURCE }] = await Promise.all([
     import("./codec-threads.ts"),
     import("../../../workers/generated/decoders.ts"),
