@@ -151,7 +151,7 @@ async function buildLighting(layouts) {
     writeModule(`lighting/${name}`, Buffer.from(modules[index], "base64"));
 }
 
-async function bundleWorker(entry) {
+async function bundleWorker(platform) {
   const [{ output }] = await build({
     root,
     configFile: false,
@@ -159,7 +159,7 @@ async function bundleWorker(entry) {
     build: {
       write: false,
       target: "es2022",
-      lib: { entry: entry, formats: ["cjs"] },
+      lib: { entry: `src/workers/${platform}.ts`, formats: ["cjs"] },
       rolldownOptions: { external: [/^node:/] },
     },
   });
@@ -168,7 +168,7 @@ async function bundleWorker(entry) {
 
 /** A page may serve a copy of the worker that is older than its rastile, so both carry a hash of the workers' code. */
 async function buildWorkers(platforms) {
-  const scripts = await Promise.all(platforms.map((platform) => bundleWorker(`src/workers/${platform}.ts`)));
+  const scripts = await Promise.all(platforms.map(bundleWorker));
   const hash = createHash("sha256").update(scripts.join()).digest("hex").slice(0, 16);
   write("workers/generated/build.ts", `export const WORKER_BUILD: string = "${hash}";\n`);
   platforms.forEach((platform, index) => {

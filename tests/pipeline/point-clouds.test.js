@@ -6,6 +6,7 @@ import { ShaderMaterial } from "rastile/shaders";
 import { describe, expect, test } from "vitest";
 import { MortonSort } from "../../src/main/lod/morton-sort.ts";
 import { runAtOnce } from "../../src/main/slices.ts";
+import { largestDifference } from "../effects/reference.js";
 import { holdToOracle } from "../oracle/agreement.js";
 import { sunlight } from "../pictures/stage.js";
 import { expectDetail, expectSameBytes, pixelAt } from "../support/pictures.js";
@@ -38,7 +39,6 @@ async function withLevels(points) {
 
 const pictureAt = (lodError, scene, options, view = camera) =>
   configured(renderer, { lodError }).capture(scene, view, options);
-const largestDifference = (a, b) => a.data.reduce((most, value, at) => Math.max(most, Math.abs(value - b.data[at])), 0);
 
 /** Counts the pixels of a picture for which `test` holds. */
 function countPixels({ width, height }, test) {

@@ -74,9 +74,10 @@ export class Forest {
       for (let x = (GROVE_SIZE - LAND_SIZE) / 2; x < LAND_SIZE / 2; x += GROVE_SIZE) {
         const center = new Vec3(x, land.heightAt(x, z), z);
         const all = rootsAround(land, center, random);
+        const shaded = new Set(all.filter((root) => isInShade(land, root)));
         // Those in a mountain's shadow must cast none of their own.
         for (const isSunlit of [true, false]) {
-          const roots = all.filter((root) => isInShade(land, root) !== isSunlit);
+          const roots = all.filter((root) => shaded.has(root) !== isSunlit);
           if (roots.length === 0) continue;
           const trees = new InstancedMesh(this.#firs.far, needles, roots.length);
           trees.receivesShadows = false;

@@ -104,6 +104,18 @@ export async function visitInSlices(
   }
 }
 
+/** An array of `width` numbers for each of `count` items, joined from what `read` gives for each range of them. */
+export async function fillInSlices(
+  context: Pick<LoadContext, "checkpoint">,
+  count: number,
+  width: number,
+  read: (start: number, end: number) => Float32Array,
+): Promise<Float32Array> {
+  const values = new Float32Array(width * count);
+  await visitInSlices(context, count, (start, end) => values.set(read(start, end), width * start));
+  return values;
+}
+
 /** Says what a file that cannot be read looks like, which tells an error page or a Git LFS pointer at a glance. */
 export function describeContent(bytes: Uint8Array): string {
   const start = decodeText(bytes.subarray(0, 256));

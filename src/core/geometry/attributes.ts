@@ -62,6 +62,13 @@ export function boundsOf(positions: Float32Array): Box3 {
   return new Box3(min, max);
 }
 
+/** A box as records hold it. Its centre is rounded to single precision, and it must hold every vertex all the same. */
+export function roundedBox({ center, size }: Box3): { center: number[]; extent: number[] } {
+  const rounded = center.toArray().map(Math.fround);
+  const drift = center.distance(rounded);
+  return { center: rounded, extent: size.toArray().map((length) => length / 2 + drift) };
+}
+
 /** 0, 1, 2 and so on. `map` would take several times as long. */
 export function inOrder(count: number): Uint32Array {
   const numbers = new Uint32Array(count);

@@ -1,5 +1,5 @@
 import { RastileError } from "../errors.ts";
-import type { Block, Heap } from "../memory/heap.ts";
+import { alignUp, type Block, type Heap } from "../memory/heap.ts";
 import { sharedArray } from "../memory/tracked-array.ts";
 import {
   DIRECTORY_ROWS,
@@ -95,7 +95,7 @@ export class ModuleDirectory {
   #list(source: ModuleSource): number {
     const heap = this.#heap;
     const { bytes, compiled } = source;
-    const workspaceBytes = 64 * Math.ceil((source.workspaceBytes ?? 0) / 64);
+    const workspaceBytes = alignUp(source.workspaceBytes ?? 0);
     const number = this.reserve();
     const listed: { source: ModuleSource; code?: Block; workspace?: Block } = { source };
     this.#listed.set(number, listed);

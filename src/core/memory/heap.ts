@@ -22,6 +22,11 @@ function roundUp(value: number, step: number): number {
   return Math.ceil(value / step) * step;
 }
 
+/** To the alignment of a block. */
+export function alignUp(bytes: number): number {
+  return roundUp(bytes, ALIGNMENT);
+}
+
 function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 2 ** 20)} MiB`;
 }
@@ -136,7 +141,7 @@ export class Heap {
   }
 
   tryAllocate(bytes: number): Block | undefined {
-    const size = roundUp(bytes + OVERREAD, ALIGNMENT);
+    const size = alignUp(bytes + OVERREAD);
     let block = this.#take(size);
     for (let attempt = 0; attempt < 2 && !block; attempt++) {
       for (const listener of this.pressureListeners) listener(attempt > 0);
@@ -155,7 +160,7 @@ export class Heap {
     let total = 0;
     for (const name in sizes) {
       addresses[name] = total;
-      total += roundUp(sizes[name], ALIGNMENT);
+      total += alignUp(sizes[name]);
     }
     const block = allocate(total);
     for (const name in sizes) addresses[name] += block.address;

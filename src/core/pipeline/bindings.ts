@@ -7,7 +7,7 @@ import {
   Shape,
   TopologyRecord,
 } from "../generated/records.ts";
-import { ATTRIBUTE_NAMES, type AttributeName } from "../geometry/attributes.ts";
+import { ATTRIBUTE_NAMES, type AttributeName, roundedBox } from "../geometry/attributes.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { PointLevels } from "../geometry/point-levels.ts";
 import type { Topology } from "../geometry/topology.ts";
@@ -247,11 +247,7 @@ export class Bindings {
     const { geometry, deformer, isPart } = source;
     const attributes = attributesOf(source);
     const { center, size } = geometry.cullingBounds;
-    // The centre is rounded to single precision, and the box must hold every vertex all the same.
-    const rounded = center.toArray().map(Math.fround);
-    const drift = center.distance(rounded);
-    shape.center = rounded;
-    shape.extent = size.toArray().map((length) => length / 2 + drift);
+    Object.assign(shape, roundedBox(geometry.cullingBounds));
     shape.isRemote = isPart || center.length() > REMOTE_RATIO * size.length();
     shape.positions = positions.address;
     const addressOf = (name: AttributeName): number => posed?.[name] ?? this.#addressOf(attributes[name], "a geometry");
@@ -315,9 +311,7 @@ export class Bindings {
   }
 
   #bindTexture(texture: Texture): number {
-    const cache = this.#cache;
-    const create = (): TextureCopy => new TextureCopy(cache.heap, texture);
-    const copy = cache.replicaOf(cache.of(TextureCopy), texture.texels, this.block, create);
+    const copy = TextureCopy.of(this.#cache, texture, this.block);
     this.#derivations.push({ product: copy.mipmaps, version: copy.version, plan: (uploads) => copy.plan(uploads) });
     this.#textures.set(texture, copy.block.address);
     return copy.block.address;

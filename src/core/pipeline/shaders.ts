@@ -1,10 +1,8 @@
 // A frame's records of the materials that have shaders of their own.
 import { ShaderRecord } from "../generated/records.ts";
-import type { Block } from "../memory/heap.ts";
+import { alignUp, type Block } from "../memory/heap.ts";
 import type { DrawList } from "./draw-list.ts";
 import type { ModuleLink } from "./lighting-modules.ts";
-
-const alignUp = (bytes: number): number => 64 * Math.ceil(bytes / 64);
 
 export interface CapturedShaders {
   /** For each map set, the address of its `ShaderRecord`, or 0. */

@@ -1,6 +1,7 @@
 import { MipLevel, TextureRecord } from "../generated/records.ts";
 import { Stage, TEXEL_BAND_ROWS, UploadKind } from "../kernels/scene/constants.ts";
 import { STRIP_ROW_BYTES, STRIP_WIDTH, TEXEL_BYTES, TexelFormat } from "../kernels/scene/material-constants.ts";
+import type { Cache } from "../memory/cache.ts";
 import type { Block, Heap } from "../memory/heap.ts";
 import type { TrackedArray } from "../memory/tracked-array.ts";
 import { WRAPS } from "../scene/sampler.ts";
@@ -64,6 +65,11 @@ export class TextureCopy {
   /** For each row, the bits that all its texels have. */
   readonly #commonBits: Int32Array;
   #packedCopy: TextureRecord | undefined;
+
+  /** The pool's copy, up to date. `holder` keeps it there. */
+  static of(cache: Cache, texture: Texture, holder: Block): TextureCopy {
+    return cache.replicaOf(cache.of(TextureCopy), texture.texels, holder, () => new TextureCopy(cache.heap, texture));
+  }
 
   constructor(heap: Heap, texture: Texture) {
     const levelCount = texture.mipmaps ? 32 - Math.clz32(Math.max(texture.width, texture.height)) : 1;

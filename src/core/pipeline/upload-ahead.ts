@@ -15,8 +15,7 @@ function* uploadsOf(cache: Cache, node: Drawable): Generator<Upload> {
   const { geometry, material } = node;
   for (const name of material.mapNames.filter((each) => material.samples(each))) {
     const texture = material[name] as Texture;
-    yield (holder) =>
-      cache.replicaOf(cache.of(TextureCopy), texture.texels, holder, () => new TextureCopy(cache.heap, texture));
+    yield (holder) => TextureCopy.of(cache, texture, holder);
   }
   if (!(node instanceof Mesh) || material.wireframe) return;
   for (const array of [...Object.values(geometry.attributes), geometry.topology("triangles").indices])

@@ -5,7 +5,7 @@ import { mat4 } from "gl-matrix";
 import { checkInstance, refuse } from "../check.ts";
 import { Mat4 } from "../math/mat4.ts";
 import { Drawable, Mesh } from "../scene/drawables.ts";
-import { InstancedMesh } from "../scene/instanced-mesh.ts";
+import { AFFINE_LENGTH, InstancedMesh } from "../scene/instanced-mesh.ts";
 import { InstancedSprite } from "../scene/instanced-sprite.ts";
 import { FIRST_LAYER, type Layers, maskOf } from "../scene/layers.ts";
 import { SceneNode } from "../scene/node.ts";
@@ -108,7 +108,7 @@ function testInstances(query: Query, mesh: InstancedMesh, collider: Collider, wo
     let worldY = m[13];
     let worldZ = m[14];
     let squares = 0;
-    for (let row = 0, at = instance * 12; row < 3; row++, at += 4) {
+    for (let row = 0, at = instance * AFFINE_LENGTH; row < 3; row++, at += 4) {
       const inNode = data[at] * x + data[at + 1] * y + data[at + 2] * z + data[at + 3];
       worldX += m[4 * row] * inNode;
       worldY += m[4 * row + 1] * inNode;

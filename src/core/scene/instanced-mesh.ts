@@ -8,7 +8,7 @@ import type { Material } from "./material.ts";
 import { isShownBy } from "./placement.ts";
 
 /** A matrix is kept as its three upper rows, each of four doubles. */
-const AFFINE_LENGTH = 12;
+export const AFFINE_LENGTH = 12;
 
 function writeMatrix(data: TrackedArray["data"], index: number, elements: ArrayLike<number>, from: number): void {
   for (let column = 0, to = index * AFFINE_LENGTH; column < 4; column++, to++, from += 4) {

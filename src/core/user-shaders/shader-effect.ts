@@ -7,6 +7,7 @@ import { FilterRoutine } from "../kernels/effects/constants.ts";
 import { SUBPIXELS } from "../kernels/raster/constants.ts";
 import { CALL_BYTES } from "../kernels/support/shader-call.ts";
 import { Mat4 } from "../math/mat4.ts";
+import { alignUp } from "../memory/heap.ts";
 import { readRows, viewOf } from "../pipeline/view.ts";
 import { type EffectProgram, effectProgramOf } from "./effect-routine.ts";
 import { endlessLoop } from "./module.ts";
@@ -28,8 +29,6 @@ export interface ShaderEffectOptions<Given = Record<string, UniformValue | Unifo
 
 /** A shader takes about this many times as long for a pixel as a plain kernel. */
 const SHADER_COST = 4;
-
-const alignUp = (bytes: number): number => 64 * Math.ceil(bytes / 64);
 
 /** How to undo the projection. It counts from the eye, so that single precision serves far from the world's origin. */
 function unprojectionOf({ heap, snapshot: { view, camera } }: PassList): Partial<ShaderEffectSettings> {

@@ -3,7 +3,13 @@
 // and each lists its points coarsest first. A frame draws the start of each cluster.
 import { gather } from "../../core/formats/vertex-arrays.ts";
 import { PointCluster } from "../../core/generated/records.ts";
-import { ATTRIBUTE_NAMES, type Attribute, type AttributeName, boundsOf } from "../../core/geometry/attributes.ts";
+import {
+  ATTRIBUTE_NAMES,
+  type Attribute,
+  type AttributeName,
+  boundsOf,
+  roundedBox,
+} from "../../core/geometry/attributes.ts";
 import type { Geometry } from "../../core/geometry/geometry.ts";
 import type { PointLevels } from "../../core/geometry/point-levels.ts";
 import { CLUSTER_BYTES, CLUSTER_SHIFT, CLUSTER_SIZE, FULL_POINT_LEVEL } from "../../core/kernels/scene/constants.ts";
@@ -108,10 +114,7 @@ class SortedCloud implements PointLevels {
     record.address = 0;
     for (let start = 0; start < this.order.length; start += CLUSTER_SIZE, record.address += CLUSTER_BYTES) {
       const own = positions.data.subarray(3 * start, 3 * (start + CLUSTER_SIZE)) as Float32Array;
-      const { center, size } = boundsOf(own);
-      const drift = center.distance(center.toArray().map(Math.fround));
-      record.center = center.toArray();
-      record.extent = size.toArray().map((length) => length / 2 + drift);
+      Object.assign(record, roundedBox(boundsOf(own)));
       record.isScattered = isScattered(own, countsOf(clusters, record));
       [record.largestSize, record.meanSize] = sizes
         ? measureSizes(sizes.data.subarray(start, start + CLUSTER_SIZE) as Uint16Array)

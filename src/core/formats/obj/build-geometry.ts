@@ -1,7 +1,7 @@
 // OBJ indexes positions, UVs and normals apart. A geometry has one vertex for each combination that is in use.
 import { Geometry } from "../../geometry/geometry.ts";
 import { handOver } from "../../memory/hand-over.ts";
-import { type LoadContext, visitInSlices } from "../format.ts";
+import { fillInSlices, type LoadContext, visitInSlices } from "../format.ts";
 import { NumberList } from "../number-list.ts";
 import { MAX_POLYGON_CORNERS, Polygon } from "../polygon.ts";
 import { CornerTable } from "./corner-table.ts";
@@ -28,18 +28,13 @@ export class GeometryBuilder {
   /** `uvTransform` is that of the material's map, if it has one. */
   async build(part: Part, uvTransform: UvTransform | undefined): Promise<Geometry> {
     const file = this.#file;
-    const context = this.#context;
     this.#vertices.clear();
     const { buffer, length } = part.kind === "faces" ? await this.#indexFaces(part) : this.#indexCorners(part);
     const vertices = this.#vertices.corners.view();
-    const gatherAll = async (width: number, gather: (some: Int32Array) => Float32Array): Promise<Float32Array> => {
-      const count = vertices.length / CORNER_SIZE;
-      const values = new Float32Array(width * count);
-      await visitInSlices(context, count, (start, end) =>
-        values.set(gather(vertices.subarray(CORNER_SIZE * start, CORNER_SIZE * end)), width * start),
+    const gatherAll = (width: number, gather: (some: Int32Array) => Float32Array): Promise<Float32Array> =>
+      fillInSlices(this.#context, vertices.length / CORNER_SIZE, width, (start, end) =>
+        gather(vertices.subarray(CORNER_SIZE * start, CORNER_SIZE * end)),
       );
-      return values;
-    };
     const colors = this.#linearColors;
     const hasUvs = uvTransform || part.has(UV);
     return new Geometry({

@@ -3,7 +3,7 @@ import { Geometry } from "../../geometry/geometry.ts";
 import { type Drawable, Lines, Mesh, Points } from "../../scene/drawables.ts";
 import { Material } from "../../scene/material.ts";
 import type { Texture } from "../../scene/texture.ts";
-import { type LoadContext, visitInSlices } from "../format.ts";
+import { fillInSlices, type LoadContext, visitInSlices } from "../format.ts";
 import { NumberList } from "../number-list.ts";
 import { gather, withoutNaN } from "../vertex-arrays.ts";
 import type { ColorReader } from "./colors.ts";
@@ -20,17 +20,15 @@ interface Vertices {
 /** By the numbers that faces give them. */
 export type Maps = (Texture | undefined)[];
 
-async function gatherInSlices(
+function gatherInSlices(
   values: ArrayLike<number>,
   width: number,
   numbers: Int32Array,
   context: LoadContext,
 ): Promise<Float32Array> {
-  const gathered = new Float32Array(width * numbers.length);
-  await visitInSlices(context, numbers.length, (start, end) =>
-    gathered.set(gather(values, width, numbers.subarray(start, end)), width * start),
+  return fillInSlices(context, numbers.length, width, (start, end) =>
+    gather(values, width, numbers.subarray(start, end)),
   );
-  return gathered;
 }
 
 async function pick(

@@ -32,8 +32,3 @@ export function power(base: v128, exponent: v128): v128 {
 export function squared(value: v128): v128 {
   return times(value, value);
 }
-
-// @inline
-export function fifthPower(value: v128): v128 {
-  return times(squared(squared(value)), value);
-}

@@ -23,7 +23,7 @@ import {
   allY,
   allZ,
   combined,
-  firstFloat,
+  dot,
   greater,
   lesser,
   minus,
@@ -33,7 +33,6 @@ import {
   rounded,
   splat,
   splatInt,
-  sum3,
   times,
 } from "../support/simd";
 import { AlphaMode, BRICK_SIZE, CHUNK_SIZE, FAR_BLENDED, FAR_BLOCKS, FAR_OPAQUE } from "./constants";
@@ -163,7 +162,7 @@ function isFar(): bool {
   const fromEye = minus(chunk.pivot, splat(f32(BRICK_SIZE)));
   const largest = splat(frame.lodError * CHUNK_SIZE_IN_ERRORS * f32(SUBPIXELS));
   const isSmall = (i32x4.bitmask(f32x4.lt(minus(boxHigh, boxLow), largest)) & 3) === 3;
-  return isSmall && firstFloat(sum3(times(fromEye, fromEye))) > f32(FAR_BLOCKS * FAR_BLOCKS);
+  return isSmall && dot(fromEye, fromEye) > f32(FAR_BLOCKS * FAR_BLOCKS);
 }
 
 function binChunk(mesh: ChunkMesh, alphaMode: i32, firstSlot: i32, endSlot: i32): void {

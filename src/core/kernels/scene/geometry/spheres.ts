@@ -5,6 +5,7 @@ import { rowAsFloats, rowTimesPoint } from "../../support/affine";
 import { addressOf, at, doubleAt, floatAt, hashed, laneOf, tripleAt } from "../../support/arrays";
 import {
   allW,
+  dot,
   dot3,
   firstFloat,
   greater,
@@ -130,5 +131,5 @@ export function refreshSpheres(segment: Segment): void {
     high = greater(high, plus(sphere, allW(sphere)));
   }
   const half = times(minus(high, low), splat(0.5));
-  segment.bounds = padded(plus(low, half), sqrt(firstFloat(sum3(times(half, half)))));
+  segment.bounds = padded(plus(low, half), sqrt(dot(half, half)));
 }

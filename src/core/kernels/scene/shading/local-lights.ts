@@ -7,11 +7,11 @@ import { reserve } from "../../support/context";
 import { power, squared } from "../../support/powers";
 import {
   along,
+  dot,
   eachW,
   eachX,
   eachY,
   eachZ,
-  firstFloat,
   greater,
   inverseLength,
   minus,
@@ -19,7 +19,6 @@ import {
   plus,
   smoothed,
   splat,
-  sum3,
   times,
 } from "../../support/simd";
 import { lighting, view } from "../context";
@@ -85,7 +84,7 @@ export function listLightsInRegion(list: LightList): void {
 // @inline
 export function reachesBounds(light: LightRecord, bounds: PositionBounds): bool {
   const gap = greater(splat(0), greater(minus(bounds.low, light.vector), minus(light.vector, bounds.high)));
-  return !(firstFloat(sum3(times(gap, gap))) * light.inverseRange * light.inverseRange > 1.001);
+  return !(dot(gap, gap) * light.inverseRange * light.inverseRange > 1.001);
 }
 
 /** So that a light has a finite strength where it stands. */

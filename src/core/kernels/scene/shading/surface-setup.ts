@@ -7,6 +7,7 @@ import {
   allX,
   allY,
   allZ,
+  dot,
   eachX,
   eachY,
   eachZ,
@@ -17,7 +18,6 @@ import {
   over,
   plus,
   splat,
-  sum3,
   times,
   withW,
 } from "../../support/simd";
@@ -111,7 +111,7 @@ function setUvPlanes(surface: Surface, weights: Plane, object: VisibleObject, a:
 function strokeShowsBack(object: VisibleObject, position: v128, normal: v128): bool {
   if (materialOf(object.draw).side !== Side.Double) return false;
   const sight = view.isPerspective ? screenToView(toScreen(object, position)) : f32x4(0, 0, -1, 0);
-  return firstFloat(sum3(times(sight, normalToView(object, normal)))) > 0;
+  return dot(sight, normalToView(object, normal)) > 0;
 }
 
 /** A bit for each lane in which all three are equal. */
